@@ -1,0 +1,43 @@
+"""The address that a page's links are relative to."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+import attrs
+
+from smallprint._urls import web_address
+
+if TYPE_CHECKING:
+    from smallprint.page._page import Page
+
+
+@attrs.frozen
+class BaseElement:
+    xpath: str
+    href: str | None
+    """As parsed. `None` means that the attribute is missing, which an empty one is not."""
+
+
+@attrs.frozen(kw_only=True)
+class Base:
+    """Every `base` element, and the candidate address that follows from them."""
+
+    elements: tuple[BaseElement, ...] = ()
+    chosen: str | None = None
+    """The XPath of the first `base` that has an `href`."""
+    url: str | None = None
+    error: Literal["invalid_source_url", "unsupported_base"] | None = None
+
+
+def read_base(page: Page) -> Base:
+    elements = tuple(BaseElement(node.xpath, node.get("href")) for node in page.find("base"))
+    declared = web_address(page.url) if page.url else None
+    if declared is None:
+        return Base(elements=elements, error="invalid_source_url")
+    for element in elements:
+        if element.href is not None:
+            url = web_address(element.href, declared)
+            error: Literal["unsupported_base"] | None = None if url else "unsupported_base"
+            return Base(elements=elements, chosen=element.xpath, url=url, error=error)
+    return Base(elements=elements, url=declared)

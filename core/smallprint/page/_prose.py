@@ -1,0 +1,163 @@
+"""Which atoms are prose, and the lines that they form."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from smallprint.page._rules import ATOM_ELEMENTS, NEVER_PROSE, SOURCE_CODE, AtomKind
+from smallprint.page._table import Table
+
+# A `noscript` this short that names JavaScript is the usual plea to switch it on.
+_PLEA_LENGTH = 400
+
+
+class Atoms(NamedTuple):
+    """One column per fact, one row per text node or media element, in document order."""
+
+    texts: tuple[str, ...]
+    """The raw text, whitespace untouched; empty for an element."""
+    prose: tuple[str, ...]
+    """The text as a reader meets it: empty when inert, and a newline for a `br`."""
+    kinds: bytes
+    """Each atom's `AtomKind`."""
+    owners: tuple[int, ...]
+    """The element that holds the text, or the media element itself."""
+    tail_of: tuple[int, ...]
+    """The node that the text follows, or -1 for an element's leading text."""
+
+
+class Line(NamedTuple):
+    """The atoms `start:end` between two block boundaries. A whole `pre` is one line."""
+
+    start: int
+    end: int
+    block: int
+    """The row of the nearest block element."""
+    text: str
+    """The prose with whitespace collapsed; empty when the line shows only media or a rule."""
+
+
+class Inert(NamedTuple):
+    """The atoms `start:end` of an element that is never prose."""
+
+    start: int
+    end: int
+    node: int
+    reason: str
+
+
+class Prose(NamedTuple):
+    atoms: Atoms
+    lines: tuple[Line, ...]
+    inert: tuple[Inert, ...]
+    from_noscript: bool
+
+
+def read_prose(
+    table: Table, by_tag: Mapping[str, Sequence[int]], overruns: Mapping[Any, int]
+) -> Prose:
+    inert = _find_inert(table, by_tag, overruns)
+    prose = _apply(table, by_tag, inert, from_noscript=False)
+    wordy = [span for span in inert if span.reason == "noscript" and not _is_plea(table, span)]
+    if wordy:
+        outside = _length(prose)
+        # The raw size bounds the prose, which spares most pages a second reading.
+        if sum(len(text) for s in wordy for text in table.texts[s.start : s.end]) > outside:
+            opened = set(wordy)
+            rest = [span for span in inert if span not in opened]
+            with_noscript = _apply(table, by_tag, rest, from_noscript=True)
+            if _length(with_noscript) > 2 * outside:
+                return with_noscript
+    return prose
+
+
+def _length(prose: Prose) -> int:
+    return sum(len(line.text) for line in prose.lines)
+
+
+def _is_plea(table: Table, span: Inert) -> bool:
+    if span.end - span.start > _PLEA_LENGTH:
+        return False
+    tags, owners = table.nodes.tags, table.owners
+    atoms = range(span.start, span.end)
+    text = " ".join(
+        table.texts[a]
+        for a in atoms
+        if tags[owners[a]] not in NEVER_PROSE or owners[a] == span.node
+    )
+    text = " ".join(text.split()).lower()
+    return not text or (len(text) < _PLEA_LENGTH and ("script" in text or "脚本" in text))
+
+
+def _find_inert(
+    table: Table, by_tag: Mapping[str, Sequence[int]], overruns: Mapping[Any, int]
+) -> list[Inert]:
+    nodes, found = table.nodes, []
+    for tag, reason in NEVER_PROSE.items():
+        for node in by_tag.get(tag, ()):
+            element = table.elements[node]
+            start, end = nodes.starts[node] + (tag in ATOM_ELEMENTS), nodes.ends[node]
+            if start == end or _is_shown(tag, element):
+                continue
+            if element in overruns:
+                end = _true_end(table, start, end, overruns[element])
+            found.append(Inert(start, end, node, reason))
+    found.sort(key=lambda span: span.node)
+    return found
+
+
+def _is_shown(tag: str, element: Any) -> bool:
+    if tag == "template":
+        return element.get("shadowrootmode", element.get("shadowmode")) is not None
+    return tag == "script" and element.get("type", "").lower().startswith("math/tex")
+
+
+def _true_end(table: Table, start: int, end: int, own_characters: int) -> int:
+    """Where an element really ended, given how much of the text inside it is its own."""
+    for atom in range(start, end):
+        if table.nodes.tags[table.owners[atom]] not in SOURCE_CODE:
+            own_characters -= len(table.texts[atom])
+            if own_characters < 0:
+                return atom
+    return end
+
+
+def _apply(
+    table: Table, by_tag: Mapping[str, Sequence[int]], inert: list[Inert], *, from_noscript: bool
+) -> Prose:
+    nodes, prose = table.nodes, table.texts.copy()
+    kinds = bytearray(len(prose))
+    for tag, kind in ATOM_ELEMENTS.items():
+        for node in by_tag.get(tag, ()):
+            kinds[nodes.starts[node]] = kind
+    for node in by_tag.get("br", ()):
+        prose[nodes.starts[node]] = "\n"
+
+    reached = 0
+    for start, end, _, reason in inert:
+        if end <= reached:
+            continue
+        # A lazy page often has its only real picture in `noscript`.
+        pictures = reason == "noscript" and [
+            atom
+            for atom in range(start, end)
+            if kinds[atom] == AtomKind.MEDIA and nodes.tags[table.owners[atom]] == "img"
+        ]
+        prose[start:end] = [""] * (end - start)
+        kinds[start:end] = bytes([AtomKind.INERT]) * (end - start)
+        for atom in pictures or ():
+            kinds[atom] = AtomKind.MEDIA
+        reached = end
+
+    lines, start = [], 0
+    media, shape = AtomKind.MEDIA.value, AtomKind.SHAPE.value
+    for end, block in table.boundaries:
+        words = (prose[start] if end - start == 1 else "".join(prose[start:end])).split()
+        if words or kinds.find(media, start, end) >= 0 or kinds.find(shape, start, end) >= 0:
+            lines.append(Line(start, end, block, " ".join(words)))
+        start = end
+    atoms = Atoms(
+        tuple(table.texts), tuple(prose), bytes(kinds), tuple(table.owners), tuple(table.tail_of)
+    )
+    return Prose(atoms, tuple(lines), tuple(inert), from_noscript)

@@ -1,0 +1,69 @@
+"""What each tag is: a block, media or never prose. No exit has a table of its own."""
+
+from __future__ import annotations
+
+import re
+from enum import IntEnum
+
+COMMENT = "#comment"
+DOCUMENT = "#document"
+
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+PREFORMATTED = frozenset({"pre", "listing", "xmp", "plaintext"})
+BLOCKS = (
+    HEADINGS
+    | PREFORMATTED
+    | frozenset(
+        """address article aside blockquote body caption center dd details dialog dir div dl dt
+        fieldset figcaption figure footer form head header hgroup hr html legend li main menu nav
+        ol optgroup option p search section summary table tbody td textarea tfoot th thead tr
+        ul""".split()  # noqa: SIM905
+    )
+)
+
+# The ledger's reason for the text inside each element that is never prose.
+NEVER_PROSE = {
+    "script": "script",
+    "style": "style",
+    "title": "title",
+    "desc": "fallback",
+    "noscript": "noscript",
+    "template": "template",
+    "datalist": "template",
+    "object": "fallback",
+    "canvas": "fallback",
+    "iframe": "fallback",
+    "video": "fallback",
+    "audio": "fallback",
+    "noembed": "fallback",
+    "noframes": "fallback",
+}
+SOURCE_CODE = frozenset({"script", "style"})
+
+HIDING_STYLE = re.compile(
+    r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.IGNORECASE
+)
+
+
+class AtomKind(IntEnum):
+    """What an atom is. Only `TEXT` and `INERT` atoms can hold text."""
+
+    TEXT = 0
+    MEDIA = 1
+    """An `img`, `video`, `audio` or `iframe`."""
+    BREAK = 2
+    SHAPE = 3
+    """An `hr` or `svg`: seen, but with no words or address."""
+    INERT = 4
+    """Anything inside an element that is never prose, such as a script."""
+
+
+ATOM_ELEMENTS = {
+    "img": AtomKind.MEDIA,
+    "video": AtomKind.MEDIA,
+    "audio": AtomKind.MEDIA,
+    "iframe": AtomKind.MEDIA,
+    "br": AtomKind.BREAK,
+    "hr": AtomKind.SHAPE,
+    "svg": AtomKind.SHAPE,
+}

@@ -1,0 +1,9 @@
+"""The built-in parsers. They load through the `smallprint` entry-point group like any plugin."""
+
+from smallprint._hookspecs import hookimpl
+from smallprint.parsers._lxml import LxmlParser
+
+
+@hookimpl
+def smallprint_parsers() -> dict[str, type]:
+    return {"lxml": LxmlParser}
