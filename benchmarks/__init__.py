@@ -1,0 +1,1 @@
+"""Benchmarks and model training. Nothing here ships in the wheel."""
