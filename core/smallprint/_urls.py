@@ -10,6 +10,7 @@ import ada_url
 # After parsing, an `@` before the first slash of the path can only end credentials.
 _WEB = re.compile(r"https?://[^/@]+/")
 _HOST = re.compile(r"https?://(?:\[([^]]+)\]|([^/:]+))")
+_IGNORED = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _LOCAL_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
 
 
@@ -38,3 +39,11 @@ def is_private(url: str) -> bool:
     except ValueError:
         return "." not in host
     return not (getattr(address, "ipv4_mapped", None) or address).is_global
+
+
+def relative_address(href: str) -> str | None:
+    """A relative address as written, for a page with no base. `None` if it could be more."""
+    written = _IGNORED.sub("", href).strip()
+    if not written or parse_address(written) or not web_address(written, "https://base.invalid/"):
+        return None
+    return written

@@ -24,6 +24,8 @@ class Base:
     """Every `base` element, and the candidate address that follows from them."""
 
     elements: tuple[BaseElement, ...] = ()
+    declared: str | None = None
+    """The declared URL once parsed, if it is usable."""
     chosen: str | None = None
     """The XPath of the first `base` that has an `href`."""
     url: str | None = None
@@ -39,5 +41,7 @@ def read_base(page: Page) -> Base:
         if element.href is not None:
             url = web_address(element.href, declared)
             error: Literal["unsupported_base"] | None = None if url else "unsupported_base"
-            return Base(elements=elements, chosen=element.xpath, url=url, error=error)
-    return Base(elements=elements, url=declared)
+            return Base(
+                elements=elements, declared=declared, chosen=element.xpath, url=url, error=error
+            )
+    return Base(elements=elements, declared=declared, url=declared)

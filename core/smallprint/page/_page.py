@@ -147,6 +147,10 @@ class Page:
         value: str | None = self._elements[index].get(name) if index else None
         return value
 
+    def attribute_names(self, index: int) -> list[str]:
+        names: list[str] = self._elements[index].keys() if index else []
+        return names
+
     def locator(self, index: int) -> str:
         """The XPath of a node in the tree as first parsed."""
         return self._locators.path(index)
@@ -157,6 +161,16 @@ class Page:
         while ends[index] < end:
             index = parents[index]
         return index
+
+    def origin(self, start: int, end: int) -> tuple[str, str | None]:
+        """Where the atoms `start:end` stood: their element, and the node whose tail begins them."""
+        atoms, path = self._prose.atoms, self._locators.path
+        while end - start > 1 and atoms.texts[start].isspace():
+            start += 1
+        while end - start > 1 and atoms.texts[end - 1].isspace():
+            end -= 1
+        before = atoms.tail_of[start]
+        return path(self.enclosing(start, end)), None if before < 0 else path(before)
 
     def text(self, start: int, end: int) -> str:
         """The prose of the atoms `start:end`, with whitespace collapsed."""

@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from smallprint.page._rules import ATOM_ELEMENTS, NEVER_PROSE, SOURCE_CODE, AtomKind
-from smallprint.page._table import Table
+from smallprint.page._rules import (
+    ATOM_ELEMENTS,
+    CONTROLS,
+    NEVER_PROSE,
+    SOURCE_CODE,
+    AtomKind,
+    collapse,
+)
+from smallprint.page._table import Nodes, Table
 
 # A `noscript` this short that names JavaScript is the usual plea to switch it on.
 _PLEA_LENGTH = 400
@@ -70,6 +77,24 @@ def read_prose(
             if _length(with_noscript) > 2 * outside:
                 return with_noscript
     return prose
+
+
+def inert_texts(nodes: Nodes, atoms: Atoms, inert: Sequence[Inert]) -> Iterator[tuple[Inert, str]]:
+    """What the ledger says of each inert element: its text, or for source code its size."""
+    reached = 0
+    for span in inert:
+        start, end, _, reason = span
+        if reason in SOURCE_CODE:
+            yield span, f"({len(atoms.texts[start]):,} characters)"
+        elif end > reached:
+            words = (
+                atoms.texts[atom]
+                for atom in range(max(start, reached), end)
+                if nodes.tags[atoms.owners[atom]] not in SOURCE_CODE
+            )
+            reached = end
+            if text := collapse(" ".join(words)):
+                yield span, text
 
 
 def _length(prose: Prose) -> int:
@@ -149,6 +174,9 @@ def _apply(
         for atom in pictures or ():
             kinds[atom] = AtomKind.MEDIA
         reached = end
+
+    if CONTROLS.search("".join(prose)):
+        prose = [CONTROLS.sub("", text) for text in prose]
 
     lines, start = [], 0
     media, shape = AtomKind.MEDIA.value, AtomKind.SHAPE.value

@@ -44,6 +44,14 @@ HIDING_STYLE = re.compile(
     r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.IGNORECASE
 )
 
+# Control characters show nothing in a browser, and would steer a terminal.
+CONTROLS = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+
+
+def collapse(text: str) -> str:
+    """Text from an attribute or an inert element as one line without control characters."""
+    return " ".join(CONTROLS.sub("", text).split())
+
 
 class AtomKind(IntEnum):
     """What an atom is. Only `TEXT` and `INERT` atoms can hold text."""

@@ -38,7 +38,7 @@ class Table(NamedTuple):
     """Where each run of atoms ends, and the block that it lay in."""
 
 
-def flatten(roots: Sequence[_Element], limits: Limits) -> Table:  # noqa: C901
+def flatten(roots: Sequence[_Element], limits: Limits) -> Table:
     """Walk every root once. This is the hottest loop, so it makes no calls of its own."""
     elements: list[Any] = [None]
     for root in roots:

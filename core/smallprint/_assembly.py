@@ -1,0 +1,119 @@
+"""Turns what the components said into content, notices, the ledger and the review."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+
+import attrs
+
+from smallprint._components import Decision, Hold, ReviewItem, Scope
+from smallprint._evidence import Evidence
+from smallprint._fates import CORE, Cause, Fate, Fates
+from smallprint._ledger import write_ledger
+from smallprint._limits import Limits
+from smallprint._links import Links
+from smallprint._result import Notice, Omission
+from smallprint.building import Materials, build_content, build_excerpt
+from smallprint.document import Document, inline_text
+from smallprint.page._page import Node, Page
+
+_EXCERPT_LENGTH = 160
+
+
+@attrs.define(kw_only=True)
+class Findings:
+    scope: Scope | None = None
+    selector: str = ""
+    holds: list[Hold] = attrs.Factory(list)
+    decisions: list[Decision] = attrs.Factory(list)
+    excluded: list[Node] = attrs.Factory(list)
+    verdicts: list[Decision] = attrs.Factory(list)
+
+
+@attrs.frozen
+class Parts:
+    held: bool
+    document: Document
+    notices: tuple[Notice, ...]
+    omitted: tuple[Omission, ...]
+    review: tuple[ReviewItem, ...]
+    evidence: Evidence
+
+
+def assemble(
+    page: Page,
+    findings: Findings,
+    links: Links,
+    images: Mapping[str, tuple[str, bytes]],
+    limits: Limits,
+) -> Parts:
+    scope = findings.scope
+    if scope is None or findings.holds:
+        return _held(page, findings, findings.holds)
+    fates = Fates.settle(page, scope, findings.selector, findings.decisions, findings.verdicts)
+    materials = Materials(fates, links.address, images, limits)
+    document = build_content(materials, scope.root.index)
+    if not document.blocks:
+        message = "Nothing readable is left in the scope; check the scope and the exclusions."
+        return _held(page, findings, [Hold("no-content", message, scope.root.xpath)])
+    notices = tuple(_notices(materials))
+    decided = sorted([*findings.decisions, *findings.verdicts], key=lambda decision: decision.start)
+    review = (
+        *scope.review,
+        *_page_doubts(page),
+        *(item for decision in decided if (item := _review_item(fates, decision))),
+        *materials.review,
+    )
+    evidence = Evidence(fates, scope.root, findings.excluded, ())
+    return Parts(False, document, notices, write_ledger(fates), review, evidence)
+
+
+def _held(page: Page, findings: Findings, holds: list[Hold]) -> Parts:
+    fates = Fates(page, Cause("held", CORE))
+    review = tuple(ReviewItem(hold.code, hold.message, hold.xpath) for hold in holds)
+    root = findings.scope.root if findings.scope else None
+    evidence = Evidence(fates, root, findings.excluded, tuple(holds))
+    return Parts(True, Document(), (), write_ledger(fates), review, evidence)
+
+
+def _notices(materials: Materials) -> Iterator[Notice]:
+    fates = materials.fates
+    if Fate.NOTICE not in fates.of:
+        return
+    for index, group in groupby(list(fates.runs([Fate.NOTICE])), key=lambda run: run.cause):
+        runs, cause = list(group), fates.causes[index]
+        if inlines := build_excerpt(materials, runs):
+            xpath, tail_of = fates.page.origin(runs[0].start, runs[-1].end)
+            text = inline_text(inlines).strip()
+            kind = cause.kind or "limitation"
+            yield Notice(kind, text, xpath, inlines, cause.reason, cause.component, tail_of)
+
+
+def _page_doubts(page: Page) -> Iterator[ReviewItem]:
+    if page.prose_in_noscript:
+        message = "The page has little text outside noscript, so its noscript content was read."
+        yield ReviewItem("noscript-content", message, page.find("noscript")[0].xpath)
+    if page.base.error == "unsupported_base":
+        message = "The base address is unusable, so relative links were not resolved."
+        yield ReviewItem("unsupported-base", message, page.base.chosen)
+
+
+def _review_item(fates: Fates, decision: Decision) -> ReviewItem | None:
+    page, start, end = fates.page, decision.start, decision.end
+    if decision.action == "flag":
+        code, message = decision.reason, decision.message
+    elif decision.action != "keep" or decision.kind is None or start == end:
+        return None
+    elif fates.of.find(Fate.CONTENT, start, end) >= 0:
+        code, message = "small-print", f"{decision.kind.capitalize()} in the content: "
+    elif fates.of.find(Fate.NOTICE, start, end) < 0:
+        code, message = "small-print-removed", f"This {decision.kind} was removed: "
+    else:
+        return None
+    if decision.action == "keep":
+        text = page.text(start, end)
+        message += text if len(text) <= _EXCERPT_LENGTH else text[:_EXCERPT_LENGTH] + "…"
+    if decision.node is not None:
+        return ReviewItem(code, message, page.locator(decision.node))
+    return ReviewItem(code, message, page.origin(start, end)[0] if start < end else None)

@@ -1,0 +1,149 @@
+"""Gives every atom exactly one fate, whatever the components said."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from itertools import groupby
+from typing import NamedTuple
+
+from smallprint._components import Decision, NoticeKind, Scope
+from smallprint.page._page import Page
+from smallprint.page._rules import AtomKind, collapse
+
+CORE = "core"
+
+
+class Fate(IntEnum):
+    OMITTED = 0
+    CONTENT = 1
+    NOTICE = 2
+
+
+class Cause(NamedTuple):
+    reason: str
+    component: str
+    node: int | None = None
+    kind: NoticeKind | None = None
+
+
+class Run(NamedTuple):
+    """Neighbouring atoms of one line that share their fate and its cause."""
+
+    start: int
+    end: int
+    fate: int
+    cause: int
+    line: int
+
+
+_KEPT = bytes.maketrans(bytes([Fate.OMITTED]), bytes([Fate.NOTICE]))
+_RESTORED = bytes.maketrans(bytes([Fate.OMITTED]), bytes([Fate.CONTENT]))
+_OUTSIDE = 0
+
+
+class Fates:
+    """One fate and one cause per atom. Inert atoms go to the ledger whatever stands here."""
+
+    def __init__(self, page: Page, remainder: Cause) -> None:
+        self.page = page
+        self.of = bytearray(len(page.atoms.texts))
+        self.causes = [remainder]
+        self._cause_of = [_OUTSIDE] * len(self.of)
+
+    @classmethod
+    def settle(
+        cls,
+        page: Page,
+        scope: Scope,
+        selector: str,
+        decisions: list[Decision],
+        verdicts: list[Decision],
+    ) -> Fates:
+        """Apply the precedence from weakest to strongest: scope, set aside, keep, reviewer."""
+        fates = cls(page, Cause(scope.reason, selector))
+        for start, end in scope.ranges:
+            fates.assign(start, end, Fate.CONTENT, Cause("in-scope", selector))
+        in_scope = bytes(fates.of)
+        # Among equals the first component gives the reason, so it writes last.
+        for decision in reversed(decisions):
+            if decision.action == "set_aside":
+                fates._apply(decision, bytes(decision.end - decision.start))
+        for decision in reversed(decisions):
+            if decision.action == "keep":
+                fates._apply(decision, in_scope[decision.start : decision.end].translate(_KEPT))
+        for verdict in sorted(verdicts, key=lambda verdict: verdict.start - verdict.end):
+            fates._overrule(verdict, scope)
+        return fates
+
+    def assign(self, start: int, end: int, fate: Fate, cause: Cause) -> None:
+        self.of[start:end] = bytes([fate]) * (end - start)
+        self._record(start, end, cause)
+
+    def set_aside(self, start: int, end: int, fate: Fate, cause: Cause) -> None:
+        """Move the atoms that have this fate to the ledger. The others keep their own cause."""
+        self.causes.append(cause)
+        for atom in range(start, end):
+            if self.of[atom] == fate:
+                self.of[atom], self._cause_of[atom] = Fate.OMITTED, len(self.causes) - 1
+
+    def adopt(self, start: int, end: int, cause: Cause) -> None:
+        """Bring into the content the atoms that only the scope left out."""
+        self.causes.append(cause)
+        for atom in range(start, end):
+            if self._cause_of[atom] == _OUTSIDE:
+                self.of[atom], self._cause_of[atom] = Fate.CONTENT, len(self.causes) - 1
+
+    def runs(self, wanted: Iterable[Fate] = Fate) -> Iterator[Run]:
+        """The runs of every line that have one of these fates, in document order."""
+        fates, cause_of, wanted = self.of, self._cause_of, frozenset(wanted)
+        only = int(min(wanted)) if len(wanted) == 1 else None
+        for index, (start, end, _, _) in enumerate(self.page.lines):
+            if only is not None and fates.find(only, start, end) < 0:
+                continue
+            fate, cause, size = fates[start], cause_of[start], end - start
+            if size == 1 or fates.count(fate, start, end) == size == cause_of[start:end].count(
+                cause
+            ):
+                if fate in wanted:
+                    yield Run(start, end, fate, cause, index)
+                continue
+            for (fate, cause), group in groupby(
+                zip(fates[start:end], cause_of[start:end], strict=True)
+            ):
+                size = len(list(group))
+                if fate in wanted:
+                    yield Run(start, start + size, fate, cause, index)
+                start += size
+
+    def text(self, run: Run) -> str | None:
+        """A run's words, or else its media's alternative text; `None` if it shows neither."""
+        page, (start, end) = self.page, run[:2]
+        line = page.lines[run.line]
+        whole = end - start == line.end - line.start
+        if text := line.text if whole else " ".join("".join(page.atoms.prose[start:end]).split()):
+            return text
+        kinds, owners = page.atoms.kinds, page.atoms.owners
+        media = [owners[atom] for atom in range(start, end) if kinds[atom] == AtomKind.MEDIA]
+        if not media:
+            return None
+        return collapse(" ".join(page.attribute(node, "alt") or "" for node in media))
+
+    def _apply(self, decision: Decision, fates: bytes | bytearray) -> None:
+        self.of[decision.start : decision.end] = fates
+        cause = Cause(decision.reason, decision.component, decision.node, decision.kind)
+        self._record(decision.start, decision.end, cause)
+
+    def _overrule(self, verdict: Decision, scope: Scope) -> None:
+        start, end = verdict.start, verdict.end
+        if verdict.action == "set_aside":
+            self._apply(verdict, bytes(end - start))
+        elif start < end:
+            inside = scope.root.start <= start and end <= scope.root.end
+            kind = verdict.kind or self.causes[self._cause_of[start]].kind
+            self.of[start:end] = self.of[start:end].translate(_RESTORED if inside else _KEPT)
+            self._record(start, end, Cause(verdict.reason, verdict.component, verdict.node, kind))
+
+    def _record(self, start: int, end: int, cause: Cause) -> None:
+        self._cause_of[start:end] = [len(self.causes)] * (end - start)
+        self.causes.append(cause)

@@ -1,0 +1,289 @@
+"""The pipeline: snapshot, page, decisions, fates, document."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import attrs
+from lxml import etree
+
+from smallprint import _reviewer
+from smallprint._assembly import Findings, assemble
+from smallprint._batch_settings import BatchSettings
+from smallprint._components import Decision, Hold, ReviewItem, Scope
+from smallprint._config import Config, is_profile
+from smallprint._decisions import Decisions
+from smallprint._empty import explain_emptiness
+from smallprint._errors import ConfigError
+from smallprint._hookspecs import ExclusionPolicy, Exit, LinkResolver, Parser, ScopeSelector
+from smallprint._links import Links
+from smallprint._registry import Component, Registry
+from smallprint._result import Live, Result, Source
+from smallprint._version import __version__
+from smallprint.metadata import read_metadata
+from smallprint.page._page import Page
+from smallprint.sources._snapshot import Snapshot
+
+_OPENING = re.compile(r"<[A-Za-z!?]")
+
+
+class Pipeline:
+    """The components that a configuration chooses, ready for any number of pages.
+
+    `plugins` are modules or objects with hooks, offered beside the installed ones. A pipeline
+    does not pickle: send a worker `pipeline.config` and build another there.
+    """
+
+    def __init__(self, config: Config | None = None, *, plugins: Iterable[object] = ()) -> None:
+        self.config = config = config or Config.load()
+        self._registry = Registry(plugins)
+        self._registry.check_options(config.options)
+        self._parser: Component[Parser] = self._create("parser", "parser", config.parser)
+        self._selectors: list[Component[ScopeSelector]] = self._chain(
+            "scope selector", "scope_selectors"
+        )
+        self._policies: list[Component[ExclusionPolicy]] = self._chain(
+            "exclusion policy", "exclusion_policies"
+        )
+        self._resolvers: list[Component[LinkResolver]] = self._chain(
+            "link resolver", "link_resolvers"
+        )
+        self._exits: dict[str, Component[Exit]] = dict(
+            zip(config.exits, self._chain("exit", "exits"), strict=True)
+        )
+        chosen: list[Component[Any]] = [
+            self._parser,
+            *self._selectors,
+            *self._policies,
+            *self._resolvers,
+        ]
+        self._versions = {component.offer.package: component.offer.version for component in chosen}
+        self._versions |= {
+            "smallprint": __version__,
+            "lxml": etree.__version__,
+            "libxml2": ".".join(map(str, etree.LIBXML_VERSION)),
+        }
+        self._versions |= getattr(self._parser.instance, "versions", {})
+        # Where a batch reads and writes has no bearing on a page's result.
+        self._recorded = attrs.evolve(config, batch=BatchSettings())
+
+    @classmethod
+    def from_config(
+        cls, source: str | os.PathLike[str], *, plugins: Iterable[object] = ()
+    ) -> Pipeline:
+        """Build from a TOML file, or from the name of a built-in profile."""
+        return cls(Config.load(source), plugins=plugins)
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        """What is wrong with installed plugins, chosen or not. Each message names the package."""
+        return tuple(self._registry.problems)
+
+    def parse(self, snapshot: Snapshot | bytes | str) -> Page:
+        """The page as this pipeline's components would see it."""
+        snapshot = self._as_snapshot(snapshot)
+        return self._parse(snapshot.decode()[1], snapshot.url)
+
+    def run(
+        self, snapshot: Snapshot | bytes | str, *, decisions: Decisions | None = None
+    ) -> Result:
+        snapshot = self._as_snapshot(snapshot)
+        if decisions:
+            decisions.check(snapshot.sha256, self.config.parser)
+        encoding, text = snapshot.decode()
+        page = self._parse(text, snapshot.url)
+        findings = self._examine(page, decisions)
+        links = Links(page, self._resolvers)
+        parts = assemble(page, findings, links, snapshot.images, self.config.limits)
+        metadata, conflicts = read_metadata(page, findings.scope)
+        return Result(
+            source=Source(
+                sha256=snapshot.sha256,
+                url=snapshot.url,
+                encoding=encoding,
+                origin=dict(snapshot.origin),
+            ),
+            held=parts.held,
+            scope=findings.scope.root.xpath if findings.scope else None,
+            metadata=metadata,
+            document=parts.document,
+            notices=parts.notices,
+            omitted=parts.omitted,
+            review=(*parts.review, *_snapshot_doubts(snapshot, encoding, text), *conflicts),
+            links=links.in_scope(findings.scope) if findings.scope else (),
+            base=page.base,
+            decisions=decisions,
+            config=self._recorded,
+            versions=dict(self._versions),
+            live=Live(parts.evidence, self._render),
+        )
+
+    def exit(self, name: str) -> Exit:
+        """The exit with this name and its configured options. Raises `ConfigError` if unknown."""
+        if name not in self._exits:
+            self._exits[name] = self._registry.create("exit", name, self.config.options)
+        return self._exits[name].instance
+
+    def _render(self, result: Result, name: str) -> str:
+        self.exit(name)
+        return _render(self._exits[name], result)
+
+    def _create(self, kind: str, key: str, name: str) -> Component[Any]:
+        try:
+            self._registry.find(kind, name)
+        except ConfigError as error:
+            raise ConfigError(f"{key}: {error}") from None
+        return self._registry.create(kind, name, self.config.options)
+
+    def _chain(self, kind: str, key: str) -> list[Component[Any]]:
+        names = getattr(self.config, key)
+        return [self._create(kind, f"{key}[{index}]", name) for index, name in enumerate(names)]
+
+    def _as_snapshot(self, snapshot: Snapshot | bytes | str) -> Snapshot:
+        if isinstance(snapshot, Snapshot):
+            return snapshot
+        return Snapshot.from_bytes(snapshot, limits=self.config.limits)
+
+    def _parse(self, text: str, url: str | None) -> Page:
+        limits = self.config.limits
+        # A tree costs far more memory than its markup, so count before building one.
+        if len(text) > 3 * limits.nodes and text.count("<") > limits.nodes:
+            limits.check("nodes", sum(1 for _ in islice(_OPENING.finditer(text), limits.nodes + 1)))
+        with self._parser.blamed() as parser:
+            page = parser.parse(text, url, limits)
+            if not isinstance(page, Page):
+                raise TypeError(f"it returned {type(page).__name__}, not a Page")
+        return page
+
+    def _examine(self, page: Page, decisions: Decisions | None) -> Findings:
+        """Ask the reviewer and the components. Holds rank by their order here."""
+        if page.fault:
+            return Findings(holds=[Hold("parse-incomplete", page.fault)])
+        selector, scope = self._select(
+            page, self.config.scope or (decisions and decisions.scope) or None
+        )
+        empty = explain_emptiness(page)
+        if isinstance(scope, Hold):
+            return Findings(holds=[empty, scope] if empty else [scope])
+        findings = Findings(scope=scope, selector=selector)
+        for policy in self._policies:
+            _consult(policy, page, scope, findings)
+        excluded = _reviewer.find_exclusions(
+            page, scope, self.config.exclude, anywhere=self.config.exclude_anywhere
+        )
+        if isinstance(excluded, Hold):
+            findings.holds.append(excluded)
+        else:
+            findings.excluded = excluded
+            findings.verdicts = list(_reviewer.verdicts(page, excluded, decisions))
+        if empty:
+            findings.holds.append(empty)
+        return findings
+
+    def _select(self, page: Page, given: str | None) -> tuple[str, Scope | Hold]:
+        if given is not None:
+            return _reviewer.REVIEWER, _reviewer.given_scope(page, given)
+        for component in self._selectors:
+            with component.blamed() as selector:
+                answer = selector.select(page)
+                if answer is not None:
+                    return component.offer.name, _checked_scope(answer, page)
+        return "", Hold("no-scope", "No scope selector found the content; give a scope.")
+
+
+def _checked_scope(answer: object, page: Page) -> Scope | Hold:
+    if isinstance(answer, Hold):
+        return answer
+    if not isinstance(answer, Scope):
+        raise TypeError(f"it returned {type(answer).__name__}, not a Scope, a Hold or None")
+    root = answer.root
+    if root.page is not page or not all(
+        root.start <= start <= end <= root.end for start, end in answer.ranges
+    ):
+        raise ValueError("its scope has ranges outside its root, or is of another page")
+    if not all(isinstance(item, ReviewItem) for item in answer.review):
+        raise TypeError("its scope's review holds something other than a ReviewItem")
+    return answer
+
+
+def _consult(
+    component: Component[ExclusionPolicy], page: Page, scope: Scope, findings: Findings
+) -> None:
+    with component.blamed() as policy:
+        for answer in policy.decide(page, scope):
+            if isinstance(answer, Hold):
+                findings.holds.append(answer)
+            elif not isinstance(answer, Decision):
+                raise TypeError(f"it gave {type(answer).__name__}, not a Decision or a Hold")
+            elif not (
+                0 <= answer.start <= answer.end <= len(page.atoms.texts)
+                and 0 <= (answer.node or 0) < len(page.nodes.tags)
+            ):
+                raise ValueError(
+                    f"its decision on atoms {answer.start}:{answer.end} is outside the page"
+                )
+            else:
+                findings.decisions.append(attrs.evolve(answer, component=component.offer.name))
+
+
+def _snapshot_doubts(snapshot: Snapshot, encoding: str, text: str) -> Iterable[ReviewItem]:
+    for defect in snapshot.defects:
+        yield ReviewItem("truncated", defect)
+    if count := text.count("\ufffd"):
+        yield ReviewItem(
+            "replacement-characters",
+            f"Read as {encoding}, the page has {count:,} replacement character(s), U+FFFD."
+            " If that is the wrong encoding, name the right one with --encoding.",
+        )
+
+
+def _render(component: Component[Exit], result: Result) -> str:
+    with component.blamed() as exit:
+        output = exit.render(result)
+        if not isinstance(output, str):
+            raise TypeError(f"it returned {type(output).__name__}, not str")
+    return output
+
+
+def render_reloaded(result: Result, exit: str) -> str:
+    """Needs only the exit, since the plugins that made the result may not be installed here."""
+    return _render(Registry().create("exit", exit, result.config.options), result)
+
+
+def extract(
+    raw: bytes | str,
+    url: str | None = None,
+    profile: str | os.PathLike[str] = "auto",
+    parser: str | None = None,
+    scope: str | None = None,
+    exclude: Iterable[str] = (),
+    *,
+    encoding: str | None = None,
+    decisions: Decisions | None = None,
+) -> Result:
+    """Extract one saved page. Nothing is fetched.
+
+    `profile` is `auto`, `reference` or the path of a configuration file, and `parser` defaults to
+    the profile's, which is `lxml`. `scope` and each of `exclude` is an XPath of one element.
+    Raises a `SmallprintError` for bad input; a page that cannot be read comes back `held`.
+    """
+    build = _cached_pipeline if is_profile(profile) else _pipeline
+    pipeline = build(
+        profile, parser, scope, (exclude,) if isinstance(exclude, str) else tuple(exclude)
+    )
+    snapshot = Snapshot.from_bytes(raw, url, encoding=encoding, limits=pipeline.config.limits)
+    return pipeline.run(snapshot, decisions=decisions)
+
+
+def _pipeline(
+    profile: str | os.PathLike[str], parser: str | None, scope: str | None, exclude: tuple[str, ...]
+) -> Pipeline:
+    return Pipeline(Config.load(profile).override(parser=parser, scope=scope, exclude=exclude))
+
+
+_cached_pipeline = lru_cache(maxsize=16)(_pipeline)

@@ -1,0 +1,273 @@
+"""Frames: open containers that collect the blocks inside an element, and shape them at its end."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from itertools import groupby
+from typing import NamedTuple
+
+import attrs
+
+from smallprint.building._materials import Materials
+from smallprint.document import (
+    Block,
+    Callout,
+    Definition,
+    DefinitionList,
+    Details,
+    Figure,
+    Heading,
+    Inline,
+    Label,
+    ListBlock,
+    ListItem,
+    Paragraph,
+    Quote,
+    Text,
+    block_text,
+    fold,
+    one_line,
+    restyle,
+)
+
+LISTS = frozenset({"ul", "ol", "menu", "dir"})
+# More than this in a heading or a term means that its end tag is missing.
+_LONGEST_TITLE = 300
+_CALLOUT_TITLE = re.compile(r"(?:^|[-_\s])(?:title|heading|label)\b|admonitionHeading")
+
+
+class Item(NamedTuple):
+    item: ListItem
+    xpath: str
+
+
+class Entry(NamedTuple):
+    """A term, or the description of the terms before it."""
+
+    term: tuple[Inline, ...]
+    blocks: tuple[Block, ...]
+    xpath: str
+
+
+Part = Block | Item | Entry
+
+
+class Frame:
+    """A container that adds no structure of its own."""
+
+    def __init__(self, materials: Materials, row: int) -> None:
+        self.materials, self.row = materials, row
+        self.parts: list[Part] = []
+
+    def child(self, row: int, tag: str) -> Frame | None:
+        """The frame for an element that has a meaning only in this container."""
+        return None
+
+    def finish(self) -> Iterable[Part]:
+        return self.blocks()
+
+    @property
+    def xpath(self) -> str:
+        return self.materials.page.locator(self.row)
+
+    def blocks(self) -> tuple[Block, ...]:
+        """The parts, with neighbouring items and entries gathered into their lists."""
+        blocks: list[Block] = []
+        for kind, group in groupby(self.parts, type):
+            parts = list(group)
+            if kind is Item:
+                items = [part for part in parts if isinstance(part, Item)]
+                blocks.append(ListBlock(tuple(part.item for part in items), items[0].xpath))
+            elif kind is Entry:
+                blocks.append(_definitions([part for part in parts if isinstance(part, Entry)]))
+            else:
+                blocks += [part for part in parts if not isinstance(part, Item | Entry)]
+        return tuple(blocks)
+
+    def title_and_rest(self) -> tuple[tuple[Inline, ...], tuple[Block, ...]]:
+        blocks = self.blocks()
+        if len(blocks) > 1 and len(block_text(blocks)) > _LONGEST_TITLE:
+            return one_line(fold(blocks[:1])), blocks[1:]
+        return one_line(fold(blocks)), ()
+
+
+def _definitions(entries: list[Entry]) -> DefinitionList:
+    items: list[tuple[list[tuple[Inline, ...]], list[Block]]] = []
+    for entry in entries:
+        if not items or (entry.term and items[-1][1]):
+            items.append(([], []))
+        items[-1][0].extend([entry.term] if entry.term else [])
+        items[-1][1].extend(entry.blocks)
+    definitions = tuple(Definition(tuple(terms), tuple(blocks)) for terms, blocks in items)
+    return DefinitionList(definitions, entries[0].xpath)
+
+
+class Slot(Frame):
+    """Collects into a part of its container, such as a caption, and not into the flow."""
+
+    def __init__(self, materials: Materials, row: int, target: list[Block]) -> None:
+        super().__init__(materials, row)
+        self._target = target
+
+    def finish(self) -> Iterable[Part]:
+        self._target += self.blocks()
+        return ()
+
+
+class HeadingFrame(Frame):
+    def finish(self) -> Iterable[Part]:
+        inlines, rest = self.title_and_rest()
+        if not any(isinstance(inline, Text) for inline in inlines):
+            return self.blocks()
+        if all(inline.style.bold for inline in inlines if isinstance(inline, Text)):
+            inlines = restyle(inlines, bold=False)
+        level = int(self.materials.page.nodes.tags[self.row][1])
+        return (Heading(level, inlines, self.xpath), *rest)
+
+
+class QuoteFrame(Frame):
+    def child(self, row: int, tag: str) -> Frame | None:
+        # A forum's quotation wraps its attribution and a `blockquote`; that is one quote.
+        wrapper = self.materials.page.nodes.tags[self.row] != "blockquote"
+        return Frame(self.materials, row) if wrapper and tag == "blockquote" else None
+
+    def finish(self) -> Iterable[Part]:
+        return (Quote(blocks, self.xpath),) if (blocks := self.blocks()) else ()
+
+
+class ListFrame(Frame):
+    def __init__(self, materials: Materials, row: int) -> None:
+        super().__init__(materials, row)
+        self._numbers = self._count() if materials.page.nodes.tags[row] == "ol" else {}
+
+    def child(self, row: int, tag: str) -> Frame | None:
+        if tag == "li":
+            return ItemFrame(self.materials, row, self._numbers.get(row), self.row)
+        return None
+
+    def finish(self) -> Iterable[Part]:
+        # A list directly inside a list shows as part of the item before it.
+        parts: list[Part] = []
+        nested: dict[int, list[Block]] = {}
+        for part in self.parts:
+            if isinstance(part, ListBlock) and parts and isinstance(parts[-1], Item):
+                nested.setdefault(len(parts) - 1, []).append(part)
+            else:
+                parts.append(part)
+        for index, lists in nested.items():
+            if isinstance(host := parts[index], Item):
+                item = attrs.evolve(host.item, blocks=(*host.item.blocks, *lists))
+                parts[index] = Item(item, host.xpath)
+        self.parts = parts
+        return self.blocks()
+
+    def _count(self) -> dict[int, int]:
+        """Number every item, kept or not, so that a partly kept list keeps its numbers."""
+        materials = self.materials
+        rows = list(materials.own(self.row, {"li"}, LISTS))
+        step = -1 if materials.page.attribute(self.row, "reversed") is not None else 1
+        start = materials.number(self.row, "start")
+        number = start if start is not None else len(rows) if step < 0 else 1
+        numbers = {}
+        for row in rows:
+            value = materials.number(row, "value")
+            numbers[row] = number if value is None else value
+            number = numbers[row] + step
+        return numbers
+
+
+class ItemFrame(Frame):
+    def __init__(self, materials: Materials, row: int, number: int | None, list_row: int) -> None:
+        super().__init__(materials, row)
+        self._number, self._list_row = number, list_row
+
+    def finish(self) -> Iterable[Part]:
+        if not (blocks := self.blocks()):
+            return ()
+        item = ListItem(blocks, self._number, self._checked())
+        return (Item(item, self.materials.page.locator(self._list_row)),)
+
+    def _checked(self) -> bool | None:
+        """The state of a checkbox that stands before the item's first word."""
+        page = self.materials.page
+        nodes = page.nodes
+        for row in range(self.row + 1, min(nodes.stops[self.row], self.row + 5)):
+            if nodes.tags[row] in LISTS:
+                break
+            if (
+                nodes.tags[row] == "input"
+                and (page.attribute(row, "type") or "").lower() == "checkbox"
+            ):
+                before = page.atoms.prose[nodes.starts[self.row] : nodes.starts[row]]
+                return (
+                    None if "".join(before).strip() else page.attribute(row, "checked") is not None
+                )
+        return None
+
+
+class EntryFrame(Frame):
+    def finish(self) -> Iterable[Part]:
+        nodes = self.materials.page.nodes
+        term, blocks = (
+            self.title_and_rest() if nodes.tags[self.row] == "dt" else ((), self.blocks())
+        )
+        xpath = self.materials.page.locator(nodes.parents[self.row])
+        return (Entry(term, blocks, xpath),) if term or blocks else ()
+
+
+class TitledFrame(Frame):
+    def __init__(self, materials: Materials, row: int) -> None:
+        super().__init__(materials, row)
+        self.title: list[Block] = []
+
+
+class DetailsFrame(TitledFrame):
+    def child(self, row: int, tag: str) -> Frame | None:
+        return (
+            Slot(self.materials, row, self.title) if tag == "summary" and not self.title else None
+        )
+
+    def finish(self) -> Iterable[Part]:
+        if not self.title or not (blocks := self.blocks()):
+            return (*self.title, *self.blocks())
+        return (Details(one_line(fold(self.title)), blocks, self.xpath),)
+
+
+class FigureFrame(TitledFrame):
+    def child(self, row: int, tag: str) -> Frame | None:
+        if tag == "figcaption" or "wp-caption-text" in self.materials.page.nodes.classes[row]:
+            return Slot(self.materials, row, self.title)
+        return None
+
+    def finish(self) -> Iterable[Part]:
+        if not self.title or not (blocks := self.blocks()):
+            return (*self.blocks(), *self.title)
+        return (Figure(blocks, fold(self.title), self.xpath),)
+
+
+class CalloutFrame(TitledFrame):
+    def __init__(self, materials: Materials, row: int, kind: str, word: str) -> None:
+        """`word` is the class that named the kind, if one did."""
+        super().__init__(materials, row)
+        self._kind, self._word = kind, word
+
+    def child(self, row: int, tag: str) -> Frame | None:
+        if self.title or self.parts or tag == "span" or self.materials.size(row) > 12:
+            return None
+        titled = _CALLOUT_TITLE.search(self.materials.page.nodes.classes[row])
+        return Slot(self.materials, row, self.title) if titled else None
+
+    def finish(self) -> Iterable[Part]:
+        if not (blocks := self.blocks()):
+            return self.title
+        title = one_line(fold(self.title))
+        first = blocks[0]
+        says_so = (
+            isinstance(first, Paragraph | Heading)
+            and self._word in block_text([first])[:30].lower()
+        )
+        if not title and self._word and not says_so:
+            # The page showed its kind by colour, which no exit has.
+            title = (Label(self._word.capitalize(), bold=True),)
+        return (Callout(self._kind, title, blocks, self.xpath),)

@@ -1,0 +1,112 @@
+"""Gathers a line's inline content, with whitespace collapsed as HTML collapses it."""
+
+from __future__ import annotations
+
+import re
+
+from smallprint.document import Inline, Label, LineBreak, Style, Text
+from smallprint.document._model import PLAIN
+
+_COLLAPSIBLE = re.compile("[ \t\n\r\f\u2028\u2029]{2,}|[\t\n\r\f\u2028\u2029]")
+_NEWLINES = re.compile("[\n\r\f\u2028\u2029]")
+# Besides spaces, pages indent and pad with these.
+_BLANK = " \t\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b\u202f\u205f\u3000\ufeff"
+_FIRST_CJK = "\u2e80"
+
+
+def is_blank(text: str) -> bool:
+    return not text.strip().strip(_BLANK)
+
+
+class InlineBuffer:
+    def __init__(self) -> None:
+        self._inlines: list[Inline] = []
+        self._parts: list[str] = []
+        self._style = PLAIN
+        self._after_space = True
+        self._gap = False
+
+    def add_text(self, text: str, style: Style) -> None:
+        if style.code:
+            text = _NEWLINES.sub(" ", text)
+        else:
+            if "  " in text or not text.isprintable():
+                text = _COLLAPSIBLE.sub(" ", text)
+            if self._after_space:
+                text = text.lstrip(" ")
+        if not text:
+            return
+        gap, self._gap = self._gap, False
+        if gap and self._parts and _would_fuse(self._parts[-1][-1], text[0]):
+            self.add_text(" ", style if self._style == style else PLAIN)
+        if style is not self._style and style != self._style:
+            self._close_run()
+            self._style = style
+        self._parts.append(text)
+        self._after_space = text[-1] == " " and not style.code
+
+    def add(self, inline: Inline) -> None:
+        self._close_run()
+        self._inlines.append(inline)
+        self._after_space = isinstance(inline, LineBreak | Label)
+
+    def keep_apart(self) -> None:
+        """Something stood here that parts two words without being whitespace."""
+        self._gap = True
+
+    def take(self) -> tuple[Inline, ...]:
+        """Empty the buffer, trimming the edges of each of its lines."""
+        self._close_run()
+        inlines, self._inlines = self._inlines, []
+        self._after_space, self._gap = True, False
+        taken: list[Inline] = []
+        for inline in inlines:
+            if isinstance(inline, LineBreak):
+                _trim_end(taken)
+                if taken:
+                    taken.append(inline)
+            elif not isinstance(inline, Text):
+                taken.append(inline)
+            elif taken and not isinstance(taken[-1], LineBreak):
+                _append_run(taken, inline)
+            elif not is_blank(inline.text):
+                text = inline.text if inline.style.code else inline.text.lstrip(_BLANK)
+                taken.append(inline if text is inline.text else Text(text, inline.style))
+        _trim_end(taken)
+        while taken and isinstance(taken[-1], LineBreak):
+            taken.pop()
+        return tuple(taken)
+
+    def _close_run(self) -> None:
+        if self._parts:
+            self._inlines.append(Text("".join(self._parts), self._style))
+            self._parts = []
+
+
+def _would_fuse(before: str, after: str) -> bool:
+    return (
+        (before.isalnum() or before in ".!?:;,")
+        and after.isalnum()
+        and max(before, after) < _FIRST_CJK
+    )
+
+
+def _append_run(taken: list[Inline], run: Text) -> None:
+    """A style on nothing but whitespace shows nothing, and its neighbours may then be one run."""
+    last = taken[-1]
+    if run.style is not PLAIN and is_blank(run.text):
+        run = Text(_COLLAPSIBLE.sub(" ", run.text))
+    if not isinstance(last, Text) or last.style is not PLAIN or run.style is not PLAIN:
+        taken.append(run)
+    else:
+        taken[-1] = Text(last.text + (run.text.lstrip(" ") if last.text[-1] == " " else run.text))
+
+
+def _trim_end(taken: list[Inline]) -> None:
+    while taken and isinstance(last := taken[-1], Text) and not last.style.code:
+        text = last.text.rstrip(_BLANK)
+        if text:
+            if text is not last.text:
+                taken[-1] = Text(text, last.style)
+            return
+        taken.pop()

@@ -1,0 +1,75 @@
+"""What the builder works from, and small queries on it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Container, Iterator, Mapping
+
+import attrs
+
+from smallprint._components import ReviewItem
+from smallprint._fates import CORE, Cause, Fate, Fates
+from smallprint._limits import Limits
+from smallprint.page._page import Page
+
+_INTEGER = re.compile(r"\s*([-+]?[0-9]{1,9})")
+
+
+@attrs.define
+class Materials:
+    fates: Fates
+    address: Callable[[int], str | None]
+    """Where the `a` in a row leads."""
+    images: Mapping[str, tuple[str, bytes]]
+    limits: Limits
+    page: Page = attrs.field(default=attrs.Factory(lambda self: self.fates.page, takes_self=True))
+    building: Fate = Fate.CONTENT
+    """The fate of the atoms that are being built."""
+    review: list[ReviewItem] = attrs.Factory(list)
+    table_cells: int = 0
+
+    def raw_prose(self, row: int) -> str:
+        nodes = self.page.nodes
+        return "".join(self.page.atoms.prose[nodes.starts[row] : nodes.ends[row]])
+
+    def kept_prose(self, row: int) -> str:
+        nodes, prose, fates = self.page.nodes, self.page.atoms.prose, self.fates.of
+        atoms = range(nodes.starts[row], nodes.ends[row])
+        return "".join([prose[atom] for atom in atoms if fates[atom] == self.building])
+
+    def size(self, row: int) -> int:
+        """How many atoms an element holds."""
+        return self.page.nodes.ends[row] - self.page.nodes.starts[row]
+
+    def set_aside(self, row: int, reason: str) -> None:
+        """Send an element that the Document will not show to the ledger."""
+        nodes = self.page.nodes
+        cause = Cause(reason, CORE, row)
+        self.fates.set_aside(nodes.starts[row], nodes.ends[row], self.building, cause)
+
+    def adopt(self, row: int, reason: str) -> None:
+        """Take into the content an element that kept text cannot be understood without."""
+        if self.building == Fate.CONTENT:
+            nodes = self.page.nodes
+            self.fates.adopt(nodes.starts[row], nodes.ends[row], Cause(reason, CORE))
+
+    def own(self, row: int, wanted: Container[str], barriers: Container[str] = ()) -> Iterator[int]:
+        """The outermost descendants with a wanted tag, without looking inside the barriers."""
+        tags, stops = self.page.nodes.tags, self.page.nodes.stops
+        child = row + 1
+        while child < stops[row]:
+            tag = tags[child]
+            if tag in wanted:
+                yield child
+            child = stops[child] if tag in wanted or tag in barriers else child + 1
+
+    def ancestors(self, row: int, most: int) -> Iterator[int]:
+        for _ in range(most):
+            if (row := self.page.nodes.parents[row]) <= 0:
+                return
+            yield row
+
+    def number(self, row: int, name: str) -> int | None:
+        """An attribute read as HTML reads integers: by its leading digits."""
+        match = _INTEGER.match(self.page.attribute(row, name) or "")
+        return int(match[1]) if match else None

@@ -1,0 +1,147 @@
+"""Math as TeX, once: the source is kept, and each drawing of it goes to the ledger."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from smallprint._fates import CORE, Cause
+from smallprint.building._materials import Materials
+from smallprint.building._mathml import to_tex
+from smallprint.page._page import Page
+from smallprint.page._rules import BLOCKS, CONTROLS
+
+MATH_TAGS = frozenset({"math", "mjx-container", "script", "math-renderer"})
+TEX_ATTRIBUTES = frozenset({"data-math", "data-formula", "data-tex", "data-latex"})
+MATH_CLASS = re.compile(
+    r"(?:^|\s)(?:katex(?:-display|--\w+)?|MathJax\w*|mwe-math-element|arithmatex|math(?:-\w+)?)(?:\s|$)"
+)
+_DISPLAY_CLASS = re.compile(r"display|block", re.IGNORECASE)
+_DELIMITED = re.compile(r"\\\((.+)\\\)|\\\[(.+)\\\]|\$\$(.+)\$\$|\$(.+)\$|(\\begin\{.+)", re.DOTALL)
+_IN_PROSE = re.compile(
+    r"\\\(((?:(?!\\\().){1,2000}?)\\\)|\\\[((?:(?!\\\[).){1,2000}?)\\\]|\$\$([^$]{1,2000})\$\$",
+    re.DOTALL,
+)
+_TYPESETTER = re.compile("mathjax|katex", re.IGNORECASE)
+_TEX_COMMENT = re.compile(r"(?<!\\)%.*")
+_LARGEST_FORMULA = 5000  # nodes
+
+
+class Formula(NamedTuple):
+    tex: str
+    """Empty for a drawing whose source stands elsewhere."""
+    display: bool = False
+
+
+def read_formula(materials: Materials, row: int) -> Formula | None:
+    """The formula that an element shows, or `None` to read it as ordinary text."""
+    page = materials.page
+    nodes = page.nodes
+    if nodes.stops[row] - row > _LARGEST_FORMULA:
+        return None
+    if "MathJax" in nodes.classes[row] and _source_follows(page, row):
+        materials.set_aside(row, "math-rendering")
+        return Formula("")
+    found = _find_source(materials, row)
+    if found is None or not (tex := _tidy(found.tex, found.display)):
+        return None
+    start, end = nodes.starts[row], nodes.ends[row]
+    kept = (nodes.starts[found.node], nodes.ends[found.node]) if found.node else (end, end)
+    for drawn in ((start, kept[0]), (kept[1], end)):
+        materials.fates.set_aside(*drawn, materials.building, Cause("math-rendering", CORE, row))
+    return Formula(tex, found.display)
+
+
+def has_typesetter(page: Page) -> bool:
+    """Whether the page's scripts would have turned TeX in its prose into formulas."""
+    return any(
+        _TYPESETTER.search(node.get("src") or node.raw_text[:2000]) for node in page.find("script")
+    )
+
+
+def split_prose(text: str) -> Iterator[str | Formula]:
+    position = 0
+    for match in _IN_PROSE.finditer(text):
+        if tex := _tidy(match[match.lastindex or 0], display=match[1] is None):
+            yield text[position : match.start()]
+            yield Formula(tex, match[1] is None)
+            position = match.end()
+    yield text[position:]
+
+
+class _Source(NamedTuple):
+    tex: str
+    display: bool
+    node: int | None = None
+    """The element whose text is the source. An attribute has none."""
+
+
+def _find_source(materials: Materials, row: int) -> _Source | None:
+    page = materials.page
+    nodes = page.nodes
+    inside = range(row, nodes.stops[row])
+    display = any(_is_display(page, node) for node in inside[:4])
+    for name in sorted(TEX_ATTRIBUTES):
+        if tex := page.attribute(row, name):
+            return _undelimited(tex) or _Source(tex, display or nodes.tags[row] in BLOCKS)
+    if not _is_one_formula(materials, row):
+        return None
+    for node in inside:
+        kind = page.attribute(node, "type" if nodes.tags[node] == "script" else "encoding") or ""
+        if nodes.tags[node] in ("script", "annotation") and re.search(
+            r"\b(?:la)?tex\b", kind, re.IGNORECASE
+        ):
+            return _Source(materials.raw_prose(node), display or "mode=display" in kind, node)
+    for node in inside:
+        if nodes.tags[node] == "math":
+            display |= _is_display(page, node)
+            if tex := page.attribute(node, "alttext") or page.attribute(node, "data-latex"):
+                return _Source(tex, display)
+            return _Source(to_tex(materials, node), display, node)
+    written = _undelimited(materials.kept_prose(row))
+    return written and _Source(written.tex, written.display, row)
+
+
+def _is_one_formula(materials: Materials, row: int) -> bool:
+    """A class such as `math` can also mark a whole section of prose."""
+    nodes = materials.page.nodes
+    if nodes.tags[row] in MATH_TAGS or re.search("katex|MathJax|mwe-", nodes.classes[row]):
+        return True
+    return not any(materials.own(row, BLOCKS | MATH_TAGS))
+
+
+def _undelimited(text: str) -> _Source | None:
+    match = _DELIMITED.fullmatch(text.strip())
+    if match is None or "$" in (match[4] or "") or "\\)" in (match[1] or ""):
+        return None
+    return _Source(match[match.lastindex or 0], display=match.lastindex in (2, 3, 5))
+
+
+def _is_display(page: Page, node: int) -> bool:
+    marked = page.attribute(node, "display") in ("block", "true")
+    return marked or bool(
+        MATH_CLASS.search(classes := page.nodes.classes[node]) and _DISPLAY_CLASS.search(classes)
+    )
+
+
+def _source_follows(page: Page, row: int) -> bool:
+    """MathJax 2 puts a preview and a drawing before the `script` that holds the TeX."""
+    nodes, sibling = page.nodes, row
+    for _ in range(3):
+        sibling = nodes.stops[sibling]
+        if sibling >= nodes.stops[nodes.parents[row]]:
+            return False
+        if nodes.tags[sibling] == "script":
+            return (page.attribute(sibling, "type") or "").lower().startswith("math/tex")
+        if "MathJax" not in nodes.classes[sibling]:
+            return False
+    return False
+
+
+def _tidy(tex: str, display: bool) -> str:
+    lines = CONTROLS.sub("", tex).strip().splitlines()
+    if not display and len(lines) > 1:
+        # On one line, a comment would swallow the rest of the formula.
+        lines = [_TEX_COMMENT.sub("", line) for line in lines]
+    return ("\n" if display else " ").join(" ".join(line.split()) for line in lines if line.strip())

@@ -1,0 +1,169 @@
+"""Pictures, recordings and frames, and the one chain that chooses their address."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from w3lib.url import parse_data_uri
+
+from smallprint._components import ReviewItem
+from smallprint._urls import is_private, relative_address, web_address
+from smallprint.building._materials import Materials
+from smallprint.document import Math, Media, Text
+from smallprint.document._model import MediaKind
+from smallprint.page._rules import AtomKind, collapse
+
+_KINDS: dict[str, MediaKind] = {
+    "img": "image",
+    "video": "video",
+    "audio": "audio",
+    "iframe": "embed",
+}
+# Where a lazy loader keeps the real address until it is scrolled to.
+_LAZY_SOURCES = ["data-src", "data-lazy-src", "data-original", "data-actualsrc", "data-lazy", "data-orig-src", "data-echo", "data-lazyload", "data-original-src", "nitro-lazy-src", "zoomfile", "file"]
+_SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
+_PLACEHOLDER = re.compile(
+    r"(?:placeholder|blank|spacer|transparent|pixel|1x1|lazy|loading|loader|gr[ae]y|none)"
+    r"[\w-]{0,20}\.(?:gif|png|svg|jpe?g|webp)(?:\?|$)",
+    re.IGNORECASE,
+)
+# An address ends at whitespace, not at a comma: image services put commas in theirs.
+_CANDIDATE = re.compile(r"[\s,]*(\S+?)(?:,+(?=\s|$)|\s+(?:(\d{1,9}(?:\.\d+)?)[wx])?[^,]*|$)")
+_EMOJI_CLASS = re.compile(
+    r"(?:^|\s)(?:emoji|wp-smiley|smilie|smiley|emoticon|twemoji)", re.IGNORECASE
+)
+_EMOJI_PATH = re.compile(r"/(?:emojis?|twemoji|smilies|smiley|emoticons?)/", re.IGNORECASE)
+_MATH_CLASS = re.compile(r"(?:^|\s)(?:latex|tex|math|equation|mwe-math-fallback\S*)(?:\s|$)")
+_LARGEST_PLACEHOLDER = 200  # characters of a `data:` address
+
+
+class MediaReader:
+    def __init__(self, materials: Materials) -> None:
+        self._materials, self._page = materials, materials.page
+        self._twins: set[int] = set()
+
+    def read(self, row: int, link: str | None) -> Media | Text | Math | None:
+        """What a media element shows. Whatever shows nothing goes to the ledger."""
+        page = self._page
+        kind, classes = _KINDS[page.nodes.tags[row]], page.nodes.classes[row]
+        if row in self._twins:
+            return None
+        if self._is_pixel(row):
+            return self._set_aside(row, "tracking-pixel")
+        names = ("alt",) if kind == "image" else ("title", "aria-label")
+        label = collapse(next(filter(None, (page.attribute(row, name) for name in names)), ""))
+        written = list(self._addresses(row))
+        if kind == "image":
+            if _EMOJI_CLASS.search(classes) or any(map(_EMOJI_PATH.search, written[:1])):
+                label = label or collapse(page.attribute(row, "title") or "")
+                return Text(label) if label else self._set_aside(row, "decoration")
+            if label and (_MATH_CLASS.search(classes) or page.attribute(row, "eeimg")):
+                return Math(label)
+            if twin := self._twin(row):
+                self._twins.add(twin)
+                written += self._addresses(twin)
+                label = label or collapse(page.attribute(twin, "alt") or "")
+        return self._choose(row, kind, label, link, written)
+
+    def _choose(
+        self, row: int, kind: MediaKind, label: str, link: str | None, written: list[str]
+    ) -> Media | None:
+        xpath = self._page.locator(row)
+        written.sort(key=_rank)
+        url = next(filter(None, map(self._resolve, written)), None)
+        saved = self._saved([*written, url or ""]) if kind == "image" else None
+        if saved and url and _PLACEHOLDER.search(url):
+            url = None
+        if url is None and (
+            saved or any(not address.startswith(("data:", "about:")) for address in written)
+        ):
+            where = "is embedded in the page" if saved else "has a private or unusable address"
+            message = f"This {kind} {where}, so only its description is shown."
+            self._materials.review.append(ReviewItem("media-withheld", message, xpath))
+        if not (url or saved or label):
+            return self._set_aside(row, "no-address")
+        media_type, data = saved or (None, None)
+        return Media(kind, url, label, None if link == url else link, data, media_type, xpath)
+
+    def _addresses(self, row: int) -> Iterator[str]:
+        page = self._page
+        parent = page.nodes.parents[row]
+        while page.nodes.tags[parent] == "source":  # lxml lets `source` adopt its siblings
+            parent = page.nodes.parents[parent]
+        holder = parent if page.nodes.tags[parent] == "picture" else row
+        inside = range(holder + 1, page.nodes.stops[holder])[:20]
+        for node in (row, *(node for node in inside if page.nodes.tags[node] == "source")):
+            present = page.attribute_names(node)
+            for name in (*_LAZY_SOURCES, "src", *_SOURCE_SETS):
+                if name in present and (value := (page.attribute(node, name) or "").strip()):
+                    if name in _SOURCE_SETS:
+                        yield _largest(value)
+                    elif name == "src" or "/" in value or "." in value:
+                        yield value
+
+    def _resolve(self, written: str) -> str | None:
+        if not written or written.startswith("data:"):
+            return None
+        base = self._page.base.url
+        if url := web_address(written, base):
+            return None if is_private(url) else url
+        if base or not (relative := relative_address(written)):
+            return None
+        # Without a base an address stays as written, but `//host/` names a host all the same.
+        return (
+            None if is_private(web_address(relative, "https://base.invalid/") or "") else relative
+        )
+
+    def _saved(self, addresses: list[str]) -> tuple[str, bytes] | None:
+        for address in addresses:
+            if address in self._materials.images:
+                return self._materials.images[address]
+        # Beside a real address, an embedded image is only its blurred preview.
+        for address in addresses if not addresses or _rank(addresses[0]) else ():
+            if address.startswith("data:image/") and not _is_empty_canvas(address):
+                try:
+                    parsed = parse_data_uri(address)
+                except ValueError:
+                    continue
+                return parsed.media_type, parsed.data
+        return None
+
+    def _twin(self, row: int) -> int | None:
+        """The copy in `noscript` that directly follows a lazy image."""
+        page, atoms = self._page, self._page.atoms
+        for atom in range(page.nodes.ends[row], len(atoms.prose))[:6]:
+            if atoms.prose[atom].strip():
+                break
+            if atoms.kinds[atom] == AtomKind.MEDIA:
+                other = atoms.owners[atom]
+                above = self._materials.ancestors(other, 4)
+                if any(page.nodes.tags[node] == "noscript" and node > row for node in above):
+                    return other
+                break
+        return None
+
+    def _is_pixel(self, row: int) -> bool:
+        sizes = [self._page.attribute(row, name) for name in ("width", "height")]
+        lazy = any(name in _LAZY_SOURCES for name in self._page.attribute_names(row))
+        return not lazy and all(size in ("0", "1", "0px", "1px") for size in sizes)
+
+    def _set_aside(self, row: int, reason: str) -> None:
+        self._materials.set_aside(row, reason)
+
+
+def _rank(address: str) -> int:
+    """A real picture beats a placeholder."""
+    return 1 if address.startswith("data:") else 2 if _PLACEHOLDER.search(address[-200:]) else 0
+
+
+def _is_empty_canvas(address: str) -> bool:
+    """Lazy loaders hold an image's place with a one-pixel GIF or an SVG that draws nothing."""
+    if address.startswith("data:image/svg"):
+        return len(address) < 2 * _LARGEST_PLACEHOLDER
+    return address.startswith("data:image/gif") and len(address) < _LARGEST_PLACEHOLDER
+
+
+def _largest(source_set: str) -> str:
+    candidates = _CANDIDATE.findall(source_set)
+    return str(max(candidates, key=lambda found: float(found[1] or 1))[0]) if candidates else ""

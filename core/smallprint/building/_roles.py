@@ -1,0 +1,108 @@
+"""What an element's tag and classes make it in the Document."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from smallprint.building._code import CODE_CLASSES, GUTTER
+from smallprint.building._frames import (
+    LISTS,
+    CalloutFrame,
+    DetailsFrame,
+    EntryFrame,
+    FigureFrame,
+    Frame,
+    HeadingFrame,
+    ItemFrame,
+    ListFrame,
+    QuoteFrame,
+)
+from smallprint.building._materials import Materials
+from smallprint.building._math import MATH_CLASS, MATH_TAGS
+from smallprint.building._posts import POST_CLASSES, PostFrame
+from smallprint.building._styles import STRUCK_CLASSES
+from smallprint.building._tables import TableFrame
+from smallprint.page._rules import HEADINGS, PREFORMATTED
+
+FrameMaker = Callable[[Materials, int], Frame | None]
+
+_TAG_FRAMES: dict[str, FrameMaker] = {
+    **dict.fromkeys(HEADINGS, HeadingFrame),
+    **dict.fromkeys(LISTS, ListFrame),
+    "li": lambda materials, row: ItemFrame(materials, row, None, materials.page.nodes.parents[row]),
+    "dl": Frame,
+    "dt": EntryFrame,
+    "dd": EntryFrame,
+    "blockquote": QuoteFrame,
+    "details": DetailsFrame,
+    "figure": FigureFrame,
+    "table": TableFrame,
+}
+_CALLOUT_KINDS = {
+    "note": "note",
+    "info": "note",
+    "seealso": "note",
+    "tip": "tip",
+    "hint": "tip",
+    "important": "important",
+    "attention": "important",
+    "warning": "warning",
+    "caution": "warning",
+    "deprecated": "warning",
+    "danger": "danger",
+    "error": "danger",
+}
+_CALLOUT_TAGS = frozenset({"div", "aside", "section", "blockquote", "p"})
+_CALLOUT_CLASSES = frozenset(
+    """admonition admonitionblock theme-admonition callout alert markdown-alert notecard
+    custom-block starlight-aside note tip important warning caution danger""".split()  # noqa: SIM905
+)
+_LARGEST_CALLOUT = 300  # atoms; past that the class styles a whole page
+
+
+class Role(NamedTuple):
+    frame: FrameMaker | None = None
+    capture: str | None = None
+    """The name of a reader that may take the whole element in place of the walk."""
+    struck: bool = False
+
+
+@lru_cache(maxsize=4096)
+def role_of(tag: str, classes: str) -> Role:
+    tokens = frozenset(classes.split())
+    return Role(_frame(tag, tokens), _capture(tag, classes, tokens), bool(tokens & STRUCK_CLASSES))
+
+
+def _frame(tag: str, tokens: frozenset[str]) -> FrameMaker | None:
+    if tag in ("div", "article", "li") and tokens & POST_CLASSES:
+        return PostFrame
+    if tag == "aside" and tokens & {"quote", "onebox"}:
+        return QuoteFrame
+    if tag == "div" and "wp-caption" in tokens:
+        return FigureFrame
+    if tag in _CALLOUT_TAGS and tokens & _CALLOUT_CLASSES:
+        words = {word for token in tokens for word in re.split("[-_]+", token)}
+        word = next((word for word in reversed(_CALLOUT_KINDS) if word in words), "")
+        return lambda materials, row: (
+            CalloutFrame(materials, row, _CALLOUT_KINDS.get(word, "note"), word)
+            if materials.size(row) <= _LARGEST_CALLOUT
+            else None
+        )
+    return _TAG_FRAMES.get(tag)
+
+
+def _capture(tag: str, classes: str, tokens: frozenset[str]) -> str | None:
+    if tag in PREFORMATTED or (tag in ("div", "table") and tokens & CODE_CLASSES):
+        return "code"
+    if tag in MATH_TAGS or (tag != "img" and MATH_CLASS.search(classes)):
+        return "math"
+    if tag == "a":
+        return "attachment" if "attachment" in tokens else "reference"
+    if "meta" in tokens:
+        return "image_meta"
+    if classes and tag != "code" and GUTTER.search(classes):
+        return "gutter"
+    return {"code": "loose_code", "rp": "ruby_bracket"}.get(tag)

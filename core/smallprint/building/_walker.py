@@ -1,0 +1,366 @@
+"""The one traversal. Inline content gathers in a buffer, and a line's end flushes it.
+
+It visits only kept atoms, entering and leaving their ancestors as it goes, and never recurses.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from smallprint._fates import Fate, Run
+from smallprint.building._code import is_gutter, read_code, stands_as_block
+from smallprint.building._frames import Frame, HeadingFrame
+from smallprint.building._inlines import InlineBuffer, is_blank
+from smallprint.building._materials import Materials
+from smallprint.building._math import (
+    TEX_ATTRIBUTES,
+    Formula,
+    has_typesetter,
+    read_formula,
+    split_prose,
+)
+from smallprint.building._media import MediaReader
+from smallprint.building._notes import Notes
+from smallprint.building._posts import POST_TYPES, PostFrame
+from smallprint.building._roles import Role, role_of
+from smallprint.building._styles import TAG_STYLES, with_declarations, with_field
+from smallprint.building._tables import complete_tables
+from smallprint.document import (
+    Block,
+    Document,
+    Inline,
+    Label,
+    LineBreak,
+    Math,
+    MathBlock,
+    Media,
+    NoteReference,
+    Paragraph,
+    Rule,
+    Style,
+    Text,
+    fold,
+)
+from smallprint.document._model import PLAIN
+from smallprint.page._rules import BLOCKS, AtomKind
+
+# Containers nested deeper than this add no structure, which lets every exit recurse safely.
+_DEEPEST_FRAME = 48
+_BRACKETS = {"rt": ("(", ")"), "q": ("“", "”")}
+# Browsers draw these as boxes, so their words never join a neighbour's.
+_BOXES = frozenset({"button", "label", "select", "time", "text", "tspan"})
+_INSIDE_A_TABLE = frozenset({"thead", "tbody", "tfoot", "tr"})
+_HIDDEN = "[hidden]"
+
+
+def build_content(materials: Materials, root: int) -> Document:
+    nodes = materials.page.nodes
+    while nodes.tags[root] in _INSIDE_A_TABLE:
+        root = nodes.parents[root]
+    complete_tables(materials, root)
+    notes = Notes(materials)
+    runs = list(materials.fates.runs([Fate.CONTENT]))
+    blocks = _Walker(materials, runs, notes, mark_hidden=_partly_visible(materials, runs)).walk(
+        root
+    )
+    # A rule at an edge parted the content from something that is gone.
+    worded = [index for index, block in enumerate(blocks) if not isinstance(block, Rule)]
+    return Document(blocks[worded[0] : worded[-1] + 1] if worded else (), notes.footnotes())
+
+
+def build_excerpt(materials: Materials, runs: Sequence[Run]) -> tuple[Inline, ...]:
+    """A notice's inlines."""
+    materials.building = Fate.NOTICE
+    root = materials.page.enclosing(runs[0].start, runs[-1].end)
+    return fold(_Walker(materials, runs, None, mark_hidden=True).walk(root))
+
+
+def _partly_visible(materials: Materials, runs: Sequence[Run]) -> bool:
+    """A content hidden as a whole is flagged by its policy, and not marked."""
+    hidden, prose = materials.page.hidden_atoms, materials.page.atoms.prose
+    atoms = (atom for run in runs for atom in range(run.start, run.end))
+    return any(not hidden[atom] and prose[atom].strip() for atom in atoms)
+
+
+class _Open(NamedTuple):
+    row: int
+    outer_style: Style
+    framed: bool
+
+
+class _Walker:
+    def __init__(
+        self, materials: Materials, runs: Sequence[Run], notes: Notes | None, *, mark_hidden: bool
+    ) -> None:
+        self._materials, self._runs, self._notes = materials, runs, notes
+        self._page, self._nodes = materials.page, materials.page.nodes
+        self._media = MediaReader(materials)
+        self._buffer = InlineBuffer()
+        self._frames = [Frame(materials, 0)]
+        self._open: list[_Open] = []
+        self._style = PLAIN
+        self._line = -1
+        self._first_atom: int | None = None
+        self._atom = self._resume_at = 0
+        self._lifted: set[int] = set()
+        self._mark_hidden, self._in_hidden = mark_hidden, False
+
+    def walk(self, root: int) -> tuple[Block, ...]:
+        # The outermost entry stands for the root's parent, and is never entered or left.
+        self._open.append(_Open(self._nodes.parents[root] if root else 0, PLAIN, False))
+        atoms, fates = self._page.atoms, self._materials.fates.of
+        building, end = self._materials.building.value, 0
+        for run in self._runs:
+            if run.line != self._line:
+                self._flush()
+                self._line = run.line
+            elif run.start != end:
+                self._buffer.keep_apart()
+            end = run.end
+            for atom in range(max(run.start, self._resume_at), end):
+                if atom < self._resume_at or atoms.kinds[atom] == _INERT:
+                    continue
+                self._atom = atom
+                if atoms.owners[atom] != self._open[-1].row:
+                    self._move_to(atoms.owners[atom])
+                if atom >= self._resume_at and fates[atom] == building:
+                    self._read_atom(atom)
+        self._flush()
+        while len(self._open) > 1:
+            self._leave()
+        return self._frames[0].blocks()
+
+    def _move_to(self, row: int) -> None:
+        parents, stops = self._nodes.parents, self._nodes.stops
+        while len(self._open) > 1 and not self._open[-1].row <= row < stops[self._open[-1].row]:
+            self._leave()
+        path, outer = [], self._open[-1].row
+        while row > outer:
+            path.append(row)
+            row = parents[row]
+        for row in reversed(path):
+            if not self._enter(row):
+                self._resume_at = self._nodes.ends[row]
+                return
+
+    def _enter(self, row: int) -> bool:
+        """Open an element. False means that it has been dealt with whole."""
+        tag, names = self._nodes.tags[row], self._page.attribute_names(row)
+        role = role_of(tag, self._nodes.classes[row])
+        capture = role.capture if TEX_ATTRIBUTES.isdisjoint(names) else "math"
+        if row in self._lifted or (capture and _CAPTURES[capture](self, row)):
+            return False
+        frame = self._frame_for(row, tag, role, names) if tag in BLOCKS else None
+        if frame:
+            self._flush()
+            self._frames.append(frame)
+        self._open.append(_Open(row, self._style, frame is not None))
+        if tag in TAG_STYLES:
+            self._style = with_field(self._style, *TAG_STYLES[tag])
+        elif tag == "a":
+            if self._follows_link(row):
+                self._buffer.keep_apart()
+            self._style = with_field(self._style, "link", self._link(row))
+        elif tag in _BRACKETS:
+            self._add_text(_BRACKETS[tag][0])
+        elif tag in _BOXES:
+            self._buffer.keep_apart()
+        if role.struck:
+            self._style = with_field(self._style, "struck", True)
+        if "style" in names:
+            self._style = with_declarations(self._style, self._page.attribute(row, "style") or "")
+        return True
+
+    def _leave(self) -> None:
+        row, outer_style, framed = self._open.pop()
+        tag = self._nodes.tags[row]
+        if tag in _BRACKETS and self._first_atom is not None:
+            self._add_text(_BRACKETS[tag][1])
+        elif tag in _BOXES:
+            self._buffer.keep_apart()
+        self._style = outer_style
+        if framed:
+            self._flush()
+            finished = self._frames.pop().finish()
+            self._frames[-1].parts += finished
+
+    def _frame_for(self, row: int, tag: str, role: Role, names: list[str]) -> Frame | None:
+        if self._notes and (note := self._notes.frame(row)):
+            return note
+        if len(self._frames) > _DEEPEST_FRAME:
+            return None
+        frame = self._frames[-1].child(row, tag)
+        if frame is None and role.frame:
+            frame = role.frame(self._materials, row)
+        if frame is None and "itemtype" in names:
+            is_post = (self._page.attribute(row, "itemtype") or "").endswith(POST_TYPES)
+            frame = PostFrame(self._materials, row) if is_post else None
+        if isinstance(frame, PostFrame):
+            self._lifted.update(frame.lifted)
+        return frame
+
+    def _follows_link(self, row: int) -> bool:
+        """Links that touch, as tags and menus do, are parted by a style sheet."""
+        atom = self._nodes.starts[row] - 1
+        return atom >= 0 and self._nodes.tags[self._page.atoms.owners[atom]] == "a"
+
+    def _link(self, row: int) -> str | None:
+        """A heading's link to itself is a permalink, and leads nowhere new."""
+        in_heading = isinstance(self._frames[-1], HeadingFrame)
+        if in_heading and (self._page.attribute(row, "href") or "").startswith("#"):
+            return None
+        return self._materials.address(row)
+
+    def _read_atom(self, atom: int) -> None:
+        atoms = self._page.atoms
+        kind = atoms.kinds[atom]
+        if kind == _TEXT:
+            self._read_text(atoms.prose[atom])
+        elif kind == AtomKind.BREAK:
+            self._buffer.add(LineBreak())
+        elif kind == AtomKind.MEDIA:
+            self._read_media(atoms.owners[atom])
+        elif self._nodes.tags[atoms.owners[atom]] == "hr":
+            self._add_block(Rule(self._page.locator(atoms.owners[atom])))
+
+    def _read_text(self, text: str) -> None:
+        if self._starts_hidden_run(text):
+            self._add_text(" " * text[0].isspace())
+            self._add_inline(Label(f"{_HIDDEN} "))
+        if ("\\" in text or "$$" in text) and not self._style.code and self._typeset:
+            for part in split_prose(text):
+                if isinstance(part, str):
+                    self._add_text(part)
+                else:
+                    self._add_formula(part, self._open[-1].row)
+        else:
+            self._add_text(text)
+
+    def _starts_hidden_run(self, text: str) -> bool:
+        hidden = self._mark_hidden and bool(self._page.hidden_atoms[self._atom])
+        if hidden == self._in_hidden or is_blank(text):
+            return False
+        self._in_hidden = hidden
+        return hidden
+
+    @cached_property
+    def _typeset(self) -> bool:
+        return has_typesetter(self._page)
+
+    def _read_media(self, row: int) -> None:
+        shown = self._media.read(row, self._style.link)
+        if isinstance(shown, Text):
+            self._add_text(shown.text)
+        elif isinstance(shown, Media) and shown.kind != "image":
+            self._add_block(shown)
+        elif shown:
+            self._add_inline(shown)
+
+    def _add_text(self, text: str) -> None:
+        if self._first_atom is None and text and not text.isspace():
+            self._first_atom = self._atom
+        self._buffer.add_text(text, self._style)
+
+    def _add_inline(self, inline: Inline) -> None:
+        if self._first_atom is None:
+            self._first_atom = self._atom
+        self._buffer.add(inline)
+
+    def _add_formula(self, formula: Formula, row: int) -> None:
+        if formula.display:
+            self._add_block(MathBlock(formula.tex, self._page.locator(row)))
+        elif formula.tex:
+            self._add_inline(Math(formula.tex))
+
+    def _add_block(self, block: Block) -> None:
+        self._flush()
+        self._frames[-1].parts.append(block)
+
+    def _flush(self) -> None:
+        first, self._first_atom = self._first_atom, None
+        inlines = self._buffer.take()
+        if first is None or not inlines:
+            return
+        pictures = [inline for inline in inlines if isinstance(inline, Media)]
+        if pictures and all(_shows_no_words(inline) for inline in inlines):
+            self._frames[-1].parts += pictures
+            return
+        page = self._page
+        before = page.atoms.tail_of[first]
+        xpath = page.locator(page.lines[self._line].block)
+        self._frames[-1].parts.append(
+            Paragraph(inlines, xpath, None if before < 0 else page.locator(before))
+        )
+
+    def _capture_code(self, row: int) -> bool:
+        if code := read_code(self._materials, row):
+            if self._starts_hidden_run(code.text):
+                self._add_block(Paragraph((Label(_HIDDEN),), code.xpath))
+            self._add_block(code)
+        fates, atoms = self._materials.fates.of, self._page.atoms
+        for atom in range(self._nodes.starts[row], self._nodes.ends[row]):
+            if atoms.kinds[atom] == AtomKind.MEDIA and fates[atom] == self._materials.building:
+                self._read_media(atoms.owners[atom])
+        return True
+
+    def _capture_loose_code(self, row: int) -> bool:
+        return stands_as_block(self._materials, row) and self._capture_code(row)
+
+    def _capture_math(self, row: int) -> bool:
+        formula = read_formula(self._materials, row)
+        if formula is not None:
+            self._add_formula(formula, row)
+        return formula is not None
+
+    def _capture_reference(self, row: int) -> bool:
+        number = self._notes.refer(row) if self._notes else None
+        if number:
+            self._add_inline(NoteReference(number))
+        return bool(number)
+
+    def _capture_attachment(self, row: int) -> bool:
+        label = " ".join(self._materials.kept_prose(row).split())
+        if label:
+            url = self._materials.address(row)
+            self._add_block(Media("file", url, label, xpath=self._page.locator(row)))
+        return bool(label)
+
+    def _capture_image_meta(self, row: int) -> bool:
+        """Discourse captions each picture with its file name and size."""
+        above = self._materials.ancestors(row, 3)
+        is_meta = any("lightbox" in self._nodes.classes[node] for node in above)
+        if is_meta := is_meta and self._materials.size(row) < 16:
+            self._materials.set_aside(row, "image-meta")
+        return is_meta
+
+    def _capture_gutter(self, row: int) -> bool:
+        if gutter := is_gutter(self._materials, row):
+            self._materials.set_aside(row, "line-numbers")
+        return gutter
+
+    def _capture_ruby_bracket(self, row: int) -> bool:
+        """Readings get brackets of ours, whether or not the page supplied any."""
+        if bracket := not any(map(str.isalnum, self._materials.raw_prose(row))):
+            self._materials.set_aside(row, "ruby-bracket")
+        return bracket
+
+
+def _shows_no_words(inline: Inline) -> bool:
+    return isinstance(inline, Media | LineBreak) or (
+        isinstance(inline, Text) and is_blank(inline.text)
+    )
+
+
+_TEXT, _INERT = AtomKind.TEXT.value, AtomKind.INERT.value
+_CAPTURES: dict[str, Callable[[_Walker, int], bool]] = {
+    "code": _Walker._capture_code,
+    "loose_code": _Walker._capture_loose_code,
+    "math": _Walker._capture_math,
+    "reference": _Walker._capture_reference,
+    "attachment": _Walker._capture_attachment,
+    "image_meta": _Walker._capture_image_meta,
+    "gutter": _Walker._capture_gutter,
+    "ruby_bracket": _Walker._capture_ruby_bracket,
+}

@@ -1,0 +1,74 @@
+"""The `smallprint` command. Results go to standard output, and all else to standard error."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from smallprint._errors import ConfigError, SmallprintError
+from smallprint._version import __version__
+from smallprint.cli._output import FAILED, USAGE, say
+
+# Each command's module has `add_arguments(parser)` and `run(arguments) -> int`.
+_COMMANDS = {
+    "extract": "print a saved page's content (the default command)",
+    "batch": "extract many pages, folders or archives",
+    "publish": "write a page into Notion or an Obsidian vault",
+    "locate": "trace a quote to its place in the page",
+    "verify": "check that Markdown and Notion show the same content",
+    "diff-parsers": "compare what two parsers make of pages",
+    "plugins": "list the installed components and their options",
+    "mcp": "serve snapshots to agents over stdio",
+}
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    try:
+        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes standard output again at exit, and would complain then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (SmallprintError, OSError) as error:
+        say(f"error: {error}")
+        return USAGE if isinstance(error, ConfigError) else FAILED
+    except KeyboardInterrupt:
+        say("interrupted")
+        return _INTERRUPTED
+    return status
+
+
+def _dispatch(words: list[str]) -> int:
+    named = bool(words) and words[0] in _COMMANDS
+    command = words.pop(0) if named else "extract"
+    if named:
+        parser = argparse.ArgumentParser(f"smallprint {command}", description=_COMMANDS[command])
+    else:
+        parser = argparse.ArgumentParser(
+            "smallprint",
+            description="Turn a saved web page into clean content without losing the small print.",
+            epilog=_overview(),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        parser.add_argument("--version", action="version", version=f"smallprint {__version__}")
+    module = importlib.import_module(f"{__name__}._{command.replace('-', '_')}")
+    module.add_arguments(parser)
+    status: int = module.run(parser.parse_args(words))
+    return status
+
+
+def _overview() -> str:
+    commands = "\n".join(f"  {name:<14}{summary}" for name, summary in _COMMANDS.items())
+    return (
+        f"commands (each has its own --help):\n{commands}\n\n"
+        "exit status: 0 done, 1 failed, 2 wrong usage or configuration, 3 held for review"
+    )

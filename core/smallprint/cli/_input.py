@@ -1,0 +1,80 @@
+"""The flags that choose a configuration and read a page, shared by the commands."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from smallprint._config import DEFAULT_PROFILE, Config
+from smallprint._decisions import Decisions
+from smallprint._errors import InputError, LimitError
+from smallprint._pipeline import Pipeline
+from smallprint._result import Result
+from smallprint.cli._output import say
+from smallprint.sources._snapshot import Snapshot
+
+_FOUND_CONFIG = Path("smallprint.toml")
+
+
+def add_config_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--profile", metavar="P", help="auto (default), reference, or a TOML file")
+    add("--config", metavar="F", help="a TOML file (default: smallprint.toml, if there is one)")
+    add("--parser", metavar="P", help="lxml (default) or selectolax")
+    add("--scope", metavar="XPATH", help="the one element that holds the content")
+    add("--exclude", metavar="XPATH", action="append", help="an element to leave out; repeatable")
+
+
+def add_page_arguments(parser: argparse.ArgumentParser) -> None:
+    """The configuration's flags, and those that describe one page."""
+    add = parser.add_argument
+    add("--url", help="the address that the page was saved from; it is never fetched")
+    add_config_arguments(parser)
+    add("--decisions", metavar="F", help="a reviewer's decisions, saved from the review page")
+    add("--encoding", metavar="E", help="the encoding, if the page declares the wrong one")
+
+
+def config_file(arguments: argparse.Namespace) -> str | None:
+    return arguments.config or (str(_FOUND_CONFIG) if _FOUND_CONFIG.is_file() else None)
+
+
+def load_config(arguments: argparse.Namespace, **changes: Any) -> Config:
+    """The profile, under the configuration file, under the flags."""
+    if file := config_file(arguments):
+        config = Config.load(Path(file), profile=arguments.profile)
+    else:
+        config = Config.load(arguments.profile or DEFAULT_PROFILE)
+    exclude = tuple(arguments.exclude or ())
+    return config.override(
+        parser=arguments.parser, scope=arguments.scope, exclude=exclude, **changes
+    )
+
+
+def load_pipeline(arguments: argparse.Namespace, **changes: Any) -> Pipeline:
+    pipeline = Pipeline(load_config(arguments, **changes))
+    for problem in pipeline.problems:
+        say(f"warning: {problem}")
+    return pipeline
+
+
+def read_snapshot(file: str, arguments: argparse.Namespace, config: Config) -> Snapshot:
+    """The page in a file, or for `-` on standard input."""
+    options = {"url": arguments.url, "encoding": arguments.encoding, "limits": config.limits}
+    if file == "-":
+        return Snapshot.from_bytes(sys.stdin.buffer.read(config.limits.input_bytes + 1), **options)
+    if file.startswith(("http://", "https://")):
+        raise InputError("smallprint fetches nothing; save the page, then give the file and --url")
+    return Snapshot.from_file(file, **options)
+
+
+def extract_file(file: str, arguments: argparse.Namespace, pipeline: Pipeline) -> Result:
+    """Run the pipeline on one file, naming the file in any error about it."""
+    decisions = Decisions.load(arguments.decisions) if arguments.decisions else None
+    try:
+        return pipeline.run(read_snapshot(file, arguments, pipeline.config), decisions=decisions)
+    except (InputError, LimitError) as error:
+        if file in str(error) or file == "-":
+            raise
+        raise type(error)(f"{file}: {error}") from None

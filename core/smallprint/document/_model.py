@@ -1,0 +1,224 @@
+"""The Document: a small, closed, immutable model of blocks and inlines."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import attrs
+
+MediaKind = Literal["image", "video", "audio", "embed", "file"]
+
+
+@attrs.frozen(kw_only=True, cache_hash=True)
+class Style:
+    bold: bool = False
+    italic: bool = False
+    struck: bool = False
+    code: bool = False
+    script: Literal["sup", "sub"] | None = None
+    link: str | None = None
+    """An http(s) address without credentials, a `mailto:`, or, with no base, a relative one."""
+
+
+PLAIN = Style()
+
+
+@attrs.frozen
+class Text:
+    """A run of the page's words in one style. It is never empty and holds no newline."""
+
+    text: str
+    style: Style = PLAIN
+
+
+@attrs.frozen
+class Label:
+    """Words of ours, such as `[hidden] `. Reading exits show them; `result.text` does not."""
+
+    text: str
+    bold: bool = False
+
+
+@attrs.frozen
+class LineBreak:
+    pass
+
+
+@attrs.frozen
+class Math:
+    tex: str
+
+
+@attrs.frozen
+class NoteReference:
+    number: int
+
+
+@attrs.frozen
+class Media:
+    """A picture, recording, frame or attachment. It stands as a block, or within a line."""
+
+    kind: MediaKind
+    url: str | None = None
+    """`None` when the page gives no address that is safe to show; the label then stands alone."""
+    label: str = ""
+    """The alternative text or title, or an attachment's link text."""
+    link: str | None = None
+    data: bytes | None = attrs.field(default=None, repr=False)
+    """The image itself, when the snapshot holds it."""
+    media_type: str | None = None
+    xpath: str = ""
+
+
+Inline = Text | Label | LineBreak | Math | NoteReference | Media
+
+
+@attrs.frozen
+class Paragraph:
+    inlines: tuple[Inline, ...]
+    xpath: str = ""
+    tail_of: str | None = None
+    """The node that this text followed, when it stood loose in the element at `xpath`."""
+
+
+@attrs.frozen
+class Heading:
+    level: int
+    inlines: tuple[Inline, ...]
+    """Always one line."""
+    xpath: str = ""
+
+
+@attrs.frozen
+class CodeBlock:
+    text: str
+    language: str | None = None
+    xpath: str = ""
+
+
+@attrs.frozen
+class MathBlock:
+    tex: str
+    xpath: str = ""
+
+
+@attrs.frozen
+class Rule:
+    xpath: str = ""
+
+
+@attrs.frozen
+class Quote:
+    blocks: tuple[Block, ...]
+    xpath: str = ""
+
+
+@attrs.frozen
+class Callout:
+    kind: str
+    """`note`, `tip`, `important`, `warning` or `danger`; for notices, the notice's kind."""
+    title: tuple[Inline, ...]
+    blocks: tuple[Block, ...]
+    xpath: str = ""
+
+
+@attrs.frozen
+class Details:
+    summary: tuple[Inline, ...]
+    blocks: tuple[Block, ...]
+    xpath: str = ""
+
+
+@attrs.frozen
+class Figure:
+    blocks: tuple[Block, ...]
+    caption: tuple[Inline, ...]
+    xpath: str = ""
+
+
+@attrs.frozen
+class Post:
+    """One post of a thread, with its author and date as the page shows them."""
+
+    author: tuple[Inline, ...]
+    date: tuple[Inline, ...]
+    blocks: tuple[Block, ...]
+    xpath: str = ""
+
+
+@attrs.frozen
+class ListItem:
+    blocks: tuple[Block, ...]
+    number: int | None = None
+    """As the page numbers it, so a partly kept list has gaps. `None` in a bulleted list."""
+    checked: bool | None = None
+
+
+@attrs.frozen
+class ListBlock:
+    items: tuple[ListItem, ...]
+    xpath: str = ""
+
+
+@attrs.frozen
+class Definition:
+    terms: tuple[tuple[Inline, ...], ...]
+    blocks: tuple[Block, ...]
+
+
+@attrs.frozen
+class DefinitionList:
+    items: tuple[Definition, ...]
+    xpath: str = ""
+
+
+@attrs.frozen
+class Cell:
+    blocks: tuple[Block, ...] = ()
+    header: bool = False
+    colspan: int = 1
+    rowspan: int = 1
+
+
+@attrs.frozen
+class Table:
+    rows: tuple[tuple[Cell, ...], ...]
+    """All of one width. A position that a span covers holds an empty cell."""
+    has_header: bool = False
+    """Whether the first row names the columns."""
+    caption: tuple[Inline, ...] = ()
+    xpath: str = ""
+
+
+Block = (
+    Paragraph
+    | Heading
+    | CodeBlock
+    | MathBlock
+    | Rule
+    | Media
+    | Quote
+    | ListBlock
+    | Table
+    | Callout
+    | Details
+    | Figure
+    | Post
+    | DefinitionList
+)
+
+
+@attrs.frozen
+class Footnote:
+    number: int
+    blocks: tuple[Block, ...]
+    xpath: str = ""
+
+
+@attrs.frozen
+class Document:
+    """The main content. Blocks nest to a small bounded depth, so code may recurse over them."""
+
+    blocks: tuple[Block, ...] = ()
+    footnotes: tuple[Footnote, ...] = ()
+    """The referenced notes, numbered from 1. A note with no reference stays among the blocks."""

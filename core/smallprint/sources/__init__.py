@@ -1,0 +1,1 @@
+"""Where snapshots come from. The public names are exported by `smallprint`."""

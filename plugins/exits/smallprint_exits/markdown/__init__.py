@@ -1,0 +1,24 @@
+"""The `markdown` exit, and the writer that other exits build on."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+import attrs
+
+from smallprint import Result
+from smallprint.document import reading
+from smallprint_exits.markdown._blocks import MarkdownWriter, indent
+from smallprint_exits.markdown._escaping import destination, escape
+
+__all__ = ["MarkdownExit", "MarkdownWriter", "destination", "escape", "indent"]
+
+
+@attrs.frozen
+class MarkdownExit:
+    """GitHub Flavored Markdown, with the notices at the end."""
+
+    suffix: ClassVar[str] = ".md"
+
+    def render(self, result: Result) -> str:
+        return MarkdownWriter().document(reading(result))

@@ -1,0 +1,208 @@
+"""Writes blocks as GFM. A dialect subclasses the writer and changes the forms that differ."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from smallprint.document import (
+    Block,
+    Cell,
+    CodeBlock,
+    Footnote,
+    Heading,
+    Inline,
+    Label,
+    ListBlock,
+    ListItem,
+    Math,
+    MathBlock,
+    Media,
+    Paragraph,
+    Quote,
+    Reading,
+    Rule,
+    Table,
+    Text,
+    fold,
+    media_name,
+    simplify,
+)
+from smallprint_exits.markdown._escaping import (
+    backticks,
+    code_span,
+    destination,
+    escape,
+    escape_line_start,
+)
+from smallprint_exits.markdown._inlines import InlineWriter
+
+_BASIC = (Paragraph, Heading, CodeBlock, MathBlock, Rule, Media, Quote, ListBlock, Table)
+# TeX that a GFM parser with no math extension would change.
+_FRAGILE_TEX = re.compile(
+    r"[`\[\]<&~|$@]|\\(?![A-Za-z])|://|www\.|%%|==|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])"
+)
+_CLOSING_HASHES = re.compile(r"(?<![^ ])#(?=#*$)")
+_LARGEST_NUMBER = 999_999_999
+
+
+def indent(text: str, first: str, rest: str) -> str:
+    """Put `first` before the first line, and `rest` before the others."""
+    head, *lines = text.split("\n")
+    blank = rest.rstrip()
+    return "\n".join((first + head, *(rest + line if line else blank for line in lines)))
+
+
+class MarkdownWriter:
+    def document(self, parts: Reading) -> str:
+        notes = map(self.footnote, parts.footnotes)
+        sections = (self.blocks(parts.blocks), *notes, self.blocks(parts.notices))
+        return "\n\n".join(filter(None, sections)) + "\n"
+
+    def blocks(self, blocks: Iterable[Block]) -> str:
+        return "\n\n".join(self._written(blocks))
+
+    def footnote(self, note: Footnote) -> str:
+        first = f"[^{note.number}]:" + (" " if _starts_with_text(note.blocks) else "\n    ")
+        return indent(self.blocks(note.blocks), first, "    ").rstrip()
+
+    def has_form(self, block: Block) -> bool:
+        """Whether `block` writes this kind. Any other is simplified until it does."""
+        return isinstance(block, _BASIC)
+
+    def block(self, block: Block) -> str:
+        match block:
+            case Paragraph():
+                return self.paragraph(block.inlines)
+            case Heading():
+                text = _CLOSING_HASHES.sub(r"\\#", self.line(block.inlines).strip())
+                return f"{'#' * block.level} {text}"
+            case CodeBlock():
+                return self.code(
+                    block.text, "latex" if block.language == "math" else block.language
+                )
+            case MathBlock():
+                return self.display_math(block.tex)
+            case Media():
+                return self.paragraph((block,))
+            case Quote():
+                return indent(self.blocks(block.blocks), "> ", "> ")
+            case Table():
+                return self.table(block)
+        # Dashes would open front matter at the top, and join a bullet's own dash in a list.
+        return "***"
+
+    def paragraph(self, inlines: Sequence[Inline]) -> str:
+        lines = self._inlines(inlines, "\n").split("\n")
+        *broken, last = (escape_line_start(line.strip(" \t")) for line in lines)
+        return "".join(f"{line}  \n" if line else "\\\n" for line in broken) + last
+
+    def line(self, inlines: Sequence[Inline]) -> str:
+        """Inlines where only one line of source is possible."""
+        return self._inlines(inlines, "<br>")
+
+    def code(self, text: str, language: str | None) -> str:
+        fence = backticks(text, 3)
+        return f"{fence}{language or ''}\n{text}\n{fence}"
+
+    def display_math(self, tex: str) -> str:
+        return self.code(tex, "math")
+
+    def inline_math(self, tex: str, before: str, after: str) -> str:
+        """`before` and `after` are the neighbouring characters, if there are any."""
+        return f"${code_span(tex)}$" if _FRAGILE_TEX.search(tex) else f"${tex}$"
+
+    def media(self, media: Media, dollars: bool) -> str:
+        label = escape(media.label if media.kind == "image" else media_name(media), dollars=dollars)
+        if media.kind == "image" and media.url:
+            image = f"![{label}]({destination(media.url)})"
+            return f"[{image}]({destination(media.link)})" if media.link else image
+        label = label or media_name(media)
+        url = media.url or media.link
+        return f"[{label}]({destination(url)})" if url else label
+
+    def table(self, table: Table) -> str:
+        rows = [[self._cell(cell) for cell in row] for row in table.rows]
+        width = len(rows[0])
+        header = rows.pop(0) if table.has_header else [""] * width
+        lines = "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * width, *rows))
+        return f"{self.paragraph(table.caption)}\n\n{lines}" if table.caption else lines
+
+    def _cell(self, cell: Cell) -> str:
+        """Text has its pipes escaped already. A table needs that in code and math too."""
+        text = self.line(fold(cell.blocks)).strip(" \t")
+        return _escape_bare_pipes(text) if "|" in text else text
+
+    def _inlines(self, inlines: Sequence[Inline], line_break: str) -> str:
+        dollars = sum(map(_dollars, inlines)) > 1
+        return InlineWriter(line_break, self.inline_math, self.media, dollars).write(inlines)
+
+    def _expanded(self, blocks: Iterable[Block]) -> Iterator[Block]:
+        for block in blocks:
+            if self.has_form(block):
+                yield block
+            else:
+                yield from self._expanded(simplify(block))
+
+    def _written(self, blocks: Iterable[Block]) -> Iterator[str]:
+        # Lists that touch would join, unless their markers differ.
+        alternate = False
+        for block in self._expanded(blocks):
+            if not isinstance(block, ListBlock):
+                alternate = False
+                yield self.block(block)
+                continue
+            for items in _countable_runs(block.items):
+                yield self._list(items, alternate)
+                alternate = not alternate
+
+    def _list(self, items: list[ListItem], alternate: bool) -> str:
+        written, tight = [], True
+        for item in items:
+            number, blocks = item.number, list(self._expanded(item.blocks))
+            if number is None or not 0 <= number <= _LARGEST_NUMBER:
+                marker = "+ " if alternate else "- "
+            else:
+                marker = f"{number}{')' if alternate else '.'} "
+            lead = "" if number is None or marker[0].isdigit() else f"{number}\\. "
+            lead += {None: "", True: "[x] ", False: "[ ] "}[item.checked]
+            parts = list(self._written(blocks))
+            if lead and not _starts_with_text(blocks):
+                parts.insert(0, "")
+            compact = len(parts) == 1 or (len(parts) == 2 and _may_interrupt(blocks))
+            tight &= compact
+            body = lead + ("\n" if compact else "\n\n").join(parts)
+            written.append(indent(body, marker, " " * len(marker)))
+        return ("\n" if tight else "\n\n").join(written)
+
+
+def _dollars(inline: Inline) -> int:
+    if isinstance(inline, Text | Label):
+        return inline.text.count("$")
+    return inline.label.count("$") if isinstance(inline, Media) else 2 * isinstance(inline, Math)
+
+
+def _starts_with_text(blocks: Sequence[Block]) -> bool:
+    return bool(blocks) and isinstance(blocks[0], Paragraph | Media)
+
+
+def _may_interrupt(blocks: list[Block]) -> bool:
+    """Whether a nested list can follow its item's text with no blank line."""
+    last = blocks[-1]
+    return (
+        _starts_with_text(blocks)
+        and isinstance(last, ListBlock)
+        and last.items[0].number in (None, 1)
+    )
+
+
+def _countable_runs(items: Sequence[ListItem]) -> Iterator[list[ListItem]]:
+    """Markdown counts up from a list's first number, so a gap has to start another list."""
+    numbered = enumerate(items)
+    for _, run in groupby(numbered, lambda p: None if p[1].number is None else p[1].number - p[0]):
+        yield [item for _, item in run]
+
+
+def _escape_bare_pipes(text: str) -> str:
+    return re.sub(r"(?<!\\)\|", r"\\|", text)

@@ -1,0 +1,72 @@
+"""Keeps page text as text, in GFM and in Obsidian, escaping no more than is needed."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import quote
+
+# Each alternative is one character, in a context where it could open or close something. The
+# edge of a run counts as such a context, since anything may stand beside it.
+_SPECIAL = re.compile(
+    r"""(?=[\\`\[\]~|*_<&$=%\#^:.!])(?:
+      [`\[\]~|]
+    | \\ (?![^\W_])
+    | \* (?:(?<!\ \*)|(?!\ ))
+    | _ (?:(?<![^\W_]_)|(?![^\W_]))
+    | < (?![\ =]|\d+(?:[\ ,%]|[.]\d*\ ))
+    | & (?=\#?\w{0,32}(?:;|$))
+    | = (?:(?==)|(?<===)|(?<=^=)|$)
+    | % (?:(?=%)|(?<=%%)|(?<=^%))
+    | \# (?<![^\s*_~(\[]\#) (?=[^\s\d]|\d+[^\W\d]|$)
+    | \^ (?<!\S\^) (?=[A-Za-z0-9-]*\s*$)
+    | : (?=//|/?$) (?:(?<=http:)|(?<=https:)|(?<=ftp:)|(?<=^:)(?=//))
+    | \. (?<=www\.)
+    )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_LINE_START = re.compile(
+    r"""(?: \d{1,9} (?=[.)](?:\s|$))
+    | (?= > | \#{1,6}(?:\s|$) | [-+*](?:\s|$) | =+\s*$ | [-:][-:\s]*$ | --- ) )""",
+    re.VERBOSE,
+)
+_ENTITY = re.compile(r"&(?=#?\w{1,32};)")
+_UNSAFE_IN_ADDRESS = re.compile(r"[\s<>\\|`\"]|%%")
+_PARENTHESES = re.compile(r"[()]")
+_BALANCED = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
+_BACKTICKS = re.compile(r"`+")
+
+
+def escape(text: str, *, dollars: bool = True) -> str:
+    """Escape what can open a structure anywhere in a line.
+
+    `dollars` may be false where no second dollar sign can pair with one into math.
+    """
+    text = _SPECIAL.sub(r"\\\g<0>", text)
+    return text.replace("$", "\\$") if dollars else text
+
+
+def escape_line_start(line: str) -> str:
+    """Escape what opens a structure only at the start of a line."""
+    match = _LINE_START.match(line)
+    return f"{match[0]}\\{line[match.end() :]}" if match else line
+
+
+def destination(url: str) -> str:
+    """An address for the parentheses of a link or an image."""
+    url = _UNSAFE_IN_ADDRESS.sub(lambda match: quote(match[0]), url)
+    if not _BALANCED.fullmatch(url):
+        url = _PARENTHESES.sub(r"\\\g<0>", url)
+    # A backslash does not stop an entity here.
+    return _ENTITY.sub("&amp;", url)
+
+
+def backticks(text: str, least: int) -> str:
+    """A delimiter longer than any run of backticks in the text."""
+    return "`" * max(least, 1 + max(map(len, _BACKTICKS.findall(text)), default=0))
+
+
+def code_span(text: str) -> str:
+    # A parser strips one space from each end when both have one.
+    padded = "`" in (text[0], text[-1]) or (text[0] == text[-1] == " " and not text.isspace())
+    fence = backticks(text, 1)
+    return f"{fence} {text} {fence}" if padded else f"{fence}{text}{fence}"
