@@ -7,7 +7,7 @@ from itertools import groupby
 
 import attrs
 
-from smallprint._components import Decision, Hold, ReviewItem, Scope
+from smallprint._components import Decision, Hold, NoticeKind, ReviewItem, Scope
 from smallprint._evidence import Evidence
 from smallprint._fates import CORE, Cause, Fate, Fates
 from smallprint._ledger import write_ledger
@@ -63,6 +63,7 @@ def assemble(
         *scope.review,
         *_page_doubts(page),
         *(item for decision in decided if (item := _review_item(fates, decision))),
+        *_overruled(fates, findings.decisions),
         *materials.review,
     )
     evidence = Evidence(fates, scope.root, findings.excluded, ())
@@ -86,7 +87,7 @@ def _notices(materials: Materials) -> Iterator[Notice]:
         if inlines := build_excerpt(materials, runs):
             xpath, tail_of = fates.page.origin(runs[0].start, runs[-1].end)
             text = inline_text(inlines).strip()
-            kind = cause.kind or "limitation"
+            kind: NoticeKind = cause.kind or "limitation"
             yield Notice(kind, text, xpath, inlines, cause.reason, cause.component, tail_of)
 
 
@@ -97,6 +98,31 @@ def _page_doubts(page: Page) -> Iterator[ReviewItem]:
     if page.base.error == "unsupported_base":
         message = "The base address is unusable, so relative links were not resolved."
         yield ReviewItem("unsupported-base", message, page.base.chosen)
+
+
+def _overruled(fates: Fates, decisions: list[Decision]) -> Iterator[ReviewItem]:
+    """Policies cannot see each other, so only here does a removal of small print show."""
+    removals = [decision for decision in decisions if decision.action == "set_aside"]
+    remover: list[Decision | None] = [None] * len(fates.of) if removals else []
+    for removal in removals:
+        remover[removal.start : removal.end] = [removal] * (removal.end - removal.start)
+    for keep in decisions:
+        if keep.action != "keep" or not keep.kind or not any(fates.of[keep.start : keep.end]):
+            continue
+        for removal in filter(None, remover[keep.start : keep.end]):
+            if removal.component != keep.component:
+                message = (
+                    f"{removal.component} ({removal.reason}) would remove this {keep.kind},"
+                    f" which was kept: {_excerpt(fates.page, keep)}"
+                )
+                xpath = fates.page.origin(keep.start, keep.end)[0]
+                yield ReviewItem("would-remove-small-print", message, xpath)
+                break
+
+
+def _excerpt(page: Page, decision: Decision) -> str:
+    text = page.text(decision.start, decision.end)
+    return text if len(text) <= _EXCERPT_LENGTH else text[:_EXCERPT_LENGTH] + "…"
 
 
 def _review_item(fates: Fates, decision: Decision) -> ReviewItem | None:
@@ -112,8 +138,7 @@ def _review_item(fates: Fates, decision: Decision) -> ReviewItem | None:
     else:
         return None
     if decision.action == "keep":
-        text = page.text(start, end)
-        message += text if len(text) <= _EXCERPT_LENGTH else text[:_EXCERPT_LENGTH] + "…"
+        message += _excerpt(page, decision)
     if decision.node is not None:
         return ReviewItem(code, message, page.locator(decision.node))
     return ReviewItem(code, message, page.origin(start, end)[0] if start < end else None)

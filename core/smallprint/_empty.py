@@ -9,7 +9,8 @@ from smallprint.page._page import Page
 
 # What a page shows while its scripts have not run.
 _PLACEHOLDER = re.compile(
-    r"""\W*(?:loading|please\ wait|redirecting|just\ a\ moment|(?:页面|正在)?加载中?|请稍[候后等])\W*
+    r"""\W*(?:loading|please\ wait|redirecting|just\ a\ moment
+        |(?:页面|正在)?加载中?|请稍[候后等])\W*
     | .{0,120}(?:enable|turn\ on|requires?|needs?|without|启用|开启|打开).{0,20}javascript.{0,120}
     | .{0,60}javascript\ (?:is|must\ be)\ (?:required|disabled|enabled|not).{0,120}""",
     re.IGNORECASE | re.VERBOSE,

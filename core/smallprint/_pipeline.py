@@ -272,10 +272,12 @@ def extract(
     the profile's, which is `lxml`. `scope` and each of `exclude` is an XPath of one element.
     Raises a `SmallprintError` for bad input; a page that cannot be read comes back `held`.
     """
-    build = _cached_pipeline if is_profile(profile) else _pipeline
-    pipeline = build(
-        profile, parser, scope, (exclude,) if isinstance(exclude, str) else tuple(exclude)
-    )
+    excluded = (exclude,) if isinstance(exclude, str) else tuple(exclude)
+    # A file may change between calls, and a built-in profile cannot.
+    if isinstance(profile, str) and is_profile(profile):
+        pipeline = _cached_pipeline(profile, parser, scope, excluded)
+    else:
+        pipeline = _pipeline(profile, parser, scope, excluded)
     snapshot = Snapshot.from_bytes(raw, url, encoding=encoding, limits=pipeline.config.limits)
     return pipeline.run(snapshot, decisions=decisions)
 

@@ -29,11 +29,14 @@ from smallprint.document import (
     fold,
     one_line,
     restyle,
+    simplify,
 )
 
 LISTS = frozenset({"ul", "ol", "menu", "dir"})
 # More than this in a heading or a term means that its end tag is missing.
 _LONGEST_TITLE = 300
+# Markdown can count from 0 to this. Any other number is written out.
+_LARGEST_NUMBER = 999_999_999
 _CALLOUT_TITLE = re.compile(r"(?:^|[-_\s])(?:title|heading|label)\b|admonitionHeading")
 
 
@@ -186,6 +189,9 @@ class ItemFrame(Frame):
         if not (blocks := self.blocks()):
             return ()
         item = ListItem(blocks, self._number, self._checked())
+        if item.number is not None and not 0 <= item.number <= _LARGEST_NUMBER:
+            numbered = simplify(ListBlock((item,), self.xpath))
+            item = ListItem(numbered)
         return (Item(item, self.materials.page.locator(self._list_row)),)
 
     def _checked(self) -> bool | None:

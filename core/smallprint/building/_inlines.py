@@ -10,7 +10,7 @@ from smallprint.document._model import PLAIN
 _COLLAPSIBLE = re.compile("[ \t\n\r\f\u2028\u2029]{2,}|[\t\n\r\f\u2028\u2029]")
 _NEWLINES = re.compile("[\n\r\f\u2028\u2029]")
 # Besides spaces, pages indent and pad with these.
-_BLANK = " \t\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b\u202f\u205f\u3000\ufeff"
+_BLANK = " \t\xa0\u1680\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200C)))
 _FIRST_CJK = "\u2e80"
 
 

@@ -29,7 +29,7 @@ _ACCENTS = {
     "~": "tilde",
     "˙": "dot",
 }
-_FUNCTIONS = frozenset("sin cos tan cot sec csc log ln exp lim max min det gcd sup inf".split())  # noqa: SIM905
+_FUNCTIONS = frozenset("sin cos tan cot sec csc log ln exp lim max min det gcd sup inf".split())
 _SYMBOLS = str.maketrans(
     {char: f"\\{char}" for char in "#$%&_{}"}
     | {"\\": r"\backslash ", "−": "-", "×": r"\times ", "·": r"\cdot ", "⋅": r"\cdot "}

@@ -21,7 +21,8 @@ _KINDS: dict[str, MediaKind] = {
     "iframe": "embed",
 }
 # Where a lazy loader keeps the real address until it is scrolled to.
-_LAZY_SOURCES = ["data-src", "data-lazy-src", "data-original", "data-actualsrc", "data-lazy", "data-orig-src", "data-echo", "data-lazyload", "data-original-src", "nitro-lazy-src", "zoomfile", "file"]
+_LAZY_SOURCES = """data-src data-lazy-src data-original data-actualsrc data-lazy data-orig-src
+    data-echo data-lazyload data-original-src nitro-lazy-src zoomfile file""".split()
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _PLACEHOLDER = re.compile(
     r"(?:placeholder|blank|spacer|transparent|pixel|1x1|lazy|loading|loader|gr[ae]y|none)"
@@ -45,19 +46,25 @@ class MediaReader:
 
     def read(self, row: int, link: str | None) -> Media | Text | Math | None:
         """What a media element shows. Whatever shows nothing goes to the ledger."""
+        shown = "duplicate-image" if row in self._twins else self._read(row, link)
+        if isinstance(shown, str):
+            self._materials.set_aside(row, shown)
+            return None
+        return shown
+
+    def _read(self, row: int, link: str | None) -> Media | Text | Math | str:
+        """A string is the reason that there is nothing to show."""
         page = self._page
         kind, classes = _KINDS[page.nodes.tags[row]], page.nodes.classes[row]
-        if row in self._twins:
-            return None
         if self._is_pixel(row):
-            return self._set_aside(row, "tracking-pixel")
+            return "tracking-pixel"
         names = ("alt",) if kind == "image" else ("title", "aria-label")
         label = collapse(next(filter(None, (page.attribute(row, name) for name in names)), ""))
         written = list(self._addresses(row))
         if kind == "image":
             if _EMOJI_CLASS.search(classes) or any(map(_EMOJI_PATH.search, written[:1])):
                 label = label or collapse(page.attribute(row, "title") or "")
-                return Text(label) if label else self._set_aside(row, "decoration")
+                return Text(label) if label else "decoration"
             if label and (_MATH_CLASS.search(classes) or page.attribute(row, "eeimg")):
                 return Math(label)
             if twin := self._twin(row):
@@ -68,7 +75,7 @@ class MediaReader:
 
     def _choose(
         self, row: int, kind: MediaKind, label: str, link: str | None, written: list[str]
-    ) -> Media | None:
+    ) -> Media | str:
         xpath = self._page.locator(row)
         written.sort(key=_rank)
         url = next(filter(None, map(self._resolve, written)), None)
@@ -82,7 +89,7 @@ class MediaReader:
             message = f"This {kind} {where}, so only its description is shown."
             self._materials.review.append(ReviewItem("media-withheld", message, xpath))
         if not (url or saved or label):
-            return self._set_aside(row, "no-address")
+            return "no-address"
         media_type, data = saved or (None, None)
         return Media(kind, url, label, None if link == url else link, data, media_type, xpath)
 
@@ -147,9 +154,6 @@ class MediaReader:
         sizes = [self._page.attribute(row, name) for name in ("width", "height")]
         lazy = any(name in _LAZY_SOURCES for name in self._page.attribute_names(row))
         return not lazy and all(size in ("0", "1", "0px", "1px") for size in sizes)
-
-    def _set_aside(self, row: int, reason: str) -> None:
-        self._materials.set_aside(row, reason)
 
 
 def _rank(address: str) -> int:

@@ -11,10 +11,10 @@ from smallprint.building._materials import Materials
 from smallprint.document import Inline, Post, Style, Text
 from smallprint.page._prose import Line
 
-# Discourse (saved without and with scripts), XenForo, phpBB, vBulletin, Invision, Flarum, WordPress.
+# Discourse (without and with scripts), XenForo, phpBB, vBulletin, Invision, Flarum, WordPress.
 POST_CLASSES = frozenset(
     """crawler-post topic-post message--post has-profile postcontainer cPost CommentPost
-    comment-body""".split()  # noqa: SIM905
+    comment-body""".split()
 )
 POST_TYPES = ("/Comment", "/Answer")
 _AUTHOR_CLASSES = frozenset(

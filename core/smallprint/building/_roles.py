@@ -58,7 +58,7 @@ _CALLOUT_KINDS = {
 _CALLOUT_TAGS = frozenset({"div", "aside", "section", "blockquote", "p"})
 _CALLOUT_CLASSES = frozenset(
     """admonition admonitionblock theme-admonition callout alert markdown-alert notecard
-    custom-block starlight-aside note tip important warning caution danger""".split()  # noqa: SIM905
+    custom-block starlight-aside note tip important warning caution danger""".split()
 )
 _LARGEST_CALLOUT = 300  # atoms; past that the class styles a whole page
 

@@ -52,5 +52,6 @@ def reading(result: Result) -> Reading:
         Callout(kind, (Label(words[kind], bold=True),), tuple(paragraphs), paragraphs[0].xpath)
         for kind, paragraphs in by_kind.items()
     ]
-    notices = (Heading(2, (Label(words["heading"]),)), *callouts) if callouts else ()
+    heading = Heading(2, (Label(words["heading"]),))
+    notices: tuple[Block, ...] = (heading, *callouts) if callouts else ()
     return Reading(result.document.blocks, result.document.footnotes, notices)

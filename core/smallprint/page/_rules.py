@@ -17,7 +17,7 @@ BLOCKS = (
         """address article aside blockquote body caption center dd details dialog dir div dl dt
         fieldset figcaption figure footer form head header hgroup hr html legend li main menu nav
         ol optgroup option p search section summary table tbody td textarea tfoot th thead tr
-        ul""".split()  # noqa: SIM905
+        ul""".split()
     )
 )
 

@@ -44,7 +44,6 @@ _FRAGILE_TEX = re.compile(
     r"[`\[\]<&~|$@]|\\(?![A-Za-z])|://|www\.|%%|==|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])"
 )
 _CLOSING_HASHES = re.compile(r"(?<![^ ])#(?=#*$)")
-_LARGEST_NUMBER = 999_999_999
 
 
 def indent(text: str, first: str, rest: str) -> str:
@@ -161,12 +160,11 @@ class MarkdownWriter:
         written, tight = [], True
         for item in items:
             number, blocks = item.number, list(self._expanded(item.blocks))
-            if number is None or not 0 <= number <= _LARGEST_NUMBER:
+            if number is None:
                 marker = "+ " if alternate else "- "
             else:
                 marker = f"{number}{')' if alternate else '.'} "
-            lead = "" if number is None or marker[0].isdigit() else f"{number}\\. "
-            lead += {None: "", True: "[x] ", False: "[ ] "}[item.checked]
+            lead = {None: "", True: "[x] ", False: "[ ] "}[item.checked]
             parts = list(self._written(blocks))
             if lead and not _starts_with_text(blocks):
                 parts.insert(0, "")

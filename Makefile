@@ -1,0 +1,41 @@
+# Each target sets up what it needs in .venv, and says nothing on standard output while it does.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+
+.PHONY: demo test lint benchmarks mutation
+
+demo: $(VENV)/.product
+	@$(BIN)/smallprint examples/article.html --url https://deskdrawer.example/reviews/quillbox.html
+
+test: $(VENV)/.test
+	$(BIN)/python -m pytest -q -n 2
+
+lint: $(VENV)/.test $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmarks: $(VENV)/.test $(VENV)/.benchmarks
+
+mutation: $(VENV)/.test $(VENV)/.mutation
+	$(BIN)/python -m benchmarks.mutation
+
+$(VENV)/.pip:
+	@$(PYTHON) -m venv $(VENV)
+	@$(PIP) install "pip>=25.1" >&2
+	@touch $@
+
+$(VENV)/.product: pyproject.toml $(VENV)/.pip
+	@$(PIP) install -e . >&2
+	@touch $@
+
+$(VENV)/.test: pyproject.toml $(VENV)/.pip
+	@$(PIP) install -e ".[test]" >&2
+	@touch $@ $(VENV)/.product
+
+$(VENV)/.lint $(VENV)/.benchmarks $(VENV)/.mutation: $(VENV)/.%: pyproject.toml $(VENV)/.pip
+	@$(PIP) install --group $* >&2
+	@touch $@
