@@ -1,0 +1,24 @@
+"""The `notion` exit and publisher."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+import attrs
+
+from smallprint import Result, dump_json
+from smallprint.document import reading
+from smallprint_exits.notion._blocks import page_blocks
+from smallprint_exits.notion._publisher import NotionPublisher
+
+__all__ = ["NotionExit", "NotionPublisher"]
+
+
+@attrs.frozen
+class NotionExit:
+    """The whole tree of Notion blocks, in the form that the API takes."""
+
+    suffix: ClassVar[str] = ".json"
+
+    def render(self, result: Result) -> str:
+        return dump_json({"children": page_blocks(reading(result))})
