@@ -2,31 +2,91 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 import attrs
 
 from smallprint import Decision, NoticeKind, Page, Scope
+from smallprint_exclusion.small_print._passages import Passage, Passages
+from smallprint_exclusion.small_print._vocabulary import load_vocabulary
+from smallprint_exclusion.small_print._weighing import Scales
+from smallprint_exclusion.small_print._words import DENSE, plain
 
-_PHRASES: dict[NoticeKind, tuple[str, ...]] = {
-    "disclosure": ("affiliate links", "earn a commission", "sponsored by"),
-    "limitation": ("informational purposes", "medical advice", "免责声明"),
-    "licence": ("creative commons", "不得转载"),
-}
+_REASON = "small-print"
+_SENTENCE_END = re.compile(r"[.!?] |[\n。！？]")
+
+
+def _have_words(phrases: Iterable[str]) -> None:
+    for phrase in phrases:
+        if not plain(phrase).strip(" .:"):
+            raise ValueError(f"the phrase {phrase!r} has no letters or digits")
+
+
+def _needle(phrase: str) -> str:
+    """A phrase matches whole words, except in a script that has no spaces between them."""
+    text = plain(phrase).removesuffix(". ")
+    return text.strip() if DENSE.search(text) else text
+
+
+def _sentences(text: str) -> set[str]:
+    return {sentence.strip(" .!?") for sentence in _SENTENCE_END.split(text.lower())} - {""}
 
 
 @attrs.frozen
 class SmallPrint:
-    """Keeps the lines that qualify the content, wherever they stand."""
+    """Keeps the passages that qualify the content, wherever on the page they stand."""
 
-    phrases: dict[NoticeKind, tuple[str, ...]] = attrs.field(factory=dict)
-    """More wording to keep, by kind."""
+    phrases: dict[NoticeKind, tuple[str, ...]] = attrs.field(factory=dict, hash=False)
+    """More wording by kind. A passage that has one of these is always small print."""
+    ignore: tuple[str, ...] = ()
+    """A passage that has one of these is never small print."""
+    model: str | None = None
+    """The path of word weights to use instead of the built-in ones."""
+
+    def __attrs_post_init__(self) -> None:
+        for phrases in (*self.phrases.values(), self.ignore):
+            _have_words(phrases)
+        if self.model is not None:
+            load_vocabulary(self.model)
 
     def decide(self, page: Page, scope: Scope) -> Iterator[Decision]:
-        wanted = [*self.phrases.items(), *_PHRASES.items()]
-        for line in page.lines:
-            text = line.text.casefold()
-            for kind, phrases in wanted:
-                if any(phrase.casefold() in text for phrase in phrases):
-                    yield Decision.keep(line, "small-print", kind=kind)
-                    break
+        passages = Passages(page, scope, short_links=bool(self.phrases))
+        scales = Scales(page, scope, passages, load_vocabulary(self.model))
+        inside = self._apply_options({f.passage: f.kind for f in scales.inside()}, passages.content)
+        for passage in _unsaid(sorted(inside), set()):
+            yield Decision.keep(passage, _REASON, kind=inside[passage])
+
+        found = {finding.passage: finding.kind for finding in scales.outside()}
+        outside = self._apply_options(found, passages.outside)
+        if not outside:
+            return
+        said = _sentences("\n".join(passage.text for passage in passages.content))
+        # Of several copies the fullest is kept, and a visible one before a hidden one.
+        ranked = sorted(outside, key=lambda p: (-len(p.text), page.hidden_atoms[p.start], p.start))
+        for passage in sorted(_unsaid(ranked, said)):
+            yield Decision.keep(passages.without_menus(passage), _REASON, kind=outside[passage])
+
+    def _apply_options(
+        self, found: dict[Passage, NoticeKind | None], passages: list[Passage]
+    ) -> dict[Passage, NoticeKind]:
+        kinds = {passage: kind or "limitation" for passage, kind in found.items()}
+        if not (self.phrases or self.ignore):
+            return kinds
+        wanted = [(_needle(text), kind) for kind, texts in self.phrases.items() for text in texts]
+        unwanted = [_needle(text) for text in self.ignore]
+        for passage in passages:
+            text = plain(passage.text)
+            if any(needle in text for needle in unwanted):
+                kinds.pop(passage, None)
+            elif kind := next((kind for needle, kind in wanted if needle in text), None):
+                kinds[passage] = kind
+        return kinds
+
+
+def _unsaid(passages: Iterable[Passage], said: set[str]) -> Iterator[Passage]:
+    """The passages that add a sentence to what has been said."""
+    for passage in passages:
+        if not (sentences := _sentences(passage.text)) <= said:
+            said |= sentences
+            yield passage
