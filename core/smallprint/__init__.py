@@ -14,6 +14,7 @@ from smallprint._config import Config
 from smallprint._decisions import Decisions, Verdict
 from smallprint._errors import ConfigError, InputError, LimitError, PluginError, SmallprintError
 from smallprint._evidence import Piece
+from smallprint._files import write_atomically
 from smallprint._hookspecs import hookimpl
 from smallprint._json import dump_json
 from smallprint._limits import Limits
@@ -60,4 +61,5 @@ __all__ = [
     "dump_json",
     "extract",
     "hookimpl",
+    "write_atomically",
 ]

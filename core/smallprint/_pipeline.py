@@ -22,6 +22,7 @@ from smallprint._empty import explain_emptiness
 from smallprint._errors import ConfigError
 from smallprint._hookspecs import ExclusionPolicy, Exit, LinkResolver, Parser, ScopeSelector
 from smallprint._links import Links
+from smallprint._outlets import Outlets
 from smallprint._registry import Component, Registry
 from smallprint._result import Live, Result, Source
 from smallprint._version import __version__
@@ -53,9 +54,8 @@ class Pipeline:
         self._resolvers: list[Component[LinkResolver]] = self._chain(
             "link resolver", "link_resolvers"
         )
-        self._exits: dict[str, Component[Exit]] = dict(
-            zip(config.exits, self._chain("exit", "exits"), strict=True)
-        )
+        self._chain("exit", "exits")
+        self._outlets = Outlets(self._registry, config.options)
         chosen: list[Component[Any]] = [
             self._parser,
             *self._selectors,
@@ -120,18 +120,12 @@ class Pipeline:
             decisions=decisions,
             config=self._recorded,
             versions=dict(self._versions),
-            live=Live(parts.evidence, self._render),
+            live=Live(parts.evidence, self._outlets),
         )
 
     def exit(self, name: str) -> Exit:
         """The exit with this name and its configured options. Raises `ConfigError` if unknown."""
-        if name not in self._exits:
-            self._exits[name] = self._registry.create("exit", name, self.config.options)
-        return self._exits[name].instance
-
-    def _render(self, result: Result, name: str) -> str:
-        self.exit(name)
-        return _render(self._exits[name], result)
+        return self._outlets.exit(name).instance
 
     def _create(self, kind: str, key: str, name: str) -> Component[Any]:
         try:
@@ -240,19 +234,6 @@ def _snapshot_doubts(snapshot: Snapshot, encoding: str, text: str) -> Iterable[R
             f"Read as {encoding}, the page has {count:,} replacement character(s), U+FFFD."
             " If that is the wrong encoding, name the right one with --encoding.",
         )
-
-
-def _render(component: Component[Exit], result: Result) -> str:
-    with component.blamed() as exit:
-        output = exit.render(result)
-        if not isinstance(output, str):
-            raise TypeError(f"it returned {type(output).__name__}, not str")
-    return output
-
-
-def render_reloaded(result: Result, exit: str) -> str:
-    """Needs only the exit, since the plugins that made the result may not be installed here."""
-    return _render(Registry().create("exit", exit, result.config.options), result)
 
 
 def extract(

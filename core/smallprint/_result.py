@@ -13,6 +13,8 @@ from smallprint._config import Config
 from smallprint._decisions import Decisions
 from smallprint._errors import SmallprintError
 from smallprint._evidence import Evidence
+from smallprint._outlets import Outlets
+from smallprint._registry import Registry
 from smallprint.document import Document, Inline, block_text
 from smallprint.metadata import Metadata
 from smallprint.page._base import Base
@@ -66,7 +68,7 @@ class Live:
     """What only the run that made a result can give. It is neither stored nor pickled."""
 
     evidence: Evidence
-    render: Callable[[Result, str], str]
+    outlets: Outlets
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(None), ()
@@ -122,11 +124,13 @@ class Result:
 
     def render(self, exit: str = "markdown") -> str:
         """The result in the format of the exit with this name."""
-        if self._live is not None:
-            return self._live.render(self, exit)
-        from smallprint._pipeline import render_reloaded  # the pipeline imports this module
+        return self._outlets().render(self, exit)
 
-        return render_reloaded(self, exit)
+    def publish(
+        self, publisher: str, *, progress: Callable[[str], None] | None = None, **options: Any
+    ) -> str:
+        """Write the result somewhere, and say where. `options` override the configured ones."""
+        return self._outlets().publish(self, publisher, progress or (lambda step: None), options)
 
     def to_json(self) -> str:
         from smallprint._stored import dump_result  # builds converters that most runs never use
@@ -139,3 +143,7 @@ class Result:
         from smallprint._stored import load_result
 
         return load_result(text)
+
+    def _outlets(self) -> Outlets:
+        """A reloaded result needs only its exit: the plugins that made it may not be here."""
+        return self._live.outlets if self._live else Outlets(Registry(), self.config.options)

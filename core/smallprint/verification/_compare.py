@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from os.path import commonprefix
 
 import attrs
 
 from smallprint._result import Result
 from smallprint.document import reading
-from smallprint.verification import _markdown
+from smallprint.verification import _markdown, _notion
 from smallprint.verification._expected import Passage
 
 _CONTEXT = 30
@@ -32,8 +31,11 @@ def verify(result: Result) -> list[Difference]:
     """The first difference in each of Markdown and Notion. An empty list is a pass."""
     parts = reading(result)
     markdown = _markdown.shown(result.render("markdown"))
+    notion = _notion.shown(result.render("notion"))
     differences = [
         _first_difference("markdown", _markdown.expected(parts), markdown, space=" "),
+        # Notion's limits can split a word between two blocks.
+        _first_difference("notion", _notion.expected(parts), notion, space=""),
     ]
     return [difference for difference in differences if difference]
 
@@ -48,7 +50,9 @@ def _first_difference(
             continue
         wanted = space.join(words) + space
         if not found.startswith(wanted, position):
-            same = len(commonprefix([wanted, found[position : position + len(wanted)]]))
+            same = next(
+                i for i, char in enumerate(wanted) if not found.startswith(char, position + i)
+            )
             start, end = max(same - _CONTEXT, 0), same + _CONTEXT
             seen = found[position + start : position + end]
             return Difference(exit, xpath or None, wanted[start:end].strip(), seen.strip())

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from smallprint.document import (
@@ -14,10 +16,8 @@ from smallprint.document import (
     MathBlock,
     Media,
     Paragraph,
-    Quote,
     Rule,
     Table,
-    children,
     fold,
     simplify,
 )
@@ -28,8 +28,18 @@ class Passage(NamedTuple):
     xpath: str
 
 
-def passages(blocks: Iterable[Block], show: Callable[[Inline], str]) -> Iterator[Passage]:
-    """`show` gives an inline's text in the format under test. List markers are structure."""
+def passages(
+    blocks: Iterable[Block],
+    show: Callable[[Inline], str],
+    *,
+    widest: int = sys.maxsize,
+    tasks: bool = False,
+) -> Iterator[Passage]:
+    """`show` gives an inline's text in the format under test, and `widest` its widest table.
+
+    List markers are structure. With `tasks`, a checkbox reads as `[x]` or `[ ]`.
+    """
+    inner = partial(passages, show=show, widest=widest, tasks=tasks)
     for block in blocks:
         match block:
             case Paragraph() | Heading():
@@ -40,11 +50,14 @@ def passages(blocks: Iterable[Block], show: Callable[[Inline], str]) -> Iterator
                 yield Passage(show(block), block.xpath)
             case Rule():
                 pass
-            case Quote() | ListBlock():
-                yield from passages(children(block), show)
-            case Table():
+            case ListBlock():
+                for item in block.items:
+                    if tasks and item.checked is not None:
+                        yield Passage("[x]" if item.checked else "[ ]", block.xpath)
+                    yield from inner(item.blocks)
+            case Table() if len(block.rows[0]) <= widest:
                 yield Passage("".join(map(show, block.caption)), block.xpath)
                 for cell in (cell for row in block.rows for cell in row if cell.blocks):
                     yield Passage("".join(map(show, fold(cell.blocks))), cell.blocks[0].xpath)
             case _:
-                yield from passages(simplify(block), show)
+                yield from inner(simplify(block))

@@ -43,10 +43,10 @@ def expected(parts: Reading) -> Iterator[Passage]:
                 return inline.label if inline.kind == "image" and inline.url else media_name(inline)
         return inline.text
 
-    yield from passages((*parts.blocks, *parts.notices), show)
+    yield from passages((*parts.blocks, *parts.notices), show, tasks=True)
     notes = {note.number: note for note in parts.footnotes}
     for number in (*referenced, *(number for number in notes if number not in referenced)):
-        yield from passages(notes[number].blocks, show)
+        yield from passages(notes[number].blocks, show, tasks=True)
 
 
 def shown(markdown: str) -> str:
@@ -72,6 +72,9 @@ class _VisibleText(HTMLParser):
             self.parts.append(f"(a live <{tag}> element)")
         elif tag == "img":
             self.parts.append(attributes.get("alt") or "")
+        elif tag == "input":
+            # Inside a quote, the parser leaves these same characters as text.
+            self.parts.append("[x] " if "checked" in attributes else "[ ] ")
         elif tag in BLOCKS or tag == "br":
             self.parts.append(" ")
         elif "data-footnote-ref" in attributes or "data-footnote-backref" in attributes:
