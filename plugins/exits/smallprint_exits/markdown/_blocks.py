@@ -108,8 +108,7 @@ class MarkdownWriter:
     def display_math(self, tex: str) -> str:
         return self.code(tex, "math")
 
-    def inline_math(self, tex: str, before: str, after: str) -> str:
-        """`before` and `after` are the neighbouring characters, if there are any."""
+    def inline_math(self, tex: str) -> str:
         return f"${code_span(tex)}$" if _FRAGILE_TEX.search(tex) else f"${tex}$"
 
     def media(self, media: Media, dollars: bool) -> str:
@@ -129,13 +128,12 @@ class MarkdownWriter:
         return f"{self.paragraph(table.caption)}\n\n{lines}" if table.caption else lines
 
     def _cell(self, cell: Cell) -> str:
-        """Text has its pipes escaped already. A table needs that in code and math too."""
-        text = self.line(fold(cell.blocks)).strip(" \t")
-        return _escape_bare_pipes(text) if "|" in text else text
+        return self._inlines(fold(cell.blocks), "<br>", in_cell=True).strip(" \t")
 
-    def _inlines(self, inlines: Sequence[Inline], line_break: str) -> str:
+    def _inlines(self, inlines: Sequence[Inline], line_break: str, *, in_cell: bool = False) -> str:
         dollars = sum(map(_dollars, inlines)) > 1
-        return InlineWriter(line_break, self.inline_math, self.media, dollars).write(inlines)
+        writer = InlineWriter(line_break, self.inline_math, self.media, dollars, in_cell)
+        return writer.write(inlines)
 
     def _expanded(self, blocks: Iterable[Block]) -> Iterator[Block]:
         for block in blocks:
@@ -200,7 +198,3 @@ def _countable_runs(items: Sequence[ListItem]) -> Iterator[list[ListItem]]:
     numbered = enumerate(items)
     for _, run in groupby(numbered, lambda p: None if p[1].number is None else p[1].number - p[0]):
         yield [item for _, item in run]
-
-
-def _escape_bare_pipes(text: str) -> str:
-    return re.sub(r"(?<!\\)\|", r"\\|", text)
