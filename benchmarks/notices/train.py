@@ -24,7 +24,7 @@ from smallprint.parsers._lxml import LxmlParser
 from smallprint_exclusion.small_print._passages import Passages
 from smallprint_exclusion.small_print._phrases import CERTAIN, LIKELY, NOISE, wording
 from smallprint_exclusion.small_print._vocabulary import BUILT_IN, UNIT, Vocabulary, damping
-from smallprint_exclusion.small_print._words import keys, length, plain
+from smallprint_exclusion.small_print._words import is_dense, keys, length, split_words
 
 SEED = 0
 _SAMPLES = Path(__file__).with_name("samples.txt")
@@ -53,12 +53,12 @@ def corpus_examples(folder: Path) -> Iterator[Example]:
         content = corpus.squeeze(sample.content)
         page = LxmlParser().parse(sample.html, sample.url, Limits())
         for passage in Passages(page, Scope(page.root, ())).outside:
-            text = plain(passage.text[:1500])
-            if passage.linked or length(text) < 5 or text in seen:
+            [words], dense = split_words([passage.text[:1500]]), is_dense(passage.text)
+            if passage.linked or length(words, dense) < 5 or passage.text in seen:
                 continue
-            seen.add(text)
-            present = keys(text)
-            matches = wording(LIKELY).find(text, present)
+            seen.add(passage.text)
+            present = keys(words, dense)
+            matches = wording(LIKELY, dense).find(words, present)
             cues = [match.weight for match in matches if match.kind != NOISE]
             if corpus.kept(passage.text, required):
                 origin = "labelled"
@@ -77,7 +77,9 @@ def corpus_examples(folder: Path) -> Iterator[Example]:
 def written_examples() -> Iterator[Example]:
     for number, line in enumerate(_SAMPLES.read_text("utf-8").splitlines()):
         if line and not line.startswith("#"):
-            yield Example(f"sample {number}", keys(plain(line)), "written")
+            yield Example(
+                f"sample {number}", keys(split_words([line])[0], is_dense(line)), "written"
+            )
 
 
 def fit(examples: Sequence[Example]) -> Vocabulary:

@@ -31,6 +31,7 @@ def _normal(mark: str) -> str:
 class Marks:
     def __init__(self, page: Page, scope: Scope, content: Sequence[Passage]) -> None:
         self._page, self._scope, self._content = page, scope, content
+        self._cites_numbers = bool(page.rows("sup"))
 
     def opening(self, passage: Passage) -> str | None:
         """The symbol or raised number that a passage opens with."""
@@ -44,7 +45,10 @@ class Marks:
         raised = "sup" in (nodes.tags[owner], nodes.tags[nodes.parents[owner]])
         return atoms.prose[first].strip().rstrip(".)") if raised else None
 
-    def number(self, passage: Passage) -> str | None:
+    def has_cited_number(self, passage: Passage) -> bool:
+        return self._cites_numbers and self._number(passage) in self.cited
+
+    def _number(self, passage: Passage) -> str | None:
         """The plain number that a passage opens with, or its place in a numbered list."""
         if match := _OPENING_NUMBER.match(passage.text):
             return match[1]
@@ -64,7 +68,8 @@ class Marks:
 
     def is_footnote(self, passage: Passage) -> bool:
         """Whether the content links to the passage as one of a few footnotes."""
-        return any(note.start <= passage.start < note.end for note in self._footnotes)
+        notes = self._footnotes
+        return bool(notes) and any(note.start <= passage.start < note.end for note in notes)
 
     @cached_property
     def _footnotes(self) -> list[Node]:

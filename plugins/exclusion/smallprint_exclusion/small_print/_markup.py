@@ -107,6 +107,18 @@ class Markup:
             row = parents[row]
         return flags, None
 
+    def may_be_named(self, passage: Passage) -> bool:
+        """A quick look at the block and its parent, which spares most passages a full reading."""
+        parent = self._page.nodes.parents[passage.block]
+        return any(self._own(row)[1] for row in (passage.block, parent) if row > 0)
+
+    def _own(self, row: int) -> tuple[int, Name | None]:
+        page = self._page
+        names = page.nodes.classes[row]
+        if identifier := page.attribute(row, "id"):
+            names = f"{identifier} {names}"
+        return _read_names(names[:_LONGEST_NAMES])
+
     def _holder(self, passage: Passage) -> int:
         """The innermost element around the passage's longest piece of text."""
         atoms = self._page.atoms
@@ -118,8 +130,8 @@ class Markup:
         return atoms.owners[longest]
 
     def _inherit(self, row: int) -> int:
-        page, settings, (start, end) = self._page, self._settings, self._content
-        nodes, unread = page.nodes, []
+        nodes, settings, (start, end) = self._page.nodes, self._settings, self._content
+        unread = []
         while row not in settings:
             if nodes.starts[row] <= start and end <= nodes.ends[row]:
                 settings[row] = 0
@@ -128,7 +140,6 @@ class Markup:
             row = nodes.parents[row]
         flags = settings[row]
         for row in reversed(unread):
-            names = f"{nodes.classes[row][:_LONGEST_NAMES]} {page.attribute(row, 'id') or ''}"
-            own, self._names[row] = _read_names(names[: 2 * _LONGEST_NAMES])
+            own, self._names[row] = self._own(row)
             flags = settings[row] = flags | own | _FLAG_OF_TAG.get(nodes.tags[row], 0)
         return flags

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import compress
 from typing import NamedTuple
 
 from smallprint import AtomKind, Line, Page, Scope, Span
+from smallprint_exclusion.small_print._phrases import labels
 
+_LETTER = re.compile(r"\w")
+_SENTENCE_PUNCTUATION = frozenset(",.，、。")
+_RUNS_ON = re.compile(r"(?:\b(?:under|by|from|and|the|an?|of|in|at|with)|[:：,，、自])$")
 _BREAK = AtomKind.BREAK.value
 _SHORTEST_LINKED_SENTENCE = 30  # characters
 _SHORTEST_MENU = 2  # links
@@ -25,27 +30,41 @@ class Passage(NamedTuple):
     """Whether all its words are in links."""
 
 
+def _may_matter(text: str) -> bool:
+    """Whether a line of one or two words could be a label, a credit or a marked note."""
+    is_bare = text.isascii() and text[0].isalpha() and ":" not in text
+    return not is_bare or text.lower() in labels(False)
+
+
 class Passages:
-    def __init__(self, page: Page, scope: Scope, *, short_links: bool = False) -> None:
+    def __init__(self, page: Page, scope: Scope, *, every: bool = False) -> None:
         self._page = page
         self.content: list[Passage] = []
         self.outside: list[Passage] = []
-        """What lies outside the scope. Lines of short links are left out unless asked for."""
+        """What lies outside the scope. Unless `every` is set, short links and stray words are left out."""
         self._content_lines = bytearray(len(page.lines))
         self._unlinked = self._find_unlinked()
         inside = bytearray(len(page.atoms.texts))
         for start, end in scope.ranges:
             inside[start:end] = b"\1" * (end - start)
-        for place, line in enumerate(page.lines):
-            if not line.text:
+        kinds, unlinked = page.atoms.kinds, self._unlinked
+        for place, (start, end, block, text) in enumerate(page.lines):
+            if not text:
                 continue
-            if inside.find(1, line.start, line.end) >= 0:
-                self._content_lines[place] = 1
-                self.content += self._split(line, place)
-            elif not self._is_linked(line.start, line.end):
-                self.outside += self._split(line, place)
-            elif short_links or len(line.text) >= _SHORTEST_LINKED_SENTENCE:
-                self.outside.append(Passage(*line, place, linked=True))
+            several = end - start > 1
+            if inside[start] or (several and inside.find(1, start, end) >= 0):
+                self._content_lines[place], found, linked = 1, self.content, False
+            elif text.count(" ") < 2 and not (every or _may_matter(text)):
+                continue
+            else:
+                found = self.outside
+                linked = self._is_linked(start, end) if several else not unlinked[start]
+                if linked and len(text) < _SHORTEST_LINKED_SENTENCE and not every:
+                    continue
+            if several and kinds.find(_BREAK, start, end) >= 0:
+                found += self._split(page.lines[place], place)
+            else:
+                found.append(Passage(start, end, block, text, place, linked))
 
     def near_content(self, passage: Passage) -> bool:
         return 1 in self._content_lines[max(passage.line - 2, 0) : passage.line + 3]
@@ -62,12 +81,10 @@ class Passages:
             text = prose[atom].strip()
             if not self._unlinked[atom]:
                 links, size = links + bool(text), count
-            elif any(map(str.isalnum, text)):
-                # Links that a sentence leads up to, as in "licensed under A, B", are its words.
-                runs_on = atoms.step < 0 and text[-1].islower() and count == size + 1
-                return size if links >= _SHORTEST_MENU + runs_on and text[0] not in ",，" else 0
-            elif text in (",", ".", "，", "、", "。"):
-                return size if links >= _SHORTEST_MENU else 0
+            elif _LETTER.search(text) or text in _SENTENCE_PUNCTUATION:
+                # A sentence can run into links, as "licensed under A / B" does.
+                runs_on = atoms.step < 0 and _RUNS_ON.search(text[-12:])
+                return size if links >= _SHORTEST_MENU and not runs_on else 0
         return 0
 
     def _find_unlinked(self) -> bytearray:
@@ -80,19 +97,13 @@ class Passages:
                 mask[start:end], reached = bytes(end - start), end
         return mask
 
-    def _unlinked_text(self, start: int, end: int) -> str:
-        pieces = compress(self._page.atoms.prose[start:end], self._unlinked[start:end])
-        return " ".join("".join(pieces).split())
-
     def _is_linked(self, start: int, end: int) -> bool:
-        links = self._unlinked.count(0, start, end)
-        if links in (0, end - start):
-            return links > 0
-        return not any(map(str.isalnum, self._unlinked_text(start, end)))
+        unlinked = self._unlinked[start:end]
+        if 0 not in unlinked:
+            return False
+        return not _LETTER.search("".join(compress(self._page.atoms.prose[start:end], unlinked)))
 
     def _split(self, line: Line, place: int) -> list[Passage]:
-        if self._page.atoms.kinds.find(_BREAK, line.start, line.end) < 0:
-            return [Passage(*line, place)]
         prose = self._page.atoms.prose
         return [
             Passage(start, end, line.block, text, place, self._is_linked(start, end))

@@ -13,17 +13,19 @@ from __future__ import annotations
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from smallprint_exclusion.small_print._words import DENSE, plain
+from smallprint_exclusion.small_print._words import is_dense, spaced, split_words
 
 NOISE = "noise"
 CERTAIN, SURE, LIKELY = 6.0, 4.0, 2.0
 _GRADES = {"certain": CERTAIN, "sure": SURE, "likely": LIKELY}
 
+_SPACED_LANGUAGES, _DENSE_LANGUAGES = ("en", "de", "fr", "es"), ("zh", "ja")
 _SIGNS = {"^": r"(?:^|(?<= \.))", "$": r"(?= \.| $)", "#": r" \d+"}
 _GAP = r"(?: [^ .]+){0,8}?"
 _DENSE_GAP = r"[^.]{0,20}?"
@@ -41,7 +43,7 @@ class Phrase:
 
     def __init__(self, notation: str, kind: str, weight: float) -> None:
         self.kind, self.weight = kind, weight
-        self._dense = not notation.isascii() and bool(DENSE.search(notation))
+        self._dense = is_dense(notation)
         self._slots = notation.split()
         # A label stands alone before its colon, so it is a whole word in any script.
         paired = self._dense and self._slots[::2] != ["^", ":"]
@@ -52,6 +54,12 @@ class Phrase:
     def pattern(self) -> re.Pattern[str]:
         parts = [self._translate(slot) for slot in self._slots]
         return re.compile("".join(parts) + ("" if self._dense else "(?= )"))
+
+    def as_labels(self) -> Iterable[tuple[str, ...]]:
+        """Every wording of a phrase of the form `^ words :`."""
+        middle = self._slots[1:-1]
+        is_label = self._slots == ["^", *middle, ":"] and "..." not in middle
+        return product(*map(_choices, middle)) if is_label else ()
 
     def _translate(self, slot: str) -> str:
         if slot == "...":
@@ -70,7 +78,7 @@ def _choices(slot: str) -> tuple[str, ...]:
             found += [parts[1] + parts[3], parts[1] + parts[2] + parts[3]]
         else:
             found.append(choice)
-    return tuple(choice if choice.isascii() else plain(choice).strip() for choice in found)
+    return tuple(map(" ".join, split_words(found)) if is_dense(slot) else found)
 
 
 @cache
@@ -103,23 +111,24 @@ class Wording:
             rarest = sorted(phrase.needs, key=_rarity, reverse=True)[:2]
             for key in rarest[0]:
                 index[key].append((rarest[-1], phrase))
-        self._index, self._keys = dict(index), frozenset(index)
+        self._index, self.keys = dict(index), frozenset(index)
 
-    def find(self, plain_text: str, keys: frozenset[str]) -> list[Match]:
+    def find(self, words: Sequence[str], keys: frozenset[str]) -> list[Match]:
         """The phrases in the text, strongest first. Where two overlap, the weaker is dropped."""
         absent, index = keys.isdisjoint, self._index
         possible = {
             phrase
-            for key in self._keys & keys
+            for key in self.keys & keys
             for second, phrase in index[key]
             if not absent(second) and not any(map(absent, phrase.needs))
         }
         if not possible:
             return []
+        text = spaced(words)
         found = [
             Match(phrase.weight, phrase.kind, *match.span())
             for phrase in possible
-            if (match := phrase.pattern.search(plain_text))
+            if (match := phrase.pattern.search(text))
         ]
         found.sort(key=lambda match: (-match.weight, match.start, -match.end, match.kind))
         distinct: list[Match] = []
@@ -137,12 +146,24 @@ def _read(path: Path) -> Iterator[Phrase]:
 
 
 @cache
-def _phrases() -> tuple[Phrase, ...]:
-    files = sorted(Path(__file__).with_name("wording").glob("*.toml"))
-    return tuple(phrase for path in files for phrase in _read(path))
+def _phrases(languages: tuple[str, ...]) -> tuple[Phrase, ...]:
+    folder = Path(__file__).with_name("wording")
+    return tuple(phrase for name in languages for phrase in _read(folder / f"{name}.toml"))
 
 
 @cache
-def wording(weakest: float) -> Wording:
-    """The built-in phrases of at least this weight."""
-    return Wording(phrase for phrase in _phrases() if phrase.weight >= weakest)
+def wording(weakest: float, dense: bool) -> Wording:
+    """The built-in phrases of at least this weight. Dense text can hold Latin words too."""
+    phrases = _phrases(_SPACED_LANGUAGES) + (_phrases(_DENSE_LANGUAGES) if dense else ())
+    return Wording(phrase for phrase in phrases if phrase.weight >= weakest)
+
+
+@cache
+def labels(dense: bool) -> dict[str, str]:
+    """The kind that each bare label, such as "disclaimer", announces."""
+    return {
+        " ".join(words): phrase.kind
+        for phrase in _phrases(_DENSE_LANGUAGES if dense else _SPACED_LANGUAGES)
+        if phrase.weight == CERTAIN
+        for words in phrase.as_labels()
+    }

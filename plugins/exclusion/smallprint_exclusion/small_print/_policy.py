@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 
 import attrs
@@ -11,10 +10,9 @@ from smallprint import Decision, NoticeKind, Page, Scope
 from smallprint_exclusion.small_print._passages import Passage, Passages
 from smallprint_exclusion.small_print._vocabulary import load_vocabulary
 from smallprint_exclusion.small_print._weighing import Scales
-from smallprint_exclusion.small_print._words import DENSE, plain
+from smallprint_exclusion.small_print._words import is_dense, plain
 
 _REASON = "small-print"
-_SENTENCE_END = re.compile(r"[.!?] |[\n。！？]")
 
 
 def _have_words(phrases: Iterable[str]) -> None:
@@ -26,11 +24,12 @@ def _have_words(phrases: Iterable[str]) -> None:
 def _needle(phrase: str) -> str:
     """A phrase matches whole words, except in a script that has no spaces between them."""
     text = plain(phrase).removesuffix(". ")
-    return text.strip() if DENSE.search(text) else text
+    return text.strip() if is_dense(text) else text
 
 
 def _sentences(text: str) -> set[str]:
-    return {sentence.strip(" .!?") for sentence in _SENTENCE_END.split(text.lower())} - {""}
+    lines = text.lower().replace(". ", "\n").replace("。", "\n").split("\n")
+    return {line.strip(" .!*") for line in lines} - {""}
 
 
 @attrs.frozen
@@ -51,7 +50,7 @@ class SmallPrint:
             load_vocabulary(self.model)
 
     def decide(self, page: Page, scope: Scope) -> Iterator[Decision]:
-        passages = Passages(page, scope, short_links=bool(self.phrases))
+        passages = Passages(page, scope, every=bool(self.phrases))
         scales = Scales(page, scope, passages, load_vocabulary(self.model))
         inside = self._apply_options({f.passage: f.kind for f in scales.inside()}, passages.content)
         for passage in _unsaid(sorted(inside), set()):

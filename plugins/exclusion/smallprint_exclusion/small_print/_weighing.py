@@ -17,11 +17,20 @@ from smallprint import NoticeKind, Page, Scope
 from smallprint_exclusion.small_print._marks import Marks
 from smallprint_exclusion.small_print._markup import Markup, Setting
 from smallprint_exclusion.small_print._passages import Passage, Passages
-from smallprint_exclusion.small_print._phrases import CERTAIN, LIKELY, NOISE, SURE, Match, wording
+from smallprint_exclusion.small_print._phrases import (
+    CERTAIN,
+    LIKELY,
+    NOISE,
+    SURE,
+    Match,
+    labels,
+    wording,
+)
 from smallprint_exclusion.small_print._vocabulary import Vocabulary
-from smallprint_exclusion.small_print._words import keys, length, plain
+from smallprint_exclusion.small_print._words import is_dense, keys, length, split_words
 
 _ENOUGH = SURE
+_FAINT = 0.5
 _NEVER = -100.0
 _SETTINGS = {
     Setting.SMALL: 1.0,
@@ -33,16 +42,17 @@ _SETTINGS = {
     Setting.CONSENT: -4.0,
     Setting.CODE: _NEVER,
 }
-_UNMISTAKABLE_NAME, _NAME = 3.5, 1.5
+_UNMISTAKABLE_NAME, _NAME = 3.0, 1.5
 _CITED_MARK, _MARK = 4.5, 2.0
 _LINKED_SENTENCE, _LINKED_TITLE = -2.0, -6.0
 _FRAGMENT, _HEADING, _UNFINISHED = -2.0, -1.0, -3.0
 _NEAR_CONTENT, _BARE_PAGE, _RESTRICTION = 0.5, 1.5, 2.0
-_AFTER_LABEL, _NEIGHBOUR = 4.0, 1.5
+_AFTER_LABEL, _NEIGHBOUR = 4.0, 2.0
 
-_LABEL_WORDS, _SENTENCE_WORDS, _NOTICE_WORDS = 3, 5, 80
+_LABEL_WORDS, _SENTENCE_WORDS = 3, 5
 _FEW_SENTENCES = 6
-_READ_OUTSIDE, _READ_INSIDE = 1500, 240  # characters of a passage
+_SHORTEST_INSIDE = 18  # characters
+_READ_OUTSIDE, _READ_INSIDE = 1200, 180  # characters of a passage
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary", "th"})
 _CUT_SHORT = ("…", "...", "…]", "...]")
@@ -60,6 +70,8 @@ class Finding:
     kind: NoticeKind | None
     weight: float
     is_sentence: bool = False
+    is_worded: bool = False
+    """Whether its own text gives any ground to think it small print."""
     is_label: bool = False
     """Whether it only announces what follows, as a heading "Disclaimer" does."""
     restricts: bool = False
@@ -79,12 +91,6 @@ def _from_setting(flags: int) -> float:
     return sum(weight for flag, weight in _SETTINGS.items() if flag & flags)
 
 
-def _label_kind(text: str) -> NoticeKind | None:
-    label = text if text.endswith(": ") else text + ": "
-    found = wording(CERTAIN).find(label, keys(label))
-    return _kind(found) if found and (found[0].start, found[0].end) == (0, len(label) - 1) else None
-
-
 class Scales:
     def __init__(self, page: Page, scope: Scope, passages: Passages, words: Vocabulary) -> None:
         self._page, self._passages, self._vocabulary = page, passages, words
@@ -94,12 +100,18 @@ class Scales:
 
     def inside(self) -> Iterator[Finding]:
         """The small print in the content. It is safe where it is, so only clear cases count."""
-        phrases = wording(SURE)
-        for passage in self._passages.content:
-            text = plain(passage.text[:_READ_INSIDE])
-            present = keys(text)
-            matches = phrases.find(text, present)
-            if not (kind := _kind(matches)) or length(text) < _LABEL_WORDS or passage.linked:
+        content = [
+            p
+            for p in self._passages.content
+            if len(p.text) >= _SHORTEST_INSIDE or not p.text.isascii()
+        ]
+        texts = [passage.text[:_READ_INSIDE] for passage in content]
+        for passage, text, words in zip(content, texts, split_words(texts), strict=True):
+            dense = is_dense(text)
+            present = keys(words, dense)
+            if not (matches := wording(SURE, dense).find(words, present)):
+                continue
+            if not (kind := _kind(matches)) or length(words, dense) < _LABEL_WORDS:
                 continue
             flags, name = self._markup.read(passage)
             weight = _from_phrases(matches) + self._from_words(present) + _from_setting(flags)
@@ -111,7 +123,9 @@ class Scales:
 
     def outside(self) -> list[Finding]:
         """The small print in the rest of the page."""
-        findings = [found for passage in self._passages.outside if (found := self._weigh(passage))]
+        outside = self._passages.outside
+        worded = split_words(passage.text[:_READ_OUTSIDE] for passage in outside)
+        findings = list(filter(None, map(self._weigh, outside, worded)))
         if sum(finding.is_sentence for finding in findings) <= _FEW_SENTENCES:
             # Where so little prose stands outside the content, it is seldom mere furniture.
             for finding in findings:
@@ -123,47 +137,69 @@ class Scales:
 
     def _lend(self, giver: Finding, taker: Finding) -> None:
         """A label vouches for what follows it, and small print for the paragraphs beside it."""
-        source, target, parents = giver.passage, taker.passage, self._page.nodes.parents
-        if abs(source.line - target.line) > 1:
-            return
-        if giver.is_label and source.start < target.start:
+        source, target = giver.passage, taker.passage
+        distance = abs(source.line - target.line)
+        if giver.is_label and source.start < target.start and distance <= 1:
             taker.weight, taker.kind = taker.weight + _AFTER_LABEL, giver.kind
-        elif giver.weight >= _ENOUGH and parents[source.block] == parents[target.block]:
-            taker.weight, taker.kind = taker.weight + _NEIGHBOUR, taker.kind or giver.kind
+        elif giver.weight >= _ENOUGH and taker.is_worded and distance <= 2:
+            nodes = self._page.nodes
+            around = max(nodes.parents[max(nodes.parents[source.block], 0)], 0)
+            if around <= target.block < nodes.stops[around]:
+                taker.weight, taker.kind = taker.weight + _NEIGHBOUR, taker.kind or giver.kind
 
-    def _weigh(self, passage: Passage) -> Finding | None:
-        text = plain(passage.text[:_READ_OUTSIDE])
-        present, words = keys(text), length(text)
-        matches = wording(SURE if passage.linked else LIKELY).find(text, present)
-        if words <= _LABEL_WORDS and not passage.linked and (kind := _label_kind(text)):
-            return Finding(passage, kind, _NEVER, is_label=True)
-        is_sentence = words >= _SENTENCE_WORDS and not passage.linked
-        mark = self._marks.opening(passage) if words > 1 else None
-        is_footnote = self._marks.is_footnote(passage)
-        if not (matches or is_sentence or mark or is_footnote):
+    def _weigh(self, passage: Passage, words: list[str]) -> Finding | None:
+        dense = is_dense(passage.text)
+        present = keys(words, dense)
+        if passage.linked:
+            matches = wording(CERTAIN, dense).find(words, present)
+            return self._weigh_link(passage, matches, length(words, dense)) if matches else None
+        if len(words) <= _LABEL_WORDS + 1 and (
+            kind := labels(dense).get(" ".join(words).rstrip(" :"))
+        ):
+            return Finding(passage, cast("NoticeKind", kind), _NEVER, is_label=True)
+
+        matches, size = wording(LIKELY, dense).find(words, present), length(words, dense)
+        is_sentence = size >= _SENTENCE_WORDS
+        from_marks = self._from_marks(passage, is_sentence) if size > 1 else 0
+        if not (matches or is_sentence or from_marks):
             return None
-
-        flags, name = self._markup.read(passage)
-        weight = _from_phrases(matches) + _from_setting(flags) + self._from_shape(passage)
-        weight += _NEAR_CONTENT * self._passages.near_content(passage)
-        kind = _kind(matches) or (name.kind if name else None)
+        weight = _from_phrases(matches) + from_marks
         if is_sentence:
             weight += self._from_words(present)
-        elif passage.linked:
-            weight += _LINKED_SENTENCE if words > _SENTENCE_WORDS else _LINKED_TITLE
-        elif words < _LABEL_WORDS and " : " not in text[:-2]:
+        elif size < _LABEL_WORDS and ":" not in words[:-1]:
             weight += _FRAGMENT
+        finding = Finding(passage, _kind(matches), weight, is_sentence, is_worded=weight >= _FAINT)
+        finding.restricts = is_sentence and not matches and not present.isdisjoint(_RESTRICTING)
+        if finding.is_worded or finding.restricts or self._markup.may_be_named(passage):
+            self._add_surroundings(finding)
+        if self._marks.is_footnote(passage):
+            finding.weight = _ENOUGH
+            finding.kind = finding.kind or ("attribution" if _YEAR.search(passage.text) else None)
+        return finding
+
+    def _weigh_link(self, passage: Passage, matches: list[Match], size: int) -> Finding:
+        """A link's words are mostly the title of another page."""
+        weight = _LINKED_SENTENCE if size > _SENTENCE_WORDS else _LINKED_TITLE
+        finding = Finding(passage, _kind(matches), weight + _from_phrases(matches))
+        self._add_surroundings(finding)
+        return finding
+
+    def _add_surroundings(self, finding: Finding) -> None:
+        flags, name = self._markup.read(finding.passage)
+        finding.weight += _from_setting(flags) + self._from_shape(finding.passage)
+        finding.weight += _NEAR_CONTENT * self._passages.near_content(finding.passage)
         if name:
-            weight += _UNMISTAKABLE_NAME if name.unmistakable and is_sentence else _NAME
-        if is_footnote:
-            weight = max(weight, _ENOUGH)
-            kind = kind or ("attribution" if _YEAR.search(passage.text) else None)
-        elif mark:
-            weight += _CITED_MARK if mark in self._marks.cited else _MARK
-        elif is_sentence and (number := self._marks.number(passage)):
-            weight += _MARK * (number in self._marks.cited)
-        restricts = is_sentence and not matches and not present.isdisjoint(_RESTRICTING)
-        return Finding(passage, kind, weight, is_sentence, restricts=restricts)
+            finding.weight += (
+                _UNMISTAKABLE_NAME if name.unmistakable and finding.is_sentence else _NAME
+            )
+            finding.kind = finding.kind or name.kind
+
+    def _from_marks(self, passage: Passage, is_sentence: bool) -> float:
+        marks = self._marks
+        if mark := marks.opening(passage):
+            return _CITED_MARK if mark in marks.cited else _MARK
+        numbered = is_sentence and marks.has_cited_number(passage)
+        return _MARK if numbered or marks.is_footnote(passage) else 0
 
     def _from_words(self, present: frozenset[str]) -> float:
         return min(max(0.8 * (self._vocabulary.log_odds(present) + 3), 0), _ENOUGH)

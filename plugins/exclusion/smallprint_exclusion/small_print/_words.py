@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 from operator import add
 
-_DENSE_RANGES = "\u3041-\u30fa\u30fc\u3400-\u9fff"
-DENSE = re.compile(f"[{_DENSE_RANGES}]")
-"""A character of a script that is written without spaces."""
-
-_TOKEN = re.compile(rf"[{_DENSE_RANGES}]+|[^\W_{_DENSE_RANGES}]+|:|\.(?= )")
-_TYPOGRAPHY = re.compile("[\u2010-\u2027\u00a9\u00ab\u00ae\u00b7\u00bb\u2122]")
-_ASCII_SEPARATORS = bytes(
-    byte if chr(byte).isalnum() or byte in b":\n" else ord(" ") for byte in range(256)
+# Han and kana, which are written without spaces.
+_DENSE_RUN = re.compile("([\u3041-\u30fa\u30fc\u3400-\u9fff]+)")
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
+_SIGN = re.compile(r"[^\w.:']")
+_PUNCTUATION = {"’": "'", "。": ". ", "】": ":", "™": " ", "…": " "}
+_COMMON_SIGNS = dict.fromkeys("“”‘–—©®·•»", " ") | _PUNCTUATION
+_SEPARATORS = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or byte in b":\n\0" else ord(" ")
+    for byte in range(256)
 )
 # Each pair is a traditional character and its simplified form. Only those in the wording matter.
 _VARIANTS = (
@@ -28,34 +30,51 @@ _VARIANTS = (
     "贈赠轉转軟软載载較较輔辅過过進进違违適适選选遞递鄭郑採采釋释鏈链連链銷销鎖锁錯错鏡镜門门間间"
     "閱阅際际陸陆險险隨随頁页項项須须預预頻频題题風风飯饭驗验"
 )
-_SIMPLIFIED = str.maketrans(_VARIANTS[::2], _VARIANTS[1::2])
+_FOLDED = str.maketrans(dict(zip(_VARIANTS[::2], _VARIANTS[1::2], strict=True)) | _PUNCTUATION)
+
+
+def _fold(run: re.Match[str]) -> str:
+    if run[0] in _COMMON_SIGNS:
+        return _COMMON_SIGNS[run[0]]
+    text = unicodedata.normalize("NFKC", run[0].translate(_FOLDED)).lower()
+    return " ".join(_DENSE_RUN.split(_SIGN.sub(" ", text)))
+
+
+def split_words(texts: Iterable[str]) -> list[list[str]]:
+    """Each one-line text's lower-case words, with `:` and a sentence's `.` as words too.
+
+    A run of dense characters is one word. The texts are worked on together and as bytes, which is
+    several times quicker than a pattern over each.
+    """
+    data = _BEYOND_ASCII.sub(_fold, "\n".join([*texts, ""])).encode().lower()
+    data = data.replace(b"n't", b" not").replace(b"cannot", b"ca not").replace(b":", b" : ")
+    data = data.replace(b". ", b" \0 ").translate(_SEPARATORS).replace(b"\0", b".")
+    return [line.split() for line in data.decode().split("\n")[:-1]]
 
 
 def plain(text: str) -> str:
-    """Lower-case words between single spaces, with `:` and a sentence's `.` as words too."""
-    if not text.isascii():
-        text = _TYPOGRAPHY.sub(" ", text.replace("’", "'"))
-    text = text.lower().replace("n't", " not").replace("cannot", "ca not")
-    if text.isascii():
-        spaced = text.replace(". ", " \n ").encode().translate(_ASCII_SEPARATORS).decode()
-        words = spaced.replace(":", " : ").replace("\n", ".").split()
-    else:
-        text = unicodedata.normalize("NFKC", text).replace("。", ". ").replace("】", ":")
-        words = _TOKEN.findall(text.translate(_SIMPLIFIED) if DENSE.search(text) else text)
+    """The words of any text, each between spaces."""
+    return spaced(split_words([" ".join(text.split())])[0])
+
+
+def spaced(words: Sequence[str]) -> str:
     return f" {' '.join(words)} "
 
 
-def keys(plain_text: str) -> frozenset[str]:
+def keys(words: Sequence[str], dense: bool) -> frozenset[str]:
     """What a phrase can be looked up by: words and, in dense scripts, pairs of characters."""
-    words = plain_text.split()
-    if not plain_text.isascii() and DENSE.search(plain_text):
-        words += map(add, plain_text, plain_text[1:])
-    return frozenset(words)
+    if not dense:
+        return frozenset(words)
+    text = spaced(words)
+    return frozenset([*words, *map(add, text, text[1:])])
 
 
-def length(plain_text: str) -> int:
+def length(words: Sequence[str], dense: bool) -> int:
     """The number of words, where two dense characters make one."""
-    count = plain_text.count(" ") - 1 - plain_text.count(":") - plain_text.count(".")
-    if plain_text.isascii():
-        return count
-    return count + len(DENSE.findall(plain_text)) // 2
+    if dense:
+        return sum(len(word) // 2 if _DENSE_RUN.match(word) else word not in ":." for word in words)
+    return len(words) - words.count(":") - words.count(".")
+
+
+def is_dense(text: str) -> bool:
+    return not text.isascii() and _DENSE_RUN.search(text) is not None
