@@ -1,0 +1,202 @@
+"""Requests to Notion, repeated only when that is safe. Importing this needs the `notion` extra."""
+
+from __future__ import annotations
+
+import logging
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from itertools import count
+from typing import TypeVar
+
+import httpx
+from notion_client import Client
+from notion_client.errors import HTTPResponseError, RequestTimeoutError
+
+from smallprint import SmallprintError
+from smallprint_exits.notion._limits import ARRAY_ITEMS, Json
+
+T = TypeVar("T")
+
+_VERSION = "2026-03-11"
+_RETRIES = 4
+_RETRIES_WHEN_BUSY = 12
+_FIRST_PAUSE = 0.5
+_LONGEST_PAUSE = 30
+_LONGEST_RETRY_AFTER = 3600
+# Conflict, rate limit and overload: nothing was stored.
+_BUSY = (409, 429, 529)
+_ADVICE = {
+    401: "Check NOTION_TOKEN.",
+    403: "The connection needs the capabilities to read and to insert content.",
+    404: "Check the ID, and that the page is shared with the connection.",
+}
+
+
+class Refused(SmallprintError):
+    """A final answer: nothing was stored, and asking again would change nothing."""
+
+    def __init__(self, message: str, status: int = 0) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Failure(Exception):
+    """A request may succeed if it is repeated."""
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        in_doubt: bool,
+        busy: bool = False,
+        retry_after: float | None = None,
+        stored_id: str | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.in_doubt = in_doubt
+        """Whether Notion may have carried it out all the same."""
+        self.busy = busy
+        self.retry_after = retry_after
+        self.stored_id = stored_id
+        """What it stored, if the error says."""
+
+
+class Api:
+    def __init__(
+        self, token: str, base_url: str, timeout: float, progress: Callable[[str], None]
+    ) -> None:
+        self._token = token
+        self._base_url = base_url
+        self._progress = progress
+        # The client's own logger would print the server's words unchecked.
+        silent = logging.Logger(__name__)
+        silent.disabled = True
+        self._client = Client(
+            # Plain HTTP is only for this machine, and a proxy must not see its token.
+            client=httpx.Client(trust_env=base_url.startswith("https:")),
+            auth=token,
+            base_url=base_url,
+            timeout_ms=math.ceil(timeout * 1000),
+            notion_version=_VERSION,
+            logger=silent,
+            retry=False,
+        )
+
+    def close(self) -> None:
+        self._client.close()
+
+    def read(self, path: str, *, query: Json | None = None, body: Json | None = None) -> Json:
+        method = "GET" if body is None else "POST"
+        return self.persist(lambda: self.send(method, path, body, query))
+
+    def read_if_allowed(self, path: str) -> Json | None:
+        try:
+            return self.read(path)
+        except Refused as refusal:
+            if is_unavailable(refusal):
+                return None
+            raise
+
+    def children(self, block_id: str) -> list[Json]:
+        path = f"blocks/{block_id}/children"
+        return list(_results(lambda window: self.read(path, query=window)))
+
+    def query(self, data_source_id: str, condition: Json) -> list[Json]:
+        path = f"data_sources/{data_source_id}/query"
+        return list(_results(lambda window: self.read(path, body={"filter": condition, **window})))
+
+    def persist(
+        self, send: Callable[[], T], find: Callable[[Failure], T | None] = lambda _: None
+    ) -> T:
+        """Repeat `send` until it works.
+
+        Notion has no idempotency keys. So after a failure that leaves a doubt, `find` looks for
+        what the request would have stored, and if that is there it is not sent again.
+        """
+        attempts = {True: count(), False: count()}
+        while True:
+            try:
+                return send()
+            except Failure as error:
+                failure = error
+            attempt = next(attempts[failure.busy])
+            if attempt == (_RETRIES_WHEN_BUSY if failure.busy else _RETRIES):
+                raise SmallprintError(f"{failure}, after {attempt + 1} attempts.")
+            self._pause(failure, attempt)
+            if failure.in_doubt and (found := find(failure)) is not None:
+                return found
+
+    def send(
+        self, method: str, path: str, body: Json | None = None, query: Json | None = None
+    ) -> Json:
+        """One attempt. Errors are raised outside the handlers, since a cause may hold the token."""
+        problem: Exception
+        try:
+            answer = self._client.request(path, method, query, body)
+        except HTTPResponseError as error:
+            problem = self._explain(error)
+        except RequestTimeoutError:
+            problem = Failure("Notion did not answer in time", in_doubt=True)
+        except httpx.RequestError as error:
+            message = self._censor(f"the connection to {self._base_url} failed ({error})")
+            problem = Failure(message, in_doubt=not isinstance(error, httpx.ConnectError))
+        except ValueError:
+            problem = Failure(f"the answer from {self._base_url} is not JSON", in_doubt=True)
+        else:
+            if isinstance(answer, dict):
+                return answer
+            problem = Failure(f"the answer from {self._base_url} is not an object", in_doubt=True)
+        raise problem
+
+    def _explain(self, error: HTTPResponseError) -> Exception:
+        status = error.status
+        message = self._censor(f"Notion answered {status} ({error})")
+        busy = status in _BUSY
+        if (status < 500 and status != 408 and not busy) or "api_request_blocked" in error.body:
+            return Refused(f"{message}. {_ADVICE.get(status, '')}".strip(), status)
+        details = error.additional_data if isinstance(error.additional_data, dict) else {}
+        return Failure(
+            message,
+            in_doubt=not busy,
+            busy=busy,
+            retry_after=_seconds(error.headers.get("Retry-After", "")),
+            stored_id=details.get("committed_resource_id"),
+        )
+
+    def _pause(self, failure: Failure, attempt: int) -> None:
+        seconds = failure.retry_after
+        if seconds is None:
+            seconds = min(_FIRST_PAUSE * 2**attempt, _LONGEST_PAUSE)
+        if seconds > _LONGEST_RETRY_AFTER:
+            raise SmallprintError(f"{failure}, and asks for a wait of {seconds:,.0f} seconds.")
+        self._progress(f"{failure}; waiting {seconds:g} s")
+        time.sleep(seconds)
+
+    def _censor(self, message: str) -> str:
+        return message.replace(self._token, "[token]")
+
+
+def is_unavailable(refusal: Refused) -> bool:
+    """Whether the thing asked for is missing, of another kind, or closed to this connection."""
+    return refusal.status in (400, 403, 404, 405)
+
+
+def _results(fetch: Callable[[Json], Json]) -> Iterator[Json]:
+    window: Json = {"page_size": ARRAY_ITEMS}
+    while True:
+        answer = fetch(window)
+        yield from answer.get("results", ())
+        if not (answer.get("has_more") and answer.get("next_cursor")):
+            return
+        window["start_cursor"] = answer["next_cursor"]
+
+
+def _seconds(retry_after: str) -> float | None:
+    with suppress(ValueError):
+        return max(0.0, float(retry_after))
+    with suppress(ValueError):
+        return max(0, math.ceil(parsedate_to_datetime(retry_after).timestamp() - time.time()))
+    return None

@@ -1,0 +1,23 @@
+"""The `obsidian` exit and publisher."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+import attrs
+
+from smallprint import Result
+from smallprint_exits.obsidian._note import note
+from smallprint_exits.obsidian._publisher import ObsidianPublisher
+
+__all__ = ["ObsidianExit", "ObsidianPublisher"]
+
+
+@attrs.frozen
+class ObsidianExit:
+    """Obsidian's Markdown, with front matter and callouts."""
+
+    suffix: ClassVar[str] = ".md"
+
+    def render(self, result: Result) -> str:
+        return note(result, {})

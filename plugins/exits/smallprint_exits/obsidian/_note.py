@@ -1,0 +1,34 @@
+"""A whole note: front matter, then the reading."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from smallprint import Result, dump_json
+from smallprint.document import reading
+from smallprint_exits.obsidian._writer import ObsidianWriter
+
+_FORMAT_VERSION = 1
+# YAML refuses the last three. The others would be a tag or a link to whatever reads the raw file.
+_ESCAPED = re.compile(r"<|\[(?=\[)|(?<=\])\(|%(?=%)|[\ufeff\ufffe\uffff]")
+
+
+def note(result: Result, attachments: Mapping[bytes, str]) -> str:
+    properties = {
+        "title": result.metadata.title,
+        "author": result.metadata.author,
+        "date": result.metadata.date,
+        "url": result.source.url,
+        "snapshot_sha256": result.source.sha256,
+        "status": result.status,
+        "held": result.held or None,
+        "smallprint_format": _FORMAT_VERSION,
+    }
+    lines = "".join(f"{key}: {_scalar(value)}\n" for key, value in properties.items() if value)
+    return f"---\n{lines}---\n\n{ObsidianWriter(attachments).document(reading(result))}"
+
+
+def _scalar(value: object) -> str:
+    """A JSON string is a double-quoted YAML scalar on one line."""
+    return _ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", dump_json(value).rstrip("\n"))

@@ -1,0 +1,77 @@
+"""Files in a vault: named safely, never replaced and never outside it."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from itertools import count
+from pathlib import Path
+
+from smallprint import ConfigError, write_atomically
+
+# Most file systems allow 255 bytes. The rest is for a number, the suffix and a sync tool's marks.
+_NAME_BYTES = 180
+# What some system forbids in a name, and what would break an Obsidian link to it.
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*#^\[\]\x00-\x1f\x7f-\x9f]|%%')
+_INVISIBLE_OR_INVALID = ("Cf", "Cn", "Co", "Cs")
+_WINDOWS_DEVICE = re.compile(
+    r"(?:CON|CONIN\$|CONOUT\$|PRN|AUX|NUL|(?:COM|LPT)[\d¹²³])(?= *(?:\.|$))", re.I
+)
+
+
+def safe_stem(title: str) -> str:
+    """A name, less its suffix, that Linux, macOS, Windows and phones all accept."""
+    visible = "".join(c for c in title if unicodedata.category(c) not in _INVISIBLE_OR_INVALID)
+    words = _FORBIDDEN.sub(" ", unicodedata.normalize("NFC", visible)).split()
+    stem = " ".join(words).lstrip(". ").encode()[:_NAME_BYTES].decode(errors="ignore").rstrip(". ")
+    if device := _WINDOWS_DEVICE.match(stem):
+        return f"{device[0]}_{stem[device.end() :]}"
+    return stem or "Untitled"
+
+
+def folder_in(vault: Path, folder: Path, option: str) -> Path:
+    """The real place of a folder that need not exist yet."""
+    resolved = (vault / folder).resolve()
+    if not resolved.is_relative_to(vault):
+        raise ConfigError(f"{option} leads to {resolved}, which is outside the vault")
+    return resolved
+
+
+def store(folder: Path, stem: str, suffix: str, data: bytes) -> tuple[Path, bool]:
+    """The file that holds `data`, numbered if the name is taken, and whether it is new."""
+    folder.mkdir(parents=True, exist_ok=True)
+    family = re.compile(rf"{re.escape(_folded(stem))}(?: \d+)?{re.escape(suffix)}")
+    namesakes = sorted(path for path in folder.iterdir() if family.fullmatch(_folded(path.name)))
+    for path in namesakes:
+        if _holds(path, data):
+            return path, False
+    taken = {_folded(path.name) for path in namesakes}
+    names = (f"{stem} {number}{suffix}" if number > 1 else stem + suffix for number in count(1))
+    while True:
+        name = next(names)
+        if _folded(name) not in taken and _create(folder / name, data):
+            return folder / name, True
+
+
+def _folded(name: str) -> str:
+    """A vault is often synced to a system where names that fold alike are one file."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    plain_file = path.is_file() and not path.is_symlink()
+    return plain_file and path.stat().st_size == len(data) and path.read_bytes() == data
+
+
+def _create(path: Path, data: bytes) -> bool:
+    try:
+        # Claims the name, against anything else that is writing to the vault.
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        return False
+    try:
+        write_atomically(path, data)
+    except BaseException:
+        path.unlink()
+        raise
+    return True

@@ -1,0 +1,109 @@
+"""Obsidian's dialect: callouts and dollar math, and no way for page text to use its extensions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+
+import attrs
+
+from smallprint.document import (
+    Block,
+    Callout,
+    CodeBlock,
+    Details,
+    Inline,
+    Media,
+    Paragraph,
+    Style,
+    Text,
+)
+from smallprint_exits.markdown import MarkdownWriter, indent
+from smallprint_exits.obsidian._languages import HIGHLIGHTED
+
+_CALLOUT_TYPES = {
+    "tip": "tip",
+    "important": "important",
+    "warning": "warning",
+    "danger": "danger",
+    "disclosure": "info",
+    "limitation": "warning",
+    "correction": "important",
+    "licence": "info",
+    "attribution": "quote",
+}
+# Dataview runs code that starts like this as JavaScript, whatever its language.
+_INLINE_SCRIPT = re.compile(r"\s*\$=\s*\S")
+_IMAGE_SIZE = re.compile(r"\d+(?:\s*x\s*\d+)?")
+_LINK_LIKE_CALLOUT = re.compile(r"^\[!(?!\[)")
+# TeX ignores a space in these places. With one, no reader of the note finds a tag, a link, a
+# comment or a fence there.
+_TEX_JOINTS = re.compile(r"(?<=<)(?=\S)|(?<=\])(?=[(:])|(?<=\[)(?=[\[^!])|(?<=%)(?=%)|(?<=~)(?=~)")
+_TEX_ESCAPE = re.compile(r"\\.", re.DOTALL)
+_TEX_REACHING_OUT = re.compile(r"`|\\(?:href|url|require|style|class|cssId)(?![A-Za-z])")
+
+
+class ObsidianWriter(MarkdownWriter):
+    def __init__(self, attachments: Mapping[bytes, str]) -> None:
+        """`attachments` gives the address of each embedded image that has been saved."""
+        self._attachments = attachments
+
+    def has_form(self, block: Block) -> bool:
+        if isinstance(block, CodeBlock):
+            return not _INLINE_SCRIPT.match(block.text)
+        return isinstance(block, Callout | Details) or super().has_form(block)
+
+    def block(self, block: Block) -> str:
+        match block:
+            case Callout():
+                marker = f"[!{_CALLOUT_TYPES.get(block.kind, 'note')}]"
+                return self._callout(marker, block.title, block.blocks)
+            case Details():
+                return self._callout("[!note]-", block.summary, block.blocks)
+        return super().block(block)
+
+    def paragraph(self, inlines: Sequence[Inline]) -> str:
+        return _LINK_LIKE_CALLOUT.sub(r"[\\!", super().paragraph(_disarmed(inlines)))
+
+    def line(self, inlines: Sequence[Inline]) -> str:
+        return super().line(_disarmed(inlines))
+
+    def code(self, text: str, language: str | None) -> str:
+        return super().code(text, language if language in HIGHLIGHTED else None)
+
+    def display_math(self, tex: str) -> str:
+        lines = filter(None, map(str.strip, tex.splitlines()))
+        if "$$" in tex or _TEX_REACHING_OUT.search(tex):
+            return self.blocks((CodeBlock(tex, "latex"),))
+        return "\n".join(("$$", *(_TEX_JOINTS.sub(" ", line) for line in lines), "$$"))
+
+    def inline_math(self, tex: str, before: str, after: str) -> str:
+        tex = " ".join(tex.split())
+        if {"$", "\\"} & set(_TEX_ESCAPE.sub("", tex)) or _TEX_REACHING_OUT.search(tex):
+            # Two code spans that touched would read as one.
+            return f" {self.line((Text(tex, Style(code=True)),))} "
+        # Math does not open straight after other math, nor close before a digit.
+        return f"{' ' * (before == '$')}${_TEX_JOINTS.sub(' ', tex)}${' ' * after.isdigit()}"
+
+    def media(self, media: Media, dollars: bool) -> str:
+        if media.data in self._attachments:
+            media = attrs.evolve(media, url=self._attachments[media.data])
+        ending = media.label.rpartition("|")[2].strip()
+        if media.kind == "image" and media.url and _IMAGE_SIZE.fullmatch(ending):
+            # Obsidian takes such an ending for a size even when the pipe is escaped.
+            media = attrs.evolve(media, label=f"{media.label}\N{ZERO WIDTH SPACE}")
+        return super().media(media, dollars)
+
+    def _callout(self, marker: str, title: Sequence[Inline], blocks: Sequence[Block]) -> str:
+        head = f"{marker} {self.line(title).strip()}".rstrip()
+        gap = "\n" if blocks and isinstance(blocks[0], Paragraph) else "\n\n"
+        return indent(gap.join(filter(None, (head, self.blocks(blocks)))), "> ", "> ")
+
+
+def _disarmed(inlines: Sequence[Inline]) -> list[Inline]:
+    return [
+        Text(inline.text, attrs.evolve(inline.style, code=False))
+        if isinstance(inline, Text) and inline.style.code and _INLINE_SCRIPT.match(inline.text)
+        else inline
+        for inline in inlines
+    ]
