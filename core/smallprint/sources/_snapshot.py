@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 import hashlib
+import io
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 import attrs
 from w3lib.encoding import html_to_unicode, resolve_encoding
 
-from smallprint._errors import ConfigError, InputError
+from smallprint._errors import ConfigError, InputError, LimitError
 from smallprint._limits import Limits
-from smallprint.sources._sniff import refuse_other_formats
+from smallprint.sources._compression import GZIP, gunzip
+from smallprint.sources._contents import Contents
+from smallprint.sources._saved import images_beside, recorded_address
+from smallprint.sources._sniff import HEAD, is_mhtml, is_warc, refuse_other_formats
+
+# A response that arrived compressed is sometimes compressed again for storage.
+_GZIP_LAYERS = 2
 
 
 @attrs.frozen
@@ -48,15 +56,34 @@ class Snapshot:
         encoding: str | None = None,
         limits: Limits | None = None,
     ) -> Snapshot:
-        """A string is taken as already decoded, and hashed as UTF-8."""
-        if isinstance(data, str):
-            data, encoding = data.encode("utf-8", "surrogatepass"), "utf-8"
-        elif not isinstance(data, bytes | bytearray | memoryview):
-            raise InputError(f"a page is bytes or str, not {type(data).__name__}")
-        (limits or Limits()).check("input_bytes", len(data))
+        """Open HTML, gzip, MHTML or a WARC of one page, told apart by content.
+
+        `url` and `encoding` outrank what the data records. A string is taken as already decoded,
+        and hashed as UTF-8.
+        """
+        limits = limits or Limits()
         if encoding and resolve_encoding(encoding) is None:
             raise ConfigError(f"unknown encoding {encoding!r}")
-        return cls(bytes(data), url, content_type=encoding and f"text/html; charset={encoding}")
+        if isinstance(data, str):
+            limits.check("input_bytes", len(data))
+            data = data.encode("utf-8", "surrogatepass")
+            # The parts of an MHTML file are still encoded, even when the file is a string.
+            encoding = encoding if is_mhtml(data) else "utf-8"
+        elif not isinstance(data, bytes | bytearray | memoryview):
+            raise InputError(f"a page is bytes or str, not {type(data).__name__}")
+        _check_size(bytes(data[:HEAD]), len(data), limits)
+        data = bytes(data)
+        contents = _open(data, limits)
+        return snapshot_of(
+            attrs.evolve(
+                contents,
+                url=url or contents.url or recorded_address(contents.raw),
+                content_type=f"text/html; charset={encoding}"
+                if encoding
+                else contents.content_type,
+            ),
+            received=data,
+        )
 
     @classmethod
     def from_file(
@@ -67,14 +94,16 @@ class Snapshot:
         encoding: str | None = None,
         limits: Limits | None = None,
     ) -> Snapshot:
+        """As `from_bytes`, with the images that a browser saved in a folder beside the page."""
         limits = limits or Limits()
         try:
             with Path(path).open("rb") as file:
-                limits.check("input_bytes", os.fstat(file.fileno()).st_size)
-                data = file.read(limits.input_bytes + 1)
+                data = read_within(file, os.fstat(file.fileno()).st_size, limits)
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
-        return cls.from_bytes(data, url, encoding=encoding, limits=limits)
+        snapshot = cls.from_bytes(data, url, encoding=encoding, limits=limits)
+        images = snapshot.images or images_beside(Path(path), limits.input_bytes - len(data))
+        return attrs.evolve(snapshot, images=images)
 
     def decode(self) -> tuple[str, str]:
         """The encoding chosen, and the text. Raises `InputError` if this is no web page."""
@@ -82,3 +111,45 @@ class Snapshot:
         refuse_other_formats(self.raw, text)
         # lxml turns NUL into U+FFFD and Lexbor drops it, so neither is shown one.
         return encoding, text.replace("\0", "")
+
+
+def snapshot_of(contents: Contents, *, received: bytes) -> Snapshot:
+    fields = attrs.asdict(contents, recurse=False)
+    return Snapshot(**fields, sha256=hashlib.sha256(received).hexdigest())
+
+
+def read_within(file: BinaryIO, size: int, limits: Limits) -> bytes:
+    """A file's bytes, refused unread if its stated size passes the limit. A pipe states none."""
+    if size > limits.input_bytes:
+        _check_size(file.read(HEAD), size, limits)
+    return file.read(limits.input_bytes + 1)
+
+
+def _check_size(head: bytes, size: int, limits: Limits) -> None:
+    if size > limits.input_bytes and is_warc(head):
+        raise LimitError(
+            "the WARC is too large for one page (limits.input_bytes); use `smallprint batch`"
+        )
+    limits.check("input_bytes", size)
+
+
+def _open(data: bytes, limits: Limits) -> Contents:
+    defects: tuple[str, ...] = ()
+    for _ in range(_GZIP_LAYERS):
+        if data.startswith(GZIP) and not is_warc(data):
+            data, whole = gunzip(data, limits)
+            if not whole and not data:
+                raise InputError("the gzip data is cut short or damaged, and none can be read")
+            defects = defects if whole else ("The gzip data is cut short or damaged.",)
+    # Most pages need neither reader, and each takes a while to import.
+    if is_warc(data):
+        from smallprint.sources._warc import only_page
+
+        contents = only_page(io.BytesIO(data), limits)
+    elif is_mhtml(data):
+        from smallprint.sources._mhtml import open_mhtml
+
+        contents = open_mhtml(data, limits)
+    else:
+        contents = Contents(data)
+    return attrs.evolve(contents, defects=defects + contents.defects)

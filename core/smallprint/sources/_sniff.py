@@ -1,4 +1,4 @@
-"""Refuses what is not a web page. An HTML parser would accept anything."""
+"""Tells formats by their content, and refuses what is no page: a parser would accept anything."""
 
 from __future__ import annotations
 
@@ -6,6 +6,11 @@ import json
 import re
 
 from smallprint._errors import InputError
+from smallprint.sources._compression import GZIP, peek
+
+HEAD = 4096
+"""How many of a file's first bytes are enough to tell its format."""
+HTML_TYPES = ("text/html", "application/xhtml+xml")
 
 _SIGNATURES = {
     b"%PDF-": "a PDF",
@@ -16,11 +21,51 @@ _SIGNATURES = {
     b"RIFF": "a WebP image or a recording",
     b"PK\x03\x04": "a ZIP archive or an office document",
     b"bplist00": "a Safari web archive (save the page as HTML source instead)",
+    b"\xd0\xcf\x11\xe0": "an office document",
+    b"{\\rtf": "an RTF document",
+    GZIP: "gzip compressed many times over",
+    b"BZh9": "compressed with bzip2 (decompress it first)",
+    b"\xfd7zXZ\0": "compressed with xz (decompress it first)",
+    b"\x28\xb5\x2f\xfd": "compressed with Zstandard (decompress it first)",
+    b"\x04\x22\x4d\x18": "compressed with LZ4 (decompress it first)",
+    b"7z\xbc\xaf": "a 7-Zip archive (unpack it first)",
+    b"Rar!\x1a": "a RAR archive (unpack it first)",
 }
+_PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
+_HTML_START = re.compile(
+    rb"<(?:!doctype\s+html|html|head|body|meta|title|h1|div|p|table|article|main)[\s>]", re.I
+)
+_MIME_HEADERS = re.compile(rb"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*+)++")
+_MHTML_TYPE = re.compile(rb"^(?:mime-version:|content-type:\s*multipart/related)", re.I | re.M)
+_SELF_EXTRACTING = re.compile(r"\s*(?:<!doctype[^>]*>\s*)?<html data-sfz", re.I)
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _TAG = re.compile(r"<[A-Za-z!]")
 _SVG = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!DOCTYPE svg[^>]*>\s*)?<svg\s[^>]*xmlns")
 _SAMPLE = 2048
+
+
+def without_preamble(data: bytes) -> bytes:
+    """Without the byte-order mark and blank lines that an editor may have put first."""
+    preamble = _PREAMBLE.match(data)
+    return data[preamble.end() :] if preamble else data
+
+
+def is_warc(data: bytes) -> bool:
+    return peek(data[:HEAD]).startswith((b"WARC/1.", b"WARC/0."))
+
+
+def is_mhtml(data: bytes) -> bool:
+    headers = _MIME_HEADERS.match(without_preamble(data[: 16 * HEAD]))
+    return bool(headers and _MHTML_TYPE.search(headers[0]))
+
+
+def starts_like_html(head: bytes) -> bool:
+    """A stricter test than `refuse_other_formats`, for what nobody has said is a page."""
+    head = without_preamble(head[:HEAD].lstrip(b"\xff\xfe").replace(b"\0", b""))
+    opening = _HTML_START.search(head)
+    # Feeds and drawings have titles too, so after anything else only a root element will do.
+    rooted = head.startswith((b"<!--", b"<?xml")) and b"<html" in head.lower()
+    return bool(opening and (opening.start() == 0 or rooted))
 
 
 def refuse_other_formats(raw: bytes, text: str) -> None:
@@ -34,7 +79,11 @@ def _other_format(raw: bytes, text: str) -> str | None:
     for signature, name in _SIGNATURES.items():
         if raw.startswith(signature):
             return name
+    if raw[257:262] == b"ustar" and b"\0" in raw[:257]:
+        return "a tar archive (unpack it first)"
     sample = text[:_SAMPLE]
+    if _SELF_EXTRACTING.match(sample):
+        return "a self-extracting SingleFile archive (unzip it and give its index.html)"
     if not sample.lstrip().startswith("<") and len(_BINARY.findall(sample)) > len(sample) / 25:
         return "binary data, or UTF-16 without a byte-order mark"
     if _SVG.match(sample) and text.rstrip().endswith("</svg>"):

@@ -1,0 +1,21 @@
+"""What is found inside a container."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import attrs
+
+Images = Mapping[str, tuple[str, bytes]]
+
+
+@attrs.frozen
+class Contents:
+    """A page's HTML, and what its container recorded. The fields are those of a `Snapshot`."""
+
+    raw: bytes
+    url: str | None = None
+    content_type: str | None = None
+    origin: Mapping[str, str | int] = attrs.field(factory=dict)
+    defects: tuple[str, ...] = ()
+    images: Images = attrs.field(factory=dict)

@@ -1,0 +1,58 @@
+"""Undoes the transfer and content encodings of an archived HTTP response."""
+
+from __future__ import annotations
+
+import io
+import re
+
+from fastwarc.stream_io import BrotliReader, ChunkedReader, ZstdReader
+
+from smallprint._errors import InputError
+from smallprint._limits import Limits
+from smallprint.sources._compression import drain, gunzip, inflate
+from smallprint.sources._sniff import without_preamble
+
+_LAST_CHUNK = re.compile(rb"(?:^|\n)0+[ \t]*(?:;[^\n]{0,256})?\r?(?:\n|$)")
+_TRAILERS = 4096
+
+
+def _unchunk(body: bytes, limits: Limits) -> tuple[bytes, bool]:
+    data, whole = drain(ChunkedReader(io.BytesIO(body)).read, limits)
+    return data, whole and bool(_LAST_CHUNK.search(body[-_TRAILERS:]))
+
+
+def _unbrotli(body: bytes, limits: Limits) -> tuple[bytes, bool]:
+    return drain(BrotliReader(io.BytesIO(body)).read, limits)
+
+
+def _unzstd(body: bytes, limits: Limits) -> tuple[bytes, bool]:
+    return drain(ZstdReader(io.BytesIO(body)).read, limits)
+
+
+_DECODERS = {
+    "chunked": _unchunk,
+    "gzip": gunzip,
+    "x-gzip": gunzip,
+    "deflate": inflate,
+    "br": _unbrotli,
+    "zstd": _unzstd,
+}
+
+
+def decode_body(body: bytes, codings: tuple[str, ...], limits: Limits) -> tuple[bytes, list[str]]:
+    """The body with its codings undone, last first, and what was wrong with them."""
+    defects = []
+    for coding in reversed(codings):
+        decoded, whole = _DECODERS[coding](body, limits) if coding in _DECODERS else (b"", False)
+        # Some crawlers store the decoded body under the original headers.
+        if not whole and without_preamble(body[:_TRAILERS]).startswith(b"<"):
+            continue
+        if not decoded and not whole:
+            if coding == "chunked" and not re.match(rb"[0-9A-Fa-f]+[ \t]*[;\r\n]", body):
+                continue
+            cause = "is cut short or damaged" if coding in _DECODERS else "is not supported"
+            raise InputError(f"the response's {coding!r} encoding {cause}")
+        if not whole:
+            defects.append(f"The response's {coding} encoding is cut short or damaged.")
+        body = decoded
+    return body, defects

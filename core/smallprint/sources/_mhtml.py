@@ -1,0 +1,103 @@
+"""MHTML: a page and its resources as one MIME message (RFC 2557)."""
+
+from __future__ import annotations
+
+import email
+import email.errors
+import email.policy
+from email.message import Message
+
+from smallprint._errors import InputError, LimitError
+from smallprint._limits import Limits
+from smallprint._urls import web_address
+from smallprint.sources._contents import Contents, Images
+from smallprint.sources._sniff import HTML_TYPES, without_preamble
+
+# The parser keeps each line as an object. Browsers write lines of 76 bytes.
+_BYTES_A_LINE = 20
+_UNDECODABLE = (email.errors.InvalidBase64LengthDefect, email.errors.InvalidBase64PaddingDefect)
+
+
+def open_mhtml(data: bytes, limits: Limits) -> Contents:
+    if max(data.count(b"\n"), data.count(b"\r")) > limits.input_bytes // _BYTES_A_LINE + 1000:
+        raise LimitError(
+            "the MHTML file has too many lines for its size limit (limits.input_bytes)"
+        )
+    try:
+        message = email.message_from_bytes(without_preamble(data))
+        parts = [part for part in message.walk() if not part.is_multipart()]
+    except RecursionError:
+        raise InputError("the MHTML file is damaged: its parts nest too deeply") from None
+    unclosed = any(isinstance(d, email.errors.CloseBoundaryNotFoundDefect) for d in message.defects)
+    cut = parts[-1] if unclosed and parts else None
+    root = _root(message, parts)
+    if root is None:
+        cause = "is cut short or damaged, and " if message.defects else ""
+        raise InputError(f"the MHTML file {cause}holds no HTML page")
+    raw = _payload(root)
+    images, damaged = _images([part for part in parts if part is not cut])
+    defects = [f"The MHTML file has {damaged} damaged image(s), left out."] if damaged else []
+    if root is cut or _is_damaged(root):
+        defects.append("The MHTML file is cut short or damaged inside the page itself.")
+    elif unclosed:
+        defects.append("The MHTML file is cut short after the page: saved resources are missing.")
+    addresses = _header(message, "snapshot-content-location"), _header(root, "content-location")
+    charset = root.get_content_charset()
+    return Contents(
+        raw,
+        next(filter(web_address, addresses), None),
+        charset and f"text/html; charset={charset}",
+        defects=tuple(defects),
+        images=images,
+    )
+
+
+def _root(message: Message, parts: list[Message]) -> Message | None:
+    """The part that `start` names, or else the first page. Later pages are its frames."""
+    pages = [part for part in parts if part.get_content_type() in HTML_TYPES]
+    start = str(message.get_param("start", "")).strip("<>")
+    named = [page for page in pages if start and _header(page, "content-id").strip("<>") == start]
+    return next(iter(named or pages), None)
+
+
+def _images(parts: list[Message]) -> tuple[Images, int]:
+    """The whole images by each of their addresses, and the number of damaged ones."""
+    images: dict[str, tuple[str, bytes]] = {}
+    damaged = 0
+    for part in parts:
+        if part.get_content_maintype() != "image":
+            continue
+        image = part.get_content_type(), _payload(part)
+        if _is_damaged(part):
+            damaged += 1
+            continue
+        location, identity = _header(part, "content-location"), _header(part, "content-id")
+        for address in (
+            location,
+            web_address(location),
+            identity and f"cid:{identity.strip('<>')}",
+        ):
+            if address:
+                images.setdefault(address, image)
+    return images, damaged
+
+
+def _payload(part: Message) -> bytes:
+    payload = part.get_payload(decode=True)
+    return payload if isinstance(payload, bytes) else b""
+
+
+def _is_damaged(part: Message) -> bool:
+    """Known only once the payload has been decoded."""
+    return any(isinstance(defect, _UNDECODABLE) for defect in part.defects)
+
+
+def _header(part: Message, name: str) -> str:
+    """A header that holds an address, which may be folded or written as encoded words."""
+    for key, value in part.raw_items():
+        if key.lower() == name:
+            unfolded = "".join(line.strip() for line in value.splitlines())
+            if unfolded.isascii() and not unfolded.startswith("=?"):
+                return unfolded
+            return str(email.policy.default.header_fetch_parse(name, unfolded))
+    return ""

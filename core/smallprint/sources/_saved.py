@@ -1,0 +1,69 @@
+"""What "save page as" and SingleFile leave in and beside a page."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+from smallprint._urls import web_address
+from smallprint.sources._contents import Images
+
+RESOURCES = "_files"
+"""A browser keeps the resources of `Title.html` in the folder `Title_files`."""
+
+_PROLOGUE = 65_536
+_FIRST_ELEMENT = re.compile(rb"<(?!html\b)[a-z]", re.IGNORECASE)
+_ADDRESS = re.compile(
+    rb"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFileZ?\s+url: )([^\s>]+?)(?:\s|-->)"
+)
+_IMAGE_TYPES = {
+    ".avif": "image/avif",
+    ".bmp": "image/bmp",
+    ".gif": "image/gif",
+    ".jpeg": "image/jpeg",
+    ".jpg": "image/jpeg",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".webp": "image/webp",
+}
+
+
+def recorded_address(raw: bytes) -> str | None:
+    """The address in the saver's comment. One further down the page is only the page's text."""
+    # Without its NULs, the ASCII of a page saved as UTF-16 reads like any other.
+    prologue = _FIRST_ELEMENT.split(raw[:_PROLOGUE].replace(b"\0", b""), maxsplit=1)[0]
+    match = _ADDRESS.search(prologue)
+    address = match[1].decode("utf-8", "replace") if match else ""
+    return address if web_address(address) else None
+
+
+def images_beside(page: Path, budget: int) -> Images:
+    """The images in a page's resource folder, up to `budget` bytes, as the page would name them.
+
+    The folder is listed and no link is followed, so nothing that a page says can choose a file.
+    """
+    folder = page.with_name(page.stem + RESOURCES)
+    images: dict[str, tuple[str, bytes]] = {}
+    try:
+        files = [] if folder.is_symlink() else sorted(folder.iterdir())
+    except OSError:
+        return images
+    for file in files:
+        media_type = _IMAGE_TYPES.get(file.suffix.lower())
+        if media_type and (data := _read_within(file, budget)):
+            budget -= len(data)
+            written = f"{folder.name}/{file.name}"
+            encoded = os.fsencode(written)
+            for address in (written, quote(encoded), quote(encoded, safe="/!$&'()*+,=@[]")):
+                images[address] = images[f"./{address}"] = media_type, data
+    return images
+
+
+def _read_within(file: Path, budget: int) -> bytes | None:
+    try:
+        fits = not file.is_symlink() and file.is_file() and file.stat().st_size <= budget
+        return file.read_bytes() if fits else None
+    except OSError:
+        return None

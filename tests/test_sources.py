@@ -1,0 +1,246 @@
+import base64
+import bz2
+import gzip
+import hashlib
+import io
+import lzma
+import quopri
+import random
+import tarfile
+import tracemalloc
+
+import pytest
+from archives import page
+
+import smallprint
+from smallprint import InputError, LimitError, Limits, Snapshot
+
+URL = "https://example.org/news/harbour"
+CHINESE = "<html><body><article><p>港口今日照常开放，渡轮按时刻表运行。</p></article></body></html>"
+PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(range(200))
+
+
+def mhtml(html, *, charset="", top=f"Snapshot-Content-Location: {URL}\r\n", location=URL):
+    return (
+        f"From: <Saved by Blink>\r\n{top}MIME-Version: 1.0\r\n"
+        'Content-Type: multipart/related;\r\n\ttype="text/html";\r\n\tboundary="--B--"\r\n\r\n'
+        f"----B--\r\nContent-Type: text/html{charset}\r\n"
+        f"Content-Transfer-Encoding: quoted-printable\r\nContent-Location: {location}\r\n\r\n"
+        f"{quopri.encodestring(html).decode()}\r\n"
+        "----B--\r\nContent-Type: text/html\r\nContent-ID: <frame@mhtml>\r\n\r\n<p>A frame</p>\r\n"
+        "----B--\r\nContent-Type: image/png\r\nContent-Transfer-Encoding: base64\r\n"
+        "Content-ID: <chart@mhtml>\r\nContent-Location: https://example.org/news/\r\n chart.png\r\n\r\n"
+        f"{base64.encodebytes(PICTURE).decode()}\r\n----B----\r\n"
+    ).encode()
+
+
+def truncations(result):
+    return [item.message for item in result.review if item.code == "truncated"]
+
+
+WRAPPINGS = {
+    "gzip": gzip.compress,
+    "gzip twice": lambda html: gzip.compress(gzip.compress(html)),
+    "gzip members": lambda html: gzip.compress(html[:50]) + gzip.compress(html[50:]) + bytes(9),
+    "mhtml": mhtml,
+    "mhtml with unix line ends": lambda html: mhtml(html).replace(b"\r\n", b"\n"),
+    "mhtml after a mark and a blank line": lambda html: b"\xef\xbb\xbf\r\n" + mhtml(html),
+    "mhtml in gzip": lambda html: gzip.compress(mhtml(html)),
+    "mhtml of one part": lambda html: b"MIME-Version: 1.0\nContent-Type: text/html\n\n" + html,
+}
+
+
+@pytest.mark.parametrize("wrap", WRAPPINGS.values(), ids=WRAPPINGS)
+def test_a_wrapped_page_reads_like_the_page_and_is_hashed_as_received(wrap, tmp_path):
+    data = wrap(CHINESE.encode())
+    result = smallprint.extract(data)
+    assert result.text == "港口今日照常开放，渡轮按时刻表运行。"
+    assert result.source.sha256 == hashlib.sha256(data).hexdigest()
+    assert not truncations(result)
+    (tmp_path / "misnamed.txt").write_bytes(data)
+    assert Snapshot.from_file(tmp_path / "misnamed.txt") == Snapshot.from_bytes(data)
+
+
+def test_cut_gzip_gives_what_there_is_and_says_so():
+    result = smallprint.extract(gzip.compress(page("calm", 5000))[:-2000])
+    assert "says calm" in result.text
+    assert truncations(result) == ["The gzip data is cut short or damaged."]
+
+
+def test_gzip_with_a_wrong_checksum_is_not_passed_as_whole():
+    data = gzip.compress(page("calm"))
+    assert Snapshot.from_bytes(data[:-8] + bytes(4) + data[-4:]).defects
+
+
+def test_gzip_with_nothing_readable_is_an_error():
+    with pytest.raises(InputError, match="gzip data is cut short"):
+        Snapshot.from_bytes(gzip.compress(page("calm"))[:12])
+
+
+@pytest.mark.parametrize("layers", [1, 2])
+def test_a_gzip_bomb_is_refused_before_it_is_unpacked(layers):
+    bomb = gzip.compress(b" " * 10_000_000) * 50
+    bomb = gzip.compress(bomb) if layers == 2 else bomb
+    tracemalloc.start()
+    try:
+        with pytest.raises(LimitError, match=r"limits\.decompressed_bytes"):
+            Snapshot.from_bytes(bomb, limits=Limits(decompressed_bytes=1_000_000))
+        assert tracemalloc.get_traced_memory()[1] < 3_000_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_page_at_the_limits_is_read_and_one_byte_more_is_not(tmp_path):
+    html = page("calm")
+    file = tmp_path / "page.html.gz"
+    size = file.write_bytes(gzip.compress(html))
+    exact = {"input_bytes": size, "decompressed_bytes": len(html)}
+    assert Snapshot.from_file(file, limits=Limits(**exact)).raw == html
+    for name, amount in exact.items():
+        with pytest.raises(LimitError, match=name):
+            Snapshot.from_file(file, limits=Limits(**{name: amount - 1}))
+
+
+def test_mhtml_gives_its_address_and_images():
+    snapshot = Snapshot.from_bytes(mhtml(page("calm")))
+    assert snapshot.url == URL
+    assert snapshot.images == {
+        "https://example.org/news/chart.png": ("image/png", PICTURE),
+        "cid:chart@mhtml": ("image/png", PICTURE),
+    }
+
+
+@pytest.mark.parametrize(
+    ("location", "url"),
+    [
+        (URL, URL),
+        ("https://example.org/港口", "https://example.org/港口"),
+        ("=?utf-8?Q?https://example.org/=E6=B8=AF?=", "https://example.org/港"),
+        ("file:///C:/page.htm", None),
+    ],
+)
+def test_mhtml_without_a_snapshot_address_takes_that_of_its_page(location, url):
+    assert Snapshot.from_bytes(mhtml(page("calm"), top="", location=location)).url == url
+
+
+def test_mhtml_names_its_page_with_start():
+    data = mhtml(page("calm")).replace(b'type="text/html"', b'start="<frame@mhtml>"')
+    assert Snapshot.from_bytes(data).raw == b"<p>A frame</p>"
+
+
+def test_the_charset_of_an_mhtml_part_counts_unless_one_is_given():
+    data = mhtml(CHINESE.encode("gbk"), charset='; charset="gb2312"')
+    assert "港口今日" in smallprint.extract(data).text
+    assert "港口今日" in smallprint.extract(data.decode("ascii")).text
+    wrong = mhtml(CHINESE.encode("gbk"), charset="; charset=utf-8")
+    assert "港口今日" in smallprint.extract(wrong, encoding="gbk").text
+
+
+def test_cut_mhtml_says_where_and_keeps_no_half_image():
+    data = mhtml(page("calm"))
+    (inside,) = Snapshot.from_bytes(data[: data.index(b"ferry")]).defects
+    assert "inside the page" in inside
+    after = Snapshot.from_bytes(data[:-60])
+    assert "after the page" in after.defects[0]
+    assert not after.images
+
+
+def test_mhtml_cut_anywhere_is_never_passed_as_whole():
+    data = mhtml(page("calm"))
+    for end in range(data.index(b"Content-Type"), len(data) - 3, 7):
+        try:
+            assert Snapshot.from_bytes(data[:end]).defects
+        except InputError as error:
+            assert "MHTML" in str(error)
+
+
+def test_garbled_containers_give_a_page_or_a_clear_error():
+    chance = random.Random(7)
+    pages = 0
+    for data in (mhtml(page("calm")), gzip.compress(page("calm"))) * 200:
+        garbled = bytearray(data)
+        for _ in range(3):
+            garbled[chance.randrange(len(data))] = chance.randrange(256)
+        try:
+            pages += bool(Snapshot.from_bytes(garbled).decode())
+        except InputError as error:
+            assert str(error)
+    assert pages > 100
+
+
+SAVED = {
+    "chrome": f"<!DOCTYPE html>\n<!-- saved from url=(0032){URL} -->\n<html><p>Text",
+    "no space": f"<!-- saved from url=(0032){URL}--><p>Text",
+    "singlefile": "<!DOCTYPE html> <html lang=en><!--\n Page saved with SingleFile \n"
+    f" url: {URL} \n saved date: Mon Mar 02 2026\n--><meta charset=utf-8><p>Text",
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("html", SAVED.values(), ids=SAVED)
+def test_a_saved_page_declares_its_address(html, encoding):
+    data = html.replace("\n", "\r\n").encode(encoding)
+    assert Snapshot.from_bytes(data).url == URL
+    assert Snapshot.from_bytes(gzip.compress(data)).url == URL
+
+
+@pytest.mark.parametrize("data", [SAVED["chrome"], mhtml(page("calm"))], ids=["saved", "mhtml"])
+def test_a_given_address_wins(data):
+    assert Snapshot.from_bytes(data, "https://example.com/").url == "https://example.com/"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<!-- saved from url=(0014)about:internet --><p>Text",
+        "<!-- saved from url=(0019)javascript:alert(1) --><p>Text",
+        f"<body><p>A comment: <!-- saved from url=(0032){URL} -->",
+    ],
+)
+def test_other_comments_declare_nothing(html):
+    assert Snapshot.from_bytes(html).url is None
+
+
+def test_images_beside_a_saved_page_are_read_but_no_link_is_followed(tmp_path):
+    folder = tmp_path / "My page_files"
+    folder.mkdir()
+    (folder / "chart.png").write_bytes(PICTURE)
+    (folder / "script.js").write_text("run()")
+    (tmp_path / "private.png").write_bytes(b"private")
+    (folder / "link.png").symlink_to(tmp_path / "private.png")
+    (tmp_path / "Other_files").symlink_to(folder)
+    for name in ("My page.html", "Other.html"):
+        (tmp_path / name).write_bytes(page("calm"))
+    images = Snapshot.from_file(tmp_path / "My page.html").images
+    assert {"./My page_files/chart.png", "My%20page_files/chart.png"} <= images.keys()
+    assert set(images.values()) == {("image/png", PICTURE)}
+    assert not Snapshot.from_file(tmp_path / "Other.html").images
+    tight = Limits(input_bytes=len(page("calm")) + 10)
+    assert not Snapshot.from_file(tmp_path / "My page.html", limits=tight).images
+
+
+def tar(html):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w:gz") as archive:
+        member = tarfile.TarInfo("page.html")
+        member.size = len(html)
+        archive.addfile(member, io.BytesIO(html))
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (gzip.compress(b""), "empty"),
+        (gzip.compress(b"%PDF-1.7 <x>"), "a PDF"),
+        (bz2.compress(page("calm")), "bzip2"),
+        (lzma.compress(page("calm")), "xz"),
+        (tar(page("calm")), "tar archive"),
+        (b"<!DOCTYPE html><html data-sfz><body hidden>PK\x03\x04", "unzip it"),
+        (b"MIME-Version: 1.0\nContent-Type: text/plain\n\nHello <b>", "no HTML page"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_other_formats_are_refused_with_the_cause(data, cause):
+    with pytest.raises(InputError, match=cause):
+        smallprint.extract(data)
