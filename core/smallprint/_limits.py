@@ -11,6 +11,8 @@ _UNITS = {
     "decompressed_bytes": "bytes once decompressed",
     "depth": "levels of nesting",
     "nodes": "nodes",
+    "attributes": "attributes",
+    "element_attributes": "attributes on one element",
     "table_cells": "table cells after spans",
 }
 
@@ -23,6 +25,8 @@ class Limits:
     decompressed_bytes: int = attrs.field(default=100_000_000, validator=attrs.validators.gt(0))
     depth: int = attrs.field(default=2_000, validator=attrs.validators.gt(0))
     nodes: int = attrs.field(default=500_000, validator=attrs.validators.gt(0))
+    attributes: int = attrs.field(default=1_000_000, validator=attrs.validators.gt(0))
+    element_attributes: int = attrs.field(default=2_000, validator=attrs.validators.gt(0))
     table_cells: int = attrs.field(default=1_000_000, validator=attrs.validators.gt(0))
 
     def check(self, name: str, amount: int) -> None:

@@ -2,8 +2,9 @@
 
 from smallprint._hookspecs import hookimpl
 from smallprint.parsers._lxml import LxmlParser
+from smallprint.parsers._selectolax import SelectolaxParser
 
 
 @hookimpl
 def smallprint_parsers() -> dict[str, type]:
-    return {"lxml": LxmlParser}
+    return {"lxml": LxmlParser, "selectolax": SelectolaxParser}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 import attrs
 from lxml import etree
@@ -11,13 +12,17 @@ from smallprint._errors import LimitError
 from smallprint._limits import Limits
 from smallprint.page._page import Page
 from smallprint.page._rules import SOURCE_CODE
+from smallprint.parsers._markup import RAW_TEXT, check_markup
+from smallprint.parsers._storable import storable
 
 _LIBXML2_DEPTH = 2048
-# libxml2 ignores the end tag of these while one of the stronger elements is open inside.
+_LIBXML2_ERRORS = 100
+# libxml2 ignores the end tag of these while a `div` or a part of a table is open inside.
 _CONTAINERS = ("template", "noscript", "object", "canvas", "video", "audio")
-_STRONGER = ("div", "table", "tbody", "thead", "tfoot", "tr", "td", "th")
-_CONTAINER_END = re.compile(rf"</({'|'.join(_CONTAINERS)})(?=[\s/>])".encode(), re.IGNORECASE)
-_MARKER = "smallprint-end:"
+# Noncharacters, which Unicode sets aside for a program's own use.
+_MARKS = {tag: chr(0xFDD0 + index) for index, tag in enumerate(_CONTAINERS)}
+_MARK = re.compile(f"([{''.join(_MARKS.values())}])")
+_CONTAINER_END = re.compile(rf"</({'|'.join(_CONTAINERS)})(?=[\s/>])", re.ASCII | re.IGNORECASE)
 
 
 @attrs.frozen
@@ -25,81 +30,114 @@ class LxmlParser:
     """libxml2's HTML parser: fast, and close to a browser on real pages."""
 
     def parse(self, text: str, url: str | None, limits: Limits) -> Page:
-        data = text.encode("utf-8", "replace")
-        roots, fatal = _parse(data)
+        check_markup(text, limits)
+        roots, fatal, missed_an_end = _parse(text)
         if fatal and "depth" in fatal.lower():
             limits.check("depth", _LIBXML2_DEPTH + 1)
             raise LimitError(
                 f"the page has over {_LIBXML2_DEPTH:,} levels of nesting, the most that lxml reads"
                 " whatever limits.depth says; try the selectolax parser"
             )
+        cause = fatal or _unclosed_raw_text(roots)
         return Page(
             roots,
             url=url,
             limits=limits,
-            overruns=_find_overruns(roots, data),
-            fault=fatal and f"lxml stopped before the end of the page: {fatal}",
+            overruns=_find_overruns(roots, text) if missed_an_end else None,
+            fault=cause and f"lxml did not read the whole page ({cause}); try --parser selectolax.",
         )
 
 
-def _parse(data: bytes) -> tuple[list[etree._Element], str | None]:
+class _Tree(NamedTuple):
+    roots: list[etree._Element]
+    fatal: str | None
+    missed_an_end: bool
+    """Whether the end tag of a container may have been ignored."""
+
+
+def _parse(text: str) -> _Tree:
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
-    root = etree.fromstring(data, parser) if data.strip() else None
-    fatal = next((error.message.strip() for error in parser.error_log.filter_from_fatals()), None)
+    data = text.encode("utf-8", "replace")
+    root = etree.fromstring(data, parser) if data and not data.isspace() else None
     # Whatever follows `</html>` becomes a second root.
-    return ([] if root is None else [root, *root.itersiblings(etree.Element)]), fatal
-
-
-def _containers(roots: list[etree._Element]) -> list[etree._Element]:
-    return [element for root in roots for element in root.iter(*_CONTAINERS)]
-
-
-def _find_overruns(roots: list[etree._Element], data: bytes) -> dict[etree._Element, int]:
-    """Find containers that swallowed the text after their end tag, and how much is their own.
-
-    The tree stays as first parsed, because locators point into it. A second parse, with a comment
-    marking each end tag, shows where those tags stood.
-    """
-    containers = _containers(roots)
-    if not any(map(_may_have_overrun, containers)):
-        return {}
-    marked, _ = _parse(_CONTAINER_END.sub(rb"<!--" + _MARKER.encode() + rb"\1-->\g<0>", data))
-    twins = _containers(marked)
-    if len(twins) != len(containers):
-        # A marker closed a comment of the page's own. Keep the doubtful text.
-        return {element: 0 for element in containers if _may_have_overrun(element)}
-    own = _own_characters(marked)
-    return {
-        element: own[twin]
-        for element, twin in zip(containers, twins, strict=True)
-        if twin in own and _may_have_overrun(element)
-    }
-
-
-def _may_have_overrun(element: etree._Element) -> bool:
-    """An element whose end tag was ignored runs on to the very end of its parent."""
-    return (
-        element.tail is None
-        and element.getnext() is None
-        and next(element.iter(*_STRONGER), None) is not None
+    roots = [] if root is None else [root, *root.itersiblings(etree.Element)]
+    _restore_cdata(roots)
+    log = parser.error_log
+    mismatches = log.filter_types([etree.ErrorTypes.ERR_TAG_NAME_MISMATCH])
+    return _Tree(
+        roots,
+        next((error.message.strip() for error in log.filter_from_fatals()), None),
+        len(log) >= _LIBXML2_ERRORS
+        or any(word in _MARKS for error in mismatches for word in error.message.split()),
     )
 
 
+def _elements(roots: list[etree._Element], *tags: str) -> list[etree._Element]:
+    return [element for root in roots for element in root.iter(*tags)]
+
+
+def _restore_cdata(roots: list[etree._Element]) -> None:
+    """In SVG and MathML a CDATA section is text. libxml2 makes a comment, up to the first `>`.
+
+    The comment stays, so locators hold for the tree as first parsed.
+    """
+    seen: set[etree._Element] = set()
+    for drawing in _elements(roots, "svg", "math"):
+        if drawing in seen:
+            continue
+        for node in drawing.iter("svg", "math", etree.Comment):
+            seen.add(node)
+            if node.tag is etree.Comment and (source := node.text or "").startswith("[CDATA["):
+                rest = f"{source.removeprefix('[CDATA[')}>{node.tail or ''}"
+                node.tail = storable(rest.replace("]]>", "", 1))
+
+
+def _unclosed_raw_text(roots: list[etree._Element]) -> str | None:
+    """To a browser `</noscript>` ends whatever is inside. libxml2 reads on, and sees no tags."""
+    for element in _elements(roots, *RAW_TEXT):
+        parent = element.getparent()
+        if parent is not None and parent.tag == "noscript" and element.tag != "script":
+            end = _CONTAINER_END.search(element.text or "")
+            if end and end[1].lower() == "noscript":
+                return f"an unclosed {element.tag!s} in a noscript hides the markup after it"
+    return None
+
+
+def _find_overruns(roots: list[etree._Element], text: str) -> dict[etree._Element, int]:
+    """Find containers that swallowed the text after their end tag, and how much is their own.
+
+    The tree stays as first parsed, because locators point into it. A second parse, with a mark
+    before each end tag, shows where those tags stood. Being plain text, a mark opens and closes
+    nothing, even in a comment or an attribute.
+    """
+    if not (containers := _elements(roots, *_CONTAINERS)):
+        return {}
+    unmarked = _MARK.sub("\ufffd", text)
+    marked = _parse(_CONTAINER_END.sub(lambda end: _MARKS[end[1].lower()] + end[0], unmarked)).roots
+    own = _own_characters(marked)
+    twins = zip(containers, _elements(marked, *_CONTAINERS), strict=False)
+    return {element: own[twin] for element, twin in twins if twin in own}
+
+
 def _own_characters(roots: list[etree._Element]) -> dict[etree._Element, int]:
-    """How much text lies between each container's start and the marker of its end tag."""
+    """For each container with text after its mark, how much text lies before the mark."""
+    awaiting: dict[str, list[etree._Element]] = {mark: [] for mark in _MARKS.values()}
+    starts: dict[etree._Element, int] = {}
+    ends: dict[etree._Element, int] = {}
     own: dict[etree._Element, int] = {}
-    opened: dict[str, list[tuple[etree._Element, int]]] = {tag: [] for tag in _CONTAINERS}
     seen = 0
     for root in roots:
-        for event, element in etree.iterwalk(root, events=("start", "end", "comment")):
-            tag, text = str(element.tag), element.text or ""
-            if event == "start":
-                if tag in opened:
-                    opened[tag].append((element, seen))
-                seen += 0 if tag in SOURCE_CODE else len(text)
+        for event, node in etree.iterwalk(root, events=("start", "end", "comment")):
+            if event == "start" and node.tag in _MARKS:
+                awaiting[_MARKS[str(node.tag)]].append(node)
+                starts[node] = seen
+            elif event == "end" and ends.get(node, seen) < seen:
+                own[node] = ends[node] - starts[node]
+            if event == "start" and node.tag in SOURCE_CODE:
                 continue
-            if event == "comment" and (stack := opened.get(text.removeprefix(_MARKER).lower())):
-                container, start = stack.pop()
-                own[container] = seen - start
-            seen += len(element.tail or "")
+            for part in _MARK.split((node.text if event == "start" else node.tail) or ""):
+                if part not in awaiting:
+                    seen += len(part)
+                elif awaiting[part]:
+                    ends[awaiting[part].pop()] = seen
     return own

@@ -1,0 +1,78 @@
+"""The limits that must be checked on markup, because a parser would pay dearly before we could.
+
+A tree takes up to a hundred times the memory of its markup, and both parsers take quadratic time
+over the attributes of one element. The patterns follow the HTML tokenizer and never backtrack.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from itertools import islice
+
+from smallprint._limits import Limits
+
+FLAGS = re.ASCII | re.DOTALL | re.IGNORECASE
+RAW_TEXT = ("script", "style", "textarea", "title", "xmp", "iframe", "noembed", "noframes")
+
+NAME = r"[a-z][^\s/>]*+"
+NAME_END = r"(?![^\s/>])"
+COMMENT = r"!--(?:-?>|.*?(?:--!?>|\Z))|(?:[!?]|/(?![a-z]))[^>]*+"
+_ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?>\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)|)"""
+# A possessive repeat of a group is faulty before Python 3.11.5. An atomic group does the same,
+# but takes memory for each turn, hence the bound.
+_MANY = "{0,100000}"
+ATTRIBUTES = rf"(?>(?:{_ATTRIBUTE}){_MANY})[\s/]*+>?"
+
+_ONE_ATTRIBUTE = re.compile(_ATTRIBUTE, FLAGS)
+_ANY_TAG = re.compile(r"<[a-z!?/]", FLAGS)
+
+
+def check_markup(text: str, limits: Limits) -> None:
+    """Raise `LimitError` for too many tags or attributes."""
+    # A node has at most two tags, and a tag or an attribute at least two characters.
+    most_tags = 2 * limits.nodes
+    if len(text) > 2 * most_tags and text.count("<") > most_tags:
+        tags = sum(1 for _ in islice(_ANY_TAG.finditer(text), most_tags + 1))
+        limits.check("nodes", (tags + 1) // 2)
+    if len(text) > 2 * limits.element_attributes:
+        _check_each_element(text, limits)
+    if len(text) > 2 * limits.attributes:
+        _check_all_attributes(text, limits)
+
+
+def split_attributes(attributes: str) -> list[str]:
+    """Each attribute's source, given a tag's source after its name."""
+    return _ONE_ATTRIBUTE.findall(attributes)
+
+
+def _raw_text(rest_of_tag: str) -> str:
+    """A whole element whose content is not markup, up to its end tag."""
+    names = "|".join(RAW_TEXT)
+    content = rf"[^<]*+(?>(?:<(?!/(?P=raw){NAME_END})[^<]*+){_MANY})"
+    return rf"(?P<raw>{names}){NAME_END}{rest_of_tag}{content}"
+
+
+@lru_cache(maxsize=4)
+def _modest_markup(most_attributes: int) -> re.Pattern[str]:
+    """Matches a stretch of markup, and stops short of a tag with too many attributes."""
+    rest = rf"(?>(?:{_ATTRIBUTE}){{0,{min(most_attributes, 2**30)}}})[\s/]*+(?:>|\Z)"
+    token = rf"/{NAME}>|{_raw_text(rest)}|/?{NAME}{rest}|{COMMENT}"
+    return re.compile(rf"(?:(?>[^<]*+(?:<++(?:{token}|(?![a-z/]))|\Z))){{0,256}}", FLAGS)
+
+
+def _check_each_element(text: str, limits: Limits) -> None:
+    modest, position = _modest_markup(limits.element_attributes), 0
+    while (match := modest.match(text, position)) and match.end() > position:
+        position = match.end()
+    if position < len(text):
+        limits.check("element_attributes", limits.element_attributes + 1)
+
+
+def _check_all_attributes(text: str, limits: Limits) -> None:
+    count = 0
+    for tag in re.finditer(
+        rf"<(?:{_raw_text(ATTRIBUTES)}|{NAME}(?P<rest>{ATTRIBUTES})|{COMMENT})", text, FLAGS
+    ):
+        count += len(split_attributes(tag["rest"] or ""))
+        limits.check("attributes", count)
