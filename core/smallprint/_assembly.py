@@ -14,6 +14,7 @@ from smallprint._ledger import write_ledger
 from smallprint._limits import Limits
 from smallprint._links import Links
 from smallprint._result import Notice, Omission
+from smallprint._reviewer import REVIEWER
 from smallprint.building import Materials, build_content, build_excerpt
 from smallprint.document import Document, inline_text
 from smallprint.page._page import Node, Page
@@ -53,7 +54,7 @@ def assemble(
         return _held(page, findings, findings.holds)
     fates = Fates.settle(page, scope, findings.selector, findings.decisions, findings.verdicts)
     materials = Materials(fates, links.address, images, limits)
-    document = build_content(materials, scope.root.index)
+    document = build_content(materials, _content_root(fates, scope.root))
     if not document.blocks:
         message = "Nothing readable is left in the scope; check the scope and the exclusions."
         return _held(page, findings, [Hold("no-content", message, scope.root.xpath)])
@@ -68,6 +69,14 @@ def assemble(
     )
     evidence = Evidence(fates, scope.root, findings.excluded, ())
     return Parts(False, document, notices, write_ledger(fates), review, evidence)
+
+
+def _content_root(fates: Fates, root: Node) -> int:
+    """A reviewer may restore content that lies outside the scope's root."""
+    first, last = fates.of.find(Fate.CONTENT), fates.of.rfind(Fate.CONTENT)
+    while root.parent and first >= 0 and not root.start <= first <= last < root.end:
+        root = root.parent
+    return root.index
 
 
 def _held(page: Page, findings: Findings, holds: list[Hold]) -> Parts:
@@ -129,7 +138,11 @@ def _review_item(fates: Fates, decision: Decision) -> ReviewItem | None:
     page, start, end = fates.page, decision.start, decision.end
     if decision.action == "flag":
         code, message = decision.reason, decision.message
-    elif decision.action != "keep" or decision.kind is None or start == end:
+    elif decision.action != "keep" or start == end:
+        return None
+    elif decision.component == REVIEWER and not any(fates.of[start:end]):
+        code, message = "decision-not-applied", "The reviewer kept this, but no exit can show it: "
+    elif decision.kind is None:
         return None
     elif fates.of.find(Fate.CONTENT, start, end) >= 0:
         code, message = "small-print", f"{decision.kind.capitalize()} in the content: "

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from smallprint._components import Decision, NoticeKind, Scope
 from smallprint.page._page import Page
@@ -18,6 +18,9 @@ class Fate(IntEnum):
     OMITTED = 0
     CONTENT = 1
     NOTICE = 2
+
+
+FATE_NAMES: tuple[Literal["omitted", "content", "notice"], ...] = ("omitted", "content", "notice")
 
 
 class Cause(NamedTuple):
@@ -38,7 +41,6 @@ class Run(NamedTuple):
 
 
 _KEPT = bytes.maketrans(bytes([Fate.OMITTED]), bytes([Fate.NOTICE]))
-_RESTORED = bytes.maketrans(bytes([Fate.OMITTED]), bytes([Fate.CONTENT]))
 _OUTSIDE = 0
 
 
@@ -69,12 +71,15 @@ class Fates:
         for decision in reversed(decisions):
             if decision.action == "set_aside":
                 fates._apply(decision, bytes(decision.end - decision.start))
-        for decision in reversed(decisions):
+        for decision in sorted(reversed(decisions), key=lambda keep: keep.kind is not None):
             if decision.action == "keep":
                 fates._apply(decision, in_scope[decision.start : decision.end].translate(_KEPT))
         for verdict in sorted(verdicts, key=lambda verdict: verdict.start - verdict.end):
-            fates._overrule(verdict, scope)
+            fates._overrule(verdict)
         return fates
+
+    def cause(self, atom: int) -> Cause:
+        return self.causes[self._cause_of[atom]]
 
     def assign(self, start: int, end: int, fate: Fate, cause: Cause) -> None:
         self.of[start:end] = bytes([fate]) * (end - start)
@@ -134,14 +139,15 @@ class Fates:
         cause = Cause(decision.reason, decision.component, decision.node, decision.kind)
         self._record(decision.start, decision.end, cause)
 
-    def _overrule(self, verdict: Decision, scope: Scope) -> None:
+    def _overrule(self, verdict: Decision) -> None:
+        """A reviewer's keep makes content or, with a kind, a notice of whatever was left out."""
         start, end = verdict.start, verdict.end
         if verdict.action == "set_aside":
             self._apply(verdict, bytes(end - start))
-        elif start < end:
-            inside = scope.root.start <= start and end <= scope.root.end
-            kind = verdict.kind or self.causes[self._cause_of[start]].kind
-            self.of[start:end] = self.of[start:end].translate(_RESTORED if inside else _KEPT)
+        elif verdict.action == "keep" and start < end:
+            content = bytes([Fate.CONTENT]) * (end - start)
+            self.of[start:end] = self.of[start:end].translate(_KEPT) if verdict.kind else content
+            kind = verdict.kind or self.cause(start).kind
             self._record(start, end, Cause(verdict.reason, verdict.component, verdict.node, kind))
 
     def _record(self, start: int, end: int, cause: Cause) -> None:

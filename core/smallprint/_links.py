@@ -61,6 +61,6 @@ class Links:
                     return answer
                 if answer is not None:
                     raise TypeError(f"it returned {type(answer).__name__}, not a Resolution")
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 raise resolver.blame(error) from error
         return None

@@ -26,6 +26,7 @@ from smallprint._outlets import Outlets
 from smallprint._registry import Component, Registry
 from smallprint._result import Live, Result, Source
 from smallprint._version import __version__
+from smallprint.locating import Location
 from smallprint.metadata import read_metadata
 from smallprint.page._page import Page
 from smallprint.sources._snapshot import Snapshot
@@ -43,7 +44,7 @@ class Pipeline:
     def __init__(self, config: Config | None = None, *, plugins: Iterable[object] = ()) -> None:
         self.config = config = config or Config.load()
         self._registry = Registry(plugins)
-        self._registry.check_options(config.options)
+        self._registry.check(config)
         self._parser: Component[Parser] = self._create("parser", "parser", config.parser)
         self._selectors: list[Component[ScopeSelector]] = self._chain(
             "scope selector", "scope_selectors"
@@ -159,7 +160,7 @@ class Pipeline:
         if page.fault:
             return Findings(holds=[Hold("parse-incomplete", page.fault)])
         selector, scope = self._select(
-            page, self.config.scope or (decisions and decisions.scope) or None
+            page, (decisions.scope if decisions else None) or self.config.scope
         )
         empty = explain_emptiness(page)
         if isinstance(scope, Hold):
@@ -174,7 +175,9 @@ class Pipeline:
             findings.holds.append(excluded)
         else:
             findings.excluded = excluded
-            findings.verdicts = list(_reviewer.verdicts(page, excluded, decisions))
+            findings.verdicts = list(
+                _reviewer.rulings(page, scope, excluded, decisions, findings.decisions)
+            )
         if empty:
             findings.holds.append(empty)
         return findings
@@ -261,6 +264,11 @@ def extract(
         pipeline = _pipeline(profile, parser, scope, excluded)
     snapshot = Snapshot.from_bytes(raw, url, encoding=encoding, limits=pipeline.config.limits)
     return pipeline.run(snapshot, decisions=decisions)
+
+
+def locate(raw: bytes | str, quote: str, **options: Any) -> Location:
+    """Trace a quote to its place in a saved page. The options are those of `extract`."""
+    return extract(raw, **options).locate(quote)
 
 
 def _pipeline(

@@ -16,6 +16,7 @@ from smallprint._evidence import Evidence
 from smallprint._outlets import Outlets
 from smallprint._registry import Registry
 from smallprint.document import Document, Inline, block_text
+from smallprint.locating import Location
 from smallprint.metadata import Metadata
 from smallprint.page._base import Base
 
@@ -125,6 +126,10 @@ class Result:
     def render(self, exit: str = "markdown") -> str:
         """The result in the format of the exit with this name."""
         return self._outlets().render(self, exit)
+
+    def locate(self, quote: str) -> Location:
+        """Where a quote stands in the page, its fate, and what qualifies it."""
+        return self.evidence.locate(quote)
 
     def publish(
         self, publisher: str, *, progress: Callable[[str], None] | None = None, **options: Any

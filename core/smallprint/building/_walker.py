@@ -33,6 +33,7 @@ from smallprint.document import (
     Inline,
     Label,
     LineBreak,
+    ListBlock,
     Math,
     MathBlock,
     Media,
@@ -74,7 +75,11 @@ def build_excerpt(materials: Materials, runs: Sequence[Run]) -> tuple[Inline, ..
     """A notice's inlines."""
     materials.building = Fate.NOTICE
     root = materials.page.enclosing(runs[0].start, runs[-1].end)
-    return fold(_Walker(materials, runs, None, mark_hidden=True).walk(root))
+    blocks = _Walker(materials, runs, None, mark_hidden=True).walk(root)
+    # Alone, a list's item needs no marker.
+    if len(blocks) == 1 and isinstance(only := blocks[0], ListBlock) and len(only.items) == 1:
+        blocks = only.items[0].blocks
+    return fold(blocks)
 
 
 def _partly_visible(materials: Materials, runs: Sequence[Run]) -> bool:

@@ -62,6 +62,11 @@ class Page:
         self._prose = read_prose(table, self._by_tag, overruns or {})
         self._locators = Locators(table.nodes)
 
+    def __setattr__(self, name: str, value: object) -> None:
+        if not name.startswith("_"):
+            raise AttributeError(f"a Page is read-only, so {name} cannot be set")
+        super().__setattr__(name, value)
+
     @property
     def url(self) -> str | None:
         """The address as declared. Nothing has checked it."""

@@ -108,8 +108,10 @@ class MarkdownWriter:
     def display_math(self, tex: str) -> str:
         return self.code(tex, "math")
 
-    def inline_math(self, tex: str) -> str:
-        return f"${code_span(tex)}$" if _FRAGILE_TEX.search(tex) else f"${tex}$"
+    def inline_math(self, tex: str, before: str, after: str) -> str:
+        """`before` and `after` are the neighbouring characters, if there are any."""
+        crowded = "$" in (before, after) or after.isdigit()
+        return f"${code_span(tex)}$" if crowded or _FRAGILE_TEX.search(tex) else f"${tex}$"
 
     def media(self, media: Media, dollars: bool) -> str:
         label = escape(media.label if media.kind == "image" else media_name(media), dollars=dollars)

@@ -17,24 +17,46 @@ from smallprint_exits.markdown._tokens import Token, join
 _EMPHASES = (("struck", "~~", "del"), ("bold", "**", "strong"), ("italic", "*", "em"))
 _PLAIN, _BOLD = Style(), Style(bold=True)
 _BARE_ADDRESS = re.compile(r"https?://[^\s<>|\\`&$%]+")
+# With no link definitions anywhere, a label such as `[hidden] ` reads as itself.
+_NO_LINK = re.compile(r"\[[a-z]{2,}\] ")
 
-# An inline's style, and its text or else the inline itself.
+# An inline's style, and its text or else its finished token.
 _Run = tuple[Style, Any]
 
 
 @attrs.frozen
 class InlineWriter:
     line_break: str
-    math: Callable[[str], str]
+    math: Callable[[str, str, str], str]
+    """Writes TeX, given the characters before and after it."""
     media: Callable[[Media, bool], str]
     dollars: bool
     """Whether dollar signs could pair into math, and so need escaping."""
     in_cell: bool
 
     def write(self, inlines: Sequence[Inline]) -> str:
-        runs = list(_runs(inlines))
+        runs = list(self._runs(inlines))
         used = [entry for entry in _EMPHASES if any(getattr(style, entry[0]) for style, _ in runs)]
         return join(self._emphasise(runs, used))
+
+    def _runs(self, inlines: Sequence[Inline]) -> Iterator[_Run]:
+        for index, inline in enumerate(inlines):
+            match inline:
+                case Text():
+                    yield inline.style, inline.text
+                case Label() if _NO_LINK.fullmatch(inline.text):
+                    yield _PLAIN, Token(inline.text, "link")
+                case Label():
+                    yield _BOLD if inline.bold else _PLAIN, inline.text
+                case Math():
+                    edges = _edge(inlines, index - 1, -1), _edge(inlines, index + 1, 0)
+                    yield _PLAIN, Token(self._verbatim(self.math(inline.tex, *edges)))
+                case Media():
+                    yield _PLAIN, Token(self.media(inline, self.dollars), "link")
+                case NoteReference():
+                    yield _PLAIN, Token(f"[^{inline.number}]", "reference")
+                case _:
+                    yield _PLAIN, Token(self.line_break)
 
     def _emphasise(self, runs: list[_Run], emphases: list[tuple[str, str, str]]) -> list[Token]:
         if not emphases:
@@ -76,7 +98,7 @@ class InlineWriter:
         ):
             values = [value for _, value in group]
             if not is_text:
-                tokens += map(self._object, values)
+                tokens += values
                 continue
             text = "".join(values)
             written = (
@@ -85,29 +107,17 @@ class InlineWriter:
             tokens.append(Token(f"<{script}>{written}</{script}>" if script else written))
         return tokens
 
-    def _object(self, inline: Inline) -> Token:
-        match inline:
-            case Math():
-                return Token(self._verbatim(self.math(inline.tex)))
-            case Media():
-                return Token(self.media(inline, self.dollars), "link")
-            case NoteReference():
-                return Token(f"[^{inline.number}]", "reference")
-        return Token(self.line_break)
-
     def _verbatim(self, markup: str) -> str:
         """A table splits at pipes before it looks for code."""
         return markup.replace("|", "\\|") if self.in_cell else markup
 
 
-def _runs(inlines: Sequence[Inline]) -> Iterator[_Run]:
-    for inline in inlines:
-        if isinstance(inline, Text):
-            yield inline.style, inline.text
-        elif isinstance(inline, Label):
-            yield _BOLD if inline.bold else _PLAIN, inline.text
-        else:
-            yield _PLAIN, inline
+def _edge(inlines: Sequence[Inline], index: int, side: int) -> str:
+    """The first (`side` 0) or last (-1) character of a neighbour, as far as math cares."""
+    neighbour = inlines[index] if 0 <= index < len(inlines) else None
+    return (
+        neighbour.text[side] if isinstance(neighbour, Text) else "$" * isinstance(neighbour, Math)
+    )
 
 
 def _split_spaces(runs: list[_Run]) -> tuple[Token, list[_Run], Token]:
