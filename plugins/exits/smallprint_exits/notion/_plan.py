@@ -20,14 +20,14 @@ class Step:
     """How many children the target has before this step."""
     blocks: list[Json] = attrs.Factory(list)
     opens: dict[int, str] = attrs.Factory(dict)
-    """For each of `blocks` that has more children to come, its position and its name as a target."""
+    """For each of `blocks` with more children to come, its position and its name as a target."""
     count: int = 0
     """Blocks in all tiers."""
     size: int = 0
 
 
 def plan(blocks: list[Json]) -> list[Step]:
-    """Notion names only a request's first tier in its answer, so only those blocks are left open."""
+    """Notion's answer names only a request's first tier, so only those blocks are left open."""
     steps: list[Step] = []
     waiting = deque([(PAGE, 0, blocks)])
     while waiting:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import attrs
 
@@ -13,10 +13,12 @@ from smallprint.document import (
     CodeBlock,
     Details,
     Inline,
+    Math,
     Media,
     Paragraph,
     Style,
     Text,
+    restyle,
 )
 from smallprint_exits.markdown import MarkdownWriter, indent
 from smallprint_exits.obsidian._languages import HIGHLIGHTED
@@ -38,7 +40,9 @@ _IMAGE_SIZE = re.compile(r"\d+(?:\s*x\s*\d+)?")
 _LINK_LIKE_CALLOUT = re.compile(r"^\[!(?!\[)")
 # TeX ignores a space in these places. With one, no reader of the note finds a tag, a link, a
 # comment or a fence there.
-_TEX_JOINTS = re.compile(r"(?<=<)(?=\S)|(?<=\])(?=[(:])|(?<=\[)(?=[\[^!])|(?<=%)(?=%)|(?<=~)(?=~)")
+_TEX_JOINTS = re.compile(
+    r"(?<=<)(?=[A-Za-z/!?%])|(?<=\])(?=[(:])|(?<=\[)(?=[\[^!])|(?<=%)(?=%)|(?<=~)(?=~)"
+)
 _TEX_ESCAPE = re.compile(r"\\.", re.DOTALL)
 _TEX_REACHING_OUT = re.compile(r"`|\\(?:href|url|require|style|class|cssId)(?![A-Za-z])")
 
@@ -63,30 +67,22 @@ class ObsidianWriter(MarkdownWriter):
         return super().block(block)
 
     def paragraph(self, inlines: Sequence[Inline]) -> str:
-        return _LINK_LIKE_CALLOUT.sub(r"[\\!", super().paragraph(_disarmed(inlines)))
-
-    def line(self, inlines: Sequence[Inline]) -> str:
-        return super().line(_disarmed(inlines))
+        return _LINK_LIKE_CALLOUT.sub(r"[\\!", super().paragraph(inlines))
 
     def code(self, text: str, language: str | None) -> str:
         return super().code(text, language if language in HIGHLIGHTED else None)
 
     def display_math(self, tex: str) -> str:
-        lines = filter(None, map(str.strip, tex.splitlines()))
         if "$$" in tex or _TEX_REACHING_OUT.search(tex):
             return self.blocks((CodeBlock(tex, "latex"),))
+        lines = filter(None, map(str.strip, tex.splitlines()))
         return "\n".join(("$$", *(_TEX_JOINTS.sub(" ", line) for line in lines), "$$"))
 
-    def inline_math(self, tex: str, before: str, after: str) -> str:
-        tex = " ".join(tex.split())
-        if {"$", "\\"} & set(_TEX_ESCAPE.sub("", tex)) or _TEX_REACHING_OUT.search(tex):
-            # Two code spans that touched would read as one.
-            return f" {self.line((Text(tex, Style(code=True)),))} "
-        # Math does not open straight after other math, nor close before a digit.
-        return f"{' ' * (before == '$')}${_TEX_JOINTS.sub(' ', tex)}${' ' * after.isdigit()}"
+    def inline_math(self, tex: str) -> str:
+        return f"${_TEX_JOINTS.sub(' ', ' '.join(tex.split()))}$"
 
     def media(self, media: Media, dollars: bool) -> str:
-        if media.data in self._attachments:
+        if media.data and media.data in self._attachments:
             media = attrs.evolve(media, url=self._attachments[media.data])
         ending = media.label.rpartition("|")[2].strip()
         if media.kind == "image" and media.url and _IMAGE_SIZE.fullmatch(ending):
@@ -94,16 +90,39 @@ class ObsidianWriter(MarkdownWriter):
             media = attrs.evolve(media, label=f"{media.label}\N{ZERO WIDTH SPACE}")
         return super().media(media, dollars)
 
+    def _inlines(self, inlines: Sequence[Inline], line_break: str, *, in_cell: bool = False) -> str:
+        safe = map(_disarm_code, restyle(map(_confine_math, inlines)))
+        return super()._inlines(list(_space_math(safe)), line_break, in_cell=in_cell)
+
     def _callout(self, marker: str, title: Sequence[Inline], blocks: Sequence[Block]) -> str:
         head = f"{marker} {self.line(title).strip()}".rstrip()
         gap = "\n" if blocks and isinstance(blocks[0], Paragraph) else "\n\n"
         return indent(gap.join(filter(None, (head, self.blocks(blocks)))), "> ", "> ")
 
 
-def _disarmed(inlines: Sequence[Inline]) -> list[Inline]:
-    return [
-        Text(inline.text, attrs.evolve(inline.style, code=False))
-        if isinstance(inline, Text) and inline.style.code and _INLINE_SCRIPT.match(inline.text)
-        else inline
-        for inline in inlines
-    ]
+def _confine_math(inline: Inline) -> Inline:
+    """TeX that could end its own dollars, or act beyond them, is shown as code."""
+    if not isinstance(inline, Math):
+        return inline
+    tex = " ".join(inline.tex.split())
+    unescaped = _TEX_ESCAPE.sub("", tex)
+    if "$" in unescaped or "\\" in unescaped or _TEX_REACHING_OUT.search(tex):
+        return Text(tex, Style(code=True))
+    return inline
+
+
+def _disarm_code(inline: Inline) -> Inline:
+    if isinstance(inline, Text) and inline.style.code and _INLINE_SCRIPT.match(inline.text):
+        return Text(inline.text, attrs.evolve(inline.style, code=False))
+    return inline
+
+
+def _space_math(inlines: Iterable[Inline]) -> Iterator[Inline]:
+    """A dollar sign closes math only if neither a digit nor another dollar sign follows."""
+    after_math = False
+    for inline in inlines:
+        is_math = isinstance(inline, Math)
+        if after_math and (is_math or (isinstance(inline, Text) and inline.text[0].isdigit())):
+            yield Text(" ")
+        yield inline
+        after_math = is_math
