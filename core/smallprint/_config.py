@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-import tomllib
+import re
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,17 @@ import attrs
 from smallprint._batch_settings import BatchSettings
 from smallprint._errors import ConfigError
 from smallprint._limits import Limits
-from smallprint._structure import decode_text, nearest, structure
+from smallprint._structure import closest, nearest, structure
+from smallprint._toml import read_toml
 
 CONFIG_VERSION = 1
 DEFAULT_PROFILE = "auto"
 _PROFILES = Path(__file__).with_name("profiles")
 _PROFILE_NAMES = ("auto", "reference")
+_INHERITED = "..."
+_PATH_KEYS = ("extends", "batch")
+_LISTS = ("scope_selectors", "exclusion_policies", "link_resolvers", "exits", "exclude")
+_PART_OF_PATH = re.compile(r"[./\\]")
 
 
 @attrs.frozen(kw_only=True)
@@ -47,56 +52,92 @@ class Config:
     def load(
         cls, source: str | os.PathLike[str] = DEFAULT_PROFILE, *, profile: str | None = None
     ) -> Config:
-        """Read a built-in profile by name, or a TOML file. `profile` overrides its `extends`."""
-        return structure(_read_chain(_locate(source, Path()), profile, ()), cls)
+        """Read a built-in profile by name, or a TOML file with all that it extends.
+
+        `profile` takes the place of the built-in profile at the root of that chain.
+        """
+        *files, root = _read_chain(source)
+        chain = [*files, *(_read_chain(profile) if profile is not None else [root])]
+        merged: dict[str, Any] = {}
+        for table in reversed(chain):
+            merged = _merge(merged, table | _spliced_lists(merged, table))
+        return structure(merged | {"extends": chain[-1]["extends"]}, cls)
 
     def override(self, **changes: Any) -> Config:
-        """A copy with each value that was given. `None` and `()` mean not given."""
+        """A copy with each value that was given, checked as in a file.
+
+        `None` and `()` mean not given; an empty list is a value.
+        """
         given = {key: value for key, value in changes.items() if value not in (None, ())}
-        return attrs.evolve(self, **given)
+        if not given:
+            return self
+        current = attrs.asdict(self, recurse=False)
+        return structure(current | given | _spliced_lists(current, given), type(self))
 
 
 def is_profile(source: object) -> bool:
     return source in _PROFILE_NAMES
 
 
+def _read_chain(source: str | os.PathLike[str]) -> list[dict[str, Any]]:
+    """The table of a file and of each that it extends, down to a built-in profile."""
+    tables: list[dict[str, Any]] = []
+    seen: list[Path] = []
+    while not is_profile(source):
+        try:
+            path = _locate(source, seen[-1].parent if seen else Path())
+            if any(path.exists() and path.samefile(other) for other in seen):
+                raise ConfigError(f"{path} would extend itself")
+            tables.append(_read_file(path))
+        except ConfigError as error:
+            raise ConfigError(f"{seen[-1]}: extends: {error}" if seen else str(error)) from None
+        seen.append(path)
+        source = tables[-1].get("extends", DEFAULT_PROFILE)
+    return [*tables, read_toml(_PROFILES / f"{source}.toml", _PATH_KEYS) | {"extends": source}]
+
+
 def _locate(source: str | os.PathLike[str], folder: Path) -> Path:
-    if is_profile(source):
-        return _PROFILES / f"{source}.toml"
-    path = folder / Path(source).expanduser()
-    if isinstance(source, str) and source.isidentifier() and not path.is_file():
+    path = folder / os.path.expanduser(source)  # noqa: PTH111 (Path's raises for an unknown user)
+    if isinstance(source, str) and not _PART_OF_PATH.search(source) and not path.is_file():
         raise ConfigError(f"unknown profile {source!r}; {nearest(source, _PROFILE_NAMES)}")
     return path
 
 
-def _read_chain(path: Path, profile: str | None, seen: tuple[Path, ...]) -> dict[str, Any]:
-    if path.resolve() in seen:
-        raise ConfigError(f"{path}: extends itself")
-    own = _read_file(path)
-    if path.parent == _PROFILES:
-        return own | {"extends": path.stem}
-    extends = own.pop("extends", DEFAULT_PROFILE)
-    parent = _locate(profile, Path()) if profile else _locate(extends, path.parent)
-    return _merge(_read_chain(parent, None, (*seen, path.resolve())), own)
-
-
 def _read_file(path: Path) -> dict[str, Any]:
+    table = read_toml(path, _PATH_KEYS)
+    keys = attrs.fields_dict(Config)
     try:
-        text = decode_text(path.read_bytes(), str(path))
-    except OSError as error:
-        raise ConfigError(f"cannot read {path}: {error.strerror}") from None
-    try:
-        table = tomllib.loads(text)
-        if isinstance(version := table.get("version"), int) and version != CONFIG_VERSION:
+        if type(version := table.get("version")) is int and version != CONFIG_VERSION:
             raise ConfigError(
                 f"version: this smallprint reads version {CONFIG_VERSION}, not {version}"
             )
-        structure(table, Config)
-    except (tomllib.TOMLDecodeError, ConfigError) as error:
+        for key, value in table.items():
+            if _is_section(value) and not closest(key, keys, 0.75):
+                raise ConfigError(
+                    f"{key}: unknown key; the tables are [limits], [batch], [options.NAME] for a"
+                    " component's options and [[options.site-rules.rules]] for site rules"
+                )
+        structure(table, Config, top=keys)
+    except ConfigError as error:
         raise ConfigError(f"{path}: {error}") from None
     if "batch" in table:
         table["batch"] = BatchSettings.anchor(table["batch"], path.parent)
     return table
+
+
+def _is_section(value: object) -> bool:
+    return isinstance(value[0] if isinstance(value, list) and value else value, dict)
+
+
+def _spliced_lists(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, list[Any]]:
+    """The child's lists with each `"..."` filled by those of the parent's that it does not name."""
+    spliced = {}
+    for key in _LISTS:
+        if isinstance(own := child.get(key), list | tuple):
+            rest = [item for item in parent.get(key, ()) if item not in own]
+            items = [new for item in own for new in (rest if item == _INHERITED else [item])]
+            spliced[key] = [item for index, item in enumerate(items) if item not in items[:index]]
+    return spliced
 
 
 def _merge(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:

@@ -1,44 +1,22 @@
-"""Finds the components that plugins offer, and builds the ones that a configuration chooses."""
+"""The components on offer, and the building of those that a configuration chooses."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from importlib import metadata
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import attrs
-import pluggy
 
-from smallprint._errors import ConfigError, PluginError, SmallprintError
-from smallprint._hookspecs import Hooks
-from smallprint._structure import nearest, structure
+from smallprint._config import Config
+from smallprint._discovery import FAILURES, KINDS, OWN_PACKAGE, Discovery, Offer, describe_failure
+from smallprint._errors import ConfigError, InputError, LimitError, PluginError, SmallprintError
+from smallprint._structure import nearest, structure, unknown_key
+
+__all__ = ["KINDS", "Component", "Offer", "Registry"]
 
 T = TypeVar("T")
-
-OWN_PACKAGE = "smallprint"
-# Each kind of component: its hook, and the method that the core calls.
-KINDS = {
-    "parser": ("smallprint_parsers", "parse"),
-    "scope selector": ("smallprint_scope_selectors", "select"),
-    "exclusion policy": ("smallprint_exclusion_policies", "decide"),
-    "link resolver": ("smallprint_link_resolvers", "resolve"),
-    "exit": ("smallprint_exits", "render"),
-    "publisher": ("smallprint_publishers", "publish"),
-}
-_HOOK_NAMES = [hook for hook, _ in KINDS.values()]
-
-
-@attrs.frozen
-class Offer:
-    kind: str
-    name: str
-    cls: type
-    package: str
-    version: str
-
-    def __str__(self) -> str:
-        return f"{self.kind} {self.name!r} of package {self.package}"
+Options = Mapping[str, Mapping[str, Any]]
 
 
 @attrs.frozen
@@ -51,114 +29,139 @@ class Component(Generic[T]):
         """Use the component. Whatever goes wrong in the block fails the page and names it."""
         try:
             yield self.instance
-        except Exception as error:
-            raise self.blame(error) from error
+        except FAILURES as error:
+            blamed = self.blame(error)
+            if blamed is error:
+                raise
+            raise blamed from error
 
-    def blame(self, error: Exception) -> SmallprintError:
-        if isinstance(error, SmallprintError):
-            own = self.offer.package == OWN_PACKAGE
-            return error if own else type(error)(f"{self.offer}: {error}")
-        return PluginError(f"{self.offer} failed: {type(error).__name__}: {error}")
+    def blame(self, error: BaseException) -> SmallprintError:
+        if isinstance(error, SmallprintError) and self.offer.package == OWN_PACKAGE:
+            return error
+        for kind in (ConfigError, InputError, LimitError):
+            if isinstance(error, kind):
+                return kind(f"{self.offer}: {error}")
+        return _failure(self.offer, error)
 
 
 class Registry:
-    """Every component on offer. A broken plugin is a problem to report, and stops no other."""
+    """Every component that is installed or among `plugins`, and what is wrong with the rest."""
 
     def __init__(self, plugins: Iterable[object] = ()) -> None:
-        self.offers: list[Offer] = []
-        self.problems: list[str] = []
-        # pluggy's own loader skips a second entry point of the same name without a word.
-        found = [
-            (entry.dist.name, entry.dist.version, entry) if entry.dist else ("unknown", "", entry)
-            for entry in metadata.entry_points(group="smallprint")
-        ]
-        found.sort(key=lambda row: (row[0] != OWN_PACKAGE, row[0], row[2].name))
-        for package, version, entry in found:
-            try:
-                plugin = entry.load()
-            except Exception as error:
-                self._report(package, f"{entry.value} failed to import", error)
-            else:
-                self._collect(plugin, package, version)
+        discovery = Discovery()
+        discovery.add_installed()
         for plugin in plugins:
-            self._collect(plugin, getattr(plugin, "__name__", type(plugin).__name__), "")
-        self._report_clashes()
+            discovery.add(plugin)
+        self.offers = discovery.offers
+        self._faults = discovery.problems
+        self.problems = [*self._faults, *_clashes(self.offers)]
 
     def find(self, kind: str, name: str) -> Offer:
         """The component called `name`, or `package:name` where two packages use the same one."""
-        package, _, bare = name.rpartition(":")
-        offers = [offer for offer in self.offers if offer.kind == kind]
-        matches = [o for o in offers if o.name == bare and package in ("", o.package)]
-        if not matches:
-            notes = "".join(f" Note: {problem}." for problem in self.problems)
-            hint = nearest(bare, {offer.name for offer in offers})
-            raise ConfigError(f"unknown {kind} {name!r}; {hint}{notes}")
-        # A built-in keeps its name, so that installing a package changes no result.
-        if len(matches) > 1 and matches[0].package != OWN_PACKAGE:
+        matches = self._matches(kind, name)
+        if len(matches) > 1:
             raise ConfigError(_clash(matches))
+        if not matches:
+            raise ConfigError(f"unknown {kind} {name!r}; {self._hint(name, kind)}")
         return matches[0]
 
-    def create(
-        self, kind: str, name: str, options: Mapping[str, Mapping[str, Any]]
-    ) -> Component[Any]:
+    def create(self, kind: str, name: str, options: Options) -> Component[Any]:
         """Build a component. Components of one name share a table, and each takes its own keys."""
         offer = self.find(kind, name)
-        fields = attrs.fields_dict(offer.cls)
-        own = {key: value for key, value in options.get(name, {}).items() if key in fields}
-        try:
+        fields = offer.options
+        tables = [t for t in (offer.name, offer.full_name) if offer in self._readers(t)]
+        own = {k: v for table in tables for k, v in options.get(table, {}).items() if k in fields}
+        with _configuring(offer):
+            # Most components are given no options, and generating a converter is slow.
+            if not own and all(field.default is not attrs.NOTHING for field in fields.values()):
+                return Component(offer, offer.cls())
             return Component(offer, structure(own, offer.cls, f"options.{name}"))
-        except ConfigError as error:
-            raise ConfigError(f"{error} ({offer})") from None
 
-    def check_options(self, options: Mapping[str, Mapping[str, Any]]) -> None:
-        """Refuse a table or key under `[options]` that no component would read."""
+    def check(self, config: Config) -> None:
+        """Refuse wrong options, and add to `problems` those that no chosen component reads."""
+        self.check_options(config.options)
+        if config.options:
+            self.problems += self._unread_options(config)
+
+    def check_options(self, options: Options) -> None:
         for name, table in options.items():
-            offers = [o for o in self.offers if name in (o.name, f"{o.package}:{o.name}")]
+            offers = self._readers(name)
             if not offers:
-                hint = nearest(name, {offer.name for offer in self.offers})
-                raise ConfigError(f"options.{name}: unknown component; {hint}")
-            fields = {key for offer in offers for key in attrs.fields_dict(offer.cls)}
-            for key in sorted(table.keys() - fields):
-                raise ConfigError(f"options.{name}.{key}: unknown key; {nearest(key, fields)}")
+                raise ConfigError(f"options.{name}: unknown component; {self._hint(name)}")
+            valid = {key for offer in offers for key in offer.options}
+            if unknown := [key for key in table if key not in valid]:
+                top = attrs.fields_dict(Config)
+                faults = (unknown_key(f"options.{name}", key, valid, top) for key in unknown)
+                raise ConfigError("; ".join(faults))
+            for offer in offers:
+                for key in (key for key in table if key in offer.options):
+                    with _configuring(offer):
+                        kind = getattr(attrs.fields(attrs.resolve_types(offer.cls)), key).type
+                        structure(table[key], kind or cast(type, Any), f"options.{name}.{key}")
 
-    def _collect(self, plugin: object, package: str, version: str) -> None:
-        manager = pluggy.PluginManager("smallprint")
-        manager.add_hookspecs(Hooks)
-        try:
-            manager.register(plugin)
-        except Exception as error:
-            self._report(package, "a hook is declared wrongly", error)
-            return
-        for caller in manager.get_hookcallers(plugin) or ():
-            if not caller.has_spec():
-                hint = nearest(caller.name, _HOOK_NAMES)
-                self.problems.append(f"package {package}: unknown hook {caller.name}; {hint}")
-        for kind, (hook, method) in KINDS.items():
-            try:
-                for offered in getattr(manager.hook, hook)():
-                    for name, cls in offered.items():
-                        if not (isinstance(cls, type) and attrs.has(cls) and hasattr(cls, method)):
-                            raise TypeError(
-                                f"{name!r} is not an attrs class with a {method} method"
-                            )
-                        self.offers.append(Offer(kind, name, cls, package, version))
-            except Exception as error:
-                self._report(package, f"{hook} failed", error)
+    def _unread_options(self, config: Config) -> Iterator[str]:
+        inherited = Config.load(config.extends).options
+        for name, table in config.options.items():
+            for offer in self._readers(name) if table != inherited.get(name) else ():
+                if not (key := KINDS[offer.kind].chain):
+                    continue
+                chosen = (self._matches(offer.kind, listed) for listed in getattr(config, key))
+                if not any(match.name == offer.name for matches in chosen for match in matches):
+                    yield f"options.{name}: {key} does not list {name!r}, so it does not run"
 
-    def _report(self, package: str, what: str, error: Exception) -> None:
-        self.problems.append(f"package {package}: {what}: {type(error).__name__}: {error}")
+    def _readers(self, name: str) -> list[Offer]:
+        """The components that a table of options is for. Built-ins share theirs with no other."""
+        return _prefer_own([offer for kind in KINDS for offer in self._matches(kind, name)])
 
-    def _report_clashes(self) -> None:
-        by_name: dict[tuple[str, str], list[Offer]] = {}
-        for offer in self.offers:
-            by_name.setdefault((offer.kind, offer.name), []).append(offer)
-        self.problems += [_clash(offers) for offers in by_name.values() if len(offers) > 1]
+    def _matches(self, kind: str, name: str) -> list[Offer]:
+        return _prefer_own(
+            [o for o in self.offers if o.kind == kind and name in (o.name, o.full_name)]
+        )
+
+    def _hint(self, name: str, kind: str | None = None) -> str:
+        if kind and (others := self._readers(name)):
+            return f"that is the name of the {others[0]}"
+        offers = [offer for offer in self.offers if kind in (None, offer.kind)]
+        hint = nearest(name, {offer.full_name if ":" in name else offer.name for offer in offers})
+        return hint + "".join(f" ({fault})" for fault in self._faults)
+
+
+def _prefer_own(offers: list[Offer]) -> list[Offer]:
+    """A built-in keeps its name, so that installing a package changes no result."""
+    return [offer for offer in offers if offer.package == OWN_PACKAGE] or offers
+
+
+@contextmanager
+def _configuring(offer: Offer) -> Iterator[None]:
+    try:
+        yield
+    except ConfigError as error:
+        own = offer.package == OWN_PACKAGE
+        raise ConfigError(str(error) if own else f"{error} ({offer})") from None
+    except FAILURES as error:
+        raise _failure(offer, error) from error
+
+
+def _failure(offer: Offer, error: BaseException) -> PluginError:
+    return PluginError(f"{offer} failed: {describe_failure(error)}")
+
+
+def _clashes(offers: list[Offer]) -> list[str]:
+    by_name: dict[tuple[str, str], list[Offer]] = {}
+    for offer in offers:
+        by_name.setdefault((offer.kind, offer.name), []).append(offer)
+    return [_clash(rivals) for rivals in by_name.values() if len(rivals) > 1]
 
 
 def _clash(offers: list[Offer]) -> str:
     packages = " and ".join(offer.package for offer in offers)
-    last = offers[-1]
+    first, last = offers[0], offers[-1]
+    remedy = (
+        "the name means the built-in one, so choose another by its full name"
+        if first.package == OWN_PACKAGE
+        else "choose one by its full name"
+    )
     return (
         f"packages {packages} each offer the {last.kind} {last.name!r};"
-        f" choose one by its full name, such as '{last.package}:{last.name}'"
+        f" {remedy}, such as {last.full_name!r}"
     )

@@ -3,19 +3,28 @@
 from __future__ import annotations
 
 import argparse
+import re
 import sys
 from pathlib import Path
 from typing import Any
 
-from smallprint._config import DEFAULT_PROFILE, Config
+from w3lib.encoding import resolve_encoding
+
+from smallprint._config import DEFAULT_PROFILE, Config, is_profile
 from smallprint._decisions import Decisions
-from smallprint._errors import InputError, LimitError
+from smallprint._errors import ConfigError, InputError, LimitError
 from smallprint._pipeline import Pipeline
 from smallprint._result import Result
+from smallprint._structure import nearest
 from smallprint.cli._output import say
 from smallprint.sources._snapshot import Snapshot
 
 _FOUND_CONFIG = Path("smallprint.toml")
+_LABEL = re.compile(r"[\w-]+")
+_COMMON_ENCODINGS = (
+    *("utf-8", "utf-16", "gbk", "gb2312", "gb18030", "big5", "shift_jis", "euc-jp", "euc-kr"),
+    *("windows-1250", "windows-1251", "windows-1252", "iso-8859-1", "koi8-r"),
+)
 
 
 def add_config_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,19 +42,40 @@ def add_page_arguments(parser: argparse.ArgumentParser) -> None:
     add("--url", help="the address that the page was saved from; it is never fetched")
     add_config_arguments(parser)
     add("--decisions", metavar="F", help="a reviewer's decisions, saved from the review page")
-    add("--encoding", metavar="E", help="the encoding, if the page declares the wrong one")
+    add(
+        "--encoding",
+        metavar="E",
+        type=_encoding,
+        help="the encoding, if the page declares the wrong one",
+    )
+
+
+def _encoding(name: str) -> str:
+    if _LABEL.fullmatch(name) and resolve_encoding(name):
+        return name
+    raise ConfigError(f"unknown encoding {name!r}; {nearest(name, _COMMON_ENCODINGS)}")
 
 
 def config_file(arguments: argparse.Namespace) -> str | None:
-    return arguments.config or (str(_FOUND_CONFIG) if _FOUND_CONFIG.is_file() else None)
+    """The file that configures this run. One that a flag names beats the one that is found."""
+    if arguments.config is not None:
+        return str(arguments.config)
+    if arguments.profile is not None and not is_profile(arguments.profile):
+        return str(arguments.profile)
+    return str(_FOUND_CONFIG) if _FOUND_CONFIG.is_file() else None
 
 
 def load_config(arguments: argparse.Namespace, **changes: Any) -> Config:
     """The profile, under the configuration file, under the flags."""
-    if file := config_file(arguments):
-        config = Config.load(Path(file), profile=arguments.profile)
+    file, profile = config_file(arguments), arguments.profile
+    if file is None:
+        config = Config.load(profile or DEFAULT_PROFILE)
+    elif arguments.config is None and file == profile:
+        config = Config.load(profile)
+    elif not file or (is_profile(file) and not Path(file).is_file()):
+        raise ConfigError(f"--config takes a TOML file, not {file!r}; --profile takes a profile")
     else:
-        config = Config.load(arguments.profile or DEFAULT_PROFILE)
+        config = Config.load(Path(file), profile=profile)
     exclude = tuple(arguments.exclude or ())
     return config.override(
         parser=arguments.parser, scope=arguments.scope, exclude=exclude, **changes
