@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import attrs
 
@@ -78,8 +78,10 @@ class ObsidianWriter(MarkdownWriter):
         lines = filter(None, map(str.strip, tex.splitlines()))
         return "\n".join(("$$", *(_TEX_JOINTS.sub(" ", line) for line in lines), "$$"))
 
-    def inline_math(self, tex: str) -> str:
-        return f"${_TEX_JOINTS.sub(' ', ' '.join(tex.split()))}$"
+    def inline_math(self, tex: str, before: str, after: str) -> str:
+        # A dollar sign closes math only if neither a digit nor another dollar sign follows.
+        gap = " " if after == "$" or after.isdigit() else ""
+        return f"${_TEX_JOINTS.sub(' ', ' '.join(tex.split()))}${gap}"
 
     def media(self, media: Media, dollars: bool) -> str:
         if media.data and media.data in self._attachments:
@@ -91,8 +93,8 @@ class ObsidianWriter(MarkdownWriter):
         return super().media(media, dollars)
 
     def _inlines(self, inlines: Sequence[Inline], line_break: str, *, in_cell: bool = False) -> str:
-        safe = map(_disarm_code, restyle(map(_confine_math, inlines)))
-        return super()._inlines(list(_space_math(safe)), line_break, in_cell=in_cell)
+        safe = [_disarm_code(inline) for inline in restyle(map(_confine_math, inlines))]
+        return super()._inlines(safe, line_break, in_cell=in_cell)
 
     def _callout(self, marker: str, title: Sequence[Inline], blocks: Sequence[Block]) -> str:
         head = f"{marker} {self.line(title).strip()}".rstrip()
@@ -115,14 +117,3 @@ def _disarm_code(inline: Inline) -> Inline:
     if isinstance(inline, Text) and inline.style.code and _INLINE_SCRIPT.match(inline.text):
         return Text(inline.text, attrs.evolve(inline.style, code=False))
     return inline
-
-
-def _space_math(inlines: Iterable[Inline]) -> Iterator[Inline]:
-    """A dollar sign closes math only if neither a digit nor another dollar sign follows."""
-    after_math = False
-    for inline in inlines:
-        is_math = isinstance(inline, Math)
-        if after_math and (is_math or (isinstance(inline, Text) and inline.text[0].isdigit())):
-            yield Text(" ")
-        yield inline
-        after_math = is_math
