@@ -67,11 +67,12 @@ class Fates:
         for start, end in scope.ranges:
             fates.assign(start, end, Fate.CONTENT, Cause("in-scope", selector))
         in_scope = bytes(fates.of)
-        # Among equals the first component gives the reason, so it writes last.
+        # Among equals the first component gives the reason, so it writes last. A keep with a kind
+        # says more than one without.
         for decision in reversed(decisions):
             if decision.action == "set_aside":
                 fates._apply(decision, bytes(decision.end - decision.start))
-        for decision in sorted(reversed(decisions), key=lambda keep: keep.kind is not None):
+        for decision in sorted(decisions, key=lambda keep: keep.kind is None)[::-1]:
             if decision.action == "keep":
                 fates._apply(decision, in_scope[decision.start : decision.end].translate(_KEPT))
         for verdict in sorted(verdicts, key=lambda verdict: verdict.start - verdict.end):

@@ -24,7 +24,7 @@ from smallprint._hookspecs import ExclusionPolicy, Exit, LinkResolver, Parser, S
 from smallprint._links import Links
 from smallprint._outlets import Outlets
 from smallprint._registry import Component, Registry
-from smallprint._result import Live, Result, Source
+from smallprint._result import Live, Result, SnapshotInfo
 from smallprint._version import __version__
 from smallprint.locating import Location
 from smallprint.metadata import read_metadata
@@ -103,7 +103,7 @@ class Pipeline:
         parts = assemble(page, findings, links, snapshot.images, self.config.limits)
         metadata, conflicts = read_metadata(page, findings.scope)
         return Result(
-            source=Source(
+            source=SnapshotInfo(
                 sha256=snapshot.sha256,
                 url=snapshot.url,
                 encoding=encoding,

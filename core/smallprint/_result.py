@@ -50,7 +50,7 @@ class Omission:
 
 
 @attrs.frozen(kw_only=True)
-class Source:
+class SnapshotInfo:
     """The snapshot that a result was made from."""
 
     sha256: str
@@ -80,7 +80,7 @@ class Result:
     """A candidate for review. Each piece of the page's text is in exactly one of `document`,
     `notices` and `omitted`."""
 
-    source: Source
+    source: SnapshotInfo
     held: bool
     """True when there is no content to give. The first item of `review` says why."""
     scope: str | None

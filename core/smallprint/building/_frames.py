@@ -214,12 +214,16 @@ class ItemFrame(Frame):
 
 class EntryFrame(Frame):
     def finish(self) -> Iterable[Part]:
-        nodes = self.materials.page.nodes
-        term, blocks = (
-            self.title_and_rest() if nodes.tags[self.row] == "dt" else ((), self.blocks())
+        # With its end tag left out, lxml lets an entry adopt those that follow it.
+        own = next(
+            (i for i, part in enumerate(self.parts) if isinstance(part, Entry)), len(self.parts)
         )
-        xpath = self.materials.page.locator(nodes.parents[self.row])
-        return (Entry(term, blocks, xpath),) if term or blocks else ()
+        self.parts, following = self.parts[:own], self.parts[own:]
+        page = self.materials.page
+        is_term = page.nodes.tags[self.row] == "dt"
+        term, blocks = self.title_and_rest() if is_term else ((), self.blocks())
+        entry = Entry(term, blocks, page.locator(page.nodes.parents[self.row]))
+        return (entry, *following) if term or blocks else following
 
 
 class TitledFrame(Frame):

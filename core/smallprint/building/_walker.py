@@ -261,7 +261,11 @@ class _Walker:
         elif isinstance(shown, Media) and shown.kind != "image":
             self._add_block(shown)
         elif shown:
+            # A picture with no address shows as its description, which is no part of a word.
+            space = " " * (isinstance(shown, Media) and shown.url is None)
+            self._buffer.add_text(space, PLAIN)
             self._add_inline(shown)
+            self._buffer.add_text(space, PLAIN)
 
     def _add_text(self, text: str) -> None:
         if self._first_atom is None and text and not text.isspace():

@@ -5,24 +5,24 @@ from __future__ import annotations
 import re
 from urllib.parse import quote
 
-# Each alternative is one character, in a context where it could open or close something. The
-# edge of a run counts as such a context, since anything may stand beside it.
+# Each alternative is one character, in a context where it could open or close something. Markup
+# may stand at either edge of a run.
 _SPECIAL = re.compile(
-    r"""(?=[\\`\[\]~|*_<&$=%\#^:.!])(?:
+    r"""(?=[\\`\[\]~|*_<&=%\#^:.])(?:
       [`\[\]~|]
     | \\ (?![^\W_])
     | \* (?:(?<!\ \*)|(?!\ ))
     | _ (?:(?<![^\W_]_)|(?![^\W_]))
-    | < (?![\ =]|(?-i:[^\x00-\x7f])|\d+(?:[\ ,%]|[.]\d*\ ))
-    | & (?=\#?\w{0,32}(?:;|$))
-    | = (?:(?==)|(?<===)|(?<=^=)|$)
-    | % (?:(?=%)|(?<=%%)|(?<=^%))
-    | \# (?<![^\s*_~(\[]\#) (?=[^\s\d]|\d+[^\W\d]|$)
-    | \^ (?<!\S\^) (?=[A-Za-z0-9-]*\s*$)
-    | : (?=//|/?$) (?:(?<=http:)|(?<=https:)|(?<=ftp:)|(?<=^:)(?=//))
-    | \. (?<=www\.)
+    | < (?!=?\ |=[0-9]{1,12}\ |[^\x00-\x7f]|[0-9.]{1,12}%?(?:[\ ,)]))
+    | & (?=\#?\w{1,32};)
+    | = (?:(?==)|(?<===))                                   # Obsidian: a highlight
+    | % (?:(?=%)|(?<=%%))                                   # Obsidian: a hidden comment
+    | \# (?<![^\s*_~(\[]\#) (?=[^\s\d]|\d+[^\W\d])          # Obsidian: a tag
+    | \^ (?<!\S\^) (?=[A-Za-z0-9-]+$)                       # Obsidian: a block identifier
+    | : (?=//) (?i:(?<=http:)|(?<=https:)|(?<=ftp:))        # a link that swallows the sentence
+    | \. (?i:(?<=www\.))
     )""",
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE,
 )
 _LINE_START = re.compile(
     r"""(?: \d{1,9} (?=[.)](?:\s|$))

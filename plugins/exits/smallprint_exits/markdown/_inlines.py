@@ -18,7 +18,7 @@ _EMPHASES = (("struck", "~~", "del"), ("bold", "**", "strong"), ("italic", "*", 
 _PLAIN, _BOLD = Style(), Style(bold=True)
 _BARE_ADDRESS = re.compile(r"https?://[^\s<>|\\`&$%]+")
 # With no link definitions anywhere, a label such as `[hidden] ` reads as itself.
-_NO_LINK = re.compile(r"\[[a-z]{2,}\] ")
+_NO_LINK = re.compile(r"\[[a-z]{2,}\] ?")
 
 # An inline's style, and its text or else its finished token.
 _Run = tuple[Style, Any]

@@ -36,7 +36,7 @@ def _keep_apart(tokens: list[Token], parts: list[str], index: int) -> None:
     """`![` would be an image, `^[` an Obsidian footnote, and `[^1](` or `[^1]:` no reference."""
     before, token = parts[index - 1], tokens[index]
     if token.role != "text" and token.text[0] == "[":
-        if before.endswith(("!", "^")) and not before.endswith("\\^"):
+        if before.endswith(("!", "^")):
             parts[index - 1] = f"{before[:-1]}\\{before[-1]}"
     elif tokens[index - 1].role == "reference" and token.text[0] in "(:":
         parts[index] = "\\" + token.text

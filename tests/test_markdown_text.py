@@ -1,0 +1,135 @@
+"""Page text stays text in Markdown, with no more escaping than it needs."""
+
+import html
+
+import pytest
+
+from pages import article, markdown, rendered
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *[
+            "snake_case and AT&T",
+            "2 * 3",
+            "a < b, a <= b, <5 kg",
+            "C:\\Users",
+            "5% off, a = b",
+            "$5",
+        ],
+        *["C# and issue #12", "2^10", "Hello! (really)", "1.5 litres", "-5 degrees", "+1", "a > b"],
+        *["<返回", "note: this", "R&D, Q & A", "a.example", "中_文"],
+    ],
+)
+def test_ordinary_text_looks_like_itself(text):
+    assert markdown(f"<p>{html.escape(text)}</p>") == text
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("*a* _b_ `c` ~d~", r"\*a\* \_b\_ \`c\` \~d\~"),
+        ("[a](b) ![c] a|b", r"\[a\](b) !\[c\] a\|b"),
+        ("<b> <!-- <1@a.b>", r"\<b> \<!-- \<1@a.b>"),
+        ("<=a@b.c>", r"\<=a@b.c>"),
+        ("&amp; &#35; a\\*", r"\&amp; \&#35; a\\\*"),
+        ("https://a.example/x_y www.a.example", r"https\://a.example/x_y www\.a.example"),
+        ("> a", r"\> a"),
+        ("## a", r"\## a"),
+        ("- a", r"\- a"),
+        ("+ a", r"\+ a"),
+        ("* a", r"\* a"),
+        ("---", r"\---"),
+        (":-:", r"\:-:"),
+        ("12. a", r"12\. a"),
+        ("1) a", r"1\) a"),
+        ("a %%b%% ==c== d", r"a \%\%b\%\% \=\=c\=\= d"),
+        ("$5 or $6", r"\$5 or \$6"),
+        ("a #tag #2x ^id", r"a \#tag \#2x \^id"),
+    ],
+)
+def test_what_could_open_a_structure_is_escaped(text, written):
+    assert markdown(f"<p>{html.escape(text)}</p>") == written
+
+
+@pytest.mark.parametrize(
+    ("markup", "written"),
+    [
+        ("<b>a</b><strong>b</strong> <i> c </i><s>d</s>", "**ab** *c* ~~d~~"),
+        ("<b>a <i>b</i> c</b>", "**a *b* c**"),
+        ("<b><i>a</i></b>, <s><b>b</b></s>", "***a***, ~~**b**~~"),
+        ("un<i>believ</i>able (<b>“a”</b>)", "un*believ*able (**“a”**)"),
+        ("<b>注意：</b>免费，是<b>重点</b>。", "<strong>注意：</strong>免费，是**重点**。"),
+        ("是<i>“重点”</i> a<s>（x）</s>b", "是<em>“重点”</em> a<del>（x）</del>b"),
+        ("<b>a</b><i>b</i>", "<strong>a</strong><em>b</em>"),
+        ("<b>a<i>b</i>c</b>", "**a<em>b</em>c**"),
+        ("<b>a (<i>b</i>) c</b>", "**a (*b*) c**"),
+        ("x<b><i>a</i></b>", "x<strong><em>a</em></strong>"),
+        ("<b>€</b>5 <b>a</b>€", "<strong>€</strong>5 **a**€"),
+        ("x<b>\xa0a\xa0</b>y", "x\xa0**a**\xa0y"),
+        ("x<b><a href=/a> </a> a<i> b</i>\xa0</b>y", "x **a *b***\xa0y"),
+        ("<b>a<br><br>b</b>", "**a**  \n\\\n**b**"),
+        ("a<br>=<br>- b", "a  \n\\=  \n\\- b"),
+        (
+            "<code>a`b</code> <code>`</code> <code> c </code> <code>d </code>",
+            "``a`b`` `` ` `` `  c  ` `d `",
+        ),
+        ("<b><code> a </code></b> b", "**`  a  `** b"),
+        ("10<sup>4</sup> H<sub>*</sub>O", "10<sup>4</sup> H<sub>\\*</sub>O"),
+        ("Wow!<a href=/a>b</a>", "Wow\\![b](https://site.example/a)"),
+        (
+            "a^<a href=/a>b</a> ^<a href=/b>c</a>",
+            "a\\^[b](https://site.example/a) \\^[c](https://site.example/b)",
+        ),
+        ("a<a href=/a> [b] <code>c</code> </a>d", "a [\\[b\\] `c`](https://site.example/a) d"),
+        (
+            "<a href='https://a.example/x_y'>https://a.example/x_y</a>。",
+            "<https://a.example/x_y>。",
+        ),
+        ("<a href='/a_(b)?c=1&d=2'>x</a>", "[x](https://site.example/a_(b)?c=1&d=2)"),
+        ("<a href='/?a=)|&amp;copy;'>x</a>", "[x](https://site.example/?a=\\)%7C&amp;copy;)"),
+        (
+            "<a href=/a>$1</a> <img src=/i alt='$2'>",
+            "[\\$1](https://site.example/a) ![\\$2](https://site.example/i)",
+        ),
+    ],
+)
+def test_inline_markup(markup, written):
+    assert markdown(f"<p>{markup}</p>") == written
+
+
+def test_a_heading_keeps_its_last_hash_and_stays_one_line():
+    assert (
+        markdown("<h2>C #</h2><h3>a<br><br>b<div>c</div></h3><h4>a ##</h4>")
+        == "## C \\#\n\n### a b c\n\n#### a \\##"
+    )
+
+
+def test_no_page_can_write_html_a_script_link_or_front_matter():
+    source = markdown(
+        "<hr><p>---</p><p>title: x</p><hr><p>&lt;script>a&lt;/script> [a](javascript:b)</p>"
+        "<img src='javascript:c' alt='&lt;img onerror=d>'><pre class='language-x`y'>```\n&lt;i></pre>"
+    )
+    assert not source.startswith("---")
+    assert {element.tag for element in rendered(source).iter()} == {"div", "p", "hr", "pre", "code"}
+
+
+def test_a_table_escapes_pipes_in_code_and_math_too():
+    cell = "a|b <code>c\\|d</code> <span data-math='|x|'><svg></svg></span>"
+    source = markdown(f"<table><tr><th>h<th>i<tr><td>{cell}<td>j</table>")
+    assert [td.text_content() for td in rendered(source).iter("td")] == ["a|b c\\|d $|x|$", "j"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("10<sup>-4</sup> CO<sub>2</sub> 1<sup>st</sup> a<sup>®</sup>", "10⁻⁴ CO₂ 1st a®"),
+        ("x<sup>n+1 </sup>v<sub>max</sub>", "x^(n+1) v₍max₎"),
+        ("was<s> £4<b>8</b> </s>now", "was ~~£48~~ now"),
+        ("<ruby>灯台<rp>（</rp><rt>とうだい</rt><rp>）</rp></ruby>の", "灯台(とうだい)の"),
+    ],
+)
+def test_plain_text_keeps_what_a_style_meant(markup, text):
+    result = article(f"<p>{markup}</p>")
+    assert (result.text, result.render("text")) == (text, text + "\n")
