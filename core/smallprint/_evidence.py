@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property
-from typing import Literal
+from itertools import groupby
+from typing import TYPE_CHECKING, Literal
 
 import attrs
 
+from smallprint._anchors import Anchor, Anchors
 from smallprint._audit import Audit, audit_scope
-from smallprint._components import Hold, NoticeKind
-from smallprint._fates import CORE, Fates
+from smallprint._candidates import ScopeCandidate, link_mask, scope_candidates
+from smallprint._components import Hold, NoticeKind, Span
+from smallprint._decisions import Choice, KeptAs, Verdict
+from smallprint._errors import InputError
+from smallprint._fates import CORE, FATE_NAMES, Fate, Fates, Run
+from smallprint.locating import Location, Qualifier
 from smallprint.page._page import Node
 from smallprint.page._prose import inert_texts
+from smallprint.page._rules import PREFORMATTED, AtomKind, collapse
 
-_FATE_NAMES: tuple[Literal["omitted", "content", "notice"], ...] = ("omitted", "content", "notice")
+if TYPE_CHECKING:
+    from smallprint.locating._finder import Finder
 
 
 @attrs.frozen(kw_only=True)
@@ -21,19 +30,49 @@ class Piece:
     """A line of the page, or the part of one that shares a fate."""
 
     text: str
+    """With whitespace collapsed. For pictures without words, their alternative text."""
     fate: Literal["omitted", "content", "notice"]
     reason: str
     component: str
     xpath: str
     tail_of: str | None = None
+    first: str | None = None
+    """For a part of the element at `xpath`, the XPath of its first text node or picture."""
+    last: str | None = None
     kind: NoticeKind | None = None
     hidden: bool = False
     inert: bool = False
-    """Never prose, as a script is, so no decision can keep it."""
+    """Never prose, as a script is."""
+    navigation: bool = False
+    """Mostly links, menus or buttons."""
+    media: bool = False
+    """Shows only pictures or other media."""
+    layout: str | None = None
+    """The text with its line breaks, if it has any."""
+    addresses: tuple[str, ...] = ()
+    """Of its links and media, as the page wrote them."""
     tag: str
     """The tag of the nearest block, such as `h2` or `li`."""
     start: int
+    """The position in the page. It holds for this run only, so never store it."""
     end: int
+
+    @property
+    def decidable(self) -> bool:
+        """False for what no output can show, such as a script or a code block's line numbers."""
+        return self.fate != "omitted" or self.component != CORE or self.reason == "held"
+
+    def verdict(self, action: Choice, *, kind: KeptAs | None = None, note: str = "") -> Verdict:
+        """A decision on exactly this piece."""
+        return Verdict(
+            action=action,
+            xpath=self.xpath,
+            text=self.text,
+            first=self.first,
+            last=self.last,
+            kind=kind,
+            note=note,
+        )
 
 
 class Evidence:
@@ -43,6 +82,7 @@ class Evidence:
         self, fates: Fates, root: Node | None, excluded: list[Node], holds: tuple[Hold, ...]
     ) -> None:
         self._fates, self._root, self._excluded = fates, root, excluded
+        self._page, self._anchors = fates.page, Anchors(fates.page)
         self.holds = holds
 
     @cached_property
@@ -53,9 +93,53 @@ class Evidence:
     @cached_property
     def pieces(self) -> tuple[Piece, ...]:
         """All the page's text in document order, each piece with its fate."""
-        fates, page = self._fates, self._fates.page
-        pieces = [
-            Piece(
+        pieces = (*self._inert_pieces(), *filter(None, map(self._piece, self._fates.runs())))
+        return tuple(sorted(pieces, key=lambda piece: piece.start))
+
+    @cached_property
+    def scopes(self) -> tuple[ScopeCandidate, ...]:
+        """Elements that may hold the content, the present scope among them."""
+        return scope_candidates(self._page, self._root)
+
+    @cached_property
+    def small_print(self) -> tuple[Qualifier, ...]:
+        """The notices, and the small print that stands in the content."""
+        fates, found = self._fates, []
+        for index, group in groupby(fates.runs([Fate.CONTENT, Fate.NOTICE]), lambda r: r.cause):
+            runs, kind = list(group), fates.causes[index].kind
+            if kind or runs[0].fate == Fate.NOTICE:
+                text = " ".join(filter(None, map(fates.text, runs)))
+                xpath = self._page.origin(runs[0].start, runs[-1].end)[0]
+                found.append(Qualifier(kind or "limitation", text, xpath))
+        return tuple(qualifier for qualifier in found if qualifier.text)
+
+    def extent(self, target: str | Verdict) -> Span | None:
+        """The positions that a locator or a decision covers, if the page has such a place."""
+        found: Node | Span | None
+        if isinstance(target, str):
+            found = self._anchors.lookup(target)
+        else:
+            try:
+                anchor = Anchor(target.xpath, target.first, target.last)
+                found = self._anchors.find(anchor, target.text)
+            except InputError:
+                return None
+        return None if found is None else Span(found.start, found.end)
+
+    def locate(self, quote: str, *, within: Span | None = None, nearest: bool = True) -> Location:
+        """As `Result.locate`. `within` narrows the search, and `nearest=False` saves time."""
+        return self._finder.locate(quote, self.small_print, within, nearest=nearest)
+
+    @cached_property
+    def _finder(self) -> Finder:
+        from smallprint.locating._finder import Finder  # compiles patterns that few runs need
+
+        return Finder(self._fates)
+
+    def _inert_pieces(self) -> Iterator[Piece]:
+        page = self._page
+        for (start, end, node, reason), text in inert_texts(page.nodes, page.atoms, page.inert):
+            yield Piece(
                 text=text,
                 fate="omitted",
                 reason=reason,
@@ -66,25 +150,59 @@ class Evidence:
                 start=start,
                 end=end,
             )
-            for (start, end, node, reason), text in inert_texts(page.nodes, page.atoms, page.inert)
-        ]
-        for run in fates.runs():
-            if (text := fates.text(run)) is not None:
-                cause = fates.causes[run.cause]
-                xpath, tail_of = page.origin(run.start, run.end)
-                pieces.append(
-                    Piece(
-                        text=text,
-                        fate=_FATE_NAMES[run.fate],
-                        reason=cause.reason,
-                        component=cause.component,
-                        xpath=xpath,
-                        tail_of=tail_of,
-                        kind=cause.kind,
-                        hidden=page.hidden_atoms.find(0, run.start, run.end) < 0,
-                        tag=page.nodes.tags[page.lines[run.line].block],
-                        start=run.start,
-                        end=run.end,
-                    )
-                )
-        return tuple(sorted(pieces, key=lambda piece: piece.start))
+
+    def _piece(self, run: Run) -> Piece | None:
+        if (text := self._fates.text(run)) is None:
+            return None
+        page, (start, end), cause = self._page, run[:2], self._fates.causes[run.cause]
+        tag = page.nodes.tags[page.lines[run.line].block]
+        sizes = {atom: len(page.atoms.prose[atom].strip()) for atom in range(start, end)}
+        media = not any(sizes.values())
+        if media:
+            sizes = {atom: page.atoms.kinds[atom] == AtomKind.MEDIA for atom in sizes}
+        linked = sum(size for atom, size in sizes.items() if self._linked[atom])
+        anchor = self._anchors.name(start, end)
+        return Piece(
+            text=text,
+            fate=FATE_NAMES[run.fate],
+            reason=cause.reason,
+            component=cause.component,
+            xpath=anchor.xpath,
+            tail_of=page.origin(start, end)[1],
+            first=anchor.first,
+            last=anchor.last,
+            kind=cause.kind,
+            hidden=any(page.hidden_atoms[atom] for atom, size in sizes.items() if size),
+            navigation=2 * linked > sum(sizes.values()),
+            media=media,
+            layout=None if media else self._layout(start, end, tag),
+            addresses=tuple(dict.fromkeys(filter(None, map(self._addresses.get, sizes)))),
+            tag=tag,
+            start=start,
+            end=end,
+        )
+
+    def _layout(self, start: int, end: int, tag: str) -> str | None:
+        prose, kinds = self._page.atoms.prose, self._page.atoms.kinds
+        if tag in PREFORMATTED:
+            return "".join(prose[start:end]).strip("\n").rstrip()
+        if kinds.find(AtomKind.BREAK, start, end) < 0:
+            return None
+        parts = groupby(range(start, end), lambda atom: kinds[atom] == AtomKind.BREAK)
+        lines = (collapse("".join(prose[atom] for atom in atoms)) for _, atoms in parts)
+        return "\n".join(filter(None, lines))
+
+    @cached_property
+    def _linked(self) -> bytes:
+        return link_mask(self._page)
+
+    @cached_property
+    def _addresses(self) -> dict[int, str]:
+        """By the first atom of each link or medium that shows something."""
+        found: dict[int, str] = {}
+        atoms = self._page.atoms
+        for node in self._page.find("a", "img", "video", "audio", "iframe"):
+            if address := node.get("href" if node.tag == "a" else "src"):
+                shown = (a for a in range(node.start, node.end) if not atoms.texts[a].isspace())
+                found.setdefault(next(shown, -1), collapse(address))
+        return found

@@ -10,8 +10,10 @@ from itertools import pairwise
 
 import attrs
 
-from smallprint._components import Decision, Hold, Scope
-from smallprint._decisions import Decisions
+from smallprint._anchors import Anchor, Anchors
+from smallprint._components import Decision, Hold, NoticeKind, Scope, Span
+from smallprint._decisions import Decisions, Verdict
+from smallprint._errors import InputError
 from smallprint.page._page import Node, Page, SelectorError
 from smallprint.page._rules import COMMENT
 
@@ -45,22 +47,54 @@ def find_exclusions(
     return ordered
 
 
-def verdicts(page: Page, excluded: list[Node], decisions: Decisions | None) -> Iterator[Decision]:
-    for node in excluded:
-        yield attrs.evolve(Decision.set_aside(node, "confirmed-xpath"), component=REVIEWER)
-    for verdict in decisions.decisions if decisions else ():
-        target = verdict.target(page)
+def rulings(
+    page: Page,
+    scope: Scope,
+    excluded: list[Node],
+    decisions: Decisions | None,
+    proposed: Sequence[Decision],
+) -> Iterator[Decision]:
+    """The reviewer's word. A keep with a kind makes a notice, and one without makes content."""
+    made = [Decision.set_aside(node, "confirmed-xpath") for node in excluded]
+    for verdict, target in _targets(page, decisions.decisions if decisions else ()):
         if verdict.action == "remove":
-            made = [Decision.set_aside(target, "reviewer-removed")]
-        elif verdict.action == "keep":
-            made = [Decision.keep(target, "reviewer-kept", kind=verdict.kind)]
+            made.append(Decision.set_aside(target, "reviewer-removed"))
+            continue
+        kind = _notice_kind(verdict, target, scope, proposed)
+        if verdict.action == "keep":
+            made.append(Decision.keep(target, "reviewer-kept", kind=kind))
         else:
             doubt = f"The reviewer was uncertain, so this is kept. {verdict.note}".strip()
-            made = [
-                Decision.keep(target, "reviewer-uncertain", kind=verdict.kind),
-                Decision.flag(target, "reviewer-uncertain", doubt),
-            ]
-        yield from (attrs.evolve(decision, component=REVIEWER) for decision in made)
+            made.append(Decision.keep(target, "reviewer-uncertain", kind=kind))
+            made.append(Decision.flag(target, "reviewer-uncertain", doubt))
+    return (attrs.evolve(decision, component=REVIEWER) for decision in made)
+
+
+def _targets(page: Page, verdicts: Sequence[Verdict]) -> Iterator[tuple[Verdict, Node | Span]]:
+    anchors = Anchors(page)
+    seen: dict[tuple[int, int], int] = {}
+    for index, verdict in enumerate(verdicts):
+        try:
+            target = anchors.find(Anchor(verdict.xpath, verdict.first, verdict.last), verdict.text)
+        except InputError as error:
+            raise InputError(f"decisions[{index}]: {error}") from None
+        earlier = seen.setdefault((target.start, target.end), index)
+        if verdicts[earlier].action != verdict.action:
+            raise InputError(
+                f"decisions[{earlier}] and decisions[{index}] disagree about {verdict.xpath}"
+            )
+        yield verdict, target
+
+
+def _notice_kind(
+    verdict: Verdict, target: Node | Span, scope: Scope, proposed: Sequence[Decision]
+) -> NoticeKind | None:
+    if verdict.kind is not None:
+        return None if verdict.kind == "content" else verdict.kind
+    if scope.root.start <= target.start and target.end <= scope.root.end:
+        return None
+    kinds = (d.kind for d in proposed if d.start < target.end and target.start < d.end)
+    return next(filter(None, kinds), "limitation")
 
 
 def _one_element(page: Page, expression: str, role: str) -> Node | Hold:

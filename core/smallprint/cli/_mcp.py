@@ -1,0 +1,44 @@
+"""`smallprint mcp --root DIR`."""
+
+from __future__ import annotations
+
+import argparse
+from importlib.util import find_spec
+from pathlib import Path
+
+from smallprint._errors import ConfigError
+from smallprint.cli._input import add_config_arguments, load_config
+from smallprint.cli._output import DONE, say
+from smallprint.server import PAGE_BYTES, Library
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--root",
+        metavar="DIR",
+        required=True,
+        help="the folder of saved pages; nothing else is read",
+    )
+    add(
+        "--page-bytes",
+        metavar="N",
+        type=int,
+        default=PAGE_BYTES,
+        help="the most content in one answer (default: %(default)s)",
+    )
+    add_config_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if find_spec("mcp") is None:
+        raise ConfigError(
+            "the MCP server needs the mcp extra; in smallprint's folder run: pip install '.[mcp]'"
+        )
+    library = Library(Path(arguments.root), load_config(arguments), arguments.page_bytes)
+    for problem in library.problems:
+        say(f"warning: {problem}")
+    from smallprint.server._tools import build_server  # imports the SDK, which is an extra
+
+    build_server(library).run()
+    return DONE

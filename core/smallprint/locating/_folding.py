@@ -1,0 +1,53 @@
+"""Reduces text to what a quote must share with the page."""
+
+from __future__ import annotations
+
+import html
+import re
+import unicodedata
+
+_QUOTATION_MARKS = frozenset("\"'`´ʼ′″„‚「」『』〝〞〟＂＇")
+_ALIKE = {"−": "-", "。": ".", "、": ","}
+_INVISIBLE = frozenset({"Cc", "Cf", "Zs", "Zl", "Zp", "Pi", "Pf"})
+
+# What a quote picks up when it is copied from Markdown or from HTML source.
+_LINK = re.compile(r"!?\[([^\[\]]{0,500})\]\((?:[^()\s]|\([^()\s]{0,200}\)){0,2000}\)")
+_MARKUP = re.compile(
+    r"""\\(?P<escaped>[^\w\s]|_)
+    | </?[A-Za-z][A-Za-z0-9]{0,20}(?:\s[^<>]{0,500})?/?>
+    | \[\^?\d{1,4}\]:? | \[hidden\] | (?<!\S)(?:\#{1,6}|>|\|(?:\ ---\ \|)*)(?!\S)
+    | ^[ ]{0,16}(?:[-+•]|\d{1,9}[.)])[ ]
+    | \*+ | ~~ | (?<![^\W_])_ | _(?![^\W_])""",
+    re.VERBOSE | re.MULTILINE,
+)
+_ELLIPSIS_OR_STOP = ".,;:!?…。，；：！？、 \t\r\n" + "".join(_QUOTATION_MARKS) + "“”‘’«»"
+
+
+class _Folds(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if character in _QUOTATION_MARKS or unicodedata.category(character) in _INVISIBLE:
+            folded = ""
+        elif unicodedata.category(character) == "Pd":
+            folded = "-"
+        else:
+            plain = unicodedata.normalize("NFKD", character).casefold().replace(" ", "")
+            folded = "".join(_ALIKE.get(part, part) for part in plain)
+        self[code] = folded
+        return folded
+
+
+_FOLDS = _Folds()
+
+
+def fold(text: str) -> str:
+    """Without spacing, quotation marks, case or width. Each character folds on its own."""
+    return text.translate(_FOLDS)
+
+
+def spellings(quote: str) -> list[str]:
+    """What to look for, in order: as typed, without markup, then without closing punctuation."""
+    plain = _MARKUP.sub(lambda match: match["escaped"] or "", _LINK.sub(r"\1", quote))
+    plain = html.unescape(plain)
+    trimmed = plain.rstrip(_ELLIPSIS_OR_STOP).lstrip().removeprefix("…").removeprefix("...")
+    return list(filter(None, dict.fromkeys(map(fold, (quote, plain, trimmed)))))

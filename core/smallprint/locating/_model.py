@@ -1,0 +1,66 @@
+"""What `locate` answers."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import attrs
+
+
+@attrs.frozen
+class Qualifier:
+    """Words elsewhere in the page that bear on a quote."""
+
+    kind: str
+    """`footnote` or `caption`, or the kind of a notice."""
+    text: str
+    xpath: str
+
+
+@attrs.frozen(kw_only=True)
+class Match:
+    """One place in the page."""
+
+    text: str
+    """The words as the page has them."""
+    sentence: str
+    fate: Literal["content", "notice", "omitted", "mixed"]
+    """`mixed` when the words run across a boundary; `reason` is then that of the weakest part."""
+    reason: str
+    hidden: bool
+    xpath: str
+    tail_of: str | None
+    """The node that the words follow, when they stand loose in the element at `xpath`."""
+    notes: tuple[Qualifier, ...]
+    """The notes that the sentence refers to, and the caption and foot of its table or figure."""
+    start: int = attrs.field(repr=False)
+    """The position in the page, comparable with that of a `Piece`."""
+
+
+@attrs.frozen(kw_only=True)
+class Location:
+    """Where a quote stands. It is false when the quote is not in the snapshot."""
+
+    quote: str
+    matches: tuple[Match, ...]
+    """Content first, then notices, then what was left out."""
+    count: int
+    """How many places there are, which may be more than `matches` lists."""
+    whole_words: bool
+    """False when the quote stands only inside longer words, as "can" does in "cannot"."""
+    notices: tuple[Qualifier, ...]
+    """The page's small print, whether it was rescued or stands in the content."""
+    nearest: Match | None = None
+    """For an absent quote, the passage most like it."""
+
+    @property
+    def found(self) -> bool:
+        return self.count > 0
+
+    def __bool__(self) -> bool:
+        return self.found
+
+    def to_dict(self) -> dict[str, object]:
+        """The form that `smallprint locate --json` prints."""
+        fields = attrs.asdict(self, filter=lambda field, _: field.name != "start")
+        return {"found": self.found, **fields}

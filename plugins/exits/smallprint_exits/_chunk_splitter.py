@@ -1,0 +1,236 @@
+"""Splits a block that passes the budget into blocks of the same kind that do not."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+import attrs
+
+from smallprint.document import (
+    Block,
+    Callout,
+    Cell,
+    CodeBlock,
+    Definition,
+    DefinitionList,
+    Details,
+    Figure,
+    Inline,
+    Label,
+    ListBlock,
+    ListItem,
+    MathBlock,
+    Paragraph,
+    Post,
+    Quote,
+    Table,
+    Text,
+    fold,
+    inline_text,
+    simplify,
+)
+from smallprint_exits._chunk_text import CUTS, Inlines, cut, join, spell_out
+
+T = TypeVar("T")
+Blocks = tuple[Block, ...]
+Row = tuple[Cell, ...]
+# Puts blocks back inside what held them, such as their list item or their table with its header.
+Wrap = Callable[[Blocks], Blocks]
+
+_CODE_SLICE = 16  # characters
+
+
+def longest(most: int, fits: Callable[[int], bool]) -> int:
+    """The largest count up to `most` that fits. It tries no count far above the answer."""
+    low, high = 0, 1
+    while high <= most and fits(high):
+        low, high = high, 2 * high
+    return low + bisect_left(range(low + 1, min(high, most + 1)), True, key=lambda n: not fits(n))
+
+
+class Splitter:
+    """Every part is measured as it will be written, so escaping and notes cannot break a budget."""
+
+    def __init__(self, write: Callable[[Blocks], str], max_bytes: int) -> None:
+        self._write, self._max_bytes = write, max_bytes
+        self._lead: Blocks = ()
+
+    def size(self, blocks: Blocks) -> int:
+        return len(self._write(blocks).encode("utf-8", "replace"))
+
+    def split(self, blocks: Blocks, lead: Blocks = ()) -> Iterator[Blocks]:
+        """`lead` opens the first part, as a heading does."""
+        self._lead = lead
+        for part in self._blocks(blocks, _bare):
+            opening, self._lead = self._lead, ()
+            yield opening + part
+
+    def _fits(self, blocks: Blocks) -> bool:
+        return self.size(self._lead + blocks) <= self._max_bytes
+
+    def _is_small(self, blocks: Blocks, share: int) -> bool:
+        return share * self.size(blocks) <= self._max_bytes
+
+    def _pack(
+        self,
+        items: Sequence[T],
+        build: Callable[[Sequence[T]], Blocks],
+        smaller: Callable[[T], Iterator[Blocks]],
+    ) -> Iterator[Blocks]:
+        """As many items to a part as fit. One that does not fit alone goes to `smaller`."""
+        at = 0
+
+        def fits(count: int) -> bool:
+            return self._fits(build(items[at : at + count]))
+
+        while at < len(items):
+            if count := longest(len(items) - at, fits):
+                yield build(items[at : at + count])
+            else:
+                yield from smaller(items[at])
+            at += count or 1
+
+    def _blocks(self, blocks: Blocks, wrap: Wrap) -> Iterator[Blocks]:
+        return self._pack(
+            blocks, lambda some: wrap(tuple(some)), lambda one: self._block(one, wrap)
+        )
+
+    def _block(self, block: Block, wrap: Wrap) -> Iterator[Blocks]:
+        match block:
+            case Paragraph():
+                return self._paragraph(block, wrap)
+            case CodeBlock():
+                return self._code(block, wrap)
+            case MathBlock():
+                return self._code(CodeBlock(block.tex, "latex", block.xpath), wrap)
+            case Table():
+                return self._table(block, wrap)
+            case ListBlock() | DefinitionList():
+                return self._list(block, wrap)
+            case Quote() | Callout() | Details() | Figure() | Post():
+                return self._inside(block.blocks, lambda some: _holding(block, some), wrap)
+        return self._blocks(simplify(block), wrap)
+
+    def _inside(
+        self, blocks: Blocks, hold: Callable[[Blocks], Block], wrap: Wrap
+    ) -> Iterator[Blocks]:
+        """Each part repeats its container, unless that would crowd out the content."""
+        if blocks and self._is_small(wrap((hold((Paragraph((Text("x"),)),)),)), 4):
+            return self._blocks(blocks, lambda some: wrap((hold(some),)))
+        return self._blocks(simplify(hold(blocks)), wrap)
+
+    def _list(self, block: ListBlock | DefinitionList, wrap: Wrap) -> Iterator[Blocks]:
+        def with_items(items: Sequence[ListItem | Definition]) -> Block:
+            return attrs.evolve(block, items=tuple(items))  # type: ignore[arg-type]
+
+        def smaller(item: ListItem | Definition) -> Iterator[Blocks]:
+            return self._inside(
+                item.blocks, lambda some: with_items([attrs.evolve(item, blocks=some)]), wrap
+            )
+
+        items: Sequence[ListItem | Definition] = block.items
+        return self._pack(items, lambda some: wrap((with_items(some),)), smaller)
+
+    def _paragraph(self, block: Paragraph, wrap: Wrap) -> Iterator[Blocks]:
+        def build(units: Sequence[Inlines]) -> Blocks:
+            return wrap((attrs.evolve(block, inlines=join(units)),))
+
+        def divide(inlines: Inlines, level: int) -> Iterator[Blocks]:
+            if level < len(CUTS):
+                yield from self._pack(
+                    cut(inlines, CUTS[level]), build, lambda u: divide(u, level + 1)
+                )
+            elif wrap is not _bare or self._lead:
+                yield from self._unwrapped(attrs.evolve(block, inlines=inlines), wrap)
+            else:
+                yield from (build([(inline,)]) for inline in inlines)
+
+        inlines = (part for inline in block.inlines for part in self._divisible(inline))
+        return divide(tuple(inlines), 0)
+
+    def _unwrapped(self, block: Block, wrap: Wrap) -> Iterator[Blocks]:
+        """The last resort: what surrounds a block goes in a part of its own."""
+        if self._lead:
+            yield ()
+        if wrap is not _bare and self._fits(surroundings := wrap((Paragraph((Label("…"),)),))):
+            yield surroundings
+        yield from self._blocks((block,), _bare)
+
+    def _divisible(self, inline: Inline) -> Inlines:
+        """An address or a formula cannot be cut, so one that is too long becomes text."""
+        if isinstance(inline, Text) and inline.style.link is None:
+            return (inline,)
+        least = Text("x", inline.style) if isinstance(inline, Text) else inline
+        return (inline,) if self._is_small((Paragraph((least,)),), 2) else spell_out(inline)
+
+    def _code(self, block: CodeBlock, wrap: Wrap) -> Iterator[Blocks]:
+        def build(texts: Sequence[str]) -> Blocks:
+            return wrap((attrs.evolve(block, text="".join(texts).removesuffix("\n")),))
+
+        def as_prose(text: str) -> Iterator[Blocks]:
+            return self._blocks(simplify(attrs.evolve(block, text=text)), wrap)
+
+        def slices(line: str) -> Iterator[Blocks]:
+            starts = range(0, len(line), _CODE_SLICE)
+            return self._pack([line[at : at + _CODE_SLICE] for at in starts], build, as_prose)
+
+        return self._pack([f"{line}\n" for line in block.text.split("\n")], build, slices)
+
+    def _table(self, table: Table, wrap: Wrap) -> Iterator[Blocks]:
+        caption = self._repeatable(table.caption)
+        if caption is not table.caption:
+            yield from self._blocks((Paragraph(table.caption, table.xpath),), wrap)
+        rows = self._filled(table.rows)
+        header: tuple[Row, ...] = ()
+        if table.has_header and len(rows) > 1:
+            names = [fold(cell.blocks) for cell in rows[0]]
+            short = list(map(self._repeatable, names))
+            if short != names:
+                yield from self._blocks((Table(rows[:1], xpath=table.xpath),), wrap)
+            header, rows = (tuple(Cell((Paragraph(name),), True) for name in short),), rows[1:]
+
+        def build(some: Sequence[Row], columns: Sequence[int] = range(len(rows[0]))) -> Blocks:
+            grid = tuple(tuple(row[column] for column in columns) for row in (*header, *some))
+            return wrap((Table(grid, bool(header), caption, table.xpath),))
+
+        yield from self._pack(rows, build, lambda row: self._row(row, build))
+
+    def _row(
+        self, row: Row, build: Callable[[Sequence[Row], Sequence[int]], Blocks]
+    ) -> Iterator[Blocks]:
+        """A row goes by columns, each part with the first cell, which usually names the row."""
+        key = [0] if len(row) > 1 and self._is_small(build([row], [0]), 3) else []
+
+        def cell(column: int) -> Iterator[Blocks]:
+            def hold(blocks: Blocks) -> Blocks:
+                return build([(*row[:column], Cell(blocks))], [*key, column])
+
+            return self._blocks(row[column].blocks, hold) if row[column].blocks else iter(())
+
+        return self._pack(range(len(key), len(row)), lambda some: build([row], [*key, *some]), cell)
+
+    def _repeatable(self, inlines: Inlines) -> Inlines:
+        """A caption or a column's name, shortened if it would take too much of every part."""
+        if self._is_small((Paragraph(inlines),), 4):
+            return inlines
+        return (Label(" ".join(inline_text(inlines).split())[: self._max_bytes // 16] + "…"),)
+
+    def _filled(self, rows: tuple[Row, ...]) -> tuple[Row, ...]:
+        """A short cell that spans rows stands in each, since a part may begin at any."""
+        filled = [list(row) for row in rows]
+        for line, row in enumerate(rows):
+            for column, cell in enumerate(row):
+                if cell.rowspan > 1 and self._is_small(cell.blocks, 8):
+                    for below in filled[line + 1 : line + cell.rowspan]:
+                        below[column] = cell
+        return tuple(map(tuple, filled))
+
+
+def _bare(blocks: Blocks) -> Blocks:
+    return blocks
+
+
+def _holding(container: Quote | Callout | Details | Figure | Post, blocks: Blocks) -> Block:
+    return attrs.evolve(container, blocks=blocks)

@@ -1,0 +1,37 @@
+"""The `prompt` exit, and the reader of what a model answers to it."""
+
+from __future__ import annotations
+
+import hashlib
+from importlib.resources import files
+from string import Template
+from typing import ClassVar
+
+import attrs
+
+from smallprint import Result
+from smallprint_exits._language import Language, is_chinese
+from smallprint_exits.prompt._material import material
+from smallprint_exits.prompt._reply import Reply, Suggestion, read_reply
+
+__all__ = ["PromptExit", "Reply", "Suggestion", "read_reply"]
+
+
+@attrs.frozen
+class PromptExit:
+    """A request for a language model's suggestions, with the page fenced as untrusted material."""
+
+    suffix: ClassVar[str] = ".prompt.txt"
+
+    language: Language = "auto"
+    """Of the instructions. `auto` is Chinese for a Chinese page, and otherwise English."""
+
+    def render(self, result: Result) -> str:
+        chinese = is_chinese(result) if self.language == "auto" else self.language == "zh"
+        template = files(__name__).joinpath("zh.txt" if chinese else "en.txt").read_text("utf-8")
+        text = material(result)
+        # No text can hold its own hash, so a page cannot even name its fence.
+        fence = f"untrusted-page-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
+        return Template(template).substitute(
+            fence=fence, material=text, sha256=result.source.sha256
+        )

@@ -1,0 +1,148 @@
+"""A result as the values that the page's script shows. Pieces are named by their index."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby
+from typing import Any
+
+import attrs
+
+from smallprint import ConfigError, Match, Piece, Result, Span
+from smallprint_exits.prompt import Reply, Suggestion
+
+Data = dict[str, Any]
+
+_SHORTEST_FOLD = 3
+# In bytes of UTF-8, so that each means about as many words in Chinese as in English.
+_SHORT_LINE, _LONG_PASSAGE, _LONGEST_ADDRESS = 24, 240, 300
+
+
+def page_data(result: Result, reply: Reply | None) -> Data:
+    view = _View(result)
+    suggestions = [view.suggestion(item) for item in reply.suggestions] if reply else []
+    return {
+        "title": result.metadata.title,
+        "url": result.source.url,
+        "pageLanguage": result.metadata.language,
+        "sha256": result.source.sha256,
+        "parser": result.parser,
+        "held": result.held,
+        "scope": result.scope,
+        "scopeRange": view.located(result.scope),
+        "pieces": [_piece(piece) for piece in view.pieces],
+        "folds": list(view.folds()),
+        "scopes": [
+            attrs.asdict(scope) | {"range": view.covered(Span(scope.start, scope.end))}
+            for scope in result.evidence.scopes
+        ],
+        "doubts": [
+            {"code": item.code, "message": item.message, "range": view.located(item.xpath)}
+            for item in result.review
+        ],
+        "passages": list(view.long_passages()),
+        "reply": reply and {"suggestions": suggestions, "unread": reply.unread},
+        "earlier": view.earlier(),
+    }
+
+
+def _piece(piece: Piece) -> Data:
+    data = attrs.asdict(piece) | {"fixed": not piece.decidable, "start": None, "end": None}
+    data["addresses"] = [_shortened(address) for address in piece.addresses]
+    return {key: value for key, value in data.items() if value or key == "text"}
+
+
+def _shortened(address: str) -> str:
+    return address if len(address) <= _LONGEST_ADDRESS else address[:_LONGEST_ADDRESS] + "…"
+
+
+def _size(piece: Piece) -> int:
+    return len(piece.text.encode("utf-8", "replace"))
+
+
+class _View:
+    def __init__(self, result: Result) -> None:
+        self._result, self._evidence = result, result.evidence
+        self.pieces = result.evidence.pieces
+        self._starts = [piece.start for piece in self.pieces]
+
+    def covered(self, span: Span | None) -> tuple[int, int] | None:
+        """The pieces that overlap these positions."""
+        if span is None:
+            return None
+        first = bisect_left(self._starts, span.start)
+        stop = bisect_left(self._starts, span.end)
+        if first == stop or self._starts[first] > span.start:
+            # A script in the middle of a line is a piece that lies inside the line's own.
+            before = (i for i in range(first - 1, -1, -1) if not self.pieces[i].inert)
+            if (index := next(before, None)) is not None and self.pieces[index].end > span.start:
+                first = index
+        return (first, stop) if first < stop else None
+
+    def located(self, xpath: str | None) -> tuple[int, int] | None:
+        return self.covered(self._evidence.extent(xpath)) if xpath else None
+
+    def folds(self) -> Iterator[tuple[int, int]]:
+        """Runs of left-out navigation and code, with the short labels that stand among them."""
+        start = 0
+        for foldable, group in groupby(self.pieces, _is_foldable):
+            run = list(group)
+            plain = sum(piece.decidable and not (piece.navigation or piece.media) for piece in run)
+            if foldable and len(run) >= _SHORTEST_FOLD and 2 * plain <= len(run):
+                yield start, start + len(run)
+            start += len(run)
+
+    def long_passages(self) -> Iterator[int]:
+        """Prose that a component left out, where a mistake would cost most."""
+        for index, piece in enumerate(self.pieces):
+            proposed = piece.fate == "omitted" and piece.component not in ("core", "reviewer")
+            if proposed and not (piece.navigation or piece.media) and _size(piece) >= _LONG_PASSAGE:
+                yield index
+
+    def earlier(self) -> Data | None:
+        """The decisions that made this result, for the next file to carry forward."""
+        if (decisions := self._result.decisions) is None:
+            return None
+        verdicts = []
+        for verdict in decisions.decisions:
+            span = self._evidence.extent(verdict)
+            saved = attrs.asdict(verdict, filter=lambda _, value: value is not None)
+            saved["reviewer"] = verdict.reviewer or decisions.reviewer
+            verdicts.append((span.end - span.start if span else 0, self.covered(span), saved))
+        # The narrower decision wins, so it is laid down last.
+        verdicts.sort(key=lambda entry: -entry[0])
+        return {
+            "reviewer": decisions.reviewer,
+            "scope": decisions.scope,
+            "decisions": [{"range": pieces, "saved": saved} for _, pieces, saved in verdicts],
+        }
+
+    def suggestion(self, suggestion: Suggestion) -> Data:
+        """A suggestion, the piece that its quote is really in, and what is wrong with it."""
+        place = self._evidence.extent(suggestion.xpath)
+        match = self._find(suggestion.quote, place) if place else None
+        faults = [] if place else ["locator"]
+        if match is None:
+            match = self._find(suggestion.quote, None)
+            faults += ["quote"] if match is None else ["elsewhere"] if place else []
+        if match and suggestion.state and match.fate not in (suggestion.state, "mixed"):
+            faults.append("state")
+        index = None if match is None else self._piece_at(match.start)
+        return attrs.asdict(suggestion) | {"piece": index, "faults": faults}
+
+    def _find(self, quote: str, within: Span | None) -> Match | None:
+        with suppress(ConfigError):  # an empty quote
+            location = self._evidence.locate(quote, within=within, nearest=False)
+            return location.matches[0] if location else None
+        return None
+
+    def _piece_at(self, position: int) -> int | None:
+        before = range(bisect_right(self._starts, position) - 1, -1, -1)
+        return next((index for index in before if self.pieces[index].end > position), None)
+
+
+def _is_foldable(piece: Piece) -> bool:
+    slight = piece.navigation or piece.media or not piece.decidable or _size(piece) <= _SHORT_LINE
+    return slight and piece.fate == "omitted" and piece.component != "reviewer"
