@@ -23,7 +23,7 @@ class Metadata:
     author: str | None = None
     """Several authors are joined by commas."""
     date: str | None = None
-    """The day of publication, in ISO 8601."""
+    """The day of publication, or of the last change if only that is given, as `YYYY-MM-DD`."""
     modified: str | None = None
     site: str | None = None
     language: str | None = None

@@ -1,0 +1,177 @@
+"""Reads the author from a page's declarations and its byline."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from itertools import chain, islice
+
+from smallprint.metadata._calendar import find_day
+from smallprint.metadata._claims import Claim, clean, first
+from smallprint.metadata._declared import Declared
+from smallprint.metadata._names import after_label, declared_names, is_label, shown_names
+from smallprint.metadata._site import SiteNames
+from smallprint.metadata._vicinity import LONGEST_LINE, Vicinity
+
+_TAGS = """citation_author author article:author og:article:author dc.creator dcterms.creator
+    parsely-author sailthru.author byl""".split()
+_AUTHOR_CLASS = re.compile(r"author(?!i[tz])|byline|writer|user-?name|nickname")
+_OTHER_PART = re.compile(
+    r"date|time|avatar|image|img|photo|bio\b|desc|role|job|position|label|social|badge|flair"
+)
+_PROFILE = re.compile(r"/(?:authors?|users?|members?|u|profile|people|contributors?)[/.][^/]")
+_CREDIT = re.compile(
+    r"(?:Written|Posted|Article|Story|Words) [Bb]y|Author\b|By |.{0,20}(?:作者|记者|撰文)"
+)
+_PERSON = re.compile(r"[A-Z][\w'’-]+(?: [A-Z][\w'’.-]*){1,2}")
+_MOST_ELEMENTS, _MOST_ATOMS, _MOST_TRIES = 40, 60, 12
+
+
+def read_authors(declared: Declared, near: Vicinity, site: SiteNames) -> list[Claim]:
+    """The claims, best first. A person comes before the site itself."""
+    byline = _Byline(near)
+    # A meta tag often names whoever uploaded the page, so a byline outranks it.
+    claims = [
+        *first(_named(declared.json_ld.claims("author"))),
+        *first(byline.credited()),
+        *first(_named(declared.meta_list(*_TAGS))),
+    ]
+    if all(site.is_owner(claim.value) for claim in claims):
+        claims += first(chain(byline.marked(), _named(_from_card(declared)), byline.implied()))
+    return sorted(claims, key=lambda claim: site.is_owner(claim.value))
+
+
+def _named(claims: Iterable[Claim]) -> Iterator[Claim]:
+    return (c._replace(value=names) for c in claims if (names := declared_names(c.value)))
+
+
+def _from_card(declared: Declared) -> Iterator[Claim]:
+    """Twitter cards pair a free label with a value."""
+    for label, value in zip(
+        declared.meta("twitter:label1"), declared.meta("twitter:data1"), strict=False
+    ):
+        if is_label(label.value):
+            yield value
+
+
+@lru_cache(maxsize=2048)
+def _is_author_class(classes: str) -> bool:
+    names = classes.lower()
+    return bool(_AUTHOR_CLASS.search(names)) and any(
+        _AUTHOR_CLASS.search(name) and not _OTHER_PART.search(name) for name in names.split()
+    )
+
+
+class _Byline:
+    def __init__(self, near: Vicinity) -> None:
+        self._near, self._page = near, near.page
+
+    def credited(self) -> Iterator[Claim]:
+        """Names near the headline that follow "By" or its like."""
+        return self._worded(self._near.opening)
+
+    def marked(self) -> Iterator[Claim]:
+        """Names near the headline whose markup calls them the author's."""
+        return self._marked(self._elements)
+
+    def implied(self) -> Iterator[Claim]:
+        """Names that a profile link or a portrait suggests, and those in an author's box."""
+        near, lines, nodes = self._near, self._page.lines, self._page.nodes
+        yield from self._linked(self._elements)
+        yield from self._portrayed()
+        if not near.rest:
+            return
+        yield from self._worded([place for place in near.rest if _CREDIT.match(lines[place].text)])
+        start, end = lines[near.rest[0]].start, lines[near.rest[-1]].end
+        rows = range(bisect_left(nodes.starts, start), bisect_left(nodes.starts, end))
+        classes = nodes.classes
+        yield from self._marked([r for r in rows if "uthor" in classes[r] or "user" in classes[r]])
+
+    @cached_property
+    def _elements(self) -> list[int]:
+        nodes, rows = self._page.nodes, list[int]()
+        for place in self._near.opening:
+            line = self._page.lines[place]
+            inner = range(
+                bisect_left(nodes.starts, line.start), bisect_left(nodes.starts, line.end)
+            )
+            rows += nodes.parents[line.block], line.block, *inner[:_MOST_ELEMENTS]
+        return [row for row in dict.fromkeys(rows) if row > 0]
+
+    def _worded(self, places: list[int]) -> Iterator[Claim]:
+        near, lines = self._near, self._page.lines
+        for place in places:
+            rest = after_label(near.spaced_text(place))
+            if rest == "" and place + 1 < len(lines) and len(lines[place + 1].text) <= LONGEST_LINE:
+                place += 1
+                rest = near.spaced_text(place)
+            names = rest and shown_names(clean(rest))
+            # "By default, ..." is prose, but "by jdoe on 3 May 2024" names an account.
+            if names and names[0].islower() and not find_day(lines[place].text, "en"):
+                continue
+            if names and not near.is_elsewhere(lines[place].block):
+                yield Claim(names, "byline", lines[place].block)
+
+    def _is_author(self, row: int) -> bool:
+        page = self._page
+        return (
+            _is_author_class(page.nodes.classes[row][:200])
+            or page.attribute(row, "itemprop") == "author"
+            or (page.nodes.tags[row] == "a" and page.attribute(row, "rel") == "author")
+        )
+
+    def _marked(self, rows: list[int]) -> Iterator[Claim]:
+        """The innermost elements that are marked as the author's."""
+        page, nodes = self._page, self._page.nodes
+        marked = list(islice(filter(self._is_author, rows), _MOST_TRIES))
+        for row in marked:
+            inner = (other for other in marked if row < other < nodes.stops[row])
+            if any(map(self._names_in, inner)) or not (names := self._names_in(row)):
+                continue
+            if not self._near.is_elsewhere(row):
+                yield Claim(
+                    names, "microdata" if page.attribute(row, "itemprop") else "byline", row
+                )
+
+    def _names_in(self, row: int) -> str | None:
+        """Names are set off by elements as often as by punctuation."""
+        start, end = self._page.nodes.starts[row], self._page.nodes.ends[row]
+        for piece in self._page.atoms.prose[start:end] if end - start <= _MOST_ATOMS else ():
+            if len(text := clean(piece)) > LONGEST_LINE:
+                break
+            is_initials = len(text) == 2 and text.isupper()
+            if text and not is_initials and (names := shown_names(text)):
+                return names
+        return None
+
+    def _linked(self, rows: list[int]) -> Iterator[Claim]:
+        page = self._page
+        for row in rows:
+            if page.nodes.tags[row] == "a" and _PROFILE.search(page.attribute(row, "href") or ""):
+                names = self._names_in(row)
+                if names and not self._near.is_elsewhere(row):
+                    yield Claim(names, "byline", row)
+
+    def _portrayed(self) -> Iterator[Claim]:
+        """A name that follows a picture which has the same name as its alternative text."""
+        page, images = self._page, self._page.rows("img")
+        for place in self._near.opening:
+            line = page.lines[place]
+            before = bisect_left(images, line.end, key=page.nodes.starts.__getitem__) - 1
+            if before < 0 or not _PERSON.fullmatch(line.text):
+                continue
+            is_close = self._near.place(page.nodes.starts[images[before]]) >= place - 1
+            if (
+                is_close
+                and line.text in (page.attribute(images[before], "alt") or "")
+                and self._is_dated(place)
+            ):
+                if (names := shown_names(line.text)) and not self._near.is_elsewhere(line.block):
+                    yield Claim(names, "byline", line.block)
+
+    def _is_dated(self, place: int) -> bool:
+        """A product also stands under its picture, but not beside a date."""
+        beside = self._page.lines[max(place - 3, 0) : place + 4]
+        return any(find_day(line.text[:LONGEST_LINE], "en") for line in beside)

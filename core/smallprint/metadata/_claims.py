@@ -1,0 +1,51 @@
+"""One statement that a page makes about itself."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+LONGEST_VALUE = 300
+
+# Controls, lone surrogates, noncharacters, and the marks that hide or reorder text.
+_UNPRINTABLE = re.compile(
+    "[\0-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+_WORD = re.compile(r"[^\W_]+")
+
+
+class Claim(NamedTuple):
+    value: str
+    origin: str
+    row: int
+    """The element that states it, or 0."""
+
+
+def first(claims: Iterable[Claim]) -> list[Claim]:
+    return list(islice(claims, 1))
+
+
+def clean(text: str, longest: int = LONGEST_VALUE) -> str:
+    """One printable line of bounded length."""
+    line = " ".join(text.split(maxsplit=longest)[:longest])[: 2 * longest]
+    if not line.isprintable():
+        line = " ".join(_UNPRINTABLE.sub("", line).split())
+    return line if len(line) <= longest else line[: longest - 1].rstrip() + "…"
+
+
+def words(text: str) -> frozenset[str]:
+    """The distinct words in lower case. Each character of an East Asian script is one."""
+    spaced = text if text.isascii() else "".join(f" {c} " if c >= "\u3040" else c for c in text)
+    return frozenset(_WORD.findall(spaced.casefold()))
+
+
+def likeness(one: frozenset[str], other: frozenset[str]) -> float:
+    """From 0 for no word in common to 1 for the same words."""
+    return 2 * len(one & other) / (len(one) + len(other) or 1)
+
+
+def coverage(one: frozenset[str], other: frozenset[str]) -> float:
+    """How much of the shorter is in the longer."""
+    return len(one & other) / (min(len(one), len(other)) or 1)

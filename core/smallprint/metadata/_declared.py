@@ -1,0 +1,69 @@
+"""What a page declares for machines: JSON-LD, meta tags and link relations."""
+
+from __future__ import annotations
+
+import html
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from smallprint._urls import web_address
+from smallprint.metadata._claims import Claim, clean
+from smallprint.metadata._json_ld import JsonLd
+from smallprint.page._page import Page
+
+_MOST_REPEATS = 20
+_LONGEST_ADDRESS = 2000
+
+
+class Declared:
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self.json_ld = JsonLd(page)
+        self._meta: dict[str, list[int]] = defaultdict(list)
+        attribute = page.attribute
+        for row in page.rows("meta"):
+            name, kind = attribute(row, "name"), attribute(row, "property")
+            if not (name or kind):
+                name = attribute(row, "http-equiv")
+                kind = (item := attribute(row, "itemprop")) and f"itemprop:{item}"
+            for key in {name, kind}:
+                if key:
+                    self._meta[key.strip().lower()].append(row)
+
+    def meta(self, *names: str) -> Iterator[Claim]:
+        """The values of the meta tags with these names, in the order of the names."""
+        for name in names:
+            origin = "microdata" if name.startswith("itemprop:") else "meta"
+            for row in self._meta.get(name, ())[:_MOST_REPEATS]:
+                # Templates often escape a value twice.
+                content = clean(self._page.attribute(row, "content") or "")
+                if value := clean(html.unescape(content)) if ";" in content else content:
+                    yield Claim(value, origin, row)
+
+    def meta_list(self, *names: str) -> Iterator[Claim]:
+        """Like `meta`, but the tags of one name make one value, as a paper's authors do."""
+        for name in names:
+            if claims := list(self.meta(name)):
+                values = dict.fromkeys(claim.value for claim in claims if "://" not in claim.value)
+                yield claims[0]._replace(value=clean("; ".join(values)))
+
+    def addresses(self, relation: str, among: Iterable[int]) -> Iterator[Claim]:
+        """The web address of each of these elements that has the link relation."""
+        attribute = self._page.attribute
+        rows = (
+            row
+            for row in among
+            if (rel := attribute(row, "rel")) and relation in rel.lower().split()
+        )
+        return self._resolve(islice(rows, _MOST_REPEATS), "href", "link")
+
+    def meta_addresses(self, name: str) -> Iterator[Claim]:
+        return self._resolve(self._meta.get(name, ())[:_MOST_REPEATS], "content", "meta")
+
+    def _resolve(self, rows: Iterable[int], attribute: str, origin: str) -> Iterator[Claim]:
+        for row in rows:
+            written = self._page.attribute(row, attribute) or ""
+            url = web_address(written, self._page.base.url) if written.strip() else None
+            if url and len(url) <= _LONGEST_ADDRESS:
+                yield Claim(url, origin, row)

@@ -1,0 +1,104 @@
+"""Tells an author's name from the words around it."""
+
+from __future__ import annotations
+
+import re
+
+from smallprint.metadata._calendar import find_day
+
+_LABEL = (
+    r"(?:(?:written|posted|published|story|words|text|reported|reporting|article|started|authored"
+    r"|created|submitted|analysis|opinion|review|recipe|post|articles) )?by\b:?|authors?(?:\(s\))? ?:|writer ?:"
+    r"|von\b|par\b|por\b|autor(?:in|a)? ?:|auteur ?:"
+    r"|(?:本文|原文)?(?:作者|记者|記者|撰文|撰稿|著者|筆者|執筆|文)\s?[:：/／|｜丨]|(?:本报)?(?:记者|記者|作者) "
+)
+_LEADING_LABEL = re.compile(rf"(?:{_LABEL}|(?-i:By(?=[A-Z]))|author\b) ?", re.IGNORECASE)
+_LABEL_IN_LINE = re.compile(
+    rf"(?:^|(?<=[|·•/,–—\d(（] )|(?<=[(（\d]))(?:{_LABEL}) ?", re.IGNORECASE
+)
+_BARE_LABEL = re.compile(r"(?:about the )?authors?|作者", re.IGNORECASE)
+_DENSE_LABEL = re.compile(r"(?<!责任)(?:作者|记者|記者|撰文|撰稿)\s?[:：/／|｜丨] ?")
+_AFTER_NAME = re.compile(
+    r" ?[|·•⋅»/(（)）【《\[]| [-–—] |[,，]? (?:on|in|at|for|from|am|le|el) |\.? ?(?:last )?"
+    r"(?:updated|published|posted|reviewed|edited|medically|fact.check)|,? (?:mon|tues|wednes|thurs"
+    r"|fri|satur|sun)day|(?:^|,? )(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d"
+    r"|,? \d|\d{4}[-/.年]| ?(?:来源|來源|责任编辑|编辑|編輯|发布|發布|时间|時間|日期|发表于|浏览|阅读)",
+    re.IGNORECASE,
+)
+_JOINT = re.compile(r" ?; ?|,? (?:and|&|und|et|y) |, ?|[、，]")
+_ROLE = re.compile(
+    r"\b(?:editor|writer|reporter|correspondent|contributor|columnist|manager|director|founder|ceo"
+    r"|cto|president|officer|analyst|specialist|engineer|producer|head|lead|senior|expert)\b",
+    re.IGNORECASE,
+)
+_DEGREE = re.compile(r"(?:[A-Z]\.?){2,6}(?:-[A-Z]+)?®?|Ph\.? ?D\.?|MSc|BSc|Esq\.?|Jr\.?|Sr\.?")
+_NOBODY = frozenset(
+    """admin administrator author authors unknown anonymous user none null undefined default
+    webmaster root by the guest follow about written posted published updated mon tue wed thu fri
+    sat sun on login register online offline member http https monday tuesday wednesday thursday friday saturday sunday 佚名 未知 管理员 作者 联系作者
+    关注""".split()
+)
+_NOT_A_NAME = re.compile(
+    r"://|www\.|[{}<>?!=]|^\W|\w[@:.]\w+\.\w|: |\b(?:author|from|get|bio|posts|view|share|sign|log|read|comments?|our"
+    r"|your|you|is|was|this|more|all)\b",
+    re.IGNORECASE,
+)
+_CUES = ("by", "aut", "writer", "von ", "par ", "por ")
+_MOST_WORDS = 6
+_LONGEST_NAME = 60
+
+
+def after_label(line: str) -> str | None:
+    """What follows "By" or its like, if the line is worded as a byline."""
+    lower = line.lower()
+    if line.isascii() and not any(cue in lower for cue in _CUES):
+        return None
+    label = _BARE_LABEL.fullmatch(line) or _LABEL_IN_LINE.search(line) or _DENSE_LABEL.search(line)
+    return line[label.end() :] if label else None
+
+
+def is_label(text: str) -> bool:
+    return after_label(text) == ""
+
+
+def declared_names(text: str) -> str | None:
+    """The value of an author field, unless it is a placeholder or an address."""
+    if label := _LEADING_LABEL.match(text):
+        text = text[label.end() :] if text[:3].lower() not in ("von", "par", "por") else text
+    text = text.lstrip("@")
+    if "; " in text and "," in text:
+        # "Doe, Jane; Roe, Rick" needs its semicolons.
+        return text
+    return _join(_JOINT.split(text))
+
+
+def shown_names(text: str) -> str | None:
+    """The names with which a byline's text begins."""
+    if label := _LEADING_LABEL.match(text):
+        text = text[label.end() :]
+    if (day := find_day(text, "en")) is not None:
+        text = text[: day[1]]
+    if after := _AFTER_NAME.search(text):
+        text = text[: after.start()]
+    return _join(_JOINT.split(text.strip(" ,.:@").removesuffix(" and")))
+
+
+def _join(parts: list[str]) -> str | None:
+    names: list[str] = []
+    for part in filter(None, map(str.strip, parts)):
+        if names and _DEGREE.fullmatch(part):
+            continue
+        if not _is_name(part) or (names and _ROLE.search(part)):
+            break
+        names.append(part)
+    return ", ".join(dict.fromkeys(names)) or None
+
+
+def _is_name(text: str) -> bool:
+    return (
+        1 < len(text) <= _LONGEST_NAME
+        and text.count(" ") < _MOST_WORDS
+        and text.lower() not in _NOBODY
+        and any(map(str.isalpha, text))
+        and not _NOT_A_NAME.search(text)
+    )

@@ -1,0 +1,36 @@
+"""Reads the licence under which a page offers its content."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from smallprint.metadata._claims import Claim, clean
+from smallprint.metadata._declared import Declared
+from smallprint.page._page import Page
+
+_CREATIVE_COMMONS = re.compile(
+    r"CC[ -](?:\d\.\d )?BY(?:[ -](?:NC|SA|ND)){0,2}(?:[ -]\d\.\d)?|CC0(?: 1\.0)?"
+    r"|Creative Commons Attribution(?:[ -]{1,2}(?:Non-? ?Commercial|Share-? ?Alike|No ?Deriv\w{0,6}))"
+    r"{0,2}(?: \d\.\d)?",
+    re.IGNORECASE,
+)
+_GRANT = re.compile(
+    r"(?:licen[sc]ed|available|released|published) under|^licen[sc]e|遵循|采用|採用", re.I
+)
+_PICTURE = re.compile(r"photo|image|picture|图|圖", re.IGNORECASE)
+_LONGEST_STATEMENT = 400
+_CLOSING_LINKS = 60
+
+
+def read_licences(page: Page, declared: Declared) -> Iterator[Claim]:
+    """The claims, best first. A page's own licence closes it; a picture's stands further up."""
+    yield from declared.json_ld.claims("license")
+    yield from declared.addresses("license", page.rows("link") + page.rows("a")[-_CLOSING_LINKS:])
+    yield from declared.meta("dcterms.license", "dc.rights.license", "license")
+    for line in reversed(page.lines):
+        text = line.text
+        if ("CC" in text or "Commons" in text) and len(text) <= _LONGEST_STATEMENT:
+            name = _CREATIVE_COMMONS.search(text)
+            if name and _GRANT.search(text) and not _PICTURE.search(text, 0, name.start()):
+                yield Claim(clean(name[0]), "text", line.block)

@@ -1,0 +1,137 @@
+"""Chooses the title: the visible headline where the page bears it out, else the declared one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from smallprint._components import Scope
+from smallprint.metadata._claims import Claim, clean, first, likeness, words
+from smallprint.metadata._declared import Declared
+from smallprint.metadata._site import PLACEHOLDERS, SEPARATOR, SiteNames, without_site
+from smallprint.page._page import Node, Page
+
+_MOST_HEADINGS, _MOST_PIECES = 12, 60
+_ANCHOR_SIGNS = " ¶#§🔗\uf0c1"
+_RELATED, _ALIKE, _SAME = 0.3, 0.5, 0.8
+_SHORTEST_PIECE = 11  # characters
+
+
+class Titles(NamedTuple):
+    claims: list[Claim]
+    """The chosen title, then the others that the page declares."""
+    headline: int
+    """The row of the element that heads the content, or 0."""
+    sites: list[Claim]
+    """The site's name, if a title ends with it."""
+
+
+class _Heading(NamedTuple):
+    claim: Claim
+    likeness: float
+    """To the closest of the declared titles."""
+    rank: float
+
+
+def read_titles(page: Page, scope: Scope | None, declared: Declared, site: SiteNames) -> Titles:
+    written = [
+        *first(declared.json_ld.claims("headline")),
+        *first(declared.meta("citation_title", "og:title", "twitter:title", "articletitle")),
+        *first(_title_elements(page)),
+    ]
+    stated = [_shorten(claim, site) for claim in written]
+    stated.sort(key=lambda claim: site.is_name(claim.value) or claim.value.lower() in PLACEHOLDERS)
+    known = [claim.value for claim in stated if not site.is_name(claim.value)]
+    ending = _ending(written[-1]) if written else None
+    headings = (
+        heading
+        for heading in _headings(page, scope, known, site)
+        if not (ending and heading.claim.value == ending.value and heading.likeness < _ALIKE)
+    )
+    best = max(headings, key=lambda heading: heading.rank, default=None)
+    sites = [ending] if ending and site.resembles(ending.value) else []
+    if best is None:
+        return Titles(stated, _plain_headline(page, known), sites)
+
+    # A shop's or a service's heading is often a slogan, while an article's is its title.
+    types = (claim.value for claim in declared.meta("og:type"))
+    enough = _RELATED if declared.json_ld.has_work or "article" in types else _ALIKE
+    # A simple site gives all its pages one `title`.
+    may_be_shared = [claim.origin for claim in written] == ["title"] and not ending
+    if best.likeness >= enough or may_be_shared or not known:
+        return Titles([best.claim, *stated], best.claim.row, sites)
+    heads = best.likeness >= _RELATED or (scope and _opens(page, scope, best.claim.row))
+    return Titles(stated, _plain_headline(page, known) or (best.claim.row if heads else 0), sites)
+
+
+def _title_elements(page: Page) -> Iterator[Claim]:
+    nodes = page.nodes
+    for row in page.rows("title")[:_MOST_HEADINGS]:
+        in_drawing = nodes.tags[nodes.parents[row]] in ("svg", "symbol", "g", "path")
+        if not in_drawing and (text := clean(page.node(row).raw_text)):
+            yield Claim(text, "title", row)
+
+
+def _shorten(claim: Claim, site: SiteNames) -> Claim:
+    """Only the `title` element is expected to name the site; elsewhere a dash is punctuation."""
+    pieces = SEPARATOR.split(claim.value)
+    has_site = site.resembles(pieces[-1]) or site.is_name(pieces[0]) or "|" in claim.value
+    if claim.origin == "title" or has_site:
+        return claim._replace(value=without_site(claim.value, site))
+    return claim
+
+
+def _ending(title: Claim) -> Claim | None:
+    """The last of a title's several parts, which tends to name the site."""
+    pieces = SEPARATOR.split(title.value)
+    return title._replace(value=pieces[-1].strip()) if len(pieces) > 1 and pieces[-1] else None
+
+
+def _headings(
+    page: Page, scope: Scope | None, known: list[str], site: SiteNames
+) -> Iterator[_Heading]:
+    """Every `h1`; failing one that the declared titles bear out, lesser headings that they do."""
+    wanted = [words(title) for title in known]
+    leads = {SEPARATOR.split(title)[0].casefold() for title in known}
+    for tag in ("h1", "h2", "h3"):
+        best = 0.0
+        for node in map(page.node, page.rows(tag)[:_MOST_HEADINGS]):
+            text = _heading_text(node, leads)
+            if not (own := words(text)) or (known and site.is_name(text)):
+                continue
+            alike = max((likeness(own, other) for other in wanted), default=0.0)
+            alike = max(alike, _SAME * (text.casefold() in leads))
+            inside = scope is not None and scope.overlaps(node)
+            if tag == "h1" or alike >= _SAME or (inside and not known):
+                rank = alike + 0.1 * inside + 0.1 * (tag == "h1") - site.is_name(text)
+                yield _Heading(Claim(text, "heading", node.index), alike, rank)
+                best = max(best, alike if known else 1.0)
+        if best >= _ALIKE:
+            return
+
+
+def _heading_text(node: Node, leads: set[str]) -> str:
+    """A heading can also hold a badge, a date or a button, each in an element of its own."""
+    pieces = node.page.atoms.prose[node.start : min(node.end, node.start + _MOST_PIECES)]
+    text = clean("".join(pieces)).strip(_ANCHOR_SIGNS)
+    if len(pieces) > 1 and text.casefold() not in leads:
+        for piece in map(clean, pieces):
+            if len(piece) >= _SHORTEST_PIECE and piece.casefold() in leads:
+                return piece
+    return text
+
+
+def _opens(page: Page, scope: Scope, row: int) -> bool:
+    """Whether an element stands in the first quarter of the content."""
+    start, end = (scope.ranges[0].start, scope.ranges[-1].end) if scope.ranges else (0, 0)
+    return start <= page.nodes.starts[row] <= start + (end - start) // 4
+
+
+def _plain_headline(page: Page, known: list[str]) -> int:
+    """The row of a block that shows a declared title without being a heading, or 0."""
+    nodes = page.nodes
+    for line in page.lines:
+        block = line.block
+        if line.text in known and nodes.ends[block] == line.end and nodes.tags[block] != "li":
+            return block
+    return 0

@@ -1,0 +1,112 @@
+"""The lines where a page shows who wrote it and when."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+
+from smallprint._components import Scope
+from smallprint.page._page import Page
+
+LONGEST_LINE = 160  # characters
+_CLOSEST, _BEFORE, _AFTER, _PAST_THE_END = 6, 4, 16, 10  # lines
+_MOST_LINES = 400
+_MOST_ANCESTORS, _MOST_HEADINGS, _LARGEST_TEASER = 12, 100, 80
+_ELSEWHERE = re.compile(
+    r"(?<![a-z-])(?:\w+-)?(?:comments?|related|sidebar|recommend|popular|reviews|reviewer|testimonial)",
+    re.IGNORECASE,
+)
+
+
+class Vicinity:
+    """Short lines, by their place in `page.lines`, in the order in which to try them."""
+
+    def __init__(self, page: Page, scope: Scope | None, headline: int) -> None:
+        self.page = page
+        ranges = scope.ranges if scope else ()
+        start, end = (ranges[0].start, ranges[-1].end) if ranges else (0, len(page.atoms.texts))
+        self._top = page.nodes.starts[headline] if headline else start
+        self._middle = (start + end) // 2
+        self._headline = range(self._top, page.nodes.ends[headline] if headline else 0)
+        self.top, self._first, self._last = map(self.place, (self._top, start, end))
+        around = self._around(self.top)
+        if self._first > self.top:
+            around += self._around(self._first)
+        self.closest = self._short(around[: _CLOSEST + _BEFORE])
+        self.opening = self._short(around)
+        """Around the headline, and around the start of the content."""
+
+    @cached_property
+    def rest(self) -> list[int]:
+        """The remainder of the content, and a little beyond it."""
+        places = range(self.top, self._last + _PAST_THE_END)
+        ends = [*places[: _MOST_LINES // 2], *places[-_MOST_LINES // 2 :]]
+        opening = set(self.opening)
+        return [place for place in self._short(ends) if place not in opening]
+
+    def place(self, atom: int) -> int:
+        return bisect_right(self.page.lines, atom, key=lambda line: line.end)
+
+    def spaced_text(self, place: int) -> str:
+        """A line's text with its elements set apart, as style sheets do in a byline."""
+        line = self.page.lines[place]
+        if line.end - line.start == 1:
+            return line.text
+        return " ".join(" ".join(self.page.atoms.prose[line.start : line.end]).split()).replace(
+            " ,", ","
+        )
+
+    def is_elsewhere(self, row: int) -> bool:
+        """Whether the element belongs to a comment, a sidebar or another page's teaser."""
+        nodes = self.page.nodes
+        for _ in range(_MOST_ANCESTORS):
+            start, end = nodes.starts[row], nodes.ends[row]
+            is_large = end - start > _LARGEST_TEASER
+            if not row or start <= self._top < end or (is_large and start <= self._middle < end):
+                break
+            if nodes.tags[row] == "nav" or _ELSEWHERE.search(nodes.classes[row][:200]):
+                return True
+            if not is_large and self._holds_teaser(row):
+                return True
+            row = nodes.parents[row]
+        return False
+
+    def _holds_teaser(self, row: int) -> bool:
+        """Whether a heading inside links to another page."""
+        page, stops = self.page, self.page.nodes.stops
+        for heading in self._headings[bisect_left(self._headings, row) :][:2]:
+            if heading >= stops[row]:
+                break
+            around = (page.nodes.parents[heading], *range(heading, stops[heading])[:4])
+            links = (page.attribute(other, "href") for other in around)
+            if any(href and "#" not in href for href in links) and _is_title(
+                page.node(heading).text
+            ):
+                return True
+        return False
+
+    @cached_property
+    def _headings(self) -> list[int]:
+        return sorted(
+            row for tag in ("h2", "h3", "h4") for row in self.page.rows(tag)[:_MOST_HEADINGS]
+        )
+
+    def _around(self, place: int) -> list[int]:
+        before = range(place - 1, max(place - _BEFORE, 0) - 1, -1)
+        return [*range(place, place + _CLOSEST), *before, *range(place + _CLOSEST, place + _AFTER)]
+
+    def _short(self, places: list[int]) -> list[int]:
+        lines, count = self.page.lines, len(self.page.lines)
+        return [
+            place
+            for place in dict.fromkeys(places)
+            if place < count
+            and 0 < len(lines[place].text) <= LONGEST_LINE
+            and lines[place].start not in self._headline
+        ]
+
+
+def _is_title(text: str) -> bool:
+    """Longer than a name."""
+    return len(text) > (24 if text.isascii() else 8)
