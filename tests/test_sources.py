@@ -10,9 +10,9 @@ import tarfile
 import tracemalloc
 
 import pytest
-from archives import page
 
 import smallprint
+from archives import page
 from smallprint import InputError, LimitError, Limits, Snapshot
 
 URL = "https://example.org/news/harbour"
@@ -29,7 +29,8 @@ def mhtml(html, *, charset="", top=f"Snapshot-Content-Location: {URL}\r\n", loca
         f"{quopri.encodestring(html).decode()}\r\n"
         "----B--\r\nContent-Type: text/html\r\nContent-ID: <frame@mhtml>\r\n\r\n<p>A frame</p>\r\n"
         "----B--\r\nContent-Type: image/png\r\nContent-Transfer-Encoding: base64\r\n"
-        "Content-ID: <chart@mhtml>\r\nContent-Location: https://example.org/news/\r\n chart.png\r\n\r\n"
+        "Content-ID: <chart@mhtml>\r\n"
+        "Content-Location: https://example.org/news/\r\n chart.png\r\n\r\n"
         f"{base64.encodebytes(PICTURE).decode()}\r\n----B----\r\n"
     ).encode()
 

@@ -6,10 +6,10 @@ import zlib
 
 import brotli
 import pytest
-from archives import as_a_whole, by_record, http, page, record, request, response, uncompressed
 from fastwarc.stream_io import ZstdWriter
 
 import smallprint
+from archives import as_a_whole, by_record, http, page, record, request, response, uncompressed
 from smallprint import InputError, LimitError, Limits, Snapshot
 from smallprint.sources._warc import read_records
 

@@ -4,19 +4,25 @@ from __future__ import annotations
 
 import os
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(
+    path: Path, data: bytes | Iterable[bytes], *, drafts: Path | None = None
+) -> None:
+    """The file is drafted beside `path`, or in `drafts`, a folder on the same file system."""
+    pieces = (data,) if isinstance(data, bytes) else data
     if path.exists() and not path.is_file():
         # A device or a pipe, such as /dev/null, must be written to and not replaced.
-        path.write_bytes(data)
+        with path.open("wb") as file:
+            file.writelines(pieces)
         return
-    path = path.resolve()
-    draft = path.with_name(f".smallprint-{os.urandom(8).hex()}.tmp")
+    path = Path(os.path.realpath(path))
+    draft = (drafts or path.parent) / draft_name()
     try:
         with draft.open("xb") as file:
-            file.write(data)
+            file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
         if path.exists():
@@ -24,3 +30,7 @@ def write_atomically(path: Path, data: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def draft_name() -> str:
+    return f".smallprint-{os.urandom(8).hex()}.tmp"

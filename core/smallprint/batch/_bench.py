@@ -1,0 +1,122 @@
+"""Inside a worker: one page from its source to its outcome, whatever goes wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+import attrs
+
+from smallprint._errors import ConfigError, InputError, LimitError, SmallprintError
+from smallprint._pipeline import Pipeline
+from smallprint.batch._entries import Entry, Outcome
+from smallprint.batch._inputs import Input
+from smallprint.batch._job import Job, versions_of
+from smallprint.batch._storage import STATE, Folder, cause, is_remote, open_input, size_of
+from smallprint.sources._snapshot import Snapshot, read_within, snapshot_of
+
+if TYPE_CHECKING:
+    from smallprint._limits import Limits
+    from smallprint.sources._warc import Record
+
+NO_CAPTURES = "the WARC holds no response or resource"
+BETWEEN_PAGES = -1
+"""Reported in place of a page's number while a worker reads an archive or writes a shard."""
+
+
+@attrs.frozen
+class Page:
+    """A file, a record of one, or a snapshot that a caller made."""
+
+    input: Input
+    content: Record | Snapshot | None = None
+
+    def failed(self, reason: str) -> Entry:
+        entry = self.input.entry("failed", reason)
+        if self.content is None:
+            return entry
+        if isinstance(self.content, Snapshot):
+            return attrs.evolve(entry, url=self.content.url)
+        record = self.content
+        return attrs.evolve(entry, url=record.url, record_id=record.id, offset=record.offset)
+
+    @property
+    def verdict(self) -> Entry | None:
+        """The entry of a page that needs no extracting."""
+        reason = getattr(self.content, "skipped", None)
+        return attrs.evolve(self.failed(reason), status="skipped") if reason else self.input.verdict
+
+    def load(self, limits: Limits) -> Snapshot:
+        path = self.input.path
+        if isinstance(self.content, Snapshot):
+            return self.content
+        if self.content:
+            return snapshot_of(self.content.open(limits), received=self.content.body)
+        if not is_remote(path):
+            return Snapshot.from_file(path, limits=limits)
+        with open_input(path) as file:
+            data = read_within(file, size_of(path) or 0, limits)
+        return Snapshot.from_bytes(data, limits=limits)
+
+
+def archived_pages(archive: Input, limits: Limits, start: int = 0) -> Iterator[Page]:
+    from smallprint.sources._warc import read_records  # needs an extra
+
+    with open_input(archive.path) as file:
+        for record in read_records(file, limits, start):
+            yield Page(archive, record)
+
+
+class Bench:
+    """A worker's pipeline and folder, and the state of the task in hand."""
+
+    def __init__(self, job: Job, report: Callable[[int], None]) -> None:
+        self.job = job
+        self.report = report
+        """Tells the supervisor which page to blame if this process hangs or dies."""
+        self.lost: Mapping[int, str] = {}
+        """The pages of this task that cost earlier workers their lives, with the reason."""
+        self.may_mend = False
+        """Whether something failed in this task that another run might not repeat."""
+        self._pipeline = Pipeline(job.config)
+        self._check_versions()
+        self.folder = Folder(job.out or "")
+        if job.out and self.folder.size(STATE) is None:
+            raise ConfigError(f"a worker cannot see {job.out}; use storage that all of them share")
+
+    def extract(self, number: int, page: Page) -> Outcome:
+        if verdict := page.verdict:
+            return Outcome(verdict)
+        if number in self.lost:
+            self.may_mend = True
+            return Outcome(page.failed(self.lost[number]))
+        self.report(number)
+        try:
+            result = self._pipeline.run(page.load(self.job.config.limits))
+            rendered = {name: result.render(name) for name in self.job.suffixes}
+        except Exception as error:
+            final = isinstance(error, InputError | LimitError)
+            self.may_mend |= not final or isinstance(error.__context__, OSError)
+            return Outcome(page.failed(explain(error)))
+        entry = attrs.evolve(
+            page.failed(""),
+            status="held" if result.held else "done",
+            reason=result.review[0].message if result.held else None,
+            url=result.source.url,
+            sha256=result.source.sha256,
+            review=tuple(dict.fromkeys(item.code for item in result.review)),
+        )
+        return Outcome(entry, result, rendered)
+
+    def _check_versions(self) -> None:
+        own = versions_of(self._pipeline)
+        for package, version in self.job.versions.items():
+            if own.get(package) != version:
+                raise ConfigError(
+                    f"a worker has {package} {own.get(package)} and this machine has {version};"
+                    " install the same versions everywhere"
+                )
+
+
+def explain(error: Exception) -> str:
+    return str(error) if isinstance(error, SmallprintError) else cause(error)

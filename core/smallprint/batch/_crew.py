@@ -1,0 +1,152 @@
+"""Runs tasks in worker processes, so that a page that hangs or crashes costs only itself.
+
+A thread cannot be stopped, and `concurrent.futures` abandons its pool when one process dies.
+"""
+
+from __future__ import annotations
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import IO, Any, TypeVar, cast
+
+from smallprint._errors import SmallprintError
+from smallprint.batch._bench import BETWEEN_PAGES
+from smallprint.batch._job import Job
+from smallprint.batch._tasks import Task
+
+T = TypeVar("T")
+
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+_SECONDS_OUTSIDE_A_PAGE = 600
+_TICK = 0.25
+# A worker may be killed for reasons of the machine's own, so a page is blamed the second time.
+_DEATHS_TO_BLAME_A_PAGE = 2
+_DEATHS_TO_GIVE_UP = 5
+
+
+class _Lost(Exception):
+    def __init__(self, page: int | None, reason: str, *, hung: bool) -> None:
+        self.page, self.reason, self.hung = page, reason, hung
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "smallprint.batch._worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+            start_new_session=True,  # Ctrl-C is for the supervisor alone
+        )
+        self._requests = cast(IO[bytes], self.process.stdin)
+        self._answers: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def perform(self, job: Job, task: Task[T], lost: Mapping[int, str]) -> T:
+        with suppress(OSError):  # its death is about to be heard
+            self._requests.write(pickle.dumps((job, task, lost)))
+            self._requests.flush()
+        page: int | None = None
+        while True:
+            timeout = job.config.batch.timeout
+            if page in (None, BETWEEN_PAGES):
+                timeout = max(timeout, _SECONDS_OUTSIDE_A_PAGE)
+            kind, value = self._wait(timeout)
+            if kind == "page":
+                page = value
+            elif kind == "value":
+                return cast(T, value)
+            elif kind == "error":
+                raise value
+            elif kind == "hung":
+                raise _Lost(page, f"it took over {timeout:g} seconds (batch.timeout)", hung=True)
+            else:
+                how = f"signal {-value}" if value < 0 else f"exit status {value}"
+                raise _Lost(page, f"its worker died ({how})", hung=False)
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        with suppress(OSError):
+            self._requests.close()
+
+    def _wait(self, timeout: float) -> tuple[str, Any]:
+        # Counting ticks and not the clock, a batch suspended with Ctrl-Z blames no page.
+        while timeout > 0:
+            with suppress(queue.Empty):
+                return self._answers.get(timeout=min(_TICK, timeout))
+            timeout -= _TICK
+        return "hung", None
+
+    def _listen(self) -> None:
+        with cast(IO[bytes], self.process.stdout) as answers, suppress(Exception):
+            while True:
+                self._answers.put(pickle.load(answers))
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(timeout=5)
+        self.process.kill()
+        self._answers.put(("died", self.process.wait()))
+
+
+class Crew:
+    """One worker process for each thread that calls `perform`."""
+
+    def __init__(self) -> None:
+        self._workers: dict[threading.Thread, _Worker] = {}
+        self._lock = threading.Lock()
+        self._dismissed = False
+
+    def perform(self, job: Job, tasks: Sequence[Task[T]]) -> list[T]:
+        return [self._see_through(job, task) for task in tasks]
+
+    def dismiss(self) -> None:
+        """End every worker at once, in the middle of a page if need be."""
+        with self._lock:
+            self._dismissed = True
+            for worker in self._workers.values():
+                worker.process.kill()
+
+    def clear_up(self) -> None:
+        """Once no thread is in `perform` any more."""
+        for worker in self._workers.values():
+            worker.stop()
+
+    def _see_through(self, job: Job, task: Task[T]) -> T:
+        lost: dict[int, str] = {}
+        deaths: Counter[int | None] = Counter()
+        while True:
+            worker = self._own_worker()
+            try:
+                return worker.perform(job, task, lost)
+            except _Lost as loss:
+                worker.stop()
+                deaths[loss.page] += 1
+                if loss.page is None:
+                    if loss.hung or deaths[None] >= _DEATHS_TO_GIVE_UP:
+                        raise SmallprintError(f"the batch cannot go on: {loss.reason}") from None
+                elif loss.hung or deaths[loss.page] >= _DEATHS_TO_BLAME_A_PAGE:
+                    lost[loss.page] = loss.reason
+
+    def _own_worker(self) -> _Worker:
+        thread = threading.current_thread()
+        with self._lock:
+            if self._dismissed:
+                raise SmallprintError("the batch was stopped")
+            worker = self._workers.get(thread)
+            if worker is None or worker.process.poll() is not None:
+                if worker:
+                    worker.stop()
+                try:
+                    worker = self._workers[thread] = _Worker()
+                except OSError as error:
+                    raise SmallprintError(f"cannot start a worker: {error}") from None
+            return worker

@@ -1,0 +1,99 @@
+"""What a batch says about each page, and about the whole."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal
+
+import attrs
+
+from smallprint._json import dump_json
+from smallprint._result import Result
+
+SCHEMA_VERSION = 1
+_FAILURES_KEPT = 10
+
+
+@attrs.frozen(kw_only=True)
+class Entry:
+    """A line of the manifest: what became of one file, or of one record of a WARC."""
+
+    input: str
+    """The file's absolute path or URL."""
+    name: str
+    """Its path below the folder that holds all the inputs."""
+    status: Literal["done", "held", "failed", "skipped"]
+    reason: str | None = None
+    """Why the page is not done."""
+    url: str | None = None
+    sha256: str | None = None
+    record_id: str | None = None
+    offset: int | None = None
+    review: tuple[str, ...] = attrs.field(default=(), converter=tuple[str, ...])
+    """The codes of the page's review items, each once."""
+    outputs: tuple[str, ...] = attrs.field(default=(), converter=tuple[str, ...])
+    """The page's files, or its shard, relative to the output folder."""
+
+
+@attrs.frozen
+class Outcome:
+    """One page of a stream. A failed or skipped page has only its entry."""
+
+    entry: Entry
+    result: Result | None = attrs.field(default=None, repr=False)
+    rendered: Mapping[str, str] = attrs.field(factory=dict, repr=False, hash=False)
+    """The page in each of the configuration's exits, by name."""
+
+
+@attrs.frozen(kw_only=True)
+class Summary:
+    """The counts of a batch's entries, earlier runs included."""
+
+    total: int = 0
+    done: int = 0
+    held: int = 0
+    failed: int = 0
+    skipped: int = 0
+    truncated: int = 0
+    """Pages, done or held, whose source was cut short."""
+    reused: int = 0
+    """Entries that an earlier run had finished."""
+    failures: tuple[Entry, ...] = ()
+    """The first ten that failed. The manifest has them all."""
+
+    @property
+    def finished(self) -> int:
+        return self.done + self.held + self.failed + self.skipped
+
+
+def counted(summary: Summary, entries: Iterable[Entry], *, reused: bool = False) -> Summary:
+    counts = attrs.asdict(summary, recurse=False)
+    for entry in entries:
+        counts[entry.status] += 1
+        counts["truncated"] += "truncated" in entry.review
+        counts["reused"] += reused
+        if entry.status == "failed" and len(counts["failures"]) < _FAILURES_KEPT:
+            counts["failures"] += (entry,)
+    return Summary(**counts)
+
+
+def manifest_lines(entries: Iterable[Entry]) -> bytes:
+    return b"".join(_line(attrs.asdict(entry, recurse=False)) for entry in entries)
+
+
+def parse_manifest_lines(lines: bytes) -> Iterator[Entry]:
+    for fields in map(json.loads, lines.splitlines()):
+        del fields["schema_version"]
+        yield Entry(**fields)
+
+
+def shard_line(outcome: Outcome) -> bytes:
+    """Holds no absolute path, so a shard's bytes are the same wherever it was made."""
+    fields = attrs.asdict(outcome.entry, recurse=False)
+    del fields["input"], fields["outputs"]
+    return _line(fields | {"rendered": outcome.rendered})
+
+
+def _line(fields: dict[str, object]) -> bytes:
+    return dump_json({"schema_version": SCHEMA_VERSION} | fields, indent=None).encode()

@@ -1,0 +1,101 @@
+"""Gives each input names in the output folder that nothing else has, and keeps them for it."""
+
+from __future__ import annotations
+
+import re
+import sqlite3
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from smallprint.batch._inputs import KNOWN_SUFFIX, key_of
+from smallprint.batch._job import digest
+from smallprint.batch._storage import MANIFEST, PRIVATE, Folder, size_of
+
+_UNFIT = re.compile(r'[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff<>:"\\|?*]|^\.')
+# File systems allow 255 bytes in a name, which must also hold a digest and a suffix.
+_PART_BYTES = 180
+_STEM_BYTES = 700
+_FOLDER = b""
+
+
+class Names:
+    """A name is claimed before its file is written, so any other file is someone else's."""
+
+    def __init__(self, folder: Folder, db: sqlite3.Connection) -> None:
+        self._folder, self._db = folder, db
+
+    def is_output(self, path: str) -> bool:
+        name = path.removeprefix(self._folder.path(""))
+        if name == path:
+            return False
+        if name == MANIFEST or name.startswith(f"{PRIVATE}/"):
+            return True
+        return not _UNFIT.search(name) and bool(self._owner(name))
+
+    def claim(self, owner: str, name: str, suffixes: Sequence[str], area: str = "") -> str:
+        """A stem that is free with each of the suffixes, as like `name` as can be."""
+        key = key_of(owner)
+        kept = self._db.execute("SELECT stem FROM stems WHERE owner = ? AND area = ?", (key, area))
+        stem: str = next(
+            stem
+            for stem in _candidates([row[0] for row in kept], name, area)
+            if all(self._can_be_folder(folder) for folder in _folders(stem))
+            and all(self._can_be_file(stem + suffix, key) for suffix in suffixes)
+        )
+        claims = [(_folded(folder), _FOLDER) for folder in _folders(stem)]
+        claims += [(_folded(stem + suffix), key) for suffix in suffixes]
+        self._db.executemany("REPLACE INTO claims VALUES (?, ?)", claims)
+        self._db.execute("REPLACE INTO stems VALUES (?, ?, ?)", (key, area, stem))
+        return stem
+
+    def _owner(self, name: str) -> bytes | None:
+        query = "SELECT owner FROM claims WHERE name = ?"
+        row = self._db.execute(query, (_folded(name),)).fetchone()
+        return row[0] if row else None
+
+    def _can_be_folder(self, name: str) -> bool:
+        owner = self._owner(name)
+        if owner is None:
+            return _folded(name) != MANIFEST and not self._folder.blocks_folder(name)
+        return owner == _FOLDER
+
+    def _can_be_file(self, name: str, key: bytes) -> bool:
+        owner = self._owner(name)
+        if owner is None:
+            return _folded(name) != MANIFEST and self._folder.size(name) is None
+        # When the inputs have moved, their outputs are replaced and not doubled.
+        return owner == key or (owner != _FOLDER and _is_gone(owner))
+
+
+def _candidates(kept: list[str], name: str, area: str) -> Iterator[str]:
+    yield from kept
+    *folders, file = name.split("/")
+    stem = _fit(KNOWN_SUFFIX.sub("", file).removesuffix(".gz") or "page")
+    within = "/".join([*map(_fit, folders), stem])
+    if len(within.encode()) <= _STEM_BYTES:
+        yield area + within
+        yield f"{area}{within}-{digest(name)[:8]}"
+    for attempt in count():
+        # In the end even the area's own name may be taken by a file.
+        yield f"{area if attempt < 100 else ''}{stem}-{digest(name, attempt)[:8]}"
+
+
+def _fit(part: str) -> str:
+    return _UNFIT.sub("_", part).encode()[:_PART_BYTES].decode(errors="ignore") or "_"
+
+
+def _folders(stem: str) -> list[str]:
+    return [stem[:index] for index, character in enumerate(stem) if character == "/"]
+
+
+def _folded(name: str) -> str:
+    """Many file systems take names that differ only in case or composition for the same."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _is_gone(owner: bytes) -> bool:
+    try:
+        return size_of(owner.decode("utf-8", "surrogatepass")) is None
+    except OSError:
+        return False

@@ -1,0 +1,160 @@
+"""Divides the inputs into tasks, and finds those that an earlier run has finished.
+
+The division depends on the inputs and the configuration alone, never on the number of workers.
+"""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Iterable, Iterator
+
+import attrs
+
+from smallprint.batch._bench import NO_CAPTURES
+from smallprint.batch._entries import Entry, Summary, counted, manifest_lines, parse_manifest_lines
+from smallprint.batch._inputs import Input, key_of
+from smallprint.batch._job import Job, digest
+from smallprint.batch._names import Names
+from smallprint.batch._state import State
+from smallprint.batch._storage import MANIFEST, Folder
+from smallprint.batch._tasks import Receipt, Survey, SurveyArchive, WritePage, WriteShard
+
+_SHARDS = "shards/"
+_SCHEMA = """
+CREATE TEMP TABLE plan (position INTEGER PRIMARY KEY, slot UNIQUE, fingerprint, task, entries);
+CREATE TEMP TABLE unreadable (path BLOB PRIMARY KEY, reason);
+CREATE TEMP TABLE earlier_shards (shard TEXT PRIMARY KEY);
+"""
+
+
+class Plan:
+    def __init__(self, job: Job, folder: Folder, state: State, names: Names) -> None:
+        self.summary = Summary()
+        self._job, self._folder, self._state, self._names = job, folder, state, names
+        self._settings = job.config.batch
+        self._recipe = job.recipe()
+        self._db = state.db
+        self._db.executescript(_SCHEMA)
+
+    def surveys(self, inputs: Iterable[Input]) -> Iterator[SurveyArchive]:
+        """The archives that must be read through before `make` can divide them."""
+        for found in inputs:
+            if found.kind == "archive" and self._state.slices(*self._survey_key(found)) is None:
+                yield SurveyArchive(found)
+
+    def record_survey(self, survey: Survey) -> None:
+        if survey.failure:
+            row = key_of(survey.archive.path), pickle.dumps(survey.failure)
+            self._db.execute("INSERT INTO unreadable VALUES (?, ?)", row)
+        else:
+            self._state.record_slices(*self._survey_key(survey.archive), survey.slices)
+
+    def make(self, inputs: Iterable[Input]) -> None:
+        # A manifest is there only while it is true of the whole folder.
+        self._folder.remove(MANIFEST)
+        self._db.execute("BEGIN")
+        group: list[Input] = []
+        for found in inputs:
+            if verdict := found.verdict:
+                self._add_entry(verdict)
+            elif found.kind == "archive":
+                self._add_archive(found)
+            elif self._settings.shards:
+                group.append(found)
+                if self._ends_group(group):
+                    self._add_group(group)
+                    group = []
+            else:
+                self._note_earlier_shards(found)
+                stem = self._names.claim(found.path, found.name, [*self._job.suffixes.values()])
+                self._add_task(WritePage(stem, found))
+        if group:
+            self._add_group(group)
+        self._remove_superseded_shards()
+        self._db.execute("COMMIT")
+        self._state.upload()
+
+    def tasks(self) -> Iterator[WritePage | WriteShard]:
+        for (task,) in self._db.execute(
+            "SELECT task FROM plan WHERE task NOT NULL ORDER BY position"
+        ):
+            yield pickle.loads(task)
+
+    def record(self, receipt: Receipt) -> None:
+        query = "SELECT fingerprint FROM plan WHERE slot = ?"
+        self._state.record(receipt, *self._db.execute(query, (receipt.slot,)).fetchone())
+        self.summary = counted(self.summary, receipt.entries)
+
+    def write_manifest(self) -> None:
+        rows = self._db.execute(
+            "SELECT coalesce(plan.entries, receipts.entries)"
+            " FROM plan LEFT JOIN receipts USING (slot) ORDER BY position"
+        )
+        self._folder.write(MANIFEST, (entries for (entries,) in rows))
+        self.summary = attrs.evolve(self.summary, total=self.summary.finished)
+
+    def _survey_key(self, archive: Input) -> tuple[str, str]:
+        return archive.path, digest(archive.stamp, self._settings.shard_pages, self._recipe)
+
+    def _add_archive(self, archive: Input) -> None:
+        slices = self._state.slices(*self._survey_key(archive))
+        if slices is None:
+            query = "SELECT reason FROM unreadable WHERE path = ?"
+            (reason,) = self._db.execute(query, (key_of(archive.path),)).fetchone()
+            self._add_entry(archive.entry("failed", pickle.loads(reason)))
+            return
+        self._note_earlier_shards(archive)
+        if not slices:
+            self._add_entry(archive.entry("failed", NO_CAPTURES))
+            return
+        suffixes = [f"-{number:05}.jsonl" for number in range(len(slices))]
+        stem = self._names.claim(archive.path, archive.name, suffixes, _SHARDS)
+        for suffix, part in zip(suffixes, slices, strict=True):
+            self._add_task(WriteShard(stem + suffix, (archive,), part))
+
+    def _ends_group(self, group: list[Input]) -> bool:
+        """Names decide where a shard ends, so that one more file changes only its own shard."""
+        usual = self._settings.shard_pages
+        return int(digest(group[-1].name), 16) % usual == 0 or len(group) >= 3 * usual
+
+    def _add_group(self, group: list[Input]) -> None:
+        for found in group:
+            self._note_earlier_shards(found)
+        name = f"pages-{digest(group[0].name)[:12]}"
+        stem = self._names.claim(group[0].path, name, [".jsonl"], _SHARDS)
+        self._add_task(WriteShard(f"{stem}.jsonl", tuple(group)))
+
+    def _add_entry(self, entry: Entry) -> None:
+        self._db.execute("INSERT INTO plan (entries) VALUES (?)", (manifest_lines([entry]),))
+        self.summary = counted(attrs.evolve(self.summary, total=self.summary.total + 1), [entry])
+
+    def _add_task(self, task: WritePage | WriteShard) -> None:
+        fingerprint = digest(self._recipe, task)
+        self.summary = attrs.evolve(self.summary, total=self.summary.total + task.size)
+        entries = self._state.finished(task.slot, fingerprint)
+        self._db.execute(
+            "INSERT INTO plan (slot, fingerprint, task) VALUES (?, ?, ?)",
+            (task.slot, fingerprint, None if entries else pickle.dumps(task)),
+        )
+        if entries:
+            self.summary = counted(self.summary, parse_manifest_lines(entries), reused=True)
+            return
+        self._state.forget(task.slot)
+        if isinstance(task, WriteShard):
+            self._db.execute("DELETE FROM members WHERE shard = ?", (task.slot,))
+            members = [(task.slot, key_of(found.path)) for found in task.inputs]
+            self._db.executemany("INSERT INTO members VALUES (?, ?)", members)
+
+    def _note_earlier_shards(self, found: Input) -> None:
+        self._db.execute(
+            "INSERT OR IGNORE INTO earlier_shards SELECT shard FROM members WHERE path = ?",
+            (key_of(found.path),),
+        )
+
+    def _remove_superseded_shards(self) -> None:
+        """They hold pages that are now in other shards, and would be read twice."""
+        query = "SELECT shard FROM earlier_shards LEFT JOIN plan ON slot = shard WHERE slot IS NULL"
+        for (shard,) in self._db.execute(query):
+            self._folder.remove(shard)
+            self._state.forget(shard)
+            self._db.execute("DELETE FROM members WHERE shard = ?", (shard,))

@@ -1,0 +1,122 @@
+"""A batch from its inputs to its manifest."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from typing import Any
+
+import attrs
+
+from smallprint._batch_settings import BatchSettings
+from smallprint._config import Config
+from smallprint._errors import ConfigError, InputError
+from smallprint._structure import structure
+from smallprint.batch._entries import Summary
+from smallprint.batch._inputs import Listing
+from smallprint.batch._job import Job
+from smallprint.batch._names import Names
+from smallprint.batch._plan import Plan
+from smallprint.batch._pools import as_finished, open_pool
+from smallprint.batch._state import open_state
+from smallprint.batch._storage import Folder, is_remote, locate
+from smallprint.batch._tasks import WritePage, WriteShard
+
+Location = str | os.PathLike[str]
+
+_MOST_PAGES_A_BUNDLE = 16
+
+
+def run(
+    inputs: Location | Iterable[Location] | None = None,
+    out: Location | None = None,
+    *,
+    config: Config | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[Summary], object] = lambda summary: None,
+) -> Summary:
+    """Extract files, folders, globs and WARCs into the folder `out`, and write its manifest.
+
+    What is not given comes from the configuration's `[batch]` table. Work that an earlier run
+    finished in that folder is kept. A page that fails is counted and stops no other; a
+    `SmallprintError` means that the batch as a whole cannot go on.
+    """
+    config = with_settings(config or Config.load(), jobs=jobs, scheduler=scheduler)
+    locations, out = _places(config.batch, inputs, out)
+    job = Job.of(config, out)
+    folder = Folder(out)
+    with open_state(folder) as state:
+        names = Names(folder, state.db)
+        with (
+            closing(Listing(locations, names.is_output)) as listing,
+            closing(open_pool(job)) as pool,
+        ):
+            _refuse_nothing(listing)
+            plan = Plan(job, folder, state, names)
+            for survey in as_finished(pool, ([task] for task in plan.surveys(listing))):
+                plan.record_survey(survey)
+            plan.make(listing)
+            progress(plan.summary)
+            # Small bundles keep every worker busy to the end, and large ones cost less to send.
+            share = (plan.summary.total - plan.summary.finished) // (32 * pool.slots)
+            bundles = _bundled(plan.tasks(), min(share, _MOST_PAGES_A_BUNDLE))
+            for receipt in as_finished(pool, bundles):
+                plan.record(receipt)
+                progress(plan.summary)
+        plan.write_manifest()
+    return plan.summary
+
+
+def with_settings(config: Config, **changes: Any) -> Config:
+    """The configuration with those keys of `[batch]` changed that are not `None`."""
+    given = {key: value for key, value in changes.items() if value is not None}
+    structure(given, BatchSettings, "batch")
+    return attrs.evolve(config, batch=attrs.evolve(config.batch, **given))
+
+
+def _places(
+    settings: BatchSettings, inputs: Location | Iterable[Location] | None, out: Location | None
+) -> tuple[list[str], str]:
+    if isinstance(inputs, str | os.PathLike):
+        inputs = [inputs]
+    remote = bool(settings.scheduler)
+    given = settings.inputs if inputs is None else inputs
+    locations = [locate(one, remote_allowed=remote) for one in given]
+    out = settings.out if out is None else out
+    if not locations:
+        raise ConfigError("no inputs: name some, or set `inputs` in the [batch] table")
+    if out is None:
+        raise ConfigError("no output folder: give --out, or set `out` in the [batch] table")
+    out = locate(out, remote_allowed=remote)
+    if not is_remote(out):
+        out = os.path.realpath(out).replace(os.sep, "/")
+        if os.path.exists(out) and not os.path.isdir(out):  # noqa: PTH110, PTH112 (never raise)
+            raise ConfigError(f"the output folder {out} is a file")
+    return locations, out
+
+
+def _refuse_nothing(listing: Listing) -> None:
+    """A mistyped path must not replace the manifest of a finished batch."""
+    problem = "the inputs hold no page or WARC"
+    for found in listing:
+        if not found.verdict:
+            return
+        if found.kind == "failed":
+            problem = f"{found.path}: {found.reason}"
+    raise InputError(problem)
+
+
+def _bundled(
+    tasks: Iterable[WritePage | WriteShard], pages: int
+) -> Iterator[list[WritePage | WriteShard]]:
+    bundle, size = [], 0
+    for task in tasks:
+        bundle.append(task)
+        size += task.size
+        if size >= pages:
+            yield bundle
+            bundle, size = [], 0
+    if bundle:
+        yield bundle

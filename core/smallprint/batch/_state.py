@@ -1,0 +1,153 @@
+"""What an output folder remembers between runs, in one SQLite file that is also its lock."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+import attrs
+
+from smallprint._errors import ConfigError, SmallprintError
+from smallprint.batch._entries import manifest_lines
+from smallprint.batch._inputs import key_of
+from smallprint.batch._storage import MANIFEST, STATE, Folder, cannot_write
+from smallprint.batch._tasks import Receipt, Slice
+
+_VERSION = 1
+_SCHEMA = f"""
+BEGIN EXCLUSIVE;
+CREATE TABLE IF NOT EXISTS receipts (slot TEXT PRIMARY KEY, fingerprint, sizes, entries);
+CREATE TABLE IF NOT EXISTS surveys (path BLOB PRIMARY KEY, fingerprint, slices);
+CREATE TABLE IF NOT EXISTS claims (name TEXT PRIMARY KEY, owner) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS stems (owner, area, stem, PRIMARY KEY (owner, area)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS members (shard, path, PRIMARY KEY (shard, path)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS members_by_path ON members (path);
+PRAGMA user_version = {_VERSION};
+COMMIT;
+"""
+_SECONDS_BETWEEN_UPLOADS = 30
+
+
+class State:
+    """Only the process that runs the batch opens it. Workers write outputs and nothing else."""
+
+    def __init__(self, folder: Folder, file: Path, db: sqlite3.Connection) -> None:
+        self.db = db
+        self._folder, self._file = folder, file
+        self._next_upload = 0.0
+
+    def finished(self, slot: str, fingerprint: str) -> bytes | None:
+        """The slot's entries, if this very work is done and its files are as they were left."""
+        row = self.db.execute(
+            "SELECT sizes, entries FROM receipts WHERE slot = ? AND fingerprint = ?",
+            (slot, fingerprint),
+        ).fetchone()
+        if row and all(
+            self._folder.size(name) == size for name, size in json.loads(row[0]).items()
+        ):
+            return bytes(row[1])
+        return None
+
+    def forget(self, slot: str) -> None:
+        self.db.execute("DELETE FROM receipts WHERE slot = ?", (slot,))
+
+    def record(self, receipt: Receipt, fingerprint: str) -> None:
+        self.db.execute(
+            "REPLACE INTO receipts VALUES (?, ?, ?, ?)",
+            (
+                receipt.slot,
+                None if receipt.may_mend else fingerprint,
+                json.dumps(receipt.sizes),
+                manifest_lines(receipt.entries),
+            ),
+        )
+        if time.monotonic() > self._next_upload:
+            self.upload()
+
+    def slices(self, path: str, fingerprint: str) -> list[Slice] | None:
+        row = self.db.execute(
+            "SELECT slices FROM surveys WHERE path = ? AND fingerprint = ?",
+            (key_of(path), fingerprint),
+        ).fetchone()
+        return [Slice(*fields) for fields in json.loads(row[0])] if row else None
+
+    def record_slices(self, path: str, fingerprint: str, slices: tuple[Slice, ...]) -> None:
+        stored = json.dumps([attrs.astuple(one) for one in slices])
+        self.db.execute(
+            "REPLACE INTO surveys VALUES (?, ?, ?)", (key_of(path), fingerprint, stored)
+        )
+
+    def upload(self) -> None:
+        """SQLite needs a local file, so remote storage is given a copy now and then."""
+        if self._folder.remote:
+            began = time.monotonic()
+            self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            with self._file.open("rb") as file:
+                self._folder.write(STATE, iter(partial(file.read, 1 << 20), b""))
+            now = time.monotonic()
+            self._next_upload = now + max(_SECONDS_BETWEEN_UPLOADS, 20 * (now - began))
+
+
+@contextmanager
+def open_state(folder: Folder) -> Iterator[State]:
+    known = folder.size(STATE) is not None
+    if not known and folder.size(MANIFEST) is not None:
+        raise ConfigError(
+            f"{folder.location} has a {MANIFEST} but no {STATE} for it; choose another folder"
+        )
+    folder.prepare()
+    with ExitStack() as stack:
+        file = Path(folder.path(STATE))
+        if folder.remote:
+            file = Path(stack.enter_context(tempfile.TemporaryDirectory()), "state.sqlite")
+            if known:
+                folder.download(STATE, file)
+        try:
+            db = stack.enter_context(
+                closing(sqlite3.connect(file, timeout=0, isolation_level=None))
+            )
+            _lock(db, folder)
+            state = State(folder, file, db)
+            folder.clear_drafts()
+            state.upload()
+            try:
+                yield state
+            except BaseException:
+                db.rollback()
+                with suppress(SmallprintError, sqlite3.Error):
+                    state.upload()
+                    folder.clear_drafts()
+                raise
+            state.upload()
+            folder.clear_drafts()
+        except sqlite3.DatabaseError as error:
+            raise _explained(error, folder) from None
+
+
+def _lock(db: sqlite3.Connection, folder: Folder) -> None:
+    """The lock lasts until the connection closes or the process dies."""
+    db.execute("PRAGMA locking_mode = EXCLUSIVE")
+    db.execute("PRAGMA journal_mode = WAL")
+    db.execute("PRAGMA synchronous = NORMAL")
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    if version not in (0, _VERSION):
+        raise ConfigError(
+            f"{folder.location} is a batch folder of version {version},"
+            f" and this smallprint reads version {_VERSION}"
+        )
+    db.executescript(_SCHEMA)
+
+
+def _explained(error: sqlite3.DatabaseError, folder: Folder) -> SmallprintError:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code == sqlite3.SQLITE_BUSY:
+        return SmallprintError(f"another batch is writing to {folder.location}")
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return SmallprintError(f"{folder.path(STATE)} is damaged; start again in another folder")
+    return cannot_write(folder.path(STATE), OSError(0, str(error)))

@@ -1,0 +1,166 @@
+"""Paths on this machine and fsspec URLs, behind the few operations that a batch needs."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from smallprint._errors import ConfigError, SmallprintError
+from smallprint._files import draft_name, write_atomically
+
+MANIFEST = "manifest.jsonl"
+PRIVATE = ".smallprint"
+STATE = f"{PRIVATE}/state.sqlite"
+_DRAFTS = f"{PRIVATE}/drafts"
+
+
+def is_remote(path: str) -> bool:
+    return "://" in path
+
+
+def locate(given: str | os.PathLike[str], *, remote_allowed: bool) -> str:
+    """An absolute path, or a URL that fsspec will open."""
+    path = os.fspath(given).removeprefix("file://")
+    if not path or "\0" in path:
+        raise ConfigError(f"{path!r} is not a path")
+    if path.lower().startswith(("http://", "https://")):
+        raise ConfigError(f"smallprint fetches no pages; save {path} and give the file")
+    if not is_remote(path):
+        expanded = path if os.path.lexists(path) else os.path.expanduser(path)  # noqa: PTH111
+        return Path(expanded).absolute().as_posix()
+    if not remote_allowed:
+        raise ConfigError(f"{path}: only a batch with a scheduler reads and writes remote storage")
+    return path.rstrip("/")
+
+
+def filesystem(url: str) -> tuple[Any, str]:
+    """fsspec's file system for a URL, and the path within it."""
+    try:
+        import fsspec  # part of an extra
+    except ImportError:
+        raise ConfigError(f"{url} needs an extra: pip install 'smallprint[dask]'") from None
+    try:
+        system, path = fsspec.url_to_fs(url)
+    except (ImportError, ValueError) as error:
+        raise ConfigError(f"cannot open {url}: {error}") from None
+    return system, path
+
+
+def open_input(path: str) -> BinaryIO:
+    if not is_remote(path):
+        return Path(path).open("rb")
+    system, within = filesystem(path)
+    file: BinaryIO = system.open(within, "rb")
+    return file
+
+
+def size_of(path: str) -> int | None:
+    """`None` if nothing is there."""
+    try:
+        if not is_remote(path):
+            return os.lstat(path).st_size
+        system, within = filesystem(path)
+        return int(system.info(within)["size"] or 0)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def cause(error: BaseException) -> str:
+    return getattr(error, "strerror", None) or f"{type(error).__name__}: {error}"
+
+
+class Folder:
+    """The output folder. Names are relative to it, and no file in it is ever half-written."""
+
+    def __init__(self, location: str) -> None:
+        self.location = location
+        self.remote = is_remote(location)
+        self._system: Any
+        self._system, self._within = filesystem(location) if self.remote else (None, location)
+
+    def path(self, name: str) -> str:
+        return f"{self.location}/{name}"
+
+    def size(self, name: str) -> int | None:
+        with self._writing(name):
+            return size_of(self.path(name))
+
+    def blocks_folder(self, name: str) -> bool:
+        """Whether something other than a folder has this name."""
+        if self._system:
+            return bool(self._system.isfile(f"{self._within}/{name}"))
+        return self.size(name) is not None and not Path(self.path(name)).is_dir()
+
+    def prepare(self) -> None:
+        with self._writing(PRIVATE):
+            self._make_folder(_DRAFTS)
+
+    def write(self, name: str, pieces: Iterable[bytes]) -> int:
+        """Returns the size."""
+        size = 0
+
+        def measured() -> Iterator[bytes]:
+            nonlocal size
+            for piece in pieces:
+                size += len(piece)
+                yield piece
+
+        with self._writing(name):
+            self._make_folder(name.rpartition("/")[0])
+            if self._system:
+                draft = f"{self._within}/{_DRAFTS}/{draft_name()}"
+                with self._system.open(draft, "wb") as file:
+                    for piece in measured():
+                        file.write(piece)
+                self._system.mv(draft, f"{self._within}/{name}")
+            else:
+                path = Path(self.path(name))
+                write_atomically(path, measured(), drafts=Path(self.path(_DRAFTS)))
+        return size
+
+    def download(self, name: str, target: Path) -> None:
+        with self._writing(name), open_input(self.path(name)) as source, target.open("wb") as file:
+            shutil.copyfileobj(source, file)
+
+    def remove(self, name: str) -> None:
+        with self._writing(name), suppress(FileNotFoundError):
+            if self._system:
+                self._system.rm_file(f"{self._within}/{name}")
+            else:
+                Path(self.path(name)).unlink()
+
+    def clear_drafts(self) -> None:
+        """Remove what killed workers were writing."""
+        with self._writing(_DRAFTS):
+            if self._system:
+                self._system.invalidate_cache()
+                drafts = self._system.find(f"{self._within}/{_DRAFTS}")
+            else:
+                drafts = [draft.as_posix() for draft in Path(self.path(_DRAFTS)).iterdir()]
+        for draft in drafts:
+            self.remove(f"{_DRAFTS}/{draft.rpartition('/')[2]}")
+
+    def _make_folder(self, name: str) -> None:
+        if self._system:
+            self._system.makedirs(f"{self._within}/{name}".rstrip("/"), exist_ok=True)
+        else:
+            Path(self.path(name)).mkdir(parents=True, exist_ok=True)
+
+    @contextmanager
+    def _writing(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except SmallprintError:
+            raise
+        except Exception as error:  # each of fsspec's drivers has errors of its own
+            raise cannot_write(self.path(name), error) from error
+
+
+def cannot_write(path: str, error: BaseException) -> SmallprintError:
+    return SmallprintError(
+        f"cannot write {path}: {cause(error)}; once that is mended, the same command continues"
+    )

@@ -1,0 +1,177 @@
+"""The units of work. Each may be run again at any point, and then writes the same bytes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Protocol, TypeVar
+
+import attrs
+
+from smallprint._errors import ConfigError
+from smallprint.batch._bench import BETWEEN_PAGES, Bench, Page, archived_pages, explain
+from smallprint.batch._entries import Entry, Outcome, shard_line
+from smallprint.batch._inputs import Input
+from smallprint.batch._storage import open_input
+
+T_co = TypeVar("T_co", covariant=True)
+
+_RECORDS_A_PAGE = 20
+# Each slice of an archive without offsets has to decompress all that comes before it.
+_SLICES_WITHOUT_OFFSETS = 16
+
+
+class Task(Protocol[T_co]):
+    def perform(self, bench: Bench) -> T_co: ...
+
+
+@attrs.frozen
+class Receipt:
+    slot: str
+    """What the task fills: a shard's name, or the stem of a page's files."""
+    entries: tuple[Entry, ...]
+    sizes: dict[str, int]
+    """Of the files written."""
+    may_mend: bool
+
+
+@attrs.frozen
+class ExtractPage:
+    page: Page
+
+    def perform(self, bench: Bench) -> Outcome:
+        return bench.extract(0, self.page)
+
+
+@attrs.frozen
+class WritePage:
+    slot: str
+    input: Input
+    size = 1
+
+    def perform(self, bench: Bench) -> Receipt:
+        outcome = bench.extract(0, Page(self.input))
+        sizes = {}
+        for name, suffix in bench.job.suffixes.items():
+            if outcome.result:
+                data = outcome.rendered[name].encode("utf-8", "backslashreplace")
+                sizes[self.slot + suffix] = bench.folder.write(self.slot + suffix, [data])
+            else:
+                bench.folder.remove(self.slot + suffix)
+        entry = attrs.evolve(outcome.entry, outputs=tuple(sizes))
+        return Receipt(self.slot, (entry,), sizes, bench.may_mend)
+
+
+@attrs.frozen
+class Slice:
+    """The `count` records that follow the first `skip` from byte `start` of an archive."""
+
+    start: int
+    skip: int
+    count: int
+
+
+@attrs.frozen
+class WriteShard:
+    slot: str
+    inputs: tuple[Input, ...]
+    """Loose files, or the one archive that `slice` is of."""
+    slice: Slice | None = None
+
+    @property
+    def size(self) -> int:
+        return self.slice.count if self.slice else len(self.inputs)
+
+    def perform(self, bench: Bench) -> Receipt:
+        entries: list[Entry] = []
+        lines = self._lines(bench, entries)
+        if first := next(lines, None):
+            sizes = {self.slot: bench.folder.write(self.slot, chain([first], lines))}
+        else:
+            sizes = {}
+            bench.folder.remove(self.slot)
+        return Receipt(self.slot, tuple(entries), sizes, bench.may_mend)
+
+    def _lines(self, bench: Bench, entries: list[Entry]) -> Iterator[bytes]:
+        reason = bench.lost.get(BETWEEN_PAGES)
+        try:
+            for number, page in enumerate(() if reason else self._pages(bench)):
+                outcome = bench.extract(number, page)
+                bench.report(BETWEEN_PAGES)
+                outputs = (self.slot,) if outcome.result else ()
+                entries.append(attrs.evolve(outcome.entry, outputs=outputs))
+                if outcome.result:
+                    yield shard_line(outcome)
+        except Exception as error:
+            reason = explain(error)
+        if unread := self.size - len(entries):
+            bench.may_mend = True
+            reason = reason or "the file changed while it was read"
+            if self.slice:
+                entries.append(
+                    self.inputs[0].entry("failed", f"{unread} record(s) unread: {reason}")
+                )
+            else:
+                entries += [one.entry("failed", reason) for one in self.inputs[-unread:]]
+
+    def _pages(self, bench: Bench) -> Iterator[Page]:
+        bench.report(BETWEEN_PAGES)
+        if self.slice is None:
+            return map(Page, self.inputs)
+        pages = archived_pages(self.inputs[0], bench.job.config.limits, self.slice.start)
+        return islice(pages, self.slice.skip, self.slice.skip + self.slice.count)
+
+
+@attrs.frozen
+class Survey:
+    archive: Input
+    slices: tuple[Slice, ...] = ()
+    failure: str | None = None
+
+
+@attrs.frozen
+class SurveyArchive:
+    """Reads an archive through, to find where it can be divided between workers."""
+
+    archive: Input
+
+    def perform(self, bench: Bench) -> Survey:
+        if reason := bench.lost.get(BETWEEN_PAGES):
+            return Survey(self.archive, failure=reason)
+        try:
+            return Survey(self.archive, self._slices(bench))
+        except ConfigError:
+            raise
+        except Exception as error:
+            return Survey(self.archive, failure=f"cannot read it: {explain(error)}")
+
+    def _slices(self, bench: Bench) -> tuple[Slice, ...]:
+        from smallprint.sources._warc import read_records, record_starts_at  # needs an extra
+
+        config = bench.job.config
+        full = config.batch.shard_pages * _RECORDS_A_PAGE
+        candidates = []
+        total = weight = 0
+        bench.report(BETWEEN_PAGES)
+        with open_input(self.archive.path) as file:
+            for record in read_records(file, config.limits):
+                bench.report(BETWEEN_PAGES)
+                if weight >= full and not record.damage:
+                    candidates.append((total, record.offset, record.id))
+                    weight = 0
+                weight += 1 if record.skipped else _RECORDS_A_PAGE
+                total += 1
+            cuts = [
+                (number, offset, 0)
+                for number, offset, identity in candidates
+                if offset and record_starts_at(file, offset, identity)
+            ]
+        if not cuts:
+            step = len(candidates) // _SLICES_WITHOUT_OFFSETS + 1
+            cuts = [(number, 0, number) for number, _, _ in candidates[step - 1 :: step]]
+        ends = [*(number for number, _, _ in cuts), total]
+        return tuple(
+            Slice(start, skip, end - number)
+            for (number, start, skip), end in zip([(0, 0, 0), *cuts], ends, strict=True)
+            if end > number
+        )
