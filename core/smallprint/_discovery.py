@@ -5,8 +5,9 @@ from __future__ import annotations
 import inspect
 import re
 import sys
+import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from difflib import get_close_matches
 from importlib import metadata
 from typing import Any, NamedTuple
@@ -46,6 +47,7 @@ _SUFFIX = re.compile(r"(\.[\w-]+)+")
 # The ledger names these as the authors of a decision.
 _RESERVED_NAMES = ("core", "reviewer")
 _MEANT_AS_GROUP = re.compile(r"(?i)small[-_]?prints?([-_.](plugin|hook|exit)s?)?")
+_REDIRECTING = threading.RLock()
 
 
 @attrs.frozen
@@ -126,14 +128,21 @@ class Discovery:
     @contextmanager
     def _guarded(self, package: str, what: str) -> Iterator[None]:
         try:
-            # Standard output is for results, which a plugin's `print` would change.
-            with redirect_stdout(sys.stderr):
+            with nullcontext() if package == OWN_PACKAGE else _printing_to_stderr():
                 yield
         except FAILURES as error:
             self._report(package, f"{what}: {describe_failure(error)}")
 
     def _report(self, package: str, problem: str) -> None:
         self.problems.append(f"package {package}: {problem}")
+
+
+@contextmanager
+def _printing_to_stderr() -> Iterator[None]:
+    """Standard output is for results, which a plugin's `print` would change."""
+    # Threads that restored each other's streams would leave the redirection in place.
+    with _REDIRECTING, redirect_stdout(sys.stderr):
+        yield
 
 
 def _identify(distribution: metadata.Distribution | None) -> tuple[str, str]:
