@@ -9,7 +9,7 @@ import attrs
 
 from smallprint.page._page import Node, Page
 
-_MOST_OF_A_SORT = 6
+_MOST_OF_A_SORT = 4
 _PREVIEW_LENGTH = 200
 
 
@@ -35,7 +35,7 @@ def link_mask(page: Page) -> bytes:
 
 
 def scope_candidates(page: Page, current: Node | None) -> tuple[ScopeCandidate, ...]:
-    """The page's landmarks and the elements that hold most prose, in document order."""
+    """The page's landmarks and the elements that hold most prose, the likeliest first."""
     sizes = [len(text.strip()) for text in page.atoms.prose]
     unlinked = (0 if linked else size for size, linked in zip(sizes, link_mask(page), strict=True))
     totals, prose = [0, *accumulate(sizes)], [0, *accumulate(unlinked)]
@@ -55,10 +55,17 @@ def scope_candidates(page: Page, current: Node | None) -> tuple[ScopeCandidate, 
         *([current] if current else []),
         *landmarks[:_MOST_OF_A_SORT],
         *(page.node(row) for row in wordy if row > 0),
+        *_holding_most(page, prose),
         *page.find("body")[:1],
     ):
         if totals[node.start] < totals[node.end]:
             distinct.setdefault((totals[node.start], totals[node.end]), node)
+
+    def likelihood(node: Node) -> int:
+        """Prose counts for an element, and the words of its links against it."""
+        plain = prose[node.end] - prose[node.start]
+        return 2 * plain - (totals[node.end] - totals[node.start])
+
     return tuple(
         ScopeCandidate(
             xpath=node.xpath,
@@ -68,8 +75,19 @@ def scope_candidates(page: Page, current: Node | None) -> tuple[ScopeCandidate, 
             start=node.start,
             end=node.end,
         )
-        for node in sorted(distinct.values(), key=lambda node: node.index)
+        for node in sorted(distinct.values(), key=likelihood, reverse=True)
     )
+
+
+def _holding_most(page: Page, prose: list[int]) -> list[Node]:
+    """The smallest elements with over half and over four fifths of the prose, as a thread's is."""
+    spans = zip(page.nodes.starts, page.nodes.ends, strict=True)
+    amounts = [prose[end] - prose[start] for start, end in spans]
+    rows = (
+        max((row for row, amount in enumerate(amounts) if amount > share * prose[-1]), default=0)
+        for share in (0.5, 0.8)
+    )
+    return [page.node(row) for row in rows if row]
 
 
 def _label(node: Node) -> str:

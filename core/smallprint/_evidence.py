@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 @attrs.frozen(kw_only=True)
 class Piece:
-    """A line of the page, or the part of one that shares a fate."""
+    """A line of the page, or the part of one that shares a fate and is hidden or shown."""
 
     text: str
     """With whitespace collapsed. For pictures without words, their alternative text."""
@@ -53,6 +53,8 @@ class Piece:
     """Of its links and media, as the page wrote them."""
     tag: str
     """The tag of the nearest block, such as `h2` or `li`."""
+    table_row: int | None = None
+    """For a table's cell, a number that it shares with the other cells of its row."""
     start: int
     """The position in the page. It holds for this run only, so never store it."""
     end: int
@@ -93,7 +95,7 @@ class Evidence:
     @cached_property
     def pieces(self) -> tuple[Piece, ...]:
         """All the page's text in document order, each piece with its fate."""
-        pieces = (*self._inert_pieces(), *filter(None, map(self._piece, self._fates.runs())))
+        pieces = (*self._inert_pieces(), *filter(None, map(self._piece, self._runs())))
         return tuple(sorted(pieces, key=lambda piece: piece.start))
 
     @cached_property
@@ -151,11 +153,20 @@ class Evidence:
                 end=end,
             )
 
+    def _runs(self) -> Iterator[Run]:
+        """Hidden words are a piece apart from those around them, so they can be removed alone."""
+        hidden = self._page.hidden_atoms
+        for run in self._fates.runs():
+            for _, group in groupby(range(run.start, run.end), hidden.__getitem__):
+                atoms = list(group)
+                yield run._replace(start=atoms[0], end=atoms[-1] + 1)
+
     def _piece(self, run: Run) -> Piece | None:
         if (text := self._fates.text(run)) is None:
             return None
         page, (start, end), cause = self._page, run[:2], self._fates.causes[run.cause]
-        tag = page.nodes.tags[page.lines[run.line].block]
+        block = page.lines[run.line].block
+        tag = page.nodes.tags[block]
         sizes = {atom: len(page.atoms.prose[atom].strip()) for atom in range(start, end)}
         media = not any(sizes.values())
         if media:
@@ -172,12 +183,13 @@ class Evidence:
             first=anchor.first,
             last=anchor.last,
             kind=cause.kind,
-            hidden=any(page.hidden_atoms[atom] for atom, size in sizes.items() if size),
+            hidden=bool(page.hidden_atoms[start]),
             navigation=2 * linked > sum(sizes.values()),
             media=media,
             layout=None if media else self._layout(start, end, tag),
             addresses=tuple(dict.fromkeys(filter(None, map(self._addresses.get, sizes)))),
             tag=tag,
+            table_row=page.nodes.parents[block] if tag in ("td", "th") else None,
             start=start,
             end=end,
         )

@@ -54,7 +54,7 @@ def _describe(heading: str, match: Match) -> str:
     fate = match.fate if match.reason == "in-scope" else f"{match.fate} ({match.reason})"
     fields = [
         (heading, match.sentence),
-        ("fate", fate + ", hidden in the page" * match.hidden),
+        ("fate", fate + ", hidden" * match.hidden + ", struck through" * match.struck),
         ("xpath", match.xpath),
         *([("tail of", match.tail_of)] if match.tail_of else []),
         *((note.kind, note.text) for note in match.notes),

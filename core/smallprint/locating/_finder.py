@@ -11,6 +11,8 @@ from itertools import accumulate, groupby
 from smallprint._components import Span
 from smallprint._errors import ConfigError
 from smallprint._fates import FATE_NAMES, Fate, Fates
+from smallprint.building._styles import STRUCK_CLASSES, TAG_STYLES, with_declarations
+from smallprint.document import Style
 from smallprint.locating._folding import spellings
 from smallprint.locating._haystack import Edge, Haystack, Hit, Point
 from smallprint.locating._model import Location, Match, Qualifier
@@ -135,10 +137,20 @@ class Finder:
             fate=FATE_NAMES[self._fate(first)] if len(fates) == 1 else "mixed",
             reason=self._reason(weakest),
             hidden=any(self._page.hidden_atoms[atom] for atom in worded),
+            struck=any(map(self._is_struck, {self._page.atoms.owners[atom] for atom in worded})),
             xpath=xpath,
             tail_of=tail_of,
             notes=self._notes.qualifying(inside, sentence),
             start=first,
+        )
+
+    def _is_struck(self, row: int) -> bool:
+        owner = self._page.node(row)
+        return any(
+            TAG_STYLES.get(node.tag) == ("struck", True)
+            or not STRUCK_CLASSES.isdisjoint(node.classes)
+            or with_declarations(Style(), node.get("style") or "").struck
+            for node in (owner, *owner.ancestors())
         )
 
     def _context(self, first: int, last: int, fates: set[Fate]) -> list[int]:

@@ -11,16 +11,20 @@ _ALIKE = {"−": "-", "。": ".", "、": ","}
 _INVISIBLE = frozenset({"Cc", "Cf", "Zs", "Zl", "Zp", "Pi", "Pf"})
 
 # What a quote picks up when it is copied from Markdown or from HTML source.
-_LINK = re.compile(r"!?\[([^\[\]]{0,500})\]\((?:[^()\s]|\([^()\s]{0,200}\)){0,2000}\)")
+_LINK = re.compile(
+    r"\[((?:\\.|[^\[\]\\]){0,500})\]\((?:\\.|[^()\s\\]|\([^()\s]{0,200}\)){0,2000}\)"
+)
+_IMAGE = re.compile(f"!{_LINK.pattern}")
 _MARKUP = re.compile(
     r"""\\(?P<escaped>[^\w\s]|_)
+    | <(?P<address>https?://[^\s<>]{1,2000})>
     | </?[A-Za-z][A-Za-z0-9]{0,20}(?:\s[^<>]{0,500})?/?>
     | \[\^?\d{1,4}\]:? | \[hidden\] | (?<!\S)(?:\#{1,6}|>|\|(?:\ ---\ \|)*)(?!\S)
     | ^[ ]{0,16}(?:[-+•]|\d{1,9}[.)])[ ]
-    | \*+ | ~~ | (?<![^\W_])_ | _(?![^\W_])""",
+    | :[a-z][a-z_]{1,30}: | \\$ | \*+ | ~~ | (?<![^\W_])_ | _(?![^\W_])""",
     re.VERBOSE | re.MULTILINE,
 )
-_ELLIPSIS_OR_STOP = ".,;:!?…。，；：！？、 \t\r\n" + "".join(_QUOTATION_MARKS) + "“”‘’«»"
+_CLOSING_PUNCTUATION = ".,;:!?…。，；：！？、 \t\r\n" + "".join(_QUOTATION_MARKS) + "“”‘’«»"
 
 
 class _Folds(dict[int, str]):
@@ -47,7 +51,7 @@ def fold(text: str) -> str:
 
 def spellings(quote: str) -> list[str]:
     """What to look for, in order: as typed, without markup, then without closing punctuation."""
-    plain = _MARKUP.sub(lambda match: match["escaped"] or "", _LINK.sub(r"\1", quote))
-    plain = html.unescape(plain)
-    trimmed = plain.rstrip(_ELLIPSIS_OR_STOP).lstrip().removeprefix("…").removeprefix("...")
+    unlinked = _LINK.sub(r"\1", _IMAGE.sub("", quote))
+    plain = html.unescape(_MARKUP.sub(r"\g<escaped>\g<address>", unlinked))
+    trimmed = plain.rstrip(_CLOSING_PUNCTUATION).lstrip().removeprefix("…").removeprefix("...")
     return list(filter(None, dict.fromkeys(map(fold, (quote, plain, trimmed)))))

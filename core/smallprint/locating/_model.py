@@ -28,6 +28,8 @@ class Match:
     """`mixed` when the words run across a boundary; `reason` is then that of the weakest part."""
     reason: str
     hidden: bool
+    struck: bool
+    """Whether any of the words is struck through, as an old price is."""
     xpath: str
     tail_of: str | None
     """The node that the words follow, when they stand loose in the element at `xpath`."""

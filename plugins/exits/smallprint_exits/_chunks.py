@@ -118,8 +118,9 @@ class _Chunker:
         def fits(size: int) -> bool:
             return splitter.size(blocks[at : at + size]) <= self._max_bytes
 
+        whole = fits(stop - at)
         while at < stop:
-            end = at + longest(stop - at, fits)
+            end = stop if whole else at + longest(stop - at, fits)
             body = at + sum(1 for _ in takewhile(_is_opening, blocks[at:end]))
             if body < end or end == stop:
                 while end < stop and _is_opening(blocks[end - 1]):

@@ -15,7 +15,7 @@ from smallprint_exits.prompt import Reply, Suggestion
 
 Data = dict[str, Any]
 
-_SHORTEST_FOLD = 3
+_SHORTEST_FOLD, _MOST_CELLS = 3, 6
 # In bytes of UTF-8, so that each means about as many words in Chinese as in English.
 _SHORT_LINE, _LONG_PASSAGE, _LONGEST_ADDRESS = 24, 240, 300
 
@@ -34,6 +34,7 @@ def page_data(result: Result, reply: Reply | None) -> Data:
         "scopeRange": view.located(result.scope),
         "pieces": [_piece(piece) for piece in view.pieces],
         "folds": list(view.folds()),
+        "tableRows": list(view.table_rows()),
         "scopes": [
             attrs.asdict(scope) | {"range": view.covered(Span(scope.start, scope.end))}
             for scope in result.evidence.scopes
@@ -49,7 +50,8 @@ def page_data(result: Result, reply: Reply | None) -> Data:
 
 
 def _piece(piece: Piece) -> Data:
-    data = attrs.asdict(piece) | {"fixed": not piece.decidable, "start": None, "end": None}
+    data = attrs.asdict(piece, filter=attrs.filters.exclude("start", "end", "table_row"))
+    data["fixed"] = not piece.decidable
     data["addresses"] = [_shortened(address) for address in piece.addresses]
     return {key: value for key, value in data.items() if value or key == "text"}
 
@@ -94,11 +96,21 @@ class _View:
                 yield start, start + len(run)
             start += len(run)
 
+    def table_rows(self) -> Iterator[tuple[int, int]]:
+        """Runs of a row's cells that are few and short enough to stand side by side."""
+        start = 0
+        for row, group in groupby(self.pieces, lambda piece: piece.table_row):
+            sizes = list(map(_size, group))
+            if row and 1 < len(sizes) <= _MOST_CELLS and max(sizes) < _LONG_PASSAGE:
+                yield start, start + len(sizes)
+            start += len(sizes)
+
     def long_passages(self) -> Iterator[int]:
         """Prose that a component left out, where a mistake would cost most."""
         for index, piece in enumerate(self.pieces):
-            proposed = piece.fate == "omitted" and piece.component not in ("core", "reviewer")
-            if proposed and not (piece.navigation or piece.media) and _size(piece) >= _LONG_PASSAGE:
+            proposed = piece.fate == "omitted" and piece.decidable and piece.reason != "held"
+            plain = not (piece.navigation or piece.media or _is_decided(piece))
+            if proposed and plain and _size(piece) >= _LONG_PASSAGE:
                 yield index
 
     def earlier(self) -> Data | None:
@@ -143,6 +155,10 @@ class _View:
         return next((index for index in before if self.pieces[index].end > position), None)
 
 
+def _is_decided(piece: Piece) -> bool:
+    return piece.reason.startswith("reviewer-") or piece.reason == "confirmed-xpath"
+
+
 def _is_foldable(piece: Piece) -> bool:
     slight = piece.navigation or piece.media or not piece.decidable or _size(piece) <= _SHORT_LINE
-    return slight and piece.fate == "omitted" and piece.component != "reviewer"
+    return slight and piece.fate == "omitted" and not _is_decided(piece)

@@ -17,8 +17,9 @@ function word(key, n) {
   return forms.at(n === 1 ? 0 : -1).replace("{n}", n?.toLocaleString(language));
 }
 
-/** A code that a plugin may have invented is shown as it is. */
-const codeName = (group, code) => word(`${group}.${code}`) ?? code;
+/** A code that a plugin invented has no wording, and is only spaced out. */
+const codeName = (group, code) =>
+  word(`${group}.${code}`) ?? code.replaceAll("-", " ").replace(/^./, (first) => first.toUpperCase());
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);

@@ -19,9 +19,9 @@ function factsAbout(index) {
   const piece = pieces[index];
   const addresses = (piece.addresses ?? []).slice(0, MOST_ADDRESSES);
   const decider = marks.get(index)?.reviewer;
-  const origin = element("code", "", `${piece.reason} · ${piece.component}`);
+  const origin = element("code", "", `(${piece.component}: ${piece.reason})`);
   return [
-    fact("reason", word(`reason.${piece.reason}`), " ", origin),
+    fact("reason", codeName("reason", piece.reason), " ", origin),
     fact("locator", element("code", "", piece.xpath)),
     piece.tail_of && fact("tailOf", element("code", "", piece.tail_of)),
     addresses.length && fact("addresses", ...addresses.map((address) => element("code", "address", address))),

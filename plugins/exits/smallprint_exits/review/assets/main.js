@@ -117,7 +117,9 @@ byId("help").addEventListener("click", KEYS["?"]);
 byId("close").addEventListener("click", () => byId("keys").close());
 byId("language").addEventListener("click", () => {
   language = language === "zh" ? "en" : "zh";
+  const [place] = selectedPieces();
   renderFrame();
+  if (rowOf.has(place)) reveal([place, place + 1]);
 });
 document.addEventListener("keydown", onKey);
 addEventListener("beforeunload", (event) => {

@@ -47,7 +47,7 @@ function fateOf(index) {
   const mark = marks.get(index);
   if (!mark) return proposedFate(index);
   if (mark.action === "remove") return "omitted";
-  const inPlace = proposedFate(index) === "content" && pieces[index].component !== "reviewer";
+  const inPlace = proposedFate(index) === "content" && !earlierMarks.has(index);
   return inPlace || (keptAs(index) ?? "content") === "content" ? "content" : "notice";
 }
 

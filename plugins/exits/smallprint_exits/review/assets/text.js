@@ -48,7 +48,7 @@ function paintRow(index) {
   const mark = marks.get(index);
   const fate = fateOf(index);
   const kind = fate === "notice" ? (keptAs(index) ?? "limitation") : fate === "content" && piece.kind;
-  const shape = /^h[1-6]$/.test(piece.tag) ? "heading" : piece.tag === "pre" ? "code" : "";
+  const shape = /^(h[1-6]|th)$/.test(piece.tag) ? "heading" : piece.tag === "pre" ? "code" : "";
   const selection = row.classList.contains("selected") ? "selected" : "";
   row.className = `row ${fate} ${shape} ${selection} ${piece.hidden ? "hidden-text" : ""}`;
   row.dataset.mark = mark?.action ?? "";
@@ -62,6 +62,7 @@ function paintRow(index) {
       kind && element("span", "tag kind", word(`kind.${kind}`)),
       piece.hidden && element("span", "tag", word("filter.hidden")),
       explained && element("span", "reason", codeName("reason", piece.reason)),
+      !mark && earlierMarks.has(index) && element("span", "tag", word("cleared")),
       mark && element("span", `tag stamp ${mark.action}`, word(mark.action)),
     ),
   );
@@ -96,14 +97,18 @@ function batched(nodes) {
 function renderText() {
   const sought = byId("search").value.trim().toLowerCase();
   const folding = filter === "all" && !sought;
-  const folds = new Map(folding ? data.folds.map((range) => [range[0], range]) : []);
+  const byStart = (ranges) => new Map(folding ? ranges.map((range) => [range[0], range]) : []);
+  const [folds, tableRows] = [byStart(data.folds), byStart(data.tableRows)];
   const nodes = [];
   [rowOf, stops, selected, current, anchor] = [new Map(), [], [], null, null];
   for (let index = 0; index < pieces.length; index += 1) {
-    const fold = folds.get(index);
+    const [fold, cells] = [folds.get(index), tableRows.get(index)];
     if (fold && indices(fold).every((at) => proposedFate(at) === "omitted")) {
       nodes.push(makeFold(fold));
       index = fold[1] - 1;
+    } else if (cells) {
+      nodes.push(element("div", "cells", ...indices(cells).map(makeRow)));
+      index = cells[1] - 1;
     } else if (FILTERS[filter](index) && pieces[index].text.toLowerCase().includes(sought)) {
       nodes.push(makeRow(index));
     }

@@ -1,0 +1,68 @@
+"""The review page as a file. `test_review_browser.py` uses it."""
+
+import json
+import re
+from importlib.resources import files
+
+import pytest
+from lxml import html
+
+import smallprint
+from pages import article, page
+from smallprint import Result, SmallprintError
+
+
+def data(result):
+    return json.loads(html.fromstring(result.render("review")).get_element_by_id("data").text)
+
+
+def extract(body):
+    return smallprint.extract(page(body), profile="reference")
+
+
+def test_all_the_text_is_there_in_order_with_its_fate_reason_and_locator():
+    pieces = data(extract("<p>Menu</p><article>Seen <i hidden>unseen</i></article>"))["pieces"]
+    assert [(p["text"], p["fate"], p["reason"], p["xpath"], "hidden" in p) for p in pieces] == [
+        ("Menu", "omitted", "outside-scope", "/html/body/p", False),
+        ("Seen", "content", "in-scope", "/html/body/article", False),
+        ("unseen", "content", "in-scope", "/html/body/article/i", True),
+    ]
+
+
+def test_navigation_is_folded_and_prose_is_not():
+    links = "<li><a href='/a'>A link to somewhere else on this site</a></li>" * 3
+    prose = "<p>Prices in this review leave out the tax.</p>"
+    result = extract(f"<ul>{links}</ul>{prose}<p>a</p><p>b</p><p>c</p><article>{links}</article>")
+    assert data(result)["folds"] == [[0, 3]]
+
+
+def test_a_held_page_offers_scopes_with_the_likeliest_first():
+    menu = "<a href='/'>A link in the menu</a>" * 5
+    posts = "".join(f"<article>Post number {n} of the thread</article>" for n in range(3))
+    result = extract(f"<nav>{menu}</nav><div id='thread'>{posts}</div>")
+    first, *others = data(result)["scopes"]
+    assert (first["label"], first["range"]) == ("div#thread", [1, 4])
+    assert "/html/body/div/article[2]" in [scope["xpath"] for scope in others]
+
+
+@pytest.mark.parametrize("markup", ["<title>Only</title>", "<script>go()</script>", "<p></p>"])
+def test_a_page_without_text_still_renders(markup):
+    assert data(smallprint.extract(page(markup)))["held"]
+
+
+def test_the_same_result_gives_the_same_bytes():
+    assert article("<p>Words</p>").render("review") == article("<p>Words</p>").render("review")
+
+
+def test_a_reloaded_result_says_what_it_lacks():
+    with pytest.raises(SmallprintError, match="extract the snapshot again"):
+        Result.from_json(article("<p>Words</p>").to_json()).render("review")
+
+
+def test_both_languages_have_every_word_that_the_page_uses():
+    words = data(article("<p>Words</p>"))["words"]
+    assets = files("smallprint_exits.review").joinpath("assets").iterdir()
+    source = "".join(asset.read_text("utf-8") for asset in assets)
+    used = set(re.findall(r'(?:\bword\(|data-word=|data-label=)"([\w.]+)"', source))
+    assert len(used) > 30
+    assert used <= words["en"].keys() == words["zh"].keys()
