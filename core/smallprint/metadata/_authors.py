@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import chain, islice
 
 from smallprint.metadata._calendar import find_day
@@ -32,14 +32,16 @@ _MOST_ELEMENTS, _MOST_ATOMS, _MOST_TRIES = 40, 60, 12
 def read_authors(declared: Declared, near: Vicinity, site: SiteNames) -> list[Claim]:
     """The claims, best first. A person comes before the site itself."""
     byline = _Byline(near)
+    credited = first(byline.credited())
     # A meta tag often names whoever uploaded the page, so a byline outranks it.
     claims = [
         *first(_named(declared.json_ld.claims("author"))),
-        *first(byline.credited()),
+        *credited,
         *first(_named(declared.meta_list(*_TAGS))),
+        *(() if credited else first(byline.marked(near.closest))),
     ]
     if all(site.is_owner(claim.value) for claim in claims):
-        claims += first(chain(byline.marked(), _named(_from_card(declared)), byline.implied()))
+        claims += first(chain(_named(_from_card(declared)), byline.implied()))
     return sorted(claims, key=lambda claim: site.is_owner(claim.value))
 
 
@@ -72,14 +74,15 @@ class _Byline:
         """Names near the headline that follow "By" or its like."""
         return self._worded(self._near.opening)
 
-    def marked(self) -> Iterator[Claim]:
-        """Names near the headline whose markup calls them the author's."""
-        return self._marked(self._elements)
+    def marked(self, places: list[int]) -> Iterator[Claim]:
+        """Names whose markup calls them the author's."""
+        return self._marked(self._elements(places))
 
     def implied(self) -> Iterator[Claim]:
         """Names that a profile link or a portrait suggests, and those in an author's box."""
         near, lines, nodes = self._near, self._page.lines, self._page.nodes
-        yield from self._linked(self._elements)
+        yield from self.marked([place for place in near.opening if place not in near.closest])
+        yield from self._linked(self._elements(near.opening))
         yield from self._portrayed()
         if not near.rest:
             return
@@ -89,10 +92,9 @@ class _Byline:
         classes = nodes.classes
         yield from self._marked([r for r in rows if "uthor" in classes[r] or "user" in classes[r]])
 
-    @cached_property
-    def _elements(self) -> list[int]:
+    def _elements(self, places: list[int]) -> list[int]:
         nodes, rows = self._page.nodes, list[int]()
-        for place in self._near.opening:
+        for place in places:
             line = self._page.lines[place]
             inner = range(
                 bisect_left(nodes.starts, line.start), bisect_left(nodes.starts, line.end)
@@ -163,13 +165,10 @@ class _Byline:
             if before < 0 or not _PERSON.fullmatch(line.text):
                 continue
             is_close = self._near.place(page.nodes.starts[images[before]]) >= place - 1
-            if (
-                is_close
-                and line.text in (page.attribute(images[before], "alt") or "")
-                and self._is_dated(place)
-            ):
-                if (names := shown_names(line.text)) and not self._near.is_elsewhere(line.block):
-                    yield Claim(names, "byline", line.block)
+            is_portrait = is_close and line.text in (page.attribute(images[before], "alt") or "")
+            names = is_portrait and self._is_dated(place) and shown_names(line.text)
+            if names and not self._near.is_elsewhere(line.block):
+                yield Claim(names, "byline", line.block)
 
     def _is_dated(self, place: int) -> bool:
         """A product also stands under its picture, but not beside a date."""

@@ -29,7 +29,7 @@ _CHANGED = re.compile(
 _PUBLISHED = re.compile(r"publi|posted|submitted|created|asked|发布|发表|發布|發表|公開|投稿")
 _UNRELATED = re.compile(
     r"join|regist|since|expire|until|ends|deadline|due|valid|deliver|arriv|born|accessed|retrieved"
-    r"|founded|effective|last (?:post|repl|activ|seen|visit)|最后回复|注册|截止|加入"
+    r"|founded|release date|effective|last (?:post|repl|activ|seen|visit)|最后回复|注册|截止|加入"
 )
 _DATE_CLASS = re.compile(r"date|time|meta|author|byline|post")
 _PROFILE_CLASS = re.compile("profile|user")

@@ -6,44 +6,48 @@ import re
 
 from smallprint.metadata._calendar import find_day
 
-_LABEL = (
-    r"(?:(?:written|posted|published|story|words|text|reported|reporting|article|started|authored"
-    r"|created|submitted|analysis|opinion|review|recipe|post|articles) )?by\b:?|authors?(?:\(s\))? ?:|writer ?:"
-    r"|von\b|par\b|por\b|autor(?:in|a)? ?:|auteur ?:"
-    r"|(?:本文|原文)?(?:作者|记者|記者|撰文|撰稿|著者|筆者|執筆|文)\s?[:：/／|｜丨]|(?:本报)?(?:记者|記者|作者) "
-)
-_LEADING_LABEL = re.compile(rf"(?:{_LABEL}|(?-i:By(?=[A-Z]))|author\b) ?", re.IGNORECASE)
-_LABEL_IN_LINE = re.compile(
-    rf"(?:^|(?<=[|·•/,–—\d(（] )|(?<=[(（\d]))(?:{_LABEL}) ?", re.IGNORECASE
-)
+_LABEL = r"""
+    (?:(?:written|posted|published|story|words|text|reported|reporting|articles?|started|authored
+        |created|submitted|analysis|opinion|review|recipe|post)\ )?by\b:?
+    | (?:authors?(?:\(s\))?|writer|autor(?:in|a)?|auteur)\ ?:
+    | (?:von|par|por)\b
+    | (?:本文|原文)?(?:作者|记者|記者|撰文|撰稿|著者|筆者|執筆|文)\ ?[:：/／|｜丨]
+    | (?:本报)?(?:记者|記者|作者)\ """
+_FLAGS = re.IGNORECASE | re.VERBOSE
+_LEADING_LABEL = re.compile(rf"(?:{_LABEL}|(?-i:By(?=[A-Z]))|author\b)\ ?", _FLAGS)
+_LABEL_IN_LINE = re.compile(rf"(?:^|(?<=[|·•/,–—\d(（]\ )|(?<=[(（\d]))(?:{_LABEL})\ ?", _FLAGS)
 _BARE_LABEL = re.compile(r"(?:about the )?authors?|作者", re.IGNORECASE)
-_DENSE_LABEL = re.compile(r"(?<!责任)(?:作者|记者|記者|撰文|撰稿)\s?[:：/／|｜丨] ?")
+_DENSE_LABEL = re.compile(r"(?:作者|记者|記者|撰文|撰稿) ?[:：/／|｜丨] ?")
 _AFTER_NAME = re.compile(
-    r" ?[|·•⋅»/(（)）【《\[]| [-–—] |[,，]? (?:on|in|at|for|from|am|le|el) |\.? ?(?:last )?"
-    r"(?:updated|published|posted|reviewed|edited|medically|fact.check)|,? (?:mon|tues|wednes|thurs"
-    r"|fri|satur|sun)day|(?:^|,? )(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d"
-    r"|,? \d|\d{4}[-/.年]| ?(?:来源|來源|责任编辑|编辑|編輯|发布|發布|时间|時間|日期|发表于|浏览|阅读)",
-    re.IGNORECASE,
+    r"""\ ?[|·•⋅»/(（)）【《\[] | \ [-–—]\  | ,?\ (?:on|in|at|for|from|am|le|el)(?:\ |$)
+    | \.?\ ?(?:last\ )?(?:updated|published|posted|reviewed|edited|medically|fact.check)
+    | ,?\ (?:mon|tues|wednes|thurs|fri|satur|sun)day
+    | (?:^|,?\ )(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?\ \d
+    | ,?\ \d | \d{4}[-/.年]
+    | \ ?(?:来源|來源|责任编辑|编辑|編輯|发布|發布|时间|時間|日期|发表于|浏览|阅读)""",
+    _FLAGS,
 )
 _JOINT = re.compile(r" ?; ?|,? (?:and|&|und|et|y) |, ?|[、，]")
 _ROLE = re.compile(
-    r"\b(?:editor|writer|reporter|correspondent|contributor|columnist|manager|director|founder|ceo"
-    r"|cto|president|officer|analyst|specialist|engineer|producer|head|lead|senior|expert)\b",
-    re.IGNORECASE,
+    r"""\b(?:editor|writer|reporter|correspondent|contributor|columnist|manager|director|founder
+    |ceo|cto|president|officer|analyst|specialist|engineer|producer|head|lead|senior|expert)\b""",
+    _FLAGS,
 )
 _DEGREE = re.compile(r"(?:[A-Z]\.?){2,6}(?:-[A-Z]+)?®?|Ph\.? ?D\.?|MSc|BSc|Esq\.?|Jr\.?|Sr\.?")
 _NOBODY = frozenset(
-    """admin administrator author authors unknown anonymous user none null undefined default
-    webmaster root by the guest follow about written posted published updated mon tue wed thu fri
-    sat sun on login register online offline member http https monday tuesday wednesday thursday friday saturday sunday 佚名 未知 管理员 作者 联系作者
-    关注""".split()
+    """admin administrator unknown anonymous user none null undefined default webmaster root guest
+    member by the on follow about written posted published updated login register online offline
+    http https mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday
+    type category collection review 佚名 未知 管理员 作者 联系作者 关注""".split()
 )
 _NOT_A_NAME = re.compile(
-    r"://|www\.|[{}<>?!=]|^\W|\w[@:.]\w+\.\w|: |\b(?:author|from|get|bio|posts|view|share|sign|log|read|comments?|our"
-    r"|your|you|is|was|this|more|all)\b",
-    re.IGNORECASE,
+    r"""://|www\.|[{}<>?!=*]|^\W|\w[@:.]\w+\.\w|:\ (?=.)
+    |\b(?:authors?|from|get|bio|posts|view|share|sign|log|read|comments?|account|our|your|you|is|was
+    |this|more|all)\b""",
+    _FLAGS,
 )
 _CUES = ("by", "aut", "writer", "von ", "par ", "por ")
+_PARTICLES = ("von ", "par ", "por ")
 _MOST_WORDS = 6
 _LONGEST_NAME = 60
 
@@ -63,8 +67,8 @@ def is_label(text: str) -> bool:
 
 def declared_names(text: str) -> str | None:
     """The value of an author field, unless it is a placeholder or an address."""
-    if label := _LEADING_LABEL.match(text):
-        text = text[label.end() :] if text[:3].lower() not in ("von", "par", "por") else text
+    if not text.lower().startswith(_PARTICLES) and (label := _LEADING_LABEL.match(text)):
+        text = text[label.end() :]
     text = text.lstrip("@")
     if "; " in text and "," in text:
         # "Doe, Jane; Roe, Rick" needs its semicolons.

@@ -33,7 +33,8 @@ def read_metadata(page: Page, scope: Scope | None) -> tuple[Metadata, list[Revie
     sites = [claim for claim in _sites(declared) if "://" not in claim.value]
     site = SiteNames([claim.value for claim in sites], url)
     titles = read_titles(page, scope, declared, site)
-    near = Vicinity(page, scope, titles.headline)
+    is_shop = not declared.json_ld.has_work and bool(first(declared.json_ld.names("Product")))
+    near = Vicinity(page, scope, titles.headline, is_shop=is_shop)
     days = read_days(declared, near, languages[0].value if languages else None, url)
     fields = {
         "title": titles.claims,

@@ -11,8 +11,8 @@ from smallprint.page._page import Page
 
 _CREATIVE_COMMONS = re.compile(
     r"CC[ -](?:\d\.\d )?BY(?:[ -](?:NC|SA|ND)){0,2}(?:[ -]\d\.\d)?|CC0(?: 1\.0)?"
-    r"|Creative Commons Attribution(?:[ -]{1,2}(?:Non-? ?Commercial|Share-? ?Alike|No ?Deriv\w{0,6}))"
-    r"{0,2}(?: \d\.\d)?",
+    r"|Creative Commons Attribution"
+    r"(?:[ -]{1,2}(?:Non-? ?Commercial|Share-? ?Alike|No ?Deriv\w{0,6})){0,2}(?: \d\.\d)?",
     re.IGNORECASE,
 )
 _GRANT = re.compile(

@@ -19,7 +19,7 @@ _SHORTEST_PIECE = 11  # characters
 
 class Titles(NamedTuple):
     claims: list[Claim]
-    """The chosen title, then the others that the page declares."""
+    """The chosen title, then the others that the page gives."""
     headline: int
     """The row of the element that heads the content, or 0."""
     sites: list[Claim]
@@ -60,6 +60,8 @@ def read_titles(page: Page, scope: Scope | None, declared: Declared, site: SiteN
     may_be_shared = [claim.origin for claim in written] == ["title"] and not ending
     if best.likeness >= enough or may_be_shared or not known:
         return Titles([best.claim, *stated], best.claim.row, sites)
+    if declared.json_ld.has_work:
+        stated.append(best.claim)
     heads = best.likeness >= _RELATED or (scope and _opens(page, scope, best.claim.row))
     return Titles(stated, _plain_headline(page, known) or (best.claim.row if heads else 0), sites)
 

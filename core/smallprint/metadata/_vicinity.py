@@ -22,8 +22,8 @@ _ELSEWHERE = re.compile(
 class Vicinity:
     """Short lines, by their place in `page.lines`, in the order in which to try them."""
 
-    def __init__(self, page: Page, scope: Scope | None, headline: int) -> None:
-        self.page = page
+    def __init__(self, page: Page, scope: Scope | None, headline: int, *, is_shop: bool) -> None:
+        self.page, self._is_shop = page, is_shop
         ranges = scope.ranges if scope else ()
         start, end = (ranges[0].start, ranges[-1].end) if ranges else (0, len(page.atoms.texts))
         self._top = page.nodes.starts[headline] if headline else start
@@ -39,7 +39,9 @@ class Vicinity:
 
     @cached_property
     def rest(self) -> list[int]:
-        """The remainder of the content, and a little beyond it."""
+        """The remainder of the content, and a little beyond it. A shop has only reviews there."""
+        if self._is_shop:
+            return []
         places = range(self.top, self._last + _PAST_THE_END)
         ends = [*places[: _MOST_LINES // 2], *places[-_MOST_LINES // 2 :]]
         opening = set(self.opening)

@@ -14,7 +14,7 @@ _SYMBOLS = "*＊∗†‡§¶◊∆Δ±^※"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _MARK = rf"[{_SYMBOLS}]{{1,4}}|[{_RAISED}]{{1,2}}"
 _OPENING_SYMBOL = re.compile(rf"[(（]?({_MARK})(?![{_SYMBOLS}])")
-_OPENING_NUMBER = re.compile(r"[(\[]?(\d{1,2})(?:[.)\]] ?| )(?=\D)")
+_OPENING_NUMBER = re.compile(r"[(\[]?(\d{1,2})(?:[.)\]] ?(?=\D)| (?=[A-Z]))")
 # A mark clings to the word before it; in `2*3` or `a * b` it is arithmetic.
 _CITED = re.compile(
     rf"[{_SYMBOLS}{_RAISED}](?<=[^\s(].)[{_SYMBOLS}{_RAISED}]{{0,3}}(?![a-zA-Z0-9])"
@@ -31,7 +31,7 @@ def _normal(mark: str) -> str:
 class Marks:
     def __init__(self, page: Page, scope: Scope, content: Sequence[Passage]) -> None:
         self._page, self._scope, self._content = page, scope, content
-        self._cites_numbers = bool(page.rows("sup"))
+        self._has_raised_text = bool(page.rows("sup"))
 
     def opening(self, passage: Passage) -> str | None:
         """The symbol or raised number that a passage opens with."""
@@ -45,15 +45,17 @@ class Marks:
         raised = "sup" in (nodes.tags[owner], nodes.tags[nodes.parents[owner]])
         return atoms.prose[first].strip().rstrip(".)") if raised else None
 
-    def has_cited_number(self, passage: Passage) -> bool:
-        return self._cites_numbers and self._number(passage) in self.cited
+    def opens_with_cited_number(self, passage: Passage) -> bool:
+        match = _OPENING_NUMBER.match(passage.text)
+        return match is not None and match[1] in self.cited
 
-    def _number(self, passage: Passage) -> str | None:
-        """The plain number that a passage opens with, or its place in a numbered list."""
-        if match := _OPENING_NUMBER.match(passage.text):
-            return match[1]
+    def is_cited_item(self, passage: Passage) -> bool:
+        """Whether its place in a numbered list is a number that the content cites."""
+        if not self._has_raised_text:
+            return False
         parents = self._page.nodes.parents
-        return self._places.get(passage.block) or self._places.get(parents[passage.block])
+        place = self._places.get(passage.block) or self._places.get(parents[passage.block])
+        return place is not None and place in self.cited
 
     @cached_property
     def cited(self) -> frozenset[str]:

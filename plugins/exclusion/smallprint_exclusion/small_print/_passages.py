@@ -41,7 +41,7 @@ class Passages:
         self._page = page
         self.content: list[Passage] = []
         self.outside: list[Passage] = []
-        """What lies outside the scope. Unless `every` is set, short links and stray words are left out."""
+        """What lies outside the scope, less short links and stray words unless `every` is set."""
         self._content_lines = bytearray(len(page.lines))
         self._unlinked = self._find_unlinked()
         inside = bytearray(len(page.atoms.texts))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import attrs
 
-from smallprint import Decision, NoticeKind, Page, Scope
+from smallprint import ConfigError, Decision, NoticeKind, Page, Scope
 from smallprint_exclusion.small_print._passages import Passage, Passages
 from smallprint_exclusion.small_print._vocabulary import load_vocabulary
 from smallprint_exclusion.small_print._weighing import Scales
@@ -18,7 +18,7 @@ _REASON = "small-print"
 def _have_words(phrases: Iterable[str]) -> None:
     for phrase in phrases:
         if not plain(phrase).strip(" .:"):
-            raise ValueError(f"the phrase {phrase!r} has no letters or digits")
+            raise ConfigError(f"the small-print phrase {phrase!r} has no letters or digits")
 
 
 def _needle(phrase: str) -> str:

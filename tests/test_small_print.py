@@ -1,0 +1,258 @@
+import json
+
+import pytest
+
+import smallprint
+from smallprint import ConfigError, Limits, Scope
+from smallprint.parsers._lxml import LxmlParser
+from smallprint_exclusion.small_print import SmallPrint
+
+PROSE = "<p>We carried the folding kettle through four weeks of trains and damp campsites.</p>"
+# Enough sentences outside the content that the page does not count as a bare one.
+CLUTTER = "".join(
+    f"<div><p>Our readers in region {number} met for a walk along the river.</p></div>"
+    for number in range(8)
+)
+AFFILIATE = "We may earn a commission when you buy through our links."
+
+
+def decide(after="", content=PROSE, **options):
+    """The kind and text of each notice, and of each passage listed within the content."""
+    page = LxmlParser().parse(f"<body><main>{content}</main>{after}</body>", None, Limits())
+    scope = Scope(page.find("main")[0])
+    outside, inside = [], []
+    for decision in SmallPrint(**options).decide(page, scope):
+        found = inside if scope.overlaps(decision) else outside
+        found.append((decision.kind, page.text(decision.start, decision.end)))
+    return outside, inside
+
+
+def notices(*arguments, **options):
+    return [text for _, text in decide(*arguments, **options)[0]]
+
+
+WORDING = {
+    "disclosure": [
+        AFFILIATE,
+        "Sponsored by Brightkettle",
+        "The maker lent us this sample.",
+        "The author owns shares in the company.",
+        "本文含有推广链接，通过链接购买我们可能获得佣金。",
+        "本文由明亮水壶赞助。",
+        "本記事にはアフィリエイト広告が含まれています。",
+        "Dieser Beitrag enthält Affiliate-Links.",
+        "Cet article contient des liens affiliés.",
+        "Este artículo contiene enlaces de afiliados.",
+    ],
+    "limitation": [
+        "This page isn’t medical advice.",
+        "The free plan has no archive.",
+        "Offer valid until 31 March for new customers only.",
+        "This version is no longer maintained.",
+        "Preview only. Subscribe to read the full report.",
+        "限制：免费版不含历史存档。",
+        "免责声明：本文不构成投资建议。",
+        "本文僅供參考，不構成任何投資建議。",
+        "※効果には個人差があります。",
+        "Alle Angaben ohne Gewähr.",
+        "Les prix sont donnés à titre indicatif.",
+        "Precios sujetos a cambios sin previo aviso.",
+    ],
+    "correction": [
+        "Correction: the kettle holds one litre.",
+        "An earlier version of this article misstated the price.",
+        "更正：水壶容量应为一升。",
+        "【訂正】初出時、価格に誤りがありました。",
+        "Korrektur: Der Kessel fasst einen Liter.",
+        "Rectificatif : la bouilloire contient un litre.",
+        "Fe de errores: la tetera es de un litro.",
+    ],
+    "licence": [
+        "Text is licensed under CC BY-SA 4.0.",
+        "No part of this site may be reproduced without permission.",
+        "未经授权不得转载",
+        "未經授權，請勿轉載。",
+        "記事の無断転載を禁じます。",
+        "Nachdruck nur mit Genehmigung des Verlags.",
+        "Toute reproduction est interdite.",
+        "Prohibida su reproducción total o parcial.",
+    ],
+    "attribution": [
+        "This article first appeared in the Harbour Post.",
+        "Source: Harbour Authority",
+        "来源：海港日报",
+        "出典：港湾局",
+        "Quelle: Hafenamt",
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"), [(kind, text) for kind, texts in WORDING.items() for text in texts]
+)
+def test_wording_is_kept_with_its_kind(kind, text):
+    assert decide(f"{CLUTTER}<aside><p>{text}</p></aside>") == ([(kind, text)], [])
+
+
+@pytest.mark.parametrize("clutter", ["", CLUTTER], ids=["bare", "busy"])
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p>We use cookies to improve your experience. Terms apply.</p>",
+        "<div id='cookie-banner'><p>Some features may not be available without them.</p></div>",
+        "<p>By subscribing you agree to our terms. Unsubscribe at any time.</p>",
+        "<p>Join our newsletter. No spam, only the good stuff.</p>",
+        "<p>本网站使用Cookie，继续浏览即表示您同意。</p>",
+        "<p>* Required fields are marked</p>",
+        "<footer><a href='/a'>Affiliate disclosure</a> | <a href='/d'>Disclaimer</a></footer>",
+        "<footer><a href='/a'>免责声明</a> <a href='/d'>版权声明</a></footer>",
+        "<footer><p>© 2025 Harbour Post. All rights reserved.</p></footer>",
+        "<h3><a href='/x'>Why a search engine is not medical advice</a></h3>",
+        "<div class='related'><p>Prices may vary, but these ten kettles never do…</p></div>",
+        "<div class='comments'><p>I bought one and results may vary, I guess.</p></div>",
+        "<div class='ad'><p>Buy two kettles today and save on the third!</p></div>",
+        "<pre>Licensed under the MIT license</pre>",
+        "<h2>Disclaimer</h2>",
+    ],
+)
+def test_furniture_is_left_out(clutter, markup):
+    assert notices(clutter + markup) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Exports are limited to 100 rows.",
+        "It does not work offline.",
+        "Tested only on Linux.",
+        "该功能无法在离线状态下使用。",
+    ],
+)
+def test_a_plain_restriction_beside_a_simple_page_is_kept(text):
+    assert decide(f"<aside>{text}</aside>")[0] == [("limitation", text)]
+
+
+def test_a_class_can_announce_small_print():
+    text = "The writer and the maker are cousins."
+    assert decide(f"<p class='disclosure'>{text}</p>")[0] == [("disclosure", text)]
+
+
+def test_a_label_brings_the_paragraph_after_it():
+    text = "The kettle holds one litre rather than two."
+    assert decide(f"{CLUTTER}<h4>Correction</h4><p>{text}</p>")[0] == [("correction", text)]
+
+
+def test_a_legal_block_brings_its_neighbours_but_no_address():
+    block = [
+        "Past performance is no guarantee of future results.",
+        "Accounts are held by a partner bank and are subject to its rules.",
+        "Harbour House, 12 Quay Street, Port Ellis",
+    ]
+    markup = "".join(f"<p>{text}</p>" for text in block)
+    assert notices(f"{CLUTTER}<div>{markup}</div>") == block[:2]
+
+
+@pytest.mark.parametrize(
+    ("cited", "note"),
+    [
+        ("£8*", "* Tuesdays and Thursdays"),
+        ("£8†", "†Tuesdays and Thursdays"),
+        ("八元＊", "*周二及周四"),
+        ("£8¹", "<sup>1</sup> Tuesdays and Thursdays"),
+        ("£8<sup>2</sup>", "² Tuesdays and Thursdays"),
+        ("£8<sup>1</sup>", "1. Tuesdays and Thursdays"),
+        ("£8<sup><a href='#n'>1</a></sup>", "<a id='n'></a>Tuesdays and Thursdays"),
+    ],
+)
+def test_a_mark_in_the_content_brings_its_note(cited, note):
+    after = f"{CLUTTER}<footer><p>{note}</p></footer>"
+    assert len(notices(after, f"<p>A ticket is {cited} at the door.</p>")) == 1
+    assert notices(after, "<p>A ticket is 2 * 4 pounds at the door.</p>") == []
+
+
+def test_a_mark_brings_only_its_own_note():
+    after = f"{CLUTTER}<p>* Tuesdays and Thursdays<br>** Mondays and Fridays</p>"
+    assert notices(after, "<p>A ticket is £8** today.</p>") == ["** Mondays and Fridays"]
+
+
+def test_a_repeated_notice_is_kept_once_in_its_fullest_form():
+    longer = f"{AFFILIATE} It never affects our reviews."
+    assert notices(f"<p>{AFFILIATE}</p><p>{longer}</p><p>{longer.upper()}</p>") == [longer]
+
+
+def test_the_visible_copy_is_kept():
+    html = f"<main>{PROSE}</main><p hidden>{AFFILIATE}</p><div>{AFFILIATE}</div>"
+    [notice] = smallprint.extract(html, scope="//main").notices
+    assert notice.xpath == "/html/body/div"
+
+
+def test_small_print_in_the_content_is_listed_and_not_repeated():
+    passage = f"<p>{AFFILIATE}</p>"
+    assert decide(passage, PROSE + passage) == ([], [("disclosure", AFFILIATE)])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Many bloggers add affiliate links to their recipes to pay for hosting.",
+        "The commission met on Tuesday and corrected its forecast.",
+        "Boiling times vary by model, so we timed each kettle twice.",
+    ],
+)
+def test_prose_about_such_things_is_not_listed(text):
+    assert decide(content=f"<p>{text}</p>") == ([], [])
+
+
+def test_a_menu_is_trimmed_from_a_notice():
+    menu = "<a href='/p'>Privacy</a> | <a href='/t'>Terms</a> | <a href='/j'>Jobs</a>"
+    assert notices(f"<p>{menu} {AFFILIATE} {menu}</p>") == [AFFILIATE]
+
+
+def test_links_that_finish_the_sentence_stay():
+    markup = "<p>Code is licensed under <a href='/m'>MIT</a> / <a href='/a'>Apache 2.0</a></p>"
+    assert notices(markup) == ["Code is licensed under MIT / Apache 2.0"]
+
+
+def test_a_line_break_ends_a_notice_unless_the_sentence_goes_on():
+    markup = "<p>Harbour House<br>This page is not<br>medical advice.<br>Call 555 0100</p>"
+    assert notices(CLUTTER + markup) == ["This page is not medical advice."]
+
+
+def test_a_users_phrases_match_whole_words_in_any_case():
+    after = f"{CLUTTER}<p>House Blend</p><p>Warehouse blends</p><p>本店自有品牌商品</p>"
+    found = decide(after, phrases={"disclosure": ("house blend", "自有品牌")})[0]
+    assert found == [("disclosure", "House Blend"), ("disclosure", "本店自有品牌商品")]
+
+
+def test_a_user_can_ignore_wording():
+    assert notices(f"<p>{AFFILIATE}</p>", ignore=("earn a commission",)) == []
+
+
+def test_phrases_come_from_configuration(tmp_path):
+    config = tmp_path / "smallprint.toml"
+    config.write_text('[options.small-print.phrases]\ncorrection = ["second thoughts"]\n')
+    pipeline = smallprint.Pipeline.from_config(config)
+    html = f"<main>{PROSE * 9}</main><footer>Second thoughts</footer>"
+    [notice] = pipeline.run(smallprint.Snapshot(html.encode())).notices
+    assert (notice.kind, notice.text) == ("correction", "Second thoughts")
+
+
+def test_a_phrase_needs_words():
+    with pytest.raises(ConfigError, match="no letters or digits"):
+        SmallPrint(phrases={"limitation": ("***",)})
+
+
+def test_other_word_weights_can_be_used(tmp_path):
+    path = tmp_path / "words.json"
+    path.write_text(json.dumps({"version": 1, "bias": -500, "weights": {"gulls": 5000}}))
+    text = "The gulls come back every spring."
+    assert notices(f"{CLUTTER}<p>{text}</p>", model=str(path)) == [text]
+
+
+@pytest.mark.parametrize("stored", [None, "{", "[]", '{"version": 2, "bias": 0, "weights": {}}'])
+def test_unusable_word_weights_are_named(tmp_path, stored):
+    path = tmp_path / "words.json"
+    if stored is not None:
+        path.write_text(stored)
+    with pytest.raises(ConfigError, match=r"words\.json"):
+        SmallPrint(model=str(path))
