@@ -1,5 +1,6 @@
 import gzip
 import io
+import random
 import subprocess
 import sys
 import zlib
@@ -154,6 +155,40 @@ def test_damage_costs_only_its_record(pack, victim):
         f"https://example.org/{number}" for number in range(4) if number != victim
     ]
     assert [one.damage is not None for one in found] == [n == victim for n in range(4)]
+
+
+def test_a_record_that_understates_its_length_is_not_passed_as_whole():
+    stretched = response(1).replace(b"<body>", b"<body>" + b" " * 50)
+    first, damage, second = records(stretched + response(2))
+    assert (bool(first.defects), bool(damage.damage), second.defects) == (True, True, ())
+
+
+def test_a_compressed_record_cannot_pass_the_limit():
+    bomb = by_record([response(1, b" " * 100_000, content_type="image/png"), response(2, HTML)])
+    limits = Limits(decompressed_bytes=5000)
+    with pytest.raises(LimitError, match=r"decompressed_bytes.*smallprint batch"):
+        Snapshot.from_bytes(bomb, limits=limits)
+    _, large = records(bomb, decompressed_bytes=5000)
+    assert large.body == b""
+    with pytest.raises(LimitError, match="decompressed_bytes"):
+        large.open(limits)
+
+
+@pytest.mark.parametrize("pack", PACKINGS)
+def test_a_garbled_archive_gives_a_page_or_a_clear_error(pack):
+    chance = random.Random(7)
+    encode, headers = CODINGS["both"]
+    archive = [request(1), response(1, encode(page("calm")), *headers)]
+    pages = 0
+    for _ in range(300):
+        garbled = [bytearray(one) for one in archive]
+        for one in garbled:
+            one[chance.randrange(len(one))] = chance.randrange(256)
+        try:
+            pages += bool(Snapshot.from_bytes(pack(garbled)).decode())
+        except InputError as error:
+            assert str(error)
+    assert pages > 50
 
 
 def test_what_is_no_page_is_skipped_with_the_reason():

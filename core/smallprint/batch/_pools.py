@@ -135,7 +135,7 @@ def as_finished(pool: Pool, bundles: Iterable[Sequence[Task[T]]]) -> Iterator[T]
 
 def _cluster_failed(error: Exception) -> SmallprintError:
     return SmallprintError(
-        f"the workers were lost ({cause(error).rstrip(': ')}); the same command continues the batch"
+        f"the cluster was lost ({cause(error).rstrip(': ')}); the same command continues the batch"
     )
 
 

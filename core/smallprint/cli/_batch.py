@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import logging
 import sys
 import time
 from typing import Never
@@ -48,6 +49,8 @@ def run(arguments: argparse.Namespace) -> int:
         timeout=arguments.timeout,
         shards=arguments.shards or None,
     )
+    # Dask logs tracebacks when it loses a scheduler, which the batch reports in a line.
+    logging.getLogger("distributed.client").addFilter(lambda record: not record.exc_info)
     progress = _Progress()
     try:
         summary = batch.run(arguments.inputs or None, config=config, progress=progress.show)

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 
 import attrs
 
+from smallprint._errors import LimitError
+
 Images = Mapping[str, tuple[str, bytes]]
 
 
@@ -19,3 +21,9 @@ class Contents:
     origin: Mapping[str, str | int] = attrs.field(factory=dict)
     defects: tuple[str, ...] = ()
     images: Images = attrs.field(factory=dict)
+
+
+def too_large_for_a_page(limit: str) -> LimitError:
+    return LimitError(
+        f"the WARC is too large for one page (limits.{limit}); use `smallprint batch`"
+    )

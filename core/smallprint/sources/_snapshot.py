@@ -12,10 +12,10 @@ from typing import BinaryIO
 import attrs
 from w3lib.encoding import html_to_unicode, resolve_encoding
 
-from smallprint._errors import ConfigError, InputError, LimitError
+from smallprint._errors import ConfigError, InputError
 from smallprint._limits import Limits
 from smallprint.sources._compression import GZIP, gunzip
-from smallprint.sources._contents import Contents
+from smallprint.sources._contents import Contents, too_large_for_a_page
 from smallprint.sources._saved import images_beside, recorded_address
 from smallprint.sources._sniff import HEAD, is_mhtml, is_warc, refuse_other_formats
 
@@ -127,9 +127,7 @@ def read_within(file: BinaryIO, size: int, limits: Limits) -> bytes:
 
 def _check_size(head: bytes, size: int, limits: Limits) -> None:
     if size > limits.input_bytes and is_warc(head):
-        raise LimitError(
-            "the WARC is too large for one page (limits.input_bytes); use `smallprint batch`"
-        )
+        raise too_large_for_a_page("input_bytes")
     limits.check("input_bytes", size)
 
 

@@ -14,7 +14,7 @@ import attrs
 from smallprint._errors import ConfigError, InputError, LimitError
 from smallprint._limits import Limits
 from smallprint.sources._compression import GZIP, peek
-from smallprint.sources._contents import Contents
+from smallprint.sources._contents import Contents, too_large_for_a_page
 from smallprint.sources._sniff import HEAD, HTML_TYPES, starts_like_html
 
 try:
@@ -26,7 +26,8 @@ except ImportError:
 
 _CAPTURES = ("response", "resource", "revisit", "continuation")
 _VAGUE_TYPES = ("", "application/octet-stream")
-_BLOCK = 1 << 20
+_FOLLOWED_BY_DAMAGE = "The WARC is damaged right after this record, which may not be whole."
+_BLOCK = 1 << 16
 _HEADER_BYTES = 1 << 20
 
 
@@ -34,7 +35,7 @@ _HEADER_BYTES = 1 << 20
 class Record:
     """A captured resource, or a stretch of the archive that could not be read."""
 
-    offset: int | None
+    offset: int | None = None
     """Where the record starts in the file. An archive compressed as a whole has no such place."""
     id: str | None = None
     url: str | None = None
@@ -45,6 +46,7 @@ class Record:
     body: bytes = attrs.field(default=b"", repr=False)
     """As stored, and empty when `size` passes the limit."""
     size: int = 0
+    compressed: bool = False
     content_type: str | None = None
     codings: tuple[str, ...] = ()
     defects: tuple[str, ...] = ()
@@ -53,6 +55,7 @@ class Record:
         if self.damage:
             raise InputError(self.damage)
         limits.check("input_bytes", self.size)
+        limits.check("decompressed_bytes", self.size if self.compressed else 0)
         raw, defects = decode_body(self.body, self.codings, limits)
         if self.defects and not raw:
             raise InputError("the record is cut short before its page begins")
@@ -64,7 +67,7 @@ class Record:
 def only_page(file: BinaryIO, limits: Limits) -> Contents:
     """The page of an archive that holds just one."""
     page, damage = None, None
-    for record in read_records(file, limits):
+    for record in read_records(file, limits, as_one_input=True):
         if record.damage:
             damage = damage or record.damage
         elif not record.skipped:
@@ -78,32 +81,47 @@ def only_page(file: BinaryIO, limits: Limits) -> Contents:
     return attrs.evolve(contents, defects=contents.defects + others)
 
 
-def read_records(file: BinaryIO, limits: Limits, start: int = 0) -> Iterator[Record]:
-    """Each capture from the offset `start`. After damage, reading goes on at the next record."""
+def read_records(
+    file: BinaryIO, limits: Limits, start: int = 0, *, as_one_input: bool = False
+) -> Iterator[Record]:
+    """Each capture from the offset `start`. After damage, reading goes on at the next record.
+
+    The limits are each record's, or with `as_one_input` the whole archive's.
+    """
     file.seek(start)
     compressed = file.read(len(GZIP)) == GZIP
     has_offsets = not compressed or start > 0 or _is_compressed_by_record(file)
     position: int | None = start
+    unpacked = 0
     while position is not None:
-        reached, short = position, False
+        reached, short, latest = position, False, None
         try:
             for stored in _stored_records(file, position):
+                # Only the start of the next record shows that the last one's length was right.
+                if latest:
+                    yield latest
+                    latest = None
+                unpacked += stored.content_length
+                if as_one_input and compressed and unpacked > limits.decompressed_bytes:
+                    raise too_large_for_a_page("decompressed_bytes")
                 reached = stored.stream_pos if has_offsets else 0
-                record, short = _read(stored, reached if has_offsets else None, limits)
-                if record:
-                    yield record
+                found = Record(offset=reached if has_offsets else None, compressed=compressed)
+                latest, short = _read(stored, found, limits)
         except OSError as error:
             if error.errno:  # the storage failed, and the archive may be sound
                 raise
+            if latest:
+                doubt = () if compressed else (_FOLLOWED_BY_DAMAGE,)
+                yield attrs.evolve(latest, defects=latest.defects + doubt)
             position = _next_record(file, reached + 1, compressed) if has_offsets else None
             rest = f"reading went on at byte {position:,}" if position else "the rest is unreadable"
             where = f" after byte {reached:,}" if has_offsets else ""
-            yield Record(offset=None, damage=f"the WARC is damaged{where} ({error}); {rest}")
+            yield Record(damage=f"the WARC is damaged{where} ({error}); {rest}")
         else:
+            if latest:
+                yield latest
             if compressed and not short and _ends_early(file, reached):
-                yield Record(
-                    offset=None, damage="the WARC is cut short after its last whole record"
-                )
+                yield Record(damage="the WARC is cut short after its last whole record")
             return
 
 
@@ -128,35 +146,36 @@ def _is_compressed_by_record(file: BinaryIO) -> bool:
     return len(first) < 2 or (first[1][0] > 0 and record_starts_at(file, *first[1]))
 
 
-def _read(stored: WarcRecord, offset: int | None, limits: Limits) -> tuple[Record | None, bool]:
+def _read(stored: WarcRecord, record: Record, limits: Limits) -> tuple[Record | None, bool]:
     """The record if it is worth reporting, and whether the file ended inside it."""
     headers = stored.headers
     url = (headers.get("WARC-Target-URI") or "").strip("<> ") or None
-    record = Record(offset=offset, id=stored.record_id, url=url)
+    record = attrs.evolve(record, id=stored.record_id, url=url)
+    if not (headers.get("Content-Length") or "").strip().isdigit():
+        return attrs.evolve(record, damage="a record's headers are cut short or damaged"), True
     kind = (headers.get("WARC-Type") or "").lower()
     if kind in _CAPTURES:
         record = _describe(record, stored, kind)
     size = stored.content_length
-    if kind in _CAPTURES and not record.skipped and size <= limits.input_bytes:
+    fits = size <= limits.input_bytes and not (
+        record.compressed and size > limits.decompressed_bytes
+    )
+    if kind in _CAPTURES and not record.skipped and fits:
         body = stored.reader.read(size) if size else b""
         missing = size - len(body)
     else:
         body, missing = b"", size - stored.consume()
-    if not (headers.get("Content-Length") or "").strip().isdigit():
-        return attrs.evolve(
-            record, skipped=None, damage="the WARC ends in a record's headers"
-        ), True
     if missing and not body:
         return attrs.evolve(record, skipped=None, damage="the WARC ends inside a record"), True
     if kind not in _CAPTURES:
         return None, False
-    defects = (
-        (f"The WARC ends {missing:,} bytes before the end of this record.",) if missing else ()
-    )
-    record = attrs.evolve(record, body=body, size=size, defects=record.defects + defects)
-    if not (record.skipped or missing or _is_page(record, limits)):
+    record = attrs.evolve(record, body=body, size=size)
+    if missing:
+        defect = f"The WARC ends {missing:,} bytes before the end of this record."
+        return attrs.evolve(record, defects=(*record.defects, defect)), True
+    if not record.skipped and not _is_page(record, limits):
         record = attrs.evolve(record, body=b"", skipped="the content is not HTML")
-    return record, bool(missing)
+    return record, False
 
 
 def _describe(record: Record, stored: WarcRecord, kind: str) -> Record:
