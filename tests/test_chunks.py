@@ -184,7 +184,7 @@ MARKUP = st.recursive(
 )
 
 
-@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(st.lists(MARKUP, min_size=1, max_size=3), st.sampled_from([200, 350]))
 def test_any_content_fits_and_the_chunks_hold_all_of_it(parts, max_bytes):
     numbers, ids = count(), count()

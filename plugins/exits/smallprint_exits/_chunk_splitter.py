@@ -42,12 +42,16 @@ Wrap = Callable[[Blocks], Blocks]
 _CODE_SLICE = 16  # characters
 
 
-def longest(most: int, fits: Callable[[int], bool]) -> int:
-    """The largest count up to `most` that fits. It tries no count far above the answer."""
-    low, high = 0, 1
-    while high <= most and fits(high):
-        low, high = high, 2 * high
-    return low + bisect_left(range(low + 1, min(high, most + 1)), True, key=lambda n: not fits(n))
+def longest(most: int, fits: Callable[[int], bool], guess: int) -> int:
+    """The largest count up to `most` that fits, sought outwards from a guess such as the last."""
+    low, high, probe, step = 0, most + 1, max(1, min(guess, most)), 1
+    while low < probe < high:
+        if fits(probe):
+            low, probe = probe, probe + step
+        else:
+            high, probe = probe, probe - step
+        step *= 2
+    return low + bisect_left(range(low + 1, high), True, key=lambda count: not fits(count))
 
 
 class Splitter:
@@ -80,13 +84,13 @@ class Splitter:
         smaller: Callable[[T], Iterator[Blocks]],
     ) -> Iterator[Blocks]:
         """As many items to a part as fit. One that does not fit alone goes to `smaller`."""
-        at = 0
+        at = count = 0
 
         def fits(count: int) -> bool:
             return self._fits(build(items[at : at + count]))
 
         while at < len(items):
-            if count := longest(len(items) - at, fits):
+            if count := longest(len(items) - at, fits, count):
                 yield build(items[at : at + count])
             else:
                 yield from smaller(items[at])

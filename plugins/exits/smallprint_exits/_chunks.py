@@ -31,6 +31,7 @@ from smallprint_exits.markdown import MarkdownWriter
 
 SCHEMA_VERSION = 1
 _LONGEST_HEADING = 200
+_USUAL_BLOCKS = 12
 
 
 @attrs.frozen
@@ -118,9 +119,10 @@ class _Chunker:
         def fits(size: int) -> bool:
             return splitter.size(blocks[at : at + size]) <= self._max_bytes
 
-        whole = fits(stop - at)
+        count = min(stop - at, _USUAL_BLOCKS)
         while at < stop:
-            end = stop if whole else at + longest(stop - at, fits)
+            count = longest(stop - at, fits, count)
+            end = at + count
             body = at + sum(1 for _ in takewhile(_is_opening, blocks[at:end]))
             if body < end or end == stop:
                 while end < stop and _is_opening(blocks[end - 1]):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any
 
 import attrs
@@ -69,18 +69,16 @@ class _View:
         self._result, self._evidence = result, result.evidence
         self.pieces = result.evidence.pieces
         self._starts = [piece.start for piece in self.pieces]
+        prose = (0 if piece.inert else index for index, piece in enumerate(self.pieces))
+        self._last_prose = list(accumulate(prose, max))
 
     def covered(self, span: Span | None) -> tuple[int, int] | None:
         """The pieces that overlap these positions."""
         if span is None:
             return None
-        first = bisect_left(self._starts, span.start)
-        stop = bisect_left(self._starts, span.end)
-        if first == stop or self._starts[first] > span.start:
-            # A script in the middle of a line is a piece that lies inside the line's own.
-            before = (i for i in range(first - 1, -1, -1) if not self.pieces[i].inert)
-            if (index := next(before, None)) is not None and self.pieces[index].end > span.start:
-                first = index
+        first, stop = (bisect_left(self._starts, position) for position in span)
+        if (opening := self._piece_at(span.start)) is not None:
+            first = min(first, opening)
         return (first, stop) if first < stop else None
 
     def located(self, xpath: str | None) -> tuple[int, int] | None:
@@ -151,8 +149,10 @@ class _View:
         return None
 
     def _piece_at(self, position: int) -> int | None:
-        before = range(bisect_right(self._starts, position) - 1, -1, -1)
-        return next((index for index in before if self.pieces[index].end > position), None)
+        """A script in mid-line is a piece inside the line's own, so two pieces may be the one."""
+        last = bisect_right(self._starts, position) - 1
+        near = (last, self._last_prose[last]) if last >= 0 else ()
+        return next((index for index in near if self.pieces[index].end > position), None)
 
 
 def _is_decided(piece: Piece) -> bool:
