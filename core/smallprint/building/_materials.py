@@ -47,6 +47,11 @@ class Materials:
         cause = Cause(reason, CORE, row)
         self.fates.set_aside(nodes.starts[row], nodes.ends[row], self.building, cause)
 
+    def set_aside_media(self, row: int, reason: str) -> None:
+        """Only the element's own atom, since lxml lets a `video` swallow the text after it."""
+        start = self.page.nodes.starts[row]
+        self.fates.set_aside(start, start + 1, self.building, Cause(reason, CORE, row))
+
     def adopt(self, row: int, reason: str) -> None:
         """Take into the content an element that kept text cannot be understood without."""
         if self.building == Fate.CONTENT:

@@ -48,7 +48,7 @@ class MediaReader:
         """What a media element shows. Whatever shows nothing goes to the ledger."""
         shown = "duplicate-image" if row in self._twins else self._read(row, link)
         if isinstance(shown, str):
-            self._materials.set_aside(row, shown)
+            self._materials.set_aside_media(row, shown)
             return None
         return shown
 
