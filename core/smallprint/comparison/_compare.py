@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
 
@@ -63,7 +64,7 @@ def _differences(first: View, second: View) -> Iterator[Difference]:
 def _scopes(first: View, second: View, *, changes_fates: bool) -> Iterator[Difference]:
     views = first, second
     words = [view.scope_words() for view in views]
-    if "".join(words[0]) != "".join(words[1]):
+    if Counter("".join(words[0])) != Counter("".join(words[1])):
         texts = [" ".join(some) for some in words]
         yield Difference(
             "scope" if changes_fates else "structure",

@@ -23,9 +23,7 @@ from smallprint.parsers._markup import (
     split_attributes,
 )
 
-FORMATTING = frozenset(
-    "a b big code em font i nobr s small strike strong tt u".split()
-)
+FORMATTING = frozenset("a b big code em font i nobr s small strike strong tt u".split())
 _MERGED = frozenset({"html", "body"})
 _VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())
 _SHAPES = frozenset("circle ellipse line path polygon polyline rect stop use".split())

@@ -23,6 +23,7 @@ _CONTAINERS = ("template", "noscript", "object", "canvas", "video", "audio")
 _MARKS = {tag: chr(0xFDD0 + index) for index, tag in enumerate(_CONTAINERS)}
 _MARK = re.compile(f"([{''.join(_MARKS.values())}])")
 _CONTAINER_END = re.compile(rf"</({'|'.join(_CONTAINERS)})(?=[\s/>])", re.ASCII | re.IGNORECASE)
+_BREAK_END = re.compile(r"</br(?=[\s/>])", re.ASCII | re.IGNORECASE)
 
 
 @attrs.frozen
@@ -31,6 +32,8 @@ class LxmlParser:
 
     def parse(self, text: str, url: str | None, limits: Limits) -> Page:
         check_markup(text, limits)
+        # A browser reads `</br>` as a line break. libxml2 drops it, and would join two words.
+        text = _BREAK_END.sub(r" \g<0>", text)
         roots, fatal, missed_an_end = _parse(text)
         if fatal and "depth" in fatal.lower():
             limits.check("depth", _LIBXML2_DEPTH + 1)
@@ -87,7 +90,8 @@ def _restore_cdata(roots: list[etree._Element]) -> None:
             continue
         for node in drawing.iter("svg", "math", etree.Comment):
             seen.add(node)
-            if node.tag is etree.Comment and (source := node.text or "").startswith("[CDATA["):
+            source = node.text or ""
+            if isinstance(node, etree._Comment) and source.startswith("[CDATA["):
                 rest = f"{source.removeprefix('[CDATA[')}>{node.tail or ''}"
                 node.tail = storable(rest.replace("]]>", "", 1))
 

@@ -1,0 +1,1 @@
+"""Fuzzes smallprint's own code with atheris."""
