@@ -80,7 +80,8 @@ def test_blocks_and_whitespace(markup, written):
     ("<ol start=-1><li>a<li>b</ol>", "- -1. a\n\n0) b"),
     ("<li>a<li>b", "- a\n- b"),
     (
-        "<ul><li><input type=checkbox checked> a<li><p><input type=CHECKBOX>b<li>c<input type=checkbox></ul>",
+        "<ul><li><input type=checkbox checked> a<li><p>"
+        "<input type=CHECKBOX>b<li>c<input type=checkbox></ul>",
         "- [x] a\n- [ ] b\n- c",
     ),
     ("<ul><li><input type=checkbox><pre>a</pre></ul>", "- [ ] \n\n  ```\n  a\n  ```"),
@@ -108,7 +109,8 @@ def table(*rows):
     ("<table><tr><td><b>a</b><td><b>b</b><tr><td>c<td>d</table>", table(["**a**", "**b**"], "cd")),
     ("<table><tr><td><th>b<tr><th>c<td>d</table>", table(["", "b"], "cd")),
     (
-        "<table><tfoot><tr><td>e<td>f</tfoot><tbody><tr><td>c<td>d</tbody><thead><tr><td>a<td>b</table>",
+        "<table><tfoot><tr><td>e<td>f</tfoot><tbody><tr>"
+        "<td>c<td>d</tbody><thead><tr><td>a<td>b</table>",
         table("ab", "cd", "ef"),
     ),
     (
@@ -169,7 +171,8 @@ def test_a_kept_row_keeps_its_header_caption_and_columns():
         ("<pre>\n\n a\t\n\nb \n</pre>", "\n a\t\n\nb ", None),
         ("<pre><code class='hljs language-C++'>a<br>```</code></pre>", "a\n```", "c++"),
         (
-            "<div class='highlight-python notranslate'><div class=highlight><pre>a</pre></div></div>",
+            "<div class='highlight-python notranslate'>"
+            "<div class=highlight><pre>a</pre></div></div>",
             "a",
             "python",
         ),
@@ -182,25 +185,29 @@ def test_a_kept_row_keeps_its_header_caption_and_columns():
             None,
         ),
         (
-            "<pre><span class=line>a</span>\n<span class=line></span>\n<span class=line>b</span></pre>",
+            "<pre>"
+            "<span class=line>a</span>\n<span class=line></span>\n<span class=line>b</span></pre>",
             "a\n\nb",
             None,
         ),
         ("<pre><code>a</code><code>b</code></pre>", "a\nb", None),
         (
-            "<pre><span class=lineno>1 </span>a\n<span class=ln>2</span>7<button>Run</button></pre>",
+            "<pre>"
+            "<span class=lineno>1 </span>a\n<span class=ln>2</span>7<button>Run</button></pre>",
             "a\n7",
             None,
         ),
         ("<pre><code>a</code><ul class=pre-numbering><li>1</ul></pre>", "a", None),
         (
-            "<figure class='highlight sh'><table><tr><td class=gutter><pre>1</pre><td><pre>a</pre></table></figure>",
+            "<figure class='highlight sh'><table><tr><td class=gutter>"
+            "<pre>1</pre><td><pre>a</pre></table></figure>",
             "a",
             "sh",
         ),
         ("<table><tr><td><pre>1\n2</pre><td><pre>1\n2</pre></table>", "1\n2", None),
         (
-            "<div class='syntaxhighlighter php'><table><tr><td class=gutter>1<td><div>\xa0a</div>\n<div>b</div></table></div>",
+            "<div class='syntaxhighlighter php'><table><tr><td class=gutter>1<td>"
+            "<div>\xa0a</div>\n<div>b</div></table></div>",
             " a\nb",
             "php",
         ),
@@ -229,7 +236,8 @@ KATEX = (
         "a\n\n```math\nx = 1\n```\n\nb",
     ),
     (
-        "<span class=MathJax_Preview>x</span><span class=MathJax>x</span><script type=math/tex>x % c\ny</script>",
+        "<span class=MathJax_Preview>x</span><span class=MathJax>x</span>"
+        "<script type=math/tex>x % c\ny</script>",
         "$x y$",
     ),
     ("<script type='math/tex; mode=display'>x</script>", "```math\nx\n```"),
@@ -239,7 +247,8 @@ KATEX = (
     ),
     ("<math alttext='\\pi'><mi>π</mi></math>", "$\\pi$"),
     (
-        "<math><mfrac><mn>1</mn><msup><mi>x</mi><mn>10</mn></msup></mfrac><mo>≤</mo><msqrt><mi>y</mi></msqrt></math>",
+        "<math><mfrac><mn>1</mn><msup><mi>x</mi><mn>10</mn></msup></mfrac>"
+        "<mo>≤</mo><msqrt><mi>y</mi></msqrt></math>",
         "$\\frac{1}{x^{10}}\\le \\sqrt{y}$",
     ),
     (
@@ -247,7 +256,8 @@ KATEX = (
         "$`\\sin \\hat{x}\\text{5\\%}`$",
     ),
     (
-        "<span class=math>\\(a\\)</span> <span class=math>plain</span> <img class=latex alt=b src=/b>",
+        "<span class=math>\\(a\\)</span> <span class=math>plain"
+        "</span> <img class=latex alt=b src=/b>",
         "$a$ plain $b$",
     ),
     ("<div class=math><p>Prose " + KATEX.format("a") + "</p></div>", "Prose $a$"),
@@ -273,7 +283,8 @@ REF = "<sup><a href='#{0}'>{1}</a></sup>"
 
 @cases(
     (
-        f"<p>a{REF.format('n2', 2)}(b){REF.format('n2', 2)}: c</p><hr><ol><li>spare<li id=n2><p>n <a href='#r'>↩</a><p>m</ol>",
+        f"<p>a{REF.format('n2', 2)}(b){REF.format('n2', 2)}: c</p><hr><ol>"
+        "<li>spare<li id=n2><p>n <a href='#r'>↩</a><p>m</ol>",
         "a[^1]\\(b)[^1]\\: c\n\n***\n\n1. spare\n\n[^1]: n\n\n    m",
     ),
     (
@@ -348,17 +359,25 @@ def test_an_address_that_is_not_public_is_withheld(address, url):
 
 def test_a_thread_gives_each_post_its_author_and_date():
     post = (
-        "<div class='topic-body crawler-post'><div><span class=creator><a href=/u/{0}>{0}</a></span> "
+        "<div class='topic-body crawler-post'><div>"
+        "<span class=creator><a href=/u/{0}>{0}</a></span> "
         "<time>May {1}</time> <span>{1}</span></div><div class=post>{2}</div></div>"
     )
-    quote = "<aside class=quote><div class=title><span class=username>one</span>:</div><blockquote>a</blockquote></aside>"
+    quote = (
+        "<aside class=quote><div class=title><span class=username>one</span>:</div>"
+        "<blockquote>a</blockquote></aside>"
+    )
     assert markdown(post.format("one", 1, "a") + post.format("two", 2, quote + "b")) == (
-        f"***\n\n**[one]({S}/u/one)** · May 1\n\na\n\n***\n\n**[two]({S}/u/two)** · May 2\n\n> one:\n>\n> a\n\nb"
+        f"***\n\n**[one]({S}/u/one)** · May 1\n\na\n\n***\n\n**[two]({S}"
+        "/u/two)** · May 2\n\n> one:\n>\n> a\n\nb"
     )
 
 
 def test_an_author_inside_a_sentence_stays_there():
-    markup = "<div itemtype=https://schema.org/Comment>As <span itemprop=author>one</span> said last week</div>"
+    markup = (
+        "<div itemtype=https://schema.org/Comment>As "
+        "<span itemprop=author>one</span> said last week</div>"
+    )
     assert markdown(markup) == "As one said last week"
 
 
@@ -387,7 +406,8 @@ def test_an_option_sets_hidden_text_aside():
 def test_controls_go_to_the_ledger_under_auto():
     options = "<option>x" * 13
     result = article(
-        f"<h2>a<a href=#a>¶</a></h2><button>Copy</button><select>{options}</select><button>Why?</button>"
+        "<h2>a<a href=#a>¶</a></h2><button>Copy</button>"
+        f"<select>{options}</select><button>Why?</button>"
     )
     assert result.text == "a\n\nWhy?"
     assert [reason for reason, _ in left_out(result)] == ["permalink", "control", "control"]
@@ -424,7 +444,8 @@ def test_deep_nesting_is_flattened_and_every_exit_copes():
 
 def test_the_text_exit():
     result = article(
-        f"<h1>T</h1><blockquote>q<br>r</blockquote><ul><li><input type=checkbox checked>a{REF.format('n', 1)}<ol><li>b</ol></ul>"
+        "<h1>T</h1><blockquote>q<br>r</blockquote><ul><li>"
+        f"<input type=checkbox checked>a{REF.format('n', 1)}<ol><li>b</ol></ul>"
         "<table><tr><th>c<th>d<tr><td>e<td>f</table><pre> g</pre><img src=/a alt=i><p id=n>note</p>"
     )
     assert result.render("text") == (

@@ -109,7 +109,8 @@ def test_a_heading_keeps_its_last_hash_and_stays_one_line():
 def test_no_page_can_write_html_a_script_link_or_front_matter():
     source = markdown(
         "<hr><p>---</p><p>title: x</p><hr><p>&lt;script>a&lt;/script> [a](javascript:b)</p>"
-        "<img src='javascript:c' alt='&lt;img onerror=d>'><pre class='language-x`y'>```\n&lt;i></pre>"
+        "<img src='javascript:c' alt='&lt;img onerror=d>'>"
+        "<pre class='language-x`y'>```\n&lt;i></pre>"
     )
     assert not source.startswith("---")
     assert {element.tag for element in rendered(source).iter()} == {"div", "p", "hr", "pre", "code"}

@@ -150,7 +150,8 @@ def test_blocks_keep_raw_text_and_inert_children():
 
 def test_tables_give_rows_in_source_order_and_figures_their_alternative_text():
     table, figure = blocks(
-        "<table><tfoot><tr><td>f</td></tr></tfoot><tr><th>a</th><td>b<i>x</i></td><td id=x>c</td></tr></table>"
+        "<table><tfoot><tr><td>f</td></tr></tfoot><tr><th>a</th>"
+        "<td>b<i>x</i></td><td id=x>c</td></tr></table>"
         "<figure><img alt=one><img></figure>",
         "//i",
         "//*[@id='x']",

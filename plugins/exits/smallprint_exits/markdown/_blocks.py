@@ -93,13 +93,19 @@ class MarkdownWriter:
         return "***"
 
     def paragraph(self, inlines: Sequence[Inline]) -> str:
-        lines = self._inlines(inlines, "\n").split("\n")
+        lines = self.inlines(inlines, "\n").split("\n")
         *broken, last = (escape_line_start(line.strip(" \t")) for line in lines)
         return "".join(f"{line}  \n" if line else "\\\n" for line in broken) + last
 
     def line(self, inlines: Sequence[Inline]) -> str:
         """Inlines where only one line of source is possible."""
-        return self._inlines(inlines, "<br>")
+        return self.inlines(inlines, "<br>")
+
+    def inlines(self, inlines: Sequence[Inline], line_break: str, *, in_cell: bool = False) -> str:
+        """Every run of inlines passes through here, in a paragraph, a heading or a cell."""
+        dollars = sum(map(_dollars, inlines)) > 1
+        writer = InlineWriter(line_break, self.inline_math, self.media, dollars, in_cell)
+        return writer.write(inlines)
 
     def code(self, text: str, language: str | None) -> str:
         fence = backticks(text, 3)
@@ -130,12 +136,7 @@ class MarkdownWriter:
         return f"{self.paragraph(table.caption)}\n\n{lines}" if table.caption else lines
 
     def _cell(self, cell: Cell) -> str:
-        return self._inlines(fold(cell.blocks), "<br>", in_cell=True).strip(" \t")
-
-    def _inlines(self, inlines: Sequence[Inline], line_break: str, *, in_cell: bool = False) -> str:
-        dollars = sum(map(_dollars, inlines)) > 1
-        writer = InlineWriter(line_break, self.inline_math, self.media, dollars, in_cell)
-        return writer.write(inlines)
+        return self.inlines(fold(cell.blocks), "<br>", in_cell=True).strip(" \t")
 
     def _expanded(self, blocks: Iterable[Block]) -> Iterator[Block]:
         for block in blocks:

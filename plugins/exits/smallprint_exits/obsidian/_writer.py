@@ -92,9 +92,9 @@ class ObsidianWriter(MarkdownWriter):
             media = attrs.evolve(media, label=f"{media.label}\N{ZERO WIDTH SPACE}")
         return super().media(media, dollars)
 
-    def _inlines(self, inlines: Sequence[Inline], line_break: str, *, in_cell: bool = False) -> str:
+    def inlines(self, inlines: Sequence[Inline], line_break: str, *, in_cell: bool = False) -> str:
         safe = [_disarm_code(inline) for inline in restyle(map(_confine_math, inlines))]
-        return super()._inlines(safe, line_break, in_cell=in_cell)
+        return super().inlines(safe, line_break, in_cell=in_cell)
 
     def _callout(self, marker: str, title: Sequence[Inline], blocks: Sequence[Block]) -> str:
         head = f"{marker} {self.line(title).strip()}".rstrip()
