@@ -137,6 +137,12 @@ def test_the_charset_of_an_mhtml_part_counts_unless_one_is_given():
     assert "港口今日" in smallprint.extract(wrong, encoding="gbk").text
 
 
+@pytest.mark.parametrize("name", ["'gbk'", '"gbk"', " gbk", "iso_8859-1:1987", "klingon"])
+def test_an_encoding_that_would_be_ignored_is_refused(name):
+    with pytest.raises(smallprint.ConfigError, match="unknown encoding"):
+        smallprint.extract(CHINESE.encode("gbk"), encoding=name)
+
+
 def test_cut_mhtml_says_where_and_keeps_no_half_image():
     data = mhtml(page("calm"))
     (inside,) = Snapshot.from_bytes(data[: data.index(b"ferry")]).defects

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import argparse
-import re
 import sys
 from pathlib import Path
 from typing import Any
-
-from w3lib.encoding import resolve_encoding
 
 from smallprint._config import DEFAULT_PROFILE, Config, is_profile
 from smallprint._decisions import Decisions
@@ -17,10 +14,9 @@ from smallprint._pipeline import Pipeline
 from smallprint._result import Result
 from smallprint._structure import nearest
 from smallprint.cli._output import say
-from smallprint.sources._snapshot import Snapshot
+from smallprint.sources._snapshot import Snapshot, is_encoding
 
 _FOUND_CONFIG = Path("smallprint.toml")
-_LABEL = re.compile(r"[\w-]+")
 _COMMON_ENCODINGS = (
     *("utf-8", "utf-16", "gbk", "gb2312", "gb18030", "big5", "shift_jis", "euc-jp", "euc-kr"),
     *("windows-1250", "windows-1251", "windows-1252", "iso-8859-1", "koi8-r"),
@@ -51,7 +47,7 @@ def add_page_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _encoding(name: str) -> str:
-    if _LABEL.fullmatch(name) and resolve_encoding(name):
+    if is_encoding(name):
         return name
     raise ConfigError(f"unknown encoding {name!r}; {nearest(name, _COMMON_ENCODINGS)}")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import io
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import BinaryIO
@@ -21,6 +22,7 @@ from smallprint.sources._sniff import HEAD, is_mhtml, is_warc, refuse_other_form
 
 # A response that arrived compressed is sometimes compressed again for storage.
 _GZIP_LAYERS = 2
+_LABEL = re.compile(r"[\w-]+", re.ASCII)
 
 
 @attrs.frozen
@@ -62,7 +64,7 @@ class Snapshot:
         and hashed as UTF-8.
         """
         limits = limits or Limits()
-        if encoding and resolve_encoding(encoding) is None:
+        if encoding and not is_encoding(encoding):
             raise ConfigError(f"unknown encoding {encoding!r}")
         if isinstance(data, str):
             limits.check("input_bytes", len(data))
@@ -111,6 +113,11 @@ class Snapshot:
         refuse_other_formats(self.raw, text)
         # lxml turns NUL into U+FFFD and Lexbor drops it, so neither is shown one.
         return encoding, text.replace("\0", "")
+
+
+def is_encoding(name: str) -> bool:
+    """The name travels in a `Content-Type`, where w3lib ignores labels that it knows elsewhere."""
+    return bool(_LABEL.fullmatch(name) and resolve_encoding(name))
 
 
 def snapshot_of(contents: Contents, *, received: bytes) -> Snapshot:
