@@ -189,3 +189,11 @@ def test_a_stored_status_is_not_believed():
     stored = json.loads(run().to_json()) | {"status": "approved", "fetch_verified": True}
     reloaded = smallprint.Result.from_json(json.dumps(stored))
     assert (reloaded.status, reloaded.source.fetch_verified) == ("needs_review", False)
+
+
+def test_a_pipelines_versions_are_read_only_and_are_those_of_its_results():
+    pipeline = smallprint.Pipeline.from_config("reference")
+    with pytest.raises(TypeError):
+        pipeline.versions["smallprint"] = "0"
+    assert pipeline.versions == pipeline.run(PAGE).versions
+    assert pipeline.versions["smallprint"] == smallprint.__version__

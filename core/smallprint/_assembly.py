@@ -111,22 +111,34 @@ def _page_doubts(page: Page) -> Iterator[ReviewItem]:
 
 def _overruled(fates: Fates, decisions: list[Decision]) -> Iterator[ReviewItem]:
     """Policies cannot see each other, so only here does a removal of small print show."""
-    removals = [decision for decision in decisions if decision.action == "set_aside"]
-    remover: list[Decision | None] = [None] * len(fates.of) if removals else []
-    for removal in removals:
-        remover[removal.start : removal.end] = [removal] * (removal.end - removal.start)
-    for keep in decisions:
-        if keep.action != "keep" or not keep.kind or not any(fates.of[keep.start : keep.end]):
-            continue
-        for removal in filter(None, remover[keep.start : keep.end]):
-            if removal.component != keep.component:
-                message = (
-                    f"{removal.component} ({removal.reason}) would remove this {keep.kind},"
-                    f" which was kept: {_excerpt(fates.page, keep)}"
-                )
-                xpath = fates.page.origin(keep.start, keep.end)[0]
-                yield ReviewItem("would-remove-small-print", message, xpath)
-                break
+    page = fates.page
+    keeps = [decision for decision in decisions if decision.action == "keep" and decision.kind]
+    components = (decision.component for decision in decisions if decision.action == "set_aside")
+    removers = [
+        _removals(page, [decision for decision in decisions if decision.component == component])
+        for component in dict.fromkeys(components if keeps else ())
+    ]
+    for keep in keeps:
+        atoms = range(keep.start, keep.end)
+        kept = [atom for atom in atoms if fates.of[atom] and not page.atoms.texts[atom].isspace()]
+        if removal := next(filter(None, (by[atom] for by in removers for atom in kept)), None):
+            message = (
+                f"{removal.component} ({removal.reason}) would remove this {keep.kind},"
+                f" which was kept: {_excerpt(page, keep)}"
+            )
+            xpath = page.origin(keep.start, keep.end)[0]
+            yield ReviewItem("would-remove-small-print", message, xpath)
+
+
+def _removals(page: Page, own: list[Decision]) -> list[Decision | None]:
+    """For each atom, the decision by which one component would remove it if left to itself."""
+    by_atom: list[Decision | None] = [None] * len(page.atoms.texts)
+    for action in ("set_aside", "keep"):
+        for decision in own:
+            if decision.action == action:
+                removal = None if action == "keep" else decision
+                by_atom[decision.start : decision.end] = [removal] * (decision.end - decision.start)
+    return by_atom
 
 
 def _excerpt(page: Page, decision: Decision) -> str:

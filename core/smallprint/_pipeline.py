@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import islice
+from types import MappingProxyType
 from typing import Any
 
 import attrs
@@ -84,6 +85,11 @@ class Pipeline:
     def problems(self) -> tuple[str, ...]:
         """What is wrong with installed plugins, chosen or not. Each message names the package."""
         return tuple(self._registry.problems)
+
+    @property
+    def versions(self) -> Mapping[str, str]:
+        """The version of each package that bears on a result, as `Result.versions` records it."""
+        return MappingProxyType(self._versions)
 
     def parse(self, snapshot: Snapshot | bytes | str) -> Page:
         """The page as this pipeline's components would see it."""
@@ -199,10 +205,12 @@ def _checked_scope(answer: object, page: Page) -> Scope | Hold:
     if not isinstance(answer, Scope):
         raise TypeError(f"it returned {type(answer).__name__}, not a Scope, a Hold or None")
     root = answer.root
-    if root.page is not page or not all(
-        root.start <= start <= end <= root.end for start, end in answer.ranges
-    ):
-        raise ValueError("its scope has ranges outside its root, or is of another page")
+    if root.page is not page or not _is_row(root.index, page):
+        raise ValueError("its scope's root is not an element of this page")
+    if not all(isinstance(edge, int) for span in answer.ranges for edge in span):
+        raise TypeError("its scope has a range whose start or end is not an int")
+    if not all(root.start <= start <= end <= root.end for start, end in answer.ranges):
+        raise ValueError("its scope has ranges outside its root")
     if not all(isinstance(item, ReviewItem) for item in answer.review):
         raise TypeError("its scope's review holds something other than a ReviewItem")
     return answer
@@ -215,17 +223,27 @@ def _consult(
         for answer in policy.decide(page, scope):
             if isinstance(answer, Hold):
                 findings.holds.append(answer)
-            elif not isinstance(answer, Decision):
-                raise TypeError(f"it gave {type(answer).__name__}, not a Decision or a Hold")
-            elif not (
-                0 <= answer.start <= answer.end <= len(page.atoms.texts)
-                and 0 <= (answer.node or 0) < len(page.nodes.tags)
-            ):
-                raise ValueError(
-                    f"its decision on atoms {answer.start}:{answer.end} is outside the page"
-                )
             else:
-                findings.decisions.append(attrs.evolve(answer, component=component.offer.name))
+                decision = _checked_decision(answer, page)
+                findings.decisions.append(attrs.evolve(decision, component=component.offer.name))
+
+
+def _checked_decision(answer: object, page: Page) -> Decision:
+    if not isinstance(answer, Decision):
+        raise TypeError(f"it gave {type(answer).__name__}, not a Decision or a Hold")
+    start, end, row = answer.start, answer.end, answer.node
+    if not 0 <= start <= end <= len(page.atoms.texts):
+        raise ValueError(f"its decision on atoms {start}:{end} is outside the page")
+    # The ledger and the review take their locator from the node.
+    if row is not None and not (
+        _is_row(row, page) and (page.nodes.starts[row], page.nodes.ends[row]) == (start, end)
+    ):
+        raise ValueError(f"its decision on atoms {start}:{end} names a node that has other atoms")
+    return answer
+
+
+def _is_row(row: object, page: Page) -> bool:
+    return isinstance(row, int) and 0 <= row < len(page.nodes.tags)
 
 
 def _snapshot_doubts(snapshot: Snapshot, encoding: str, text: str) -> Iterable[ReviewItem]:

@@ -11,7 +11,7 @@ from smallprint._errors import ConfigError, InputError, LimitError, SmallprintEr
 from smallprint._pipeline import Pipeline
 from smallprint.batch._entries import Entry, Outcome
 from smallprint.batch._inputs import Input
-from smallprint.batch._job import Job, versions_of
+from smallprint.batch._job import Job
 from smallprint.batch._storage import STATE, Folder, cause, is_remote, open_input, size_of
 from smallprint.sources._snapshot import Snapshot, read_within, snapshot_of
 
@@ -109,7 +109,7 @@ class Bench:
         return Outcome(entry, result, rendered)
 
     def _check_versions(self) -> None:
-        own = versions_of(self._pipeline)
+        own = self._pipeline.versions
         for package, version in self.job.versions.items():
             if own.get(package) != version:
                 raise ConfigError(

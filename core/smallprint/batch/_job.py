@@ -29,17 +29,13 @@ class Job:
         """Raises `ConfigError` now for what every worker would refuse later."""
         pipeline = Pipeline(config)
         return cls(
-            config=config, versions=versions_of(pipeline), suffixes=_suffixes(pipeline), out=out
+            config=config, versions=dict(pipeline.versions), suffixes=_suffixes(pipeline), out=out
         )
 
     def recipe(self) -> str:
         """A digest of everything but the input that decides a page's output."""
         config = attrs.evolve(self.config, batch=BatchSettings())
         return digest(config, sorted(self.versions.items()), self.suffixes)
-
-
-def versions_of(pipeline: Pipeline) -> dict[str, str]:
-    return pipeline._versions
 
 
 def digest(*values: object) -> str:

@@ -197,9 +197,11 @@ class _Walker:
         if len(self._frames) > _DEEPEST_FRAME:
             return None
         frame = self._frames[-1].child(row, tag)
-        if frame is None and role.frame:
+        # A post lifts its byline from anywhere inside it, and that may belong to another notice.
+        posts = self._materials.building == Fate.CONTENT
+        if frame is None and role.frame and (posts or role.frame is not PostFrame):
             frame = role.frame(self._materials, row)
-        if frame is None and "itemtype" in names:
+        if frame is None and posts and "itemtype" in names:
             is_post = (self._page.attribute(row, "itemtype") or "").endswith(POST_TYPES)
             frame = PostFrame(self._materials, row) if is_post else None
         if isinstance(frame, PostFrame):
