@@ -30,7 +30,7 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 # An address ends at whitespace, not at a comma: image services put commas in theirs.
-_CANDIDATE = re.compile(r"[\s,]*(\S+?)(?:,+(?=\s|$)|\s+(?:(\d{1,9}(?:\.\d+)?)[wx])?[^,]*|$)")
+_CANDIDATE = re.compile(r"([^\s,]\S*?)(?:(?<!,),+(?=\s|$)|\s+(?:(\d{1,9}(?:\.\d+)?)[wx])?[^,]*|$)")
 _EMOJI_CLASS = re.compile(
     r"(?:^|\s)(?:emoji|wp-smiley|smilie|smiley|emoticon|twemoji)", re.IGNORECASE
 )
@@ -105,14 +105,15 @@ class MediaReader:
             for name in (*_LAZY_SOURCES, "src", *_SOURCE_SETS):
                 if name in present and (value := (page.attribute(node, name) or "").strip()):
                     if name in _SOURCE_SETS:
-                        yield _largest(value)
+                        yield from _largest(value)
                     elif name == "src" or "/" in value or "." in value:
                         yield value
 
     def _resolve(self, written: str) -> str | None:
-        if not written or written.startswith("data:"):
+        if written.startswith("data:"):
             return None
         base = self._page.base.url
+        self._materials.repeat(base)
         if url := web_address(written, base):
             return None if is_private(url) else url
         if base or not (relative := relative_address(written)):
@@ -168,6 +169,6 @@ def _is_empty_canvas(address: str) -> bool:
     return address.startswith("data:image/gif") and len(address) < _LARGEST_PLACEHOLDER
 
 
-def _largest(source_set: str) -> str:
-    candidates = _CANDIDATE.findall(source_set)
-    return str(max(candidates, key=lambda found: float(found[1] or 1))[0]) if candidates else ""
+def _largest(source_set: str) -> Iterator[str]:
+    if candidates := _CANDIDATE.findall(source_set):
+        yield max(candidates, key=lambda found: float(found[1] or 1))[0]

@@ -1,0 +1,194 @@
+"""The one chain that chooses a medium's address, and the media that show nothing."""
+
+import pytest
+
+from pages import URL, article, left_out, page
+from smallprint import Config, Pipeline, Snapshot
+from smallprint.document import Math, Media, Text
+
+S = "https://site.example"
+PNG = "data:image/png;base64,AAEC"
+PIXEL = "data:image/gif;base64,R0lGODlhAQABAAAAACw="
+
+
+def media(markup, url=URL):
+    blocks = article(f"<p>Look.</p>{markup}", url).document.blocks
+    return [block for block in blocks if isinstance(block, Media)]
+
+
+def addresses(markup, url=URL):
+    return [medium.url and medium.url.removeprefix(S) for medium in media(markup, url)]
+
+
+@pytest.mark.parametrize(
+    ("markup", "address"),
+    [
+        ("<img src=' a '>", "/notes/a"),
+        ("<img src=/a data-src=/b>", "/b"),
+        ("<img src=/a data-original=b.png>", "/notes/b.png"),
+        ("<img src=/a data-lazy=true>", "/a"),
+        ("<img src=/a data-src>", "/a"),
+        ("<img src=/a srcset='/b 2x'>", "/a"),
+        ("<img data-src=/spacer.gif src=/a>", "/a"),
+        ("<img data-src=http://localhost/b src=/a>", "/a"),
+        (f"<img data-src='{PNG}' src=/spacer.gif srcset=/a>", "/a"),
+        ("<img src=/spacer.gif>", "/spacer.gif"),
+        ("<img srcset='/a 90w, /b 100w, /c 20w'>", "/b"),
+        ("<img srcset='/a, /b 1.5x'>", "/b"),
+        ("<img srcset='/a 0.5x, /b'>", "/b"),
+        ("<img srcset=', /a 0.5x, ,'>", "/a"),
+        ("<picture><source><source srcset=/a><source><img></picture>", "/a"),
+        ("<picture><source srcset=/a><img src=/b></picture>", "/b"),
+        ("<video><track src=/a.vtt><source src=/a></video>", "/a"),
+        ("<video></video><div><source src=/a></div><img src=/b>", "/b"),
+    ],
+)
+def test_a_real_picture_beats_a_placeholder(markup, address):
+    assert addresses(markup) == [address]
+
+
+def test_without_a_base_an_address_stays_as_written():
+    written = ["../a", "//b.example/a", "https://b.example/a", "//localhost/a", "javascript:a"]
+    markup = "".join(f"<img src='{address}' alt=x>" for address in written)
+    assert addresses(markup, None) == [*written[:3], None, None]
+
+
+@pytest.mark.parametrize(
+    ("markup", "found"),
+    [
+        ("<img src=/spacer.gif> <noscript><img src=/a></noscript>", ["/a"]),
+        ("<img src=/a><noscript><img src=/b></noscript>", ["/a"]),
+        ("<img src=/a><noscript><i><b><u><img src=/b></u></b></i></noscript>", ["/a"]),
+        ("<img src=/a><img src=/b><noscript><img src=/c></noscript>", ["/a", "/b"]),
+        ("<img src=/a><br><noscript><img src=/b></noscript>", ["/a"]),
+        ("<noscript><img src=/a><img src=/b></noscript>", ["/a", "/b"]),
+    ],
+)
+def test_a_lazy_image_and_its_noscript_copy_are_one_picture(markup, found):
+    assert addresses(markup) == found
+
+
+def test_words_between_two_pictures_make_them_two():
+    output = article("<img src=/a>Some words<noscript><img src=/b></noscript>").render("markdown")
+    assert output == f"![]({S}/a)Some words![]({S}/b)\n"
+
+
+@pytest.mark.parametrize(
+    ("markup", "label"),
+    [
+        ("<img src=/a alt=' a\nb' title=t>", "a b"),
+        ("<img src=/a title=t>", ""),
+        ("<iframe src=/a title=t aria-label=l alt=a></iframe>", "t"),
+        ("<video src=/a title='' aria-label=l></video>", "l"),
+        ("<img src=/a alt=a><noscript><img src=/a alt=b></noscript>", "a"),
+        ("<img src=/a><noscript><img src=/a alt=b></noscript>", "b"),
+        ("<img src=/a><noscript><img src=/a></noscript>", ""),
+    ],
+)
+def test_labels(markup, label):
+    assert [medium.label for medium in media(markup)] == [label]
+
+
+def test_a_picture_keeps_its_locator_and_any_link_that_leads_elsewhere():
+    assert media("<a href=/b><img src=/a></a><a href=/a><img src=/a></a>") == [
+        Media("image", f"{S}/a", link=f"{S}/b", xpath="/html/body/article/a[1]/img"),
+        Media("image", f"{S}/a", xpath="/html/body/article/a[2]/img"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("attributes", "inline"),
+    [
+        ("class=emoji alt=a title=t", Text("a")),
+        ("src=/images/emoji/a.png title=' t '", Text("t")),
+        ("class=latex alt=a", Math("a")),
+        ("eeimg=1 alt=a", Math("a")),
+    ],
+)
+def test_emoji_are_text_and_formulas_are_math(attributes, inline):
+    assert article(f"<img {attributes}>").document.blocks[0].inlines == (inline,)
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<img src=/a class=latex>",
+        "<img src=/a srcset=/emoji/a.png alt=a>",
+        "<video src=/a class=emoji></video>",
+        "<img src=/a width=1 height=10>",
+        "<img data-src=/a width=1 height=1>",
+    ],
+)
+def test_what_only_resembles_an_emoji_a_formula_or_a_pixel_is_media(markup):
+    assert addresses(markup) == ["/a"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "reason"),
+    [
+        ("<img src=/a width=0 height=1>", "tracking-pixel"),
+        ("<img src=/a width=1px height=0px>", "tracking-pixel"),
+        ("<img src=/a class=emoji>", "decoration"),
+        ("<img srcset=,>", "no-address"),
+        (f"<img src='{PIXEL}'>", "no-address"),
+        ("<iframe src=about:blank></iframe>", "no-address"),
+        (f"<iframe src='{PNG}'></iframe>", "no-address"),
+    ],
+)
+def test_media_that_show_nothing_go_to_the_ledger(markup, reason):
+    result = article(f"<p>Look.</p>{markup}")
+    assert (result.render("text"), left_out(result)) == ("Look.\n", [(reason, "")])
+    assert result.review == ()
+
+
+def test_the_copy_of_a_lazy_image_goes_to_the_ledger():
+    result = article("<p>Look.</p><img src=/a><noscript><img src=/a alt=b></noscript>")
+    assert left_out(result) == [("duplicate-image", "b")]
+
+
+@pytest.mark.parametrize(
+    ("address", "why"),
+    [(PNG, "is embedded in the page"), ("http://nas/a", "has a private or unusable address")],
+)
+def test_the_review_says_why_an_address_is_withheld(address, why):
+    (item,) = article(f"<p>Look.</p><img src='{address}'>").review
+    assert (item.code, item.xpath) == ("media-withheld", "/html/body/article/img")
+    assert item.message == f"This image {why}, so only its description is shown."
+
+
+@pytest.mark.parametrize(
+    ("attributes", "kept"),
+    [
+        (f"src='{PNG}'", (None, "image/png", b"\0\1\2")),
+        (f"data-src=/spacer.gif src='{PNG}'", (None, "image/png", b"\0\1\2")),
+        (f"data-src='data:image/png;base64,A' src='{PNG}'", (None, "image/png", b"\0\1\2")),
+        (f"data-src=/a src='{PNG}'", (f"{S}/a", None, None)),
+        ("src='data:text/html,a'", (None, None, None)),
+    ],
+)
+def test_an_embedded_image_keeps_its_bytes_unless_it_is_a_preview(attributes, kept):
+    (image,) = media(f"<img alt=a {attributes}>")
+    assert (image.url, image.media_type, image.data) == kept
+
+
+@pytest.mark.parametrize(
+    ("start", "length", "kept"),
+    [
+        ("data:image/gif,", 199, False),
+        ("data:image/gif,", 200, True),
+        ("data:image/svg+xml,", 399, False),
+        ("data:image/svg+xml,", 400, True),
+    ],
+)
+def test_a_tiny_gif_or_svg_only_holds_a_place(start, length, kept):
+    assert len(media(f"<img src='{start.ljust(length, 'a')}'>")) == kept
+
+
+@pytest.mark.parametrize(
+    ("saved_as", "written", "url"), [(f"{S}/a", "/a", f"{S}/a"), ("cid:a", "cid:a", None)]
+)
+def test_an_image_saved_with_the_page_is_found_by_either_address(saved_as, written, url):
+    source = page(f"<p>Look.</p><img src='{written}'>").encode()
+    snapshot = Snapshot(source, URL, images={saved_as: ("image/png", b"png")})
+    image = Pipeline(Config.load().override(scope="//body")).run(snapshot).document.blocks[1]
+    assert (image.url, image.media_type, image.data) == (url, "image/png", b"png")
