@@ -43,6 +43,9 @@ HOSTILE: dict[str, Callable[[], str | bytes]] = {
     "nested-in-noscript": lambda: "<p>x<noscript>" + "<div>" * 100_000,
     "copied-formatting": lambda: _copied(1_000, 100_000),
     "copied-link": lambda: f"<p><a href='/{'x' * 1_000_000}'>" + "<p>x" * 10_000,
+    "copied-base": lambda: f"<base href='/{'x' * 1_000_000}/'>" + "<p><a href=a>x</a>" * 10_000,
+    "nested-links": lambda: "<a href=a><marquee>" * 990 + SENTENCE * 50_000,
+    "long-names": lambda: f"<{'a' * 60}>" * 95 + "<p>x" * 20_000,
     "many-nodes": lambda: "<br>" * 20_000_000,
     "many-end-tags": lambda: "<p>x" + "</p>" * 20_000_000,
     "wide-element": lambda: _attributes(500_000),
@@ -72,7 +75,7 @@ def attempt(file: str, parser: str, exits: Sequence[str]) -> None:
     start, stage = time.process_time(), "extraction"
     try:
         pipeline = smallprint.Pipeline(smallprint.Config.load().override(parser=parser))
-        result = pipeline.run(smallprint.Snapshot.from_file(file))
+        result = pipeline.run(smallprint.Snapshot.from_file(file, "https://site.example/"))
         for stage in exits:
             result.render(stage)
         outcome = "held" if result.held else f"kept {len(result.text):,} characters"

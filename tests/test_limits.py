@@ -5,7 +5,8 @@ import random
 import pytest
 
 from benchmarks.scaling import repeated
-from smallprint import Config, LimitError, Limits, Pipeline
+from pages import URL
+from smallprint import Config, LimitError, Limits, Pipeline, Snapshot
 from smallprint.cli import main
 from smallprint.parsers import _lexbor_tree
 from smallprint.parsers._forecast import risky_prefixes
@@ -100,11 +101,38 @@ def test_lexbor_never_copies_formatting_tags_without_bound(holder, block, length
     assert max(lengths_parsed) < len(raw) / 10
 
 
-def test_copies_of_a_long_attribute_count_as_input(lengths_parsed):
+def test_lexbor_never_copies_a_long_attribute_without_bound(lengths_parsed):
     raw = f"<p><a href='{'x' * 10_000}'>" + "<p>x" * 10_000
-    with pytest.raises(LimitError, match=r"limits\.input_bytes"):
-        run(raw, "selectolax", input_bytes=1_000_000, nodes=20_000)
+    with pytest.raises(LimitError, match=r"limits\.repeated_characters"):
+        run(raw, "selectolax", repeated_characters=1_000_000, nodes=20_000)
     assert max(lengths_parsed) < len(raw) / 3
+
+
+LONG = "x" * 1000
+REPEATS = {
+    "a link over blocks": f"<a href=/{LONG}>" + "<p>x" * 200,
+    "a link over styles": f"<a href=/{LONG}>" + "<b>x</b>y" * 100,
+    "a link over pictures": f"<a href=/{LONG}>" + "<img src=a.png>" * 200,
+    "a base under links": f"<base href=/{LONG}/>" + "<a href=a>x</a>" * 200,
+    "a base under pictures": f"<base href=/{LONG}/>" + "<img src=a.png>" * 200,
+    "nested links": "<a href=a><marquee>" * 200 + LONG,
+}
+
+
+@either_parser
+@pytest.mark.parametrize("raw", REPEATS.values(), ids=REPEATS)
+def test_what_is_written_once_and_given_often_is_counted(raw, parser):
+    snapshot = Snapshot.from_bytes(raw, URL)
+    assert not run(snapshot, parser).held
+    with pytest.raises(LimitError, match=r"limits\.repeated_characters"):
+        run(snapshot, parser, repeated_characters=100_000)
+
+
+def test_long_tag_names_do_not_make_long_locators():
+    parsed = Pipeline().parse(f"<{'a' * 60}>" * 90 + "<p>One<p>Two<!--c-->")
+    for node in parsed.root.descendants():
+        assert len(node.xpath) < 700
+        assert parsed.xpath(node.xpath) == [node]
 
 
 def test_attributes_spread_over_body_tags_are_refused_unparsed(lengths_parsed):

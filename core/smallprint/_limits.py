@@ -14,6 +14,7 @@ _UNITS = {
     "attributes": "attributes",
     "element_attributes": "attributes on one element",
     "table_cells": "table cells after spans",
+    "repeated_characters": "characters in addresses, link labels and attributes once repeated",
 }
 
 
@@ -28,6 +29,7 @@ class Limits:
     attributes: int = attrs.field(default=1_000_000, validator=attrs.validators.gt(0))
     element_attributes: int = attrs.field(default=2_000, validator=attrs.validators.gt(0))
     table_cells: int = attrs.field(default=1_000_000, validator=attrs.validators.gt(0))
+    repeated_characters: int = attrs.field(default=50_000_000, validator=attrs.validators.gt(0))
 
     def check(self, name: str, amount: int) -> None:
         """Raise `LimitError` if `amount` passes the limit called `name`."""

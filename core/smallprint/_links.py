@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from smallprint._components import Link, Resolution, Scope, Span
 from smallprint._hookspecs import LinkResolver
+from smallprint._limits import Limits
 from smallprint._registry import Component
 from smallprint._urls import parse_address, relative_address, web_address
 from smallprint.page._page import Page
@@ -14,8 +15,11 @@ from smallprint.page._page import Page
 class Links:
     """Reads each `a` once and asks the resolvers. They cannot touch the evidence."""
 
-    def __init__(self, page: Page, resolvers: Sequence[Component[LinkResolver]]) -> None:
-        self._page, self._resolvers = page, resolvers
+    def __init__(
+        self, page: Page, resolvers: Sequence[Component[LinkResolver]], limits: Limits
+    ) -> None:
+        self._page, self._resolvers, self._limits = page, resolvers, limits
+        self._repeated = 0
         self._known: dict[int, Link] = {}
 
     def in_scope(self, scope: Scope) -> tuple[Link, ...]:
@@ -44,6 +48,9 @@ class Links:
         if row not in self._known:
             page = self._page
             text = "".join(page.atoms.prose[page.nodes.starts[row] : page.nodes.ends[row]])
+            # Nested links share their text, and all links share the base.
+            self._repeated += len(text) + len(page.base.url or "")
+            self._limits.check("repeated_characters", self._repeated)
             evidence = (
                 page.locator(row),
                 page.attribute(row, "href"),

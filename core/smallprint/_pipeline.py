@@ -105,7 +105,7 @@ class Pipeline:
         encoding, text = snapshot.decode()
         page = self._parse(text, snapshot.url)
         findings = self._examine(page, decisions)
-        links = Links(page, self._resolvers)
+        links = Links(page, self._resolvers, self.config.limits)
         parts = assemble(page, findings, links, snapshot.images, self.config.limits)
         metadata, conflicts = read_metadata(page, findings.scope)
         return Result(

@@ -27,6 +27,13 @@ class Materials:
     """The fate of the atoms that are being built."""
     review: list[ReviewItem] = attrs.Factory(list)
     table_cells: int = 0
+    repeated_characters: int = 0
+
+    def repeat(self, address: str | None) -> None:
+        """Count an address that the page wrote once, and that the exits will write again."""
+        if address:
+            self.repeated_characters += len(address)
+            self.limits.check("repeated_characters", self.repeated_characters)
 
     def raw_prose(self, row: int) -> str:
         nodes = self.page.nodes

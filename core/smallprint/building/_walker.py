@@ -257,6 +257,7 @@ class _Walker:
         return has_typesetter(self._page)
 
     def _read_media(self, row: int) -> None:
+        self._materials.repeat(self._style.link)
         shown = self._media.read(row, self._style.link)
         if isinstance(shown, Text):
             self._add_text(shown.text)
@@ -272,6 +273,8 @@ class _Walker:
     def _add_text(self, text: str) -> None:
         if self._first_atom is None and text and not text.isspace():
             self._first_atom = self._atom
+        if self._style.link:
+            self._materials.repeat(self._style.link)
         self._buffer.add_text(text, self._style)
 
     def _add_inline(self, inline: Inline) -> None:

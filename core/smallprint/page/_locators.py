@@ -9,8 +9,9 @@ from itertools import accumulate
 from smallprint.page._rules import COMMENT
 from smallprint.page._table import Nodes
 
-# Below this depth a path restarts from a position, so that locators stay a bounded size.
+# Past this depth or length a path restarts from a position, so that locators stay a bounded size.
 _LONGEST_PATH = 100
+_LONGEST_PREFIX = 600
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]{0,63}")
 
 
@@ -54,6 +55,8 @@ class Locators:
 
     def _name_children(self, parent: int, prefix: str) -> None:
         tags, stops, paths = self._nodes.tags, self._nodes.stops, self._paths
+        if len(prefix) > _LONGEST_PREFIX:
+            prefix = f"/descendant::*[{self._position(parent)}]"
         seen: dict[str, int] = {}
         first: dict[str, int] = {}
         child, stop, elements = parent + 1, stops[parent], 0

@@ -11,7 +11,6 @@ from typing import Any
 from lxml import etree
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from smallprint._errors import LimitError
 from smallprint._limits import Limits
 from smallprint.parsers._forecast import FORMATTING
 from smallprint.parsers._storable import storable
@@ -116,7 +115,8 @@ class _Copier:
         """The first node inside an element that needs more than copying, and any text before it."""
         first = source.first_child
         if tag in FORMATTING:
-            self._count_characters(len("".join((*attributes, *attributes.values()))))
+            self._formatting_characters += len("".join((*attributes, *attributes.values())))
+            self._limits.check("repeated_characters", self._formatting_characters)
         elif tag == "template" and first is None:
             return next((part.first_child for part in source.template_fragments()), None), ""
         elif first is not None and (text := first.text_content):
@@ -126,14 +126,6 @@ class _Copier:
             if tag == "noscript" and not in_noscript and first.next is None:
                 return _parse(text, is_fragment=True), ""
         return first, ""
-
-    def _count_characters(self, count: int) -> None:
-        self._formatting_characters += count
-        if self._formatting_characters > self._limits.input_bytes:
-            raise LimitError(
-                f"the page has over {self._limits.input_bytes:,} bytes once its unclosed"
-                " formatting tags are repeated in each block (limits.input_bytes)"
-            )
 
 
 def _add_comment(parent: etree._Element, source: LexborNode) -> etree._Element:
