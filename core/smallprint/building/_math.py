@@ -88,10 +88,10 @@ def _find_source(materials: Materials, row: int) -> _Source | None:
     if not _is_one_formula(materials, row):
         return None
     for node in inside:
+        if nodes.tags[node] not in ("script", "annotation"):
+            continue
         kind = page.attribute(node, "type" if nodes.tags[node] == "script" else "encoding") or ""
-        if nodes.tags[node] in ("script", "annotation") and re.search(
-            r"\b(?:la)?tex\b", kind, re.IGNORECASE
-        ):
+        if re.search(r"\b(?:la)?tex\b", kind, re.IGNORECASE):
             return _Source(materials.raw_prose(node), display or "mode=display" in kind, node)
     for node in inside:
         if nodes.tags[node] == "math":
