@@ -70,6 +70,13 @@ def test_the_fate_is_given_with_its_reason(quote, fate, reason):
         ("run <code>a_b</code> for $5 [sic]", r"- run `a_b` for \$5 \[sic\]"),
         ("about 10<sup>4</sup> notes", "10⁴ notes"),
         ("<img src='/c.png' alt='Sales by year'> Words", "sales by year"),
+        ("<img src='/c.png' alt='Sales by year'> Words", "[![Sales by year](/c.png)](/big.png)"),
+        ("<img src='/c.png' alt='Sales by year'> Words", "[Image: Sales by year]"),
+        ("Made by <img src='/c.png' alt='A face'>Kim", "Made by [Image: A face]Kim"),
+        ("<ul><li>Set __DIR__ first*</ul>", "• Set __DIR__ first*"),
+        ("<table><tr><td>Team<td><s>£12</s> £8*</table>", "Team | ~~£12~~ £8* |"),
+        ("<a href='/'>Home</a> &gt; Notes", "[Home](https://site.example/) > Notes"),
+        ("<blockquote><ul><li>Free plan</ul></blockquote>", "> - Free plan"),
         ("<table><tr><td>Free<td>£0<tr><td>Team<td>£8</table>", "| Team | £8 |"),
     ],
 )

@@ -139,6 +139,24 @@ def test_each_suggestion_is_checked_against_the_snapshot(run, fields, piece, fau
     assert data["earlier"] is None
 
 
+def test_a_faithful_quote_of_the_prompt_is_never_called_invented():
+    body = (
+        "<p>Sync <q>works</q><img src='/a.png'> at 10<sup>n</sup>.</p><iframe src='/map'></iframe>"
+        "<ol><li>Set __DIR__*</ol><table><tr><td>Team<td><s>£12</s> £8*<td><ul><li>a<li>b</table>"
+        "<div class='comment-body'><p><b class='fn'>kim</b> <time>Monday</time></p><p>Yes</p></div>"
+    )
+    markup = page(f"<article>{body}</article>")
+    prompt = smallprint.extract(markup, scope="//article").render("prompt")
+    records = [json.loads(line) for line in prompt.split("\n") if line.startswith('{"state"')]
+    items = [record | {"action": "keep", "quote": record["text"]} for record in records]
+    options = {"review": {"suggestions": json.dumps({"suggestions": items})}}
+    config = smallprint.Config.load().override(scope="//article", options=options)
+    output = smallprint.Pipeline(config).run(markup).render("review")
+    shown = json.loads(tree.fromstring(output).get_element_by_id("data").text)["reply"]
+    assert "kim · Monday" in [item["quote"] for item in items]
+    assert [item["faults"] for item in shown["suggestions"]] == [[]] * len(items)
+
+
 @pytest.mark.parametrize(
     ("reply", "status", "message"),
     [

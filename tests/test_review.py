@@ -66,3 +66,11 @@ def test_both_languages_have_every_word_that_the_page_uses():
     used = set(re.findall(r'(?:\bword\(|data-word=|data-label=)"([\w.]+)"', source))
     assert len(used) > 30
     assert used <= words["en"].keys() == words["zh"].keys()
+
+
+def test_links_and_buttons_that_touch_are_shown_apart():
+    body = (
+        "<article><a href='/a'><b>Sofas</b></a><a href='/b'>Beds</a><button>Go</button>on</article>"
+    )
+    (piece,) = data(extract(body))["pieces"]
+    assert (piece["text"], piece["layout"]) == ("SofasBedsGoon", "Sofas Beds Go on")

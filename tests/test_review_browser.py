@@ -139,6 +139,17 @@ def test_fates_differ_by_more_than_colour_and_navigation_is_folded(desk):
     assert desk.tab.locator(".row .words").all_inner_texts() == [DISCLOSURE]
 
 
+def test_struck_words_are_shown_struck_and_the_next_item_is_a_click_away(desk):
+    prices = "🎉 £1<br> <s>£1 2</s> or <span style='text-decoration: line-through'>£9</span>£8"
+    hidden = "<div hidden><script>go()</script><p>Unseen</p></div>"
+    desk.open(page(f"<article><p>{prices}</p>{hidden}</article>"), "--profile", "reference")
+    assert desk.tab.locator(".words s").all_inner_texts() == ["£1 2", "£9"]
+    assert desk.row("£8").locator(".words").inner_text() == "🎉 £1\n£1 2 or £9£8"
+    desk.button("Next item").click()
+    assert desk.tab.locator(".card[aria-current]").inner_text() == "Unseen"
+    assert "Unseen" in desk.tab.locator(".selected .words").all_inner_texts()
+
+
 def test_the_scope_of_a_held_page_can_be_chosen_and_is_carried_forward(desk):
     markup = page("<article id='a'>The teaser</article><article id='b'>The story</article>")
     flags = ("--profile", "reference")

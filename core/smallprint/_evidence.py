@@ -16,6 +16,7 @@ from smallprint._components import Hold, NoticeKind, Span
 from smallprint._decisions import Choice, KeptAs, Verdict
 from smallprint._errors import InputError
 from smallprint._fates import CORE, FATE_NAMES, Fate, Fates, Run
+from smallprint._layout import Layout
 from smallprint.locating import Location, Qualifier
 from smallprint.page._page import Node
 from smallprint.page._prose import inert_texts
@@ -48,7 +49,9 @@ class Piece:
     media: bool = False
     """Shows only pictures or other media."""
     layout: str | None = None
-    """The text with its line breaks, if it has any."""
+    """The text with its line breaks and the gaps between its links, if that differs."""
+    struck: tuple[tuple[int, int], ...] = ()
+    """The slices that are struck through: of `layout`, or of `text` if there is no layout."""
     addresses: tuple[str, ...] = ()
     """Of its links and media, as the page wrote them."""
     tag: str
@@ -173,6 +176,7 @@ class Evidence:
             sizes = {atom: page.atoms.kinds[atom] == AtomKind.MEDIA for atom in sizes}
         linked = sum(size for atom, size in sizes.items() if self._linked[atom])
         anchor = self._anchors.name(start, end)
+        shown = text if media else self._layout.shown(start, end, preformatted=tag in PREFORMATTED)
         return Piece(
             text=text,
             fate=FATE_NAMES[run.fate],
@@ -186,7 +190,8 @@ class Evidence:
             hidden=bool(page.hidden_atoms[start]),
             navigation=2 * linked > sum(sizes.values()),
             media=media,
-            layout=None if media else self._layout(start, end, tag),
+            layout=None if shown == text else shown,
+            struck=self._layout.struck(start, end, shown),
             addresses=tuple(dict.fromkeys(filter(None, map(self._addresses.get, sizes)))),
             tag=tag,
             table_row=page.nodes.parents[block] if tag in ("td", "th") else None,
@@ -194,15 +199,9 @@ class Evidence:
             end=end,
         )
 
-    def _layout(self, start: int, end: int, tag: str) -> str | None:
-        prose, kinds = self._page.atoms.prose, self._page.atoms.kinds
-        if tag in PREFORMATTED:
-            return "".join(prose[start:end]).strip("\n").rstrip()
-        if kinds.find(AtomKind.BREAK, start, end) < 0:
-            return None
-        parts = groupby(range(start, end), lambda atom: kinds[atom] == AtomKind.BREAK)
-        lines = (collapse("".join(prose[atom] for atom in atoms)) for _, atoms in parts)
-        return "\n".join(filter(None, lines))
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout(self._page)
 
     @cached_property
     def _linked(self) -> bytes:

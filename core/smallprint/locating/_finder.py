@@ -11,12 +11,11 @@ from itertools import accumulate, groupby
 from smallprint._components import Span
 from smallprint._errors import ConfigError
 from smallprint._fates import FATE_NAMES, Fate, Fates
-from smallprint.building._styles import STRUCK_CLASSES, TAG_STYLES, with_declarations
-from smallprint.document import Style
 from smallprint.locating._folding import spellings
 from smallprint.locating._haystack import Edge, Haystack, Hit, Point
 from smallprint.locating._model import Location, Match, Qualifier
 from smallprint.locating._qualifiers import Notes
+from smallprint.locating._struck import struck_mask
 from smallprint.page._rules import SOURCE_CODE, AtomKind, collapse
 
 _MOST_MATCHES = 20
@@ -33,7 +32,7 @@ _RANK = {Fate.CONTENT: 0, Fate.NOTICE: 1, Fate.OMITTED: 2}
 class Finder:
     def __init__(self, fates: Fates) -> None:
         self._fates, self._page = fates, fates.page
-        self._notes = Notes(fates.page)
+        self._notes, self._struck = Notes(fates.page), struck_mask(fates.page)
 
     def locate(
         self, quote: str, notices: tuple[Qualifier, ...], within: Span | None, *, nearest: bool
@@ -137,20 +136,11 @@ class Finder:
             fate=FATE_NAMES[self._fate(first)] if len(fates) == 1 else "mixed",
             reason=self._reason(weakest),
             hidden=any(self._page.hidden_atoms[atom] for atom in worded),
-            struck=any(map(self._is_struck, {self._page.atoms.owners[atom] for atom in worded})),
+            struck=any(self._struck[atom] for atom in worded),
             xpath=xpath,
             tail_of=tail_of,
             notes=self._notes.qualifying(inside, sentence),
             start=first,
-        )
-
-    def _is_struck(self, row: int) -> bool:
-        owner = self._page.node(row)
-        return any(
-            TAG_STYLES.get(node.tag) == ("struck", True)
-            or not STRUCK_CLASSES.isdisjoint(node.classes)
-            or with_declarations(Style(), node.get("style") or "").struck
-            for node in (owner, *owner.ancestors())
         )
 
     def _context(self, first: int, last: int, fates: set[Fate]) -> list[int]:

@@ -10,7 +10,16 @@ _QUOTATION_MARKS = frozenset("\"'`´ʼ′″„‚「」『』〝〞〟＂＇")
 _ALIKE = {"−": "-", "。": ".", "、": ","}
 _INVISIBLE = frozenset({"Cc", "Cf", "Zs", "Zl", "Zp", "Pi", "Pf"})
 
-# What a quote picks up when it is copied from Markdown or from HTML source.
+# What a quote picks up when it is copied from our plain text.
+_LABEL = re.compile(
+    r"\[(?:Image|Video|Audio|Attachment|Embedded content)(?:: ([^\[\]]{0,1000}))?\]"
+)
+_PLAIN_MARKS = re.compile(
+    r"""^[ >]{0,32}(?:(?:[-+•]|\d{1,9}[.)])[ ]){1,8}
+    | \[\^?\d{1,4}\]:? | \[hidden\] | (?<!\S)\|(?:\ ---\ \|)*(?!\S) | (?<!\\)~~""",
+    re.VERBOSE | re.MULTILINE,
+)
+# And when it is copied from Markdown or from HTML source.
 _LINK = re.compile(
     r"\[((?:\\.|[^\[\]\\]){0,500})\]\((?:\\.|[^()\s\\]|\([^()\s]{0,200}\)){0,2000}\)"
 )
@@ -19,9 +28,8 @@ _MARKUP = re.compile(
     r"""\\(?P<escaped>[^\w\s]|_)
     | <(?P<address>https?://[^\s<>]{1,2000})>
     | </?[A-Za-z][A-Za-z0-9]{0,20}(?:\s[^<>]{0,500})?/?>
-    | \[\^?\d{1,4}\]:? | \[hidden\] | (?<!\S)(?:\#{1,6}|>|\|(?:\ ---\ \|)*)(?!\S)
-    | ^[ ]{0,16}(?:[-+•]|\d{1,9}[.)])[ ]
-    | :[a-z][a-z_]{1,30}: | \\$ | \*+ | ~~ | (?<![^\W_])_ | _(?![^\W_])""",
+    | (?<!\S)(?:\#{1,6}|>)(?!\S)
+    | :[a-z][a-z_]{1,30}: | \\$ | \*+ | (?<![^\W_])_ | _(?![^\W_])""",
     re.VERBOSE | re.MULTILINE,
 )
 _CLOSING_PUNCTUATION = ".,;:!?…。，；：！？、 \t\r\n" + "".join(_QUOTATION_MARKS) + "“”‘’«»"
@@ -50,8 +58,22 @@ def fold(text: str) -> str:
 
 
 def spellings(quote: str) -> list[str]:
-    """What to look for, in order: as typed, without markup, then without closing punctuation."""
-    unlinked = _LINK.sub(r"\1", _IMAGE.sub("", quote))
-    plain = html.unescape(_MARKUP.sub(r"\g<escaped>\g<address>", unlinked))
-    trimmed = plain.rstrip(_CLOSING_PUNCTUATION).lstrip().removeprefix("…").removeprefix("...")
-    return list(filter(None, dict.fromkeys(map(fold, (quote, plain, trimmed)))))
+    """What to look for, in order: as typed, without markup, then without closing punctuation.
+
+    Marks go in two steps, since a star or an underscore in plain text is the page's own.
+    """
+    bare = _bare(quote, "")
+    if not fold(bare[-1]):
+        bare = _bare(quote, r"\1")  # a picture alone goes by its description
+    trimmed = (
+        text.rstrip(_CLOSING_PUNCTUATION).lstrip().removeprefix("…").removeprefix("...")
+        for text in bare
+    )
+    return list(filter(None, dict.fromkeys(map(fold, (quote, *bare, *trimmed)))))
+
+
+def _bare(quote: str, picture: str) -> tuple[str, str]:
+    """The quote without its links and our own marks, and then without any markup."""
+    unlinked = _LINK.sub(r"\1", _IMAGE.sub(picture, quote))
+    plain = _PLAIN_MARKS.sub("", _LABEL.sub(picture, unlinked))
+    return plain, html.unescape(_MARKUP.sub(r"\g<escaped>\g<address>", plain))

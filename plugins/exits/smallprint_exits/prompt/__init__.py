@@ -11,10 +11,10 @@ import attrs
 
 from smallprint import Result
 from smallprint_exits._language import Language, is_chinese
-from smallprint_exits.prompt._material import material
+from smallprint_exits.prompt._material import material, piece_records
 from smallprint_exits.prompt._reply import Reply, Suggestion, read_reply
 
-__all__ = ["PromptExit", "Reply", "Suggestion", "read_reply"]
+__all__ = ["PromptExit", "Reply", "Suggestion", "piece_records", "read_reply"]
 
 
 @attrs.frozen

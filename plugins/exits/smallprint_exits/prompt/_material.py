@@ -51,6 +51,11 @@ def _records(result: Result) -> Iterator[Record]:
     }
     for item in result.review:
         yield {"review": item.code, "xpath": item.xpath, "message": item.message}
+    yield from piece_records(result)
+
+
+def piece_records(result: Result) -> Iterator[Record]:
+    """The pieces of the page as a model reads them, each with its state, XPath and text."""
     yield from _content(result.document.blocks)
     for note in result.document.footnotes:
         yield from ({**record, "footnote": note.number} for record in _content(note.blocks))

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from itertools import accumulate, groupby
 from typing import Any
 
 import attrs
 
 from smallprint import ConfigError, Match, Piece, Result, Span
-from smallprint_exits.prompt import Reply, Suggestion
+from smallprint_exits.prompt import Reply, Suggestion, piece_records
 
 Data = dict[str, Any]
 
@@ -133,6 +135,8 @@ class _View:
         """A suggestion, the piece that its quote is really in, and what is wrong with it."""
         place = self._evidence.extent(suggestion.xpath)
         match = self._find(suggestion.quote, place) if place else None
+        if match is None and (covered := self.covered(place)) and self._was_shown(suggestion):
+            return attrs.asdict(suggestion) | {"piece": covered[0], "faults": []}
         faults = [] if place else ["locator"]
         if match is None:
             match = self._find(suggestion.quote, None)
@@ -141,6 +145,22 @@ class _View:
             faults.append("state")
         index = None if match is None else self._piece_at(match.start)
         return attrs.asdict(suggestion) | {"piece": index, "faults": faults}
+
+    def _was_shown(self, suggestion: Suggestion) -> bool:
+        """The prompt adds marks of its own, so a faithful quote of it may not be in the page."""
+        quote = "".join(suggestion.quote.split())
+        return bool(quote) and any(
+            quote in text and suggestion.state in ("", state)
+            for state, text in self._prompted.get(suggestion.xpath, ())
+        )
+
+    @cached_property
+    def _prompted(self) -> dict[object, list[tuple[object, str]]]:
+        by_xpath = defaultdict(list)
+        for record in piece_records(self._result):
+            text = "".join(str(record["text"]).split())
+            by_xpath[record["xpath"]].append((record["state"], text))
+        return by_xpath
 
     def _find(self, quote: str, within: Span | None) -> Match | None:
         with suppress(ConfigError):  # an empty quote

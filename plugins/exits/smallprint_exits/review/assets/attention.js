@@ -53,9 +53,11 @@ function doubtGroups() {
     // Messages are in English. Where the interface has its own words for a code, they replace it.
     const explanation = word(`explain.${code}`);
     const cards = doubts.map(({ range, message }) => {
-      const quoted = range && !message.includes(pieces[range[0]].text.slice(0, 40));
       const said = !(explanation && range) && element("span", "message", message);
-      return card(range, null, said, range && (quoted || !said) && excerpt(range[0]));
+      if (!range) return card(null, null, said);
+      const first = indices(range).find((index) => !pieces[index].inert && pieces[index].text) ?? range[0];
+      const repeats = said && message.includes(pieces[first].text.slice(0, 40));
+      return card(range, null, said, !repeats && excerpt(first));
     });
     return group(codeName("doubt", code), cards, explanation);
   });
@@ -139,6 +141,7 @@ function renderAttention() {
   const calm = doubts.length || rest.length ? [] : [element("p", "hint", word("calm"))];
   const ordered = data.held ? [...doubts, ...scopes, ...rest] : [...doubts, ...rest, ...calm, ...scopes];
   byId("attention").replaceChildren(...ordered);
+  byId("next").hidden = !leads.length;
 }
 
 function paintLeads() {

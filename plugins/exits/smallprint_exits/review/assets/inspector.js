@@ -19,7 +19,7 @@ function factsAbout(index) {
   const piece = pieces[index];
   const addresses = (piece.addresses ?? []).slice(0, MOST_ADDRESSES);
   const decider = marks.get(index)?.reviewer;
-  const origin = element("code", "", `(${piece.component}: ${piece.reason})`);
+  const origin = element("code", "", `(${[...new Set([piece.component, piece.reason])].join(": ")})`);
   return [
     fact("reason", codeName("reason", piece.reason), " ", origin),
     fact("locator", element("code", "", piece.xpath)),

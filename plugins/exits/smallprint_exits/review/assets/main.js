@@ -109,6 +109,7 @@ byId("kind").addEventListener("change", (event) => amend({ kind: event.target.va
 byId("note").addEventListener("change", (event) => amend({ note: event.target.value.trim() }));
 byId("search").addEventListener("input", renderText);
 byId("undo").addEventListener("click", undo);
+byId("next").addEventListener("click", KEYS.n);
 byId("save").addEventListener("click", save);
 byId("reviewer").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && !event.isComposing) save();

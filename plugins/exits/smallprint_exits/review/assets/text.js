@@ -22,8 +22,23 @@ let selected = [];
 const selectedPieces = () => [...new Set(selected.flatMap((stop) => stop.pieces))];
 
 function pieceText(index) {
-  const { text, media } = pieces[index];
-  return media ? `[${word("picture")}] ${text}`.trim() : text;
+  const { text, layout, media } = pieces[index];
+  return media ? `[${word("picture")}] ${text}`.trim() : (layout ?? text);
+}
+
+/** The piece's words as nodes. Slices count code points, which a string's indices do not. */
+function styledWords(index) {
+  const [text, { struck }] = [pieceText(index), pieces[index]];
+  if (!struck) return pageWords("words", text);
+  const [characters, words] = [[...text], pageWords("words", "")];
+  const slice = (start, end) => characters.slice(start, end).join("");
+  let at = 0;
+  for (const [start, end] of struck) {
+    words.append(slice(at, start), element("s", "", slice(start, end)));
+    at = end;
+  }
+  words.append(slice(at));
+  return words;
 }
 
 function makeStop(node, covered) {
@@ -51,11 +66,12 @@ function paintRow(index) {
   const shape = /^(h[1-6]|th)$/.test(piece.tag) ? "heading" : piece.tag === "pre" ? "code" : "";
   const selection = row.classList.contains("selected") ? "selected" : "";
   row.className = `row ${fate} ${shape} ${selection} ${piece.hidden ? "hidden-text" : ""}`;
+  row.classList.toggle("navigation", Boolean(piece.navigation));
   row.dataset.mark = mark?.action ?? "";
   const explained = !mark && fate === piece.fate && fate === "omitted" && piece.reason !== "held";
   row.replaceChildren(
     element("span", "fate", word(`fate.${fate}`)),
-    pageWords("words", piece.layout ?? pieceText(index)),
+    styledWords(index),
     element(
       "span",
       "tags",
@@ -71,7 +87,7 @@ function paintRow(index) {
 function makeFold(range) {
   const covered = indices(range);
   const worded = covered.filter((index) => pieces[index].text && !pieces[index].inert);
-  const preview = worded.slice(0, 12).map((index) => pieces[index].text.slice(0, 60));
+  const preview = worded.slice(0, 12).map((index) => (pieces[index].layout ?? pieces[index].text).slice(0, 60));
   const summary = element(
     "summary",
     "row fold",
@@ -94,8 +110,10 @@ function batched(nodes) {
   return batches;
 }
 
+const searchable = (text) => text.toLowerCase().replaceAll(/\s+/g, "");
+
 function renderText() {
-  const sought = byId("search").value.trim().toLowerCase();
+  const sought = searchable(byId("search").value);
   const folding = filter === "all" && !sought;
   const byStart = (ranges) => new Map(folding ? ranges.map((range) => [range[0], range]) : []);
   const [folds, tableRows] = [byStart(data.folds), byStart(data.tableRows)];
@@ -109,7 +127,7 @@ function renderText() {
     } else if (cells) {
       nodes.push(element("div", "cells", ...indices(cells).map(makeRow)));
       index = cells[1] - 1;
-    } else if (FILTERS[filter](index) && pieces[index].text.toLowerCase().includes(sought)) {
+    } else if (FILTERS[filter](index) && (!sought || searchable(pieces[index].text).includes(sought))) {
       nodes.push(makeRow(index));
     }
   }
