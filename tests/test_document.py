@@ -40,6 +40,8 @@ def cases(*pairs):
     ("<h2><img src=/a.png></h2>", f"![]({S}/a.png)"),
     ("<h2>t<div>" + "long " * 70 + "</div></h2>", "## t\n\n" + ("long " * 70).strip()),
     ("<hr>a<hr>", "a"),
+    ("<p><q>a</q></p><h2><q><q>b</q></q></h2><q>c<p>d</p></q>", "“a”\n\n## ““b””\n\n“c\n\nd”"),
+    ("<ul><li><ruby>灯<rt>ひ</rt></ruby></ul><ruby>台<rt>だい</rt></ruby>", "- 灯(ひ)\n\n台(だい)"),
     (
         "<blockquote><p>a</p><blockquote>b</blockquote></blockquote><blockquote></blockquote>",
         "> a\n>\n> > b",

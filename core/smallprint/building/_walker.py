@@ -119,7 +119,7 @@ class _Walker:
         building, end = self._materials.building.value, 0
         for run in self._runs:
             if run.line != self._line:
-                self._flush()
+                self._end_line(run.start)
                 self._line = run.line
             elif run.start != end:
                 self._buffer.keep_apart()
@@ -132,10 +132,14 @@ class _Walker:
                     self._move_to(atoms.owners[atom])
                 if atom >= self._resume_at and fates[atom] == building:
                     self._read_atom(atom)
-        self._flush()
-        while len(self._open) > 1:
-            self._leave()
+        self._end_line(len(fates))
         return self._frames[0].blocks()
+
+    def _end_line(self, next_atom: int) -> None:
+        """What ends with the line is left first, since it may have a bracket to close."""
+        while len(self._open) > 1 and self._nodes.ends[self._open[-1].row] <= next_atom:
+            self._leave()
+        self._flush()
 
     def _move_to(self, row: int) -> None:
         parents, stops = self._nodes.parents, self._nodes.stops
