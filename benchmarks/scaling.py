@@ -1,9 +1,10 @@
 """Checks that ten times the page costs at most 13 times the time and memory.
 
-    python -m benchmarks.scaling [SHAPE...] [--parser P] [--to EXIT]... [--size N]
+    python -m benchmarks.scaling [SHAPE...] [--parser P] [--to EXIT]... [--size N] [--rounds N]
 
-Time is the CPU time from bytes to output, the best of three. Memory is the peak of Python's and
-Lexbor's allocations under tracemalloc; libxml2's tree is outside it.
+Time is the CPU time from bytes to output. A round runs the small page ten times and the large one
+once, so that a busy machine slows both alike, and the median round counts. Memory is the peak of
+Python's and Lexbor's allocations under tracemalloc; libxml2's tree is outside it.
 """
 
 from __future__ import annotations
@@ -13,6 +14,8 @@ import gc
 import time
 import tracemalloc
 from collections.abc import Callable, Sequence
+from functools import partial
+from statistics import median
 
 import smallprint
 
@@ -57,7 +60,7 @@ SHAPES: dict[str, Shape] = {
     "options": repeated("<option>Choice @", "<select>", "</select>"),
     "comments": repeated("word <!-- @ -->", "<p>"),
     "noscripts": repeated(f"<p>{SENTENCE}</p><noscript><img src='/@.png'></noscript>"),
-    "templates": repeated(f"<template><div>@</template><p>{SENTENCE}</p></div>"),
+    "templates": repeated(f"<template><div>@</template><p>{SENTENCE}</p></div></template>"),
     "metas": repeated("<meta name='author' content='Writer @'>"),
     "markup-characters": repeated("*_[`\\&lt;!|~$#(" * 5, "<p>"),
     "one-word": repeated("a" * 500, "<p>"),
@@ -72,23 +75,28 @@ def page(body: str) -> bytes:
     return f"<meta charset=utf-8><title>The bridge</title><main>{opening}{body}</main>".encode()
 
 
-def cost(raw: bytes, parser: str, exits: Sequence[str]) -> tuple[float, int]:
-    """Seconds and bytes."""
+def seconds(work: Callable[[], None], times: int) -> float:
+    """The mean CPU time."""
+    gc.collect()
+    start = time.process_time()
+    for _ in range(times):
+        work()
+    return (time.process_time() - start) / times
 
-    def work() -> float:
-        gc.collect()
-        start = time.process_time()
-        result = smallprint.extract(raw, "https://site.example/", parser=parser)
-        for name in exits:
-            result.render(name)
-        return time.process_time() - start
 
-    seconds = min(work() for _ in range(3))
+def peak_bytes(work: Callable[[], None]) -> int:
+    gc.collect()
     tracemalloc.start()
     work()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return seconds, peak
+    return peak
+
+
+def convert(raw: bytes, parser: str, exits: Sequence[str]) -> None:
+    result = smallprint.extract(raw, "https://site.example/", parser=parser)
+    for name in exits:
+        result.render(name)
 
 
 def main() -> int:
@@ -97,21 +105,26 @@ def main() -> int:
     parser.add_argument("--parser", default="lxml")
     parser.add_argument("--to", action="append", metavar="EXIT", help="default: markdown")
     parser.add_argument("--size", type=int, default=1000, help="units in the smaller page")
+    parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     for name in set(arguments.shapes) - SHAPES.keys():
         parser.error(f"unknown shape {name}")
 
-    too_steep = 0
+    too_steep, exits = 0, arguments.to or ["markdown"]
     print(f"{'shape':<18}{'seconds':>8}{'growth':>8}{'MB':>8}{'growth':>8}")
     for name in arguments.shapes or SHAPES:
         small, large = (
-            cost(page(SHAPES[name](size)), arguments.parser, arguments.to or ["markdown"])
+            partial(convert, page(SHAPES[name](size)), arguments.parser, exits)
             for size in (arguments.size, 10 * arguments.size)
         )
-        slower, larger = large[0] / small[0], large[1] / small[1]
+        small()
+        rounds = [(seconds(small, 10), seconds(large, 1)) for _ in range(arguments.rounds)]
+        slower = median(long / short for short, long in rounds)
+        time_taken, memory = median(long for _, long in rounds), peak_bytes(large)
+        larger = memory / peak_bytes(small)
         steep = max(slower, larger) > MOST_GROWTH
         too_steep += steep
-        figures = f"{large[0]:>8.2f}{slower:>8.1f}{large[1] / 1e6:>8.1f}{larger:>8.1f}"
+        figures = f"{time_taken:>8.2f}{slower:>8.1f}{memory / 1e6:>8.1f}{larger:>8.1f}"
         print(f"{name:<18}{figures}{'  too steep' * steep}", flush=True)
     return 1 if too_steep else 0
 
