@@ -145,7 +145,7 @@ def test_struck_words_are_shown_struck_and_the_next_item_is_a_click_away(desk):
     desk.open(page(f"<article><p>{prices}</p>{hidden}</article>"), "--profile", "reference")
     assert desk.tab.locator(".words s").all_inner_texts() == ["£1 2", "£9"]
     assert desk.row("£8").locator(".words").inner_text() == "🎉 £1\n£1 2 or £9£8"
-    desk.button("Next item").click()
+    desk.button("Next").click()
     assert desk.tab.locator(".card[aria-current]").inner_text() == "Unseen"
     assert "Unseen" in desk.tab.locator(".selected .words").all_inner_texts()
 
