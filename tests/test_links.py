@@ -6,7 +6,19 @@ import pytest
 
 import smallprint
 from pages import URL, article, codes, markdown, page, report
-from smallprint import Config, Pipeline, Resolution, Snapshot, dump_json
+from smallprint import (
+    Config,
+    LimitError,
+    Limits,
+    Link,
+    Pipeline,
+    PluginError,
+    Resolution,
+    Snapshot,
+    dump_json,
+)
+from smallprint._urls import is_private, relative_address
+from smallprint.testing import run
 
 BASES = "<base target=_top><base href='/v2/'><base href='https://mirror.example/'>"
 HREFS = ["href='a.html'", "href=''", "", "href='//u:p@site.example/'", "href='ftp://site.example/'"]
@@ -167,3 +179,86 @@ def test_links_are_those_of_the_scope_and_a_held_page_lists_its_bases():
     assert [link.href for link in smallprint.extract(source, URL, "reference").links] == ["a", "b"]
     held = report(smallprint.extract(source.replace("main", "div"), URL, "reference"), "links")
     assert (len(held["bases"]), held["links"]) == (1, [])
+
+
+def test_the_root_of_the_scope_may_be_a_link_and_a_link_beside_it_is_outside():
+    source = page("<a href=n></a><a href=a id=i>x<b>y</b></a><a href=f></a>")
+    (link,) = smallprint.extract(source, scope="//a[2]").links
+    assert link == Link("/html/body/a[2]", "a", "xy", "i")
+
+
+@attrs.frozen
+class Scripted:
+    """Does what a link's label tells it to."""
+
+    def resolve(self, page, link):
+        if link.text == "raise":
+            raise SystemExit("gave up")
+        return {
+            "string": "https://a.example/",
+            "script": Resolution("candidate", "javascript:x"),
+            "refuse": Resolution("refused"),
+        }.get(link.text)
+
+
+def test_the_first_answer_wins_and_is_shown_only_if_it_is_a_web_address():
+    links = " ".join(f"<a href=/a>{label}</a>" for label in ("script", "refuse", "pass"))
+    result = run(f"<main>{links}</main>", Scripted(), url=URL, profile="reference")
+    assert result.render("markdown") == "script refuse [pass](https://site.example/a)\n"
+
+
+@pytest.mark.parametrize(
+    ("label", "message"), [("raise", "gave up"), ("string", "it returned str, not a Resolution")]
+)
+def test_a_resolver_that_fails_is_named(label, message):
+    with pytest.raises(PluginError, match=f"link resolver.*{message}"):
+        run(f"<main><a>{label}</a></main>", Scripted(), url=URL, profile="reference")
+
+
+def test_with_no_resolver_links_stay_as_written():
+    config = attrs.evolve(Config.load("reference"), link_resolvers=())
+    result = Pipeline(config).run(Snapshot.from_bytes("<main><a href=a>b</a></main>", URL))
+    assert result.render("markdown") == "[b](a)\n"
+
+
+@pytest.mark.parametrize(
+    ("host", "private"),
+    [
+        *((host, True) for host in ["localhost", "nas1", "a.local", "a.lan.", "a.home.arpa"]),
+        *((host, True) for host in ["10.0.0.1:80", "100.64.0.1", "[::1]", "[fe80::a]"]),
+        ("[::ffff:6440:1]", True),
+        *((host, False) for host in ["a.example", "a.example.", "local.example", "a.example1"]),
+        *((host, False) for host in ["1.2.3.4", "[2a00::a]", "[::ffff:102:304]"]),
+    ],
+)
+def test_which_hosts_are_private(host, private):
+    assert is_private(f"http://{host}/") == private
+
+
+def test_what_is_no_web_address_is_not_public():
+    assert is_private("")
+
+
+def test_an_address_with_a_scheme_is_never_relative():
+    assert [relative_address(href) for href in ("https://a.example/", "https:a")] == [None, None]
+
+
+def test_a_relative_address_loses_its_control_characters():
+    assert relative_address(" ../a\n\x1bb ") == "../ab"
+
+
+@pytest.mark.parametrize("url", [None, URL])
+def test_a_base_is_evidence_even_where_it_has_no_effect(url):
+    assert [base["xpath"] for base in links_report("<base>", url)["bases"]] == ["/html/head/base"]
+
+
+@pytest.mark.parametrize("url", [None, URL])
+def test_each_link_repeats_its_label_and_the_base(url):
+    def extract(limit):
+        config = Config.load("reference").override(limits=Limits(repeated_characters=limit))
+        return Pipeline(config).run(Snapshot.from_bytes("<main><a>ab</a><a>cde</a></main>", url))
+
+    repeated = len("abcde") + 2 * len(url or "")
+    assert len(extract(repeated).links) == 2
+    with pytest.raises(LimitError):
+        extract(repeated - 1)

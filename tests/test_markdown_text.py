@@ -5,6 +5,8 @@ import html
 import pytest
 
 from pages import article, markdown, rendered
+from smallprint.document import Label, Math, Media, NoteReference, Style, Text
+from smallprint_exits.markdown import MarkdownWriter, escape
 
 
 @pytest.mark.parametrize(
@@ -64,6 +66,12 @@ def test_what_could_open_a_structure_is_escaped(text, written):
         ("是<i>“重点”</i> a<s>（x）</s>b", "是<em>“重点”</em> a<del>（x）</del>b"),
         ("<b>a</b><i>b</i>", "<strong>a</strong><em>b</em>"),
         ("<b>a<i>b</i>c</b>", "**a<em>b</em>c**"),
+        ("<b>a<i>b</i> c <i>d</i>e</b>", "**a<em>b</em> c <em>d</em>e**"),
+        ("x<i>a.</i> x<i>.a</i>", "x*a.* x<em>.a</em>"),
+        ("x<i>1</i>y x<i>e\u0301</i>y", "x*1*y x*e\u0301*y"),
+        ("“<i>(a)</i>” +<i>(b)</i>+", "“*(a)*” +*(b)*+"),
+        ("a! <code>b|c</code>(d)", "a! `b|c`(d)"),
+        ("a!<code>b</code>", "a!`b`"),
         ("<b>a (<i>b</i>) c</b>", "**a (*b*) c**"),
         ("x<b><i>a</i></b>", "x<strong><em>a</em></strong>"),
         ("<b>€</b>5 <b>a</b>€", "<strong>€</strong>5 **a**€"),
@@ -97,6 +105,50 @@ def test_what_could_open_a_structure_is_escaped(text, written):
 )
 def test_inline_markup(markup, written):
     assert markdown(f"<p>{markup}</p>") == written
+
+
+def written(*inlines):
+    return MarkdownWriter().paragraph([Text(i) if isinstance(i, str) else i for i in inlines])
+
+
+def test_our_labels_are_text_too_but_a_bracketed_word_needs_no_escape():
+    assert written(Label("[hidden] "), "a") == "[hidden] a"
+    assert written("a^", Label("[hidden] "), "b") == "a\\^[hidden] b"
+    assert written(Label("[x] "), "a ", Label("Note", bold=True)) == "\\[x\\] a **Note**"
+
+
+def test_a_reference_or_a_medium_does_not_combine_with_its_neighbours():
+    note = NoteReference(1)
+    assert written(note, ": a", note, "(b)", note, "c") == "[^1]\\: a[^1]\\(b)[^1]c"
+    assert written("a!", note) == "a\\![^1]"
+    assert written("a!", Media("video", "/v")) == "a\\![Video](/v)"
+
+
+@pytest.mark.parametrize(
+    ("inlines", "source"),
+    [
+        (["1 $ a ", Math("x"), " 1"], "1 \\$ a $x$ 1"),
+        (["a $", Math("x"), " b"], "a \\$$`x`$ b"),
+        ([Math("x"), "2 b"], "$`x`$2 b"),
+        ([Math("x"), Math("y")], "$`x`$$`y`$"),
+        ([Math("x"), " a $"], "$x$ a \\$"),
+    ],
+)
+def test_math_beside_a_dollar_sign_or_before_a_digit_takes_backticks(inlines, source):
+    assert written(*inlines) == source
+
+
+def test_escape_takes_dollar_signs_for_math_unless_told_otherwise():
+    assert (escape("$5"), escape("$5", dollars=False)) == ("\\$5", "$5")
+
+
+def test_whitespace_moves_out_of_emphasis_across_runs():
+    bold, both = Style(bold=True), Style(bold=True, italic=True)
+    spaces = Text("\xa0", both), Text("\u2003", bold)
+    assert written("a", *spaces, "b") == "a\xa0\u2003b"
+    assert written("a", *spaces, Text(" b ", Style(bold=True, link="/b")), *spaces, "c") == (
+        "a\xa0\u2003 **[b](/b)** \xa0\u2003c"
+    )
 
 
 def test_a_heading_keeps_its_last_hash_and_stays_one_line():

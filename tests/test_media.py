@@ -3,7 +3,7 @@
 import pytest
 
 from pages import URL, article, left_out, page
-from smallprint import Config, Pipeline, Snapshot
+from smallprint import Config, LimitError, Limits, Pipeline, Snapshot
 from smallprint.document import Math, Media, Text
 
 S = "https://site.example"
@@ -38,6 +38,8 @@ def addresses(markup, url=URL):
         ("<img srcset='/a 0.5x, /b'>", "/b"),
         ("<img srcset=', /a 0.5x, ,'>", "/a"),
         ("<picture><source><source srcset=/a><source><img></picture>", "/a"),
+        ("<picture><source srcset=/a><img src=''></picture>", "/a"),
+        ("<audio><source src=/a></audio><video></video>", "/a"),
         ("<picture><source srcset=/a><img src=/b></picture>", "/b"),
         ("<video><track src=/a.vtt><source src=/a></video>", "/a"),
         ("<video></video><div><source src=/a></div><img src=/b>", "/b"),
@@ -58,7 +60,6 @@ def test_without_a_base_an_address_stays_as_written():
     [
         ("<img src=/spacer.gif> <noscript><img src=/a></noscript>", ["/a"]),
         ("<img src=/a><noscript><img src=/b></noscript>", ["/a"]),
-        ("<img src=/a><noscript><i><b><u><img src=/b></u></b></i></noscript>", ["/a"]),
         ("<img src=/a><img src=/b><noscript><img src=/c></noscript>", ["/a", "/b"]),
         ("<img src=/a><br><noscript><img src=/b></noscript>", ["/a"]),
         ("<noscript><img src=/a><img src=/b></noscript>", ["/a", "/b"]),
@@ -66,6 +67,36 @@ def test_without_a_base_an_address_stays_as_written():
 )
 def test_a_lazy_image_and_its_noscript_copy_are_one_picture(markup, found):
     assert addresses(markup) == found
+
+
+@pytest.mark.parametrize(
+    ("markup", "filler", "most", "near", "far"),
+    [
+        ("<video>{}<source src=/a></video>", "<i></i>", 19, ["/a"], []),
+        ("<img src=/a>{}<noscript><img src=/b></noscript>", "<br>", 5, ["/a"], ["/a", "/b"]),
+        ("<img src=/a><noscript>{}<img src=/b></noscript>", "<i>", 3, ["/a"], ["/a", "/b"]),
+    ],
+)
+def test_the_search_for_a_source_or_a_copy_is_bounded(markup, filler, most, near, far):
+    assert addresses(markup.format(filler * most)) == near
+    assert addresses(markup.format(filler * (most + 1))) == far
+
+
+def test_only_the_last_200_characters_of_an_address_can_name_a_placeholder():
+    named, buried = ("/" + "spacer.gif?".ljust(length, "x") for length in (200, 201))
+    assert addresses(f"<img src='{named}' srcset=/a>") == ["/a"]
+    assert addresses(f"<img src='{buried}' srcset=/a>") == [buried]
+
+
+def test_each_remote_picture_repeats_the_base():
+    def extract(markup):
+        limits = Limits(repeated_characters=2 * len(URL))
+        config = Config.load().override(scope="//body", limits=limits)
+        return Pipeline(config).run(Snapshot.from_bytes(page(f"Look.{markup}"), URL))
+
+    assert not extract(f"<img src=/a><img src='{PNG}'>" * 2).held
+    with pytest.raises(LimitError):
+        extract("<img src=/a>" * 3)
 
 
 def test_words_between_two_pictures_make_them_two():

@@ -102,21 +102,15 @@ class Fates:
 
     def runs(self, wanted: Iterable[Fate] = Fate) -> Iterator[Run]:
         """The runs of every line that have one of these fates, in document order."""
-        fates, cause_of, wanted = self.of, self._cause_of, frozenset(wanted)
-        only = int(min(wanted)) if len(wanted) == 1 else None
+        wanted = frozenset(wanted)
         for index, (start, end, _, _) in enumerate(self.page.lines):
-            if only is not None and fates.find(only, start, end) < 0:
+            if wanted.isdisjoint(fates := self.of[start:end]):
                 continue
-            fate, cause, size = fates[start], cause_of[start], end - start
-            if size == 1 or fates.count(fate, start, end) == size == cause_of[start:end].count(
-                cause
-            ):
-                if fate in wanted:
-                    yield Run(start, end, fate, cause, index)
+            causes = self._cause_of[start:end]
+            if fates.count(fates[0]) == causes.count(causes[0]) == len(fates):
+                yield Run(start, end, fates[0], causes[0], index)
                 continue
-            for (fate, cause), group in groupby(
-                zip(fates[start:end], cause_of[start:end], strict=True)
-            ):
+            for (fate, cause), group in groupby(zip(fates, causes, strict=True)):
                 size = len(list(group))
                 if fate in wanted:
                     yield Run(start, start + size, fate, cause, index)

@@ -32,12 +32,10 @@ def is_private(url: str) -> bool:
     """Whether a parsed web address points into the reader's own machine or network."""
     match = _HOST.match(url)
     host = (match[1] or match[2]).rstrip(".") if match else ""
-    if host[-1:].isalpha() and ":" not in host:
-        return "." not in host or host.endswith(_LOCAL_SUFFIXES)
     try:
         address = ipaddress.ip_address(host)
     except ValueError:
-        return "." not in host
+        return "." not in host or host.endswith(_LOCAL_SUFFIXES)
     return not (getattr(address, "ipv4_mapped", None) or address).is_global
 
 

@@ -58,7 +58,6 @@ class InlineBuffer:
         """Empty the buffer, trimming the edges of each of its lines."""
         self._close_run()
         inlines, self._inlines = self._inlines, []
-        self._after_space, self._gap = True, False
         taken: list[Inline] = []
         for inline in inlines:
             if isinstance(inline, LineBreak):

@@ -77,9 +77,9 @@ class MediaReader:
         self, row: int, kind: MediaKind, label: str, link: str | None, written: list[str]
     ) -> Media | str:
         xpath = self._page.locator(row)
-        written.sort(key=_rank)
+        written.sort(key=_is_stand_in)
         url = next(filter(None, map(self._resolve, written)), None)
-        saved = self._saved([*written, url or ""]) if kind == "image" else None
+        saved = self._saved([*written, url] if url else written) if kind == "image" else None
         if saved and url and _PLACEHOLDER.search(url):
             url = None
         if url is None and (
@@ -128,7 +128,7 @@ class MediaReader:
             if address in self._materials.images:
                 return self._materials.images[address]
         # Beside a real address, an embedded image is only its blurred preview.
-        for address in addresses if not addresses or _rank(addresses[0]) else ():
+        for address in addresses if addresses and _is_stand_in(addresses[0]) else ():
             if address.startswith("data:image/") and not _is_empty_canvas(address):
                 try:
                     parsed = parse_data_uri(address)
@@ -142,13 +142,12 @@ class MediaReader:
         page, atoms = self._page, self._page.atoms
         for atom in range(page.nodes.ends[row], len(atoms.prose))[:6]:
             if atoms.prose[atom].strip():
-                break
+                return None
             if atoms.kinds[atom] == AtomKind.MEDIA:
                 other = atoms.owners[atom]
                 above = self._materials.ancestors(other, 4)
-                if any(page.nodes.tags[node] == "noscript" and node > row for node in above):
-                    return other
-                break
+                inert = any(page.nodes.tags[node] == "noscript" and node > row for node in above)
+                return other if inert else None
         return None
 
     def _is_pixel(self, row: int) -> bool:
@@ -157,9 +156,9 @@ class MediaReader:
         return not lazy and all(size in ("0", "1", "0px", "1px") for size in sizes)
 
 
-def _rank(address: str) -> int:
-    """A real picture beats a placeholder."""
-    return 1 if address.startswith("data:") else 2 if _PLACEHOLDER.search(address[-200:]) else 0
+def _is_stand_in(address: str) -> bool:
+    """A real picture beats a placeholder or an embedded preview."""
+    return address.startswith("data:") or bool(_PLACEHOLDER.search(address[-200:]))
 
 
 def _is_empty_canvas(address: str) -> bool:

@@ -45,14 +45,14 @@ class InlineWriter:
                 case Text():
                     yield inline.style, inline.text
                 case Label() if _NO_LINK.fullmatch(inline.text):
-                    yield _PLAIN, Token(inline.text, "link")
+                    yield _PLAIN, Token(inline.text)
                 case Label():
                     yield _BOLD if inline.bold else _PLAIN, inline.text
                 case Math():
                     edges = _edge(inlines, index - 1, -1), _edge(inlines, index + 1, 0)
                     yield _PLAIN, Token(self._verbatim(self.math(inline.tex, *edges)))
                 case Media():
-                    yield _PLAIN, Token(self.media(inline, self.dollars), "link")
+                    yield _PLAIN, Token(self.media(inline, self.dollars))
                 case NoteReference():
                     yield _PLAIN, Token(f"[^{inline.number}]", "reference")
                 case _:
@@ -87,7 +87,7 @@ class InlineWriter:
             if [text for _, text in inner] == [link] and _BARE_ADDRESS.fullmatch(link):
                 tokens.append(Token(f"<{link}>"))
             elif inner:
-                tokens.append(Token(f"[{join(self._leaves(inner))}]({destination(link)})", "link"))
+                tokens.append(Token(f"[{join(self._leaves(inner))}]({destination(link)})"))
             tokens.append(after)
         return tokens
 

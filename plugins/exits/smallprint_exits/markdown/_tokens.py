@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 class Token(NamedTuple):
     text: str
-    role: Literal["text", "link", "reference", "open", "close"] = "text"
+    role: Literal["text", "reference", "open", "close"] = "text"
     tag: str = ""
     """For a delimiter, the element to write where the delimiter would not work."""
 
@@ -35,10 +35,11 @@ def join(tokens: list[Token]) -> str:
 def _keep_apart(tokens: list[Token], parts: list[str], index: int) -> None:
     """`![` would be an image, `^[` an Obsidian footnote, and `[^1](` or `[^1]:` no reference."""
     before, token = parts[index - 1], tokens[index]
-    if token.role != "text" and token.text[0] == "[":
+    # A bracket of the page's own has been escaped by now.
+    if token.text.startswith("["):
         if before.endswith(("!", "^")):
             parts[index - 1] = f"{before[:-1]}\\{before[-1]}"
-    elif tokens[index - 1].role == "reference" and token.text[0] in "(:":
+    elif tokens[index - 1].role == "reference" and token.text.startswith(("(", ":")):
         parts[index] = "\\" + token.text
 
 
@@ -69,4 +70,4 @@ def _is_punctuation(char: str) -> bool:
 
 def _is_letter(char: str) -> bool:
     """Parsers disagree on whether symbols are punctuation, so a symbol counts as neither."""
-    return unicodedata.category(char)[0] in "LNM"
+    return unicodedata.category(char).startswith(("L", "N", "M"))

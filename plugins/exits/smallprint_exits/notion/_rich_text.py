@@ -12,7 +12,6 @@ from smallprint.document import (
     Label,
     Math,
     Media,
-    NoteReference,
     Style,
     Text,
     inline_text,
@@ -105,13 +104,11 @@ def _run(inline: Inline, link: str | None) -> _Run:
             return _Run(inline.text, _Look(("bold",) if inline.bold else ()))
         case Math():
             return _Run(inline.tex, None if fits_equation(inline.tex) else _Look(("code",)))
-        case NoteReference():
-            return _Run(f"[{inline.number}]")
         case Media():
             # Other exits show the picture itself here, and no word.
             added = inline.kind == "image" and bool(inline.url) and not inline.label
             return _Run(media_name(inline), _Look(link=link, added=added))
-    return _Run(inline_text((inline,), labels=True))
+    return _Run(inline_text((inline,)))
 
 
 def fits_equation(tex: str) -> bool:

@@ -1,0 +1,1 @@
+"""Mutation testing of the modules on which the exits' agreement rests."""
