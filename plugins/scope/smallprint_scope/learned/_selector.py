@@ -1,4 +1,4 @@
-"""The component that turns the chosen lines into a scope."""
+"""The component that users choose as `learned`."""
 
 from __future__ import annotations
 
@@ -14,14 +14,15 @@ class LearnedScope:
     model: str | None = None
     """The path of weights to use instead of the built-in ones."""
 
+    def __attrs_post_init__(self) -> None:
+        if self.model is not None:
+            from smallprint_scope.learned._model import load_model
+
+            load_model(self.model)
+
     def select(self, page: Page) -> Scope | Hold | None:
-        lines = page.lines
-        if not any(line.text for line in lines):
-            return None
-        for landmarks in (page.find("article"), page.find("main")):
-            if len(landmarks) == 1 and landmarks[0].text:
-                start, end = landmarks[0].start, landmarks[0].end
-                lines = tuple(line for line in lines if line.start < end and line.end > start)
-                break
-        root = page.node(page.enclosing(lines[0].start, lines[-1].end))
-        return Scope(root, lines, reason="furniture")
+        # numpy is slow to import, and a run that chooses another selector does not need it.
+        from smallprint_scope.learned._choice import choose_scope
+        from smallprint_scope.learned._model import load_model
+
+        return choose_scope(page, load_model(self.model))

@@ -1,0 +1,158 @@
+"""Cross-validate smallprint by host, beside other extractors.
+
+    python -m benchmarks.accuracy CORPUS [--parser NAME] [--alone] [--models DIR]
+
+Each page goes through the whole `auto` pipeline, with a content model and small-print weights
+that were trained without its site. The other extractors are not trained, and see every page.
+"""
+
+from __future__ import annotations
+
+import argparse
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
+
+import attrs
+from tqdm import tqdm
+
+import smallprint
+from benchmarks import corpus, metadata, small_print
+from benchmarks.content.train import Trainer
+from benchmarks.notices import train as notices
+
+
+class Output(NamedTuple):
+    text: str
+    notices: str = ""
+    fields: dict[str, str | None] | None = None
+    unsure: bool = False
+
+
+Extractor = Callable[[corpus.Sample], Output]
+
+
+def train_folds(folder: Path, models: Path) -> None:
+    """Write a pair of models for each fold, unless it is there already."""
+    missing = [fold for fold in range(corpus.FOLDS) if not (models / f"{fold}.json").exists()]
+    if not missing:
+        return
+    trainer = Trainer(corpus.pages(folder))
+    passages = list(notices.corpus_examples(folder))
+    for fold in tqdm(missing, "training", disable=None):
+        trainer.train(without=fold).save(models / f"{fold}.npz")
+        seen = [passage for passage in passages if corpus.fold(f"//{passage.site}") != fold]
+        notices.fit([*seen, *notices.written_examples()]).save(models / f"{fold}.json")
+
+
+def cross_validated(models: Path, parser: str) -> Extractor:
+    base = smallprint.Config.load("auto").override(parser=parser)
+    pipelines = []
+    for fold in range(corpus.FOLDS):
+        options = {
+            "learned": {"model": str(models / f"{fold}.npz")},
+            "small-print": {"model": str(models / f"{fold}.json")},
+        }
+        pipelines.append(smallprint.Pipeline(attrs.evolve(base, options=options)))
+
+    def extract(sample: corpus.Sample) -> Output:
+        snapshot = smallprint.Snapshot.from_bytes(sample.marked, sample.url)
+        result = pipelines[corpus.fold(sample.url)].run(snapshot)
+        return Output(
+            result.text,
+            "\n".join(notice.text for notice in result.notices),
+            {field: getattr(result.metadata, field) for field in metadata.FIELDS},
+            any(item.code == "uncertain-scope" for item in result.review),
+        )
+
+    return extract
+
+
+def with_trafilatura(sample: corpus.Sample) -> Output:
+    import trafilatura
+
+    text = trafilatura.extract(sample.html, url=sample.url)
+    return Output(text or "", fields=metadata.trafilatura_fields(sample))
+
+
+def with_resiliparse(sample: corpus.Sample) -> Output:
+    from resiliparse.extract.html2text import extract_plain_text
+
+    return Output(extract_plain_text(sample.html, main_content=True, alt_texts=False))
+
+
+def with_readability(sample: corpus.Sample) -> Output:
+    from lxml import html
+    from readability.readability import Document, Unparseable
+
+    try:
+        summary = Document(sample.html).summary()
+    except Unparseable:
+        return Output("")
+    return Output(" ".join(html.fromstring(summary).itertext()))
+
+
+def measure(extract: Extractor, samples: Sequence[corpus.Sample], folder: Path) -> dict[str, float]:
+    labels = corpus.small_print(folder)
+    scores: dict[str, list[float]] = defaultdict(list)
+    tallies: dict[str, small_print.Tally] = defaultdict(small_print.Tally)
+    for sample in tqdm(samples, disable=None, leave=False):
+        output = extract(sample)
+        f1 = corpus.content_score(output.text, sample).f1
+        scores[f"{sample.corpus} F1"].append(f1)
+        scores[f"{sample.corpus} F1, {sample.kind}"].append(f1)
+        if output.unsure:
+            scores["F1 where unsure"].append(f1)
+        scores["pages where unsure"].append(output.unsure)
+        if output.fields is not None:
+            for field, right in metadata.score(sample, **output.fields).items():
+                scores[f"{field} right"].append(right)
+        if (lines := labels.get((sample.corpus, sample.id))) is not None:
+            tally = small_print.score(sample, lines, output.text, output.notices)
+            tallies[""] += tally
+            if corpus.fold(sample.url) in small_print.UNREAD_FOLDS:
+                tallies[", unread folds"] += tally
+    if "F1 where unsure" not in scores:
+        del scores["pages where unsure"]
+    figures = {name: mean(values) for name, values in sorted(scores.items(), reverse=True)}
+    for suffix, tally in tallies.items():
+        figures[f"small print kept{suffix}"] = tally.recall
+        if tally.notice_words:
+            figures[f"precision of notices{suffix}"] = tally.precision
+    return figures
+
+
+def table(columns: dict[str, dict[str, float]]) -> Iterator[str]:
+    yield f"| | {' | '.join(columns)} |"
+    yield "|---" * (len(columns) + 1) + "|"
+    for name in columns["smallprint"]:
+        cells = (f"{column[name]:.3f}" if name in column else "" for column in columns.values())
+        yield f"| {name} | {' | '.join(cells)} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Cross-validate smallprint by host.")
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--parser", default="lxml")
+    parser.add_argument("--alone", action="store_true", help="leave out the other extractors")
+    parser.add_argument("--models", type=Path, help="keep the folds' models here, and reuse them")
+    arguments = parser.parse_args()
+    samples = list(corpus.pages(arguments.corpus))
+    with tempfile.TemporaryDirectory() as scratch:
+        models = arguments.models or Path(scratch)
+        models.mkdir(parents=True, exist_ok=True)
+        train_folds(arguments.corpus, models)
+        extractors = {"smallprint": cross_validated(models, arguments.parser)}
+        if not arguments.alone:
+            extractors["trafilatura"] = with_trafilatura
+            extractors["resiliparse"] = with_resiliparse
+            extractors["readability-lxml"] = with_readability
+        columns = {name: measure(x, samples, arguments.corpus) for name, x in extractors.items()}
+    print("\n".join(table(columns)))
+
+
+if __name__ == "__main__":
+    main()

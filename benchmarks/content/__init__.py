@@ -1,0 +1,1 @@
+"""Trains the model that finds the main content."""

@@ -1,0 +1,111 @@
+"""Fits the linear weights of words in markup, in text and in the page as a whole."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy import optimize, sparse
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.content.examples import KINDS, Example
+from smallprint_scope.learned._arrays import Array, running, sigmoid, spread
+from smallprint_scope.learned._evidence import MARKUP_ROLES, TEXT_ROLES, Bags
+from smallprint_scope.learned._lexicon import Lexicon
+from smallprint_scope.learned._model import Lexicons
+from smallprint_scope.learned._tokens import SLOT_BITS
+
+# A word seen on fewer sites names a site, and says nothing of the next one.
+_FEWEST_SITES = 3
+_MARKUP_PENALTY, _TEXT_PENALTY = 1.5, 0.2
+_STEPS = 40
+
+
+def fit_lexicons(examples: Sequence[Example]) -> Lexicons:
+    return Lexicons(
+        _fit_lines(examples, lambda e: e.evidence.markup, MARKUP_ROLES, _MARKUP_PENALTY),
+        _fit_lines(examples, lambda e: e.evidence.text, TEXT_ROLES, _TEXT_PENALTY),
+        _fit_genre(examples),
+    )
+
+
+def _vocabulary(examples: Sequence[Example], slots: Sequence[Array]) -> tuple[Array, Array]:
+    """The slots that enough sites use, and each slot's place among them or -1."""
+    by_site: dict[str, list[Array]] = {}
+    for example, own in zip(examples, slots, strict=True):
+        by_site.setdefault(example.site, []).append(own)
+    sites = np.zeros(1 << SLOT_BITS, np.int32)
+    for own_slots in by_site.values():
+        sites[np.concatenate(own_slots)] += 1  # once, however often a slot repeats
+    known = np.flatnonzero(sites >= _FEWEST_SITES)
+    places = np.full(len(sites), -1, np.int32)
+    places[known] = np.arange(len(known))
+    return known, places
+
+
+def _matrix(rows: Array, columns: Array, values: Array, shape: tuple[int, int]) -> sparse.csr_array:
+    known = columns >= 0
+    entries = values[known].astype(np.float32), (rows[known], columns[known])
+    return sparse.csr_array(entries, shape=shape)
+
+
+def _fit_lines(
+    examples: Sequence[Example], bags_of: Callable[[Example], Bags], roles: int, penalty: float
+) -> Lexicon:
+    """Logistic regression in which a word has a weight for each role and one that they share."""
+    pages = [bags_of(example) for example in examples]
+    known, places = _vocabulary(examples, [page.slots for page in pages])
+    bags = _join(pages, [len(example.labels) for example in examples])
+    shape = len(bags.scales), len(known)
+    words = _matrix(bags.owners, places[bags.slots], bags.scales[bags.owners], shape)
+    labels = np.concatenate([example.labels for example in examples])
+    weights = np.concatenate([example.weights for example in examples])
+    cells = bags.used * roles + bags.roles
+    mixing = np.vstack([np.eye(roles), np.ones(roles)]).astype(np.float32)
+
+    def loss(flat: Array) -> tuple[float, Array]:
+        table = flat[1:].reshape(-1, roles + 1).astype(np.float32)
+        values = (words @ (table @ mixing)).ravel()[cells] * bags.strengths
+        logits = spread(bags.firsts, bags.stops, len(labels), values) + flat[0]
+        errors = running(weights * (sigmoid(logits) - labels))
+        by_use = (errors[bags.stops] - errors[bags.firsts]) * bags.strengths
+        by_bag = np.bincount(cells, by_use, shape[0] * roles).reshape(-1, roles)
+        slope = (words.T @ by_bag.astype(np.float32)) @ mixing.T + penalty * table
+        cost = weights @ (np.logaddexp(0, logits) - labels * logits)
+        return cost + penalty / 2 * flat[1:] @ flat[1:], np.append(errors[-1], slope)
+
+    start = np.zeros(1 + len(known) * (roles + 1))
+    found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS})
+    table = found.x[1:].reshape(-1, roles + 1) @ mixing
+    return Lexicon(known, table.astype(np.float16), found.x[:1])
+
+
+def _join(pages: Sequence[Bags], sizes: Sequence[int]) -> Bags:
+    """The bags of many pages as those of one."""
+    bag_starts = np.cumsum([0, *(len(page.scales) for page in pages[:-1])])
+    line_starts = np.cumsum([0, *sizes[:-1]])
+    shifted = (
+        page._replace(
+            owners=page.owners + bag,
+            used=page.used + bag,
+            firsts=page.firsts + line,
+            stops=page.stops + line,
+        )
+        for page, bag, line in zip(pages, bag_starts, line_starts, strict=True)
+    )
+    return Bags(*map(np.concatenate, zip(*shifted, strict=True)))
+
+
+def _fit_genre(examples: Sequence[Example]) -> Lexicon:
+    slots = [example.evidence.genre for example in examples]
+    known, places = _vocabulary(examples, slots)
+    sizes = np.array([len(own) for own in slots])
+    rows = np.arange(len(slots)).repeat(sizes)
+    shape = len(slots), len(known)
+    words = _matrix(rows, places[np.concatenate(slots)], sizes[rows] ** -0.5, shape)
+    model = LogisticRegression(C=30, max_iter=100, tol=1e-3)
+    model.fit(words, [example.kind for example in examples])
+    # A kind that the corpus lacks is never predicted.
+    weights, bias = np.zeros((len(known), len(KINDS)), np.float16), np.full(len(KINDS), -20.0)
+    weights[:, model.classes_], bias[model.classes_] = model.coef_.T, model.intercept_
+    return Lexicon(known, weights, bias)

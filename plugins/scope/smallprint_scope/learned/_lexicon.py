@@ -1,0 +1,49 @@
+"""The first stage: linear weights on hashed words."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import attrs
+import numpy as np
+
+from smallprint_scope.learned._arrays import Array, spread
+from smallprint_scope.learned._evidence import Bags
+from smallprint_scope.learned._tokens import SLOT_BITS
+
+
+@attrs.frozen(eq=False, slots=False)
+class Lexicon:
+    """The word in `slots[i]` has the weights `weights[i]`, one for each role or class."""
+
+    slots: Array
+    weights: Array
+    bias: Array
+
+    @cached_property
+    def _rows(self) -> Array:
+        rows = np.zeros(1 << SLOT_BITS, np.int32)
+        rows[self.slots] = np.arange(1, len(self.slots) + 1)
+        return rows
+
+    @cached_property
+    def _columns(self) -> Array:
+        """The weights by role, after a zero for every unknown word."""
+        return np.pad(self.weights.T.astype(np.float32), ((0, 0), (1, 0)))
+
+    def score_lines(self, bags: Bags, size: int) -> Array:
+        """For each line and role, the summed weight of the bags that speak for the line."""
+        rows, count = self._rows[bags.slots], len(bags.scales)
+        sums = np.array([np.bincount(bags.owners, role[rows], count) for role in self._columns])
+        values = sums[bags.roles, bags.used] * bags.scales[bags.used] * bags.strengths
+        offsets, roles = bags.roles * (size + 1), len(sums)
+        scores = spread(offsets + bags.firsts, offsets + bags.stops, roles * (size + 1), values)
+        shifted: Array = scores.reshape(roles, -1)[:, :size].T + self.bias / roles
+        return shifted
+
+    def classify(self, slots: Array) -> Array:
+        """The probability of each class, given a set of words."""
+        logits = self._columns[:, self._rows[slots]].sum(axis=1) / max(len(slots), 1) ** 0.5
+        odds = np.exp(logits + self.bias)
+        shares: Array = odds / odds.sum()
+        return shares

@@ -1,0 +1,124 @@
+"""Turns line-by-line choices into a document that reads whole."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from smallprint_scope.learned._arrays import Array, latest, running
+from smallprint_scope.learned._context import find_headline
+from smallprint_scope.learned._cues import MARKUP_CUES
+from smallprint_scope.learned._evidence import Evidence
+from smallprint_scope.learned._outline import Outline, tag_table
+
+_WHOLE, _PART = tag_table("table ul ol dl blockquote figure"), tag_table("li td th dt dd")
+_FIGURE, _PRE, _LANDMARK = tag_table("figure"), tag_table("pre"), tag_table("article main")
+_FURNITURE = MARKUP_CUES.columns("navigation trail side comment related sharing offer overlay")
+_CLUTTER = MARKUP_CUES.columns("navigation trail comment related sharing offer advert overlay")
+
+_SHORT_GAP = 3  # lines
+_LONG_LINE = 15  # words
+_FEW_OUTSIDE = 8  # lines
+# The chance that is enough for a line whose neighbours or section are kept.
+_IN_GAP, _CAPTION, _HEADING = 0.2, 0.03, 0.05
+
+
+class Draft:
+    """The lines chosen so far, in `kept`."""
+
+    def __init__(self, outline: Outline, evidence: Evidence, chances: Array, cutoff: float) -> None:
+        self.outline, self.evidence, self.chances, self.cutoff = outline, evidence, chances, cutoff
+        self.kept: Array = chances >= cutoff
+        self._words = evidence.words + 1
+        self._linked = evidence.facts["linked"] > 0.6
+        self._tags = outline.tags[outline.blocks]
+
+    def mend(self) -> Array:
+        self._settle_structures()
+        self._bridge()
+        self._drop_copies()
+        self._settle_headings()
+        self._add_headline()
+        self._trust_bare_page()
+        return self.kept if self.kept.any() else self.chances >= self.cutoff
+
+    def _settle_structures(self) -> None:
+        """A table, list, quotation or figure is kept or left as one."""
+        outline = self.outline
+        rows, parts = outline.having(_WHOLE), outline.having(_PART)
+        firsts, stops = outline.firsts[rows], outline.stops[rows]
+        parts = parts[outline.stops[parts] > outline.firsts[parts]]
+        counts = running(np.bincount(outline.firsts[parts], minlength=outline.size))
+        # Longer items are posts, cards or a page's layout, whose lines are judged one by one.
+        simple = stops - firsts <= 1.5 * (counts[stops] - counts[firsts]) + 2
+        chosen = running(self.kept)
+        some = chosen[stops] - chosen[firsts]
+        ragged = simple & (some > 0) & (some < stops - firsts)
+        likely, words = running(self.chances * self._words), running(self._words)
+        for first, stop in zip(firsts[ragged][::-1], stops[ragged][::-1], strict=True):
+            chance = (likely[stop] - likely[first]) / (words[stop] - words[first])
+            self.kept[first:stop] = chance >= 0.8 * self.cutoff
+
+    def _bridge(self) -> None:
+        """Keep what stands in the flow of kept text: sentences, code and figures."""
+        outline, homes, facts = self.outline, self.evidence.homes, self.evidence.facts
+        before = latest(self.kept)
+        after = outline.size - 1 - latest(self.kept[::-1])[::-1]
+        between = (before >= 0) & (after < outline.size)
+        after = np.minimum(after, outline.size - 1)
+        short_gap = between & (after - before - 1 <= _SHORT_GAP)
+        in_flow = between & (homes == homes[before]) & (homes == homes[after])
+        sentence = facts["sentence"] | facts["ending"][:, :2].any(axis=1)
+        figure = outline.inside(outline.having(_FIGURE))
+        self.kept |= in_flow & sentence & ~self._linked & ~self._cued(_CLUTTER)
+        self.kept |= short_gap & (self.chances >= _IN_GAP) & ~self._linked
+        self.kept |= short_gap & ((_PRE[self._tags] > 0) | (figure & (self.chances >= _CAPTION)))
+
+    def _drop_copies(self) -> None:
+        """Pages write a passage once for each width of screen, or for each turn of a carousel."""
+        lines = np.flatnonzero(self.kept)
+        _, firsts = np.unique(self.evidence.originals[lines], return_index=True)
+        again = self.kept.copy()
+        again[lines[firsts]] = False
+        in_structure = (_PART[self._tags] > 0) | (_PRE[self._tags] > 0)
+        self.kept &= ~(again & (self._words > _LONG_LINE) & (self.chances < 0.8) & ~in_structure)
+
+    def _settle_headings(self) -> None:
+        """A heading goes with its section."""
+        ranks, kept, size = self.evidence.ranks, self.kept, self.outline.size
+        headings = np.flatnonzero(ranks)
+        body = (size - 1 - latest((ranks == 0)[::-1])[::-1])[headings]
+        opens = np.append(kept, False)[body] & (body - headings <= 2)
+        kept[headings[opens & (self.chances[headings] > _HEADING)]] = True
+
+        following, chosen = np.append(headings, size)[1:], running(kept)
+        empty = (chosen[following] == chosen[headings + 1]) & (following > headings + 1)
+        childless = np.append(ranks * kept, 0)[following] <= ranks[headings]
+        bare = empty & childless & ~self._linked[headings]
+        kept[headings[bare & (self.chances[headings] < 0.6)]] = False
+
+    def _add_headline(self) -> None:
+        line = find_headline(self.evidence, self.chances)
+        ranks, likeness = self.evidence.ranks, self.evidence.facts["is title"]
+        said = (self.kept & (likeness >= max(likeness[line], 0.4))).any()
+        if ranks[line] and (likeness[line] > 0.4 or (ranks[line] == 1 and not said)):
+            self.kept[line] = True
+
+    def _trust_bare_page(self) -> None:
+        """The model learned from cluttered pages. With almost no clutter, the markup knows best."""
+        outline, kept = self.outline, self.kept
+        chosen, rows = running(kept * self._words), outline.having(_LANDMARK)
+        rows = rows[chosen[outline.stops[rows]] - chosen[outline.firsts[rows]] > 0.8 * chosen[-1]]
+        if len(rows):
+            first, stop = outline.firsts[rows[-1]], outline.stops[rows[-1]]
+        else:
+            first, stop = kept.argmax(), outline.size - kept[::-1].argmax()
+        inside = np.zeros(outline.size, bool)
+        inside[first:stop] = True
+        clutter = self._cued(_CLUTTER) | (self._cued(_FURNITURE) & self._linked)
+        clutter &= self._linked | (self.chances < 0.03)
+        if (clutter | ~inside).sum() <= _FEW_OUTSIDE or outline.size <= 5 * _FEW_OUTSIDE:
+            kept |= inside & ~clutter
+
+    def _cued(self, columns: list[int]) -> Array:
+        cued: Array = self.evidence.facts["markup cues"][:, columns].max(axis=1) > 0.3
+        return cued
