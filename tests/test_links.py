@@ -226,6 +226,7 @@ def test_with_no_resolver_links_stay_as_written():
     [
         *((host, True) for host in ["localhost", "nas1", "a.local", "a.lan.", "a.home.arpa"]),
         *((host, True) for host in ["10.0.0.1:80", "100.64.0.1", "[::1]", "[fe80::a]"]),
+        *((host, True) for host in ["a.localhost", "a.internal"]),
         ("[::ffff:6440:1]", True),
         *((host, False) for host in ["a.example", "a.example.", "local.example", "a.example1"]),
         *((host, False) for host in ["1.2.3.4", "[2a00::a]", "[::ffff:102:304]"]),

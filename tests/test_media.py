@@ -49,6 +49,25 @@ def test_a_real_picture_beats_a_placeholder(markup, address):
     assert addresses(markup) == [address]
 
 
+@pytest.mark.parametrize(
+    "attribute",
+    """data-src data-lazy-src data-original data-actualsrc data-lazy data-orig-src data-echo
+    data-lazyload data-original-src nitro-lazy-src zoomfile file data-srcset
+    data-lazy-srcset""".split(),
+)
+def test_where_lazy_loaders_keep_the_address(attribute):
+    assert addresses(f"<img src=/spacer.gif {attribute}=/a>") == ["/a"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    """placeholder.svg blank.png transparent.webp pixel.jpg 1x1.jpeg lazy.gif loading-2.gif
+    loader.gif grey.gif gray.gif none.gif?v=2""".split(),
+)
+def test_the_names_of_placeholders(name):
+    assert addresses(f"<img src='/{name}' srcset=/a>") == ["/a"]
+
+
 def test_without_a_base_an_address_stays_as_written():
     written = ["../a", "//b.example/a", "https://b.example/a", "//localhost/a", "javascript:a"]
     markup = "".join(f"<img src='{address}' alt=x>" for address in written)
@@ -132,7 +151,19 @@ def test_a_picture_keeps_its_locator_and_any_link_that_leads_elsewhere():
     [
         ("class=emoji alt=a title=t", Text("a")),
         ("src=/images/emoji/a.png title=' t '", Text("t")),
+        *(
+            (f"class='x {name}' alt=a", Text("a"))
+            for name in "wp-smiley smilie smiley emoticon twemoji".split()
+        ),
+        *(
+            (f"src=/{folder}/a.png alt=a", Text("a"))
+            for folder in "twemoji smilies smiley emoticons".split()
+        ),
         ("class=latex alt=a", Math("a")),
+        *(
+            (f"class='x {name} y' alt=a", Math("a"))
+            for name in "tex math equation mwe-math-fallback-image-inline".split()
+        ),
         ("eeimg=1 alt=a", Math("a")),
     ],
 )

@@ -3,10 +3,24 @@
 import pytest
 
 import smallprint
-from pages import article
+from pages import article, left_out
+from smallprint import AtomKind
 from smallprint.building._roles import role_of
-from smallprint.document import Callout, Figure, Paragraph, Post, Quote
+from smallprint.document import (
+    Callout,
+    CodeBlock,
+    DefinitionList,
+    Details,
+    Figure,
+    Heading,
+    ListBlock,
+    Paragraph,
+    Post,
+    Quote,
+    Table,
+)
 from smallprint.page._rules import collapse
+from smallprint.testing import parse
 
 
 def only_block(markup):
@@ -84,3 +98,102 @@ def test_elements_that_are_read_whole(tag, classes, capture):
 
 def test_an_attribute_becomes_one_line_without_control_characters():
     assert collapse(" a\x1b\x00b \n\tc\x9b ") == "ab c"
+
+
+@pytest.mark.parametrize(
+    "tag",
+    """address article aside blockquote center dd details dialog dir div dl dt fieldset figcaption
+    figure footer form h1 h2 h3 h4 h5 h6 header hgroup legend li listing main menu nav ol optgroup
+    option p pre search section summary textarea ul xmp""".split(),
+)
+def test_a_block_parts_the_words_around_it(tag):
+    result = smallprint.extract(f"<body><div>a<{tag}>b</{tag}>c</div>", scope="//body")
+    assert result.text.split() == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "kind"),
+    [
+        *((f"<h{level}>a</h{level}>", Heading) for level in range(1, 7)),
+        *((f"<{tag}>a", CodeBlock) for tag in ("pre", "listing", "xmp", "plaintext")),
+        ("<li>a</li>", ListBlock),
+        ("<dl><dt>a</dl>", DefinitionList),
+        ("<dl><dd>a</dl>", DefinitionList),
+        ("<details><summary>a</summary>b</details>", Details),
+        ("<figure>a<figcaption>b</figcaption></figure>", Figure),
+        ("<table><tr><td>a<td>b<tr><td>c<td>d</table>", Table),
+        *((f"<{tag} class=note>a</{tag}>", Callout) for tag in ("aside", "blockquote", "p")),
+    ],
+)
+def test_the_block_that_a_tag_makes(markup, kind):
+    assert type(only_block(markup)) is kind
+
+
+def test_neighbouring_lists_stay_apart_and_keep_their_numbers():
+    blocks = article("<dl><dt>a</dl><dl><dt>b</dl><ol start=2><li>c</ol>").document.blocks
+    assert [type(block) for block in blocks] == [DefinitionList, DefinitionList, ListBlock]
+    assert blocks[2].items[0].number == 2
+
+
+@pytest.mark.parametrize(
+    "name",
+    """admonition admonitionblock theme-admonition callout alert markdown-alert notecard
+    custom-block starlight-aside note tip important warning caution danger""".split(),
+)
+def test_the_classes_that_make_a_callout(name):
+    assert type(only_block(f"<div class={name}>a</div>")) is Callout
+
+
+@pytest.mark.parametrize(
+    ("kind", "words"),
+    [
+        ("note", "note info seealso"),
+        ("tip", "tip hint"),
+        ("important", "important attention"),
+        ("warning", "warning caution deprecated"),
+        ("danger", "danger error"),
+    ],
+)
+def test_the_words_that_name_a_kind_of_callout(kind, words):
+    for word in words.split():
+        callout = only_block(f"<div class='callout callout-{word}'>a</div>")
+        assert (callout.kind, callout.title[0].text) == (kind, word.capitalize())
+
+
+@pytest.mark.parametrize(
+    ("tag", "reason"),
+    [
+        *((tag, tag) for tag in ("title", "noscript", "template")),
+        ("datalist", "template"),
+        *((tag, "fallback") for tag in "desc object canvas noembed noframes".split()),
+        *((tag, "fallback") for tag in ("iframe", "video", "audio")),
+    ],
+)
+def test_what_is_never_prose_goes_to_the_ledger(tag, reason):
+    result = article(f"<p>The words to read.</p><{tag} src=/a>b</{tag}>")
+    assert (result.text, left_out(result)) == ("The words to read.", [(reason, "b")])
+
+
+@pytest.mark.parametrize("tag", ["script", "style"])
+def test_the_ledger_gives_the_size_of_source_code(tag):
+    assert left_out(article(f"<p>a</p><{tag}>b = c</{tag}>")) == [(tag, "(5 characters)")]
+
+
+@pytest.mark.parametrize(
+    ("style", "shown"),
+    [
+        ("display:none", "[hidden] b"),
+        ("color: red; VISIBILITY : hidden", "[hidden] b"),
+        ("visibility:collapse", "[hidden] b"),
+        ("--display:none", "b"),
+        ("overflow:hidden", "b"),
+    ],
+)
+def test_the_inline_styles_that_hide(style, shown):
+    assert article(f"<p>a</p><p style='{style}'>b</p>").render("text") == f"a\n\n{shown}\n"
+
+
+def test_a_break_a_rule_and_a_drawing_are_seen_without_words():
+    page = parse("<p>a<br>b</p><hr><svg></svg>")
+    kinds = [page.atoms.kinds[node.start] for node in page.find("br", "hr", "svg")]
+    assert kinds == [AtomKind.BREAK, AtomKind.SHAPE, AtomKind.SHAPE]
