@@ -36,6 +36,7 @@ def addresses(markup, url=URL):
         ("<img srcset='/a 90w, /b 100w, /c 20w'>", "/b"),
         ("<img srcset='/a, /b 1.5x'>", "/b"),
         ("<img srcset='/a 0.5x, /b'>", "/b"),
+        ("<img srcset='/a,'>", "/a"),
         ("<img srcset=', /a 0.5x, ,'>", "/a"),
         ("<picture><source><source srcset=/a><source><img></picture>", "/a"),
         ("<picture><source srcset=/a><img src=''></picture>", "/a"),

@@ -111,6 +111,23 @@ def test_a_block_parts_the_words_around_it(tag):
     assert result.text.split() == ["a", "b", "c"]
 
 
+def test_a_rule_parts_words_even_inside_an_inline_element():
+    assert [line.text for line in parse("<span>a<hr>b</span>").lines if line.text] == ["a", "b"]
+
+
+@pytest.mark.parametrize("tag", ["caption", "thead", "tbody", "tfoot", "tr", "th", "td"])
+def test_each_part_of_a_table_holds_its_own_line(tag):
+    page = parse(f"<table><{tag}>a</{tag}></table>")
+    assert [page.node(line.block).tag for line in page.lines] == [tag]
+
+
+def test_loose_text_belongs_to_the_body():
+    assert (
+        smallprint.extract("<body>a</body>", scope="//body").document.blocks[0].xpath
+        == "/html/body"
+    )
+
+
 @pytest.mark.parametrize(
     ("markup", "kind"),
     [
@@ -194,6 +211,6 @@ def test_the_inline_styles_that_hide(style, shown):
 
 
 def test_a_break_a_rule_and_a_drawing_are_seen_without_words():
-    page = parse("<p>a<br>b</p><hr><svg></svg>")
+    page = parse("<p>a<br>b</p><hr>c<svg></svg>d")
     kinds = [page.atoms.kinds[node.start] for node in page.find("br", "hr", "svg")]
     assert kinds == [AtomKind.BREAK, AtomKind.SHAPE, AtomKind.SHAPE]
