@@ -1,4 +1,4 @@
-"""Turns what the components said into content, notices, the ledger and the review."""
+"""Turns what the components said into fates, content, notices and the review."""
 
 from __future__ import annotations
 
@@ -10,10 +10,9 @@ import attrs
 from smallprint._components import Decision, Hold, NoticeKind, ReviewItem, Scope
 from smallprint._evidence import Evidence
 from smallprint._fates import CORE, Cause, Fate, Fates
-from smallprint._ledger import write_ledger
 from smallprint._limits import Limits
 from smallprint._links import Links
-from smallprint._result import Notice, Omission
+from smallprint._result import Notice
 from smallprint._reviewer import REVIEWER
 from smallprint.building import Materials, build_content, build_excerpt
 from smallprint.document import Document, inline_text
@@ -37,7 +36,7 @@ class Parts:
     held: bool
     document: Document
     notices: tuple[Notice, ...]
-    omitted: tuple[Omission, ...]
+    fates: Fates
     review: tuple[ReviewItem, ...]
     evidence: Evidence
 
@@ -68,7 +67,7 @@ def assemble(
         *materials.review,
     )
     evidence = Evidence(fates, scope.root, findings.excluded, ())
-    return Parts(False, document, notices, write_ledger(fates), review, evidence)
+    return Parts(False, document, notices, fates, review, evidence)
 
 
 def _content_root(fates: Fates, root: Node) -> int:
@@ -84,7 +83,7 @@ def _held(page: Page, findings: Findings, holds: list[Hold]) -> Parts:
     review = tuple(ReviewItem(hold.code, hold.message, hold.xpath) for hold in holds)
     root = findings.scope.root if findings.scope else None
     evidence = Evidence(fates, root, findings.excluded, tuple(holds))
-    return Parts(True, Document(), (), write_ledger(fates), review, evidence)
+    return Parts(True, Document(), (), fates, review, evidence)
 
 
 def _notices(materials: Materials) -> Iterator[Notice]:

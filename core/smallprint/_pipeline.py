@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import islice
 from types import MappingProxyType
 from typing import Any
@@ -16,16 +16,18 @@ from lxml import etree
 from smallprint import _reviewer
 from smallprint._assembly import Findings, assemble
 from smallprint._batch_settings import BatchSettings
+from smallprint._collector import collector_paused
 from smallprint._components import Decision, Hold, ReviewItem, Scope
 from smallprint._config import Config, is_profile
 from smallprint._decisions import Decisions
 from smallprint._empty import explain_emptiness
 from smallprint._errors import ConfigError
 from smallprint._hookspecs import ExclusionPolicy, Exit, LinkResolver, Parser, ScopeSelector
+from smallprint._ledger import write_ledger
 from smallprint._links import Links
 from smallprint._outlets import Outlets
 from smallprint._registry import Component, Registry
-from smallprint._result import Live, Result, SnapshotInfo
+from smallprint._result import Result, SnapshotInfo
 from smallprint._version import __version__
 from smallprint.locating import Location
 from smallprint.metadata import read_metadata
@@ -96,6 +98,7 @@ class Pipeline:
         snapshot = self._as_snapshot(snapshot)
         return self._parse(snapshot.decode()[1], snapshot.url)
 
+    @collector_paused()
     def run(
         self, snapshot: Snapshot | bytes | str, *, decisions: Decisions | None = None
     ) -> Result:
@@ -107,8 +110,14 @@ class Pipeline:
         findings = self._examine(page, decisions)
         links = Links(page, self._resolvers, self.config.limits)
         parts = assemble(page, findings, links, snapshot.images, self.config.limits)
-        metadata, conflicts = read_metadata(page, findings.scope)
-        return Result(
+        doubts = (*parts.review, *_snapshot_doubts(snapshot, encoding, text))
+        described = cache(partial(read_metadata, page, findings.scope))
+        return Result._deferring(
+            {
+                "metadata": lambda: described()[0],
+                "review": lambda: (*doubts, *described()[1]),
+                "omitted": partial(write_ledger, parts.fates),
+            },
             source=SnapshotInfo(
                 sha256=snapshot.sha256,
                 url=snapshot.url,
@@ -117,17 +126,15 @@ class Pipeline:
             ),
             held=parts.held,
             scope=findings.scope.root.xpath if findings.scope else None,
-            metadata=metadata,
             document=parts.document,
             notices=parts.notices,
-            omitted=parts.omitted,
-            review=(*parts.review, *_snapshot_doubts(snapshot, encoding, text), *conflicts),
             links=links.in_scope(findings.scope) if findings.scope else (),
             base=page.base,
             decisions=decisions,
             config=self._recorded,
             versions=dict(self._versions),
-            live=Live(parts.evidence, self._outlets),
+            evidence=parts.evidence,
+            outlets=self._outlets,
         )
 
     def exit(self, name: str) -> Exit:

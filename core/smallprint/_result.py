@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import attrs
 
@@ -70,6 +70,8 @@ class Live:
 
     evidence: Evidence
     outlets: Outlets
+    deferred: Mapping[str, Callable[[], object]]
+    """How to work out each field of the result that waits until it is first read."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(None), ()
@@ -97,6 +99,32 @@ class Result:
     config: Config = attrs.field(repr=False)
     versions: dict[str, str] = attrs.field(repr=False, hash=False)
     _live: Live | None = attrs.field(default=None, eq=False, repr=False)
+
+    @classmethod
+    def _deferring(
+        cls,
+        deferred: Mapping[str, Callable[[], object]],
+        *,
+        evidence: Evidence,
+        outlets: Outlets,
+        **fields: Any,
+    ) -> Result:
+        """A caller who wants only the content does not pay for the ledger or the metadata."""
+        fields |= dict.fromkeys(deferred)
+        result = cls(**fields, live=Live(evidence, outlets, deferred))
+        for name in deferred:
+            object.__delattr__(result, name)
+        return result
+
+    if not TYPE_CHECKING:  # where it would make every misspelt field look valid
+
+        def __getattr__(self, name: str) -> object:
+            live = object.__getattribute__(self, "_live")
+            if live is None or name not in live.deferred:
+                raise AttributeError(f"'Result' object has no attribute {name!r}")
+            value = live.deferred[name]()
+            object.__setattr__(self, name, value)
+            return value
 
     @property
     def status(self) -> Literal["needs_review"]:

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import compress, count
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -113,14 +114,20 @@ class Page:
         """Each link to a footnote, in document order."""
         return find_footnotes(self)
 
-    @cached_property
+    @property
     def hidden(self) -> tuple[Node, ...]:
         """The elements hidden by their `hidden` attribute or their inline style."""
-        return tuple(
-            node
-            for node in self.xpath("/descendant::*[@hidden or @style]")
-            if node.get("hidden") is not None or HIDING_STYLE.search(node.get("style") or "")
-        )
+        return tuple(map(self.node, self._hidden_rows))
+
+    # Rows and not nodes: a page that held its own nodes would wait for the cycle collector.
+    @cached_property
+    def _hidden_rows(self) -> list[int]:
+        if len(self._elements) == 1:
+            return []
+        tree = self._elements[1].getroottree()
+        styles = filter(HIDING_STYLE.search, tree.xpath("/descendant::*/@style"))
+        found = {value.getparent() for value in (*styles, *tree.xpath("/descendant::*/@hidden"))}
+        return list(compress(count(), map(found.__contains__, self._elements))) if found else []
 
     @cached_property
     def hidden_atoms(self) -> bytes:

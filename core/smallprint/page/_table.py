@@ -82,7 +82,7 @@ def flatten(roots: Sequence[_Element], limits: Limits) -> Table:
         if tag.__class__ is not str:
             tags[index] = COMMENT
             continue
-        tags[index], classes[index] = tag, element.get("class", "")
+        tags[index], classes[index] = tag, element.get(b"class", "")
         if tag in BLOCKS and not preformatted:
             if atoms > last_boundary:
                 boundaries.append((atoms, blocks[-1]))
