@@ -78,7 +78,7 @@ def written_examples() -> Iterator[Example]:
     for number, line in enumerate(_SAMPLES.read_text("utf-8").splitlines()):
         if line and not line.startswith("#"):
             yield Example(
-                f"sample {number}", keys(split_words([line])[0], is_dense(line)), "written"
+                f"sample {number}", keys(next(split_words([line])), is_dense(line)), "written"
             )
 
 

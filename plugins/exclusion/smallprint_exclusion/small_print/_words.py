@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import add
 
 # Han and kana, which are written without spaces.
@@ -40,21 +40,22 @@ def _fold(run: re.Match[str]) -> str:
     return " ".join(_DENSE_RUN.split(_SIGN.sub(" ", text)))
 
 
-def split_words(texts: Iterable[str]) -> list[list[str]]:
+def split_words(texts: Iterable[str]) -> Iterator[list[str]]:
     """Each one-line text's lower-case words, with `:` and a sentence's `.` as words too.
 
     A run of dense characters is one word. The texts are worked on together and as bytes, which is
-    several times quicker than a pattern over each.
+    several times quicker than a pattern over each. They are split one at a time, because a list of
+    words takes ten times the memory of its text.
     """
     data = _BEYOND_ASCII.sub(_fold, "\n".join([*texts, ""])).encode().lower()
     data = data.replace(b"n't", b" not").replace(b"cannot", b"ca not").replace(b":", b" : ")
     data = data.replace(b". ", b" \0 ").translate(_SEPARATORS).replace(b"\0", b".")
-    return [line.split() for line in data.decode().split("\n")[:-1]]
+    return map(str.split, data.decode().split("\n")[:-1])
 
 
 def plain(text: str) -> str:
     """The words of any text, each between spaces."""
-    return spaced(split_words([" ".join(text.split())])[0])
+    return spaced(next(split_words([" ".join(text.split())])))
 
 
 def spaced(words: Sequence[str]) -> str:
