@@ -38,6 +38,8 @@ def test_ordinary_text_looks_like_itself(text):
         ("&amp; &#35; a\\*", r"\&amp; \&#35; a\\\*"),
         ("https://a.example/x_y www.a.example", r"https\://a.example/x_y www\.a.example"),
         ("http://a.example ftp://a.example", r"http\://a.example ftp\://a.example"),
+        ("www.a.example", r"www\.a.example"),
+        ("WWW.A.EXAMPLE", r"WWW\.A.EXAMPLE"),
         ("a *b", r"a \*b"),
         ("> a", r"\> a"),
         ("# a", r"\# a"),
@@ -144,6 +146,11 @@ def test_a_reference_or_a_medium_does_not_combine_with_its_neighbours():
 )
 def test_math_beside_a_dollar_sign_or_before_a_digit_takes_backticks(inlines, source):
     assert written(*inlines) == source
+
+
+@pytest.mark.parametrize("text", [*"\\`[]~|*_", "<a", "&amp;", "==", "%%", "#a", "^a"])
+def test_each_sign_is_escaped_when_it_is_the_only_one(text):
+    assert escape(text).startswith(f"\\{text[0]}")
 
 
 def test_escape_takes_dollar_signs_for_math_unless_told_otherwise():

@@ -226,6 +226,7 @@ def test_the_review_says_why_an_address_is_withheld(address, why):
         (f"data-src=/spacer.gif src='{PNG}'", (None, "image/png", b"\0\1\2")),
         (f"data-src='data:image/png;base64,A' src='{PNG}'", (None, "image/png", b"\0\1\2")),
         (f"data-src=/a src='{PNG}'", (f"{S}/a", None, None)),
+        ("src='data:image/png,W\nX\tY&#13;Z'", (None, "image/png", b"WXYZ")),
         ("src='data:text/html,a'", (None, None, None)),
     ],
 )
