@@ -104,6 +104,7 @@ DIVERGENCES = {
     "Implied `tbody`": ("<table><tr><td>a</table>", "structure"),
     "Void elements": ("<p>a<wbr>b<i>c</i></p>", "structure"),
     "Content in `head`": ("<head><title>t</title><main>a</main>", "structure"),
+    "Late `body` tag": ("<p>a</p><body class=post>", "structure"),
     "Misnested formatting": ("<p><b>a <i>b</b> c</i></p>", "formatting"),
     "Paragraph in a heading": ("<h2><p>a</p></h2><p>b</p>", "formatting"),
     "`</br>`": ("<p>a</br>b</p>", "formatting"),
@@ -123,6 +124,11 @@ DIVERGENCES = {
 @pytest.mark.parametrize(("raw", "kind"), DIVERGENCES.values(), ids=DIVERGENCES)
 def test_known_divergence(raw, kind):
     assert differences(raw)[0].kind == kind
+
+
+def test_a_class_that_one_tree_lacks_is_shown():
+    [difference] = differences(DIVERGENCES["Late `body` tag"][0])
+    assert [each.text for each in difference.excerpts] == ["<body>a", '<body class="post">a']
 
 
 def test_each_known_divergence_is_a_row_in_the_docs():

@@ -138,16 +138,17 @@ def _structures(first: View, second: View) -> Iterator[Difference]:
     excerpts = []
     for view, shape, span in zip((first, second), shapes, gap, strict=True):
         node = view.page.node(shape[min(span.start, len(shape) - 1)][1])
-        text = f"<{node.tag}>{node.text}"
+        classes = f' class="{" ".join(node.classes)}"' if node.classes else ""
+        text = f"<{node.tag}{classes}>{node.text}"
         excerpts.append(Excerpt.cut(view.parser, text, 0, len(text), node.xpath))
     yield Difference("structure", "the trees first differ here", tuple(excerpts))
 
 
 def _shape(view: View) -> list[tuple[str, int]]:
-    """Each node's depth and tag, and its row. Lexbor always adds a `head`, which says nothing."""
+    """Each node's depth, tag and class, and its row. Lexbor adds an empty `head` to any page."""
     nodes = view.page.nodes
     return [
-        (f"{nodes.depths[row]} {tag}", row)
+        (f"{nodes.depths[row]} {tag} {nodes.classes[row]}", row)
         for row, tag in enumerate(nodes.tags)
         if tag != "head" or nodes.stops[row] > row + 1
     ]
