@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import attrs
 import numpy as np
 
 from benchmarks import corpus
 from benchmarks.content.labels import label
+from benchmarks.content.shortening import shorten
 from smallprint import Limits
 from smallprint.parsers._lxml import LxmlParser
 from smallprint_scope.learned._arrays import Array
 from smallprint_scope.learned._evidence import Evidence, read_evidence
+from smallprint_scope.learned._model import KINDS
 from smallprint_scope.learned._outline import Outline
 
-KINDS = ("article", "documentation", "forum", "product", "listing", "collection", "service")
+# With more, the model begins to take a forum's replies and a listing's cards for teasers.
+_SHORTENED_SHARE = 1 / 3
 
 
 @attrs.frozen(eq=False)
@@ -23,32 +28,34 @@ class Example:
     kind: int
     evidence: Evidence
     labels: Array
-    weights: Array
-    repeats: int
-    """How often an epoch shows the page. The smaller corpus has all the Chinese pages."""
+    repeats: int = 1
+    """How often an epoch shows the page."""
+    is_original: bool = True
+
+    @property
+    def weights(self) -> Array:
+        """What a mistake on each line costs the page's F1, roughly.
+
+        Headings and other short lines count for a little more than their words, and a page with
+        almost no content cannot outweigh the rest.
+        """
+        worth = np.minimum(self.evidence.words, 400) + 1.5
+        weights: Array = worth / ((worth * self.labels).sum() + 0.1 * worth.sum() + 20)
+        return weights
 
 
-def weigh(words: Array, labels: Array) -> Array:
-    """What a mistake on each line costs the page's F1, roughly.
-
-    Headings and other short lines count for a little more than their words, and a page with
-    almost no content cannot outweigh the rest.
-    """
-    worth = np.minimum(words, 400) + 1.5
-    weights: Array = worth / ((worth * labels).sum() + 0.1 * worth.sum() + 20)
-    return weights
-
-
-def read_example(sample: corpus.Sample) -> Example | None:
+def read_examples(sample: corpus.Sample, random: np.random.Generator) -> Iterator[Example]:
+    """The page, if its reference text is in it, and for some articles a shortened copy."""
     page = LxmlParser().parse(sample.html, sample.url, Limits())
     if not (lines := [line for line in page.lines if line.text]):
-        return None
+        return
     outline = Outline(page, lines)
     evidence, labels = read_evidence(outline), label(outline.texts, sample.content)
     if not labels.any():
-        return None
-    kind = KINDS.index(sample.kind) if sample.kind in KINDS else 0
-    weights = weigh(evidence.words, labels)
-    site, fold = corpus.site(sample.url), corpus.fold(sample.url)
-    repeats = 2 if sample.corpus == corpus.MAGIC_HTML else 1
-    return Example(site, fold, kind, evidence, labels, weights, repeats)
+        return
+    origin = corpus.site(sample.url), corpus.fold(sample.url), KINDS.index(sample.kind)
+    # The smaller corpus has the Chinese pages.
+    yield Example(*origin, evidence, labels, repeats=2 if sample.corpus == corpus.MAGIC_HTML else 1)
+    chosen = sample.kind == "article" and random.random() < _SHORTENED_SHARE
+    if chosen and (brief := shorten(outline, evidence.words, labels, random)):
+        yield Example(*origin, read_evidence(brief[0]), brief[1], is_original=False)

@@ -8,11 +8,11 @@ import numpy as np
 from scipy import optimize, sparse
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.content.examples import KINDS, Example
+from benchmarks.content.examples import Example
 from smallprint_scope.learned._arrays import Array, running, sigmoid, spread
 from smallprint_scope.learned._evidence import MARKUP_ROLES, TEXT_ROLES, Bags
 from smallprint_scope.learned._lexicon import Lexicon
-from smallprint_scope.learned._model import Lexicons
+from smallprint_scope.learned._model import KINDS, Lexicons
 from smallprint_scope.learned._tokens import SLOT_BITS
 
 # A word seen on fewer sites names a site, and says nothing of the next one.

@@ -12,10 +12,10 @@ from smallprint_scope.learned._arrays import Array, sigmoid
 from smallprint_scope.learned._network import Network
 
 _HIDDEN = (96, 32)
-_EPOCHS, _PAGES_A_STEP, _LINES_A_PAGE = 6, 4, 100
+_EPOCHS, _PAGES_A_STEP, _LINES_A_PAGE = 8, 4, 100
 _RATE, _WARM_UP, _DECAY = 2e-3, 50, 1.0
-_DROPOUT = 0.4
-_F1_WEIGHT = 6.0
+_DROPOUT = 0.3
+_F1_WEIGHT = 5.0
 
 
 class Rows(NamedTuple):

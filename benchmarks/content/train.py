@@ -9,12 +9,14 @@ import argparse
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks import corpus
-from benchmarks.content.examples import Example, read_example
+from benchmarks.content.examples import Example, read_examples
 from benchmarks.content.first_stage import fit_lexicons
 from benchmarks.content.second_stage import Rows, fit_network
+from smallprint_scope.learned._context import describe
 from smallprint_scope.learned._model import BUILT_IN, Lexicons, Model
 
 SEED = 0
@@ -23,28 +25,29 @@ SEED = 0
 class Trainer:
     """Trains on all the folds, or on all but one."""
 
-    def __init__(self, samples: Iterable[corpus.Sample]) -> None:
-        self.examples = [example for example in map(read_example, samples) if example]
+    def __init__(self, samples: Iterable[corpus.Sample], seed: int = SEED) -> None:
+        self._seed, random = seed, np.random.default_rng(seed)
+        self.examples = [each for sample in samples for each in read_examples(sample, random)]
         self._lexicons: dict[frozenset[int], Lexicons] = {}
 
-    def train(self, *, without: int | None = None, seed: int = SEED) -> Model:
+    def train(self, *, without: int | None = None) -> Model:
         unseen = frozenset(() if without is None else (without,))
         # Sums that are split among threads round differently from machine to machine.
         with threadpool_limits(1):
             pages = []
             for example in self.examples:
                 if example.fold not in unseen:
-                    pages += [self.rows(example, unseen)] * example.repeats
-            return Model(self.lexicons(unseen), fit_network(pages, seed))
+                    pages += [self._rows(example, unseen)] * example.repeats
+            return Model(self._first_stage(unseen), fit_network(pages, self._seed))
 
-    def rows(self, example: Example, unseen: frozenset[int]) -> Rows:
+    def _rows(self, example: Example, unseen: frozenset[int]) -> Rows:
         """The second stage learns from scores of sites that the first has not seen, as in use."""
-        features = self.lexicons(unseen | {example.fold}).features(example.evidence)
-        return Rows(features, example.labels, example.weights)
+        scores = self._first_stage(unseen | {example.fold}).score(example.evidence)
+        return Rows(describe(example.evidence, scores), example.labels, example.weights)
 
-    def lexicons(self, unseen: frozenset[int]) -> Lexicons:
+    def _first_stage(self, unseen: frozenset[int]) -> Lexicons:
         if unseen not in self._lexicons:
-            seen = [example for example in self.examples if example.fold not in unseen]
+            seen = [each for each in self.examples if each.is_original and each.fold not in unseen]
             self._lexicons[unseen] = fit_lexicons(seen)
         return self._lexicons[unseen]
 
@@ -55,10 +58,10 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=BUILT_IN)
     parser.add_argument("--seed", type=int, default=SEED)
     arguments = parser.parse_args()
-    trainer = Trainer(corpus.pages(arguments.corpus))
-    trainer.train(seed=arguments.seed).save(arguments.out)
+    trainer = Trainer(corpus.pages(arguments.corpus), arguments.seed)
+    trainer.train().save(arguments.out)
     size = arguments.out.stat().st_size
-    print(f"Trained on {len(trainer.examples):,} pages. Wrote {size:,} bytes to {arguments.out}")
+    print(f"Trained on {len(trainer.examples):,} examples. Wrote {size:,} bytes to {arguments.out}")
 
 
 if __name__ == "__main__":

@@ -33,9 +33,9 @@ def climb(parents: Array, wanted: Array) -> Array:
     found = np.where(wanted, np.arange(len(parents)), parents)
     while True:
         further = found[found]
-        if (further == found).all():
+        if further.tobytes() == found.tobytes():
             return found
-        found = further
+        found = further[further]
 
 
 def latest(marked: Array) -> Array:

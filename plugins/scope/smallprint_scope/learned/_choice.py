@@ -21,8 +21,8 @@ def choose_scope(page: Page, model: Model) -> Scope | None:
         return None
     outline = Outline(page, lines)
     evidence = read_evidence(outline)
-    chances = model.chances(evidence)
-    cutoff = choose_cutoff(chances, evidence.words)
+    chances, kinds = model.judge(evidence)
+    cutoff = choose_cutoff(chances, evidence.words, kinds)
     kept = Draft(outline, evidence, chances, cutoff.least).mend()
     body = Scope(page.root, [*compress(lines, kept), *media_with(outline, evidence.words, kept)])
     ranges = Scope(page.root, [*body.ranges, *_notes(page, body)]).ranges

@@ -10,7 +10,8 @@ import numpy as np
 from smallprint_scope.learned._arrays import Array, climb, latest, running, sigmoid
 from smallprint_scope.learned._evidence import Evidence
 
-_WINDOWS = (2, 8, 30)  # lines
+# Windows of 2, 8 and 30 lines before a line, and after it.
+_FAR_EDGES, _NEAR_EDGES = np.array([-2, -8, -30, 3, 9, 31]), np.array([0, 0, 0, 1, 1, 1])
 _ANCESTOR_SHARES = (0.04, 0.2, 0.55)
 _PROSE_WORDS = 12
 
@@ -61,13 +62,21 @@ class _Sums:
         self.running = running(self.columns)
         self.total = self.running[-1] + 1e-6
 
-    def between(self, firsts: Array, stops: Array) -> Array:
-        return self.summarise(self.running[stops] - self.running[firsts])
+    def windows(self) -> Array:
+        """For each line, a short summary of each of the windows before and after it."""
+        lines, totals = np.arange(len(self.likely))[:, None], self.running[:, :6].copy()
+        sums = abs(totals.take(lines + _FAR_EDGES, 0, mode="clip") - totals[lines + _NEAR_EDGES])
+        sums = sums.astype(np.float32)
+        summary = sums / (sums[..., :1] + 1e-6)
+        summary[..., 0] = np.log1p(sums[..., 0])
+        flat: Array = summary.reshape(len(lines), -1)
+        return flat
 
     def among(self, groups: Array) -> Array:
-        sums = np.column_stack([np.bincount(groups, column) for column in self.columns.T])
-        summaries: Array = self.summarise(sums)[groups]
-        return summaries
+        width = self.columns.shape[1]
+        cells = (groups * width)[:, None] + np.arange(width)
+        sums = np.bincount(cells.ravel(), self.columns.ravel()).reshape(-1, width)
+        return self.summarise(sums).take(groups, 0)
 
     def summarise(self, sums: Array) -> Array:
         summary = np.empty((len(sums), 19), np.float32)
@@ -107,9 +116,7 @@ def _features(evidence: Evidence, first: FirstScores) -> Iterator[Array]:
 
     own = np.column_stack([markup, text, facts["words"], facts["linked"], evidence.ranks > 0])
     yield from (own.take(lines + step, axis=0, mode="clip") for step in (-1, 1))
-    for reach in _WINDOWS:
-        yield sums.between(np.maximum(lines - reach, 0), lines)[:, :6]
-        yield sums.between(lines + 1, np.minimum(lines + 1 + reach, size))[:, :6]
+    yield sums.windows()
     yield from map(sums.among, evidence.peers)
     yield from _sections(evidence, sums, text)
     yield from _ancestors(evidence, sums)
@@ -137,7 +144,7 @@ def _ancestors(evidence: Evidence, sums: _Sums) -> Iterator[Array]:
     before = sums.running[:-1, 0]
     growing = (climb(parents, shares > least)[homes] for least in _ANCESTOR_SHARES)
     for around in (homes, parents[homes], parents[parents[homes]], *growing):
-        yield summaries[around]
+        yield summaries.take(around, 0)
         yield (before - sums.running[firsts[around], 0]) / (totals[around, 0] + 1e-6)
 
     # The container that would score best if it were the content, by two opinions.

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from smallprint_scope.learned._arrays import Array
 
-_FIXED = 0.4
+_FIXED = {"article": 0.45, "forum": 0.3}
+_SHARE_OF_F1 = 0.42
 
 
 class Cutoff(NamedTuple):
@@ -18,14 +20,15 @@ class Cutoff(NamedTuple):
     """How well the model expects its own choice to score."""
 
 
-def choose_cutoff(chances: Array, words: Array) -> Cutoff:
-    """F1 is highest when a line is kept if its chance is above half of that F1.
+def choose_cutoff(chances: Array, words: Array, kinds: Mapping[str, float]) -> Cutoff:
+    """F1 is highest when a line is kept if its chance is above about half of that F1.
 
-    The chances of a page's lines err together, which that rule ignores, so the cut-off lies
-    halfway between it and a fixed one.
+    That holds where lines err one by one. In an article or a thread whole regions err together,
+    and a fixed cut-off does better.
     """
     order = np.argsort(-chances, kind="stable")
     sizes = words[order] + 0.5
     found = (sizes * chances[order]).cumsum()
     expected = float((2 * found / (sizes.cumsum() + found[-1])).max())
-    return Cutoff(min((expected / 2 + _FIXED) / 2, expected, chances[order[0]]), expected)
+    least = sum(share * _FIXED.get(kind, _SHARE_OF_F1 * expected) for kind, share in kinds.items())
+    return Cutoff(min(least, expected, chances[order[0]]), expected)

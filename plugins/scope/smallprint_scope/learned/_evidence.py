@@ -20,7 +20,7 @@ _LONGEST_NAME = 200
 _SHORT_LINE = 8  # words
 _SECTION_REACH = 40  # lines
 _NAMING_ATTRIBUTES = frozenset(
-    """id role itemprop itemtype aria-label data-testid data-test data-test-id data-component
+    """id role itemprop itemtype aria-label aria-hidden data-testid data-test data-test-id data-component
     data-module data-section-type data-widget_type data-elementor-type data-role
     data-type""".split()
 )
@@ -118,12 +118,14 @@ def read_evidence(outline: Outline) -> Evidence:
         ),
         "markup cues": cues,
     }
+    # The flipped bit keeps a word of a label apart from the same word in a class.
+    labels = text_slots[(tokens.counts <= _SHORT_LINE)[tokens.owners]] ^ 1
     return Evidence(
         words,
         facts,
         markup,
         _text_bags(tokens, text_slots, ranks),
-        np.unique(np.concatenate([markup.slots, slots(scramble(declared.genre))])),
+        _distinct(markup.slots, slots(scramble(declared.genre)), labels),
         (tokens.hashes[tokens.telling] >> 16).astype(np.intp),
         tokens.owners[tokens.telling],
         originals,
@@ -135,6 +137,13 @@ def read_evidence(outline: Outline) -> Evidence:
         outline.stops[containers],
         _articles(outline, holders, len(containers)),
     )
+
+
+def _distinct(*parts: Array) -> Array:
+    """As `np.unique`, in a third of its time."""
+    ordered = np.sort(np.concatenate(parts))
+    distinct: Array = ordered[np.diff(ordered, prepend=-1) > 0]
+    return distinct
 
 
 def _articles(outline: Outline, holders: Array, count: int) -> Array:
@@ -224,10 +233,9 @@ def _read_markup(outline: Outline, fills: Array, shares: Array) -> tuple[Bags, A
     looks = [known.setdefault(f"{tags[row]} {classes[row]}", len(known)) for row in rows.tolist()]
     extra_rows, extras = [], []
     for row in rows[named].tolist():
-        attributes = page.node(row).attributes
-        if len(attributes) > ("class" in attributes) and (names := _names(attributes)):
+        if not _NAMING_ATTRIBUTES.isdisjoint(page.attribute_names(row)):
             extra_rows.append(row)
-            extras.append(known.setdefault(names, len(known)))
+            extras.append(known.setdefault(_names(page.node(row).attributes), len(known)))
     tokens = tokenize([name[:_LONGEST_NAME] for name in known], names=True)
     places = slots(tokens.hashes)
     signatures = np.zeros(len(spans), np.uint32)
@@ -253,10 +261,9 @@ def _read_markup(outline: Outline, fills: Array, shares: Array) -> tuple[Bags, A
 
 
 def _names(attributes: dict[str, str]) -> str:
-    names = [value for name, value in attributes.items() if name in _NAMING_ATTRIBUTES]
-    if attributes.get("aria-hidden") == "true":
-        names.append("hidden")
-    return " ".join(names)
+    if "aria-hidden" in attributes:
+        attributes["aria-hidden"] = "hidden" * (attributes["aria-hidden"] == "true")
+    return " ".join([value for name, value in attributes.items() if name in _NAMING_ATTRIBUTES])
 
 
 def _text_bags(tokens: Tokens, places: Array, ranks: Array) -> Bags:

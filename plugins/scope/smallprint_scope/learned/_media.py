@@ -28,6 +28,8 @@ def media_with(outline: Outline, words: Array, kept: Array) -> Iterator[Line]:
     after, padded = outline.starts.searchsorted(starts), np.append(kept, False)
     before_kept, after_kept = padded[after - 1] & (after > firsts), padded[after] & (after < stops)
     wanted = np.flatnonzero((before_kept & after_kept) | (mostly & (before_kept | after_kept)))
+    if not len(wanted):
+        return
     names = [_wrapping(outline, lines[index], holders[index]) for index in wanted]
     tokens = tokenize(names, names=True)
     cues = MARKUP_CUES.count(slots(tokens.hashes), tokens.owners, len(names))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from smallprint_scope.learned._arrays import Array, latest, running
+from smallprint_scope.learned._arrays import Array, latest, running, spread
 from smallprint_scope.learned._context import find_headline
 from smallprint_scope.learned._cues import MARKUP_CUES
 from smallprint_scope.learned._evidence import Evidence
@@ -57,12 +57,30 @@ class Draft:
         for first, stop in zip(firsts[ragged][::-1], stops[ragged][::-1], strict=True):
             chance = (likely[stop] - likely[first]) / (words[stop] - words[first])
             self.kept[first:stop] = chance >= 0.8 * self.cutoff
+        self._keep_amid_prose(firsts[simple], stops[simple])
+
+    def _keep_amid_prose(self, firsts: Array, stops: Array) -> None:
+        """A structure between two kept paragraphs is content, unless it is links or clutter."""
+        before, after = self._neighbours()
+        inner = (firsts > 0) & (stops < self.outline.size) & (firsts < stops)
+        firsts, stops = firsts[inner], stops[inner]
+        before, after = before[firsts - 1], after[stops]
+        close = (firsts - before + after - stops <= _SHORT_GAP) & (after < self.outline.size)
+        homes = np.append(self.evidence.homes, -1)
+        doubted = running(self._words * (self._linked | self._cued(_CLUTTER)))
+        words = running(self._words)
+        plain = 2 * (doubted[stops] - doubted[firsts]) < words[stops] - words[firsts]
+        amid = close & plain & (before >= 0) & (homes[before] == homes[after])
+        self.kept |= spread(firsts[amid], stops[amid], self.outline.size) > 0
+
+    def _neighbours(self) -> tuple[Array, Array]:
+        """For each line, the nearest kept line up to it or -1, and from it on or the size."""
+        return latest(self.kept), self.outline.size - 1 - latest(self.kept[::-1])[::-1]
 
     def _bridge(self) -> None:
         """Keep what stands in the flow of kept text: sentences, code and figures."""
         outline, homes, facts = self.outline, self.evidence.homes, self.evidence.facts
-        before = latest(self.kept)
-        after = outline.size - 1 - latest(self.kept[::-1])[::-1]
+        before, after = self._neighbours()
         between = (before >= 0) & (after < outline.size)
         after = np.minimum(after, outline.size - 1)
         short_gap = between & (after - before - 1 <= _SHORT_GAP)
@@ -80,7 +98,10 @@ class Draft:
         again = self.kept.copy()
         again[lines[firsts]] = False
         in_structure = (_PART[self._tags] > 0) | (_PRE[self._tags] > 0)
-        self.kept &= ~(again & (self._words > _LONG_LINE) & (self.chances < 0.8) & ~in_structure)
+        # Further away a likely copy is meant, as a parameter's description is under each function.
+        near = np.arange(len(again)) - self.evidence.originals <= _SHORT_GAP
+        needless = (near | (self.chances < 0.9)) & (self._words > _LONG_LINE) & ~in_structure
+        self.kept &= ~(again & needless)
 
     def _settle_headings(self) -> None:
         """A heading goes with its section."""

@@ -19,6 +19,7 @@ from smallprint_scope.learned._network import Network
 
 FORMAT_VERSION = 1
 """Weights fit one set of features, so a change to the features is a new version."""
+KINDS = ("article", "documentation", "forum", "product", "listing", "collection", "service")
 BUILT_IN = Path(__file__).with_name("weights.npz")
 
 
@@ -27,14 +28,20 @@ class Lexicons(NamedTuple):
     text: Lexicon
     genre: Lexicon
 
-    def features(self, evidence: Evidence) -> Array:
+    def score(self, evidence: Evidence) -> FirstScores:
         size = len(evidence.words)
-        first = FirstScores(
+        return FirstScores(
             self.markup.score_lines(evidence.markup, size),
             self.text.score_lines(evidence.text, size),
             self.genre.classify(evidence.genre),
         )
-        return describe(evidence, first)
+
+
+class Opinion(NamedTuple):
+    chances: Array
+    """How likely each line is to be content."""
+    kinds: dict[str, float]
+    """How likely the page is to be of each kind."""
 
 
 @attrs.frozen(eq=False)
@@ -42,10 +49,10 @@ class Model:
     lexicons: Lexicons
     network: Network
 
-    def chances(self, evidence: Evidence) -> Array:
-        """How likely each line is to be content."""
-        logits = self.network.logits(self.lexicons.features(evidence))
-        return sigmoid(logits.astype(np.float64))
+    def judge(self, evidence: Evidence) -> Opinion:
+        first = self.lexicons.score(evidence)
+        logits = self.network.logits(describe(evidence, first)).astype(np.float64)
+        return Opinion(sigmoid(logits), dict(zip(KINDS, first.genre.tolist(), strict=True)))
 
     def save(self, path: Path) -> None:
         arrays: dict[str, Any] = {"version": FORMAT_VERSION, "layers": len(self.network.weights)}

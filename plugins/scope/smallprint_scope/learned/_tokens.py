@@ -82,7 +82,8 @@ def tokenize(strings: Sequence[str], *, names: bool = False) -> Tokens:
     np.cumsum(np.fromiter(map(len, strings), np.intp, len(strings)) + 1, out=bounds[1:])
     edges = starts.searchsorted(bounds)
     counts = edges[1:] - edges[:-1]
-    telling = (np.diff(starts, append=len(codes)) > 5) | unspaced[starts]
+    telling = unspaced[starts]
+    telling[:-1] |= starts[1:] - starts[:-1] > 5
     return Tokens(hashes, np.arange(len(strings)).repeat(counts), telling, counts, kinds, bounds)
 
 

@@ -1,0 +1,167 @@
+"""The trained selector, on pages of our own with a site's worth of clutter around them."""
+
+import attrs
+import numpy as np
+import pytest
+
+import smallprint
+from pages import URL, codes, page
+from smallprint import Config, ConfigError, Pipeline
+from smallprint_scope.learned._model import BUILT_IN, load_model
+
+PROSE = [
+    "The allotment society met on Thursday to settle who looks after the shared water tank, which"
+    " has leaked since the frost in February and now empties itself within a week.",
+    "Members heard that a new liner would cost about as much as three years of rent, and that the"
+    " council, which owns the land, has no money set aside for repairs of this kind.",
+    "After an hour of talk it was agreed that every plot will pay an equal share, and that anyone"
+    " who gives a Saturday to the work can have that share taken off next year's bill.",
+    "The secretary will order the liner once half of the money is in, and hopes to have the tank"
+    " filled again before the first of the beans need watering in May.",
+]
+CHINESE = [
+    "本周四，社区菜园的成员开会讨论了公用水箱的维修问题。水箱自二月霜冻以来一直漏水，如今不到一周就会流干。",
+    "会上有人介绍，更换内衬的费用大约相当于三年的租金，而土地所有方表示，今年没有用于此类维修的预算。",
+    "经过一个小时的讨论，大家同意由各地块平均分摊费用，参加周六义务劳动的成员可以抵扣明年的租金。",
+]
+TITLE = "Growers agree to mend the water tank"
+TOPICS = "News Sport Weather Culture Travel Money Health Science Letters Puzzles Jobs Shop".split()
+
+
+def links(label):
+    items = "".join(f"<li><a href='/{topic}'>{label.format(topic)}</a></li>" for topic in TOPICS)
+    return f"<ul>{items}</ul>"
+
+
+def paragraphs(texts):
+    return "".join(f"<p>{text}</p>" for text in texts)
+
+
+def site(content, title=TITLE, after=""):
+    return page(
+        f"<header class='masthead'><nav>{links('{}')}</nav></header>"
+        f"<div class='layout'><div class='post'><h1>{title}</h1>"
+        f"<div class='entry-content'>{content}</div></div>{after}"
+        f"<div class='sidebar'><h3>Most read</h3>{links('Ten things to know about {} today')}</div>"
+        f"</div><footer>{links('More {}')}{links('{} archive')}</footer>",
+        head=f"<title>{title} | The Parish Post</title>",
+    )
+
+
+def amid(markup, **options):
+    """The result for an article with this markup in its middle."""
+    content = paragraphs(PROSE[:2]) + markup + paragraphs(PROSE[2:])
+    return smallprint.extract(site(content, **options), URL)
+
+
+def lines(result):
+    return [line for line in result.text.splitlines() if line]
+
+
+@pytest.mark.parametrize("parser", ["lxml", "selectolax"])
+@pytest.mark.parametrize(("title", "texts"), [(TITLE, PROSE), ("菜园成员同意维修水箱", CHINESE)])
+def test_an_article_is_its_headline_and_paragraphs(parser, title, texts):
+    result = smallprint.extract(site(paragraphs(texts), title), URL, parser=parser)
+    assert lines(result) == [title, *texts]
+    assert {entry.reason for entry in result.omitted if "Sport" in entry.text} == {"furniture"}
+    assert "uncertain-scope" not in codes(result)
+
+
+@pytest.mark.parametrize("sentence", ["Nobody objected.", "Not on Sundays!", "但不含周日。"])
+@pytest.mark.parametrize("form", ["<p>{}</p>", "<div class='x'>{}</div>", "{}"])
+def test_a_short_sentence_in_the_middle_of_prose_stays(form, sentence):
+    assert sentence in lines(amid(form.format(sentence)))
+
+
+def test_a_linked_advertisement_goes_and_the_text_after_it_stays():
+    advert = "<div class='ad'><a href='https://ads.example/'>Sheds, half price today</a></div>"
+    result = amid(advert + "The offer excludes corner plots.")
+    assert "Sheds" not in result.text
+    assert "The offer excludes corner plots." in lines(result)
+
+
+def test_a_table_and_a_list_are_whole():
+    table = "<table><tr><th>Plot<th>Share<tr><td>1<td>£40<tr><td><a href='/2'>2</a><td>–</table>"
+    items = f"<ul><li>{PROSE[0][:90]}<li><a href='/tank'>Tank</a><li>{PROSE[1][:90]}</ul>"
+    shown = amid(table + items).render("markdown")
+    assert "| 1 | £40 |\n| [2](https://site.example/2) | – |" in shown
+    assert "\n- [Tank](https://site.example/tank)\n" in shown
+
+
+def test_code_and_a_heading_stay_with_their_section():
+    shown = amid("<h2>Sums</h2><p>The treasurer worked it out like this:</p><pre>x = 1</pre>")
+    assert "## Sums\n\nThe treasurer worked it out like this:\n\n```\nx = 1\n```" in shown.render()
+
+
+def test_pictures_in_the_flow_stay_and_those_of_furniture_go():
+    result = amid(
+        "<p><img src='/tank.jpg' alt='The tank'></p>"
+        "<div class='share-tools'><img src='/icon.png' alt='An icon'></div>"
+    )
+    assert "![The tank](https://site.example/tank.jpg)" in result.render("markdown")
+    assert ("furniture", "An icon") in [(entry.reason, entry.text) for entry in result.omitted]
+
+
+def test_a_reference_brings_its_footnote_from_outside_the_content():
+    result = amid(
+        "<p>The tank holds a thousand litres.<sup><a href='#fn1'>1</a></sup></p>",
+        after="<div class='widget'><ol><li id='fn1'>When level.</li></ol></div>",
+    )
+    assert "[^1]: When level." in result.render("markdown")
+
+
+def test_a_passage_written_for_two_widths_of_screen_is_given_once():
+    copy = PROSE[0].replace("Thursday", "Monday")
+    result = amid(f"<p class='wide'>{copy}</p><p class='narrow'>{copy}</p>")
+    assert lines(result).count(copy) == 1
+
+
+@pytest.mark.parametrize(
+    "body", ["Closed.", "<nav><a href='/'>Home</a></nav>", "<footer>©</footer>", "<h2>?</h2><p>!"]
+)
+def test_every_page_with_text_gives_content(body):
+    result = smallprint.extract(page(body))
+    assert not result.held
+    assert result.text
+
+
+def test_a_page_with_no_evident_content_names_the_alternatives():
+    markup = page(
+        f"<nav>{links('{}')}</nav><div class='sidebar'>{paragraphs(PROSE[:1])}</div>"
+        f"<div class='modal'>{paragraphs(PROSE[1:2])}</div><footer>{paragraphs(PROSE[2:])}"
+        f"{links('More {}')}{links('{} archive')}{links('{} by post')}</footer>"
+    )
+    result = smallprint.extract(markup)
+    doubts = [item for item in result.review if item.code == "uncertain-scope"]
+    assert doubts
+    for item in doubts:
+        excerpt = item.message.partition("among them: ")[2].removesuffix("…")
+        assert excerpt in smallprint.extract(markup, scope=item.xpath).text
+        assert excerpt not in result.text
+
+
+def with_model(path):
+    return Pipeline(attrs.evolve(Config.load(), options={"learned": {"model": str(path)}}))
+
+
+def test_other_weights_can_be_chosen(tmp_path):
+    load_model(None).save(tmp_path / "copy.npz")
+    markup = site(paragraphs(PROSE))
+    assert with_model(tmp_path / "copy.npz").run(markup).text == smallprint.extract(markup).text
+
+
+def test_a_file_that_is_no_model_is_refused_by_name(tmp_path):
+    (tmp_path / "notes.npz").write_text("weights")
+    np.savez(tmp_path / "later.npz", version=2)
+    np.savez(tmp_path / "pickled.npz", version=np.array([{}], object))
+    with pytest.raises(ConfigError, match=r"cannot read .*absent\.npz"):
+        with_model(tmp_path / "absent.npz")
+    for name in ("notes", "later", "pickled"):
+        with pytest.raises(ConfigError, match=rf"{name}\.npz is not a content model"):
+            with_model(tmp_path / f"{name}.npz")
+
+
+def test_the_weights_are_small_and_hold_only_numbers():
+    assert BUILT_IN.stat().st_size < 5_000_000
+    with np.load(BUILT_IN, allow_pickle=False) as arrays:
+        assert {array.dtype.kind for array in arrays.values()} <= set("fiu")
