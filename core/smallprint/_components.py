@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Literal, NamedTuple, Protocol, get_args
 
 import attrs
@@ -40,14 +41,19 @@ class ReviewItem:
     xpath: str | None = attrs.field(default=None, validator=optional(instance_of(str)))
 
 
+_END, _EDGES = attrgetter("end"), attrgetter("start", "end")
+
+
 def _merge(extents: Iterable[Extent]) -> tuple[Span, ...]:
-    merged: list[Span] = []
-    for start, end in sorted((extent.start, extent.end) for extent in extents):
-        if merged and start <= merged[-1].end:
-            merged[-1] = Span(merged[-1].start, max(end, merged[-1].end))
-        else:
-            merged.append(Span(start, end))
-    return tuple(merged)
+    starts: list[int] = []
+    ends: list[int] = []
+    for start, end in sorted(map(_EDGES, extents)):
+        if not ends or start > ends[-1]:
+            starts.append(start)
+            ends.append(end)
+        elif end > ends[-1]:
+            ends[-1] = end
+    return tuple(map(Span, starts, ends))
 
 
 @attrs.frozen
@@ -66,7 +72,7 @@ class Scope:
     def overlaps(self, extent: Extent) -> bool:
         """Whether any of these atoms is in the scope. An empty extent counts by its position."""
         empty = extent.start == extent.end
-        index = bisect_left(self.ranges, extent.start + (not empty), key=lambda span: span.end)
+        index = bisect_left(self.ranges, extent.start + (not empty), key=_END)
         return index < len(self.ranges) and self.ranges[index].start < extent.end + empty
 
 

@@ -256,7 +256,8 @@ def _is_row(row: object, page: Page) -> bool:
 def _snapshot_doubts(snapshot: Snapshot, encoding: str, text: str) -> Iterable[ReviewItem]:
     for defect in snapshot.defects:
         yield ReviewItem("truncated", defect)
-    if count := text.count("\ufffd"):
+    if "\ufffd" in text:
+        count = text.count("\ufffd")
         yield ReviewItem(
             "replacement-characters",
             f"Read as {encoding}, the page has {count:,} replacement character(s), U+FFFD."

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -77,15 +77,15 @@ class Frame:
     def blocks(self) -> tuple[Block, ...]:
         """The parts, with neighbouring items and entries gathered into their lists."""
         blocks: list[Block] = []
+        group: Iterator[Any]
         for kind, group in groupby(self.parts, type):
-            parts = list(group)
             if kind is Item:
-                items = [part for part in parts if isinstance(part, Item)]
-                blocks.append(ListBlock(tuple(part.item for part in items), items[0].xpath))
+                items, xpaths = zip(*group, strict=True)
+                blocks.append(ListBlock(items, xpaths[0]))
             elif kind is Entry:
-                blocks.append(_definitions([part for part in parts if isinstance(part, Entry)]))
+                blocks.append(_definitions(list(group)))
             else:
-                blocks += [part for part in parts if not isinstance(part, Item | Entry)]
+                blocks += group
         return tuple(blocks)
 
     def title_and_rest(self) -> tuple[tuple[Inline, ...], tuple[Block, ...]]:

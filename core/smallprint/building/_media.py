@@ -77,7 +77,8 @@ class MediaReader:
         self, row: int, kind: MediaKind, label: str, link: str | None, written: list[str]
     ) -> Media | str:
         xpath = self._page.locator(row)
-        written.sort(key=_is_stand_in)
+        if len(written) > 1:
+            written.sort(key=_is_stand_in)
         url = next(filter(None, map(self._resolve, written)), None)
         saved = self._saved([*written, url] if url else written) if kind == "image" else None
         if saved and url and _PLACEHOLDER.search(url):
@@ -128,10 +129,12 @@ class MediaReader:
             if address in self._materials.images:
                 return self._materials.images[address]
         # Beside a real address, an embedded image is only its blurred preview.
-        for address in addresses if addresses and _is_stand_in(addresses[0]) else ():
-            if address.startswith("data:image/") and not _is_empty_canvas(address):
+        embedded = [address for address in addresses if address.startswith("data:image/")]
+        for address in embedded if embedded and _is_stand_in(addresses[0]) else ():
+            if not _is_empty_canvas(address):
                 try:
-                    parsed = parse_data_uri(address)
+                    # Given a str, w3lib first escapes it, at many times its size in memory.
+                    parsed = parse_data_uri(address.encode().translate(None, b"\t\n\r"))
                 except ValueError:
                     continue
                 return parsed.media_type, parsed.data

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from smallprint._fates import Fate, Run
 from smallprint.building._code import is_gutter, read_code, stands_as_block
@@ -89,10 +88,8 @@ def _partly_visible(materials: Materials, runs: Sequence[Run]) -> bool:
     return any(not hidden[atom] and prose[atom].strip() for atom in atoms)
 
 
-class _Open(NamedTuple):
-    row: int
-    outer_style: Style
-    framed: bool
+# An open element's row, the style around it, and whether it has a frame.
+_Open = tuple[int, Style, bool]
 
 
 class _Walker:
@@ -101,6 +98,7 @@ class _Walker:
     ) -> None:
         self._materials, self._runs, self._notes = materials, runs, notes
         self._page, self._nodes = materials.page, materials.page.nodes
+        self._atoms, self._hidden = self._page.atoms, self._page.hidden_atoms
         self._media = MediaReader(materials)
         self._buffer = InlineBuffer()
         self._frames = [Frame(materials, 0)]
@@ -114,38 +112,44 @@ class _Walker:
 
     def walk(self, root: int) -> tuple[Block, ...]:
         # The outermost entry stands for the root's parent, and is never entered or left.
-        self._open.append(_Open(self._nodes.parents[root] if root else 0, PLAIN, False))
-        atoms, fates = self._page.atoms, self._materials.fates.of
-        building, end = self._materials.building.value, 0
-        for run in self._runs:
-            if run.line != self._line:
-                self._end_line(run.start)
-                self._line = run.line
-            elif run.start != end:
+        opened = self._open
+        opened.append((self._nodes.parents[root] if root else 0, PLAIN, False))
+        _, prose, kinds, owners, _ = self._atoms
+        fates, building, reached = self._materials.fates.of, self._materials.building.value, 0
+        for start, end, _, _, line in self._runs:
+            if line != self._line:
+                self._end_line(start)
+                self._line = line
+            elif start != reached:
                 self._buffer.keep_apart()
-            end = run.end
-            for atom in range(max(run.start, self._resume_at), end):
-                if atom < self._resume_at or atoms.kinds[atom] == _INERT:
+            reached = end
+            for atom in range(start, end):
+                if atom < self._resume_at or (kind := kinds[atom]) == _INERT:
                     continue
                 self._atom = atom
-                if atoms.owners[atom] != self._open[-1].row:
-                    self._move_to(atoms.owners[atom])
-                if atom >= self._resume_at and fates[atom] == building:
-                    self._read_atom(atom)
+                if owners[atom] != opened[-1][0]:
+                    self._move_to(owners[atom])
+                if atom < self._resume_at or fates[atom] != building:
+                    continue
+                if kind == _TEXT:
+                    self._read_text(prose[atom])
+                else:
+                    self._read_element(kind, owners[atom])
         self._end_line(len(fates))
         return self._frames[0].blocks()
 
     def _end_line(self, next_atom: int) -> None:
         """What ends with the line is left first, since it may have a bracket to close."""
-        while len(self._open) > 1 and self._nodes.ends[self._open[-1].row] <= next_atom:
+        opened, ends = self._open, self._nodes.ends
+        while len(opened) > 1 and ends[opened[-1][0]] <= next_atom:
             self._leave()
         self._flush()
 
     def _move_to(self, row: int) -> None:
-        parents, stops = self._nodes.parents, self._nodes.stops
-        while len(self._open) > 1 and not self._open[-1].row <= row < stops[self._open[-1].row]:
+        opened, parents, stops = self._open, self._nodes.parents, self._nodes.stops
+        while not (outer := opened[-1][0]) <= row < stops[outer] and len(opened) > 1:
             self._leave()
-        path, outer = [], self._open[-1].row
+        path = []
         while row > outer:
             path.append(row)
             row = parents[row]
@@ -165,7 +169,7 @@ class _Walker:
         if frame:
             self._flush()
             self._frames.append(frame)
-        self._open.append(_Open(row, self._style, frame is not None))
+        self._open.append((row, self._style, frame is not None))
         if tag in TAG_STYLES:
             self._style = with_field(self._style, *TAG_STYLES[tag])
         elif tag == "a":
@@ -215,7 +219,7 @@ class _Walker:
     def _follows_link(self, row: int) -> bool:
         """Links that touch, as tags and menus do, are parted by a style sheet."""
         atom = self._nodes.starts[row] - 1
-        return atom >= 0 and self._nodes.tags[self._page.atoms.owners[atom]] == "a"
+        return atom >= 0 and self._nodes.tags[self._atoms.owners[atom]] == "a"
 
     def _link(self, row: int) -> str | None:
         """A heading's link to itself is a permalink, and leads nowhere new."""
@@ -224,20 +228,16 @@ class _Walker:
             return None
         return self._materials.address(row)
 
-    def _read_atom(self, atom: int) -> None:
-        atoms = self._page.atoms
-        kind = atoms.kinds[atom]
-        if kind == _TEXT:
-            self._read_text(atoms.prose[atom])
-        elif kind == AtomKind.BREAK:
+    def _read_element(self, kind: int, row: int) -> None:
+        if kind == AtomKind.BREAK:
             self._buffer.add(LineBreak())
         elif kind == AtomKind.MEDIA:
-            self._read_media(atoms.owners[atom])
-        elif self._nodes.tags[atoms.owners[atom]] == "hr":
-            self._add_block(Rule(self._page.locator(atoms.owners[atom])))
+            self._read_media(row)
+        elif self._nodes.tags[row] == "hr":
+            self._add_block(Rule(self._page.locator(row)))
 
     def _read_text(self, text: str) -> None:
-        if self._starts_hidden_run(text):
+        if self._hidden[self._atom] != self._in_hidden and self._starts_hidden_run(text):
             self._add_text(" " * text[0].isspace())
             self._add_inline(Label(f"{_HIDDEN} "))
         if ("\\" in text or "$$" in text) and not self._style.code and self._typeset:
@@ -245,12 +245,12 @@ class _Walker:
                 if isinstance(part, str):
                     self._add_text(part)
                 else:
-                    self._add_formula(part, self._open[-1].row)
+                    self._add_formula(part, self._open[-1][0])
         else:
             self._add_text(text)
 
     def _starts_hidden_run(self, text: str) -> bool:
-        hidden = self._mark_hidden and bool(self._page.hidden_atoms[self._atom])
+        hidden = self._mark_hidden and bool(self._hidden[self._atom])
         if hidden == self._in_hidden or is_blank(text):
             return False
         self._in_hidden = hidden
@@ -301,12 +301,11 @@ class _Walker:
         inlines = self._buffer.take()
         if first is None or not inlines:
             return
-        pictures = [inline for inline in inlines if isinstance(inline, Media)]
-        if pictures and all(_shows_no_words(inline) for inline in inlines):
-            self._frames[-1].parts += pictures
+        if Media in map(type, inlines) and all(map(_shows_no_words, inlines)):
+            self._frames[-1].parts += [inline for inline in inlines if isinstance(inline, Media)]
             return
         page = self._page
-        before = page.atoms.tail_of[first]
+        before = self._atoms.tail_of[first]
         xpath = page.locator(page.lines[self._line].block)
         self._frames[-1].parts.append(
             Paragraph(inlines, xpath, None if before < 0 else page.locator(before))
@@ -317,7 +316,7 @@ class _Walker:
             if self._starts_hidden_run(code.text):
                 self._add_block(Paragraph((Label(_HIDDEN),), code.xpath))
             self._add_block(code)
-        fates, atoms = self._materials.fates.of, self._page.atoms
+        fates, atoms = self._materials.fates.of, self._atoms
         for atom in range(self._nodes.starts[row], self._nodes.ends[row]):
             if atoms.kinds[atom] == AtomKind.MEDIA and fates[atom] == self._materials.building:
                 self._read_media(atoms.owners[atom])

@@ -44,6 +44,8 @@ def reading(result: Result) -> Reading:
     if result.held:
         reasons = " ".join(item.message for item in result.review[:1])
         return Reading((Paragraph((Label(" ".join(f"Held for review: {reasons}".split())),)),))
+    if not result.notices:
+        return Reading(result.document.blocks, result.document.footnotes)
     words = _CHINESE if (result.metadata.language or "").lower().startswith("zh") else _ENGLISH
     by_kind: dict[str, list[Paragraph]] = {}
     for notice in result.notices:
@@ -53,5 +55,4 @@ def reading(result: Result) -> Reading:
         for kind, paragraphs in by_kind.items()
     ]
     heading = Heading(2, (Label(words["heading"]),))
-    notices: tuple[Block, ...] = (heading, *callouts) if callouts else ()
-    return Reading(result.document.blocks, result.document.footnotes, notices)
+    return Reading(result.document.blocks, result.document.footnotes, (heading, *callouts))

@@ -29,13 +29,15 @@ class NoteLink(NamedTuple):
 
 
 def find_footnotes(page: Page) -> tuple[NoteLink, ...]:
-    marks = [found for row in page.rows("a") if (found := _read_mark(page, row))]
+    jumps = [row for row in page.rows("a") if "#" in (page.attribute(row, "href") or "")]
+    marks = [found for row in jumps if (found := _read_mark(page, row))]
     if not marks:
         return ()
     targets: dict[str | None, int] = {}
-    for node in page.xpath("/descendant::*[@id or self::a/@name]"):
-        targets.setdefault(node.get("id"), node.index)
-        targets.setdefault(node.get("name"), node.index)
+    for row, tag in enumerate(page.nodes.tags):
+        if (name := page.attribute(row, "id")) is not None or tag == "a":
+            targets.setdefault(name, row)
+            targets.setdefault(page.attribute(row, "name"), row)
     links = []
     for row, fragment, mark in marks:
         target = targets.get(fragment) or targets.get(unquote(fragment), 0)

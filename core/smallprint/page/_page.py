@@ -6,7 +6,6 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import compress, count
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -18,8 +17,8 @@ from smallprint.page._base import Base, read_base
 from smallprint.page._footnotes import NoteLink, find_footnotes
 from smallprint.page._locators import Locators
 from smallprint.page._prose import Atoms, Inert, Line, read_prose
-from smallprint.page._rules import BLOCKS, COMMENT, HIDING_STYLE
-from smallprint.page._table import Nodes, flatten
+from smallprint.page._rules import BLOCKS, COMMENT
+from smallprint.page._table import Nodes, flatten, list_elements
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -59,7 +58,8 @@ class Page:
         for index, tag in enumerate(table.nodes.tags):
             by_tag[tag].append(index)
         self._url, self._fault = url, fault
-        self._nodes, self._elements, self._by_tag = table.nodes, table.elements, dict(by_tag)
+        self._roots, self._nodes, self._by_tag = tuple(roots), table.nodes, dict(by_tag)
+        self._attributes, self._hidden_rows = table.attributes, table.hidden
         self._prose = read_prose(table, self._by_tag, overruns or {})
         self._locators = Locators(table.nodes)
 
@@ -117,17 +117,8 @@ class Page:
     @property
     def hidden(self) -> tuple[Node, ...]:
         """The elements hidden by their `hidden` attribute or their inline style."""
+        # Not cached: a page that held its own nodes would be left to the cycle collector.
         return tuple(map(self.node, self._hidden_rows))
-
-    # Rows and not nodes: a page that held its own nodes would wait for the cycle collector.
-    @cached_property
-    def _hidden_rows(self) -> list[int]:
-        if len(self._elements) == 1:
-            return []
-        tree = self._elements[1].getroottree()
-        styles = filter(HIDING_STYLE.search, tree.xpath("/descendant::*/@style"))
-        found = {value.getparent() for value in (*styles, *tree.xpath("/descendant::*/@hidden"))}
-        return list(compress(count(), map(found.__contains__, self._elements))) if found else []
 
     @cached_property
     def hidden_atoms(self) -> bytes:
@@ -156,12 +147,10 @@ class Page:
         return [Node(self, index) for index in rows]
 
     def attribute(self, index: int, name: str) -> str | None:
-        value: str | None = self._elements[index].get(name) if index else None
-        return value
+        return self._attributes[index].get(name)
 
     def attribute_names(self, index: int) -> list[str]:
-        names: list[str] = self._elements[index].keys() if index else []
-        return names
+        return list(self._attributes[index])
 
     def locator(self, index: int) -> str:
         """The XPath of a node in the tree as first parsed."""
@@ -197,10 +186,10 @@ class Page:
 
     def xpath(self, expression: str) -> list[Node]:
         """The elements and comments that an XPath selects. Raises `SelectorError`."""
-        if len(self._elements) == 1:
+        if not self._roots:
             return []
         try:
-            found = self._elements[1].getroottree().xpath(expression)
+            found = self._roots[0].getroottree().xpath(expression)
         except (etree.XPathError, ValueError) as error:
             raise SelectorError(f"{expression!r} is not a valid XPath: {error}") from None
         if not isinstance(found, list) or not all(map(etree.iselement, found)):
@@ -217,6 +206,10 @@ class Page:
         except cssselect.SelectorError as error:
             raise SelectorError(f"{selector!r} is not a valid CSS selector: {error}") from None
         return self.xpath(expression)
+
+    @cached_property
+    def _elements(self) -> list[Any]:
+        return list_elements(self._roots)
 
     @cached_property
     def _rows(self) -> dict[Any, int]:
@@ -253,7 +246,7 @@ class Node:
 
     @property
     def attributes(self) -> dict[str, str]:
-        return dict(self.page._elements[self.index].items()) if self.index else {}
+        return self.page._attributes[self.index].copy()
 
     @property
     def text(self) -> str:

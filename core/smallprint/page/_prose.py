@@ -178,12 +178,15 @@ def _apply(
     if CONTROLS.search("".join(prose)):
         prose = [CONTROLS.sub("", text) for text in prose]
 
-    lines, start = [], 0
+    lines, start, new = [], 0, tuple.__new__  # three times as quick as calling `Line`
     media, shape = AtomKind.MEDIA.value, AtomKind.SHAPE.value
     for end, block in table.boundaries:
         words = (prose[start] if end - start == 1 else "".join(prose[start:end])).split()
-        if words or kinds.find(media, start, end) >= 0 or kinds.find(shape, start, end) >= 0:
-            lines.append(Line(start, end, block, " ".join(words)))
+        if words or (
+            (kinds[start] or end - start > 1)
+            and (kinds.find(media, start, end) >= 0 or kinds.find(shape, start, end) >= 0)
+        ):
+            lines.append(new(Line, (start, end, block, " ".join(words))))
         start = end
     atoms = Atoms(
         tuple(table.texts), tuple(prose), bytes(kinds), tuple(table.owners), tuple(table.tail_of)

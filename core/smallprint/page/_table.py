@@ -6,7 +6,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from smallprint._limits import Limits
-from smallprint.page._rules import ATOM_ELEMENTS, BLOCKS, COMMENT, DOCUMENT, PREFORMATTED
+from smallprint.page._rules import (
+    ATOM_ELEMENTS,
+    BLOCKS,
+    COMMENT,
+    DOCUMENT,
+    HIDING_STYLE,
+    PREFORMATTED,
+)
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -31,6 +38,8 @@ class Nodes(NamedTuple):
 class Table(NamedTuple):
     nodes: Nodes
     elements: list[Any]
+    attributes: list[dict[str, str]]
+    hidden: list[int]
     texts: list[str]
     owners: list[int]
     tail_of: list[int]
@@ -38,21 +47,30 @@ class Table(NamedTuple):
     """Where each run of atoms ends, and the block that it lay in."""
 
 
-def flatten(roots: Sequence[_Element], limits: Limits) -> Table:
-    """Walk every root once. This is the hottest loop, so it makes no calls of its own."""
+def list_elements(roots: Sequence[_Element]) -> list[Any]:
+    """The element or comment of each row. The document has none."""
     elements: list[Any] = [None]
     for root in roots:
         elements.extend(root.iter())
+    return elements
+
+
+def flatten(roots: Sequence[_Element], limits: Limits) -> Table:
+    """Walk every root once. This is the hottest loop, so it makes no calls of its own."""
+    elements = list_elements(roots)
     count = len(elements)
     limits.check("nodes", count - 1)
 
     tags, classes = [DOCUMENT] * count, [""] * count
+    attributes: list[dict[str, str]] = [{}] * count
     parents, depths = [-1] * count, [0] * count
     starts, ends, stops = [0] * count, [0] * count, [count] * count
+    hidden: list[int] = []
     texts: list[str] = []
     owners: list[int] = []
     tail_of: list[int] = []
     boundaries: list[tuple[int, int]] = []
+    same_string = dict[str, str]().setdefault
     blocks = [0]
     current = atoms = last_boundary = preformatted = 0
 
@@ -82,7 +100,12 @@ def flatten(roots: Sequence[_Element], limits: Limits) -> Table:
         if tag.__class__ is not str:
             tags[index] = COMMENT
             continue
-        tags[index], classes[index] = tag, element.get(b"class", "")
+        tags[index] = tag = same_string(tag, tag)
+        if items := element.items():
+            own = attributes[index] = dict(items)
+            classes[index] = own.get("class", "")
+            if "hidden" in own or ("style" in own and HIDING_STYLE.search(own["style"])):
+                hidden.append(index)
         if tag in BLOCKS and not preformatted:
             if atoms > last_boundary:
                 boundaries.append((atoms, blocks[-1]))
@@ -113,4 +136,4 @@ def flatten(roots: Sequence[_Element], limits: Limits) -> Table:
         tuple(ends),
         tuple(stops),
     )
-    return Table(nodes, elements, texts, owners, tail_of, boundaries)
+    return Table(nodes, elements, attributes, hidden, texts, owners, tail_of, boundaries)

@@ -23,7 +23,7 @@ _CONTAINERS = ("template", "noscript", "object", "canvas", "video", "audio")
 _MARKS = {tag: chr(0xFDD0 + index) for index, tag in enumerate(_CONTAINERS)}
 _MARK = re.compile(f"([{''.join(_MARKS.values())}])")
 _CONTAINER_END = re.compile(rf"</({'|'.join(_CONTAINERS)})(?=[\s/>])", re.ASCII | re.IGNORECASE)
-_BREAK_END = re.compile(r"</br(?=[\s/>])", re.ASCII | re.IGNORECASE)
+_BREAK_END = re.compile(r"</[bB][rR](?=[\s/>])", re.ASCII)
 
 
 @attrs.frozen

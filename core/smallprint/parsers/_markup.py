@@ -15,9 +15,9 @@ from smallprint._limits import Limits
 FLAGS = re.ASCII | re.DOTALL | re.IGNORECASE
 RAW_TEXT = ("script", "style", "textarea", "title", "xmp", "iframe", "noembed", "noframes")
 
-NAME = r"[a-z][^\s/>]*+"
+NAME = r"[a-zA-Z][^\s/>]*+"
 NAME_END = r"(?![^\s/>])"
-COMMENT = r"!--(?:-?>|.*?(?:--!?>|\Z))|(?:[!?]|/(?![a-z]))[^>]*+"
+COMMENT = r"!--(?:-?>|.*?(?:--!?>|\Z))|(?:[!?]|/(?![a-zA-Z]))[^>]*+"
 _ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?>\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)|)"""
 # A possessive repeat of a group is faulty before Python 3.11.5. An atomic group does the same,
 # but takes memory for each turn, hence the bound.
@@ -49,8 +49,8 @@ def split_attributes(attributes: str) -> list[str]:
 def _raw_text(rest_of_tag: str) -> str:
     """A whole element whose content is not markup, up to its end tag."""
     names = "|".join(RAW_TEXT)
-    content = rf"[^<]*+(?>(?:<(?!/(?P=raw){NAME_END})[^<]*+){_MANY})"
-    return rf"(?P<raw>{names}){NAME_END}{rest_of_tag}{content}"
+    content = rf"[^<]*+(?>(?:<(?!/(?i:(?P=raw)){NAME_END})[^<]*+){_MANY})"
+    return rf"(?P<raw>(?i:{names})){NAME_END}{rest_of_tag}{content}"
 
 
 @lru_cache(maxsize=4)
@@ -58,7 +58,8 @@ def _modest_markup(most_attributes: int) -> re.Pattern[str]:
     """Matches a stretch of markup, and stops short of a tag with too many attributes."""
     rest = rf"(?>(?:{_ATTRIBUTE}){{0,{min(most_attributes, 2**30)}}})[\s/]*+(?:>|\Z)"
     token = rf"/{NAME}>|{_raw_text(rest)}|/?{NAME}{rest}|{COMMENT}"
-    return re.compile(rf"(?:(?>[^<]*+(?:<++(?:{token}|(?![a-z/]))|\Z))){{0,256}}", FLAGS)
+    stretch = rf"(?:(?>[^<]*+(?:<++(?:{token}|(?![a-zA-Z/]))|\Z))){{0,256}}"
+    return re.compile(stretch, FLAGS & ~re.IGNORECASE)  # which would slow every character
 
 
 def _check_each_element(text: str, limits: Limits) -> None:

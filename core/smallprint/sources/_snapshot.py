@@ -112,7 +112,7 @@ class Snapshot:
         encoding, text = html_to_unicode(self.content_type, self.raw, url=self.url)
         refuse_other_formats(self.raw, text)
         # lxml turns NUL into U+FFFD and Lexbor drops it, so neither is shown one.
-        return encoding, text.replace("\0", "")
+        return encoding, text.replace("\0", "") if 0 in self.raw else text
 
 
 def is_encoding(name: str) -> bool:

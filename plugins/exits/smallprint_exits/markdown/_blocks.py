@@ -23,6 +23,7 @@ from smallprint.document import (
     Quote,
     Reading,
     Rule,
+    Style,
     Table,
     Text,
     fold,
@@ -43,6 +44,7 @@ _BASIC = (Paragraph, Heading, CodeBlock, MathBlock, Rule, Media, Quote, ListBloc
 _FRAGILE_TEX = re.compile(
     r"[`\[\]<&~|$@]|\\(?![A-Za-z])|://|www\.|%%|==|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])"
 )
+_PLAIN = Style()
 _CLOSING_HASHES = re.compile(r"(?<![^ ])#(?=#*$)")
 
 
@@ -103,6 +105,8 @@ class MarkdownWriter:
 
     def inlines(self, inlines: Sequence[Inline], line_break: str, *, in_cell: bool = False) -> str:
         """Every run of inlines passes through here, in a paragraph, a heading or a cell."""
+        if len(inlines) == 1 and isinstance(only := inlines[0], Text) and only.style == _PLAIN:
+            return escape(only.text, dollars=only.text.count("$") > 1)
         dollars = sum(map(_dollars, inlines)) > 1
         writer = InlineWriter(line_break, self.inline_math, self.media, dollars, in_cell)
         return writer.write(inlines)
@@ -129,7 +133,8 @@ class MarkdownWriter:
         return f"[{label}]({destination(url)})" if url else label
 
     def table(self, table: Table) -> str:
-        rows = [[self._cell(cell) for cell in row] for row in table.rows]
+        # A few ragged rows can make a million empty cells.
+        rows = [[self._cell(cell) if cell.blocks else "" for cell in row] for row in table.rows]
         width = len(rows[0])
         header = rows.pop(0) if table.has_header else [""] * width
         lines = "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * width, *rows))

@@ -24,6 +24,8 @@ _SPECIAL = re.compile(
     )""",
     re.VERBOSE,
 )
+# Most text has none of these, and this is ten times as quick to find out.
+_SIGN = re.compile(r"[\\`\[\]~|*_<&=%#^]")
 _LINE_START = re.compile(
     r"""(?: \d{1,9} (?=[.)](?:\s|$))
     | (?= > | \#{1,6}(?:\s|$) | [-+*](?:\s|$) | =+\s*$ | [-:][-:\s]*$ | --- ) )""",
@@ -41,7 +43,8 @@ def escape(text: str, *, dollars: bool = True) -> str:
 
     `dollars` may be false where no second dollar sign can pair with one into math.
     """
-    text = _SPECIAL.sub(r"\\\g<0>", text)
+    if _SIGN.search(text) or "://" in text or "w." in text or "W." in text:
+        text = _SPECIAL.sub(r"\\\g<0>", text)
     return text.replace("$", "\\$") if dollars else text
 
 

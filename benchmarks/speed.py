@@ -1,0 +1,123 @@
+"""Measures speed and memory beside trafilatura, on a machine with nothing else to do.
+
+python -m benchmarks.speed pages CORPUS [--every N]    CPU time a page, from bytes to output
+python -m benchmarks.speed start                       the whole command on a small page
+python -m benchmarks.speed memory CORPUS               the command's peak on the largest page
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from statistics import median
+
+from benchmarks import corpus
+
+_SAMPLE = Path(__file__).resolve().parents[1] / "examples" / "article.html"
+_PARSERS = ("lxml", "selectolax")
+_RIVAL, _BARE = "trafilatura", "a bare lxml parse"
+_ROUNDS = 21
+
+
+def _jobs() -> dict[str, Callable[[corpus.Sample], object]]:
+    import trafilatura
+    from lxml import html
+
+    import smallprint
+
+    def markdown(sample: corpus.Sample, parser: str) -> str:
+        return smallprint.extract(sample.marked, sample.url, parser=parser).render("markdown")
+
+    def everything(sample: corpus.Sample) -> object:
+        result = smallprint.extract(sample.marked, sample.url)
+        return result.render("markdown"), result.omitted, result.metadata
+
+    return {
+        **{f"smallprint, {parser}": partial(markdown, parser=parser) for parser in _PARSERS},
+        "smallprint, lxml, with the ledger and metadata": everything,
+        _RIVAL: lambda sample: trafilatura.extract(
+            sample.raw, url=sample.url, output_format="markdown", include_links=True
+        ),
+        _BARE: lambda sample: html.document_fromstring(
+            sample.raw, parser=html.HTMLParser(encoding="utf-8")
+        ),
+    }
+
+
+def pages(folder: Path, every: int) -> None:
+    """Each job has the corpus to itself, so that none pays for another's garbage or cache."""
+    first, *samples = islice(corpus.pages(folder), 0, None, every)
+    spent = Counter[str]()
+    for name, job in _jobs().items():
+        job(first)
+        start = time.process_time()
+        for sample in samples:
+            job(sample)
+        spent[name] = 1000 * (time.process_time() - start) / len(samples)
+    print(f"| {len(samples):,} pages | ms a page | Times faster than {_RIVAL} | Times {_BARE} |")
+    print("|---|--:|--:|--:|")
+    for name, own in spent.items():
+        print(f"| {name} | {own:.1f} | {spent[_RIVAL] / own:.2f} | {own / spent[_BARE]:.1f} |")
+
+
+def _run(program: str, *arguments: str, page: Path) -> tuple[float, float]:
+    """The seconds and the peak megabytes of a command that reads the page from standard input."""
+    command = [Path(sys.executable).with_name(program), *arguments]
+    with page.open("rb") as source:
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            command, stdin=source, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise SystemExit(f"{program} ended with status {process.returncode}")
+    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
+
+
+def start() -> None:
+    commands = (("smallprint", "-"), (_RIVAL, "--markdown"))
+    rounds = [[_run(*command, page=_SAMPLE)[0] for command in commands] for _ in range(_ROUNDS)]
+    for command, times in zip(commands, zip(*rounds, strict=True), strict=True):
+        print(f"{command[0]}: {1000 * median(times):.0f} ms, the median of {_ROUNDS} runs")
+
+
+def memory(folder: Path) -> None:
+    largest = max(corpus.pages(folder), key=lambda sample: len(sample.raw))
+    with tempfile.TemporaryDirectory() as scratch:
+        page = Path(scratch, "page.html")
+        page.write_bytes(largest.marked)
+        for parser in _PARSERS:
+            _, peak = _run("smallprint", "-", "--parser", parser, page=page)
+            print(f"{parser}: {peak:.0f} MB on a page of {len(largest.raw) / 1e6:.1f} MB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("measure", choices=("pages", "start", "memory"))
+    parser.add_argument("corpus", type=Path, nargs="?")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth page")
+    arguments = parser.parse_args()
+    if arguments.measure == "start":
+        start()
+    elif arguments.corpus is None:
+        parser.error(f"{arguments.measure} needs a corpus")
+    elif arguments.measure == "pages":
+        pages(arguments.corpus, arguments.every)
+    else:
+        memory(arguments.corpus)
+
+
+if __name__ == "__main__":
+    main()
