@@ -80,6 +80,7 @@ def test_what_could_open_a_structure_is_escaped(text, written):
         ("x<i>1</i>y x<i>e\u0301</i>y", "x*1*y x*e\u0301*y"),
         ("“<i>(a)</i>” +<i>(b)</i>+", "“*(a)*” +*(b)*+"),
         ("a! <code>b|c</code>(d)", "a! `b|c`(d)"),
+        ("only <b>$5</b>", "only **$5**"),
         ("a!<code>b</code>", "a!`b`"),
         ("<b>a (<i>b</i>) c</b>", "**a (*b*) c**"),
         ("x<b><i>a</i></b>", "x<strong><em>a</em></strong>"),
