@@ -1,10 +1,11 @@
 """Past a limit a page is refused by name, with either parser. Below it, every exit works."""
 
 import random
+import tracemalloc
 
 import pytest
 
-from benchmarks.scaling import repeated
+from benchmarks.scaling import SENTENCE, repeated
 from pages import URL
 from smallprint import Config, LimitError, Limits, Pipeline, Snapshot
 from smallprint.cli import main
@@ -221,3 +222,29 @@ def test_nothing_recurses_just_under_the_depth_limit(unit, parser):
     result = run(raw, parser)
     outputs = {name: result.render(name) for name in EXITS}
     assert "Innermost" in outputs["markdown"]
+
+
+def peak_per_byte(raw):
+    """The most memory that Python holds while extracting, once all it needs is loaded."""
+    pipeline = Pipeline(Config.load().override(scope="//main"))
+    pipeline.run(raw)
+    tracemalloc.start()
+    try:
+        pipeline.run(raw)
+        return tracemalloc.get_traced_memory()[1] / len(raw)
+    finally:
+        tracemalloc.stop()
+
+
+def test_an_embedded_picture_takes_a_few_times_its_size():
+    raw = f"<main><p>Look.<img src='data:image/png;base64,{'A' * 1_000_000}'></main>"
+    assert peak_per_byte(raw) < 8
+
+
+def test_text_outside_the_content_takes_a_few_times_its_size():
+    assert peak_per_byte("<main>Look.</main>" + f"<p>{SENTENCE * 15}</p>" * 1_000) < 10
+
+
+def test_line_breaks_in_an_embedded_picture_are_no_part_of_it():
+    result = run("<img alt=a src='data:image/bmp,X\ta\nb&#13;c'>", "lxml")
+    assert result.document.blocks[0].data == b"Xabc"
