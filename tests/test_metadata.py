@@ -137,7 +137,7 @@ def test_title(head, body, title):
         ("<p>责任编辑：周舟</p>", None),
         ("<div class='comments'><p class='author'>Ben Oar</p></div>", None),
         (
-            "<div><h3><a href='/x'>Another story about the old ferry</a></h3><p>By Ben Oar</p></div>",
+            "<div><h3><a href='/x'>Another story about the ferry</a></h3><p>By Ben Oar</p></div>",
             None,
         ),
     ],

@@ -55,7 +55,7 @@ def list_elements(roots: Sequence[_Element]) -> list[Any]:
     return elements
 
 
-def flatten(roots: Sequence[_Element], limits: Limits) -> Table:
+def flatten(roots: Sequence[_Element], limits: Limits) -> Table:  # noqa: C901
     """Walk every root once. This is the hottest loop, so it makes no calls of its own."""
     elements = list_elements(roots)
     count = len(elements)

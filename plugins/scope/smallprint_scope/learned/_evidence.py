@@ -20,8 +20,8 @@ _LONGEST_NAME = 200
 _SHORT_LINE = 8  # words
 _SECTION_REACH = 40  # lines
 _NAMING_ATTRIBUTES = frozenset(
-    """id role itemprop itemtype aria-label aria-hidden data-testid data-test data-test-id data-component
-    data-module data-section-type data-widget_type data-elementor-type data-role
+    """id role itemprop itemtype aria-label aria-hidden data-testid data-test data-test-id
+    data-component data-module data-section-type data-widget_type data-elementor-type data-role
     data-type""".split()
 )
 

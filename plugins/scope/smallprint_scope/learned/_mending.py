@@ -65,26 +65,32 @@ class Draft:
         inner = (firsts > 0) & (stops < self.outline.size) & (firsts < stops)
         firsts, stops = firsts[inner], stops[inner]
         before, after = before[firsts - 1], after[stops]
-        close = (firsts - before + after - stops <= _SHORT_GAP) & (after < self.outline.size)
-        homes = np.append(self.evidence.homes, -1)
+        close = firsts - before + after - stops <= _SHORT_GAP
         doubted = running(self._words * (self._linked | self._cued(_CLUTTER)))
         words = running(self._words)
         plain = 2 * (doubted[stops] - doubted[firsts]) < words[stops] - words[firsts]
-        amid = close & plain & (before >= 0) & (homes[before] == homes[after])
+        amid = close & plain & self._flows(before, after)
         self.kept |= spread(firsts[amid], stops[amid], self.outline.size) > 0
 
     def _neighbours(self) -> tuple[Array, Array]:
         """For each line, the nearest kept line up to it or -1, and from it on or the size."""
         return latest(self.kept), self.outline.size - 1 - latest(self.kept[::-1])[::-1]
 
+    def _flows(self, before: Array, after: Array) -> Array:
+        """Whether one of two lines stands directly in a container that holds the other."""
+        homes, firsts, stops = self.evidence.homes, self.evidence.firsts, self.evidence.stops
+        joined = stops[homes[before]] > after
+        joined |= firsts[homes.take(after, mode="clip")] <= before
+        flowing: Array = joined & (before >= 0) & (after < len(homes))
+        return flowing
+
     def _bridge(self) -> None:
         """Keep what stands in the flow of kept text: sentences, code and figures."""
         outline, homes, facts = self.outline, self.evidence.homes, self.evidence.facts
         before, after = self._neighbours()
-        between = (before >= 0) & (after < outline.size)
-        after = np.minimum(after, outline.size - 1)
-        short_gap = between & (after - before - 1 <= _SHORT_GAP)
-        in_flow = between & (homes == homes[before]) & (homes == homes[after])
+        short_gap = (before >= 0) & (after < outline.size) & (after - before - 1 <= _SHORT_GAP)
+        beside = (homes == homes[before]) | (homes == homes.take(after, mode="clip"))
+        in_flow = beside & self._flows(before, after)
         sentence = facts["sentence"] | facts["ending"][:, :2].any(axis=1)
         figure = outline.inside(outline.having(_FIGURE))
         self.kept |= in_flow & sentence & ~self._linked & ~self._cued(_CLUTTER)
