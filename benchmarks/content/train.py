@@ -43,7 +43,8 @@ class Trainer:
     def _rows(self, example: Example, unseen: frozenset[int]) -> Rows:
         """The second stage learns from scores of sites that the first has not seen, as in use."""
         scores = self._first_stage(unseen | {example.fold}).score(example.evidence)
-        return Rows(describe(example.evidence, scores), example.labels, example.weights)
+        features = np.concatenate(list(describe(example.evidence, scores)))
+        return Rows(features, example.labels, example.weights)
 
     def _first_stage(self, unseen: frozenset[int]) -> Lexicons:
         if unseen not in self._lexicons:

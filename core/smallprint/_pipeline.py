@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -16,7 +17,6 @@ from lxml import etree
 from smallprint import _reviewer
 from smallprint._assembly import Findings, assemble
 from smallprint._batch_settings import BatchSettings
-from smallprint._collector import collector_paused
 from smallprint._components import Decision, Hold, ReviewItem, Scope
 from smallprint._config import Config, is_profile
 from smallprint._decisions import Decisions
@@ -98,11 +98,24 @@ class Pipeline:
         snapshot = self._as_snapshot(snapshot)
         return self._parse(snapshot.decode()[1], snapshot.url)
 
-    @collector_paused()
     def run(
         self, snapshot: Snapshot | bytes | str, *, decisions: Decisions | None = None
     ) -> Result:
-        snapshot = self._as_snapshot(snapshot)
+        # A page is tens of thousands of objects and no cycle, so scanning them would free nothing.
+        # With several threads, whichever found the collector running starts it again.
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return self._run(self._as_snapshot(snapshot), decisions)
+        finally:
+            if collecting:
+                gc.enable()
+
+    def exit(self, name: str) -> Exit:
+        """The exit with this name and its configured options. Raises `ConfigError` if unknown."""
+        return self._outlets.exit(name).instance
+
+    def _run(self, snapshot: Snapshot, decisions: Decisions | None) -> Result:
         if decisions:
             decisions.check(snapshot.sha256, self.config.parser)
         encoding, text = snapshot.decode()
@@ -136,10 +149,6 @@ class Pipeline:
             evidence=parts.evidence,
             outlets=self._outlets,
         )
-
-    def exit(self, name: str) -> Exit:
-        """The exit with this name and its configured options. Raises `ConfigError` if unknown."""
-        return self._outlets.exit(name).instance
 
     def _create(self, kind: str, key: str, name: str) -> Component[Any]:
         try:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import attrs
 
@@ -77,7 +78,7 @@ class Live:
         return type(None), ()
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, slots=False, getstate_setstate=True)
 class Result:
     """A candidate for review. Each piece of the page's text is in exactly one of `document`,
     `notices` and `omitted`."""
@@ -116,16 +117,6 @@ class Result:
             object.__delattr__(result, name)
         return result
 
-    if not TYPE_CHECKING:  # where it would make every misspelt field look valid
-
-        def __getattr__(self, name: str) -> object:
-            live = object.__getattribute__(self, "_live")
-            if live is None or name not in live.deferred:
-                raise AttributeError(f"'Result' object has no attribute {name!r}")
-            value = live.deferred[name]()
-            object.__setattr__(self, name, value)
-            return value
-
     @property
     def status(self) -> Literal["needs_review"]:
         return "needs_review"
@@ -153,7 +144,14 @@ class Result:
 
     def render(self, exit: str = "markdown") -> str:
         """The result in the format of the exit with this name."""
-        return self._outlets().render(self, exit)
+        # The pause of `Pipeline.run` goes on here, before any new object can set off a scan.
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return self._outlets().render(self, exit)
+        finally:
+            if collecting:
+                gc.enable()
 
     def locate(self, quote: str) -> Location:
         """Where a quote stands in the page, its fate, and what qualifies it."""
@@ -180,3 +178,13 @@ class Result:
     def _outlets(self) -> Outlets:
         """A reloaded result needs only its exit: the plugins that made it may not be here."""
         return self._live.outlets if self._live else Outlets(Registry(), self.config.options)
+
+
+def _defer(name: str) -> None:
+    field = cached_property(lambda result: result._live.deferred[name]())
+    field.__set_name__(Result, name)
+    setattr(Result, name, field)
+
+
+for _name in ("metadata", "omitted", "review"):
+    _defer(_name)

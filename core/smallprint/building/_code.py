@@ -15,8 +15,8 @@ CODE_CLASSES = frozenset(
     {"syntaxhighlighter", "crayon-table", "js-file-line-container", "cm-content", "CodeMirror-code"}
 )
 GUTTER = re.compile(
-    r"gutter|line-?(?:no|num)|line_num|numbering|ln-numbers|blob-num|crayon-nums|line-index"
-    r"|(?:^|\s)(?:ln|lnt|gl)(?:\s|$)",
+    r"(?=[glnbc])(?:gutter|line-?(?:no|num)|line_num|numbering|ln-numbers|blob-num|crayon-nums"
+    r"|line-index|(?<!\S)(?:ln|lnt|gl)(?!\S))",
     re.IGNORECASE,
 )
 _ONLY_NUMBERS = re.compile(r"[\d\s.:|]*")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -77,8 +77,8 @@ class Frame:
     def blocks(self) -> tuple[Block, ...]:
         """The parts, with neighbouring items and entries gathered into their lists."""
         blocks: list[Block] = []
-        group: Iterator[Any]
-        for kind, group in groupby(self.parts, type):
+        parts: list[Any] = self.parts
+        for kind, group in groupby(parts, type):
             if kind is Item:
                 items, xpaths = zip(*group, strict=True)
                 blocks.append(ListBlock(items, xpaths[0]))

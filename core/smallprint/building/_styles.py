@@ -21,15 +21,16 @@ TAG_STYLES: dict[str, tuple[str, Any]] = {
 }
 STRUCK_CLASSES = frozenset({"line-through", "strikethrough", "strike-through", "strike"})
 
+_LONGEST_STYLE = 4000  # characters; a longer one embeds a picture
 _DECLARATIONS = [
-    (re.compile(rf"(?<![-\w]){pattern}", re.IGNORECASE), field, value)
-    for pattern, field, value in [
-        (r"font-weight\s*:\s*(?:bold|[6-9]00)", "bold", True),
-        (r"font-weight\s*:\s*(?:normal|400)", "bold", False),
-        (r"font-style\s*:\s*italic", "italic", True),
-        (r"text-decoration(?:-line)?\s*:[^;]{0,40}line-through", "struck", True),
-        (r"vertical-align\s*:\s*super", "script", "sup"),
-        (r"vertical-align\s*:\s*sub\b", "script", "sub"),
+    (re.compile(rf"{name}(?<![-\w]{name}){pattern}"), field, value)
+    for name, pattern, field, value in [
+        ("font-weight", r"\s*:\s*(?:bold|[6-9]00)", "bold", True),
+        ("font-weight", r"\s*:\s*(?:normal|400)", "bold", False),
+        ("font-style", r"\s*:\s*italic", "italic", True),
+        ("text-decoration", r"(?:-line)?\s*:[^;]{0,40}line-through", "struck", True),
+        ("vertical-align", r"\s*:\s*super", "script", "sup"),
+        ("vertical-align", r"\s*:\s*sub\b", "script", "sub"),
     ]
 ]
 
@@ -42,7 +43,14 @@ def with_field(style: Style, field: str, value: Any) -> Style:
 
 def with_declarations(style: Style, declarations: str) -> Style:
     """Apply a `style` attribute. Editors such as Google Docs and WeChat's use nothing else."""
-    for pattern, field, value in _DECLARATIONS:
-        if pattern.search(declarations):
-            style = with_field(style, field, value)
+    for field, value in _declared(declarations[:_LONGEST_STYLE]):
+        style = with_field(style, field, value)
     return style
+
+
+@lru_cache(maxsize=512)
+def _declared(declarations: str) -> tuple[tuple[str, Any], ...]:
+    lowered = declarations.lower()
+    return tuple(
+        (field, value) for pattern, field, value in _DECLARATIONS if pattern.search(lowered)
+    )

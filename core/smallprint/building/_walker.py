@@ -199,7 +199,7 @@ class _Walker:
             finished = self._frames.pop().finish()
             self._frames[-1].parts += finished
 
-    def _frame_for(self, row: int, tag: str, role: Role, names: list[str]) -> Frame | None:
+    def _frame_for(self, row: int, tag: str, role: Role, names: Sequence[str]) -> Frame | None:
         if self._notes and (note := self._notes.frame(row)):
             return note
         if len(self._frames) > _DEEPEST_FRAME:

@@ -18,7 +18,7 @@ from smallprint.page._footnotes import NoteLink, find_footnotes
 from smallprint.page._locators import Locators
 from smallprint.page._prose import Atoms, Inert, Line, read_prose
 from smallprint.page._rules import BLOCKS, COMMENT
-from smallprint.page._table import Nodes, flatten, list_elements
+from smallprint.page._table import Nodes, flatten
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -59,7 +59,8 @@ class Page:
             by_tag[tag].append(index)
         self._url, self._fault = url, fault
         self._roots, self._nodes, self._by_tag = tuple(roots), table.nodes, dict(by_tag)
-        self._attributes, self._hidden_rows = table.attributes, table.hidden
+        self._elements, self._hidden_rows = table.elements, table.hidden
+        self._attribute_names, self._hrefs = table.attribute_names, table.hrefs
         self._prose = read_prose(table, self._by_tag, overruns or {})
         self._locators = Locators(table.nodes)
 
@@ -147,10 +148,15 @@ class Page:
         return [Node(self, index) for index in rows]
 
     def attribute(self, index: int, name: str) -> str | None:
-        return self._attributes[index].get(name)
+        if name not in self._attribute_names[index]:
+            return None
+        if name == "href" and index in self._hrefs:
+            return self._hrefs[index]
+        value: str | None = self._elements[index].get(name)
+        return value
 
-    def attribute_names(self, index: int) -> list[str]:
-        return list(self._attributes[index])
+    def attribute_names(self, index: int) -> tuple[str, ...]:
+        return self._attribute_names[index]
 
     def locator(self, index: int) -> str:
         """The XPath of a node in the tree as first parsed."""
@@ -176,13 +182,14 @@ class Page:
     def text(self, start: int, end: int) -> str:
         """The prose of the atoms `start:end`, with whitespace collapsed."""
         prose, lines = self.atoms.prose, self.lines
-        words: list[str] = []
+        parts: list[str] = []
         for index in range(bisect_right(lines, start, key=lambda line: line.end), len(lines)):
             line = lines[index]
             if line.start >= end:
                 break
-            words += "".join(prose[max(start, line.start) : min(end, line.end)]).split()
-        return " ".join(words)
+            words = "".join(prose[max(start, line.start) : min(end, line.end)]).split()
+            parts.append(" ".join(words))
+        return " ".join(filter(None, parts))
 
     def xpath(self, expression: str) -> list[Node]:
         """The elements and comments that an XPath selects. Raises `SelectorError`."""
@@ -206,10 +213,6 @@ class Page:
         except cssselect.SelectorError as error:
             raise SelectorError(f"{selector!r} is not a valid CSS selector: {error}") from None
         return self.xpath(expression)
-
-    @cached_property
-    def _elements(self) -> list[Any]:
-        return list_elements(self._roots)
 
     @cached_property
     def _rows(self) -> dict[Any, int]:
@@ -246,7 +249,7 @@ class Node:
 
     @property
     def attributes(self) -> dict[str, str]:
-        return self.page._attributes[self.index].copy()
+        return dict(self.page._elements[self.index].items()) if self.index else {}
 
     @property
     def text(self) -> str:

@@ -181,12 +181,14 @@ def _apply(
     lines, start, new = [], 0, tuple.__new__  # three times as quick as calling `Line`
     media, shape = AtomKind.MEDIA.value, AtomKind.SHAPE.value
     for end, block in table.boundaries:
-        words = (prose[start] if end - start == 1 else "".join(prose[start:end])).split()
-        if words or (
+        text = (prose[start] if end - start == 1 else "".join(prose[start:end])).strip()
+        if "  " in text or not text.isprintable():
+            text = " ".join(text.split())
+        if text or (
             (kinds[start] or end - start > 1)
             and (kinds.find(media, start, end) >= 0 or kinds.find(shape, start, end) >= 0)
         ):
-            lines.append(new(Line, (start, end, block, " ".join(words))))
+            lines.append(new(Line, (start, end, block, text)))
         start = end
     atoms = Atoms(
         tuple(table.texts), tuple(prose), bytes(kinds), tuple(table.owners), tuple(table.tail_of)

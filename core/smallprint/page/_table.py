@@ -38,7 +38,8 @@ class Nodes(NamedTuple):
 class Table(NamedTuple):
     nodes: Nodes
     elements: list[Any]
-    attributes: list[dict[str, str]]
+    attribute_names: list[tuple[str, ...]]
+    hrefs: dict[int, str | None]
     hidden: list[int]
     texts: list[str]
     owners: list[int]
@@ -47,30 +48,26 @@ class Table(NamedTuple):
     """Where each run of atoms ends, and the block that it lay in."""
 
 
-def list_elements(roots: Sequence[_Element]) -> list[Any]:
-    """The element or comment of each row. The document has none."""
+def flatten(roots: Sequence[_Element], limits: Limits) -> Table:  # noqa: C901
+    """Walk every root once. This is the hottest loop, so it makes no calls of its own."""
     elements: list[Any] = [None]
     for root in roots:
         elements.extend(root.iter())
-    return elements
-
-
-def flatten(roots: Sequence[_Element], limits: Limits) -> Table:  # noqa: C901
-    """Walk every root once. This is the hottest loop, so it makes no calls of its own."""
-    elements = list_elements(roots)
     count = len(elements)
     limits.check("nodes", count - 1)
 
     tags, classes = [DOCUMENT] * count, [""] * count
-    attributes: list[dict[str, str]] = [{}] * count
     parents, depths = [-1] * count, [0] * count
     starts, ends, stops = [0] * count, [0] * count, [count] * count
+    attribute_names: list[tuple[str, ...]] = [()] * count
+    hrefs: dict[int, str | None] = {}
     hidden: list[int] = []
+    # One copy of each tag and each list of names stays in the processor's cache.
+    shared = dict[Any, Any]().setdefault
     texts: list[str] = []
     owners: list[int] = []
     tail_of: list[int] = []
     boundaries: list[tuple[int, int]] = []
-    same_string = dict[str, str]().setdefault
     blocks = [0]
     current = atoms = last_boundary = preformatted = 0
 
@@ -100,11 +97,17 @@ def flatten(roots: Sequence[_Element], limits: Limits) -> Table:  # noqa: C901
         if tag.__class__ is not str:
             tags[index] = COMMENT
             continue
-        tags[index] = tag = same_string(tag, tag)
-        if items := element.items():
-            own = attributes[index] = dict(items)
-            classes[index] = own.get("class", "")
-            if "hidden" in own or ("style" in own and HIDING_STYLE.search(own["style"])):
+        tags[index] = tag = shared(tag, tag)
+        if names := element.keys():
+            if "class" in names:
+                classes[index] = element.get(b"class")
+            if tag == "a":
+                hrefs[index] = element.get(b"href")
+            names = tuple(names)
+            attribute_names[index] = shared(names, names)
+            if "hidden" in names or (
+                "style" in names and HIDING_STYLE.search(element.get(b"style"))
+            ):
                 hidden.append(index)
         if tag in BLOCKS and not preformatted:
             if atoms > last_boundary:
@@ -136,4 +139,6 @@ def flatten(roots: Sequence[_Element], limits: Limits) -> Table:  # noqa: C901
         tuple(ends),
         tuple(stops),
     )
-    return Table(nodes, elements, attributes, hidden, texts, owners, tail_of, boundaries)
+    return Table(
+        nodes, elements, attribute_names, hrefs, hidden, texts, owners, tail_of, boundaries
+    )

@@ -24,6 +24,9 @@ _ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?>\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s
 _MANY = "{0,100000}"
 ATTRIBUTES = rf"(?>(?:{_ATTRIBUTE}){_MANY})[\s/]*+>?"
 
+# Most tags are this plain, and are passed quicker. No raw text element begins with these letters.
+_PLAIN_TAG = r"""(?:[a-hj-mo-ruv][a-z1-6]*+|span|img|t[dhr])(?: [a-z-]++="[^"]*+"){0,MOST}>"""
+
 _ONE_ATTRIBUTE = re.compile(_ATTRIBUTE, FLAGS)
 _ANY_TAG = re.compile(r"<[a-z!?/]", FLAGS)
 
@@ -37,13 +40,19 @@ def check_markup(text: str, limits: Limits) -> None:
         limits.check("nodes", (tags + 1) // 2)
     if len(text) > 2 * limits.element_attributes:
         _check_each_element(text, limits)
-    if len(text) > 2 * limits.attributes:
+    # An attribute follows a space, a slash or a quotation mark.
+    if len(text) > 2 * limits.attributes and _count(text, " \t\n\r\f\v/\"'") > limits.attributes:
         _check_all_attributes(text, limits)
 
 
 def split_attributes(attributes: str) -> list[str]:
     """Each attribute's source, given a tag's source after its name."""
     return _ONE_ATTRIBUTE.findall(attributes)
+
+
+def _count(text: str, characters: str) -> int:
+    data = text.encode("ascii", "ignore")
+    return len(data) - len(data.translate(None, characters.encode()))
 
 
 def _raw_text(rest_of_tag: str) -> str:
@@ -57,7 +66,8 @@ def _raw_text(rest_of_tag: str) -> str:
 def _modest_markup(most_attributes: int) -> re.Pattern[str]:
     """Matches a stretch of markup, and stops short of a tag with too many attributes."""
     rest = rf"(?>(?:{_ATTRIBUTE}){{0,{min(most_attributes, 2**30)}}})[\s/]*+(?:>|\Z)"
-    token = rf"/{NAME}>|{_raw_text(rest)}|/?{NAME}{rest}|{COMMENT}"
+    plain = _PLAIN_TAG.replace("MOST", str(min(most_attributes, 8)))
+    token = rf"/[a-z]++>|{plain}|{_raw_text(rest)}|/?{NAME}{rest}|{COMMENT}"
     stretch = rf"(?:(?>[^<]*+(?:<++(?:{token}|(?![a-zA-Z/]))|\Z))){{0,256}}"
     return re.compile(stretch, FLAGS & ~re.IGNORECASE)  # which would slow every character
 

@@ -14,6 +14,7 @@ from smallprint_scope.learned._evidence import Evidence
 _FAR_EDGES, _NEAR_EDGES = np.array([-2, -8, -30, 3, 9, 31]), np.array([0, 0, 0, 1, 1, 1])
 _ANCESTOR_SHARES = (0.04, 0.2, 0.55)
 _PROSE_WORDS = 12
+_MOST_ROWS = 20_000
 
 
 class FirstScores(NamedTuple):
@@ -22,15 +23,21 @@ class FirstScores(NamedTuple):
     genre: Array
 
 
-def describe(evidence: Evidence, first: FirstScores) -> Array:
-    """One row for each line, and one column for each feature."""
-    blocks = [block if block.ndim > 1 else block[:, None] for block in _features(evidence, first)]
-    table = np.empty((len(evidence.words), sum(block.shape[1] for block in blocks)), np.float32)
-    column = 0
-    for block in blocks:
-        table[:, column : column + block.shape[1]] = block
-        column += block.shape[1]
-    return table
+def describe(evidence: Evidence, first: FirstScores) -> Iterator[Array]:
+    """Tables with one row for each line, and one column for each feature. Most pages need one."""
+    size, features = len(evidence.words), _features(evidence, first)
+    if size > _MOST_ROWS:
+        # At full precision, the features of a page at the limit of nodes would take gigabytes.
+        features = (block.astype(np.float16) for block in features)
+    blocks = [block if block.ndim > 1 else block[:, None] for block in features]
+    width = sum(block.shape[1] for block in blocks)
+    for start in range(0, size, _MOST_ROWS):
+        table, column = np.empty((min(size - start, _MOST_ROWS), width), np.float32), 0
+        for block in blocks:
+            rows = block[start : start + _MOST_ROWS] if len(block) > 1 else block
+            table[:, column : column + block.shape[1]] = rows
+            column += block.shape[1]
+        yield table
 
 
 def find_headline(evidence: Evidence, likely: Array) -> int:

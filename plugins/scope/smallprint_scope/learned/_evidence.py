@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from smallprint import Page
 from smallprint_scope.learned import _tokens
 from smallprint_scope.learned._arrays import Array, climb, running, spread
 from smallprint_scope.learned._cues import MARKUP_CUES, TEXT_CUES
@@ -235,7 +236,7 @@ def _read_markup(outline: Outline, fills: Array, shares: Array) -> tuple[Bags, A
     for row in rows[named].tolist():
         if not _NAMING_ATTRIBUTES.isdisjoint(page.attribute_names(row)):
             extra_rows.append(row)
-            extras.append(known.setdefault(_names(page.node(row).attributes), len(known)))
+            extras.append(known.setdefault(_names(page, row), len(known)))
     tokens = tokenize([name[:_LONGEST_NAME] for name in known], names=True)
     places = slots(tokens.hashes)
     signatures = np.zeros(len(spans), np.uint32)
@@ -260,10 +261,13 @@ def _read_markup(outline: Outline, fills: Array, shares: Array) -> tuple[Bags, A
     return bags, np.log1p(np.maximum(cues, 0)), signatures
 
 
-def _names(attributes: dict[str, str]) -> str:
-    if "aria-hidden" in attributes:
-        attributes["aria-hidden"] = "hidden" * (attributes["aria-hidden"] == "true")
-    return " ".join([value for name, value in attributes.items() if name in _NAMING_ATTRIBUTES])
+def _names(page: Page, row: int) -> str:
+    """What an element is called, besides its tag and classes."""
+    names = []
+    for name in filter(_NAMING_ATTRIBUTES.__contains__, page.attribute_names(row)):
+        value = page.attribute(row, name) or ""
+        names.append("hidden" * (value == "true") if name == "aria-hidden" else value)
+    return " ".join(names)
 
 
 def _text_bags(tokens: Tokens, places: Array, ranks: Array) -> Bags:

@@ -34,7 +34,9 @@ class Lexicon:
     def score_lines(self, bags: Bags, size: int) -> Array:
         """For each line and role, the summed weight of the bags that speak for the line."""
         rows, count = self._rows[bags.slots], len(bags.scales)
-        sums = np.array([np.bincount(bags.owners, role[rows], count) for role in self._columns])
+        known = np.flatnonzero(rows)
+        owners, weights = bags.owners[known], self._columns.take(rows[known], 1)
+        sums = np.array([np.bincount(owners, role, count) for role in weights])
         values = sums[bags.roles, bags.used] * bags.scales[bags.used] * bags.strengths
         offsets, roles = bags.roles * (size + 1), len(sums)
         scores = spread(offsets + bags.firsts, offsets + bags.stops, roles * (size + 1), values)

@@ -51,7 +51,8 @@ class Model:
 
     def judge(self, evidence: Evidence) -> Opinion:
         first = self.lexicons.score(evidence)
-        logits = self.network.logits(describe(evidence, first)).astype(np.float64)
+        tables = describe(evidence, first)
+        logits = np.concatenate(list(map(self.network.logits, tables))).astype(np.float64)
         return Opinion(sigmoid(logits), dict(zip(KINDS, first.genre.tolist(), strict=True)))
 
     def save(self, path: Path) -> None:
