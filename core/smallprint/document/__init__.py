@@ -29,7 +29,7 @@ from smallprint.document._model import (
     Table,
     Text,
 )
-from smallprint.document._reading import Reading, reading
+from smallprint.document._reading import Reading, is_chinese, reading
 from smallprint.document._text import block_text, inline_text, level_text, media_name
 from smallprint.document._walk import (
     children,
@@ -75,6 +75,7 @@ __all__ = [
     "children",
     "fold",
     "inline_text",
+    "is_chinese",
     "level_text",
     "list_marker",
     "media_name",

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 import attrs
 
 from smallprint.document._model import Block, Callout, Footnote, Heading, Label, Paragraph
+from smallprint.document._text import block_text
 
 if TYPE_CHECKING:
     from smallprint._result import Result
@@ -27,6 +29,16 @@ _CHINESE = {
     "licence": "许可",
     "attribution": "来源",
 }
+_SCRIPTS = tuple(map(re.compile, ("[\u3400-\u9fff]+", "[\u3040-\u30ff]+", "[a-z]+")))
+_SAMPLE = 4000
+
+
+def is_chinese(text: str) -> bool:
+    """Goes by the words, since many Chinese pages keep their template's `lang="en"`."""
+    if not _SCRIPTS[0].search(text, 0, _SAMPLE):
+        return False
+    han, kana, latin = (len("".join(runs.findall(text, 0, _SAMPLE))) for runs in _SCRIPTS)
+    return 6 * han > latin and han > 10 * kana
 
 
 @attrs.frozen
@@ -46,7 +58,7 @@ def reading(result: Result) -> Reading:
         return Reading((Paragraph((Label(" ".join(f"Held for review: {reasons}".split())),)),))
     if not result.notices:
         return Reading(result.document.blocks, result.document.footnotes)
-    words = _CHINESE if (result.metadata.language or "").lower().startswith("zh") else _ENGLISH
+    words = _CHINESE if is_chinese(block_text(result.document.blocks[:20])) else _ENGLISH
     by_kind: dict[str, list[Paragraph]] = {}
     for notice in result.notices:
         by_kind.setdefault(notice.kind, []).append(Paragraph(notice.inlines, notice.xpath))

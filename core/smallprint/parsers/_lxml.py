@@ -32,9 +32,11 @@ class LxmlParser:
 
     def parse(self, text: str, url: str | None, limits: Limits) -> Page:
         check_markup(text, limits)
+        roots, fatal, ignored = _parse(text)
         # A browser reads `</br>` as a line break. libxml2 drops it, and would join two words.
-        text = _BREAK_END.sub(r" \g<0>", text)
-        roots, fatal, missed_an_end = _parse(text)
+        if "br" in ignored and _BREAK_END.search(text):
+            text, roots = _BREAK_END.sub(r" \g<0>", text), []
+            roots, fatal, ignored = _parse(text)
         if fatal and "depth" in fatal.lower():
             limits.check("depth", _LIBXML2_DEPTH + 1)
             raise LimitError(
@@ -46,7 +48,7 @@ class LxmlParser:
             roots,
             url=url,
             limits=limits,
-            overruns=_find_overruns(roots, text) if missed_an_end else None,
+            overruns=None if ignored.isdisjoint(_CONTAINERS) else _find_overruns(roots, text),
             fault=cause and f"lxml did not read the whole page ({cause}); try --parser selectolax.",
         )
 
@@ -54,8 +56,8 @@ class LxmlParser:
 class _Tree(NamedTuple):
     roots: list[etree._Element]
     fatal: str | None
-    missed_an_end: bool
-    """Whether the end tag of a container may have been ignored."""
+    ignored: set[str]
+    """Among these are the names of the end tags that may have been ignored."""
 
 
 def _parse(text: str) -> _Tree:
@@ -70,8 +72,9 @@ def _parse(text: str) -> _Tree:
     return _Tree(
         roots,
         next((error.message.strip() for error in log.filter_from_fatals()), None),
-        len(log) >= _LIBXML2_ERRORS
-        or any(word in _MARKS for error in mismatches for word in error.message.split()),
+        {"br", *_CONTAINERS}
+        if len(log) >= _LIBXML2_ERRORS
+        else {word for error in mismatches for word in error.message.split()},
     )
 
 

@@ -2,23 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from typing import Literal
 
 from smallprint import Result
+from smallprint.document import is_chinese as reads_as_chinese
 
 Language = Literal["auto", "en", "zh"]
 
-_HAN, _KANA, _LATIN = (
-    re.compile("[\u3400-\u9fff]"),
-    re.compile("[\u3040-\u30ff]"),
-    re.compile("[a-z]"),
-)
-_SAMPLE = 4000
-
 
 def is_chinese(result: Result) -> bool:
-    """Goes by the words, since many Chinese pages keep their template's `lang="en"`."""
-    text = result.text or "".join(entry.text for entry in result.omitted if entry.reason == "held")
-    han, kana, latin = (len(letter.findall(text, 0, _SAMPLE)) for letter in (_HAN, _KANA, _LATIN))
-    return 6 * han > latin and han > 10 * kana
+    held = (entry.text for entry in result.omitted if entry.reason == "held")
+    return reads_as_chinese(result.text or "".join(held))

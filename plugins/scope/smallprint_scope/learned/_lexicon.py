@@ -22,7 +22,7 @@ class Lexicon:
 
     @cached_property
     def _rows(self) -> Array:
-        rows = np.zeros(1 << SLOT_BITS, np.int32)
+        rows = np.zeros(1 << SLOT_BITS, np.min_scalar_type(len(self.slots)))
         rows[self.slots] = np.arange(1, len(self.slots) + 1)
         return rows
 

@@ -19,8 +19,12 @@ class Network:
     def logits(self, features: Array) -> Array:
         """One number for each row of features."""
         size, group = len(features), max(_LARGEST_PRODUCT // self.weights[0].size, 1)
-        spare = np.zeros((-size % group, features.shape[1]), np.float32)
-        values = np.concatenate([features, spare]).reshape(-1, group, features.shape[1])
+        whole = size - size % group
+        groups = features[:whole].reshape(-1, group, features.shape[1])
+        return np.concatenate([self._apply(groups), self._apply(features[whole:])])
+
+    def _apply(self, values: Array) -> Array:
         for layer, (weights, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
-            values = (np.maximum(values, 0) if layer else values) @ weights + bias
-        return values.ravel()[:size]
+            values = (np.maximum(values, 0, out=values) if layer else values) @ weights
+            values += bias
+        return values.ravel()
