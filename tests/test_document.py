@@ -456,10 +456,11 @@ def test_the_text_exit():
     assert result.text == "T\n\nq\nr\n\na[1]\nb\n\nc\td\ne\tf\n\n g\n\nnote"
 
 
-def test_notices_are_headed_in_the_language_of_a_chinese_page():
+@pytest.mark.parametrize("root", ["<html lang=zh-CN>", "<html lang=en>", "<html>"])
+def test_notices_are_headed_in_the_language_of_a_chinese_page(root):
     source = page(
         "<main>正文</main><footer>免责声明：本文仅供参考，不构成投资建议。</footer>"
-    ).replace("<html>", "<html lang=zh-CN>")
+    ).replace("<html>", root)
     assert "## 附注与声明" in smallprint.extract(source, scope="//main").render("markdown")
 
 

@@ -7,7 +7,8 @@ import pytest
 import smallprint
 from pages import URL, codes, page
 from smallprint import Config, ConfigError, Pipeline
-from smallprint_scope.learned._model import BUILT_IN, load_model
+from smallprint_scope.learned._choice import choose_scope
+from smallprint_scope.learned._model import BUILT_IN, Opinion, load_model
 
 PROSE = [
     "The allotment society met on Thursday to settle who looks after the shared water tank, which"
@@ -125,19 +126,27 @@ def test_every_page_with_text_gives_content(body):
     assert result.text
 
 
-def test_a_page_with_no_evident_content_names_the_alternatives():
-    markup = page(
-        f"<nav>{links('{}')}</nav><div class='sidebar'>{paragraphs(PROSE[:1])}</div>"
-        f"<div class='modal'>{paragraphs(PROSE[1:2])}</div><footer>{paragraphs(PROSE[2:])}"
-        f"{links('More {}')}{links('{} archive')}{links('{} by post')}</footer>"
-    )
-    result = smallprint.extract(markup)
-    doubts = [item for item in result.review if item.code == "uncertain-scope"]
-    assert doubts
-    for item in doubts:
-        excerpt = item.message.partition("among them: ")[2].removesuffix("…")
-        assert excerpt in smallprint.extract(markup, scope=item.xpath).text
-        assert excerpt not in result.text
+class Undecided:
+    """A model that leans a little towards the first of two regions."""
+
+    def judge(self, evidence):
+        chances = np.full(len(evidence.words), 0.01)
+        chances[np.flatnonzero(evidence.words > 20)] = 0.5, 0.5, 0.15, 0.15
+        return Opinion(chances, {"article": 1.0})
+
+
+def test_a_model_that_is_unsure_names_the_alternative():
+    markup = site(paragraphs(PROSE[:2]), after=f"<section>{paragraphs(PROSE[2:])}</section>")
+    [doubt] = choose_scope(Pipeline().parse(markup), Undecided()).review
+    assert (doubt.code, doubt.xpath) == ("uncertain-scope", "/html/body/div/section")
+    assert f"among them: {PROSE[2][:80]}…" in doubt.message
+
+
+def test_a_page_too_long_for_one_table_of_features_gives_the_same_content(monkeypatch):
+    markup = site(paragraphs(PROSE))
+    whole = smallprint.extract(markup).text
+    monkeypatch.setattr("smallprint_scope.learned._context._MOST_ROWS", 7)
+    assert smallprint.extract(markup).text == whole
 
 
 def with_model(path):

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from w3lib.url import parse_data_uri
-
 from smallprint._components import ReviewItem
 from smallprint._urls import is_private, relative_address, web_address
 from smallprint.building._materials import Materials
@@ -132,6 +130,8 @@ class MediaReader:
         embedded = [address for address in addresses if address.startswith("data:image/")]
         for address in embedded if embedded and _is_stand_in(addresses[0]) else ():
             if not _is_empty_canvas(address):
+                from w3lib.url import parse_data_uri  # brings in urllib, http and ssl
+
                 try:
                     # Given a str, w3lib first escapes it, at many times its size in memory.
                     parsed = parse_data_uri(address.encode().translate(None, b"\t\n\r"))
