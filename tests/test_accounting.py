@@ -115,9 +115,9 @@ def test_the_ledger_gives_the_size_of_source_code_and_the_text_of_the_rest():
         "<style>p{}</style>a<template>b<script>secret()</script>c</template><canvas>d</canvas>"
     )
     assert left_out(result) == [
-        ("style", "(3 characters)"),
+        ("style", "(3 B)"),
         ("template", "b c"),
-        ("script", "(8 characters)"),
+        ("script", "(8 B)"),
         ("fallback", "d"),
     ]
 

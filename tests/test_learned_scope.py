@@ -94,6 +94,14 @@ def test_code_and_a_heading_stay_with_their_section():
     assert "## Sums\n\nThe treasurer worked it out like this:\n\n```\nx = 1\n```" in shown.render()
 
 
+def test_a_card_keeps_the_title_of_its_excerpt():
+    cards = "".join(
+        f"<div class='card'><h3><a href='/{n}'>Report {n}</a></h3><p>{text}</p></div>"
+        for n, text in enumerate(PROSE)
+    )
+    assert lines(smallprint.extract(site(cards), URL))[1:3] == ["Report 0", PROSE[0]]
+
+
 def test_pictures_in_the_flow_stay_and_those_of_furniture_go():
     result = amid(
         "<p><img src='/tank.jpg' alt='The tank'></p>"

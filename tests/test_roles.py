@@ -193,7 +193,7 @@ def test_what_is_never_prose_goes_to_the_ledger(tag, reason):
 
 @pytest.mark.parametrize("tag", ["script", "style"])
 def test_the_ledger_gives_the_size_of_source_code(tag):
-    assert left_out(article(f"<p>a</p><{tag}>b = c</{tag}>")) == [(tag, "(5 characters)")]
+    assert left_out(article(f"<p>a</p><{tag}>b = c</{tag}>")) == [(tag, "(5 B)")]
 
 
 @pytest.mark.parametrize(

@@ -132,6 +132,13 @@ def test_a_plain_restriction_beside_a_simple_page_is_kept(text):
     assert decide(f"<aside>{text}</aside>")[0] == [("limitation", text)]
 
 
+@pytest.mark.parametrize(
+    "text", ["All Text And Images ©2025 Kettle Ltd. All Rights Reserved.", "版权所有 水壶新闻中心"]
+)
+def test_a_rights_line_that_is_kept_is_a_licence(text):
+    assert decide(f"<footer><p class='fine-print'>{text}</p></footer>")[0] == [("licence", text)]
+
+
 def test_a_class_can_announce_small_print():
     text = "The writer and the maker are cousins."
     assert decide(f"<p class='disclosure'>{text}</p>")[0] == [("disclosure", text)]

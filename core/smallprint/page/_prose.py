@@ -85,7 +85,7 @@ def inert_texts(nodes: Nodes, atoms: Atoms, inert: Sequence[Inert]) -> Iterator[
     for span in inert:
         start, end, _, reason = span
         if reason in SOURCE_CODE:
-            yield span, f"({len(atoms.texts[start]):,} characters)"
+            yield span, _size(atoms.texts[start])
         elif end > reached:
             words = (
                 atoms.texts[atom]
@@ -95,6 +95,11 @@ def inert_texts(nodes: Nodes, atoms: Atoms, inert: Sequence[Inert]) -> Iterator[
             reached = end
             if text := collapse(" ".join(words)):
                 yield span, text
+
+
+def _size(source: str) -> str:
+    size = len(source.encode())
+    return f"({size} B)" if size < 1000 else f"({size / 1000:,.0f} kB)"
 
 
 def _length(prose: Prose) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
 import attrs
@@ -13,6 +14,7 @@ from smallprint_exclusion.small_print._weighing import Scales
 from smallprint_exclusion.small_print._words import is_dense, plain
 
 _REASON = "small-print"
+_RIGHTS = re.compile("©|copyright|rights reserved|版[权權]", re.IGNORECASE)
 
 
 def _have_words(phrases: Iterable[str]) -> None:
@@ -25,6 +27,11 @@ def _needle(phrase: str) -> str:
     """A phrase matches whole words, except in a script that has no spaces between them."""
     text = plain(phrase).removesuffix(". ")
     return text.strip() if is_dense(text) else text
+
+
+def _likely_kind(passage: Passage) -> NoticeKind:
+    """For a passage that no phrase or name gave a kind."""
+    return "licence" if _RIGHTS.search(passage.text) else "limitation"
 
 
 def _sentences(text: str) -> set[str]:
@@ -69,7 +76,7 @@ class SmallPrint:
     def _apply_options(
         self, found: dict[Passage, NoticeKind | None], passages: list[Passage]
     ) -> dict[Passage, NoticeKind]:
-        kinds = {passage: kind or "limitation" for passage, kind in found.items()}
+        kinds = {passage: kind or _likely_kind(passage) for passage, kind in found.items()}
         if not (self.phrases or self.ignore):
             return kinds
         wanted = [(_needle(text), kind) for kind, texts in self.phrases.items() for text in texts]

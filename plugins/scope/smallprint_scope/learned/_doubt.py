@@ -11,7 +11,7 @@ from smallprint_scope.learned._arrays import Array, running
 from smallprint_scope.learned._outline import Outline
 
 _CODE = "uncertain-scope"
-_SURE = 0.7  # expected F1
+_SURE = 0.8  # expected F1
 _MOST_ALTERNATIVES = 3
 _FEWEST_WORDS = 20
 _EXCERPT = 80  # characters
@@ -42,10 +42,11 @@ def _alternatives(outline: Outline, left_out: Array, chances: Array) -> Iterator
     sizes = words[stops] - words[firsts]
     scores = (likely[stops] - likely[firsts]) / (sizes + 2 * likely[-1] + 1)
     scores[(sizes < _FEWEST_WORDS) | outline.implied] = 0
+    least = scores.max() / 2
     for _ in range(_MOST_ALTERNATIVES):
         # Of several elements around the same text, the innermost comes last.
         row = len(scores) - 1 - int(np.argmax(scores[::-1]))
-        if scores[row] <= 0 or not row:
+        if scores[row] <= least or not row:
             return
         yield row
         scores[(firsts < stops[row]) & (stops > firsts[row])] = 0

@@ -16,6 +16,7 @@ _FURNITURE = MARKUP_CUES.columns("navigation trail side comment related sharing 
 _CLUTTER = MARKUP_CUES.columns("navigation trail comment related sharing offer advert overlay")
 
 _SHORT_GAP = 3  # lines
+_CARD = 6  # lines
 _LONG_LINE = 15  # words
 _FEW_OUTSIDE = 8  # lines
 # The chance that is enough for a line whose neighbours or section are kept.
@@ -91,7 +92,7 @@ class Draft:
         short_gap = (before >= 0) & (after < outline.size) & (after - before - 1 <= _SHORT_GAP)
         beside = (homes == homes[before]) | (homes == homes.take(after, mode="clip"))
         in_flow = beside & self._flows(before, after)
-        sentence = facts["sentence"] | facts["ending"][:, :2].any(axis=1)
+        sentence = (facts["sentence"] | facts["ending"][:, :2].any(axis=1)) & (self._words > 1)
         figure = outline.inside(outline.having(_FIGURE))
         self.kept |= in_flow & sentence & ~self._linked & ~self._cued(_CLUTTER)
         self.kept |= short_gap & (self.chances >= _IN_GAP) & ~self._linked
@@ -115,7 +116,11 @@ class Draft:
         headings = np.flatnonzero(ranks)
         body = (size - 1 - latest((ranks == 0)[::-1])[::-1])[headings]
         opens = np.append(kept, False)[body] & (body - headings <= 2)
-        kept[headings[opens & (self.chances[headings] > _HEADING)]] = True
+        # A card's excerpt makes no sense without its title, however much that looks like a link.
+        homes = self.evidence.homes[headings]
+        in_card = (self.evidence.stops - self.evidence.firsts)[homes] <= _CARD
+        in_card &= self.evidence.stops[homes] > body
+        kept[headings[opens & (in_card | (self.chances[headings] > _HEADING))]] = True
 
         following, chosen = np.append(headings, size)[1:], running(kept)
         empty = (chosen[following] == chosen[headings + 1]) & (following > headings + 1)

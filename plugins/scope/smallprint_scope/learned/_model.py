@@ -21,6 +21,7 @@ FORMAT_VERSION = 1
 """Weights fit one set of features, so a change to the features is a new version."""
 KINDS = ("article", "documentation", "forum", "product", "listing", "collection", "service")
 BUILT_IN = Path(__file__).with_name("weights.npz")
+_PEERS_SAY = 0.17
 
 
 class Lexicons(NamedTuple):
@@ -53,7 +54,8 @@ class Model:
         first = self.lexicons.score(evidence)
         tables = describe(evidence, first)
         logits = np.concatenate(list(map(self.network.logits, tables))).astype(np.float64)
-        return Opinion(sigmoid(logits), dict(zip(KINDS, first.genre.tolist(), strict=True)))
+        chances = _smooth(sigmoid(logits), evidence)
+        return Opinion(chances, dict(zip(KINDS, first.genre.tolist(), strict=True)))
 
     def save(self, path: Path) -> None:
         arrays: dict[str, Any] = {"version": FORMAT_VERSION, "layers": len(self.network.weights)}
@@ -63,6 +65,15 @@ class Model:
         arrays |= {f"bias_{layer}": bias for layer, bias in enumerate(self.network.biases)}
         with path.open("wb") as file:
             np.savez_compressed(file, allow_pickle=False, **arrays)
+
+
+def _smooth(chances: Array, evidence: Evidence) -> Array:
+    """Lines that are marked up alike tend to share a fate, so each leans towards its peers."""
+    sizes, smoothed = evidence.words + 2, chances * (1 - _PEERS_SAY * len(evidence.peers))
+    for peers in evidence.peers:
+        means = np.bincount(peers, chances * sizes) / np.bincount(peers, sizes)
+        smoothed += _PEERS_SAY * means[peers]
+    return smoothed
 
 
 @lru_cache(maxsize=8)
