@@ -1,6 +1,6 @@
 """How often two parsers give the same content on a corpus, and why not on the other pages.
 
-python -m benchmarks.parsers ../shared/corpus [--every 10] [--list]
+python -m benchmarks.parsers CORPUS [--every 10] [--list]
 """
 
 from __future__ import annotations

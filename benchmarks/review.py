@@ -1,6 +1,6 @@
 """How the review page behaves in Chromium on a corpus's largest pages, by bytes and by lines.
 
-python -m benchmarks.review ../shared/corpus [--every 10]
+python -m benchmarks.review CORPUS [--every 10]
 
 Times are processor time: of this process for writing the page, and of the tab's main thread for
 each action, up to the frame that shows it.

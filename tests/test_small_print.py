@@ -133,10 +133,14 @@ def test_a_plain_restriction_beside_a_simple_page_is_kept(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["All Text And Images ©2025 Kettle Ltd. All Rights Reserved.", "版权所有 水壶新闻中心"]
+    "text",
+    [
+        "All Text And Images ©2025 Kettle Wholesale LLC. All Rights Reserved.",
+        "版权所有 水壶新闻中心Copyright © Kettle. All Rights Reserved",
+    ],
 )
 def test_a_rights_line_that_is_kept_is_a_licence(text):
-    assert decide(f"<footer><p class='fine-print'>{text}</p></footer>")[0] == [("licence", text)]
+    assert decide(f"<footer><p>{text}</p></footer>")[0] == [("licence", text)]
 
 
 def test_a_class_can_announce_small_print():

@@ -1,6 +1,6 @@
 """Runs mutmut in a temporary copy, and fails on any survivor that equivalent.toml does not explain.
 
-python -m benchmarks.mutation [MUTANT...] [--jobs N] [--corpus ../shared/corpus [--every 50]]
+python -m benchmarks.mutation [MUTANT...] [--jobs N] [--corpus CORPUS [--every 50]]
 """
 
 from __future__ import annotations
