@@ -102,6 +102,13 @@ def test_a_card_keeps_the_title_of_its_excerpt():
     assert lines(smallprint.extract(site(cards), URL))[1:3] == ["Report 0", PROSE[0]]
 
 
+@pytest.mark.parametrize("heading", ["Sources", "References:", "参考资料"])
+def test_a_list_of_sources_stays(heading):
+    sources = "<ul><li><a href='https://a.example/'>Minutes</a><li><a href='/rent'>Rents</a></ul>"
+    result = smallprint.extract(site(f"{paragraphs(PROSE)}<h2>{heading}</h2>{sources}"), URL)
+    assert lines(result)[-3:] == [heading, "Minutes", "Rents"]
+
+
 def test_pictures_in_the_flow_stay_and_those_of_furniture_go():
     result = amid(
         "<p><img src='/tank.jpg' alt='The tank'></p>"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
 from smallprint_scope.learned._arrays import Array, latest, running, spread
@@ -14,13 +16,18 @@ _WHOLE, _PART = tag_table("table ul ol dl blockquote figure"), tag_table("li td 
 _FIGURE, _PRE, _LANDMARK = tag_table("figure"), tag_table("pre"), tag_table("article main")
 _FURNITURE = MARKUP_CUES.columns("navigation trail side comment related sharing offer overlay")
 _CLUTTER = MARKUP_CUES.columns("navigation trail comment related sharing offer advert overlay")
+_SOURCES = re.compile(
+    r"(?:sources?|references|citations|bibliography|works cited|quellen|fuentes|références"
+    r"|[参參]考(?:[资資]料|文[献獻]|链接|来源)?|(?:[资資]料)?[来來]源|出典) ?[:：]?",
+    re.IGNORECASE,
+)
 
 _SHORT_GAP = 3  # lines
 _CARD = 6  # lines
 _LONG_LINE = 15  # words
 _FEW_OUTSIDE = 8  # lines
 # The chance that is enough for a line whose neighbours or section are kept.
-_IN_GAP, _CAPTION, _HEADING = 0.2, 0.03, 0.05
+_IN_GAP, _IN_FLOW, _CAPTION, _HEADING = 0.2, 0.02, 0.03, 0.05
 
 
 class Draft:
@@ -37,6 +44,7 @@ class Draft:
         self._settle_structures()
         self._bridge()
         self._drop_copies()
+        self._add_sources()
         self._settle_headings()
         self._add_headline()
         self._trust_bare_page()
@@ -91,10 +99,10 @@ class Draft:
         before, after = self._neighbours()
         short_gap = (before >= 0) & (after < outline.size) & (after - before - 1 <= _SHORT_GAP)
         beside = (homes == homes[before]) | (homes == homes.take(after, mode="clip"))
-        in_flow = beside & self._flows(before, after)
+        in_flow = self._flows(before, after) & ~self._linked & ~self._cued(_CLUTTER)
         sentence = (facts["sentence"] | facts["ending"][:, :2].any(axis=1)) & (self._words > 1)
         figure = outline.inside(outline.having(_FIGURE))
-        self.kept |= in_flow & sentence & ~self._linked & ~self._cued(_CLUTTER)
+        self.kept |= in_flow & ((beside & sentence) | (short_gap & (self.chances > _IN_FLOW)))
         self.kept |= short_gap & (self.chances >= _IN_GAP) & ~self._linked
         self.kept |= short_gap & ((_PRE[self._tags] > 0) | (figure & (self.chances >= _CAPTION)))
 
@@ -109,6 +117,17 @@ class Draft:
         near = np.arange(len(again)) - self.evidence.originals <= _SHORT_GAP
         needless = (near | (self.chances < 0.9)) & (self._words > _LONG_LINE) & ~in_structure
         self.kept &= ~(again & needless)
+
+    def _add_sources(self) -> None:
+        """A list of sources looks like any list of links, but for the heading above it."""
+        before, texts = latest(self.kept), self.outline.texts
+        near = (before >= 0) & (np.arange(len(texts)) - before <= _SHORT_GAP)
+        for heading in np.flatnonzero(near & (self.evidence.ranks > 0)).tolist():
+            if _SOURCES.fullmatch(texts[heading]):
+                stop, last = heading + 1, self.evidence.stops[self.evidence.homes[heading]]
+                while stop < last and _PART[self._tags[stop]]:
+                    stop += 1
+                self.kept[heading:stop] |= stop > heading + 1
 
     def _settle_headings(self) -> None:
         """A heading goes with its section."""
