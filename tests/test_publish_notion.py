@@ -363,7 +363,7 @@ def test_a_missing_extra_is_explained(publish, monkeypatch):
     monkeypatch.setitem(sys.modules, "notion_client", None)
     run = publish()
     assert run.status == 1
-    assert "pip install 'smallprint[notion]'" in run.err
+    assert "pip install '.[notion]'" in run.err
 
 
 def test_a_held_page_is_not_published(notion, publish):

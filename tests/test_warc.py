@@ -221,4 +221,4 @@ def test_a_missing_extra_is_named():
         [sys.executable, "-c", program, "-"], input=response(1), capture_output=True
     )
     assert run.returncode == 2
-    assert b"pip install 'smallprint[warc]'" in run.stderr
+    assert b"pip install '.[warc]'" in run.stderr

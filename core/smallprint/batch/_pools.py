@@ -55,7 +55,7 @@ class DaskPool:
             import distributed  # part of an extra
         except ImportError:
             raise ConfigError(
-                "a scheduler needs an extra: pip install 'smallprint[dask]'"
+                "a scheduler needs an extra; in smallprint's folder run: pip install '.[dask]'"
             ) from None
         self._job = job
         self._slots, self._counted = 0, 0.0

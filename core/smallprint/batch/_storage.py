@@ -42,7 +42,9 @@ def filesystem(url: str) -> tuple[Any, str]:
     try:
         import fsspec  # part of an extra
     except ImportError:
-        raise ConfigError(f"{url} needs an extra: pip install 'smallprint[dask]'") from None
+        raise ConfigError(
+            f"{url} needs an extra; in smallprint's folder run: pip install '.[dask]'"
+        ) from None
     try:
         system, path = fsspec.url_to_fs(url)
     except (ImportError, ValueError) as error:

@@ -101,6 +101,8 @@ class Snapshot:
         try:
             with Path(path).open("rb") as file:
                 data = read_within(file, os.fstat(file.fileno()).st_size, limits)
+        except IsADirectoryError:
+            raise InputError(f"{path} is a directory; `smallprint batch` reads those") from None
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
         snapshot = cls.from_bytes(data, url, encoding=encoding, limits=limits)

@@ -22,7 +22,9 @@ try:
 
     from smallprint.sources._http import decode_body
 except ImportError:
-    raise ConfigError("reading a WARC needs an extra: pip install 'smallprint[warc]'") from None
+    raise ConfigError(
+        "reading a WARC needs an extra; in smallprint's folder run: pip install '.[warc]'"
+    ) from None
 
 _CAPTURES = ("response", "resource", "revisit", "continuation")
 _VAGUE_TYPES = ("", "application/octet-stream")

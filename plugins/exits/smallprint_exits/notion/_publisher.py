@@ -65,7 +65,8 @@ class NotionPublisher:
             from smallprint_exits.notion._upload import Upload
         except ModuleNotFoundError as error:
             raise SmallprintError(
-                f"publishing to Notion needs {error.name}: pip install 'smallprint[notion]'"
+                f"publishing to Notion needs {error.name};"
+                " in smallprint's folder run: pip install '.[notion]'"
             ) from None
         folder = Path(self.state_dir or user_state_path("smallprint") / "notion").expanduser()
         file = RecordFile(folder / _record_name(root, parent, title, steps), progress)
