@@ -122,5 +122,5 @@ def test_fsspec_paths_work_and_a_lost_scheduler_loses_nothing(cluster, tmp_path,
 def test_a_missing_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     pages = write_pages(tmp_path / "in", {"a.html": "alpha"})
-    with pytest.raises(ConfigError, match=r"smallprint\[dask\]"):
+    with pytest.raises(ConfigError, match=r"pip install .\.\[dask\]"):
         batch.run(pages, tmp_path / "out", config=quick(), scheduler="tcp://127.0.0.1:8786")
