@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ipaddress
 import re
+from functools import lru_cache
 
 import ada_url
 
@@ -31,7 +32,11 @@ def web_address(href: str, base: str | None = None) -> str | None:
 def is_private(url: str) -> bool:
     """Whether a parsed web address points into the reader's own machine or network."""
     match = _HOST.match(url)
-    host = (match[1] or match[2]).rstrip(".") if match else ""
+    return _is_private_host((match[1] or match[2]).rstrip(".") if match else "")
+
+
+@lru_cache(maxsize=64)
+def _is_private_host(host: str) -> bool:
     try:
         address = ipaddress.ip_address(host)
     except ValueError:

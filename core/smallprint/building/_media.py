@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from smallprint._components import ReviewItem
 from smallprint._urls import is_private, relative_address, web_address
@@ -24,16 +25,16 @@ _LAZY_SOURCES = """data-src data-lazy-src data-original data-actualsrc data-lazy
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _PLACEHOLDER = re.compile(
     r"(?:placeholder|blank|spacer|transparent|pixel|1x1|lazy|loading|loader|gr[ae]y|none)"
-    r"[\w-]{0,20}\.(?:gif|png|svg|jpe?g|webp)(?:\?|$)",
-    re.IGNORECASE,
+    r"[\w-]{0,20}\.(?:gif|png|svg|jpe?g|webp)(?:\?|$)"
 )
 # An address ends at whitespace, not at a comma: image services put commas in theirs.
-_CANDIDATE = re.compile(r"([^\s,]\S*?)(?:(?<!,),+(?=\s|$)|\s+(?:(\d{1,9}(?:\.\d+)?)[wx])?[^,]*|$)")
+_CANDIDATE = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:\s+(?:(\d{1,9}(?:\.\d+)?)[wx])?[^,]*|)")
 _EMOJI_CLASS = re.compile(
     r"(?:^|\s)(?:emoji|wp-smiley|smilie|smiley|emoticon|twemoji)", re.IGNORECASE
 )
 _EMOJI_PATH = re.compile(r"/(?:emojis?|twemoji|smilies|smiley|emoticons?)/", re.IGNORECASE)
 _MATH_CLASS = re.compile(r"(?:^|\s)(?:latex|tex|math|equation|mwe-math-fallback\S*)(?:\s|$)")
+_PIXEL_SIZES = ("0", "1", "0px", "1px")
 _LARGEST_PLACEHOLDER = 200  # characters of a `data:` address
 
 
@@ -79,7 +80,7 @@ class MediaReader:
             written.sort(key=_is_stand_in)
         url = next(filter(None, map(self._resolve, written)), None)
         saved = self._saved([*written, url] if url else written) if kind == "image" else None
-        if saved and url and _PLACEHOLDER.search(url):
+        if saved and url and _PLACEHOLDER.search(url.lower()):
             url = None
         if url is None and (
             saved or any(not address.startswith(("data:", "about:")) for address in written)
@@ -100,9 +101,8 @@ class MediaReader:
         holder = parent if page.nodes.tags[parent] == "picture" else row
         inside = range(holder + 1, page.nodes.stops[holder])[:20]
         for node in (row, *(node for node in inside if page.nodes.tags[node] == "source")):
-            present = page.attribute_names(node)
-            for name in (*_LAZY_SOURCES, "src", *_SOURCE_SETS):
-                if name in present and (value := (page.attribute(node, name) or "").strip()):
+            for name in _sources_among(page.attribute_names(node)):
+                if value := (page.attribute(node, name) or "").strip():
                     if name in _SOURCE_SETS:
                         yield from _largest(value)
                     elif name == "src" or "/" in value or "." in value:
@@ -154,14 +154,23 @@ class MediaReader:
         return None
 
     def _is_pixel(self, row: int) -> bool:
-        sizes = [self._page.attribute(row, name) for name in ("width", "height")]
-        lazy = any(name in _LAZY_SOURCES for name in self._page.attribute_names(row))
-        return not lazy and all(size in ("0", "1", "0px", "1px") for size in sizes)
+        page = self._page
+        return (
+            page.attribute(row, "width") in _PIXEL_SIZES
+            and page.attribute(row, "height") in _PIXEL_SIZES
+            and not any(name in _LAZY_SOURCES for name in page.attribute_names(row))
+        )
+
+
+@lru_cache(maxsize=256)
+def _sources_among(names: tuple[str, ...]) -> tuple[str, ...]:
+    """The attributes that can hold an address, the likeliest to be real first."""
+    return tuple(name for name in (*_LAZY_SOURCES, "src", *_SOURCE_SETS) if name in names)
 
 
 def _is_stand_in(address: str) -> bool:
     """A real picture beats a placeholder or an embedded preview."""
-    return address.startswith("data:") or bool(_PLACEHOLDER.search(address[-200:]))
+    return address.startswith("data:") or bool(_PLACEHOLDER.search(address[-200:].lower()))
 
 
 def _is_empty_canvas(address: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import attrs
@@ -70,12 +71,15 @@ def walk(blocks: Iterable[Block]) -> Iterator[Block]:
         yield from walk(children(block))
 
 
+_changed = lru_cache(maxsize=64)(attrs.evolve)
+
+
 def restyle(inlines: Iterable[Inline], **changes: Any) -> tuple[Inline, ...]:
     """The same inlines with fields of their `Style` changed."""
     restyled: list[Inline] = []
     for inline in inlines:
         if isinstance(inline, Text):
-            inline = Text(inline.text, attrs.evolve(inline.style, **changes))
+            inline = Text(inline.text, _changed(inline.style, **changes))
             if restyled and isinstance(last := restyled[-1], Text) and last.style == inline.style:
                 inline = Text(last.text + inline.text, inline.style)
                 restyled.pop()

@@ -23,6 +23,7 @@ _CONTAINERS = ("template", "noscript", "object", "canvas", "video", "audio")
 _MARKS = {tag: chr(0xFDD0 + index) for index, tag in enumerate(_CONTAINERS)}
 _MARK = re.compile(f"([{''.join(_MARKS.values())}])")
 _CONTAINER_END = re.compile(rf"</({'|'.join(_CONTAINERS)})(?=[\s/>])", re.ASCII | re.IGNORECASE)
+_NOT_SCRIPT = tuple(tag for tag in RAW_TEXT if tag != "script")
 _BREAK_END = re.compile(r"</[bB][rR](?=[\s/>])", re.ASCII)
 
 
@@ -101,9 +102,8 @@ def _restore_cdata(roots: list[etree._Element]) -> None:
 
 def _unclosed_raw_text(roots: list[etree._Element]) -> str | None:
     """To a browser `</noscript>` ends whatever is inside. libxml2 reads on, and sees no tags."""
-    for element in _elements(roots, *RAW_TEXT):
-        parent = element.getparent()
-        if parent is not None and parent.tag == "noscript" and element.tag != "script":
+    for noscript in _elements(roots, "noscript"):
+        for element in noscript.iterchildren(*_NOT_SCRIPT):
             end = _CONTAINER_END.search(element.text or "")
             if end and end[1].lower() == "noscript":
                 return f"an unclosed {element.tag!s} in a noscript hides the markup after it"

@@ -45,11 +45,13 @@ _FRAGILE_TEX = re.compile(
     r"[`\[\]<&~|$@]|\\(?![A-Za-z])|://|www\.|%%|==|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])"
 )
 _PLAIN = Style()
-_CLOSING_HASHES = re.compile(r"(?<![^ ])#(?=#*$)")
+_CLOSING_HASHES = re.compile(r"#(?<![^ ]#)(?=#*$)")
 
 
 def indent(text: str, first: str, rest: str) -> str:
     """Put `first` before the first line, and `rest` before the others."""
+    if "\n" not in text:
+        return first + text
     head, *lines = text.split("\n")
     blank = rest.rstrip()
     return "\n".join((first + head, *(rest + line if line else blank for line in lines)))
@@ -96,6 +98,8 @@ class MarkdownWriter:
 
     def paragraph(self, inlines: Sequence[Inline]) -> str:
         lines = self.inlines(inlines, "\n").split("\n")
+        if len(lines) == 1:
+            return escape_line_start(lines[0].strip(" \t"))
         *broken, last = (escape_line_start(line.strip(" \t")) for line in lines)
         return "".join(f"{line}  \n" if line else "\\\n" for line in broken) + last
 

@@ -32,7 +32,7 @@ _LINE_START = re.compile(
     re.VERBOSE,
 )
 _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
-_UNSAFE_IN_ADDRESS = re.compile(r"[\s<>\\|`\"]|%%")
+_UNSAFE_IN_ADDRESS = re.compile(r"[\s<>\\|`\"%](?:(?<!%)|%)")
 _PARENTHESES = re.compile(r"[()]")
 _BALANCED = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
 _BACKTICKS = re.compile(r"`+")

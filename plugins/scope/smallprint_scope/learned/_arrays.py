@@ -18,7 +18,7 @@ def integers(values: Sequence[int]) -> Array:
 def running(values: Array) -> Array:
     """Prefix sums along the first axis, so that `values[a:b]` adds up to `sums[b] - sums[a]`."""
     sums = np.zeros((len(values) + 1, *values.shape[1:]))
-    np.cumsum(values, axis=0, dtype=np.float64, out=sums[1:])
+    np.add.accumulate(values, 0, np.float64, sums[1:])
     return sums
 
 
@@ -36,6 +36,12 @@ def climb(parents: Array, wanted: Array) -> Array:
         if further.tobytes() == found.tobytes():
             return found
         found = further[further]
+
+
+def first_alike(keys: Array) -> Array:
+    """For each key, the first place that has the same key. `np.unique` takes twice as long."""
+    order = keys.argsort(kind="stable")
+    return order[keys[order].searchsorted(keys)]
 
 
 def latest(marked: Array) -> Array:

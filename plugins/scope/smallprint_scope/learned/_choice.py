@@ -25,7 +25,8 @@ def choose_scope(page: Page, model: Model) -> Scope | None:
     cutoff = choose_cutoff(chances, evidence.words, kinds)
     kept = Draft(outline, evidence, chances, cutoff.least).mend()
     body = Scope(page.root, [*compress(lines, kept), *media_with(outline, evidence.words, kept)])
-    ranges = Scope(page.root, [*body.ranges, *_notes(page, body)]).ranges
+    notes = list(_notes(page, body))
+    ranges = Scope(page.root, [*body.ranges, *notes]).ranges if notes else body.ranges
     root = page.node(page.enclosing(ranges[0].start, ranges[-1].end))
     review = tuple(doubts(outline, evidence.words, chances, kept, cutoff.expected_f1))
     return Scope(root, ranges, review=review, reason="furniture")

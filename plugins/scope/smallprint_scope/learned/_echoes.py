@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
-from itertools import islice
+from itertools import accumulate, islice, pairwise
 from json import loads
 from typing import NamedTuple
 
 import numpy as np
 
 from smallprint import Page
-from smallprint_scope.learned._arrays import Array
+from smallprint_scope.learned._arrays import Array, first_alike
 from smallprint_scope.learned._tokens import Tokens, digests, scramble, tokenize
 
 BUCKETS = 1 << 16
@@ -51,7 +51,8 @@ def read_declared(page: Page) -> Declared:
         body = loads(f'"{body}"', strict=False)
     fields = title[:_LONGEST_FIELD], summary[:_LONGEST_FIELD], body[:_LONGEST_BODY], " ".join(genre)
     tokens = tokenize(fields)
-    return Declared(*np.split(tokens.hashes, tokens.counts.cumsum()[:-1]))
+    edges = accumulate(tokens.counts.tolist(), initial=0)
+    return Declared(*(tokens.hashes[first:stop] for first, stop in pairwise(edges)))
 
 
 def _pairs(hashes: Array) -> Array:
@@ -69,11 +70,11 @@ def find_originals(texts: tuple[str, ...]) -> Array:
 
 def echoes(originals: Array, tokens: Tokens, declared: Declared) -> dict[str, Array]:
     size = len(originals)
-    _, alike, alike_counts = np.unique(digests(tokens), return_inverse=True, return_counts=True)
+    alike = first_alike(digests(tokens))
     facts = {
         "copies": np.log(np.bincount(originals)[originals]),
         "copy": originals != np.arange(size),
-        "near copies": np.log(alike_counts[alike]),
+        "near copies": np.log(np.bincount(alike)[alike]),
     }
     singles, pairs = (tokens.hashes >> 16).astype(np.intp), _pairs(tokens.hashes)
     for name, found, known in (

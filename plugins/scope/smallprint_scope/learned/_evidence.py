@@ -8,7 +8,7 @@ import numpy as np
 
 from smallprint import Page
 from smallprint_scope.learned import _tokens
-from smallprint_scope.learned._arrays import Array, climb, running, spread
+from smallprint_scope.learned._arrays import Array, climb, first_alike, running, spread
 from smallprint_scope.learned._cues import MARKUP_CUES, TEXT_CUES
 from smallprint_scope.learned._echoes import echoes, find_originals, read_declared
 from smallprint_scope.learned._outline import HEADINGS, Outline, tag_table
@@ -143,8 +143,7 @@ def read_evidence(outline: Outline) -> Evidence:
 def _distinct(*parts: Array) -> Array:
     """As `np.unique`, in a third of its time."""
     ordered = np.sort(np.concatenate(parts))
-    distinct: Array = ordered[np.diff(ordered, prepend=-1) > 0]
-    return distinct
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
 def _articles(outline: Outline, holders: Array, count: int) -> Array:
@@ -294,11 +293,9 @@ def _repeats(outline: Outline, signatures: Array) -> dict[str, Array]:
     spans = outline.stops - outline.firsts
     rows = np.flatnonzero((spans > 1) & ~outline.implied)
     families = (outline.parents[rows] << 32) + signatures[rows]
-    _, eldest, family, sizes = np.unique(
-        families, return_index=True, return_inverse=True, return_counts=True
-    )
+    eldest = first_alike(families)
     siblings, is_eldest = np.ones(len(spans)), np.zeros(len(spans), bool)
-    siblings[rows], is_eldest[rows[eldest]] = sizes[family], True
+    siblings[rows], is_eldest[rows[eldest]] = np.bincount(eldest)[eldest], True
     item = climb(outline.parents, siblings > 2)[outline.blocks]
     repeated = item > 0
     return {

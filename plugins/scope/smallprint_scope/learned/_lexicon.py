@@ -29,7 +29,8 @@ class Lexicon:
     @cached_property
     def _columns(self) -> Array:
         """The weights by role, after a zero for every unknown word."""
-        return np.pad(self.weights.T.astype(np.float32), ((0, 0), (1, 0)))
+        # In any other layout, `take` would copy the whole table for each page.
+        return np.ascontiguousarray(np.pad(self.weights.T, ((0, 0), (1, 0))), np.float32)
 
     def score_lines(self, bags: Bags, size: int) -> Array:
         """For each line and role, the summed weight of the bags that speak for the line."""
