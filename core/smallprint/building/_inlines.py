@@ -56,6 +56,9 @@ class InlineBuffer:
 
     def take(self) -> tuple[Inline, ...]:
         """Empty the buffer, trimming the edges of each of its lines."""
+        if not (self._inlines or self._style.code):  # at most one run, as in most lines
+            text, self._parts = "".join(self._parts), []
+            return () if is_blank(text) else (Text(text.strip(_BLANK), self._style),)
         self._close_run()
         inlines, self._inlines = self._inlines, []
         taken: list[Inline] = []

@@ -148,10 +148,10 @@ class Page:
         return [Node(self, index) for index in rows]
 
     def attribute(self, index: int, name: str) -> str | None:
-        if name not in self._attribute_names[index]:
-            return None
         if name == "href" and index in self._hrefs:
             return self._hrefs[index]
+        if name not in self._attribute_names[index]:
+            return None
         value: str | None = self._elements[index].get(name)
         return value
 

@@ -13,6 +13,7 @@ from smallprint.page._rules import (
     DOCUMENT,
     HIDING_STYLE,
     PREFORMATTED,
+    SOURCE_CODE,
 )
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def flatten(roots: Sequence[_Element], limits: Limits) -> Table:  # noqa: C901
     attribute_names: list[tuple[str, ...]] = [()] * count
     hrefs: dict[int, str | None] = {}
     hidden: list[int] = []
-    # One copy of each tag and each list of names stays in the processor's cache.
+    # Tags, classes and indentation repeat, and one copy of each stays in the processor's cache.
     shared = dict[Any, Any]().setdefault
     texts: list[str] = []
     owners: list[int] = []
@@ -84,7 +85,7 @@ def flatten(roots: Sequence[_Element], limits: Limits) -> Table:  # noqa: C901
                     last_boundary = atoms
             closed, current = current, parents[current]
             if tail := elements[closed].tail:
-                texts.append(tail)
+                texts.append(shared(tail, tail))
                 owners.append(current)
                 tail_of.append(closed)
                 atoms += 1
@@ -100,7 +101,8 @@ def flatten(roots: Sequence[_Element], limits: Limits) -> Table:  # noqa: C901
         tags[index] = tag = shared(tag, tag)
         if names := element.keys():
             if "class" in names:
-                classes[index] = element.get(b"class")
+                value = element.get(b"class")
+                classes[index] = shared(value, value)
             if tag == "a":
                 hrefs[index] = element.get(b"href")
             names = tuple(names)
@@ -121,7 +123,7 @@ def flatten(roots: Sequence[_Element], limits: Limits) -> Table:  # noqa: C901
             tail_of.append(-1)
             atoms += 1
         if text := element.text:
-            texts.append(text)
+            texts.append(text if tag in SOURCE_CODE else shared(text, text))
             owners.append(index)
             tail_of.append(-1)
             atoms += 1

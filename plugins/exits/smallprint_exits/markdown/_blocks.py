@@ -112,6 +112,8 @@ class MarkdownWriter:
         if len(inlines) == 1 and isinstance(only := inlines[0], Text) and only.style == _PLAIN:
             return escape(only.text, dollars=only.text.count("$") > 1)
         dollars = sum(map(_dollars, inlines)) > 1
+        if len(inlines) == 1 and isinstance(only, Media):
+            return self.media(only, dollars)
         writer = InlineWriter(line_break, self.inline_math, self.media, dollars, in_cell)
         return writer.write(inlines)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 import attrs
@@ -16,6 +17,7 @@ from smallprint_exits.markdown._tokens import Token, join
 # From the outermost to the innermost: the field of `Style`, its delimiter and its tag.
 _EMPHASES = (("struck", "~~", "del"), ("bold", "**", "strong"), ("italic", "*", "em"))
 _PLAIN, _BOLD = Style(), Style(bold=True)
+_NOTHING = Token("")
 _BARE_ADDRESS = re.compile(r"https?://[^\s<>|\\`&$%]+")
 # With no link definitions anywhere, a label such as `[hidden] ` reads as itself.
 _NO_LINK = re.compile(r"\[[a-z]{2,}\] ?")
@@ -36,7 +38,8 @@ class InlineWriter:
 
     def write(self, inlines: Sequence[Inline]) -> str:
         runs = list(self._runs(inlines))
-        used = [entry for entry in _EMPHASES if any(getattr(style, entry[0]) for style, _ in runs)]
+        styles = [style for style, _ in runs]
+        used = [entry for entry in _EMPHASES if any(map(attrgetter(entry[0]), styles))]
         return join(self._emphasise(runs, used))
 
     def _runs(self, inlines: Sequence[Inline]) -> Iterator[_Run]:
@@ -122,6 +125,8 @@ def _edge(inlines: Sequence[Inline], index: int, side: int) -> str:
 
 def _split_spaces(runs: list[_Run]) -> tuple[Token, list[_Run], Token]:
     """Move whitespace out of the edges, where it would stop a delimiter from working."""
+    if len(runs) == 1 and runs[0][1] and runs[0][1] == runs[0][1].strip():
+        return _NOTHING, runs, _NOTHING
     solid = [index for index, (style, text) in enumerate(runs) if style.code or text.strip()]
     start, stop = (solid[0], solid[-1] + 1) if solid else (0, 0)
     before, after = ("".join(text for _, text in edge) for edge in (runs[:start], runs[stop:]))

@@ -16,6 +16,8 @@ class Token(NamedTuple):
 
 def join(tokens: list[Token]) -> str:
     tokens = [token for token in tokens if token.text]
+    if len(tokens) == 1:
+        return tokens[0].text
     parts = [token.text for token in tokens]
     opened: list[int] = []
     for index, token in enumerate(tokens):
