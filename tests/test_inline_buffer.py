@@ -62,6 +62,7 @@ def test_whitespace_collapses_across_runs_but_not_in_code(pieces, line):
     (["a", BR, "\xa0", bold("\xa0b")], ["a", BR, bold("b")]),
     (["\xa0", MATH, "\xa0"], [MATH]),
     (["a", bold("b"), "c", BR], ["a", bold("b"), "c"]),
+    (["\ufeff\u200ba", bold("b")], ["a", bold("b")]),
     (["a", bold("b"), "c\u200b"], ["a", bold("b"), "c"]),
 )
 def test_each_line_is_trimmed_and_breaks_survive_between_words(pieces, line):

@@ -167,6 +167,11 @@ def test_whitespace_moves_out_of_emphasis_across_runs():
     )
 
 
+def test_whitespace_leaves_the_last_run_when_the_first_has_none():
+    assert markdown("<p><b>a<code>b</code>c </b>d</p>") == "**a`b`c** d"
+    assert markdown("<p><b><code>a</code>b </b>c</p>") == "**`a`b** c"
+
+
 def test_a_heading_keeps_its_last_hash_and_stays_one_line():
     assert (
         markdown("<h2>C #</h2><h3>a<br><br>b<div>c</div></h3><h4>a ##</h4>")
