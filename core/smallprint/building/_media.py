@@ -28,7 +28,7 @@ _PLACEHOLDER = re.compile(
     r"[\w-]{0,20}\.(?:gif|png|svg|jpe?g|webp)(?:\?|$)"
 )
 # An address ends at whitespace, not at a comma: image services put commas in theirs.
-_CANDIDATE = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:\s+(?:(\d{1,9}(?:\.\d+)?)[wx])?[^,]*|)")
+_CANDIDATE = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:\s+(?:(\d{1,9}(?:\.\d+)?)[wx])?[^,]*)?")
 _EMOJI_CLASS = re.compile(
     r"(?:^|\s)(?:emoji|wp-smiley|smilie|smiley|emoticon|twemoji)", re.IGNORECASE
 )
@@ -80,7 +80,7 @@ class MediaReader:
             written.sort(key=_is_stand_in)
         url = next(filter(None, map(self._resolve, written)), None)
         saved = self._saved([*written, url] if url else written) if kind == "image" else None
-        if saved and url and _PLACEHOLDER.search(url.lower()):
+        if saved and url and _names_placeholder(url):
             url = None
         if url is None and (
             saved or any(not address.startswith(("data:", "about:")) for address in written)
@@ -168,9 +168,14 @@ def _sources_among(names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(name for name in (*_LAZY_SOURCES, "src", *_SOURCE_SETS) if name in names)
 
 
+def _names_placeholder(address: str) -> bool:
+    # Lowering the address is quicker than a search that ignores case.
+    return _PLACEHOLDER.search(address.lower()) is not None
+
+
 def _is_stand_in(address: str) -> bool:
     """A real picture beats a placeholder or an embedded preview."""
-    return address.startswith("data:") or bool(_PLACEHOLDER.search(address[-200:].lower()))
+    return address.startswith("data:") or _names_placeholder(address[-200:])
 
 
 def _is_empty_canvas(address: str) -> bool:

@@ -45,6 +45,7 @@ _FRAGILE_TEX = re.compile(
     r"[`\[\]<&~|$@]|\\(?![A-Za-z])|://|www\.|%%|==|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])"
 )
 _PLAIN = Style()
+# The hash comes before the lookbehind, so that `re` can skip to it.
 _CLOSING_HASHES = re.compile(r"#(?<![^ ]#)(?=#*$)")
 
 
@@ -109,10 +110,11 @@ class MarkdownWriter:
 
     def inlines(self, inlines: Sequence[Inline], line_break: str, *, in_cell: bool = False) -> str:
         """Every run of inlines passes through here, in a paragraph, a heading or a cell."""
-        if len(inlines) == 1 and isinstance(only := inlines[0], Text) and only.style == _PLAIN:
+        only = inlines[0] if len(inlines) == 1 else None
+        if isinstance(only, Text) and only.style == _PLAIN:
             return escape(only.text, dollars=only.text.count("$") > 1)
         dollars = sum(map(_dollars, inlines)) > 1
-        if len(inlines) == 1 and isinstance(only, Media):
+        if isinstance(only, Media):
             return self.media(only, dollars)
         writer = InlineWriter(line_break, self.inline_math, self.media, dollars, in_cell)
         return writer.write(inlines)

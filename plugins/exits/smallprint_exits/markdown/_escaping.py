@@ -32,6 +32,7 @@ _LINE_START = re.compile(
     re.VERBOSE,
 )
 _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
+# A percent sign counts only when doubled. With one opening class, `re` can skip to a match.
 _UNSAFE_IN_ADDRESS = re.compile(r"[\s<>\\|`\"%](?:(?<!%)|%)")
 _PARENTHESES = re.compile(r"[()]")
 _BALANCED = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
