@@ -181,6 +181,27 @@ def test_a_mark_in_the_content_brings_its_note(cited, note):
     assert notices(after, "<p>A ticket is 2 * 4 pounds at the door.</p>") == []
 
 
+@pytest.mark.parametrize(
+    ("content", "mark"),
+    [
+        ("<b>Days *:</b> twice a week", "*"),
+        ("Jours&nbsp;*&nbsp;: deux par semaine", "*"),
+        ("A ticket is £8 **", "**"),
+        ("A ticket is £8 †. Bring cash.", "†"),
+        ("A ticket (£8 *) admits one", "*"),
+        ("门票八元 ＊，当天有效", "*"),
+    ],
+)
+def test_a_mark_after_a_space_brings_its_note_if_it_ends_a_phrase(content, mark):
+    note = f"{mark} Tuesdays and Thursdays"
+    assert notices(f"{CLUTTER}<p>{note}</p>", f"<p>{content}</p>{PROSE}") == [note]
+
+
+@pytest.mark.parametrize("content", ["* * *", "*", "It is 2 * (3 + 1)", "Take 2 * .5", "Open *.md"])
+def test_a_separator_an_operator_or_a_wildcard_brings_no_note(content):
+    assert notices(f"{CLUTTER}<p>* Tuesdays and Thursdays</p>", f"{PROSE}<p>{content}</p>") == []
+
+
 def test_a_mark_brings_only_its_own_note():
     after = f"{CLUTTER}<p>* Tuesdays and Thursdays<br>** Mondays and Fridays</p>"
     assert notices(after, "<p>A ticket is £8** today.</p>") == ["** Mondays and Fridays"]

@@ -19,6 +19,11 @@ _OPENING_NUMBER = re.compile(r"[(\[]?(\d{1,2})(?:[.)\]] ?(?=\D)| (?=[A-Z]))")
 _CITED = re.compile(
     rf"[{_SYMBOLS}{_RAISED}](?<=[^\s(].)[{_SYMBOLS}{_RAISED}]{{0,3}}(?![a-zA-Z0-9])"
 )
+# After a space it is a mark only where it ends a phrase, as in `Price *:`.
+_CITED_APART = re.compile(
+    r"[*＊∗†‡](?<=[^\s*＊∗†‡][^\S\n].)[*＊∗†‡]{0,3}(?=\s?(?:$|[:;)：；，。）]|[.,](?!\S)))",
+    re.MULTILINE,
+)
 _RAISED_MARK = re.compile(rf"[{_SYMBOLS}]{{1,4}}|\d{{1,2}}")
 _LONGEST_RAISED = 5  # atoms
 _MOST_FOOTNOTES = 12  # more are a bibliography
@@ -62,7 +67,7 @@ class Marks:
         """The marks that stand in the content."""
         page, tags = self._page, self._page.nodes.tags
         prose = "\n".join(passage.text for passage in self._content if tags[passage.block] != "pre")
-        marks = _CITED.findall(prose)
+        marks = _CITED.findall(prose) + _CITED_APART.findall(prose)
         for node in page.find("sup"):
             if node.end - node.start <= _LONGEST_RAISED and self._scope.overlaps(node):
                 marks += _RAISED_MARK.findall(node.raw_text[:12])
