@@ -128,6 +128,12 @@ def test_our_labels_are_text_too_but_a_bracketed_word_needs_no_escape():
     assert written(Label("[x] "), "a ", Label("Note", bold=True)) == "\\[x\\] a **Note**"
 
 
+@pytest.mark.parametrize("alt", ["^", "^1", "^_^", "^ up"])
+def test_a_picture_whose_label_opens_with_a_caret_stays_a_picture(alt):
+    source = markdown(f"<p>a <img src='/b.png' alt='{alt}'></p>")
+    assert [image.get("alt") for image in rendered(source).iter("img")] == [alt]
+
+
 def test_a_reference_or_a_medium_does_not_combine_with_its_neighbours():
     note = NoteReference(1)
     assert written(note, ": a", note, "(b)", note, "c") == "[^1]\\: a[^1]\\(b)[^1]c"

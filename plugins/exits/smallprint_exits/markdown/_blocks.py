@@ -133,6 +133,8 @@ class MarkdownWriter:
 
     def media(self, media: Media, dollars: bool) -> str:
         label = escape(media.label if media.kind == "image" else media_name(media), dollars=dollars)
+        if label.startswith("^"):  # GFM reads `![^` as a `!` before a footnote or a link
+            label = "\\" + label
         if media.kind == "image" and media.url:
             image = f"![{label}]({destination(media.url)})"
             return f"[{image}]({destination(media.link)})" if media.link else image
