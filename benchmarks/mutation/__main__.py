@@ -21,7 +21,10 @@ COLUMNS = ("mutants", "killed", "timeout", "equivalent", "unexplained")
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.mutation", description=__doc__)
     parser.add_argument(
-        "mutants", metavar="MUTANT", nargs="*", help="a name or a pattern: 'smallprint._urls.*'"
+        "mutants",
+        metavar="MUTANT",
+        nargs="*",
+        help="a name or a pattern: 'smallprint.base._urls.*'",
     )
     parser.add_argument("--jobs", type=int, default=1, help="how many mutants to test at once")
     parser.add_argument("--corpus", type=Path, help="also compare survivors' output on these pages")

@@ -30,23 +30,23 @@ MODULES = {
         "smallprint_exits/notion/_plan.py",
         "smallprint_exits/notion/_rich_text.py",
     ],
-    "fates": ["smallprint/_fates.py"],
+    "fates": ["smallprint/accounting/_fates.py"],
     "links": [
-        "smallprint/_links.py",
-        "smallprint/_urls.py",
+        "smallprint/pipeline/_links.py",
+        "smallprint/base/_urls.py",
         "smallprint/page/_base.py",
         "smallprint_links/_whatwg.py",
     ],
 }
 # Quick, and in need of no shared folder, browser or trained model.
 TESTS = [
-    "tests/test_fates.py",
-    "tests/test_inline_buffer.py",
-    "tests/test_links.py",
-    "tests/test_markdown_text.py",
-    "tests/test_media.py",
-    "tests/test_notion_splitting.py",
-    "tests/test_roles.py",
+    "tests/core/accounting/test_fates.py",
+    "tests/core/building/test_inline_buffer.py",
+    "tests/plugins/links/test_links.py",
+    "tests/plugins/exits/test_markdown_text.py",
+    "tests/core/building/test_media.py",
+    "tests/plugins/exits/test_notion_splitting.py",
+    "tests/core/building/test_roles.py",
 ]
 
 # A cached answer would hide a mutant, and hide from mutmut which tests reach it.

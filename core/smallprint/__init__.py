@@ -1,69 +1,111 @@
 """Turn a saved web page into clean content without losing the small print."""
 
-from smallprint._candidates import ScopeCandidate
-from smallprint._components import (
+from smallprint.accounting import (
     Decision,
+    Decisions,
+    Extent,
     Hold,
     Link,
     NoticeKind,
+    Omission,
     Resolution,
     ReviewItem,
     Scope,
     Span,
+    Verdict,
 )
-from smallprint._config import Config
-from smallprint._decisions import Decisions, Verdict
-from smallprint._errors import ConfigError, InputError, LimitError, PluginError, SmallprintError
-from smallprint._evidence import Evidence, Piece
-from smallprint._files import write_atomically
-from smallprint._hookspecs import hookimpl
-from smallprint._json import dump_json
-from smallprint._limits import Limits
-from smallprint._pipeline import Pipeline, extract, locate
-from smallprint._result import Notice, Omission, Result
-from smallprint._version import __version__
+from smallprint.base import (
+    ConfigError,
+    InputError,
+    LimitError,
+    Limits,
+    PluginError,
+    SmallprintError,
+    __version__,
+    dump_json,
+    hookimpl,
+    write_atomically,
+)
+from smallprint.config import Config
+from smallprint.hooks import (
+    ExclusionPolicy,
+    Exit,
+    ExitRegistry,
+    LinkResolver,
+    Parser,
+    Publisher,
+    ScopeSelector,
+    VerifiableExit,
+)
 from smallprint.locating import Location, Match, Qualifier
 from smallprint.metadata import Metadata
-from smallprint.page._page import Node, Page, SelectorError
-from smallprint.page._prose import Line
-from smallprint.page._rules import AtomKind
-from smallprint.sources._snapshot import Snapshot
+from smallprint.page import (
+    AtomKind,
+    Atoms,
+    Base,
+    Inert,
+    Line,
+    Node,
+    Nodes,
+    NoteLink,
+    Page,
+    SelectorError,
+)
+from smallprint.pipeline import Pipeline, extract, locate
+from smallprint.result import Audit, Evidence, Notice, Piece, Result, ScopeCandidate, provide_exits
+from smallprint.sources import Snapshot
+
+provide_exits(ExitRegistry.installed)
 
 __all__ = [
     "AtomKind",
+    "Atoms",
+    "Audit",
+    "Base",
     "Config",
     "ConfigError",
     "Decision",
     "Decisions",
     "Evidence",
+    "ExclusionPolicy",
+    "Exit",
+    "Extent",
     "Hold",
+    "Inert",
     "InputError",
     "LimitError",
     "Limits",
     "Line",
     "Link",
+    "LinkResolver",
     "Location",
     "Match",
     "Metadata",
     "Node",
+    "Nodes",
+    "NoteLink",
     "Notice",
     "NoticeKind",
     "Omission",
     "Page",
+    "Parser",
     "Piece",
     "Pipeline",
     "PluginError",
+    "Publisher",
     "Qualifier",
     "Resolution",
     "Result",
     "ReviewItem",
     "Scope",
     "ScopeCandidate",
+    "ScopeSelector",
     "SelectorError",
     "SmallprintError",
     "Snapshot",
     "Span",
     "Verdict",
+    "VerifiableExit",
     "__version__",
     "dump_json",
     "extract",

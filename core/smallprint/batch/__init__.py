@@ -1,7 +1,8 @@
 """Many pages at once: `run` fills a folder, and `stream` gives the results one by one."""
 
 from smallprint.batch._entries import Entry, Outcome, Summary
-from smallprint.batch._run import run
+from smallprint.batch._run import run, with_settings
+from smallprint.batch._storage import MANIFEST
 from smallprint.batch._stream import stream
 
-__all__ = ["Entry", "Outcome", "Summary", "run", "stream"]
+__all__ = ["MANIFEST", "Entry", "Outcome", "Summary", "run", "stream", "with_settings"]

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from smallprint._errors import ConfigError, InputError, LimitError, SmallprintError
-from smallprint._pipeline import Pipeline
+from smallprint.base import ConfigError, InputError, LimitError, SmallprintError
 from smallprint.batch._entries import Entry, Outcome
 from smallprint.batch._inputs import Input
 from smallprint.batch._job import Job
 from smallprint.batch._storage import STATE, Folder, cause, is_remote, open_input, size_of
-from smallprint.sources._snapshot import Snapshot, read_within, snapshot_of
+from smallprint.pipeline import Pipeline
+from smallprint.sources import Snapshot, read_within, snapshot_of
 
 if TYPE_CHECKING:
-    from smallprint._limits import Limits
-    from smallprint.sources._warc import Record
+    from smallprint.base import Limits
+    from smallprint.sources.warc import Record
 
 NO_CAPTURES = "the WARC holds no response or resource"
 BETWEEN_PAGES = -1
@@ -60,7 +60,7 @@ class Page:
 
 
 def archived_pages(archive: Input, limits: Limits, start: int = 0) -> Iterator[Page]:
-    from smallprint.sources._warc import read_records  # needs an extra
+    from smallprint.sources.warc import read_records  # needs an extra
 
     with open_input(archive.path) as file:
         for record in read_records(file, limits, start):

@@ -16,7 +16,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import IO, Any, TypeVar, cast
 
-from smallprint._errors import SmallprintError
+from smallprint.base import SmallprintError
 from smallprint.batch._bench import BETWEEN_PAGES
 from smallprint.batch._job import Job
 from smallprint.batch._tasks import Task

@@ -8,8 +8,8 @@ from typing import Literal
 
 import attrs
 
-from smallprint._json import dump_json
-from smallprint._result import Result
+from smallprint.base import dump_json
+from smallprint.result import Result
 
 SCHEMA_VERSION = 1
 _FAILURES_KEPT = 10

@@ -16,12 +16,10 @@ from typing import Any, Literal
 
 import attrs
 
-from smallprint._errors import InputError, SmallprintError
+from smallprint.base import InputError, SmallprintError
 from smallprint.batch._entries import Entry
 from smallprint.batch._storage import STATE, cause, filesystem, is_remote, open_input
-from smallprint.sources._compression import peek
-from smallprint.sources._saved import RESOURCES
-from smallprint.sources._sniff import HEAD, is_mhtml, is_warc, starts_like_html
+from smallprint.sources import HEAD, RESOURCES, is_mhtml, is_warc, peek, starts_like_html
 
 Kind = Literal["page", "archive", "skipped", "failed"]
 

@@ -8,9 +8,8 @@ import re
 
 import attrs
 
-from smallprint._batch_settings import BatchSettings
-from smallprint._config import Config
-from smallprint._pipeline import Pipeline
+from smallprint.config import BatchSettings, Config
+from smallprint.pipeline import Pipeline
 
 _UNFIT = re.compile(r"[^\w.-]")
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Any, Protocol, TypeVar
 
-from smallprint._errors import ConfigError, SmallprintError
+from smallprint.base import ConfigError, SmallprintError
 from smallprint.batch._crew import Crew
 from smallprint.batch._job import Job
 from smallprint.batch._storage import cause

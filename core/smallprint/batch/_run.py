@@ -9,10 +9,7 @@ from typing import Any
 
 import attrs
 
-from smallprint._batch_settings import BatchSettings
-from smallprint._config import Config
-from smallprint._errors import ConfigError, InputError
-from smallprint._structure import structure
+from smallprint.base import ConfigError, InputError
 from smallprint.batch._entries import Summary
 from smallprint.batch._inputs import Listing
 from smallprint.batch._job import Job
@@ -22,6 +19,7 @@ from smallprint.batch._pools import as_finished, open_pool
 from smallprint.batch._state import open_state
 from smallprint.batch._storage import Folder, is_remote, locate
 from smallprint.batch._tasks import WritePage, WriteShard
+from smallprint.config import BatchSettings, Config, structure
 
 Location = str | os.PathLike[str]
 

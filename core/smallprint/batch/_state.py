@@ -13,7 +13,7 @@ from pathlib import Path
 
 import attrs
 
-from smallprint._errors import ConfigError, SmallprintError
+from smallprint.base import ConfigError, SmallprintError
 from smallprint.batch._entries import manifest_lines
 from smallprint.batch._inputs import key_of
 from smallprint.batch._storage import MANIFEST, STATE, Folder, cannot_write

@@ -9,8 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from smallprint._errors import ConfigError, SmallprintError
-from smallprint._files import draft_name, write_atomically
+from smallprint.base import ConfigError, SmallprintError, draft_name, write_atomically
 
 MANIFEST = "manifest.jsonl"
 PRIVATE = ".smallprint"

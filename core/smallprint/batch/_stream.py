@@ -10,8 +10,7 @@ from contextlib import closing
 
 import attrs
 
-from smallprint._config import Config
-from smallprint._limits import Limits
+from smallprint.base import Limits
 from smallprint.batch._bench import NO_CAPTURES, Page, archived_pages
 from smallprint.batch._entries import Outcome
 from smallprint.batch._inputs import Input, Listing
@@ -20,7 +19,8 @@ from smallprint.batch._pools import LocalPool
 from smallprint.batch._run import Location, with_settings
 from smallprint.batch._storage import cause, locate
 from smallprint.batch._tasks import ExtractPage
-from smallprint.sources._snapshot import Snapshot
+from smallprint.config import Config
+from smallprint.sources import Snapshot
 
 _PAGES_AHEAD = 8
 

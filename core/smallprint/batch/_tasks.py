@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 
 import attrs
 
-from smallprint._errors import ConfigError
+from smallprint.base import ConfigError
 from smallprint.batch._bench import BETWEEN_PAGES, Bench, Page, archived_pages, explain
 from smallprint.batch._entries import Entry, Outcome, shard_line
 from smallprint.batch._inputs import Input
@@ -146,7 +146,7 @@ class SurveyArchive:
             return Survey(self.archive, failure=f"cannot read it: {explain(error)}")
 
     def _slices(self, bench: Bench) -> tuple[Slice, ...]:
-        from smallprint.sources._warc import read_records, record_starts_at  # needs an extra
+        from smallprint.sources.warc import read_records, record_starts_at  # needs an extra
 
         config = bench.job.config
         full = config.batch.shard_pages * _RECORDS_A_PAGE

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import queue
@@ -11,7 +12,7 @@ import threading
 import time
 from typing import Any, BinaryIO
 
-from smallprint._errors import SmallprintError
+from smallprint.base import SmallprintError
 from smallprint.batch._bench import Bench
 
 # On a cluster nobody tells a worker that the batch is over.
@@ -63,6 +64,8 @@ def _die_with_the_supervisor() -> None:
 
 def main() -> None:
     _die_with_the_supervisor()
+    # A page is tens of thousands of objects and no cycle, so frequent scans would free nothing.
+    gc.set_threshold(50_000)
     channel = _Channel()
     bench = None
     while True:

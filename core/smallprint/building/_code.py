@@ -8,7 +8,7 @@ from collections import Counter
 from smallprint.building._inlines import is_blank
 from smallprint.building._materials import Materials
 from smallprint.document import CodeBlock
-from smallprint.page._rules import BLOCKS
+from smallprint.page import BLOCKS
 
 # Highlighters that draw code with tables or `div`s, and no `pre` around them.
 CODE_CLASSES = frozenset(

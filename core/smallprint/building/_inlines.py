@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from smallprint.document import Inline, Label, LineBreak, Style, Text
-from smallprint.document._model import PLAIN
+from smallprint.document import PLAIN, Inline, Label, LineBreak, Style, Text
 
 _COLLAPSIBLE = re.compile("[ \t\n\r\f\u2028\u2029]{2,}|[\t\n\r\f\u2028\u2029]")
 _NEWLINES = re.compile("[\n\r\f\u2028\u2029]")

@@ -7,10 +7,9 @@ from collections.abc import Callable, Container, Iterator, Mapping
 
 import attrs
 
-from smallprint._components import ReviewItem
-from smallprint._fates import CORE, Cause, Fate, Fates
-from smallprint._limits import Limits
-from smallprint.page._page import Page
+from smallprint.accounting import CORE, Cause, Fate, Fates, ReviewItem
+from smallprint.base import Limits
+from smallprint.page import Page
 
 _INTEGER = re.compile(r"\s*([-+]?[0-9]{1,9})")
 

@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from smallprint._fates import CORE, Cause
+from smallprint.accounting import CORE, Cause
 from smallprint.building._materials import Materials
 from smallprint.building._mathml import to_tex
-from smallprint.page._page import Page
-from smallprint.page._rules import BLOCKS, CONTROLS
+from smallprint.page import BLOCKS, CONTROLS, Page
 
 MATH_TAGS = frozenset({"math", "mjx-container", "script", "math-renderer"})
 TEX_ATTRIBUTES = frozenset({"data-math", "data-formula", "data-tex", "data-latex"})

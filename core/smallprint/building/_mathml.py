@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from smallprint.building._materials import Materials
-from smallprint.page._page import Node
+from smallprint.page import Node
 
 # Each layout element's TeX, with its children's in the numbered places.
 _LAYOUTS = {

@@ -6,12 +6,11 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from smallprint._components import ReviewItem
-from smallprint._urls import is_private, relative_address, web_address
+from smallprint.accounting import ReviewItem
+from smallprint.base import is_private, relative_address, web_address
 from smallprint.building._materials import Materials
-from smallprint.document import Math, Media, Text
-from smallprint.document._model import MediaKind
-from smallprint.page._rules import AtomKind, collapse
+from smallprint.document import Math, Media, MediaKind, Text
+from smallprint.page import AtomKind, collapse
 
 _KINDS: dict[str, MediaKind] = {
     "img": "image",

@@ -5,11 +5,11 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from smallprint._fates import CORE, Cause
+from smallprint.accounting import CORE, Cause
 from smallprint.building._frames import Frame, Part
 from smallprint.building._materials import Materials
 from smallprint.document import Inline, Post, Style, Text
-from smallprint.page._prose import Line
+from smallprint.page import Line
 
 # Discourse (without and with scripts), XenForo, phpBB, vBulletin, Invision, Flarum, WordPress.
 POST_CLASSES = frozenset(

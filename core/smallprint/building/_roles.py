@@ -25,7 +25,7 @@ from smallprint.building._math import MATH_CLASS, MATH_TAGS
 from smallprint.building._posts import POST_CLASSES, PostFrame
 from smallprint.building._styles import STRUCK_CLASSES
 from smallprint.building._tables import TableFrame
-from smallprint.page._rules import HEADINGS, PREFORMATTED
+from smallprint.page import HEADINGS, PREFORMATTED
 
 FrameMaker = Callable[[Materials, int], Frame | None]
 

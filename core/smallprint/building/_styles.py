@@ -8,8 +8,7 @@ from typing import Any
 
 import attrs
 
-from smallprint.document import Style
-from smallprint.document._model import PLAIN
+from smallprint.document import PLAIN, Style
 
 TAG_STYLES: dict[str, tuple[str, Any]] = {
     **dict.fromkeys(("b", "strong"), ("bold", True)),

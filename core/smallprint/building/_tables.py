@@ -22,7 +22,7 @@ from smallprint.document import (
     block_text,
     fold,
 )
-from smallprint.page._rules import collapse
+from smallprint.page import collapse
 
 _CELLS = frozenset({"td", "th"})
 _SECTIONS = {"thead": 0, "tbody": 1, "tfoot": 2}

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from smallprint._fates import Fate, Run
+from smallprint.accounting import Fate, Run
 from smallprint.building._code import is_gutter, read_code, stands_as_block
 from smallprint.building._frames import Frame, HeadingFrame
 from smallprint.building._inlines import InlineBuffer, is_blank
@@ -27,6 +27,7 @@ from smallprint.building._roles import Role, role_of
 from smallprint.building._styles import TAG_STYLES, with_declarations, with_field
 from smallprint.building._tables import complete_tables
 from smallprint.document import (
+    PLAIN,
     Block,
     Document,
     Inline,
@@ -43,8 +44,7 @@ from smallprint.document import (
     Text,
     fold,
 )
-from smallprint.document._model import PLAIN
-from smallprint.page._rules import BLOCKS, AtomKind
+from smallprint.page import BLOCKS, AtomKind
 
 # Containers nested deeper than this add no structure, which lets every exit recurse safely.
 _DEEPEST_FRAME = 48

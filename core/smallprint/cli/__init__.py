@@ -11,17 +11,17 @@ import os
 import sys
 from collections.abc import Sequence
 
-from smallprint._errors import ConfigError, SmallprintError
-from smallprint._version import __version__
+from smallprint.base import ConfigError, SmallprintError, __version__
 from smallprint.cli._output import FAILED, USAGE, say
 
-# Each command's module has `add_arguments(parser)` and `run(arguments) -> int`.
+# Each command's module has `add_arguments(parser)` and `run(arguments) -> int`, and may have
+# `parse_arguments(parser, words)`.
 _COMMANDS = {
     "extract": "print a saved page's content (the default command)",
     "batch": "extract many pages, folders or archives",
     "publish": "write a page into Notion or an Obsidian vault",
     "locate": "trace a quote to its place in the page",
-    "verify": "check that Markdown and Notion show the same content",
+    "verify": "check that the exits show the same content",
     "diff-parsers": "compare what two parsers make of pages",
     "plugins": "list the installed components and their options",
     "mcp": "serve snapshots to agents over stdio",
@@ -73,7 +73,8 @@ def _dispatch(words: list[str]) -> int:
         parser.add_argument("--version", action="version", version=f"smallprint {__version__}")
     module = importlib.import_module(f"{__name__}._{command.replace('-', '_')}")
     module.add_arguments(parser)
-    status: int = module.run(parser.parse_args(words))
+    parse = getattr(module, "parse_arguments", argparse.ArgumentParser.parse_args)
+    status: int = module.run(parse(parser, words))
     return status
 
 

@@ -11,9 +11,9 @@ from typing import Never
 from tqdm import tqdm
 
 from smallprint import batch
-from smallprint.batch._run import with_settings
-from smallprint.batch._storage import MANIFEST
-from smallprint.cli._input import add_config_arguments, load_pipeline
+from smallprint.batch import MANIFEST, with_settings
+from smallprint.cli._exit_flags import exit_options, parse_with_exit_flags
+from smallprint.cli._input import add_config_arguments, load_config, load_pipeline
 from smallprint.cli._output import DONE, FAILED, HELD, say
 
 _SECONDS_BETWEEN_LOG_LINES = 10
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("inputs", metavar="INPUT", nargs="*", help="a page, a WARC, a folder or a quoted glob")
     add("--out", metavar="DIR", help="the output folder; the same command continues in it")
-    add("--to", metavar="EXIT", action="append", help="markdown (default) or another; repeatable")
+    add("--to", metavar="EXIT", action="append", help="an output format; repeatable")
     add("--jobs", metavar="N", type=int, help="worker processes (default: one for each core)")
     add("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler's workers")
     add(
@@ -34,6 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "exit status: 1 if any page failed, or else 3 if any was held, or else 0"
 
 
+parse_arguments = parse_with_exit_flags
+
+
 def run(arguments: argparse.Namespace) -> int:
     if (
         len(arguments.inputs) == 1
@@ -41,8 +44,9 @@ def run(arguments: argparse.Namespace) -> int:
         and not arguments.config
     ):
         arguments.config = arguments.inputs.pop()
+    options = exit_options(load_config(arguments), arguments)
     config = with_settings(
-        load_pipeline(arguments, exits=tuple(arguments.to or ())).config,
+        load_pipeline(arguments, exits=tuple(arguments.to or ()), options=options).config,
         out=arguments.out,
         jobs=arguments.jobs,
         scheduler=arguments.scheduler,

@@ -9,12 +9,11 @@ from pathlib import Path
 
 import attrs
 
-from smallprint._errors import ConfigError, InputError, LimitError, PluginError
-from smallprint._json import dump_json
-from smallprint._pipeline import Pipeline
+from smallprint.base import ConfigError, InputError, LimitError, PluginError, dump_json
 from smallprint.cli._input import add_page_arguments, load_pipeline, read_snapshot
 from smallprint.cli._output import DONE, FAILED, printable, say, write_result
 from smallprint.comparison import Comparison, Difference, compare
+from smallprint.pipeline import Pipeline
 
 REPORT_VERSION = 1
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".mhtml", ".mht")

@@ -7,14 +7,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from smallprint._config import DEFAULT_PROFILE, Config, is_profile
-from smallprint._decisions import Decisions
-from smallprint._errors import ConfigError, InputError, LimitError
-from smallprint._pipeline import Pipeline
-from smallprint._result import Result
-from smallprint._structure import nearest
+from smallprint.accounting import Decisions
+from smallprint.base import ConfigError, InputError, LimitError
 from smallprint.cli._output import say
-from smallprint.sources._snapshot import Snapshot, is_encoding
+from smallprint.config import DEFAULT_PROFILE, Config, is_profile, nearest
+from smallprint.pipeline import Pipeline
+from smallprint.result import Result
+from smallprint.sources import Snapshot, is_encoding
 
 _FOUND_CONFIG = Path("smallprint.toml")
 _COMMON_ENCODINGS = (

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterator
 
-from smallprint._json import dump_json
+from smallprint.base import dump_json
 from smallprint.cli._input import add_page_arguments, extract_file, load_pipeline
 from smallprint.cli._output import DONE, FAILED, HELD, printable, say, write_result
 from smallprint.locating import Location, Match

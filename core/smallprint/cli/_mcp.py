@@ -6,7 +6,7 @@ import argparse
 from importlib.util import find_spec
 from pathlib import Path
 
-from smallprint._errors import ConfigError
+from smallprint.base import ConfigError
 from smallprint.cli._input import add_config_arguments, load_config
 from smallprint.cli._output import DONE, say
 from smallprint.server import PAGE_BYTES, Library
@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
     library = Library(Path(arguments.root), load_config(arguments), arguments.page_bytes)
     for problem in library.problems:
         say(f"warning: {problem}")
-    from smallprint.server._tools import build_server  # imports the SDK, which is an extra
+    from smallprint.server.tools import build_server  # imports the SDK, which is an extra
 
     build_server(library).run()
     return DONE

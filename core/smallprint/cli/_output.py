@@ -7,8 +7,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from smallprint._errors import ConfigError, SmallprintError
-from smallprint._files import write_atomically
+from smallprint.base import ConfigError, SmallprintError, write_atomically
 
 DONE, FAILED, USAGE, HELD = 0, 1, 2, 3
 

@@ -10,10 +10,9 @@ from typing import Any, Literal, get_args, get_origin
 
 import attrs
 
-from smallprint._discovery import KINDS, Offer
-from smallprint._json import dump_json
-from smallprint._registry import Registry
+from smallprint.base import dump_json
 from smallprint.cli._output import DONE, printable, say, write_result
+from smallprint.hooks import KINDS, Offer, Registry
 
 _WIDTH = 100
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from collections import Counter
 
-from smallprint._errors import InputError, LimitError, PluginError
+from smallprint.base import InputError, LimitError, PluginError
 from smallprint.cli._input import add_page_arguments, extract_file, load_pipeline
 from smallprint.cli._output import DONE, FAILED, printable, say, write_result
 from smallprint.verification import verify
@@ -13,6 +13,9 @@ from smallprint.verification import verify
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", metavar="FILE", nargs="+", help="saved pages")
+    parser.add_argument(
+        "--to", metavar="EXIT", action="append", help="default: all with a read-back; repeatable"
+    )
     add_page_arguments(parser)
 
 
@@ -22,7 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
     for file in arguments.files:
         try:
             result = extract_file(file, arguments, pipeline)
-            differences = [] if result.held else verify(result)
+            differences = [] if result.held else verify(result, arguments.to)
         except (InputError, LimitError, PluginError) as error:
             say(f"error: {error}")
             counts["failed"] += 1

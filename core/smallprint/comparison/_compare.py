@@ -8,15 +8,15 @@ from itertools import accumulate
 
 import attrs
 
-from smallprint._components import Link
-from smallprint._errors import LimitError
-from smallprint._pipeline import Pipeline
-from smallprint._result import Result
+from smallprint.accounting import Link
+from smallprint.base import LimitError
 from smallprint.comparison._align import Gap, align, narrow
 from smallprint.comparison._difference import Difference, Excerpt, Kind
 from smallprint.comparison._text import changed_fates, lost_and_moved, text_gaps
 from smallprint.comparison._view import View
-from smallprint.sources._snapshot import Snapshot
+from smallprint.pipeline import Pipeline
+from smallprint.result import Result
+from smallprint.sources import Snapshot
 
 
 @attrs.frozen
@@ -106,7 +106,7 @@ def _by_address(result: Result) -> dict[str, list[Link]]:
 
 def _renderings(first: View, second: View) -> Iterator[Difference]:
     views = first, second
-    sources = [view.result.render("markdown") for view in views]
+    sources = [view.result.render() for view in views]
     if sources[0] == sources[1]:
         return
     same_words = _reading(first.result) == _reading(second.result)

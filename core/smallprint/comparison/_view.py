@@ -5,10 +5,9 @@ from __future__ import annotations
 from bisect import bisect_right
 from itertools import accumulate
 
-from smallprint._evidence import Piece
-from smallprint._result import Result
 from smallprint.comparison._difference import Excerpt
-from smallprint.page._page import Page
+from smallprint.page import Page
+from smallprint.result import Piece, Result
 
 
 class View:

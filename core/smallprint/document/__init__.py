@@ -1,6 +1,7 @@
 """The model that every exit renders, and the helpers that they share."""
 
 from smallprint.document._model import (
+    PLAIN,
     Block,
     Callout,
     Cell,
@@ -20,6 +21,7 @@ from smallprint.document._model import (
     Math,
     MathBlock,
     Media,
+    MediaKind,
     NoteReference,
     Paragraph,
     Post,
@@ -29,6 +31,7 @@ from smallprint.document._model import (
     Table,
     Text,
 )
+from smallprint.document._read_back import Passage, ReadBack, passages
 from smallprint.document._reading import Reading, is_chinese, reading
 from smallprint.document._text import block_text, inline_text, level_text, media_name
 from smallprint.document._walk import (
@@ -43,6 +46,7 @@ from smallprint.document._walk import (
 )
 
 __all__ = [
+    "PLAIN",
     "Block",
     "Callout",
     "Cell",
@@ -62,10 +66,13 @@ __all__ = [
     "Math",
     "MathBlock",
     "Media",
+    "MediaKind",
     "NoteReference",
     "Paragraph",
+    "Passage",
     "Post",
     "Quote",
+    "ReadBack",
     "Reading",
     "Rule",
     "Style",
@@ -81,6 +88,7 @@ __all__ = [
     "media_name",
     "one_line",
     "own_inlines",
+    "passages",
     "reading",
     "restyle",
     "simplify",

@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import Protocol
 
 import attrs
 
-from smallprint.document._model import Block, Callout, Footnote, Heading, Label, Paragraph
+from smallprint.document._model import (
+    Block,
+    Callout,
+    Document,
+    Footnote,
+    Heading,
+    Inline,
+    Label,
+    Paragraph,
+)
 from smallprint.document._text import block_text
-
-if TYPE_CHECKING:
-    from smallprint._result import Result
 
 _ENGLISH = {
     "heading": "Small print",
@@ -52,7 +59,34 @@ class Reading:
     """A heading, then a `Callout` for each kind of notice."""
 
 
-def reading(result: Result) -> Reading:
+class _Notice(Protocol):
+    @property
+    def kind(self) -> str: ...
+    @property
+    def inlines(self) -> tuple[Inline, ...]: ...
+    @property
+    def xpath(self) -> str: ...
+
+
+class _ReviewItem(Protocol):
+    @property
+    def message(self) -> str: ...
+
+
+class _Result(Protocol):
+    """What a reading needs of a `Result`, which lies on a higher floor."""
+
+    @property
+    def held(self) -> bool: ...
+    @property
+    def document(self) -> Document: ...
+    @property
+    def notices(self) -> Sequence[_Notice]: ...
+    @property
+    def review(self) -> Sequence[_ReviewItem]: ...
+
+
+def reading(result: _Result) -> Reading:
     if result.held:
         reasons = " ".join(item.message for item in result.review[:1])
         return Reading((Paragraph((Label(" ".join(f"Held for review: {reasons}".split())),)),))

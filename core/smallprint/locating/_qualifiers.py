@@ -10,9 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from smallprint.locating._model import Qualifier
-from smallprint.page._page import Page
-from smallprint.page._prose import Line
-from smallprint.page._rules import AtomKind
+from smallprint.page import AtomKind, Line, Page
 
 _SIGNS = r"[*＊†‡※]{1,3}|[⁰¹²³⁴-⁹]{1,2}"
 _TRAILING_SIGN = re.compile(rf"(?<=[^\s*＊])({_SIGNS})(?![A-Za-z0-9*＊])")

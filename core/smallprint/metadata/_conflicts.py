@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 
-from smallprint._components import ReviewItem
+from smallprint.accounting import ReviewItem
 from smallprint.metadata._calendar import days_apart
 from smallprint.metadata._claims import Claim, coverage, words
 from smallprint.metadata._site import SiteNames
-from smallprint.page._page import Page
+from smallprint.page import Page
 
 _RELATED_TITLES = 0.25
 _SHORTEST_NAME_PART = 4

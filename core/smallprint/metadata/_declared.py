@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from smallprint._urls import web_address
+from smallprint.base import web_address
 from smallprint.metadata._claims import Claim, clean
 from smallprint.metadata._json_ld import JsonLd
-from smallprint.page._page import Page
+from smallprint.page import Page
 
 _MOST_REPEATS = 20
 _LONGEST_ADDRESS = 2000

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from smallprint.metadata._claims import Claim, clean
-from smallprint.page._page import Page
+from smallprint.page import Page
 
 _LONGEST_SCRIPT = 1_000_000
 _MOST_ENTITIES = 200

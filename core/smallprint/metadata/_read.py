@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from smallprint._components import ReviewItem, Scope
+from smallprint.accounting import ReviewItem, Scope
 from smallprint.metadata._authors import read_authors
 from smallprint.metadata._claims import Claim, first
 from smallprint.metadata._conflicts import find_conflicts
@@ -17,7 +17,7 @@ from smallprint.metadata._rights import read_licences
 from smallprint.metadata._site import SiteNames
 from smallprint.metadata._title import read_titles
 from smallprint.metadata._vicinity import Vicinity
-from smallprint.page._page import Page
+from smallprint.page import Page
 
 _LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|[0-9]{3}))?(?![a-z0-9])")
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from smallprint.metadata._claims import Claim, clean
 from smallprint.metadata._declared import Declared
-from smallprint.page._page import Page
+from smallprint.page import Page
 
 _CREATIVE_COMMONS = re.compile(
     r"CC[ -](?:\d\.\d )?BY(?:[ -](?:NC|SA|ND)){0,2}(?:[ -]\d\.\d)?|CC0(?: 1\.0)?"

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from smallprint._components import Scope
+from smallprint.accounting import Scope
 from smallprint.metadata._claims import Claim, clean, first, likeness, words
 from smallprint.metadata._declared import Declared
 from smallprint.metadata._site import PLACEHOLDERS, SEPARATOR, SiteNames, without_site
-from smallprint.page._page import Node, Page
+from smallprint.page import Node, Page
 
 _MOST_HEADINGS, _MOST_PIECES = 12, 60
 _ANCHOR_SIGNS = " ¶#§🔗\uf0c1"

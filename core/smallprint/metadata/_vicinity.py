@@ -6,8 +6,8 @@ import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
 
-from smallprint._components import Scope
-from smallprint.page._page import Page
+from smallprint.accounting import Scope
+from smallprint.page import Page
 
 LONGEST_LINE = 160  # characters
 _CLOSEST, _BEFORE, _AFTER, _PAST_THE_END = 6, 4, 16, 10  # lines

@@ -1,1 +1,38 @@
-"""The flat, read-only view of a parsed page. Its public names are exported by `smallprint`."""
+"""The flat, read-only view of a parsed page."""
+
+from smallprint.page._base import Base
+from smallprint.page._flatten import Nodes
+from smallprint.page._footnotes import NoteLink
+from smallprint.page._page import Node, Page, SelectorError
+from smallprint.page._prose import Atoms, Inert, Line, inert_texts
+from smallprint.page._rules import (
+    BLOCKS,
+    COMMENT,
+    CONTROLS,
+    HEADINGS,
+    PREFORMATTED,
+    SOURCE_CODE,
+    AtomKind,
+    collapse,
+)
+
+__all__ = [
+    "BLOCKS",
+    "COMMENT",
+    "CONTROLS",
+    "HEADINGS",
+    "PREFORMATTED",
+    "SOURCE_CODE",
+    "AtomKind",
+    "Atoms",
+    "Base",
+    "Inert",
+    "Line",
+    "Node",
+    "Nodes",
+    "NoteLink",
+    "Page",
+    "SelectorError",
+    "collapse",
+    "inert_texts",
+]

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import attrs
 
-from smallprint._urls import web_address
-
-if TYPE_CHECKING:
-    from smallprint.page._page import Page
+from smallprint.base import web_address
 
 
 @attrs.frozen
@@ -32,9 +29,8 @@ class Base:
     error: Literal["invalid_source_url", "unsupported_base"] | None = None
 
 
-def read_base(page: Page) -> Base:
-    elements = tuple(BaseElement(node.xpath, node.get("href")) for node in page.find("base"))
-    declared = web_address(page.url) if page.url else None
+def read_base(elements: tuple[BaseElement, ...], page_url: str | None) -> Base:
+    declared = web_address(page_url) if page_url else None
     if declared is None:
         return Base(elements=elements, error="invalid_source_url")
     for element in elements:

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote
 
+from smallprint.page._columns import PageColumns
 from smallprint.page._rules import BLOCKS
-
-if TYPE_CHECKING:
-    from smallprint.page._page import Page
 
 _MARK = re.compile(
     r"[\[(（【]?\s*((?:note|注释?)? ?\d{1,4}|[a-z]|[ivx]{1,5}|[*†‡§]{1,3})\s*[\])）】]?"
@@ -28,7 +26,7 @@ class NoteLink(NamedTuple):
     mark: str
 
 
-def find_footnotes(page: Page) -> tuple[NoteLink, ...]:
+def find_footnotes(page: PageColumns) -> tuple[NoteLink, ...]:
     jumps = [row for row in page.rows("a") if "#" in (page.attribute(row, "href") or "")]
     marks = [found for row in jumps if (found := _read_mark(page, row))]
     if not marks:
@@ -46,7 +44,7 @@ def find_footnotes(page: Page) -> tuple[NoteLink, ...]:
     return tuple(links)
 
 
-def _read_mark(page: Page, row: int) -> tuple[int, str, str] | None:
+def _read_mark(page: PageColumns, row: int) -> tuple[int, str, str] | None:
     nodes = page.nodes
     start, end = nodes.starts[row], nodes.ends[row]
     if end - start > 7:
@@ -63,7 +61,7 @@ def _read_mark(page: Page, row: int) -> tuple[int, str, str] | None:
     return (row, fragment, match[1]) if raised or _NOTE_WORD.search(hints) else None
 
 
-def _note_around(page: Page, target: int) -> int:
+def _note_around(page: PageColumns, target: int) -> int:
     """The block that the target is or begins, or 0 if that is no note."""
     nodes, note = page.nodes, target
     while note and nodes.tags[note] not in BLOCKS:

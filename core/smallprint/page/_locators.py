@@ -6,8 +6,8 @@ import re
 from functools import lru_cache
 from itertools import accumulate
 
+from smallprint.page._flatten import Nodes
 from smallprint.page._rules import COMMENT
-from smallprint.page._table import Nodes
 
 # Past this depth or length a path restarts from a position, so that locators stay a bounded size.
 _LONGEST_PATH = 100

@@ -2,26 +2,18 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 from lxml import etree
 
-from smallprint._errors import SmallprintError
-from smallprint._limits import Limits
-from smallprint.page._base import Base, read_base
+from smallprint.base import SmallprintError
+from smallprint.page._base import Base, BaseElement, read_base
+from smallprint.page._columns import PageColumns
 from smallprint.page._footnotes import NoteLink, find_footnotes
-from smallprint.page._locators import Locators
-from smallprint.page._prose import Atoms, Inert, Line, read_prose
 from smallprint.page._rules import BLOCKS, COMMENT
-from smallprint.page._table import Nodes, flatten
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element
 
 
 class SelectorError(SmallprintError):
@@ -32,7 +24,7 @@ class SelectorError(SmallprintError):
         self.malformed = malformed
 
 
-class Page:
+class Page(PageColumns):
     """A parsed page as a flat, read-only table of nodes and atoms.
 
     `xpath`, `css` and `find` give `Node` views, which suit most components. Code that visits the
@@ -44,63 +36,6 @@ class Page:
     holds the page.
     """
 
-    def __init__(
-        self,
-        roots: Sequence[_Element],
-        *,
-        url: str | None = None,
-        limits: Limits | None = None,
-        overruns: Mapping[_Element, int] | None = None,
-        fault: str | None = None,
-    ) -> None:
-        table = flatten(roots, limits or Limits())
-        by_tag: dict[str, list[int]] = defaultdict(list)
-        for index, tag in enumerate(table.nodes.tags):
-            by_tag[tag].append(index)
-        self._url, self._fault = url, fault
-        self._roots, self._nodes, self._by_tag = tuple(roots), table.nodes, dict(by_tag)
-        self._elements, self._hidden_rows = table.elements, table.hidden
-        self._attribute_names, self._hrefs = table.attribute_names, table.hrefs
-        self._prose = read_prose(table, self._by_tag, overruns or {})
-        self._locators = Locators(table.nodes)
-
-    def __setattr__(self, name: str, value: object) -> None:
-        if not name.startswith("_"):
-            raise AttributeError(f"a Page is read-only, so {name} cannot be set")
-        super().__setattr__(name, value)
-
-    @property
-    def url(self) -> str | None:
-        """The address as declared. Nothing has checked it."""
-        return self._url
-
-    @property
-    def fault(self) -> str | None:
-        return self._fault
-
-    @property
-    def nodes(self) -> Nodes:
-        return self._nodes
-
-    @property
-    def atoms(self) -> Atoms:
-        return self._prose.atoms
-
-    @property
-    def lines(self) -> tuple[Line, ...]:
-        """Every line that shows something, in document order."""
-        return self._prose.lines
-
-    @property
-    def inert(self) -> tuple[Inert, ...]:
-        """The elements whose text is never prose, outer before inner."""
-        return self._prose.inert
-
-    @property
-    def prose_in_noscript(self) -> bool:
-        """Whether `noscript` content counts as prose, because the page has little else."""
-        return self._prose.from_noscript
-
     @property
     def root(self) -> Node:
         """The whole document. Text can lie outside `body`, and even outside the first `html`."""
@@ -108,7 +43,8 @@ class Page:
 
     @cached_property
     def base(self) -> Base:
-        return read_base(self)
+        elements = (BaseElement(node.xpath, node.get("href")) for node in self.find("base"))
+        return read_base(tuple(elements), self.url)
 
     @cached_property
     def footnotes(self) -> tuple[NoteLink, ...]:
@@ -138,58 +74,10 @@ class Page:
     def node(self, index: int) -> Node:
         return Node(self, index)
 
-    def rows(self, tag: str) -> tuple[int, ...]:
-        """The rows of the elements with this tag."""
-        return tuple(self._by_tag.get(tag, ()))
-
     def find(self, *tags: str) -> list[Node]:
         """The elements with any of these tags, in document order. Far cheaper than a query."""
         rows = sorted(index for tag in tags for index in self._by_tag.get(tag, ()))
         return [Node(self, index) for index in rows]
-
-    def attribute(self, index: int, name: str) -> str | None:
-        if name == "href" and index in self._hrefs:
-            return self._hrefs[index]
-        if name not in self._attribute_names[index]:
-            return None
-        value: str | None = self._elements[index].get(name)
-        return value
-
-    def attribute_names(self, index: int) -> tuple[str, ...]:
-        return self._attribute_names[index]
-
-    def locator(self, index: int) -> str:
-        """The XPath of a node in the tree as first parsed."""
-        return self._locators.path(index)
-
-    def enclosing(self, start: int, end: int) -> int:
-        """The row of the smallest element that holds all the atoms `start:end`."""
-        index, ends, parents = self.atoms.owners[start], self._nodes.ends, self._nodes.parents
-        while ends[index] < end:
-            index = parents[index]
-        return index
-
-    def origin(self, start: int, end: int) -> tuple[str, str | None]:
-        """Where the atoms `start:end` stood: their element, and the node whose tail begins them."""
-        atoms, path = self._prose.atoms, self._locators.path
-        while end - start > 1 and atoms.texts[start].isspace():
-            start += 1
-        while end - start > 1 and atoms.texts[end - 1].isspace():
-            end -= 1
-        before = atoms.tail_of[start]
-        return path(self.enclosing(start, end)), None if before < 0 else path(before)
-
-    def text(self, start: int, end: int) -> str:
-        """The prose of the atoms `start:end`, with whitespace collapsed."""
-        prose, lines = self.atoms.prose, self.lines
-        parts: list[str] = []
-        for index in range(bisect_right(lines, start, key=lambda line: line.end), len(lines)):
-            line = lines[index]
-            if line.start >= end:
-                break
-            words = "".join(prose[max(start, line.start) : min(end, line.end)]).split()
-            parts.append(" ".join(words))
-        return " ".join(filter(None, parts))
 
     def xpath(self, expression: str) -> list[Node]:
         """The elements and comments that an XPath selects. Raises `SelectorError`."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from smallprint.page._flatten import FlatTree, Nodes
 from smallprint.page._rules import (
     ATOM_ELEMENTS,
     CONTROLS,
@@ -13,7 +14,6 @@ from smallprint.page._rules import (
     AtomKind,
     collapse,
 )
-from smallprint.page._table import Nodes, Table
 
 # A `noscript` this short that names JavaScript is the usual plea to switch it on.
 _PLEA_LENGTH = 400
@@ -62,7 +62,7 @@ class Prose(NamedTuple):
 
 
 def read_prose(
-    table: Table, by_tag: Mapping[str, Sequence[int]], overruns: Mapping[Any, int]
+    table: FlatTree, by_tag: Mapping[str, Sequence[int]], overruns: Mapping[Any, int]
 ) -> Prose:
     inert = _find_inert(table, by_tag, overruns)
     prose = _apply(table, by_tag, inert, from_noscript=False)
@@ -106,7 +106,7 @@ def _length(prose: Prose) -> int:
     return sum(len(line.text) for line in prose.lines)
 
 
-def _is_plea(table: Table, span: Inert) -> bool:
+def _is_plea(table: FlatTree, span: Inert) -> bool:
     if span.end - span.start > _PLEA_LENGTH:
         return False
     tags, owners = table.nodes.tags, table.owners
@@ -121,7 +121,7 @@ def _is_plea(table: Table, span: Inert) -> bool:
 
 
 def _find_inert(
-    table: Table, by_tag: Mapping[str, Sequence[int]], overruns: Mapping[Any, int]
+    table: FlatTree, by_tag: Mapping[str, Sequence[int]], overruns: Mapping[Any, int]
 ) -> list[Inert]:
     nodes, found = table.nodes, []
     for tag, reason in NEVER_PROSE.items():
@@ -143,7 +143,7 @@ def _is_shown(tag: str, element: Any) -> bool:
     return tag == "script" and element.get("type", "").lower().startswith("math/tex")
 
 
-def _true_end(table: Table, start: int, end: int, own_characters: int) -> int:
+def _true_end(table: FlatTree, start: int, end: int, own_characters: int) -> int:
     """Where an element really ended, given how much of the text inside it is its own."""
     for atom in range(start, end):
         if table.nodes.tags[table.owners[atom]] not in SOURCE_CODE:
@@ -154,7 +154,7 @@ def _true_end(table: Table, start: int, end: int, own_characters: int) -> int:
 
 
 def _apply(
-    table: Table, by_tag: Mapping[str, Sequence[int]], inert: list[Inert], *, from_noscript: bool
+    table: FlatTree, by_tag: Mapping[str, Sequence[int]], inert: list[Inert], *, from_noscript: bool
 ) -> Prose:
     nodes, prose = table.nodes, table.texts.copy()
     kinds = bytearray(len(prose))

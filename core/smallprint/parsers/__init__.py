@@ -1,8 +1,10 @@
 """The built-in parsers. They load through the `smallprint` entry-point group like any plugin."""
 
-from smallprint._hookspecs import hookimpl
+from smallprint.base import hookimpl
 from smallprint.parsers._lxml import LxmlParser
 from smallprint.parsers._selectolax import SelectolaxParser
+
+__all__ = ["LxmlParser", "SelectolaxParser"]
 
 
 @hookimpl

@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from smallprint._limits import Limits
+from smallprint.base import Limits
 from smallprint.parsers._markup import (
     ATTRIBUTES,
     COMMENT,

@@ -11,7 +11,7 @@ from typing import Any
 from lxml import etree
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from smallprint._limits import Limits
+from smallprint.base import Limits
 from smallprint.parsers._forecast import FORMATTING
 from smallprint.parsers._storable import storable
 

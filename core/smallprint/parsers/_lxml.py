@@ -8,10 +8,8 @@ from typing import NamedTuple
 import attrs
 from lxml import etree
 
-from smallprint._errors import LimitError
-from smallprint._limits import Limits
-from smallprint.page._page import Page
-from smallprint.page._rules import SOURCE_CODE
+from smallprint.base import LimitError, Limits
+from smallprint.page import SOURCE_CODE, Page
 from smallprint.parsers._markup import RAW_TEXT, check_markup
 from smallprint.parsers._storable import storable
 

@@ -10,7 +10,7 @@ import re
 from functools import lru_cache
 from itertools import islice
 
-from smallprint._limits import Limits
+from smallprint.base import Limits
 
 FLAGS = re.ASCII | re.DOTALL | re.IGNORECASE
 RAW_TEXT = ("script", "style", "textarea", "title", "xmp", "iframe", "noembed", "noframes")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import attrs
 
-from smallprint._limits import Limits
-from smallprint.page._page import Page
+from smallprint.base import Limits
+from smallprint.page import Page
 
 
 @attrs.frozen

@@ -1,4 +1,4 @@
-"""The MCP server. Only `_tools` needs the SDK."""
+"""The MCP server. `tools` needs the SDK, so it is imported by itself."""
 
 from smallprint.server._library import PAGE_BYTES, Library
 

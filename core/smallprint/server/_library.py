@@ -11,12 +11,12 @@ from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
-from smallprint._config import Config
-from smallprint._errors import ConfigError, InputError
-from smallprint._pipeline import Pipeline
-from smallprint._result import Result
+from smallprint.base import ConfigError, InputError
+from smallprint.config import Config
+from smallprint.pipeline import Pipeline
+from smallprint.result import Result
 from smallprint.server._root import Root
-from smallprint.sources._snapshot import Snapshot
+from smallprint.sources import Snapshot
 
 T = TypeVar("T")
 Answer = dict[str, Any]

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from smallprint._errors import ConfigError, InputError
+from smallprint.base import ConfigError, InputError
 
 _SUFFIXES = (".html", ".htm", ".xhtml", ".mhtml", ".mht")
 

@@ -1,1 +1,19 @@
-"""Where snapshots come from. The public names are exported by `smallprint`."""
+"""Where snapshots come from. `warc` needs an extra, so it is imported by itself."""
+
+from smallprint.sources._compression import peek
+from smallprint.sources._saved import RESOURCES
+from smallprint.sources._snapshot import Snapshot, is_encoding, read_within, snapshot_of
+from smallprint.sources._sniff import HEAD, is_mhtml, is_warc, starts_like_html
+
+__all__ = [
+    "HEAD",
+    "RESOURCES",
+    "Snapshot",
+    "is_encoding",
+    "is_mhtml",
+    "is_warc",
+    "peek",
+    "read_within",
+    "snapshot_of",
+    "starts_like_html",
+]

@@ -7,7 +7,7 @@ import io
 import zlib
 from collections.abc import Callable
 
-from smallprint._limits import Limits
+from smallprint.base import Limits
 
 GZIP = b"\x1f\x8b\x08"
 # A decoder that fails loses the piece it was working on, so pieces are small.

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import attrs
 
-from smallprint._errors import LimitError
+from smallprint.base import LimitError
 
 Images = Mapping[str, tuple[str, bytes]]
 

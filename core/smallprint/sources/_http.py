@@ -7,8 +7,7 @@ import re
 
 from fastwarc.stream_io import BrotliReader, ChunkedReader, ZstdReader
 
-from smallprint._errors import InputError
-from smallprint._limits import Limits
+from smallprint.base import InputError, Limits
 from smallprint.sources._compression import drain, gunzip, inflate
 from smallprint.sources._sniff import without_preamble
 

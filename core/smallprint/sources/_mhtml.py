@@ -7,9 +7,7 @@ import email.errors
 import email.policy
 from email.message import Message
 
-from smallprint._errors import InputError, LimitError
-from smallprint._limits import Limits
-from smallprint._urls import web_address
+from smallprint.base import InputError, LimitError, Limits, web_address
 from smallprint.sources._contents import Contents, Images
 from smallprint.sources._sniff import HTML_TYPES, without_preamble
 

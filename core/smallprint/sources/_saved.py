@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
-from smallprint._urls import web_address
+from smallprint.base import web_address
 from smallprint.sources._contents import Images
 
 RESOURCES = "_files"

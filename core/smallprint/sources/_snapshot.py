@@ -13,8 +13,7 @@ from typing import BinaryIO
 import attrs
 from w3lib.encoding import html_to_unicode, resolve_encoding
 
-from smallprint._errors import ConfigError, InputError
-from smallprint._limits import Limits
+from smallprint.base import ConfigError, InputError, Limits
 from smallprint.sources._compression import GZIP, gunzip
 from smallprint.sources._contents import Contents, too_large_for_a_page
 from smallprint.sources._saved import images_beside, recorded_address
@@ -150,7 +149,7 @@ def _open(data: bytes, limits: Limits) -> Contents:
             defects = defects if whole else ("The gzip data is cut short or damaged.",)
     # Most pages need neither reader, and each takes a while to import.
     if is_warc(data):
-        from smallprint.sources._warc import only_page
+        from smallprint.sources.warc import only_page
 
         contents = only_page(io.BytesIO(data), limits)
     elif is_mhtml(data):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 
-from smallprint._errors import InputError
+from smallprint.base import InputError
 from smallprint.sources._compression import GZIP, peek
 
 HEAD = 4096

@@ -6,10 +6,11 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
-from smallprint._config import Config
-from smallprint._discovery import Discovery
-from smallprint._errors import ConfigError, LimitError, SmallprintError
-from smallprint._hookspecs import (
+from smallprint.base import ConfigError, LimitError, Limits, SmallprintError, web_address
+from smallprint.config import Config, structure
+from smallprint.document import CodeBlock, Text, own_inlines, reading, walk
+from smallprint.hooks import (
+    Discovery,
     ExclusionPolicy,
     Exit,
     LinkResolver,
@@ -17,14 +18,10 @@ from smallprint._hookspecs import (
     Publisher,
     ScopeSelector,
 )
-from smallprint._limits import Limits
-from smallprint._pipeline import Pipeline
-from smallprint._result import Result
-from smallprint._structure import structure
-from smallprint._urls import web_address
-from smallprint.document import CodeBlock, Text, own_inlines, reading, walk
-from smallprint.page._page import Page
-from smallprint.sources._snapshot import Snapshot
+from smallprint.page import Page
+from smallprint.pipeline import Pipeline
+from smallprint.result import Result
+from smallprint.sources import Snapshot
 from smallprint.testing._harness import (
     ContractError,
     Sample,

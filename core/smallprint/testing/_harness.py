@@ -12,14 +12,13 @@ from unittest import mock
 
 import attrs
 
-from smallprint._config import Config
-from smallprint._discovery import FAILURES, KINDS, describe_failure
-from smallprint._hookspecs import hookimpl
-from smallprint._pipeline import Pipeline
-from smallprint._result import Result
-from smallprint._structure import unstructure
-from smallprint.page._page import Page
-from smallprint.sources._snapshot import Snapshot
+from smallprint.base import hookimpl
+from smallprint.config import Config, unstructure
+from smallprint.hooks import FAILURES, KINDS, describe_failure
+from smallprint.page import Page
+from smallprint.pipeline import Pipeline
+from smallprint.result import Result
+from smallprint.sources import Snapshot
 from smallprint.testing._samples import SAMPLES
 
 T = TypeVar("T")

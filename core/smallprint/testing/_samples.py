@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from smallprint.sources._snapshot import Snapshot
+from smallprint.sources import Snapshot
 
 URL = "https://example.com/guides/kettles?page=1"
 

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import attrs
 
-from smallprint._result import Result
-from smallprint.document import reading
-from smallprint.verification import _markdown, _notion
-from smallprint.verification._expected import Passage
+from smallprint.document import Block, Inline, Passage, Text, passages, reading
+from smallprint.result import Result, exits_of
 
 _CONTEXT = 30
 
@@ -27,25 +25,48 @@ class Difference:
         return f"{self.exit} differs at {where}: expected {self.expected!r}, found {self.found!r}"
 
 
-def verify(result: Result) -> list[Difference]:
-    """The first difference in each of Markdown and Notion. An empty list is a pass."""
-    parts = reading(result)
-    markdown = _markdown.shown(result.render("markdown"))
-    notion = _notion.shown(result.render("notion"))
-    differences = [
-        _first_difference("markdown", _markdown.expected(parts), markdown, space=" "),
-        # Notion's limits can split a word between two blocks.
-        _first_difference("notion", _notion.expected(parts), notion, space=""),
-    ]
+def verify(result: Result, exits: Iterable[str] | None = None) -> list[Difference]:
+    """The first difference in each exit, by default all with a read-back. None is a pass."""
+    available, differences = exits_of(result), []
+    for name in available.verifiable() if exits is None else exits:
+        back = available.read_back(result, name)
+        if back.expected is None:
+            differences.append(_first_loss(name, result, back.shown))
+        else:
+            space = "" if back.ignore_spaces else " "
+            differences.append(_first_difference(name, back.expected, back.shown, space=space))
     return [difference for difference in differences if difference]
 
 
+def _first_loss(exit: str, result: Result, shown: str) -> Difference | None:
+    """The first of the page's runs that the output lacks. Footnotes may stand anywhere."""
+    parts, found = reading(result), "".join(shown.split())
+    for blocks in ((*parts.blocks, *parts.notices), *(note.blocks for note in parts.footnotes)):
+        position = 0
+        for text, xpath in _runs(blocks):
+            if (at := found.find(wanted := "".join(text.split()), position)) < 0:
+                seen = found[position : position + 2 * _CONTEXT]
+                return Difference(exit, xpath or None, text.strip()[: 2 * _CONTEXT], seen)
+            position = at + len(wanted)
+    return None
+
+
+def _runs(blocks: Iterable[Block]) -> Iterator[Passage]:
+    """Raised and lowered text is left out, since a format may spell it with other characters."""
+    for text, xpath in passages(blocks, _level_words):
+        yield from (Passage(run, xpath) for run in text.split("\0"))
+
+
+def _level_words(inline: Inline) -> str:
+    return f"{inline.text}\0" if isinstance(inline, Text) and not inline.style.script else "\0"
+
+
 def _first_difference(
-    exit: str, passages: Iterable[Passage], shown: str, *, space: str
+    exit: str, expected: Iterable[Passage], shown: str, *, space: str
 ) -> Difference | None:
     """Each run of whitespace counts as `space`."""
     found, position = space.join(shown.split()) + space, 0
-    for text, xpath in passages:
+    for text, xpath in expected:
         if not (words := text.split()):
             continue
         wanted = space.join(words) + space

@@ -40,9 +40,15 @@ class ChunksExit:
 
     suffix: ClassVar[str] = ".jsonl"
 
-    max_bytes: int = attrs.field(default=2000, validator=ge(200))
+    max_bytes: int = attrs.field(
+        default=2000, validator=ge(200), metadata={"help": "the size of a chunk"}
+    )
     """The most UTF-8 in a chunk's text. Bytes track tokens across languages; characters do not."""
-    heading_level: int = attrs.field(default=6, validator=[ge(0), le(6)])
+    heading_level: int = attrs.field(
+        default=6,
+        validator=[ge(0), le(6)],
+        metadata={"help": "the deepest heading that opens a chunk"},
+    )
     """Headings down to this level start a new chunk. With 0, only the budget does."""
 
     def render(self, result: Result) -> str:

@@ -7,7 +7,7 @@ from typing import ClassVar
 import attrs
 
 from smallprint import Result
-from smallprint.document import reading
+from smallprint.document import ReadBack, reading
 from smallprint_exits.markdown._blocks import MarkdownWriter, indent
 from smallprint_exits.markdown._escaping import destination, escape
 
@@ -22,3 +22,8 @@ class MarkdownExit:
 
     def render(self, result: Result) -> str:
         return MarkdownWriter().document(reading(result))
+
+    def read_back(self, result: Result, output: str) -> ReadBack:
+        from smallprint_exits.markdown._read_back import expected, shown
+
+        return ReadBack(shown(output), tuple(expected(reading(result))))

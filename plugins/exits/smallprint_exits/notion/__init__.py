@@ -7,7 +7,7 @@ from typing import ClassVar
 import attrs
 
 from smallprint import Result, dump_json
-from smallprint.document import reading
+from smallprint.document import ReadBack, reading
 from smallprint_exits.notion._blocks import page_blocks
 from smallprint_exits.notion._publisher import NotionPublisher
 
@@ -22,3 +22,9 @@ class NotionExit:
 
     def render(self, result: Result) -> str:
         return dump_json({"children": page_blocks(reading(result))})
+
+    def read_back(self, result: Result, output: str) -> ReadBack:
+        from smallprint_exits.notion._read_back import expected, shown
+
+        # Notion's limits can split a word between two blocks.
+        return ReadBack(shown(output), tuple(expected(reading(result))), ignore_spaces=True)

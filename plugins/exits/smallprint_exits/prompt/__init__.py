@@ -23,7 +23,7 @@ class PromptExit:
 
     suffix: ClassVar[str] = ".prompt.txt"
 
-    language: Language = "auto"
+    language: Language = attrs.field(default="auto", metadata={"help": "the language it speaks"})
     """Of the instructions. `auto` is Chinese for a Chinese page, and otherwise English."""
 
     def render(self, result: Result) -> str:

@@ -25,9 +25,13 @@ class ReviewExit:
 
     suffix: ClassVar[str] = ".review.html"
 
-    language: Language = "auto"
+    language: Language = attrs.field(default="auto", metadata={"help": "the language it speaks"})
     """Of the interface. `auto` is Chinese if the page or the reviewer's browser is."""
-    suggestions: str | None = attrs.field(default=None, repr=False)
+    suggestions: str | None = attrs.field(
+        default=None,
+        repr=False,
+        metadata={"help": "a model's answer to the prompt, to show", "from_file": True},
+    )
     """The text of a model's answer to the `prompt` exit, to show beside the page."""
 
     def render(self, result: Result) -> str:

@@ -1,0 +1,53 @@
+"""The components' answers, a reviewer's decisions, each atom's fate, and the ledger."""
+
+from smallprint.accounting._anchors import Anchor, Anchors
+from smallprint.accounting._answers import (
+    Decision,
+    Extent,
+    Hold,
+    Link,
+    NoticeKind,
+    Resolution,
+    ReviewItem,
+    Scope,
+    Span,
+)
+from smallprint.accounting._decisions import Choice, Decisions, KeptAs, Verdict
+from smallprint.accounting._fates import CORE, FATE_NAMES, Cause, Fate, Fates, Run
+from smallprint.accounting._ledger import Omission, write_ledger
+from smallprint.accounting._reviewer import (
+    REVIEWER,
+    find_exclusions,
+    given_scope,
+    reviewer_decisions,
+)
+
+__all__ = [
+    "CORE",
+    "FATE_NAMES",
+    "REVIEWER",
+    "Anchor",
+    "Anchors",
+    "Cause",
+    "Choice",
+    "Decision",
+    "Decisions",
+    "Extent",
+    "Fate",
+    "Fates",
+    "Hold",
+    "KeptAs",
+    "Link",
+    "NoticeKind",
+    "Omission",
+    "Resolution",
+    "ReviewItem",
+    "Run",
+    "Scope",
+    "Span",
+    "Verdict",
+    "find_exclusions",
+    "given_scope",
+    "reviewer_decisions",
+    "write_ledger",
+]

@@ -1,0 +1,152 @@
+"""The values that components return. They never change the page or each other."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from operator import attrgetter
+from typing import Literal, NamedTuple, Protocol, get_args
+
+import attrs
+from attrs.validators import in_, instance_of, optional
+
+from smallprint.page import Node
+
+NoticeKind = Literal["disclosure", "limitation", "correction", "licence", "attribution"]
+Action = Literal["keep", "set_aside", "flag"]
+
+
+class Span(NamedTuple):
+    """The atoms `start:end`."""
+
+    start: int
+    end: int
+
+
+class Extent(Protocol):
+    """Anything that covers a range of atoms: a `Node`, a `Line` or a `Span`."""
+
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+@attrs.frozen
+class ReviewItem:
+    """A doubt for a person to settle."""
+
+    code: str = attrs.field(validator=instance_of(str))
+    message: str = attrs.field(validator=instance_of(str))
+    xpath: str | None = attrs.field(default=None, validator=optional(instance_of(str)))
+
+
+_END, _EDGES = attrgetter("end"), attrgetter("start", "end")
+
+
+def _merge(extents: Iterable[Extent]) -> tuple[Span, ...]:
+    starts: list[int] = []
+    ends: list[int] = []
+    for start, end in sorted(map(_EDGES, extents)):
+        if not ends or start > ends[-1]:
+            starts.append(start)
+            ends.append(end)
+        elif end > ends[-1]:
+            ends[-1] = end
+    return tuple(map(Span, starts, ends))
+
+
+@attrs.frozen
+class Scope:
+    """The main content: a root element and ranges of atoms in it, by default all of them."""
+
+    root: Node = attrs.field(validator=instance_of(Node))
+    ranges: tuple[Span, ...] = attrs.field(
+        default=attrs.Factory(lambda self: [self.root], takes_self=True), converter=_merge
+    )
+    review: tuple[ReviewItem, ...] = attrs.field(default=(), kw_only=True)
+    """The selector's doubts, such as another region that could be the content."""
+    reason: str = attrs.field(default="outside-scope", kw_only=True, validator=instance_of(str))
+    """The ledger's reason for whatever lies outside the ranges."""
+
+    def overlaps(self, extent: Extent) -> bool:
+        """Whether any of these atoms is in the scope. An empty extent counts by its position."""
+        empty = extent.start == extent.end
+        index = bisect_left(self.ranges, extent.start + (not empty), key=_END)
+        return index < len(self.ranges) and self.ranges[index].start < extent.end + empty
+
+
+@attrs.frozen
+class Hold:
+    """Stops the whole page: there is no content to give until a person has looked."""
+
+    code: str = attrs.field(validator=instance_of(str))
+    message: str = attrs.field(validator=instance_of(str))
+    xpath: str | None = attrs.field(default=None, validator=optional(instance_of(str)))
+
+
+@attrs.frozen
+class Decision:
+    """Keep, set aside or flag the atoms `start:end`. Build one with the class methods."""
+
+    action: Action = attrs.field(validator=in_(get_args(Action)))
+    start: int = attrs.field(validator=instance_of(int))
+    end: int = attrs.field(validator=instance_of(int))
+    reason: str = attrs.field(validator=instance_of(str))
+    """A stable code, such as `navigation`."""
+    message: str = attrs.field(default="", kw_only=True, validator=instance_of(str))
+    kind: NoticeKind | None = attrs.field(
+        default=None, kw_only=True, validator=optional(in_(get_args(NoticeKind)))
+    )
+    node: int | None = attrs.field(default=None, kw_only=True, validator=optional(instance_of(int)))
+    """The row of the element that the decision is about, if it is about one."""
+    component: str = attrs.field(default="", kw_only=True)
+    """Filled in by the core."""
+
+    @classmethod
+    def keep(cls, target: Extent, reason: str, *, kind: NoticeKind | None = None) -> Decision:
+        """Keep the target. Outside the scope it becomes a notice, by default a `limitation`.
+
+        Inside the scope it stays in place, and a `kind` lists it for review as small print.
+        """
+        return cls("keep", target.start, target.end, reason, kind=kind, node=_row(target))
+
+    @classmethod
+    def set_aside(cls, target: Extent, reason: str) -> Decision:
+        """Move the target to the ledger, unless another decision keeps it."""
+        return cls("set_aside", target.start, target.end, reason, node=_row(target))
+
+    @classmethod
+    def flag(cls, target: Extent, reason: str, message: str) -> Decision:
+        """Add a review item with `reason` as its code. The target's fate does not change."""
+        return cls("flag", target.start, target.end, reason, message=message, node=_row(target))
+
+
+def _row(target: Extent) -> int | None:
+    return target.index if isinstance(target, Node) else None
+
+
+@attrs.frozen
+class Resolution:
+    """A resolver's answer. Only a `candidate` has a `url`, and it is never verified."""
+
+    status: str = attrs.field(validator=instance_of(str))
+    url: str | None = attrs.field(default=None, validator=optional(instance_of(str)))
+    same_origin: bool | None = attrs.field(default=None, validator=optional(instance_of(bool)))
+
+
+@attrs.frozen
+class Link:
+    """An `a` element as the page wrote it, and beside that what a resolver made of it."""
+
+    xpath: str
+    href: str | None
+    """As parsed. `None` means that the attribute is missing, which an empty one is not."""
+    text: str
+    id: str | None = None
+    resolution: Resolution | None = None
+
+    @property
+    def url(self) -> str | None:
+        """The candidate address, if there is one."""
+        return self.resolution.url if self.resolution else None

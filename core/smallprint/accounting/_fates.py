@@ -1,0 +1,149 @@
+"""Gives every atom exactly one fate, whatever the components said."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from smallprint.accounting._answers import Decision, NoticeKind, Scope
+from smallprint.page import AtomKind, Page, collapse
+
+CORE = "core"
+
+
+class Fate(IntEnum):
+    OMITTED = 0
+    CONTENT = 1
+    NOTICE = 2
+
+
+FATE_NAMES: tuple[Literal["omitted", "content", "notice"], ...] = ("omitted", "content", "notice")
+
+
+class Cause(NamedTuple):
+    reason: str
+    component: str
+    node: int | None = None
+    kind: NoticeKind | None = None
+
+
+class Run(NamedTuple):
+    """Neighbouring atoms of one line that share their fate and its cause."""
+
+    start: int
+    end: int
+    fate: int
+    cause: int
+    line: int
+
+
+_KEPT = bytes.maketrans(bytes([Fate.OMITTED]), bytes([Fate.NOTICE]))
+_OUTSIDE = 0
+
+
+class Fates:
+    """One fate and one cause per atom. Inert atoms go to the ledger whatever stands here."""
+
+    def __init__(self, page: Page, remainder: Cause) -> None:
+        self.page = page
+        self.of = bytearray(len(page.atoms.texts))
+        self.causes = [remainder]
+        self._cause_of = [_OUTSIDE] * len(self.of)
+
+    @classmethod
+    def settle(
+        cls,
+        page: Page,
+        scope: Scope,
+        selector: str,
+        decisions: list[Decision],
+        verdicts: list[Decision],
+    ) -> Fates:
+        """Apply the precedence from weakest to strongest: scope, set aside, keep, reviewer."""
+        fates = cls(page, Cause(scope.reason, selector))
+        for start, end in scope.ranges:
+            fates.assign(start, end, Fate.CONTENT, Cause("in-scope", selector))
+        in_scope = bytes(fates.of)
+        # Among equals the first component gives the reason, so it writes last. A keep with a kind
+        # says more than one without.
+        for decision in reversed(decisions):
+            if decision.action == "set_aside":
+                fates._apply(decision, bytes(decision.end - decision.start))
+        for decision in sorted(decisions, key=lambda keep: keep.kind is None)[::-1]:
+            if decision.action == "keep":
+                fates._apply(decision, in_scope[decision.start : decision.end].translate(_KEPT))
+        for verdict in sorted(verdicts, key=lambda verdict: verdict.start - verdict.end):
+            fates._overrule(verdict)
+        return fates
+
+    def cause(self, atom: int) -> Cause:
+        return self.causes[self._cause_of[atom]]
+
+    def assign(self, start: int, end: int, fate: Fate, cause: Cause) -> None:
+        self.of[start:end] = bytes([fate]) * (end - start)
+        self._record(start, end, cause)
+
+    def set_aside(self, start: int, end: int, fate: Fate, cause: Cause) -> None:
+        """Move the atoms that have this fate to the ledger. The others keep their own cause."""
+        self.causes.append(cause)
+        for atom in range(start, end):
+            if self.of[atom] == fate:
+                self.of[atom], self._cause_of[atom] = Fate.OMITTED, len(self.causes) - 1
+
+    def adopt(self, start: int, end: int, cause: Cause) -> None:
+        """Bring into the content the atoms that only the scope left out."""
+        self.causes.append(cause)
+        for atom in range(start, end):
+            if self._cause_of[atom] == _OUTSIDE:
+                self.of[atom], self._cause_of[atom] = Fate.CONTENT, len(self.causes) - 1
+
+    def runs(self, wanted: Iterable[Fate] = Fate) -> Iterator[Run]:
+        """The runs of every line that have one of these fates, in document order."""
+        wanted = frozenset(wanted)
+        for index, (start, end, _, _) in enumerate(self.page.lines):
+            if wanted.isdisjoint(fates := self.of[start:end]):
+                continue
+            causes = self._cause_of[start:end]
+            if fates.count(fates[0]) == causes.count(causes[0]) == len(fates):
+                yield Run(start, end, fates[0], causes[0], index)
+                continue
+            for (fate, cause), group in groupby(zip(fates, causes, strict=True)):
+                size = len(list(group))
+                if fate in wanted:
+                    yield Run(start, start + size, fate, cause, index)
+                start += size
+
+    def text(self, run: Run) -> str | None:
+        """A run's words, or else its media's alternative text; `None` if it shows neither."""
+        page, (start, end) = self.page, run[:2]
+        line = page.lines[run.line]
+        whole = end - start == line.end - line.start
+        if text := line.text if whole else " ".join("".join(page.atoms.prose[start:end]).split()):
+            return text
+        kinds, owners = page.atoms.kinds, page.atoms.owners
+        media = [owners[atom] for atom in range(start, end) if kinds[atom] == AtomKind.MEDIA]
+        if not media:
+            return None
+        return collapse(" ".join(page.attribute(node, "alt") or "" for node in media))
+
+    def _apply(self, decision: Decision, fates: bytes | bytearray) -> None:
+        self.of[decision.start : decision.end] = fates
+        cause = Cause(decision.reason, decision.component, decision.node, decision.kind)
+        self._record(decision.start, decision.end, cause)
+
+    def _overrule(self, verdict: Decision) -> None:
+        """A reviewer's keep makes content or, with a kind, a notice of whatever was left out."""
+        start, end = verdict.start, verdict.end
+        if verdict.action == "set_aside":
+            self._apply(verdict, bytes(end - start))
+        elif verdict.action == "keep" and start < end:
+            content = bytes([Fate.CONTENT]) * (end - start)
+            self.of[start:end] = self.of[start:end].translate(_KEPT) if verdict.kind else content
+            kind = verdict.kind or self.cause(start).kind
+            self._record(start, end, Cause(verdict.reason, verdict.component, verdict.node, kind))
+
+    def _record(self, start: int, end: int, cause: Cause) -> None:
+        self._cause_of[start:end] = [len(self.causes)] * (end - start)
+        self.causes.append(cause)

@@ -1,0 +1,34 @@
+"""What every floor may use: errors, limits, addresses, files and JSON."""
+
+from smallprint.base._errors import (
+    ConfigError,
+    InputError,
+    LimitError,
+    PluginError,
+    SmallprintError,
+)
+from smallprint.base._files import draft_name, write_atomically
+from smallprint.base._json import dump_json
+from smallprint.base._limits import Limits
+from smallprint.base._markers import hookimpl, hookspec
+from smallprint.base._urls import is_private, parse_address, relative_address, web_address
+from smallprint.base._version import __version__
+
+__all__ = [
+    "ConfigError",
+    "InputError",
+    "LimitError",
+    "Limits",
+    "PluginError",
+    "SmallprintError",
+    "__version__",
+    "draft_name",
+    "dump_json",
+    "hookimpl",
+    "hookspec",
+    "is_private",
+    "parse_address",
+    "relative_address",
+    "web_address",
+    "write_atomically",
+]

@@ -1,0 +1,38 @@
+"""The sizes past which a page is refused."""
+
+from __future__ import annotations
+
+import attrs
+
+from smallprint.base._errors import LimitError
+
+_UNITS = {
+    "input_bytes": "bytes",
+    "decompressed_bytes": "bytes once decompressed",
+    "depth": "levels of nesting",
+    "nodes": "nodes",
+    "attributes": "attributes",
+    "element_attributes": "attributes on one element",
+    "table_cells": "table cells after spans",
+    "repeated_characters": "characters in addresses, link labels and attributes once repeated",
+}
+
+
+@attrs.frozen(kw_only=True)
+class Limits:
+    """The `[limits]` table. The defaults lie far above real pages."""
+
+    input_bytes: int = attrs.field(default=100_000_000, validator=attrs.validators.gt(0))
+    decompressed_bytes: int = attrs.field(default=100_000_000, validator=attrs.validators.gt(0))
+    depth: int = attrs.field(default=2_000, validator=attrs.validators.gt(0))
+    nodes: int = attrs.field(default=500_000, validator=attrs.validators.gt(0))
+    attributes: int = attrs.field(default=1_000_000, validator=attrs.validators.gt(0))
+    element_attributes: int = attrs.field(default=2_000, validator=attrs.validators.gt(0))
+    table_cells: int = attrs.field(default=1_000_000, validator=attrs.validators.gt(0))
+    repeated_characters: int = attrs.field(default=50_000_000, validator=attrs.validators.gt(0))
+
+    def check(self, name: str, amount: int) -> None:
+        """Raise `LimitError` if `amount` passes the limit called `name`."""
+        limit = getattr(self, name)
+        if amount > limit:
+            raise LimitError(f"the page has over {limit:,} {_UNITS[name]} (limits.{name})")

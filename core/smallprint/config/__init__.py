@@ -1,0 +1,17 @@
+"""Configuration, the built-in profiles, and strict reading of what users write."""
+
+from smallprint.config._batch_settings import BatchSettings
+from smallprint.config._config import DEFAULT_PROFILE, Config, is_profile
+from smallprint.config._structure import decode_text, nearest, structure, unknown_key, unstructure
+
+__all__ = [
+    "DEFAULT_PROFILE",
+    "BatchSettings",
+    "Config",
+    "decode_text",
+    "is_profile",
+    "nearest",
+    "structure",
+    "unknown_key",
+    "unstructure",
+]

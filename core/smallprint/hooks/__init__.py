@@ -1,0 +1,32 @@
+"""The hook specifications, the discovery of plugins, and the registry of components."""
+
+from smallprint.hooks._discovery import FAILURES, KINDS, Discovery, Offer, describe_failure
+from smallprint.hooks._exits import ExitRegistry
+from smallprint.hooks._registry import Component, Registry
+from smallprint.hooks._specs import (
+    ExclusionPolicy,
+    Exit,
+    LinkResolver,
+    Parser,
+    Publisher,
+    ScopeSelector,
+    VerifiableExit,
+)
+
+__all__ = [
+    "FAILURES",
+    "KINDS",
+    "Component",
+    "Discovery",
+    "ExclusionPolicy",
+    "Exit",
+    "ExitRegistry",
+    "LinkResolver",
+    "Offer",
+    "Parser",
+    "Publisher",
+    "Registry",
+    "ScopeSelector",
+    "VerifiableExit",
+    "describe_failure",
+]

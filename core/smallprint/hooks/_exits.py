@@ -1,0 +1,65 @@
+"""Hands a result to an exit or a publisher, chosen by name."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from smallprint.base import ConfigError, SmallprintError
+from smallprint.document import ReadBack
+from smallprint.hooks._registry import Component, Registry
+from smallprint.hooks._specs import Exit, Publisher
+from smallprint.result import Result
+
+
+class ExitRegistry:
+    def __init__(self, registry: Registry, options: Mapping[str, Mapping[str, Any]]) -> None:
+        self._registry, self._options = registry, options
+        self._exits: dict[str, Component[Exit]] = {}
+
+    @classmethod
+    def installed(cls, options: Mapping[str, Mapping[str, Any]]) -> ExitRegistry:
+        return cls(Registry(), options)
+
+    def exit(self, name: str) -> Component[Exit]:
+        if name not in self._exits:
+            self._exits[name] = self._registry.create("exit", name, self._options)
+        return self._exits[name]
+
+    def render(self, result: Result, name: str) -> str:
+        with self.exit(name).blamed() as exit:
+            output = exit.render(result)
+            if not isinstance(output, str):
+                raise TypeError(f"it returned {type(output).__name__}, not str")
+        return output
+
+    def verifiable(self) -> list[str]:
+        """The names of the exits that offer a read-back."""
+        offers = self._registry.offers
+        readers = (o for o in offers if o.kind == "exit" and hasattr(o.cls, "read_back"))
+        return [self._registry.shortest_name(offer) for offer in readers]
+
+    def read_back(self, result: Result, name: str) -> ReadBack:
+        component = self.exit(name)
+        if (read := getattr(component.instance, "read_back", None)) is None:
+            choices = ", ".join(self.verifiable())
+            raise ConfigError(f"the exit {name!r} offers no read-back; choose from {choices}")
+        output = self.render(result, name)
+        with component.blamed():
+            if not isinstance(answer := read(result, output), ReadBack):
+                raise TypeError(f"its read_back returned {type(answer).__name__}, not a ReadBack")
+        return answer
+
+    def publish(
+        self, result: Result, name: str, progress: Callable[[str], None], given: Mapping[str, Any]
+    ) -> str:
+        self._registry.find("publisher", name)
+        given = {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in given.items()}
+        options = {name: {**self._options.get(name, {}), **given}}
+        self._registry.check_options(options)
+        component: Component[Publisher] = self._registry.create("publisher", name, options)
+        if result.held:
+            raise SmallprintError(f"a held page is not published: {result.review[0].message}")
+        with component.blamed() as publisher:
+            return publisher.publish(result, progress)

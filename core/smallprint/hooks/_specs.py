@@ -1,0 +1,86 @@
+"""The hooks, and what each kind of component must do.
+
+A hook only offers components by name. Configuration chooses and orders them, so installing a
+package changes no result. A component is a frozen attrs class whose fields are its options.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Protocol
+
+from smallprint.accounting import Decision, Hold, Link, Resolution, Scope
+from smallprint.base import Limits, hookspec
+from smallprint.document import ReadBack
+from smallprint.page import Page
+from smallprint.result import Result
+
+
+class Parser(Protocol):
+    def parse(self, text: str, url: str | None, limits: Limits) -> Page: ...
+
+
+class ScopeSelector(Protocol):
+    def select(self, page: Page) -> Scope | Hold | None: ...
+
+
+class ExclusionPolicy(Protocol):
+    def decide(self, page: Page, scope: Scope) -> Iterable[Decision | Hold]: ...
+
+
+class LinkResolver(Protocol):
+    def resolve(self, page: Page, link: Link) -> Resolution | None: ...
+
+
+class Exit(Protocol):
+    def render(self, result: Result) -> str: ...
+
+
+class VerifiableExit(Exit, Protocol):
+    def read_back(self, result: Result, output: str) -> ReadBack: ...
+
+
+class Publisher(Protocol):
+    def publish(self, result: Result, progress: Callable[[str], None]) -> str: ...
+
+
+class Hooks(Protocol):
+    @hookspec
+    def smallprint_parsers(self) -> Mapping[str, type[Parser]]:
+        """Offer parsers. One is chosen by name, and a result's locators belong to it."""
+
+    @hookspec
+    def smallprint_scope_selectors(self) -> Mapping[str, type[ScopeSelector]]:
+        """Offer selectors of the main content.
+
+        The chosen ones are asked in order. `None` passes to the next; the first `Scope` or `Hold`
+        wins. If all pass, the page is held.
+        """
+
+    @hookspec
+    def smallprint_exclusion_policies(self) -> Mapping[str, type[ExclusionPolicy]]:
+        """Offer policies that keep, set aside or flag parts of the page.
+
+        All the chosen ones run, and none sees another's answer. A reviewer's decision beats a
+        keep, which beats a set-aside, which beats the scope. The first `Hold` stops the page.
+        """
+
+    @hookspec
+    def smallprint_link_resolvers(self) -> Mapping[str, type[LinkResolver]]:
+        """Offer resolvers, asked in order for each link. The first answer but `None` wins."""
+
+    @hookspec
+    def smallprint_exits(self) -> Mapping[str, type[Exit]]:
+        """Offer output formats, chosen by name. An exit does no I/O.
+
+        A class attribute `suffix`, such as `".md"`, names its files in a batch. Its options are
+        also flags of `smallprint --to NAME`. With a `read_back`, `smallprint verify` checks it.
+        """
+
+    @hookspec
+    def smallprint_publishers(self) -> Mapping[str, type[Publisher]]:
+        """Offer publishers, chosen by name.
+
+        One writes a result somewhere, reports each step to `progress` and returns where it went.
+        Its options are also the flags of `smallprint publish NAME`.
+        """

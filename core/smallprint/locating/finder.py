@@ -1,0 +1,179 @@
+"""Searches a page for a quote, and describes each place."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate, groupby
+
+from smallprint.accounting import FATE_NAMES, Fate, Fates, Span
+from smallprint.base import ConfigError
+from smallprint.building import struck_mask
+from smallprint.locating._folding import spellings
+from smallprint.locating._haystack import Edge, Haystack, Hit, Point
+from smallprint.locating._model import Location, Match, Qualifier
+from smallprint.locating._qualifiers import Notes
+from smallprint.page import SOURCE_CODE, AtomKind, collapse
+
+_MOST_MATCHES = 20
+_FARTHEST_CONTEXT = 400  # characters on each side, for text that never ends a sentence
+_SENTENCE_END = re.compile(
+    r"""(?<!\b[A-Za-z])(?<!\b(?:Mr|Ms|Dr|St|No|vs))(?<!\b(?:Mrs|Inc|Ltd|Fig))
+        [.!?][”’"')\]*†‡⁰¹²³⁴-⁹]{0,24}(?=\s{1,80}[^\sa-z])
+    | [。！？][”’」』）*＊]{0,24}""",
+    re.VERBOSE,
+)
+_RANK = {Fate.CONTENT: 0, Fate.NOTICE: 1, Fate.OMITTED: 2}
+
+
+class Finder:
+    def __init__(self, fates: Fates) -> None:
+        self._fates, self._page = fates, fates.page
+        self._notes, self._struck = Notes(fates.page), struck_mask(fates.page)
+
+    def locate(
+        self, quote: str, notices: tuple[Qualifier, ...], within: Span | None, *, nearest: bool
+    ) -> Location:
+        needles = spellings(quote)
+        if not needles:
+            raise ConfigError("the quote is empty, or has only spaces and quotation marks")
+        hits, edge = self._search(needles, within)
+        hits.sort(key=lambda found: (_RANK[self._fate(found[1].start.atom)], found[1].start))
+        return Location(
+            quote=quote,
+            matches=tuple(self._describe(*found) for found in hits[:_MOST_MATCHES]),
+            count=len(hits),
+            whole_words=edge != Edge.INSIDE_A_WORD,
+            notices=notices,
+            nearest=self._nearest(needles[-1]) if nearest and not hits else None,
+        )
+
+    def _search(
+        self, needles: Sequence[str], within: Span | None
+    ) -> tuple[list[tuple[Haystack, Hit]], Edge]:
+        """The cleanest hits of the first spelling that has any."""
+        best: dict[Point, tuple[Haystack, Hit]] = {}
+        cleanest = Edge.BROKEN
+        for needle in needles:
+            for haystack in self._haystacks:
+                for hit, edge in haystack.search(needle):
+                    if within and not (
+                        within.start <= hit.end.atom and hit.start.atom < within.end
+                    ):
+                        continue
+                    if edge > cleanest:
+                        best, cleanest = {}, edge
+                    if edge == cleanest != Edge.BROKEN:
+                        best.setdefault(hit.start, (haystack, hit))
+            if cleanest == Edge.CLEAN:
+                break
+        return list(best.values()), cleanest
+
+    def _nearest(self, needle: str) -> Match | None:
+        for haystack in (self._as_parsed, self._beside_prose):
+            if hit := haystack.nearest(needle):
+                return self._describe(haystack, hit)
+        return None
+
+    @cached_property
+    def _haystacks(self) -> list[Haystack]:
+        """A quote may come from our output or from a browser, and with note marks or without."""
+        everything, marks = self._as_parsed.texts, self._notes.marks
+        content = {a: text for a, text in everything.items() if self._fates.of[a] == Fate.CONTENT}
+        views = [Haystack(content), self._as_parsed, self._beside_prose]
+        for texts in (content, everything) if marks else ():
+            views.append(Haystack({a: text for a, text in texts.items() if a not in marks}))
+        return views
+
+    @cached_property
+    def _as_parsed(self) -> Haystack:
+        return Haystack({atom: text for atom, text in enumerate(self._page.atoms.prose) if text})
+
+    @cached_property
+    def _beside_prose(self) -> Haystack:
+        """Alternative text, and the ledger's text that is never prose, such as the title."""
+        page, atoms, texts = self._page, self._page.atoms, {}
+        for atom, (kind, owner) in enumerate(zip(atoms.kinds, atoms.owners, strict=True)):
+            if kind == AtomKind.MEDIA:
+                texts[atom] = collapse(page.attribute(owner, "alt") or "")
+            elif kind == AtomKind.INERT and page.nodes.tags[owner] not in SOURCE_CODE:
+                texts[atom] = collapse(atoms.texts[atom])
+        return Haystack(texts)
+
+    def _fate(self, atom: int) -> Fate:
+        inert = self._page.atoms.kinds[atom] == AtomKind.INERT
+        return Fate.OMITTED if inert else Fate(self._fates.of[atom])
+
+    def _reason(self, atom: int) -> str:
+        if self._page.atoms.kinds[atom] == AtomKind.INERT:
+            return next(span.reason for span in self._page.inert if span.start <= atom < span.end)
+        return self._fates.cause(atom).reason
+
+    def _describe(self, haystack: Haystack, hit: Hit) -> Match:
+        first, last = hit.start.atom, hit.end.atom
+        worded = [a for a in haystack.between(first, last + 1) if haystack.texts[a].strip()]
+        fates = {self._fate(atom) for atom in worded}
+        weakest = max(worded, key=lambda atom: _RANK[self._fate(atom)])
+        if haystack is self._beside_prose:
+            texts, atoms = haystack.texts, worded
+            shown = [f"{texts[atom]} " for atom in atoms]
+        else:
+            atoms = self._context(first, last, fates)
+            shown = self._spaced(atoms)
+        offsets, passage = [0, *accumulate(map(len, shown))], "".join(shown)
+        start = offsets[atoms.index(first)] + hit.start.offset
+        end = offsets[atoms.index(last)] + hit.end.offset
+        opening, closing = self._sentence(atoms, shown, start, end)
+        sentence = " ".join(passage[opening:closing].split())
+        inside = atoms[bisect_right(offsets, opening) - 1 : bisect_right(offsets, closing - 1)]
+        xpath, tail_of = self._page.origin(first, last + 1)
+        return Match(
+            text=" ".join(passage[start:end].split()),
+            sentence=sentence,
+            fate=FATE_NAMES[self._fate(first)] if len(fates) == 1 else "mixed",
+            reason=self._reason(weakest),
+            hidden=any(self._page.hidden_atoms[atom] for atom in worded),
+            struck=any(self._struck[atom] for atom in worded),
+            xpath=xpath,
+            tail_of=tail_of,
+            notes=self._notes.qualifying(inside, sentence),
+            start=first,
+        )
+
+    def _context(self, first: int, last: int, fates: set[Fate]) -> list[int]:
+        """The atoms of the hit's lines that share its fate, so no ad enters a kept sentence."""
+        lines, texts = self._page.lines, self._as_parsed.texts
+        around = self._as_parsed.between(
+            lines[self._line(first)].start, lines[self._line(last)].end
+        )
+        return [a for a in around if self._fate(a) in fates or texts[a].isspace()]
+
+    def _line(self, atom: int) -> int:
+        return bisect_right(self._page.lines, atom, key=lambda line: line.end)
+
+    def _spaced(self, atoms: Sequence[int]) -> list[str]:
+        shown: list[str] = []
+        for _, line in groupby(atoms, self._line):
+            shown += (self._page.atoms.prose[atom] for atom in line)
+            shown[-1] += " "
+        return shown
+
+    def _sentence(
+        self, atoms: Sequence[int], shown: Sequence[str], start: int, end: int
+    ) -> tuple[int, int]:
+        """The extent of the sentences around `start:end`, with the marks that follow them."""
+        marks = self._notes.marks
+        plain = "".join(
+            "*" * len(text.rstrip()) + text[len(text.rstrip()) :] if atom in marks else text
+            for atom, text in zip(atoms, shown, strict=True)
+        )
+        opening = max(0, start - _FARTHEST_CONTEXT)
+        closing = min(len(plain), end + _FARTHEST_CONTEXT)
+        for stop in _SENTENCE_END.finditer(plain, opening, closing):
+            if stop.end() <= start:
+                opening = stop.end()
+            elif stop.end() >= end:
+                return opening, stop.end()
+        return opening, closing

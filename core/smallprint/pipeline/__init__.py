@@ -1,0 +1,6 @@
+"""Calls the components in order, from a snapshot to a result."""
+
+from smallprint.pipeline._pipeline import Pipeline
+from smallprint.pipeline._shortcuts import extract, locate
+
+__all__ = ["Pipeline", "extract", "locate"]

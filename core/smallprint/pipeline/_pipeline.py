@@ -1,0 +1,228 @@
+"""The pipeline: snapshot, page, decisions, fates, document."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache, partial
+from itertools import islice
+from types import MappingProxyType
+from typing import Any
+
+import attrs
+from lxml import etree
+
+from smallprint.accounting import (
+    REVIEWER,
+    Decisions,
+    Hold,
+    ReviewItem,
+    Scope,
+    find_exclusions,
+    given_scope,
+    reviewer_decisions,
+    write_ledger,
+)
+from smallprint.base import ConfigError, __version__
+from smallprint.config import BatchSettings, Config
+from smallprint.hooks import (
+    Component,
+    ExclusionPolicy,
+    Exit,
+    ExitRegistry,
+    LinkResolver,
+    Parser,
+    Registry,
+    ScopeSelector,
+)
+from smallprint.metadata import read_metadata
+from smallprint.page import Page
+from smallprint.pipeline._assembly import Findings, assemble
+from smallprint.pipeline._consulting import checked_scope, consult
+from smallprint.pipeline._empty import explain_emptiness
+from smallprint.pipeline._links import Links
+from smallprint.result import Live, Result, SnapshotInfo
+from smallprint.sources import Snapshot
+
+_OPENING = re.compile(r"<[A-Za-z!?]")
+
+
+class Pipeline:
+    """The components that a configuration chooses, ready for any number of pages.
+
+    `plugins` are modules or objects with hooks, offered beside the installed ones. A pipeline
+    does not pickle: send a worker `pipeline.config` and build another there.
+    """
+
+    def __init__(self, config: Config | None = None, *, plugins: Iterable[object] = ()) -> None:
+        self.config = config = config or Config.load()
+        self._registry = Registry(plugins)
+        self._registry.check(config)
+        self._parser: Component[Parser] = self._create("parser", "parser", config.parser)
+        self._selectors: list[Component[ScopeSelector]] = self._chain(
+            "scope selector", "scope_selectors"
+        )
+        self._policies: list[Component[ExclusionPolicy]] = self._chain(
+            "exclusion policy", "exclusion_policies"
+        )
+        self._resolvers: list[Component[LinkResolver]] = self._chain(
+            "link resolver", "link_resolvers"
+        )
+        self._chain("exit", "exits")
+        self._exits = ExitRegistry(self._registry, config.options)
+        chosen: list[Component[Any]] = [
+            self._parser,
+            *self._selectors,
+            *self._policies,
+            *self._resolvers,
+        ]
+        self._versions = {component.offer.package: component.offer.version for component in chosen}
+        self._versions |= {
+            "smallprint": __version__,
+            "lxml": etree.__version__,
+            "libxml2": ".".join(map(str, etree.LIBXML_VERSION)),
+        }
+        self._versions |= getattr(self._parser.instance, "versions", {})
+        # Where a batch reads and writes has no bearing on a page's result.
+        self._recorded = attrs.evolve(config, batch=BatchSettings())
+
+    @classmethod
+    def from_config(
+        cls, source: str | os.PathLike[str], *, plugins: Iterable[object] = ()
+    ) -> Pipeline:
+        """Build from a TOML file, or from the name of a built-in profile."""
+        return cls(Config.load(source), plugins=plugins)
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        """What is wrong with installed plugins, chosen or not. Each message names the package."""
+        return tuple(self._registry.problems)
+
+    @property
+    def versions(self) -> Mapping[str, str]:
+        """The version of each package that bears on a result, as `Result.versions` records it."""
+        return MappingProxyType(self._versions)
+
+    def parse(self, snapshot: Snapshot | bytes | str) -> Page:
+        """The page as this pipeline's components would see it."""
+        snapshot = self._as_snapshot(snapshot)
+        return self._parse(snapshot.decode()[1], snapshot.url)
+
+    def run(
+        self, snapshot: Snapshot | bytes | str, *, decisions: Decisions | None = None
+    ) -> Result:
+        snapshot = self._as_snapshot(snapshot)
+        if decisions:
+            decisions.check(snapshot.sha256, self.config.parser)
+        encoding, text = snapshot.decode()
+        page = self._parse(text, snapshot.url)
+        findings = self._examine(page, decisions)
+        links = Links(page, self._resolvers, self.config.limits)
+        parts = assemble(page, findings, links, snapshot.images, self.config.limits)
+        doubts = (*parts.review, *_snapshot_doubts(snapshot, encoding, text))
+        described = cache(partial(read_metadata, page, findings.scope))
+        on_first_read: dict[str, Any] = {
+            "metadata": lambda: described()[0],
+            "review": lambda: (*doubts, *described()[1]),
+            "omitted": partial(write_ledger, parts.fates),
+        }
+        return Result(
+            source=SnapshotInfo(
+                sha256=snapshot.sha256,
+                url=snapshot.url,
+                encoding=encoding,
+                origin=dict(snapshot.origin),
+            ),
+            held=parts.held,
+            scope=findings.scope.root.xpath if findings.scope else None,
+            document=parts.document,
+            notices=parts.notices,
+            links=links.in_scope(findings.scope) if findings.scope else (),
+            base=page.base,
+            decisions=decisions,
+            config=self._recorded,
+            versions=dict(self._versions),
+            live=Live(parts.evidence, self._exits),
+            **on_first_read,
+        )
+
+    def exit(self, name: str) -> Exit:
+        """The exit with this name and its configured options. Raises `ConfigError` if unknown."""
+        return self._exits.exit(name).instance
+
+    def _create(self, kind: str, key: str, name: str) -> Component[Any]:
+        try:
+            self._registry.find(kind, name)
+        except ConfigError as error:
+            raise ConfigError(f"{key}: {error}") from None
+        return self._registry.create(kind, name, self.config.options)
+
+    def _chain(self, kind: str, key: str) -> list[Component[Any]]:
+        names = getattr(self.config, key)
+        return [self._create(kind, f"{key}[{index}]", name) for index, name in enumerate(names)]
+
+    def _as_snapshot(self, snapshot: Snapshot | bytes | str) -> Snapshot:
+        if isinstance(snapshot, Snapshot):
+            return snapshot
+        return Snapshot.from_bytes(snapshot, limits=self.config.limits)
+
+    def _parse(self, text: str, url: str | None) -> Page:
+        limits = self.config.limits
+        # A tree costs far more memory than its markup, so count before building one.
+        if len(text) > 3 * limits.nodes and text.count("<") > limits.nodes:
+            limits.check("nodes", sum(1 for _ in islice(_OPENING.finditer(text), limits.nodes + 1)))
+        with self._parser.blamed() as parser:
+            page = parser.parse(text, url, limits)
+            if not isinstance(page, Page):
+                raise TypeError(f"it returned {type(page).__name__}, not a Page")
+        return page
+
+    def _examine(self, page: Page, decisions: Decisions | None) -> Findings:
+        """Ask the reviewer and the components. Holds rank by their order here."""
+        if page.fault:
+            return Findings(holds=[Hold("parse-incomplete", page.fault)])
+        selector, scope = self._select(
+            page, (decisions.scope if decisions else None) or self.config.scope
+        )
+        empty = explain_emptiness(page)
+        if isinstance(scope, Hold):
+            return Findings(holds=[empty, scope] if empty else [scope])
+        findings = Findings(scope=scope, selector=selector)
+        for policy in self._policies:
+            consult(policy, page, scope, findings)
+        excluded = find_exclusions(
+            page, scope, self.config.exclude, anywhere=self.config.exclude_anywhere
+        )
+        if isinstance(excluded, Hold):
+            findings.holds.append(excluded)
+        else:
+            findings.excluded = excluded
+            findings.verdicts = list(
+                reviewer_decisions(page, scope, excluded, decisions, findings.decisions)
+            )
+        if empty:
+            findings.holds.append(empty)
+        return findings
+
+    def _select(self, page: Page, given: str | None) -> tuple[str, Scope | Hold]:
+        if given is not None:
+            return REVIEWER, given_scope(page, given)
+        for component in self._selectors:
+            with component.blamed() as selector:
+                answer = selector.select(page)
+                if answer is not None:
+                    return component.offer.name, checked_scope(answer, page)
+        return "", Hold("no-scope", "No scope selector found the content; give a scope.")
+
+
+def _snapshot_doubts(snapshot: Snapshot, encoding: str, text: str) -> Iterable[ReviewItem]:
+    for defect in snapshot.defects:
+        yield ReviewItem("truncated", defect)
+    if "\ufffd" in text:
+        count = text.count("\ufffd")
+        yield ReviewItem(
+            "replacement-characters",
+            f"Read as {encoding}, the page has {count:,} replacement character(s), U+FFFD."
+            " If that is the wrong encoding, name the right one with --encoding.",
+        )

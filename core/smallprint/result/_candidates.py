@@ -1,0 +1,96 @@
+"""Elements that a reviewer might choose as the scope."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import accumulate
+
+import attrs
+
+from smallprint.page import Node, Page
+
+_MOST_OF_A_SORT = 4
+_PREVIEW_LENGTH = 200
+
+
+@attrs.frozen(kw_only=True)
+class ScopeCandidate:
+    xpath: str
+    label: str
+    """The element as CSS would name it, such as `div#story`."""
+    characters: int
+    preview: str
+    start: int
+    end: int
+
+
+def link_mask(page: Page) -> bytes:
+    """1 for each atom inside a link, a menu or a button, otherwise 0."""
+    mask, reached = bytearray(len(page.atoms.texts)), 0
+    for node in page.find("a", "nav", "menu", "select", "button"):
+        if node.end > reached and (node.tag != "a" or node.get("href") is not None):
+            mask[node.start : node.end] = b"\1" * (node.end - node.start)
+            reached = node.end
+    return bytes(mask)
+
+
+def scope_candidates(page: Page, current: Node | None) -> tuple[ScopeCandidate, ...]:
+    """The page's landmarks and the elements that hold most prose, the likeliest first."""
+    sizes = [len(text.strip()) for text in page.atoms.prose]
+    unlinked = (0 if linked else size for size, linked in zip(sizes, link_mask(page), strict=True))
+    totals, prose = [0, *accumulate(sizes)], [0, *accumulate(unlinked)]
+    holders: Counter[int] = Counter()
+    for line in page.lines:
+        is_whole_block = page.nodes.ends[line.block] - page.nodes.starts[line.block] == (
+            line.end - line.start
+        )
+        holder = page.nodes.parents[line.block] if is_whole_block else line.block
+        holders[holder] += prose[line.end] - prose[line.start]
+    landmarks = page.xpath("/descendant::*[self::article or self::main or @role='main']")
+    landmarks.sort(key=lambda node: prose[node.start] - prose[node.end])
+    most = max(holders.values(), default=0)
+    wordy = [row for row, size in holders.most_common(_MOST_OF_A_SORT) if 10 * size > most]
+    distinct: dict[tuple[int, int], Node] = {}
+    for node in (
+        *([current] if current else []),
+        *landmarks[:_MOST_OF_A_SORT],
+        *(page.node(row) for row in wordy if row > 0),
+        *_holding_most(page, prose),
+        *page.find("body")[:1],
+    ):
+        if totals[node.start] < totals[node.end]:
+            distinct.setdefault((totals[node.start], totals[node.end]), node)
+
+    def likelihood(node: Node) -> int:
+        """Prose counts for an element, and the words of its links against it."""
+        plain = prose[node.end] - prose[node.start]
+        return 2 * plain - (totals[node.end] - totals[node.start])
+
+    return tuple(
+        ScopeCandidate(
+            xpath=node.xpath,
+            label=_label(node),
+            characters=len(node.text),
+            preview=node.text[:_PREVIEW_LENGTH],
+            start=node.start,
+            end=node.end,
+        )
+        for node in sorted(distinct.values(), key=likelihood, reverse=True)
+    )
+
+
+def _holding_most(page: Page, prose: list[int]) -> list[Node]:
+    """The smallest elements with over half and over four fifths of the prose, as a thread's is."""
+    spans = zip(page.nodes.starts, page.nodes.ends, strict=True)
+    amounts = [prose[end] - prose[start] for start, end in spans]
+    rows = (
+        max((row for row, amount in enumerate(amounts) if amount > share * prose[-1]), default=0)
+        for share in (0.5, 0.8)
+    )
+    return [page.node(row) for row in rows if row]
+
+
+def _label(node: Node) -> str:
+    if name := node.get("id"):
+        return f"{node.tag}#{name}"
+    return ".".join((node.tag, *node.classes[:2]))

@@ -1,0 +1,105 @@
+"""The values that a result holds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, Literal, Protocol
+
+import attrs
+
+from smallprint.accounting import Decisions, Link, NoticeKind, Omission, ReviewItem
+from smallprint.config import Config
+from smallprint.document import Document, Inline, ReadBack, block_text
+from smallprint.metadata import Metadata
+from smallprint.page import Base
+from smallprint.result._evidence import Evidence
+
+
+@attrs.frozen
+class Notice:
+    """Small print rescued from outside the content."""
+
+    kind: NoticeKind
+    text: str
+    xpath: str
+    inlines: tuple[Inline, ...] = attrs.field(repr=False)
+    """The same words with their links and styles."""
+    reason: str
+    component: str
+    tail_of: str | None = None
+
+
+@attrs.frozen(kw_only=True)
+class SnapshotInfo:
+    """The snapshot that a result was made from."""
+
+    sha256: str
+    url: str | None
+    encoding: str
+    origin: dict[str, str | int] = attrs.field(factory=dict, hash=False)
+
+    @property
+    def fetch_verified(self) -> Literal[False]:
+        """The URL is only declared."""
+        return False
+
+
+class Exits(Protocol):
+    """The exits and publishers that a result can be handed to. A higher floor provides them."""
+
+    def render(self, result: Any, name: str) -> str: ...
+
+    def verifiable(self) -> list[str]: ...
+
+    def read_back(self, result: Any, name: str) -> ReadBack: ...
+
+    def publish(
+        self, result: Any, name: str, progress: Callable[[str], None], given: Mapping[str, Any]
+    ) -> str: ...
+
+
+@attrs.frozen
+class Live:
+    """What only the run that made a result can give. It is neither stored nor pickled."""
+
+    evidence: Evidence
+    exits: Exits
+
+
+@attrs.frozen(kw_only=True, slots=False)
+class ResultFields:
+    """The stored part of a `Result`."""
+
+    source: SnapshotInfo
+    held: bool
+    """True when there is no content to give. The first item of `review` says why."""
+    scope: str | None
+    """The XPath of the scope's root, if one was selected."""
+    metadata: Metadata
+    document: Document = attrs.field(repr=False)
+    notices: tuple[Notice, ...]
+    omitted: tuple[Omission, ...] = attrs.field(repr=False)
+    review: tuple[ReviewItem, ...]
+    links: tuple[Link, ...] = attrs.field(repr=False)
+    base: Base = attrs.field(repr=False)
+    decisions: Decisions | None = attrs.field(repr=False)
+    """The reviewer's decisions that were applied."""
+    config: Config = attrs.field(repr=False)
+    versions: dict[str, str] = attrs.field(repr=False, hash=False)
+    _live: Live | None = attrs.field(default=None, eq=False, repr=False)
+
+    @property
+    def status(self) -> Literal["needs_review"]:
+        return "needs_review"
+
+    @property
+    def parser(self) -> str:
+        """The parser whose tree the locators point into."""
+        return self.config.parser
+
+    @cached_property
+    def text(self) -> str:
+        """The main content as plain text, with no notices, labels or markup."""
+        notes = (block for note in self.document.footnotes for block in note.blocks)
+        return block_text((*self.document.blocks, *notes))

@@ -1,0 +1,41 @@
+"""A piece's words as a person should see them, which its bare text does not always tell."""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+from smallprint.building import struck_mask
+from smallprint.page import AtomKind, Page
+
+
+class Layout:
+    def __init__(self, page: Page) -> None:
+        self._atoms, self._struck = page.atoms, struck_mask(page)
+        # A style sheet parts links that touch, and browsers draw controls as boxes.
+        links, boxes = page.find("a"), page.find("button", "label", "select", "time")
+        self._gaps = {link.start for link in links} & {link.end for link in links}
+        self._gaps |= {edge for box in boxes for edge in (box.start, box.end)}
+
+    def shown(self, start: int, end: int, *, preformatted: bool) -> str:
+        """The atoms' text with its line breaks and gaps. Only whitespace differs from the text."""
+        prose, kinds = self._atoms.prose, self._atoms.kinds
+        if preformatted:
+            return "".join(prose[start:end]).strip("\n").rstrip()
+        lines = (
+            "".join(" " * (atom in self._gaps) + prose[atom] for atom in atoms).split()
+            for _, atoms in groupby(range(start, end), lambda atom: kinds[atom] == AtomKind.BREAK)
+        )
+        return "\n".join(" ".join(words) for words in lines if words)
+
+    def struck(self, start: int, end: int, shown: str) -> tuple[tuple[int, int], ...]:
+        """The slices of `shown` that are struck through."""
+        if self._struck.find(1, start, end) < 0:
+            return ()
+        visible = [at for at, character in enumerate(shown) if not character.isspace()]
+        slices, passed = [], 0
+        for is_struck, atoms in groupby(range(start, end), self._struck.__getitem__):
+            size = sum(len(word) for atom in atoms for word in self._atoms.prose[atom].split())
+            if is_struck and size:
+                slices.append((visible[passed], visible[passed + size - 1] + 1))
+            passed += size
+        return tuple(slices)

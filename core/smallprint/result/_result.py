@@ -1,0 +1,98 @@
+"""What a run gives: content, notices, the ledger of omissions and the doubts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+import attrs
+
+from smallprint.accounting import Omission, ReviewItem
+from smallprint.base import SmallprintError
+from smallprint.locating import Location
+from smallprint.metadata import Metadata
+from smallprint.result._evidence import Evidence
+from smallprint.result._fields import Exits, ResultFields
+
+ExitsFactory = Callable[[Mapping[str, Mapping[str, Any]]], Exits]
+
+
+class Result(ResultFields):
+    """A candidate for review. Each piece of the page's text is in exactly one of `document`,
+    `notices` and `omitted`.
+
+    A run gives `metadata`, `omitted` and `review` as functions, so that a caller who wants only
+    the content does not pay for them.
+    """
+
+    _installed_exits: ClassVar[ExitsFactory]
+
+    @property
+    def metadata(self) -> Metadata:
+        return self._computed("metadata")  # type: ignore[no-any-return]
+
+    @property
+    def omitted(self) -> tuple[Omission, ...]:
+        return self._computed("omitted")  # type: ignore[no-any-return]
+
+    @property
+    def review(self) -> tuple[ReviewItem, ...]:
+        return self._computed("review")  # type: ignore[no-any-return]
+
+    @property
+    def evidence(self) -> Evidence:
+        """The page's raw text and each piece's fate. Only a result fresh from a run has it."""
+        if self._live is None:
+            raise SmallprintError(
+                "this result was reloaded and has no raw evidence, which the audit and other"
+                " views of the whole page need; extract the snapshot again"
+            )
+        return self._live.evidence
+
+    def render(self, exit: str = "markdown") -> str:
+        """The result in the format of the exit with this name."""
+        return exits_of(self).render(self, exit)
+
+    def locate(self, quote: str) -> Location:
+        """Where a quote stands in the page, its fate, and what qualifies it."""
+        return self.evidence.locate(quote)
+
+    def publish(
+        self, publisher: str, *, progress: Callable[[str], None] | None = None, **options: Any
+    ) -> str:
+        """Write the result somewhere, and say where. `options` override the configured ones."""
+        return exits_of(self).publish(self, publisher, progress or (lambda step: None), options)
+
+    def to_json(self) -> str:
+        from smallprint.result.stored import (
+            dump_result,  # builds converters that most runs never use
+        )
+
+        return dump_result(self)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Result:
+        """Load what the `json` exit wrote. Raises `InputError` if it is anything else."""
+        from smallprint.result.stored import load_result
+
+        return load_result(text, cls)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return attrs.asdict(self, recurse=False) | {"_live": None}
+
+    def _computed(self, name: str) -> Any:
+        """A field's value. A function that stands for it is called once."""
+        values = vars(self)
+        if callable(value := values[name]):
+            value = values[name] = value()
+        return value
+
+
+def exits_of(result: Result) -> Exits:
+    """A reloaded result needs only its exit: the plugins that made it may not be here."""
+    return result._live.exits if result._live else Result._installed_exits(result.config.options)
+
+
+def provide_exits(factory: ExitsFactory) -> None:
+    """Say how a result that no run made finds the installed exits."""
+    Result._installed_exits = factory

@@ -1,0 +1,36 @@
+"""The rules of the layout that import-linter cannot state."""
+
+import ast
+import importlib
+import re
+
+import pytest
+
+from pages import ROOT
+
+CORE = ROOT / "core/smallprint"
+
+
+def imported_modules(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+def test_no_folder_imports_the_private_modules_of_another():
+    assert [
+        f"{path.relative_to(CORE)} imports {module}"
+        for path in CORE.rglob("*.py")
+        for module in imported_modules(path)
+        if (private := re.match(r"smallprint\.(\w+)\._[a-z]", module))
+        and private[1] != path.relative_to(CORE).parts[0]
+    ] == []
+
+
+@pytest.mark.parametrize("module", ["smallprint", "smallprint.document", "smallprint.testing"])
+def test_every_exported_name_is_in_the_reference(module):
+    reference = (ROOT / "docs/reference.md").read_text("utf-8")
+    documented = set(re.findall(r"`(\w+)[`(]", reference))
+    assert set(importlib.import_module(module).__all__) - documented == set()

@@ -1,0 +1,1 @@
+"""Scripts for developers. None of them is in the wheel."""
