@@ -92,7 +92,7 @@ class Fates:
             if self.of[atom] == fate:
                 self.of[atom], self._cause_of[atom] = Fate.OMITTED, len(self.causes) - 1
 
-    def adopt(self, start: int, end: int, cause: Cause) -> None:
+    def include(self, start: int, end: int, cause: Cause) -> None:
         """Bring into the content the atoms that only the scope left out."""
         self.causes.append(cause)
         for atom in range(start, end):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from smallprint.building._materials import Materials
+from smallprint.building._context import BuildContext
 from smallprint.document import (
     Block,
     Callout,
@@ -59,8 +59,8 @@ Part = Block | Item | Entry
 class Frame:
     """A container that adds no structure of its own."""
 
-    def __init__(self, materials: Materials, row: int) -> None:
-        self.materials, self.row = materials, row
+    def __init__(self, context: BuildContext, row: int) -> None:
+        self.context, self.row = context, row
         self.parts: list[Part] = []
 
     def child(self, row: int, tag: str) -> Frame | None:
@@ -72,7 +72,7 @@ class Frame:
 
     @property
     def xpath(self) -> str:
-        return self.materials.page.locator(self.row)
+        return self.context.page.locator(self.row)
 
     def blocks(self) -> tuple[Block, ...]:
         """The parts, with neighbouring items and entries gathered into their lists."""
@@ -109,8 +109,8 @@ def _definitions(entries: list[Entry]) -> DefinitionList:
 class Slot(Frame):
     """Collects into a part of its container, such as a caption, and not into the flow."""
 
-    def __init__(self, materials: Materials, row: int, target: list[Block]) -> None:
-        super().__init__(materials, row)
+    def __init__(self, context: BuildContext, row: int, target: list[Block]) -> None:
+        super().__init__(context, row)
         self._target = target
 
     def finish(self) -> Iterable[Part]:
@@ -125,28 +125,28 @@ class HeadingFrame(Frame):
             return self.blocks()
         if all(inline.style.bold for inline in inlines if isinstance(inline, Text)):
             inlines = restyle(inlines, bold=False)
-        level = int(self.materials.page.nodes.tags[self.row][1])
+        level = int(self.context.page.nodes.tags[self.row][1])
         return (Heading(level, inlines, self.xpath), *rest)
 
 
 class QuoteFrame(Frame):
     def child(self, row: int, tag: str) -> Frame | None:
         # A forum's quotation wraps its attribution and a `blockquote`; that is one quote.
-        wrapper = self.materials.page.nodes.tags[self.row] != "blockquote"
-        return Frame(self.materials, row) if wrapper and tag == "blockquote" else None
+        wrapper = self.context.page.nodes.tags[self.row] != "blockquote"
+        return Frame(self.context, row) if wrapper and tag == "blockquote" else None
 
     def finish(self) -> Iterable[Part]:
         return (Quote(blocks, self.xpath),) if (blocks := self.blocks()) else ()
 
 
 class ListFrame(Frame):
-    def __init__(self, materials: Materials, row: int) -> None:
-        super().__init__(materials, row)
-        self._numbers = self._count() if materials.page.nodes.tags[row] == "ol" else {}
+    def __init__(self, context: BuildContext, row: int) -> None:
+        super().__init__(context, row)
+        self._numbers = self._count() if context.page.nodes.tags[row] == "ol" else {}
 
     def child(self, row: int, tag: str) -> Frame | None:
         if tag == "li":
-            return ItemFrame(self.materials, row, self._numbers.get(row), self.row)
+            return ItemFrame(self.context, row, self._numbers.get(row), self.row)
         return None
 
     def finish(self) -> Iterable[Part]:
@@ -167,22 +167,22 @@ class ListFrame(Frame):
 
     def _count(self) -> dict[int, int]:
         """Number every item, kept or not, so that a partly kept list keeps its numbers."""
-        materials = self.materials
-        rows = list(materials.own(self.row, {"li"}, LISTS))
-        step = -1 if materials.page.attribute(self.row, "reversed") is not None else 1
-        start = materials.number(self.row, "start")
+        context = self.context
+        rows = list(context.outermost(self.row, {"li"}, LISTS))
+        step = -1 if context.page.attribute(self.row, "reversed") is not None else 1
+        start = context.number(self.row, "start")
         number = start if start is not None else len(rows) if step < 0 else 1
         numbers = {}
         for row in rows:
-            value = materials.number(row, "value")
+            value = context.number(row, "value")
             numbers[row] = number if value is None else value
             number = numbers[row] + step
         return numbers
 
 
 class ItemFrame(Frame):
-    def __init__(self, materials: Materials, row: int, number: int | None, list_row: int) -> None:
-        super().__init__(materials, row)
+    def __init__(self, context: BuildContext, row: int, number: int | None, list_row: int) -> None:
+        super().__init__(context, row)
         self._number, self._list_row = number, list_row
 
     def finish(self) -> Iterable[Part]:
@@ -192,11 +192,11 @@ class ItemFrame(Frame):
         if item.number is not None and not 0 <= item.number <= _LARGEST_NUMBER:
             numbered = simplify(ListBlock((item,), self.xpath))
             item = ListItem(numbered)
-        return (Item(item, self.materials.page.locator(self._list_row)),)
+        return (Item(item, self.context.page.locator(self._list_row)),)
 
     def _checked(self) -> bool | None:
         """The state of a checkbox that stands before the item's first word."""
-        page = self.materials.page
+        page = self.context.page
         nodes = page.nodes
         for row in range(self.row + 1, min(nodes.stops[self.row], self.row + 5)):
             if nodes.tags[row] in LISTS:
@@ -219,7 +219,7 @@ class EntryFrame(Frame):
             (i for i, part in enumerate(self.parts) if isinstance(part, Entry)), len(self.parts)
         )
         self.parts, following = self.parts[:own], self.parts[own:]
-        page = self.materials.page
+        page = self.context.page
         is_term = page.nodes.tags[self.row] == "dt"
         term, blocks = self.title_and_rest() if is_term else ((), self.blocks())
         entry = Entry(term, blocks, page.locator(page.nodes.parents[self.row]))
@@ -227,16 +227,14 @@ class EntryFrame(Frame):
 
 
 class TitledFrame(Frame):
-    def __init__(self, materials: Materials, row: int) -> None:
-        super().__init__(materials, row)
+    def __init__(self, context: BuildContext, row: int) -> None:
+        super().__init__(context, row)
         self.title: list[Block] = []
 
 
 class DetailsFrame(TitledFrame):
     def child(self, row: int, tag: str) -> Frame | None:
-        return (
-            Slot(self.materials, row, self.title) if tag == "summary" and not self.title else None
-        )
+        return Slot(self.context, row, self.title) if tag == "summary" and not self.title else None
 
     def finish(self) -> Iterable[Part]:
         if not self.title or not (blocks := self.blocks()):
@@ -246,8 +244,8 @@ class DetailsFrame(TitledFrame):
 
 class FigureFrame(TitledFrame):
     def child(self, row: int, tag: str) -> Frame | None:
-        if tag == "figcaption" or "wp-caption-text" in self.materials.page.nodes.classes[row]:
-            return Slot(self.materials, row, self.title)
+        if tag == "figcaption" or "wp-caption-text" in self.context.page.nodes.classes[row]:
+            return Slot(self.context, row, self.title)
         return None
 
     def finish(self) -> Iterable[Part]:
@@ -257,16 +255,16 @@ class FigureFrame(TitledFrame):
 
 
 class CalloutFrame(TitledFrame):
-    def __init__(self, materials: Materials, row: int, kind: str, word: str) -> None:
+    def __init__(self, context: BuildContext, row: int, kind: str, word: str) -> None:
         """`word` is the class that named the kind, if one did."""
-        super().__init__(materials, row)
+        super().__init__(context, row)
         self._kind, self._word = kind, word
 
     def child(self, row: int, tag: str) -> Frame | None:
-        if self.title or self.parts or tag == "span" or self.materials.size(row) > 12:
+        if self.title or self.parts or tag == "span" or self.context.atom_count(row) > 12:
             return None
-        titled = _CALLOUT_TITLE.search(self.materials.page.nodes.classes[row])
-        return Slot(self.materials, row, self.title) if titled else None
+        titled = _CALLOUT_TITLE.search(self.context.page.nodes.classes[row])
+        return Slot(self.context, row, self.title) if titled else None
 
     def finish(self) -> Iterable[Part]:
         if not (blocks := self.blocks()):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from smallprint.accounting import CORE, Cause
-from smallprint.building._materials import Materials
+from smallprint.building._context import BuildContext
 from smallprint.building._mathml import to_tex
 from smallprint.page import BLOCKS, CONTROLS, Page
 
@@ -33,22 +33,22 @@ class Formula(NamedTuple):
     display: bool = False
 
 
-def read_formula(materials: Materials, row: int) -> Formula | None:
+def read_formula(context: BuildContext, row: int) -> Formula | None:
     """The formula that an element shows, or `None` to read it as ordinary text."""
-    page = materials.page
+    page = context.page
     nodes = page.nodes
     if nodes.stops[row] - row > _LARGEST_FORMULA:
         return None
     if "MathJax" in nodes.classes[row] and _source_follows(page, row):
-        materials.set_aside(row, "math-rendering")
+        context.set_aside(row, "math-rendering")
         return Formula("")
-    found = _find_source(materials, row)
+    found = _find_source(context, row)
     if found is None or not (tex := _tidy(found.tex, found.display)):
         return None
     start, end = nodes.starts[row], nodes.ends[row]
     kept = (nodes.starts[found.node], nodes.ends[found.node]) if found.node else (end, end)
     for drawn in ((start, kept[0]), (kept[1], end)):
-        materials.fates.set_aside(*drawn, materials.building, Cause("math-rendering", CORE, row))
+        context.fates.set_aside(*drawn, context.fate, Cause("math-rendering", CORE, row))
     return Formula(tex, found.display)
 
 
@@ -76,38 +76,38 @@ class _Source(NamedTuple):
     """The element whose text is the source. An attribute has none."""
 
 
-def _find_source(materials: Materials, row: int) -> _Source | None:
-    page = materials.page
+def _find_source(context: BuildContext, row: int) -> _Source | None:
+    page = context.page
     nodes = page.nodes
     inside = range(row, nodes.stops[row])
     display = any(_is_display(page, node) for node in inside[:4])
     for name in sorted(TEX_ATTRIBUTES):
         if tex := page.attribute(row, name):
             return _undelimited(tex) or _Source(tex, display or nodes.tags[row] in BLOCKS)
-    if not _is_one_formula(materials, row):
+    if not _is_one_formula(context, row):
         return None
     for node in inside:
         if nodes.tags[node] not in ("script", "annotation"):
             continue
         kind = page.attribute(node, "type" if nodes.tags[node] == "script" else "encoding") or ""
         if re.search(r"\b(?:la)?tex\b", kind, re.IGNORECASE):
-            return _Source(materials.raw_prose(node), display or "mode=display" in kind, node)
+            return _Source(context.raw_prose(node), display or "mode=display" in kind, node)
     for node in inside:
         if nodes.tags[node] == "math":
             display |= _is_display(page, node)
             if tex := page.attribute(node, "alttext") or page.attribute(node, "data-latex"):
                 return _Source(tex, display)
-            return _Source(to_tex(materials, node), display, node)
-    written = _undelimited(materials.kept_prose(row))
+            return _Source(to_tex(context, node), display, node)
+    written = _undelimited(context.kept_prose(row))
     return written and _Source(written.tex, written.display, row)
 
 
-def _is_one_formula(materials: Materials, row: int) -> bool:
+def _is_one_formula(context: BuildContext, row: int) -> bool:
     """A class such as `math` can also mark a whole section of prose."""
-    nodes = materials.page.nodes
+    nodes = context.page.nodes
     if nodes.tags[row] in MATH_TAGS or re.search("katex|MathJax|mwe-", nodes.classes[row]):
         return True
-    return not any(materials.own(row, BLOCKS | MATH_TAGS))
+    return not any(context.outermost(row, BLOCKS | MATH_TAGS))
 
 
 def _undelimited(text: str) -> _Source | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from smallprint.building._materials import Materials
+from smallprint.building._context import BuildContext
 from smallprint.page import Node
 
 # Each layout element's TeX, with its children's in the numbered places.
@@ -40,27 +40,27 @@ _SYMBOLS = str.maketrans(
 _SINGLE = re.compile(r".|\\[A-Za-z]+")
 
 
-def to_tex(materials: Materials, row: int) -> str:
+def to_tex(context: BuildContext, row: int) -> str:
     """Children follow their parent in the table, so going backwards needs no recursion."""
-    page = materials.page
+    page = context.page
     converted: dict[int, str] = {}
     for index in reversed(range(row, page.nodes.stops[row])):
         node = page.node(index)
         if node.tag in ("annotation", "annotation-xml"):
-            materials.set_aside(index, "math-rendering")
+            context.set_aside(index, "math-rendering")
             converted[index] = ""
         else:
-            converted[index] = _convert(node, _operands(materials, node, converted))
+            converted[index] = _convert(node, _operands(context, node, converted))
     return converted[row].strip()
 
 
-def _operands(materials: Materials, node: Node, converted: dict[int, str]) -> list[str]:
+def _operands(context: BuildContext, node: Node, converted: dict[int, str]) -> list[str]:
     """The TeX of the node's children and of the loose text between them, in order."""
-    prose, fates = node.page.atoms.prose, materials.fates.of
+    prose, fates = node.page.atoms.prose, context.fates.of
     operands, position = [], node.start
     for child in (*node.children, None):
         end = child.start if child else node.end
-        loose = "".join(prose[a] for a in range(position, end) if fates[a] == materials.building)
+        loose = "".join(prose[a] for a in range(position, end) if fates[a] == context.fate)
         if loose.strip():
             operands.append(" ".join(loose.split()).translate(_SYMBOLS))
         if child:

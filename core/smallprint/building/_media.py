@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from smallprint.accounting import ReviewItem
 from smallprint.base import is_private, relative_address, web_address
-from smallprint.building._materials import Materials
+from smallprint.building._context import BuildContext
 from smallprint.document import Math, Media, MediaKind, Text
 from smallprint.page import AtomKind, collapse
 
@@ -38,15 +38,15 @@ _LARGEST_PLACEHOLDER = 200  # characters of a `data:` address
 
 
 class MediaReader:
-    def __init__(self, materials: Materials) -> None:
-        self._materials, self._page = materials, materials.page
-        self._twins: set[int] = set()
+    def __init__(self, context: BuildContext) -> None:
+        self._context, self._page = context, context.page
+        self._noscript_copies: set[int] = set()
 
     def read(self, row: int, link: str | None) -> Media | Text | Math | None:
         """What a media element shows. Whatever shows nothing goes to the ledger."""
-        shown = "duplicate-image" if row in self._twins else self._read(row, link)
+        shown = "duplicate-image" if row in self._noscript_copies else self._read(row, link)
         if isinstance(shown, str):
-            self._materials.set_aside_media(row, shown)
+            self._context.set_aside_media(row, shown)
             return None
         return shown
 
@@ -65,10 +65,10 @@ class MediaReader:
                 return Text(label) if label else "decoration"
             if label and (_MATH_CLASS.search(classes) or page.attribute(row, "eeimg")):
                 return Math(label)
-            if twin := self._twin(row):
-                self._twins.add(twin)
-                written += self._addresses(twin)
-                label = label or collapse(page.attribute(twin, "alt") or "")
+            if copy := self._noscript_copy(row):
+                self._noscript_copies.add(copy)
+                written += self._addresses(copy)
+                label = label or collapse(page.attribute(copy, "alt") or "")
         return self._choose(row, kind, label, link, written)
 
     def _choose(
@@ -76,7 +76,7 @@ class MediaReader:
     ) -> Media | str:
         xpath = self._page.locator(row)
         if len(written) > 1:
-            written.sort(key=_is_stand_in)
+            written.sort(key=_is_placeholder)
         url = next(filter(None, map(self._resolve, written)), None)
         saved = self._saved([*written, url] if url else written) if kind == "image" else None
         if saved and url and _names_placeholder(url):
@@ -86,7 +86,7 @@ class MediaReader:
         ):
             where = "is embedded in the page" if saved else "has a private or unusable address"
             message = f"This {kind} {where}, so only its description is shown."
-            self._materials.review.append(ReviewItem("media-withheld", message, xpath))
+            self._context.review.append(ReviewItem("media-withheld", message, xpath))
         if not (url or saved or label):
             return "no-address"
         media_type, data = saved or (None, None)
@@ -111,7 +111,7 @@ class MediaReader:
         if written.startswith("data:"):
             return None
         base = self._page.base.url
-        self._materials.repeat(base)
+        self._context.count_repeat(base)
         if url := web_address(written, base):
             return None if is_private(url) else url
         if base or not (relative := relative_address(written)):
@@ -123,11 +123,11 @@ class MediaReader:
 
     def _saved(self, addresses: list[str]) -> tuple[str, bytes] | None:
         for address in addresses:
-            if address in self._materials.images:
-                return self._materials.images[address]
+            if address in self._context.images:
+                return self._context.images[address]
         # Beside a real address, an embedded image is only its blurred preview.
         embedded = [address for address in addresses if address.startswith("data:image/")]
-        for address in embedded if embedded and _is_stand_in(addresses[0]) else ():
+        for address in embedded if embedded and _is_placeholder(addresses[0]) else ():
             if not _is_empty_canvas(address):
                 from w3lib.url import parse_data_uri  # brings in urllib, http and ssl
 
@@ -139,7 +139,7 @@ class MediaReader:
                 return parsed.media_type, parsed.data
         return None
 
-    def _twin(self, row: int) -> int | None:
+    def _noscript_copy(self, row: int) -> int | None:
         """The copy in `noscript` that directly follows a lazy image."""
         page, atoms = self._page, self._page.atoms
         for atom in range(page.nodes.ends[row], len(atoms.prose))[:6]:
@@ -147,7 +147,7 @@ class MediaReader:
                 return None
             if atoms.kinds[atom] == AtomKind.MEDIA:
                 other = atoms.owners[atom]
-                above = self._materials.ancestors(other, 4)
+                above = self._context.ancestors(other, 4)
                 inert = any(page.nodes.tags[node] == "noscript" and node > row for node in above)
                 return other if inert else None
         return None
@@ -172,7 +172,7 @@ def _names_placeholder(address: str) -> bool:
     return _PLACEHOLDER.search(address.lower()) is not None
 
 
-def _is_stand_in(address: str) -> bool:
+def _is_placeholder(address: str) -> bool:
     """A real picture beats a placeholder or an embedded preview."""
     return address.startswith("data:") or _names_placeholder(address[-200:])
 

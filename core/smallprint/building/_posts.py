@@ -6,8 +6,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from smallprint.accounting import CORE, Cause
+from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, Part
-from smallprint.building._materials import Materials
 from smallprint.document import Inline, Post, Style, Text
 from smallprint.page import Line
 
@@ -30,24 +30,22 @@ _SEARCHED_NODES = 300
 class PostFrame(Frame):
     """Lifts the author and date out of the flow. `lifted` lists their rows, to be skipped there."""
 
-    def __init__(self, materials: Materials, row: int) -> None:
-        super().__init__(materials, row)
+    def __init__(self, context: BuildContext, row: int) -> None:
+        super().__init__(context, row)
         author = date = None
         for node in self._outside_quotes():
             if author is None and self._is_author(node) and self._is_short(node):
                 author = node
             elif date is None and self._is_date(node) and self._is_short(node):
-                date = None if author and node < materials.page.nodes.stops[author] else node
+                date = None if author and node < context.page.nodes.stops[author] else node
         found = [node for node in (author, date) if node]
         self.lifted = found if author and all(self._stands_apart(n, found) for n in found) else []
         for node in self.lifted:
-            materials.adopt(node, "post-byline")
+            context.include(node, "post-byline")
         self._author, self._date = self._lift(author), self._lift(date)
         for node in self.lifted:
             for start, end in self._beside(node, found):
-                materials.fates.set_aside(
-                    start, end, materials.building, Cause("post-furniture", CORE)
-                )
+                context.fates.set_aside(start, end, context.fate, Cause("post-furniture", CORE))
 
     def finish(self) -> Iterable[Part]:
         blocks = self.blocks()
@@ -56,19 +54,19 @@ class PostFrame(Frame):
     def _lift(self, node: int | None) -> tuple[Inline, ...]:
         if node is None or node not in self.lifted:
             return ()
-        text = " ".join(self.materials.kept_prose(node).split())
-        tags = self.materials.page.nodes.tags
-        anchor = node if tags[node] == "a" else next(self.materials.own(node, {"a"}), None)
-        link = self.materials.address(anchor) if anchor and node == self.lifted[0] else None
+        text = " ".join(self.context.kept_prose(node).split())
+        tags = self.context.page.nodes.tags
+        anchor = node if tags[node] == "a" else next(self.context.outermost(node, {"a"}), None)
+        link = self.context.address(anchor) if anchor and node == self.lifted[0] else None
         return (Text(text, Style(link=link)),) if text else ()
 
     def _outside_quotes(self) -> Iterator[int]:
-        nodes = self.materials.page.nodes
+        nodes = self.context.page.nodes
         node, stop = self.row + 1, min(nodes.stops[self.row], self.row + _SEARCHED_NODES)
         while node < stop:
             classes = nodes.classes[node].split()
             nested = not POST_CLASSES.isdisjoint(classes) or (
-                self.materials.page.attribute(node, "itemtype") or ""
+                self.context.page.attribute(node, "itemtype") or ""
             ).endswith(POST_TYPES)
             if nested or nodes.tags[node] == "blockquote" or "quote" in classes:
                 node = nodes.stops[node]
@@ -77,35 +75,35 @@ class PostFrame(Frame):
                 node += 1
 
     def _is_author(self, node: int) -> bool:
-        page = self.materials.page
+        page = self.context.page
         named = not _AUTHOR_CLASSES.isdisjoint(page.nodes.classes[node].split())
         return named or page.attribute(node, "itemprop") == "author"
 
     def _is_date(self, node: int) -> bool:
-        nodes = self.materials.page.nodes
+        nodes = self.context.page.nodes
         return nodes.tags[node] == "time" or not _DATE_CLASSES.isdisjoint(
             nodes.classes[node].split()
         )
 
     def _is_short(self, node: int) -> bool:
         """Short, and on one line."""
-        if self.materials.size(node) > 12:
+        if self.context.atom_count(node) > 12:
             return False
-        text = " ".join(self.materials.raw_prose(node).split())
+        text = " ".join(self.context.raw_prose(node).split())
         return 0 < len(text) <= _LONGEST_NAME and text in self._line(node).text
 
     def _stands_apart(self, node: int, found: list[int]) -> bool:
         """Whether lifting it leaves no sentence with a hole."""
         if len(self._line(node).text) > _LONGEST_BYLINE:
             return False
-        prose, fates = self.materials.page.atoms.prose, self.materials.fates.of
+        prose, fates = self.context.page.atoms.prose, self.context.fates.of
         atoms = (atom for start, end in self._beside(node, found) for atom in range(start, end))
-        kept = "".join(prose[atom] for atom in atoms if fates[atom] == self.materials.building)
+        kept = "".join(prose[atom] for atom in atoms if fates[atom] == self.context.fate)
         return sum(map(str.isalnum, kept)) <= _LONGEST_FILLER
 
     def _beside(self, node: int, found: list[int]) -> Iterator[tuple[int, int]]:
         """The rest of the node's line."""
-        nodes, line = self.materials.page.nodes, self._line(node)
+        nodes, line = self.context.page.nodes, self._line(node)
         position = line.start
         for start, end in sorted((nodes.starts[row], nodes.ends[row]) for row in found):
             if start < line.end and end > line.start:
@@ -114,7 +112,7 @@ class PostFrame(Frame):
         yield position, line.end
 
     def _line(self, node: int) -> Line:
-        page = self.materials.page
+        page = self.context.page
         atoms = range(page.nodes.starts[node], page.nodes.ends[node])
         first = next(atom for atom in atoms if page.atoms.prose[atom].strip())
         return page.lines[bisect_right(page.lines, first, key=lambda line: line.end)]

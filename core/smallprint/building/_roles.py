@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from smallprint.building._code import CODE_CLASSES, GUTTER
+from smallprint.building._context import BuildContext
 from smallprint.building._frames import (
     LISTS,
     CalloutFrame,
@@ -20,19 +21,18 @@ from smallprint.building._frames import (
     ListFrame,
     QuoteFrame,
 )
-from smallprint.building._materials import Materials
 from smallprint.building._math import MATH_CLASS, MATH_TAGS
 from smallprint.building._posts import POST_CLASSES, PostFrame
 from smallprint.building._styles import STRUCK_CLASSES
 from smallprint.building._tables import TableFrame
 from smallprint.page import HEADINGS, PREFORMATTED
 
-FrameMaker = Callable[[Materials, int], Frame | None]
+FrameMaker = Callable[[BuildContext, int], Frame | None]
 
 _TAG_FRAMES: dict[str, FrameMaker] = {
     **dict.fromkeys(HEADINGS, HeadingFrame),
     **dict.fromkeys(LISTS, ListFrame),
-    "li": lambda materials, row: ItemFrame(materials, row, None, materials.page.nodes.parents[row]),
+    "li": lambda context, row: ItemFrame(context, row, None, context.page.nodes.parents[row]),
     "dl": Frame,
     "dt": EntryFrame,
     "dd": EntryFrame,
@@ -86,9 +86,9 @@ def _frame(tag: str, tokens: frozenset[str]) -> FrameMaker | None:
     if tag in _CALLOUT_TAGS and tokens & _CALLOUT_CLASSES:
         words = {word for token in tokens for word in re.split("[-_]+", token)}
         word = next((word for word in reversed(_CALLOUT_KINDS) if word in words), "")
-        return lambda materials, row: (
-            CalloutFrame(materials, row, _CALLOUT_KINDS.get(word, "note"), word)
-            if materials.size(row) <= _LARGEST_CALLOUT
+        return lambda context, row: (
+            CalloutFrame(context, row, _CALLOUT_KINDS.get(word, "note"), word)
+            if context.atom_count(row) <= _LARGEST_CALLOUT
             else None
         )
     return _TAG_FRAMES.get(tag)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
+from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, Part, Slot
-from smallprint.building._materials import Materials
 from smallprint.document import (
     Block,
     Cell,
@@ -46,31 +46,31 @@ class _Placed(NamedTuple):
     colspan: int
 
 
-def complete_tables(materials: Materials, root: int) -> None:
+def complete_tables(context: BuildContext, root: int) -> None:
     """A kept row keeps its table's header and caption."""
-    nodes, fates = materials.page.nodes, materials.fates
-    for table in materials.page.rows("table"):
+    nodes, fates = context.page.nodes, context.fates
+    for table in context.page.rows("table"):
         start, end = nodes.starts[table], nodes.ends[table]
         inside = root <= table < nodes.stops[root] or table == nodes.parents[root]
-        if not inside or not 0 < fates.of.count(materials.building, start, end) < end - start:
+        if not inside or not 0 < fates.of.count(context.fate, start, end) < end - start:
             continue
-        rows = _read_rows(materials, table)
-        if len(rows) > 1 and len(rows[0].cells) > 1 and _names_columns(materials, rows[0]):
-            for node in (*rows[0].cells, *materials.own(table, {"caption"}, {"tr", "table"})):
-                materials.adopt(node, "table-header")
+        rows = _read_rows(context, table)
+        if len(rows) > 1 and len(rows[0].cells) > 1 and _names_columns(context, rows[0]):
+            for node in (*rows[0].cells, *context.outermost(table, {"caption"}, {"tr", "table"})):
+                context.include(node, "table-header")
 
 
-def _read_rows(materials: Materials, table: int) -> list[_Row]:
+def _read_rows(context: BuildContext, table: int) -> list[_Row]:
     """The table's own rows as rendered: every `thead`, every `tbody`, every `tfoot`."""
-    tags = materials.page.nodes.tags
-    rows = list(_rows_in(materials, table, table))
+    tags = context.page.nodes.tags
+    rows = list(_rows_in(context, table, table))
     return sorted(rows, key=lambda row: _SECTIONS.get(tags[row.section], 1))
 
 
-def _rows_in(materials: Materials, parent: int, table: int) -> Iterator[_Row]:
-    tags, loose = materials.page.nodes.tags, []
+def _rows_in(context: BuildContext, parent: int, table: int) -> Iterator[_Row]:
+    tags, loose = context.page.nodes.tags, []
     wanted = {"tr", *_CELLS, *(_SECTIONS if parent == table else ())}
-    for node in materials.own(parent, wanted, {"table", "caption"}):
+    for node in context.outermost(parent, wanted, {"table", "caption"}):
         if tags[node] in _CELLS:
             loose.append(node)
             continue
@@ -78,36 +78,36 @@ def _rows_in(materials: Materials, parent: int, table: int) -> Iterator[_Row]:
             yield _Row(loose, parent)
             loose = []
         if tags[node] == "tr":
-            yield _Row(list(materials.own(node, _CELLS, {"table"})), parent)
+            yield _Row(list(context.outermost(node, _CELLS, {"table"})), parent)
         else:
-            yield from _rows_in(materials, node, table)
+            yield from _rows_in(context, node, table)
     if loose:
         yield _Row(loose, parent)
 
 
-def _names_columns(materials: Materials, row: _Row) -> bool:
+def _names_columns(context: BuildContext, row: _Row) -> bool:
     """The corner above a column of row headings is often an empty `td`."""
-    tags = materials.page.nodes.tags
+    tags = context.page.nodes.tags
     if tags[row.section] == "thead":
         return True
     if not row.cells or any(tags[cell] != "th" for cell in row.cells[1:]):
         return False
     return tags[row.cells[0]] == "th" or (
-        len(row.cells) > 1 and not materials.raw_prose(row.cells[0]).strip()
+        len(row.cells) > 1 and not context.raw_prose(row.cells[0]).strip()
     )
 
 
 class TableFrame(Frame):
-    def __init__(self, materials: Materials, row: int) -> None:
-        super().__init__(materials, row)
-        self._rows = _read_rows(materials, row)
+    def __init__(self, context: BuildContext, row: int) -> None:
+        super().__init__(context, row)
+        self._rows = _read_rows(context, row)
         self._content: dict[int, list[Block]] = {c: [] for row in self._rows for c in row.cells}
         self._caption: list[Block] = []
 
     def child(self, row: int, tag: str) -> Frame | None:
         if row in self._content:
-            return Slot(self.materials, row, self._content[row])
-        return Slot(self.materials, row, self._caption) if tag == "caption" else None
+            return Slot(self.context, row, self._content[row])
+        return Slot(self.context, row, self._caption) if tag == "caption" else None
 
     def finish(self) -> Iterable[Part]:
         # Browsers show whatever is in no cell above the table.
@@ -117,7 +117,7 @@ class TableFrame(Frame):
         return (*self.blocks(), self._grid())
 
     def _is_layout(self) -> bool:
-        page, content = self.materials.page, self._content
+        page, content = self.context.page, self._content
         if page.attribute(self.row, "role") in ("presentation", "none") or not any(
             content.values()
         ):
@@ -125,36 +125,36 @@ class TableFrame(Frame):
         filled = [blocks for blocks in content.values() if blocks]
         if any(isinstance(block, Post) for blocks in filled for block in blocks):
             return True
-        if self._caption or (len(self._rows) > 1 and _names_columns(self.materials, self._rows[0])):
+        if self._caption or (len(self._rows) > 1 and _names_columns(self.context, self._rows[0])):
             return any(_is_long(blocks, _LONGEST_HEADED_CELL) for blocks in filled)
         widest = max(sum(bool(content[cell]) for cell in row.cells) for row in self._rows)
         if widest < 2 or len(self._rows) < 2:
             return True
         structural = Heading | CodeBlock | Quote | Table
-        return any(self.materials.own(self.row, {"table"})) or any(
+        return any(self.context.outermost(self.row, {"table"})) or any(
             _is_long(blocks, _LONGEST_CELL) or any(isinstance(b, structural) for b in blocks)
             for blocks in filled
         )
 
     def _grid(self) -> Table:
-        materials, placed = self.materials, self._place()
+        context, placed = self.context, self._place()
         shown = [any(self._content[cell] for cell in row.cells) for row in self._rows]
         # A column in which no cell starts exists only because a span overshoots.
         started = [False] * max(cell.column + cell.colspan for cell in placed)
         for cell in placed:
             started[cell.column] = True
         line_at, column_at = [0, *accumulate(shown)], [0, *accumulate(started)]
-        self._spend(line_at[-1] * column_at[-1] - len(placed))
+        self._count_cells(line_at[-1] * column_at[-1] - len(placed))
         grid = [[_EMPTY] * column_at[-1] for _ in range(line_at[-1])]
         for node, line, column, rowspan, colspan in placed:
             if shown[line]:
                 grid[line_at[line]][column_at[column]] = Cell(
                     tuple(self._content[node]) or self._icon_name(node),
-                    materials.page.nodes.tags[node] == "th",
+                    context.page.nodes.tags[node] == "th",
                     column_at[column + colspan] - column_at[column],
                     line_at[line + rowspan] - line_at[line],
                 )
-        headed = shown[0] and (_names_columns(materials, self._rows[0]) or _is_bold(grid[0]))
+        headed = shown[0] and (_names_columns(context, self._rows[0]) or _is_bold(grid[0]))
         return Table(tuple(map(tuple, grid)), headed, fold(self._caption), self.xpath)
 
     def _place(self) -> list[_Placed]:
@@ -167,10 +167,10 @@ class TableFrame(Frame):
             for node in row.cells:
                 while covered_until.get(column, 0) > line:
                     column += 1
-                colspan = min(max(self.materials.number(node, "colspan") or 1, 1), _WIDEST_SPAN)
-                asked = self.materials.number(node, "rowspan")
+                colspan = min(max(self.context.number(node, "colspan") or 1, 1), _WIDEST_SPAN)
+                asked = self.context.number(node, "rowspan")
                 rowspan = remaining if asked == 0 else min(max(asked or 1, 1), remaining)
-                self._spend(rowspan * colspan)
+                self._count_cells(rowspan * colspan)
                 if rowspan > 1:
                     covered_until.update(
                         dict.fromkeys(range(column, column + colspan), line + rowspan)
@@ -179,14 +179,14 @@ class TableFrame(Frame):
                 column += colspan
         return placed
 
-    def _spend(self, cells: int) -> None:
-        self.materials.table_cells += max(cells, 0)
-        self.materials.limits.check("table_cells", self.materials.table_cells)
+    def _count_cells(self, cells: int) -> None:
+        self.context.table_cells += max(cells, 0)
+        self.context.limits.check("table_cells", self.context.table_cells)
 
     def _icon_name(self, cell: int) -> tuple[Block, ...]:
         """Comparison tables say yes and no with icons, which only a label can put into words."""
-        page = self.materials.page
-        if not self.materials.raw_prose(cell).strip():
+        page = self.context.page
+        if not self.context.raw_prose(cell).strip():
             for row in range(cell + 1, min(page.nodes.stops[cell], cell + 6)):
                 titled = page.nodes.tags[row] == "title"
                 name = page.node(row).raw_text if titled else page.attribute(row, "aria-label")

@@ -10,9 +10,9 @@ from functools import cached_property
 
 from smallprint.accounting import Fate, Run
 from smallprint.building._code import is_gutter, read_code, stands_as_block
+from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, HeadingFrame
 from smallprint.building._inlines import InlineBuffer, is_blank
-from smallprint.building._materials import Materials
 from smallprint.building._math import (
     TEX_ATTRIBUTES,
     Formula,
@@ -55,35 +55,33 @@ _INSIDE_A_TABLE = frozenset({"thead", "tbody", "tfoot", "tr"})
 _HIDDEN = "[hidden]"
 
 
-def build_content(materials: Materials, root: int) -> Document:
-    nodes = materials.page.nodes
+def build_content(context: BuildContext, root: int) -> Document:
+    nodes = context.page.nodes
     while nodes.tags[root] in _INSIDE_A_TABLE:
         root = nodes.parents[root]
-    complete_tables(materials, root)
-    notes = Notes(materials)
-    runs = list(materials.fates.runs([Fate.CONTENT]))
-    blocks = _Walker(materials, runs, notes, mark_hidden=_partly_visible(materials, runs)).walk(
-        root
-    )
+    complete_tables(context, root)
+    notes = Notes(context)
+    runs = list(context.fates.runs([Fate.CONTENT]))
+    blocks = _Walker(context, runs, notes, mark_hidden=_partly_visible(context, runs)).walk(root)
     # A rule at an edge parted the content from something that is gone.
     worded = [index for index, block in enumerate(blocks) if not isinstance(block, Rule)]
     return Document(blocks[worded[0] : worded[-1] + 1] if worded else (), notes.footnotes())
 
 
-def build_excerpt(materials: Materials, runs: Sequence[Run]) -> tuple[Inline, ...]:
+def build_excerpt(context: BuildContext, runs: Sequence[Run]) -> tuple[Inline, ...]:
     """A notice's inlines."""
-    materials.building = Fate.NOTICE
-    root = materials.page.enclosing(runs[0].start, runs[-1].end)
-    blocks = _Walker(materials, runs, None, mark_hidden=True).walk(root)
+    context.fate = Fate.NOTICE
+    root = context.page.enclosing(runs[0].start, runs[-1].end)
+    blocks = _Walker(context, runs, None, mark_hidden=True).walk(root)
     # Alone, a list's item needs no marker.
     if len(blocks) == 1 and isinstance(only := blocks[0], ListBlock) and len(only.items) == 1:
         blocks = only.items[0].blocks
     return fold(blocks)
 
 
-def _partly_visible(materials: Materials, runs: Sequence[Run]) -> bool:
+def _partly_visible(context: BuildContext, runs: Sequence[Run]) -> bool:
     """A content hidden as a whole is flagged by its policy, and not marked."""
-    hidden, prose = materials.page.hidden_atoms, materials.page.atoms.prose
+    hidden, prose = context.page.hidden_atoms, context.page.atoms.prose
     atoms = (atom for run in runs for atom in range(run.start, run.end))
     return any(not hidden[atom] and prose[atom].strip() for atom in atoms)
 
@@ -94,14 +92,14 @@ _Open = tuple[int, Style, bool]
 
 class _Walker:
     def __init__(
-        self, materials: Materials, runs: Sequence[Run], notes: Notes | None, *, mark_hidden: bool
+        self, context: BuildContext, runs: Sequence[Run], notes: Notes | None, *, mark_hidden: bool
     ) -> None:
-        self._materials, self._runs, self._notes = materials, runs, notes
-        self._page, self._nodes = materials.page, materials.page.nodes
+        self._context, self._runs, self._notes = context, runs, notes
+        self._page, self._nodes = context.page, context.page.nodes
         self._atoms, self._hidden = self._page.atoms, self._page.hidden_atoms
-        self._media = MediaReader(materials)
+        self._media = MediaReader(context)
         self._buffer = InlineBuffer()
-        self._frames = [Frame(materials, 0)]
+        self._frames = [Frame(context, 0)]
         self._open: list[_Open] = []
         self._style = PLAIN
         self._line = -1
@@ -115,7 +113,7 @@ class _Walker:
         opened = self._open
         opened.append((self._nodes.parents[root] if root else 0, PLAIN, False))
         _, prose, kinds, owners, _ = self._atoms
-        fates, building, reached = self._materials.fates.of, self._materials.building.value, 0
+        fates, fate, reached = self._context.fates.of, self._context.fate.value, 0
         for start, end, _, _, line in self._runs:
             if line != self._line:
                 self._end_line(start)
@@ -129,7 +127,7 @@ class _Walker:
                 self._atom = atom
                 if owners[atom] != opened[-1][0]:
                     self._move_to(owners[atom])
-                if atom < self._resume_at or fates[atom] != building:
+                if atom < self._resume_at or fates[atom] != fate:
                     continue
                 if kind == _TEXT:
                     self._read_text(prose[atom])
@@ -206,12 +204,12 @@ class _Walker:
             return None
         frame = self._frames[-1].child(row, tag)
         # A post lifts its byline from anywhere inside it, and that may belong to another notice.
-        posts = self._materials.building == Fate.CONTENT
+        posts = self._context.fate == Fate.CONTENT
         if frame is None and role.frame and (posts or role.frame is not PostFrame):
-            frame = role.frame(self._materials, row)
+            frame = role.frame(self._context, row)
         if frame is None and posts and "itemtype" in names:
             is_post = (self._page.attribute(row, "itemtype") or "").endswith(POST_TYPES)
-            frame = PostFrame(self._materials, row) if is_post else None
+            frame = PostFrame(self._context, row) if is_post else None
         if isinstance(frame, PostFrame):
             self._lifted.update(frame.lifted)
         return frame
@@ -226,7 +224,7 @@ class _Walker:
         in_heading = isinstance(self._frames[-1], HeadingFrame)
         if in_heading and (self._page.attribute(row, "href") or "").startswith("#"):
             return None
-        return self._materials.address(row)
+        return self._context.address(row)
 
     def _read_element(self, kind: int, row: int) -> None:
         if kind == AtomKind.BREAK:
@@ -261,7 +259,7 @@ class _Walker:
         return has_typesetter(self._page)
 
     def _read_media(self, row: int) -> None:
-        self._materials.repeat(self._style.link)
+        self._context.count_repeat(self._style.link)
         shown = self._media.read(row, self._style.link)
         if isinstance(shown, Text):
             self._add_text(shown.text)
@@ -278,7 +276,7 @@ class _Walker:
         if self._first_atom is None and text and not text.isspace():
             self._first_atom = self._atom
         if self._style.link:
-            self._materials.repeat(self._style.link)
+            self._context.count_repeat(self._style.link)
         self._buffer.add_text(text, self._style)
 
     def _add_inline(self, inline: Inline) -> None:
@@ -312,21 +310,21 @@ class _Walker:
         )
 
     def _capture_code(self, row: int) -> bool:
-        if code := read_code(self._materials, row):
+        if code := read_code(self._context, row):
             if self._starts_hidden_run(code.text):
                 self._add_block(Paragraph((Label(_HIDDEN),), code.xpath))
             self._add_block(code)
-        fates, atoms = self._materials.fates.of, self._atoms
+        fates, atoms = self._context.fates.of, self._atoms
         for atom in range(self._nodes.starts[row], self._nodes.ends[row]):
-            if atoms.kinds[atom] == AtomKind.MEDIA and fates[atom] == self._materials.building:
+            if atoms.kinds[atom] == AtomKind.MEDIA and fates[atom] == self._context.fate:
                 self._read_media(atoms.owners[atom])
         return True
 
     def _capture_loose_code(self, row: int) -> bool:
-        return stands_as_block(self._materials, row) and self._capture_code(row)
+        return stands_as_block(self._context, row) and self._capture_code(row)
 
     def _capture_math(self, row: int) -> bool:
-        formula = read_formula(self._materials, row)
+        formula = read_formula(self._context, row)
         if formula is not None:
             self._add_formula(formula, row)
         return formula is not None
@@ -338,29 +336,29 @@ class _Walker:
         return bool(number)
 
     def _capture_attachment(self, row: int) -> bool:
-        label = " ".join(self._materials.kept_prose(row).split())
+        label = " ".join(self._context.kept_prose(row).split())
         if label:
-            url = self._materials.address(row)
+            url = self._context.address(row)
             self._add_block(Media("file", url, label, xpath=self._page.locator(row)))
         return bool(label)
 
     def _capture_image_meta(self, row: int) -> bool:
         """Discourse captions each picture with its file name and size."""
-        above = self._materials.ancestors(row, 3)
+        above = self._context.ancestors(row, 3)
         is_meta = any("lightbox" in self._nodes.classes[node] for node in above)
-        if is_meta := is_meta and self._materials.size(row) < 16:
-            self._materials.set_aside(row, "image-meta")
+        if is_meta := is_meta and self._context.atom_count(row) < 16:
+            self._context.set_aside(row, "image-meta")
         return is_meta
 
     def _capture_gutter(self, row: int) -> bool:
-        if gutter := is_gutter(self._materials, row):
-            self._materials.set_aside(row, "line-numbers")
+        if gutter := is_gutter(self._context, row):
+            self._context.set_aside(row, "line-numbers")
         return gutter
 
     def _capture_ruby_bracket(self, row: int) -> bool:
         """Readings get brackets of ours, whether or not the page supplied any."""
-        if bracket := not any(map(str.isalnum, self._materials.raw_prose(row))):
-            self._materials.set_aside(row, "ruby-bracket")
+        if bracket := not any(map(str.isalnum, self._context.raw_prose(row))):
+            self._context.set_aside(row, "ruby-bracket")
         return bracket
 
 

@@ -20,7 +20,7 @@ from smallprint.accounting import (
     Scope,
 )
 from smallprint.base import Limits
-from smallprint.building import Materials, build_content, build_excerpt
+from smallprint.building import BuildContext, build_content, build_excerpt
 from smallprint.document import Document, inline_text
 from smallprint.page import Node, Page
 from smallprint.pipeline._links import Links
@@ -60,19 +60,19 @@ def assemble(
     if scope is None or findings.holds:
         return _held(page, findings, findings.holds)
     fates = Fates.settle(page, scope, findings.selector, findings.decisions, findings.verdicts)
-    materials = Materials(fates, links.address, images, limits)
-    document = build_content(materials, _content_root(fates, scope.root))
+    context = BuildContext(fates, links.address, images, limits)
+    document = build_content(context, _content_root(fates, scope.root))
     if not document.blocks:
         message = "Nothing readable is left in the scope; check the scope and the exclusions."
         return _held(page, findings, [Hold("no-content", message, scope.root.xpath)])
-    notices = tuple(_notices(materials))
+    notices = tuple(_notices(context))
     decided = sorted([*findings.decisions, *findings.verdicts], key=lambda decision: decision.start)
     review = (
         *scope.review,
         *_page_doubts(page),
         *(item for decision in decided if (item := _review_item(fates, decision))),
         *_overruled(fates, findings.decisions),
-        *materials.review,
+        *context.review,
     )
     evidence = Evidence(fates, scope.root, findings.excluded, ())
     return Parts(False, document, notices, fates, review, evidence)
@@ -94,13 +94,13 @@ def _held(page: Page, findings: Findings, holds: list[Hold]) -> Parts:
     return Parts(True, Document(), (), fates, review, evidence)
 
 
-def _notices(materials: Materials) -> Iterator[Notice]:
-    fates = materials.fates
+def _notices(context: BuildContext) -> Iterator[Notice]:
+    fates = context.fates
     if Fate.NOTICE not in fates.of:
         return
     for index, group in groupby(list(fates.runs([Fate.NOTICE])), key=lambda run: run.cause):
         runs, cause = list(group), fates.causes[index]
-        if inlines := build_excerpt(materials, runs):
+        if inlines := build_excerpt(context, runs):
             xpath, tail_of = fates.page.origin(runs[0].start, runs[-1].end)
             text = inline_text(inlines).strip()
             kind: NoticeKind = cause.kind or "limitation"

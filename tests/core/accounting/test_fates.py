@@ -93,9 +93,9 @@ def test_the_builder_sets_aside_only_what_it_was_building():
     assert (letters(fates), reasons(fates)) == ("C--N--", [IN, "built", "x", "k", OUT, OUT])
 
 
-def test_the_builder_adopts_only_what_the_scope_left_out():
+def test_the_builder_includes_only_what_the_scope_left_out():
     fates = settle([aside(3, 4, "x")], ranges=[(1, 2)])
-    fates.adopt(1, 5, Cause("header", "core"))
+    fates.include(1, 5, Cause("header", "core"))
     assert (letters(fates), reasons(fates)) == ("-CC-C-", [OUT, IN, "header", "x", "header", OUT])
 
 

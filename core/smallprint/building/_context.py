@@ -15,20 +15,20 @@ _INTEGER = re.compile(r"\s*([-+]?[0-9]{1,9})")
 
 
 @attrs.define
-class Materials:
+class BuildContext:
     fates: Fates
     address: Callable[[int], str | None]
     """Where the `a` in a row leads."""
     images: Mapping[str, tuple[str, bytes]]
     limits: Limits
     page: Page = attrs.field(default=attrs.Factory(lambda self: self.fates.page, takes_self=True))
-    building: Fate = Fate.CONTENT
+    fate: Fate = Fate.CONTENT
     """The fate of the atoms that are being built."""
     review: list[ReviewItem] = attrs.Factory(list)
     table_cells: int = 0
     repeated_characters: int = 0
 
-    def repeat(self, address: str | None) -> None:
+    def count_repeat(self, address: str | None) -> None:
         """Count an address that the page wrote once, and that the exits will write again."""
         if address:
             self.repeated_characters += len(address)
@@ -41,30 +41,31 @@ class Materials:
     def kept_prose(self, row: int) -> str:
         nodes, prose, fates = self.page.nodes, self.page.atoms.prose, self.fates.of
         atoms = range(nodes.starts[row], nodes.ends[row])
-        return "".join([prose[atom] for atom in atoms if fates[atom] == self.building])
+        return "".join([prose[atom] for atom in atoms if fates[atom] == self.fate])
 
-    def size(self, row: int) -> int:
-        """How many atoms an element holds."""
+    def atom_count(self, row: int) -> int:
         return self.page.nodes.ends[row] - self.page.nodes.starts[row]
 
     def set_aside(self, row: int, reason: str) -> None:
         """Send an element that the Document will not show to the ledger."""
         nodes = self.page.nodes
         cause = Cause(reason, CORE, row)
-        self.fates.set_aside(nodes.starts[row], nodes.ends[row], self.building, cause)
+        self.fates.set_aside(nodes.starts[row], nodes.ends[row], self.fate, cause)
 
     def set_aside_media(self, row: int, reason: str) -> None:
         """Only the element's own atom, since lxml lets a `video` swallow the text after it."""
         start = self.page.nodes.starts[row]
-        self.fates.set_aside(start, start + 1, self.building, Cause(reason, CORE, row))
+        self.fates.set_aside(start, start + 1, self.fate, Cause(reason, CORE, row))
 
-    def adopt(self, row: int, reason: str) -> None:
+    def include(self, row: int, reason: str) -> None:
         """Take into the content an element that kept text cannot be understood without."""
-        if self.building == Fate.CONTENT:
+        if self.fate == Fate.CONTENT:
             nodes = self.page.nodes
-            self.fates.adopt(nodes.starts[row], nodes.ends[row], Cause(reason, CORE))
+            self.fates.include(nodes.starts[row], nodes.ends[row], Cause(reason, CORE))
 
-    def own(self, row: int, wanted: Container[str], barriers: Container[str] = ()) -> Iterator[int]:
+    def outermost(
+        self, row: int, wanted: Container[str], barriers: Container[str] = ()
+    ) -> Iterator[int]:
         """The outermost descendants with a wanted tag, without looking inside the barriers."""
         tags, stops = self.page.nodes.tags, self.page.nodes.stops
         child = row + 1
