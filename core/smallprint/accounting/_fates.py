@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -41,6 +42,8 @@ class Run(NamedTuple):
 
 _KEPT = bytes.maketrans(bytes([Fate.OMITTED]), bytes([Fate.NOTICE]))
 _OUTSIDE = 0
+# A single letter or digit is a symbol, which TeX or a footnote's mark may spell otherwise.
+_WORD = re.compile(r"[^\W_]{2,}")
 
 
 class Fates:
@@ -51,6 +54,8 @@ class Fates:
         self.of = bytearray(len(page.atoms.texts))
         self.causes = [remainder]
         self._cause_of = [_OUTSIDE] * len(self.of)
+        self._keeps: dict[int, Decision] = {}
+        """The keeps, by the index of their cause."""
 
     @classmethod
     def settle(
@@ -86,11 +91,23 @@ class Fates:
         self._record(start, end, cause)
 
     def set_aside(self, start: int, end: int, fate: Fate, cause: Cause) -> None:
-        """Move the atoms that have this fate to the ledger. The others keep their own cause."""
+        self.omit([(start, end)], fate, cause, None)
+
+    def omit(
+        self, ranges: Sequence[tuple[int, int]], fate: Fate, cause: Cause, shown_as: str | None
+    ) -> bool:
+        """Move the atoms that have this fate to the ledger, or none if that would overrule a keep.
+
+        `shown_as` is what the Document shows in their place, such as the TeX of a drawn formula.
+        """
+        if any(self._is_kept(start, end, fate, shown_as) for start, end in ranges):
+            return False
         self.causes.append(cause)
-        for atom in range(start, end):
-            if self.of[atom] == fate:
-                self.of[atom], self._cause_of[atom] = Fate.OMITTED, len(self.causes) - 1
+        for start, end in ranges:
+            for atom in range(start, end):
+                if self.of[atom] == fate:
+                    self.of[atom], self._cause_of[atom] = Fate.OMITTED, len(self.causes) - 1
+        return True
 
     def include(self, start: int, end: int, cause: Cause) -> None:
         """Bring into the content the atoms that only the scope left out."""
@@ -128,8 +145,25 @@ class Fates:
             return None
         return collapse(" ".join(page.attribute(node, "alt") or "" for node in media))
 
+    def _is_kept(self, start: int, end: int, fate: Fate, shown_as: str | None) -> bool:
+        """Another form of the same words satisfies a keep, unless it names just these atoms."""
+        for atom in range(start, end):
+            kept = self._keeps.get(self._cause_of[atom])
+            if kept is None or self.of[atom] != fate:
+                continue
+            text = self.page.atoms.prose[atom].strip()
+            if not text and self.page.atoms.kinds[atom] != AtomKind.MEDIA:
+                continue
+            if shown_as is None or (start <= kept.start and kept.end <= end):
+                return True
+            if any(word not in shown_as for word in _WORD.findall(text)):
+                return True
+        return False
+
     def _apply(self, decision: Decision, fates: bytes | bytearray) -> None:
         self.of[decision.start : decision.end] = fates
+        if decision.action == "keep":
+            self._keeps[len(self.causes)] = decision
         cause = Cause(decision.reason, decision.component, decision.node, decision.kind)
         self._record(decision.start, decision.end, cause)
 
@@ -142,6 +176,7 @@ class Fates:
             content = bytes([Fate.CONTENT]) * (end - start)
             self.of[start:end] = self.of[start:end].translate(_KEPT) if verdict.kind else content
             kind = verdict.kind or self.cause(start).kind
+            self._keeps[len(self.causes)] = verdict
             self._record(start, end, Cause(verdict.reason, verdict.component, verdict.node, kind))
 
     def _record(self, start: int, end: int, cause: Cause) -> None:

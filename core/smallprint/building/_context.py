@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 
 import attrs
 
@@ -46,16 +46,33 @@ class BuildContext:
     def atom_count(self, row: int) -> int:
         return self.page.nodes.ends[row] - self.page.nodes.starts[row]
 
-    def set_aside(self, row: int, reason: str) -> None:
-        """Send an element that the Document will not show to the ledger."""
-        nodes = self.page.nodes
-        cause = Cause(reason, CORE, row)
-        self.fates.set_aside(nodes.starts[row], nodes.ends[row], self.fate, cause)
+    def set_aside(self, row: int, reason: str, shown_as: str | None = None) -> bool:
+        """Send an element to the ledger. False means that it is kept, and must be shown.
 
-    def set_aside_media(self, row: int, reason: str) -> None:
+        `shown_as` is the text that the Document shows in its place.
+        """
+        nodes = self.page.nodes
+        return self.set_aside_ranges([(nodes.starts[row], nodes.ends[row])], reason, row, shown_as)
+
+    def set_aside_ranges(
+        self,
+        ranges: Sequence[tuple[int, int]],
+        reason: str,
+        row: int | None = None,
+        shown_as: str | None = None,
+    ) -> bool:
+        """The same for ranges of atoms: all of them go, or none."""
+        return self.fates.omit(ranges, self.fate, Cause(reason, CORE, row), shown_as)
+
+    def set_aside_media(self, row: int, reason: str) -> bool:
         """Only the element's own atom, since lxml lets a `video` swallow the text after it."""
         start = self.page.nodes.starts[row]
-        self.fates.set_aside(start, start + 1, self.fate, Cause(reason, CORE, row))
+        return self.set_aside_ranges([(start, start + 1)], reason, row, "")
+
+    def set_aside_unshowable(self, row: int, reason: str) -> None:
+        """A media element with no address and no words, which not even a keep can show."""
+        start = self.page.nodes.starts[row]
+        self.fates.assign(start, start + 1, Fate.OMITTED, Cause(reason, CORE, row))
 
     def include(self, row: int, reason: str) -> None:
         """Take into the content an element that kept text cannot be understood without."""

@@ -346,20 +346,16 @@ class _Walker:
         """Discourse captions each picture with its file name and size."""
         above = self._context.ancestors(row, 3)
         is_meta = any("lightbox" in self._nodes.classes[node] for node in above)
-        if is_meta := is_meta and self._context.atom_count(row) < 16:
-            self._context.set_aside(row, "image-meta")
-        return is_meta
+        is_meta = is_meta and self._context.atom_count(row) < 16
+        return is_meta and self._context.set_aside(row, "image-meta")
 
     def _capture_gutter(self, row: int) -> bool:
-        if gutter := is_gutter(self._context, row):
-            self._context.set_aside(row, "line-numbers")
-        return gutter
+        return is_gutter(self._context, row) and self._context.set_aside(row, "line-numbers")
 
     def _capture_ruby_bracket(self, row: int) -> bool:
         """Readings get brackets of ours, whether or not the page supplied any."""
-        if bracket := not any(map(str.isalnum, self._context.raw_prose(row))):
-            self._context.set_aside(row, "ruby-bracket")
-        return bracket
+        bracket = not any(map(str.isalnum, self._context.raw_prose(row)))
+        return bracket and self._context.set_aside(row, "ruby-bracket", "()")
 
 
 def _shows_no_words(inline: Inline) -> bool:

@@ -89,8 +89,43 @@ def test_a_cause_names_who_decided_about_which_element():
 
 def test_the_builder_sets_aside_only_what_it_was_building():
     fates = settle([aside(2, 3, "x"), keep(3, 4, "k")])
-    fates.set_aside(1, 5, Fate.CONTENT, Cause("built", "core"))
+    assert fates.omit([(1, 5)], Fate.CONTENT, Cause("built", "core"), None)
     assert (letters(fates), reasons(fates)) == ("C--N--", [IN, "built", "x", "k", OUT, OUT])
+
+
+@pytest.mark.parametrize("by_reviewer", [False, True])
+def test_the_builder_sets_aside_nothing_if_any_of_it_is_kept(by_reviewer):
+    keeps = [keep(4, 5, "k")]
+    fates = settle(*(([], keeps) if by_reviewer else (keeps, [])), ranges=[(0, 6)])
+    built = Cause("built", "core")
+    assert fates.omit([(0, 1), (2, 6)], Fate.CONTENT, built, None) is False
+    assert letters(fates) == "CCCCCC"
+    assert fates.omit([(0, 1), (2, 4), (5, 6)], Fate.CONTENT, built, None) is True
+    assert letters(fates) == "-C--C-"
+
+
+@pytest.mark.parametrize(
+    ("markup", "kept", "shown_as", "goes"),
+    [
+        ("word", (0, 4), None, False),
+        ("word", (0, 4), "a word", True),
+        ("word", (0, 3), "a word", True),
+        ("word", (1, 4), "a word", True),
+        ("word", (1, 3), "a word", False),
+        ("word", (2, 3), "a word", False),
+        ("word of", (0, 4), "a word", False),
+        ("条款", (0, 4), "x", False),
+        ("α + 2", (0, 4), "", True),
+        ("<img>", (0, 4), "", True),
+        ("<img>", (1, 3), "", False),
+        ("<br>", (1, 3), None, True),
+    ],
+)
+def test_another_form_of_the_same_words_satisfies_a_wider_keep(markup, kept, shown_as, goes):
+    page = parse(f"<p>a<i> </i><i>{markup}</i>b</p>")
+    fates = Fates.settle(page, Scope(page.root), "selector", [keep(*kept, "k")], [])
+    assert fates.omit([(1, 3)], Fate.CONTENT, Cause("built", "core"), shown_as) is goes
+    assert letters(fates) == ("C--C" if goes else "CCCC")
 
 
 def test_the_builder_includes_only_what_the_scope_left_out():
