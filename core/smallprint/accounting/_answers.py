@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Literal, NamedTuple, Protocol, get_args
 
 import attrs
-from attrs.validators import in_, instance_of, optional
+from attrs.validators import deep_iterable, in_, instance_of, optional
 
 from smallprint.page import Node
 
@@ -102,14 +102,34 @@ class Decision:
     """The row of the element that the decision is about, if it is about one."""
     component: str = attrs.field(default="", kw_only=True)
     """Filled in by the core."""
+    words: tuple[str, ...] = attrs.field(
+        default=(), kw_only=True, validator=deep_iterable(instance_of(str), instance_of(tuple))
+    )
+    """The sentences of the target that are small print, if not all of it is."""
 
     @classmethod
-    def keep(cls, target: Extent, reason: str, *, kind: NoticeKind | None = None) -> Decision:
+    def keep(
+        cls,
+        target: Extent,
+        reason: str,
+        *,
+        kind: NoticeKind | None = None,
+        words: Iterable[str] = (),
+    ) -> Decision:
         """Keep the target. Outside the scope it becomes a notice, by default a `limitation`.
 
         Inside the scope it stays in place, and a `kind` lists it for review as small print.
+        `words` then names the sentences that are meant, if not all are.
         """
-        return cls("keep", target.start, target.end, reason, kind=kind, node=_row(target))
+        return cls(
+            "keep",
+            target.start,
+            target.end,
+            reason,
+            kind=kind,
+            node=_row(target),
+            words=tuple(words),
+        )
 
     @classmethod
     def set_aside(cls, target: Extent, reason: str) -> Decision:

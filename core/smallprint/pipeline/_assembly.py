@@ -149,7 +149,7 @@ def _removals(page: Page, own: list[Decision]) -> list[Decision | None]:
 
 
 def _excerpt(page: Page, decision: Decision) -> str:
-    text = page.text(decision.start, decision.end)
+    text = " ".join(decision.words) or page.text(decision.start, decision.end)
     return text if len(text) <= _EXCERPT_LENGTH else text[:_EXCERPT_LENGTH] + "…"
 
 
