@@ -1,7 +1,7 @@
 """The flat, read-only view of a parsed page."""
 
 from smallprint.page._base import Base
-from smallprint.page._flatten import Nodes
+from smallprint.page._flat_tree import Nodes
 from smallprint.page._footnotes import NoteLink
 from smallprint.page._page import Node, Page, SelectorError
 from smallprint.page._prose import Atoms, Inert, Line, inert_texts

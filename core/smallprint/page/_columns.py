@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from smallprint.base import Limits
-from smallprint.page._flatten import Nodes, flatten
+from smallprint.page._flat_tree import Nodes, list_elements
 from smallprint.page._locators import Locators
 from smallprint.page._prose import Atoms, Inert, Line, read_prose
+from smallprint.page._rules import HIDING_STYLE
+from smallprint.page._walk import flatten
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -28,16 +30,19 @@ class PageColumns:
         overruns: Mapping[_Element, int] | None = None,
         fault: str | None = None,
     ) -> None:
-        table = flatten(roots, limits or Limits())
-        by_tag: dict[str, list[int]] = defaultdict(list)
-        for index, tag in enumerate(table.nodes.tags):
-            by_tag[tag].append(index)
+        tree = flatten(roots, limits or Limits())
         self._url, self._fault = url, fault
-        self._roots, self._nodes, self._by_tag = tuple(roots), table.nodes, dict(by_tag)
-        self._elements, self._hidden_rows = table.elements, table.hidden
-        self._attribute_names, self._hrefs = table.attribute_names, table.hrefs
-        self._prose = read_prose(table, self._by_tag, overruns or {})
-        self._locators = Locators(table.nodes)
+        self._roots, self._nodes, self._by_tag = tuple(roots), tree.nodes, tree.by_tag
+        self._attributes = tree.attributes
+        own_characters = {self._rows[element]: own for element, own in (overruns or {}).items()}
+        self._prose = read_prose(tree, own_characters)
+        self._locators = Locators(tree.nodes)
+        # These are called thousands of times a page, so the instance skips the methods below.
+        vars(self).update(
+            attribute=tree.attributes.get,
+            attribute_names=tree.attributes.names,
+            locator=self._locators.path,
+        )
 
     def __setattr__(self, name: str, value: object) -> None:
         if not name.startswith("_"):
@@ -53,15 +58,15 @@ class PageColumns:
     def fault(self) -> str | None:
         return self._fault
 
-    @property
+    @cached_property
     def nodes(self) -> Nodes:
         return self._nodes
 
-    @property
+    @cached_property
     def atoms(self) -> Atoms:
         return self._prose.atoms
 
-    @property
+    @cached_property
     def lines(self) -> tuple[Line, ...]:
         """Every line that shows something, in document order."""
         return self._prose.lines
@@ -81,15 +86,14 @@ class PageColumns:
         return tuple(self._by_tag.get(tag, ()))
 
     def attribute(self, index: int, name: str) -> str | None:
-        if name == "href" and index in self._hrefs:
-            return self._hrefs[index]
-        if name not in self._attribute_names[index]:
-            return None
-        value: str | None = self._elements[index].get(name)
-        return value
+        return self._attributes.get(index, name)
 
     def attribute_names(self, index: int) -> tuple[str, ...]:
-        return self._attribute_names[index]
+        return self._attributes.names(index)
+
+    def rows_with(self, attribute: str) -> tuple[int, ...]:
+        """The rows of the elements that have this attribute."""
+        return self._attributes.rows_with(attribute)
 
     def locator(self, index: int) -> str:
         """The XPath of a node in the tree as first parsed."""
@@ -123,3 +127,19 @@ class PageColumns:
             words = "".join(prose[max(start, line.start) : min(end, line.end)]).split()
             parts.append(" ".join(words))
         return " ".join(filter(None, parts))
+
+    @cached_property
+    def _hidden_rows(self) -> list[int]:
+        styled = self.rows_with("style")
+        by_style = (
+            row for row in styled if HIDING_STYLE.search(self.attribute(row, "style") or "")
+        )
+        return sorted({*self.rows_with("hidden"), *by_style})
+
+    @cached_property
+    def _elements(self) -> list[Any]:
+        return list_elements(self._roots)
+
+    @cached_property
+    def _rows(self) -> dict[Any, int]:
+        return dict(zip(self._elements, range(len(self._elements)), strict=True))

@@ -1,17 +1,19 @@
-"""The one pass that turns a tree into columns of nodes and atoms."""
+"""The one pass that turns a tree into columns. `_flatten_c.pyx` does the same, compiled."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from smallprint.base import Limits
+from smallprint.page._flat_tree import FlatTree, Nodes, list_elements
 from smallprint.page._rules import (
     ATOM_ELEMENTS,
     BLOCKS,
     COMMENT,
+    CONTROLS,
     DOCUMENT,
-    HIDING_STYLE,
     PREFORMATTED,
     SOURCE_CODE,
 )
@@ -20,40 +22,32 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 
-class Nodes(NamedTuple):
-    """One column per fact, one row per element or comment, in document order.
+class _Attributes:
+    def __init__(
+        self, elements: list[Any], names: list[tuple[str, ...]], hrefs: dict[int, str | None]
+    ) -> None:
+        self._elements, self._names, self._hrefs = elements, names, hrefs
 
-    Row 0 is the document itself. Node `n` holds the atoms `starts[n]:ends[n]`, which leave out its
-    own tail, and its descendants are the rows `n + 1:stops[n]`.
-    """
+    def get(self, index: int, name: str) -> str | None:
+        if name == "href" and index in self._hrefs:
+            return self._hrefs[index]
+        if name not in self._names[index]:
+            return None
+        element = self._elements[index]
+        # lxml would read a leading brace as a namespace.
+        value: str | None = dict(element.items())[name] if name[0] == "{" else element.get(name)
+        return value
 
-    tags: tuple[str, ...]
-    classes: tuple[str, ...]
-    parents: tuple[int, ...]
-    depths: tuple[int, ...]
-    starts: tuple[int, ...]
-    ends: tuple[int, ...]
-    stops: tuple[int, ...]
+    def names(self, index: int) -> tuple[str, ...]:
+        return self._names[index]
 
-
-class FlatTree(NamedTuple):
-    nodes: Nodes
-    elements: list[Any]
-    attribute_names: list[tuple[str, ...]]
-    hrefs: dict[int, str | None]
-    hidden: list[int]
-    texts: list[str]
-    owners: list[int]
-    tail_of: list[int]
-    boundaries: list[tuple[int, int]]
-    """Where each run of atoms ends, and the block that it lay in."""
+    def rows_with(self, name: str) -> tuple[int, ...]:
+        return tuple(row for row, names in enumerate(self._names) if name in names)
 
 
 def flatten(roots: Sequence[_Element], limits: Limits) -> FlatTree:  # noqa: C901
     """Walk every root once. This is the hottest loop, so it makes no calls of its own."""
-    elements: list[Any] = [None]
-    for root in roots:
-        elements.extend(root.iter())
+    elements = list_elements(roots)
     count = len(elements)
     limits.check("nodes", count - 1)
 
@@ -62,13 +56,13 @@ def flatten(roots: Sequence[_Element], limits: Limits) -> FlatTree:  # noqa: C90
     starts, ends, stops = [0] * count, [0] * count, [count] * count
     attribute_names: list[tuple[str, ...]] = [()] * count
     hrefs: dict[int, str | None] = {}
-    hidden: list[int] = []
     # Tags, classes and indentation repeat, and one copy of each stays in the processor's cache.
     shared = dict[Any, Any]().setdefault
     texts: list[str] = []
     owners: list[int] = []
     tail_of: list[int] = []
-    boundaries: list[tuple[int, int]] = []
+    line_ends: list[int] = []
+    line_blocks: list[int] = []
     blocks = [0]
     current = atoms = last_boundary = preformatted = 0
 
@@ -81,7 +75,8 @@ def flatten(roots: Sequence[_Element], limits: Limits) -> FlatTree:  # noqa: C90
                 blocks.pop()
                 preformatted = 0
                 if atoms > last_boundary:
-                    boundaries.append((atoms, current))
+                    line_ends.append(atoms)
+                    line_blocks.append(current)
                     last_boundary = atoms
             closed, current = current, parents[current]
             if tail := elements[closed].tail:
@@ -107,13 +102,10 @@ def flatten(roots: Sequence[_Element], limits: Limits) -> FlatTree:  # noqa: C90
                 hrefs[index] = element.get(b"href")
             names = tuple(names)
             attribute_names[index] = shared(names, names)
-            if "hidden" in names or (
-                "style" in names and HIDING_STYLE.search(element.get(b"style"))
-            ):
-                hidden.append(index)
         if tag in BLOCKS and not preformatted:
             if atoms > last_boundary:
-                boundaries.append((atoms, blocks[-1]))
+                line_ends.append(atoms)
+                line_blocks.append(blocks[-1])
                 last_boundary = atoms
             blocks.append(index)
             preformatted = tag in PREFORMATTED
@@ -130,7 +122,8 @@ def flatten(roots: Sequence[_Element], limits: Limits) -> FlatTree:  # noqa: C90
 
     ends[0] = atoms
     if atoms > last_boundary:
-        boundaries.append((atoms, 0))
+        line_ends.append(atoms)
+        line_blocks.append(0)
     limits.check("depth", max(depths))
     nodes = Nodes(
         tuple(tags),
@@ -141,6 +134,18 @@ def flatten(roots: Sequence[_Element], limits: Limits) -> FlatTree:  # noqa: C90
         tuple(ends),
         tuple(stops),
     )
+    by_tag: dict[str, list[int]] = defaultdict(list)
+    for index, tag in enumerate(tags):
+        by_tag[tag].append(index)
+    read = [text for text, row in zip(texts, owners, strict=True) if tags[row] not in SOURCE_CODE]
     return FlatTree(
-        nodes, elements, attribute_names, hrefs, hidden, texts, owners, tail_of, boundaries
+        nodes,
+        _Attributes(elements, attribute_names, hrefs),
+        dict(by_tag),
+        tuple(texts),
+        tuple(owners),
+        tuple(tail_of),
+        line_ends,
+        line_blocks,
+        bool(CONTROLS.search("".join(read))),
     )

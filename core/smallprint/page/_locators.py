@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from itertools import accumulate
 
-from smallprint.page._flatten import Nodes
+from smallprint.page._flat_tree import Nodes
 from smallprint.page._rules import COMMENT
 
 # Past this depth or length a path restarts from a position, so that locators stay a bounded size.
@@ -31,14 +31,14 @@ class Locators:
         self._paths[0] = ""
         self._positions: list[int] = []
 
-    def path(self, node: int) -> str:
+    def path(self, index: int) -> str:
         paths = self._paths
-        if (known := paths[node]) is not None:
+        if (known := paths[index]) is not None:
             return known or "/"
         parents, depths = self._nodes.parents, self._nodes.depths
-        if depths[node] > _LONGEST_PATH and self._nodes.tags[node] != COMMENT:
-            return f"/descendant::*[{self._position(node)}]"
-        missing, ancestor = [], node
+        if depths[index] > _LONGEST_PATH and self._nodes.tags[index] != COMMENT:
+            return f"/descendant::*[{self._position(index)}]"
+        missing, ancestor = [], index
         while paths[ancestor] is None:
             ancestor = parents[ancestor]
             missing.append(ancestor)
@@ -46,7 +46,7 @@ class Locators:
                 break
         for parent in reversed(missing):
             self._name_children(parent, self.path(parent) if parent else "")
-        return paths[node] or "/"
+        return paths[index] or "/"
 
     def _position(self, node: int) -> int:
         if not self._positions:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from smallprint.page._flatten import FlatTree, Nodes
+from smallprint.page._flat_tree import FlatTree, Nodes
 from smallprint.page._rules import (
     ATOM_ELEMENTS,
     CONTROLS,
@@ -61,11 +61,9 @@ class Prose(NamedTuple):
     from_noscript: bool
 
 
-def read_prose(
-    table: FlatTree, by_tag: Mapping[str, Sequence[int]], overruns: Mapping[Any, int]
-) -> Prose:
-    inert = _find_inert(table, by_tag, overruns)
-    prose = _apply(table, by_tag, inert, from_noscript=False)
+def read_prose(table: FlatTree, overruns: Mapping[int, int]) -> Prose:
+    inert = _find_inert(table, overruns)
+    prose = _apply(table, inert, from_noscript=False)
     wordy = [span for span in inert if span.reason == "noscript" and not _is_plea(table, span)]
     if wordy:
         outside = _length(prose)
@@ -73,7 +71,7 @@ def read_prose(
         if sum(len(text) for s in wordy for text in table.texts[s.start : s.end]) > outside:
             opened = set(wordy)
             rest = [span for span in inert if span not in opened]
-            with_noscript = _apply(table, by_tag, rest, from_noscript=True)
+            with_noscript = _apply(table, rest, from_noscript=True)
             if _length(with_noscript) > 2 * outside:
                 return with_noscript
     return prose
@@ -120,27 +118,24 @@ def _is_plea(table: FlatTree, span: Inert) -> bool:
     return not text or (len(text) < _PLEA_LENGTH and ("script" in text or "脚本" in text))
 
 
-def _find_inert(
-    table: FlatTree, by_tag: Mapping[str, Sequence[int]], overruns: Mapping[Any, int]
-) -> list[Inert]:
+def _find_inert(table: FlatTree, overruns: Mapping[int, int]) -> list[Inert]:
     nodes, found = table.nodes, []
     for tag, reason in NEVER_PROSE.items():
-        for node in by_tag.get(tag, ()):
-            element = table.elements[node]
+        for node in table.by_tag.get(tag, ()):
             start, end = nodes.starts[node] + (tag in ATOM_ELEMENTS), nodes.ends[node]
-            if start == end or _is_shown(tag, element):
+            if start == end or _is_shown(table, tag, node):
                 continue
-            if element in overruns:
-                end = _true_end(table, start, end, overruns[element])
+            if node in overruns:
+                end = _true_end(table, start, end, overruns[node])
             found.append(Inert(start, end, node, reason))
     found.sort(key=lambda span: span.node)
     return found
 
 
-def _is_shown(tag: str, element: Any) -> bool:
+def _is_shown(table: FlatTree, tag: str, node: int) -> bool:
     if tag == "template":
-        return element.get("shadowrootmode", element.get("shadowmode")) is not None
-    return tag == "script" and element.get("type", "").lower().startswith("math/tex")
+        return not {"shadowrootmode", "shadowmode"}.isdisjoint(table.attributes.names(node))
+    return tag == "script" and (table.attributes.get(node, "type") or "").lower()[:8] == "math/tex"
 
 
 def _true_end(table: FlatTree, start: int, end: int, own_characters: int) -> int:
@@ -153,15 +148,13 @@ def _true_end(table: FlatTree, start: int, end: int, own_characters: int) -> int
     return end
 
 
-def _apply(
-    table: FlatTree, by_tag: Mapping[str, Sequence[int]], inert: list[Inert], *, from_noscript: bool
-) -> Prose:
-    nodes, prose = table.nodes, table.texts.copy()
+def _apply(table: FlatTree, inert: list[Inert], *, from_noscript: bool) -> Prose:
+    nodes, prose = table.nodes, list(table.texts)
     kinds = bytearray(len(prose))
     for tag, kind in ATOM_ELEMENTS.items():
-        for node in by_tag.get(tag, ()):
+        for node in table.by_tag.get(tag, ()):
             kinds[nodes.starts[node]] = kind
-    for node in by_tag.get("br", ()):
+    for node in table.by_tag.get("br", ()):
         prose[nodes.starts[node]] = "\n"
 
     reached = 0
@@ -180,12 +173,12 @@ def _apply(
             kinds[atom] = AtomKind.MEDIA
         reached = end
 
-    if CONTROLS.search("".join(prose)):
+    if table.has_controls:
         prose = [CONTROLS.sub("", text) for text in prose]
 
     lines, start, new = [], 0, tuple.__new__  # three times as quick as calling `Line`
     media, shape = AtomKind.MEDIA.value, AtomKind.SHAPE.value
-    for end, block in table.boundaries:
+    for end, block in zip(table.line_ends, table.line_blocks, strict=True):
         text = (prose[start] if end - start == 1 else "".join(prose[start:end])).strip()
         if "  " in text or not text.isprintable():
             text = " ".join(text.split())
@@ -195,7 +188,5 @@ def _apply(
         ):
             lines.append(new(Line, (start, end, block, text)))
         start = end
-    atoms = Atoms(
-        tuple(table.texts), tuple(prose), bytes(kinds), tuple(table.owners), tuple(table.tail_of)
-    )
+    atoms = Atoms(table.texts, tuple(prose), bytes(kinds), table.owners, table.tail_of)
     return Prose(atoms, tuple(lines), tuple(inert), from_noscript)
