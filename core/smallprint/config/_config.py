@@ -20,7 +20,10 @@ _PROFILES = Path(__file__).with_name("profiles")
 _PROFILE_NAMES = ("auto", "reference")
 _INHERITED = "..."
 _PATH_KEYS = ("extends", "batch")
-_LISTS = ("scope_selectors", "exclusion_policies", "link_resolvers", "exits", "exclude")
+_LISTS = (
+    *("scope_selectors", "exclusion_policies", "tie_finders", "link_resolvers"),
+    *("exits", "exclude"),
+)
 _PART_OF_PATH = re.compile(r"[./\\]")
 
 
@@ -34,6 +37,7 @@ class Config:
     parser: str = "lxml"
     scope_selectors: tuple[str, ...] = ()
     exclusion_policies: tuple[str, ...] = ()
+    tie_finders: tuple[str, ...] = ()
     link_resolvers: tuple[str, ...] = ()
     exits: tuple[str, ...] = attrs.field(
         default=("markdown",), validator=attrs.validators.min_len(1)
@@ -42,6 +46,10 @@ class Config:
     exclude: tuple[str, ...] = ()
     exclude_anywhere: bool = False
     """Whether an XPath in `exclude` may match outside the scope."""
+    canonical_base: bool = False
+    """Whether, with no declared URL, links resolve against the address that the page claims."""
+    recover_text: bool = False
+    """Whether text that only JSON or an `iframe`'s `srcdoc` holds is read as part of the page."""
     options: dict[str, dict[str, Any]] = attrs.field(factory=dict, hash=False)
     """Each component's options, by the component's name."""
     limits: Limits = attrs.field(factory=Limits)
