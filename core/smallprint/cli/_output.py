@@ -11,12 +11,12 @@ from smallprint.base import ConfigError, SmallprintError, write_atomically
 
 DONE, FAILED, USAGE, HELD = 0, 1, 2, 3
 
-_STEERS_TERMINAL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_TERMINAL_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
     """Text that may come from a page or a file name, with its control characters spelt out."""
-    return _STEERS_TERMINAL.sub(lambda match: ascii(match[0])[1:-1], text)
+    return _TERMINAL_CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def say(message: str) -> None:

@@ -9,11 +9,11 @@ from functools import lru_cache
 from itertools import chain, islice
 
 from smallprint.metadata._calendar import find_day
-from smallprint.metadata._claims import Claim, clean, first
+from smallprint.metadata._candidates import Candidate, clean, first
 from smallprint.metadata._declared import Declared
 from smallprint.metadata._names import after_label, declared_names, is_label, shown_names
+from smallprint.metadata._nearby_lines import LONGEST_LINE, NearbyLines
 from smallprint.metadata._site import SiteNames
-from smallprint.metadata._vicinity import LONGEST_LINE, Vicinity
 
 _TAGS = """citation_author author article:author og:article:author dc.creator dcterms.creator
     parsely-author sailthru.author byl""".split()
@@ -29,27 +29,27 @@ _PERSON = re.compile(r"[A-Z][\w'’-]+(?: [A-Z][\w'’.-]*){1,2}")
 _MOST_ELEMENTS, _MOST_ATOMS, _MOST_TRIES = 40, 60, 12
 
 
-def read_authors(declared: Declared, near: Vicinity, site: SiteNames) -> list[Claim]:
-    """The claims, best first. A person comes before the site itself."""
+def read_authors(declared: Declared, near: NearbyLines, site: SiteNames) -> list[Candidate]:
+    """The candidates, best first. A person comes before the site itself."""
     byline = _Byline(near)
     credited = first(byline.credited())
     # A meta tag often names whoever uploaded the page, so a byline outranks it.
-    claims = [
-        *first(_named(declared.json_ld.claims("author"))),
+    candidates = [
+        *first(_named(declared.json_ld.candidates("author"))),
         *credited,
         *first(_named(declared.meta_list(*_TAGS))),
         *(() if credited else first(byline.marked(near.closest))),
     ]
-    if all(site.is_owner(claim.value) for claim in claims):
-        claims += first(chain(_named(_from_card(declared)), byline.implied()))
-    return sorted(claims, key=lambda claim: site.is_owner(claim.value))
+    if all(site.is_owner(candidate.value) for candidate in candidates):
+        candidates += first(chain(_named(_from_card(declared)), byline.implied()))
+    return sorted(candidates, key=lambda candidate: site.is_owner(candidate.value))
 
 
-def _named(claims: Iterable[Claim]) -> Iterator[Claim]:
-    return (c._replace(value=names) for c in claims if (names := declared_names(c.value)))
+def _named(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+    return (c._replace(value=names) for c in candidates if (names := declared_names(c.value)))
 
 
-def _from_card(declared: Declared) -> Iterator[Claim]:
+def _from_card(declared: Declared) -> Iterator[Candidate]:
     """Twitter cards pair a free label with a value."""
     for label, value in zip(
         declared.meta("twitter:label1"), declared.meta("twitter:data1"), strict=False
@@ -67,26 +67,28 @@ def _is_author_class(classes: str) -> bool:
 
 
 class _Byline:
-    def __init__(self, near: Vicinity) -> None:
+    def __init__(self, near: NearbyLines) -> None:
         self._near, self._page = near, near.page
 
-    def credited(self) -> Iterator[Claim]:
+    def credited(self) -> Iterator[Candidate]:
         """Names near the headline that follow "By" or its like."""
-        return self._worded(self._near.opening)
+        return self._labelled(self._near.opening)
 
-    def marked(self, places: list[int]) -> Iterator[Claim]:
+    def marked(self, places: list[int]) -> Iterator[Candidate]:
         """Names whose markup calls them the author's."""
         return self._marked(self._elements(places))
 
-    def implied(self) -> Iterator[Claim]:
+    def implied(self) -> Iterator[Candidate]:
         """Names that a profile link or a portrait suggests, and those in an author's box."""
         near, lines, nodes = self._near, self._page.lines, self._page.nodes
         yield from self.marked([place for place in near.opening if place not in near.closest])
         yield from self._linked(self._elements(near.opening))
-        yield from self._portrayed()
+        yield from self._beside_portrait()
         if not near.rest:
             return
-        yield from self._worded([place for place in near.rest if _CREDIT.match(lines[place].text)])
+        yield from self._labelled(
+            [place for place in near.rest if _CREDIT.match(lines[place].text)]
+        )
         start, end = lines[near.rest[0]].start, lines[near.rest[-1]].end
         rows = range(bisect_left(nodes.starts, start), bisect_left(nodes.starts, end))
         classes = nodes.classes
@@ -102,7 +104,7 @@ class _Byline:
             rows += nodes.parents[line.block], line.block, *inner[:_MOST_ELEMENTS]
         return [row for row in dict.fromkeys(rows) if row > 0]
 
-    def _worded(self, places: list[int]) -> Iterator[Claim]:
+    def _labelled(self, places: list[int]) -> Iterator[Candidate]:
         near, lines = self._near, self._page.lines
         for place in places:
             rest = after_label(near.spaced_text(place))
@@ -114,7 +116,7 @@ class _Byline:
             if names and names[0].islower() and not find_day(lines[place].text, "en"):
                 continue
             if names and not near.is_elsewhere(lines[place].block):
-                yield Claim(names, "byline", lines[place].block)
+                yield Candidate(names, "byline", lines[place].block)
 
     def _is_author(self, row: int) -> bool:
         page = self._page
@@ -124,7 +126,7 @@ class _Byline:
             or (page.nodes.tags[row] == "a" and page.attribute(row, "rel") == "author")
         )
 
-    def _marked(self, rows: list[int]) -> Iterator[Claim]:
+    def _marked(self, rows: list[int]) -> Iterator[Candidate]:
         """The innermost elements that are marked as the author's."""
         page, nodes = self._page, self._page.nodes
         marked = list(islice(filter(self._is_author, rows), _MOST_TRIES))
@@ -133,7 +135,7 @@ class _Byline:
             if any(map(self._names_in, inner)) or not (names := self._names_in(row)):
                 continue
             if not self._near.is_elsewhere(row):
-                yield Claim(
+                yield Candidate(
                     names, "microdata" if page.attribute(row, "itemprop") else "byline", row
                 )
 
@@ -148,15 +150,15 @@ class _Byline:
                 return names
         return None
 
-    def _linked(self, rows: list[int]) -> Iterator[Claim]:
+    def _linked(self, rows: list[int]) -> Iterator[Candidate]:
         page = self._page
         for row in rows:
             if page.nodes.tags[row] == "a" and _PROFILE.search(page.attribute(row, "href") or ""):
                 names = self._names_in(row)
                 if names and not self._near.is_elsewhere(row):
-                    yield Claim(names, "byline", row)
+                    yield Candidate(names, "byline", row)
 
-    def _portrayed(self) -> Iterator[Claim]:
+    def _beside_portrait(self) -> Iterator[Candidate]:
         """A name that follows a picture which has the same name as its alternative text."""
         page, images = self._page, self._page.rows("img")
         for place in self._near.opening:
@@ -168,7 +170,7 @@ class _Byline:
             is_portrait = is_close and line.text in (page.attribute(images[before], "alt") or "")
             names = is_portrait and self._is_dated(place) and shown_names(line.text)
             if names and not self._near.is_elsewhere(line.block):
-                yield Claim(names, "byline", line.block)
+                yield Candidate(names, "byline", line.block)
 
     def _is_dated(self, place: int) -> bool:
         """A product also stands under its picture, but not beside a date."""

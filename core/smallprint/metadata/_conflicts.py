@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from smallprint.accounting import ReviewItem
 from smallprint.metadata._calendar import days_apart
-from smallprint.metadata._claims import Claim, coverage, words
+from smallprint.metadata._candidates import Candidate, coverage, words
 from smallprint.metadata._site import SiteNames
 from smallprint.page import Page
 
@@ -15,37 +15,39 @@ _SHORTEST_NAME_PART = 4
 
 
 def find_conflicts(
-    page: Page, fields: Mapping[str, list[Claim]], site: SiteNames
+    page: Page, fields: Mapping[str, list[Candidate]], site: SiteNames
 ) -> Iterator[ReviewItem]:
-    """At most one item for each field, located at the claim that was not chosen."""
+    """At most one item for each field, located at the candidate that was not chosen."""
 
-    def titles_clash(chosen: Claim, other: Claim) -> bool:
+    def titles_conflict(chosen: Candidate, other: Candidate) -> bool:
         # The `title` element is written for search engines, and often says something else.
         if other.origin == "title" or site.is_name(other.value):
             return False
         return coverage(words(chosen.value), words(other.value)) < _RELATED_TITLES
 
-    def authors_clash(chosen: Claim, other: Claim) -> bool:
+    def authors_conflict(chosen: Candidate, other: Candidate) -> bool:
         return not site.is_owner(other.value) and not _share_a_name(chosen.value, other.value)
 
-    def dates_clash(chosen: Claim, other: Claim) -> bool:
+    def dates_conflict(chosen: Candidate, other: Candidate) -> bool:
         # A day's gap is a time zone, and a byline often shows the day of the last change.
         shown = other.origin in ("byline", "time")
         explained = [chosen, *(fields["modified"] if shown else ())]
-        return all(days_apart(claim.value, other.value) > 1 for claim in explained)
+        return all(days_apart(candidate.value, other.value) > 1 for candidate in explained)
 
-    tests: dict[str, Callable[[Claim, Claim], bool]] = {
-        "title": titles_clash,
-        "author": authors_clash,
-        "date": dates_clash,
+    tests: dict[str, Callable[[Candidate, Candidate], bool]] = {
+        "title": titles_conflict,
+        "author": authors_conflict,
+        "date": dates_conflict,
         "canonical_url": lambda chosen, other: _place(chosen.value) != _place(other.value),
     }
-    for field, clash in tests.items():
-        claims = fields[field]
-        if other := next((claim for claim in claims[1:] if clash(claims[0], claim)), None):
+    for field, conflicts in tests.items():
+        candidates = fields[field]
+        if other := next(
+            (candidate for candidate in candidates[1:] if conflicts(candidates[0], candidate)), None
+        ):
             message = (
                 f"Sources disagree on the {field.replace('_url', ' address')}: "
-                f"“{claims[0].value}” ({claims[0].origin}) was chosen over "
+                f"“{candidates[0].value}” ({candidates[0].origin}) was chosen over "
                 f"“{other.value}” ({other.origin})."
             )
             yield ReviewItem("metadata-conflict", message, page.locator(other.row))

@@ -9,9 +9,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from smallprint.metadata._calendar import days_apart, find_day
-from smallprint.metadata._claims import Claim, clean
+from smallprint.metadata._candidates import Candidate, clean
 from smallprint.metadata._declared import Declared
-from smallprint.metadata._vicinity import Vicinity
+from smallprint.metadata._nearby_lines import NearbyLines
 
 _PUBLISHED_TAGS = """article:published_time citation_publication_date citation_date
     og:published_time og:article:published_time itemprop:datepublished datepublished dcterms.issued
@@ -37,18 +37,20 @@ _MOST_OTHER_CHARACTERS = 80
 
 
 class Days(NamedTuple):
-    """The claims, best first."""
+    """The candidates, best first."""
 
-    published: list[Claim]
-    modified: list[Claim]
+    published: list[Candidate]
+    modified: list[Candidate]
 
 
-def read_days(declared: Declared, near: Vicinity, language: str | None, url: str | None) -> Days:
-    def days(*claims: Iterable[Claim]) -> list[Claim]:
-        found = ((claim, find_day(claim.value, language)) for claim in chain(*claims))
-        return [claim._replace(value=day[0]) for claim, day in found if day]
+def read_days(declared: Declared, near: NearbyLines, language: str | None, url: str | None) -> Days:
+    def days(*candidates: Iterable[Candidate]) -> list[Candidate]:
+        found = (
+            (candidate, find_day(candidate.value, language)) for candidate in chain(*candidates)
+        )
+        return [candidate._replace(value=day[0]) for candidate, day in found if day]
 
-    json_ld = declared.json_ld.claims
+    json_ld = declared.json_ld.candidates
     # Later entities and tags describe comments and other pages.
     stated = days(json_ld("datePublished"))[:1] + days(declared.meta(*_PUBLISHED_TAGS))[:1]
     stated = stated or days(json_ld("dateCreated"), declared.meta(*_VAGUE_TAGS))[:1]
@@ -56,41 +58,45 @@ def read_days(declared: Declared, near: Vicinity, language: str | None, url: str
     modified = days(json_ld("dateModified"), declared.meta(*_MODIFIED_TAGS)) + shown.modified[:1]
     published = _reconcile(stated, shown.published[:1])
     if not published and (path := _DATED_PATH.search(url or "")):
-        published = days([Claim("-".join(path.groups()), "url", 0)])
+        published = days([Candidate("-".join(path.groups()), "url", 0)])
     if not published and not shown.modified:
         distant = _shown(near, near.rest, language, anywhere=True)
         published, modified = distant.published[:1], modified or distant.modified[:1]
     return Days(published or shown.modified[:1] or modified[:1], modified)
 
 
-def _reconcile(stated: list[Claim], shown: list[Claim]) -> list[Claim]:
+def _reconcile(stated: list[Candidate], shown: list[Candidate]) -> list[Candidate]:
     """An earlier day in the byline wins: the stated one is in UTC, or was stamped on a move."""
     is_earlier = stated and shown and shown[0].value < stated[0].value
     return shown + stated if is_earlier else stated + shown
 
 
-def _shown(near: Vicinity, places: list[int], language: str | None, *, anywhere: bool) -> Days:
+def _shown(near: NearbyLines, places: list[int], language: str | None, *, anywhere: bool) -> Days:
     """The first days shown. Far from the headline, only a labelled or marked day counts."""
     found, lines, times = Days([], []), near.page.lines, near.page.rows("time")
     for place in places:
-        stamped = _stamped(near, place, times, language) if times else ()
+        stamped = _time_elements(near, place, times, language) if times else ()
         written = _written(near, place, language) if _YEAR.search(lines[place].text) else ()
-        for claim, label in chain(stamped, written):
+        for candidate, label in chain(stamped, written):
             is_change = _CHANGED.search(label) and not _PUBLISHED.search(label[-14:])
-            is_marked = is_change or claim.origin == "time" or _PUBLISHED.search(label)
+            is_marked = is_change or candidate.origin == "time" or _PUBLISHED.search(label)
             if _UNRELATED.search(label) or (
-                anywhere and not is_marked and not _has_date_class(near, claim.row)
+                anywhere and not is_marked and not _has_date_class(near, candidate.row)
             ):
                 continue
-            claims = found.modified if is_change else found.published
-            if not claims and not near.is_elsewhere(claim.row) and not _in_profile(near, claim.row):
-                claims.append(claim)
+            candidates = found.modified if is_change else found.published
+            if (
+                not candidates
+                and not near.is_elsewhere(candidate.row)
+                and not _in_profile(near, candidate.row)
+            ):
+                candidates.append(candidate)
         if found.published and (anywhere or found.modified):
             break
     return found
 
 
-def _in_profile(near: Vicinity, row: int) -> bool:
+def _in_profile(near: NearbyLines, row: int) -> bool:
     """Beside a forum post, a definition list tells when its writer joined."""
     nodes = near.page.nodes
     outer = nodes.parents[row]
@@ -99,16 +105,16 @@ def _in_profile(near: Vicinity, row: int) -> bool:
     )
 
 
-def _has_date_class(near: Vicinity, row: int) -> bool:
+def _has_date_class(near: NearbyLines, row: int) -> bool:
     nodes = near.page.nodes
     return any(
         _DATE_CLASS.search(name) for name in nodes.classes[row : min(row + 4, nodes.stops[row])]
     )
 
 
-def _stamped(
-    near: Vicinity, place: int, times: tuple[int, ...], language: str | None
-) -> Iterator[tuple[Claim, str]]:
+def _time_elements(
+    near: NearbyLines, place: int, times: tuple[int, ...], language: str | None
+) -> Iterator[tuple[Candidate, str]]:
     """The day of each `time` element in a line, with the words or names that say what it is."""
     page, starts = near.page, near.page.nodes.starts
     line = page.lines[place]
@@ -120,31 +126,33 @@ def _stamped(
         if found := find_day(stamp, language):
             local = find_day(text, language)
             day = local[0] if local and days_apart(local[0], found[0]) == 1 else found[0]
-            label = f"{_lead(near, place, page.text(line.start, starts[row]))} {text[:12]}".lower()
+            label = f"{_label_before(near, place, page.text(line.start, starts[row]))} {text[:12]}".lower()
             if not (_CHANGED.search(label) or _UNRELATED.search(label)):
                 names = f"{page.attribute(row, 'itemprop')} {page.nodes.classes[row]}".lower()
                 label = (
                     "published" if "publi" in names else "modified" * bool(_CHANGED.search(names))
                 )
-            yield Claim(day, "time", row), label
+            yield Candidate(day, "time", row), label
 
 
-def _written(near: Vicinity, place: int, language: str | None) -> Iterator[tuple[Claim, str]]:
+def _written(
+    near: NearbyLines, place: int, language: str | None
+) -> Iterator[tuple[Candidate, str]]:
     """Each day written in a line that is not a sentence, with the words that lead up to it."""
     line = near.page.lines[place]
     text = near.spaced_text(place)
     while found := find_day(text, language):
         day, start, end = found
-        label = _lead(near, place, text[:start]).lower()
+        label = _label_before(near, place, text[:start]).lower()
         is_sentence = text.endswith((".", "。")) and not (
             _PUBLISHED.search(label) or _CHANGED.search(label)
         )
         if len(text) - (end - start) <= _MOST_OTHER_CHARACTERS and not is_sentence:
-            yield Claim(day, "byline", line.block), label
+            yield Candidate(day, "byline", line.block), label
         text = text[end:]
 
 
-def _lead(near: Vicinity, place: int, before: str) -> str:
+def _label_before(near: NearbyLines, place: int, before: str) -> str:
     """The words before a day, which may be a short line of their own."""
     previous = near.page.lines[place - 1].text if place else ""
     return before[-30:] or (previous if len(previous) <= 16 and not _YEAR.search(previous) else "")

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from smallprint.base import web_address
-from smallprint.metadata._claims import Claim, clean
+from smallprint.metadata._candidates import Candidate, clean
 from smallprint.metadata._json_ld import JsonLd
 from smallprint.page import Page
 
@@ -31,7 +31,7 @@ class Declared:
                 if key:
                     self._meta[key.strip().lower()].append(row)
 
-    def meta(self, *names: str) -> Iterator[Claim]:
+    def meta(self, *names: str) -> Iterator[Candidate]:
         """The values of the meta tags with these names, in the order of the names."""
         for name in names:
             origin = "microdata" if name.startswith("itemprop:") else "meta"
@@ -39,16 +39,18 @@ class Declared:
                 # Templates often escape a value twice.
                 content = clean(self._page.attribute(row, "content") or "")
                 if value := clean(html.unescape(content)) if ";" in content else content:
-                    yield Claim(value, origin, row)
+                    yield Candidate(value, origin, row)
 
-    def meta_list(self, *names: str) -> Iterator[Claim]:
+    def meta_list(self, *names: str) -> Iterator[Candidate]:
         """Like `meta`, but the tags of one name make one value, as a paper's authors do."""
         for name in names:
-            if claims := list(self.meta(name)):
-                values = dict.fromkeys(claim.value for claim in claims if "://" not in claim.value)
-                yield claims[0]._replace(value=clean("; ".join(values)))
+            if candidates := list(self.meta(name)):
+                values = dict.fromkeys(
+                    candidate.value for candidate in candidates if "://" not in candidate.value
+                )
+                yield candidates[0]._replace(value=clean("; ".join(values)))
 
-    def addresses(self, relation: str, among: Iterable[int]) -> Iterator[Claim]:
+    def addresses(self, relation: str, among: Iterable[int]) -> Iterator[Candidate]:
         """The web address of each of these elements that has the link relation."""
         attribute = self._page.attribute
         rows = (
@@ -58,12 +60,12 @@ class Declared:
         )
         return self._resolve(islice(rows, _MOST_REPEATS), "href", "link")
 
-    def meta_addresses(self, name: str) -> Iterator[Claim]:
+    def meta_addresses(self, name: str) -> Iterator[Candidate]:
         return self._resolve(self._meta.get(name, ())[:_MOST_REPEATS], "content", "meta")
 
-    def _resolve(self, rows: Iterable[int], attribute: str, origin: str) -> Iterator[Claim]:
+    def _resolve(self, rows: Iterable[int], attribute: str, origin: str) -> Iterator[Candidate]:
         for row in rows:
             written = self._page.attribute(row, attribute) or ""
             url = web_address(written, self._page.base.url) if written.strip() else None
             if url and len(url) <= _LONGEST_ADDRESS:
-                yield Claim(url, origin, row)
+                yield Candidate(url, origin, row)

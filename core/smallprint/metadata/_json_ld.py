@@ -7,7 +7,7 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from smallprint.metadata._claims import Claim, clean
+from smallprint.metadata._candidates import Candidate, clean
 from smallprint.page import Page
 
 _LONGEST_SCRIPT = 1_000_000
@@ -88,17 +88,17 @@ class JsonLd:
         """Whether the page calls itself an article, a post or the like."""
         self._subjects = [entities[index] for _, index in ranked]
 
-    def claims(self, key: str) -> Iterator[Claim]:
+    def candidates(self, key: str) -> Iterator[Candidate]:
         """What each entity about the page says, the likeliest first. A list is joined."""
         for entity in self._subjects:
             if key in entity.facts and (texts := self._texts(entity.facts[key])):
-                yield Claim(clean(", ".join(texts)), "json-ld", entity.row)
+                yield Candidate(clean(", ".join(texts)), "json-ld", entity.row)
 
-    def names(self, *types: str) -> Iterator[Claim]:
+    def names(self, *types: str) -> Iterator[Candidate]:
         """The names of the entities of these types."""
         for entity in self._entities:
             if any(name in types for name in entity.types) and (texts := self._texts(entity.facts)):
-                yield Claim(texts[0], "json-ld", entity.row)
+                yield Candidate(texts[0], "json-ld", entity.row)
 
     def _texts(self, value: object) -> list[str]:
         texts = (self._text(item) for item in _listed(value)[:_MOST_VALUES])

@@ -27,14 +27,14 @@ _AFTER_NAME = re.compile(
     | \ ?(?:来源|來源|责任编辑|编辑|編輯|发布|發布|时间|時間|日期|发表于|浏览|阅读)""",
     _FLAGS,
 )
-_JOINT = re.compile(r" ?; ?|,? (?:and|&|und|et|y) |, ?|[、，]")
+_NAME_SEPARATOR = re.compile(r" ?; ?|,? (?:and|&|und|et|y) |, ?|[、，]")
 _ROLE = re.compile(
     r"""\b(?:editor|writer|reporter|correspondent|contributor|columnist|manager|director|founder
     |ceo|cto|president|officer|analyst|specialist|engineer|producer|head|lead|senior|expert)\b""",
     _FLAGS,
 )
 _DEGREE = re.compile(r"(?:[A-Z]\.?){2,6}(?:-[A-Z]+)?®?|Ph\.? ?D\.?|MSc|BSc|Esq\.?|Jr\.?|Sr\.?")
-_NOBODY = frozenset(
+_PLACEHOLDERS = frozenset(
     """admin administrator unknown anonymous user none null undefined default webmaster root guest
     member by the on follow about written posted published updated login register online offline
     http https mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday
@@ -73,7 +73,7 @@ def declared_names(text: str) -> str | None:
     if "; " in text and "," in text:
         # "Doe, Jane; Roe, Rick" needs its semicolons.
         return text
-    return _join(_JOINT.split(text))
+    return _join(_NAME_SEPARATOR.split(text))
 
 
 def shown_names(text: str) -> str | None:
@@ -84,7 +84,7 @@ def shown_names(text: str) -> str | None:
         text = text[: day[1]]
     if after := _AFTER_NAME.search(text):
         text = text[: after.start()]
-    return _join(_JOINT.split(text.strip(" ,.:@").removesuffix(" and")))
+    return _join(_NAME_SEPARATOR.split(text.strip(" ,.:@").removesuffix(" and")))
 
 
 def _join(parts: list[str]) -> str | None:
@@ -102,7 +102,7 @@ def _is_name(text: str) -> bool:
     return (
         1 < len(text) <= _LONGEST_NAME
         and text.count(" ") < _MOST_WORDS
-        and text.lower() not in _NOBODY
+        and text.lower() not in _PLACEHOLDERS
         and any(map(str.isalpha, text))
         and not _NOT_A_NAME.search(text)
     )

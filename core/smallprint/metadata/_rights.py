@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from smallprint.metadata._claims import Claim, clean
+from smallprint.metadata._candidates import Candidate, clean
 from smallprint.metadata._declared import Declared
 from smallprint.page import Page
 
@@ -23,9 +23,9 @@ _LONGEST_STATEMENT = 400
 _CLOSING_LINKS = 60
 
 
-def read_licences(page: Page, declared: Declared) -> Iterator[Claim]:
-    """The claims, best first. A page's own licence closes it; a picture's stands further up."""
-    yield from declared.json_ld.claims("license")
+def read_licences(page: Page, declared: Declared) -> Iterator[Candidate]:
+    """The candidates, best first. A page's own licence closes it; a picture's stands further up."""
+    yield from declared.json_ld.candidates("license")
     yield from declared.addresses("license", page.rows("link") + page.rows("a")[-_CLOSING_LINKS:])
     yield from declared.meta("dcterms.license", "dc.rights.license", "license")
     for line in reversed(page.lines):
@@ -33,4 +33,4 @@ def read_licences(page: Page, declared: Declared) -> Iterator[Claim]:
         if ("CC" in text or "Commons" in text) and len(text) <= _LONGEST_STATEMENT:
             name = _CREATIVE_COMMONS.search(text)
             if name and _GRANT.search(text) and not _PICTURE.search(text, 0, name.start()):
-                yield Claim(clean(name[0]), "text", line.block)
+                yield Candidate(clean(name[0]), "text", line.block)

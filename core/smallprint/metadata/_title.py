@@ -1,4 +1,4 @@
-"""Chooses the title: the visible headline where the page bears it out, else the declared one."""
+"""Chooses the title: the visible headline where a declared title agrees, else the declared one."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from smallprint.accounting import Scope
-from smallprint.metadata._claims import Claim, clean, first, likeness, words
+from smallprint.metadata._candidates import Candidate, clean, first, similarity, words
 from smallprint.metadata._declared import Declared
 from smallprint.metadata._site import PLACEHOLDERS, SEPARATOR, SiteNames, without_site
 from smallprint.page import Node, Page
@@ -18,35 +18,39 @@ _SHORTEST_PIECE = 11  # characters
 
 
 class Titles(NamedTuple):
-    claims: list[Claim]
+    candidates: list[Candidate]
     """The chosen title, then the others that the page gives."""
     headline: int
     """The row of the element that heads the content, or 0."""
-    sites: list[Claim]
+    sites: list[Candidate]
     """The site's name, if a title ends with it."""
 
 
 class _Heading(NamedTuple):
-    claim: Claim
-    likeness: float
+    candidate: Candidate
+    similarity: float
     """To the closest of the declared titles."""
     rank: float
 
 
 def read_titles(page: Page, scope: Scope | None, declared: Declared, site: SiteNames) -> Titles:
     written = [
-        *first(declared.json_ld.claims("headline")),
+        *first(declared.json_ld.candidates("headline")),
         *first(declared.meta("citation_title", "og:title", "twitter:title", "articletitle")),
         *first(_title_elements(page)),
     ]
-    stated = [_shorten(claim, site) for claim in written]
-    stated.sort(key=lambda claim: site.is_name(claim.value) or claim.value.lower() in PLACEHOLDERS)
-    known = [claim.value for claim in stated if not site.is_name(claim.value)]
+    stated = [_shorten(candidate, site) for candidate in written]
+    stated.sort(
+        key=lambda candidate: (
+            site.is_name(candidate.value) or candidate.value.lower() in PLACEHOLDERS
+        )
+    )
+    known = [candidate.value for candidate in stated if not site.is_name(candidate.value)]
     ending = _ending(written[-1]) if written else None
     headings = (
         heading
         for heading in _headings(page, scope, known, site)
-        if not (ending and heading.claim.value == ending.value and heading.likeness < _ALIKE)
+        if not (ending and heading.candidate.value == ending.value and heading.similarity < _ALIKE)
     )
     best = max(headings, key=lambda heading: heading.rank, default=None)
     sites = [ending] if ending and site.resembles(ending.value) else []
@@ -54,36 +58,38 @@ def read_titles(page: Page, scope: Scope | None, declared: Declared, site: SiteN
         return Titles(stated, _plain_headline(page, known), sites)
 
     # A shop's or a service's heading is often a slogan, while an article's is its title.
-    types = (claim.value for claim in declared.meta("og:type"))
+    types = (candidate.value for candidate in declared.meta("og:type"))
     enough = _RELATED if declared.json_ld.has_work or "article" in types else _ALIKE
     # A simple site gives all its pages one `title`.
-    may_be_shared = [claim.origin for claim in written] == ["title"] and not ending
-    if best.likeness >= enough or may_be_shared or not known:
-        return Titles([best.claim, *stated], best.claim.row, sites)
+    may_be_shared = [candidate.origin for candidate in written] == ["title"] and not ending
+    if best.similarity >= enough or may_be_shared or not known:
+        return Titles([best.candidate, *stated], best.candidate.row, sites)
     if declared.json_ld.has_work:
-        stated.append(best.claim)
-    heads = best.likeness >= _RELATED or (scope and _opens(page, scope, best.claim.row))
-    return Titles(stated, _plain_headline(page, known) or (best.claim.row if heads else 0), sites)
+        stated.append(best.candidate)
+    heads = best.similarity >= _RELATED or (scope and _opens(page, scope, best.candidate.row))
+    return Titles(
+        stated, _plain_headline(page, known) or (best.candidate.row if heads else 0), sites
+    )
 
 
-def _title_elements(page: Page) -> Iterator[Claim]:
+def _title_elements(page: Page) -> Iterator[Candidate]:
     nodes = page.nodes
     for row in page.rows("title")[:_MOST_HEADINGS]:
         in_drawing = nodes.tags[nodes.parents[row]] in ("svg", "symbol", "g", "path")
         if not in_drawing and (text := clean(page.node(row).raw_text)):
-            yield Claim(text, "title", row)
+            yield Candidate(text, "title", row)
 
 
-def _shorten(claim: Claim, site: SiteNames) -> Claim:
+def _shorten(candidate: Candidate, site: SiteNames) -> Candidate:
     """Only the `title` element is expected to name the site; elsewhere a dash is punctuation."""
-    pieces = SEPARATOR.split(claim.value)
-    has_site = site.resembles(pieces[-1]) or site.is_name(pieces[0]) or "|" in claim.value
-    if claim.origin == "title" or has_site:
-        return claim._replace(value=without_site(claim.value, site))
-    return claim
+    pieces = SEPARATOR.split(candidate.value)
+    has_site = site.resembles(pieces[-1]) or site.is_name(pieces[0]) or "|" in candidate.value
+    if candidate.origin == "title" or has_site:
+        return candidate._replace(value=without_site(candidate.value, site))
+    return candidate
 
 
-def _ending(title: Claim) -> Claim | None:
+def _ending(title: Candidate) -> Candidate | None:
     """The last of a title's several parts, which tends to name the site."""
     pieces = SEPARATOR.split(title.value)
     return title._replace(value=pieces[-1].strip()) if len(pieces) > 1 and pieces[-1] else None
@@ -92,33 +98,33 @@ def _ending(title: Claim) -> Claim | None:
 def _headings(
     page: Page, scope: Scope | None, known: list[str], site: SiteNames
 ) -> Iterator[_Heading]:
-    """Every `h1`; failing one that the declared titles bear out, lesser headings that they do."""
+    """Every `h1`; failing one that matches a declared title, lesser headings that they do."""
     wanted = [words(title) for title in known]
-    leads = {SEPARATOR.split(title)[0].casefold() for title in known}
+    first_parts = {SEPARATOR.split(title)[0].casefold() for title in known}
     for tag in ("h1", "h2", "h3"):
         best = 0.0
         for node in map(page.node, page.rows(tag)[:_MOST_HEADINGS]):
-            text = _heading_text(node, leads)
+            text = _heading_text(node, first_parts)
             if not (own := words(text)) or (known and site.is_name(text)):
                 continue
-            alike = max((likeness(own, other) for other in wanted), default=0.0)
-            alike = max(alike, _SAME * (text.casefold() in leads))
+            alike = max((similarity(own, other) for other in wanted), default=0.0)
+            alike = max(alike, _SAME * (text.casefold() in first_parts))
             inside = scope is not None and scope.overlaps(node)
             if tag == "h1" or alike >= _SAME or (inside and not known):
                 rank = alike + 0.1 * inside + 0.1 * (tag == "h1") - site.is_name(text)
-                yield _Heading(Claim(text, "heading", node.index), alike, rank)
+                yield _Heading(Candidate(text, "heading", node.index), alike, rank)
                 best = max(best, alike if known else 1.0)
         if best >= _ALIKE:
             return
 
 
-def _heading_text(node: Node, leads: set[str]) -> str:
+def _heading_text(node: Node, first_parts: set[str]) -> str:
     """A heading can also hold a badge, a date or a button, each in an element of its own."""
     pieces = node.page.atoms.prose[node.start : min(node.end, node.start + _MOST_PIECES)]
     text = clean("".join(pieces)).strip(_ANCHOR_SIGNS)
-    if len(pieces) > 1 and text.casefold() not in leads:
+    if len(pieces) > 1 and text.casefold() not in first_parts:
         for piece in map(clean, pieces):
-            if len(piece) >= _SHORTEST_PIECE and piece.casefold() in leads:
+            if len(piece) >= _SHORTEST_PIECE and piece.casefold() in first_parts:
                 return piece
     return text
 

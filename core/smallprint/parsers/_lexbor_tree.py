@@ -12,7 +12,7 @@ from lxml import etree
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from smallprint.base import Limits
-from smallprint.parsers._forecast import FORMATTING
+from smallprint.parsers._cost_estimate import FORMATTING
 from smallprint.parsers._storable import storable
 
 _NOT_IN_A_NAME = re.compile("[\x00-\x20&<>/\"'{\ufffe\uffff]")

@@ -120,8 +120,10 @@ def _find_overruns(roots: list[etree._Element], text: str) -> dict[etree._Elemen
     unmarked = _MARK.sub("\ufffd", text)
     marked = _parse(_CONTAINER_END.sub(lambda end: _MARKS[end[1].lower()] + end[0], unmarked)).roots
     own = _own_characters(marked)
-    twins = zip(containers, _elements(marked, *_CONTAINERS), strict=False)
-    return {element: own[twin] for element, twin in twins if twin in own}
+    pairs = zip(containers, _elements(marked, *_CONTAINERS), strict=False)
+    return {
+        element: own[marked_element] for element, marked_element in pairs if marked_element in own
+    }
 
 
 def _own_characters(roots: list[etree._Element]) -> dict[etree._Element, int]:

@@ -1,4 +1,4 @@
-"""The limits that must be checked on markup, because a parser would pay dearly before we could.
+"""The limits that must be checked on markup, because a parser would use too much time or memory first.
 
 A tree takes up to a hundred times the memory of its markup, and both parsers take quadratic time
 over the attributes of one element. The patterns follow the HTML tokenizer and never backtrack.
@@ -63,7 +63,7 @@ def _raw_text(rest_of_tag: str) -> str:
 
 
 @lru_cache(maxsize=4)
-def _modest_markup(most_attributes: int) -> re.Pattern[str]:
+def _markup_within_limit(most_attributes: int) -> re.Pattern[str]:
     """Matches a stretch of markup, and stops short of a tag with too many attributes."""
     rest = rf"(?>(?:{_ATTRIBUTE}){{0,{min(most_attributes, 2**30)}}})[\s/]*+(?:>|\Z)"
     plain = _PLAIN_TAG.replace("MOST", str(min(most_attributes, 8)))
@@ -73,8 +73,8 @@ def _modest_markup(most_attributes: int) -> re.Pattern[str]:
 
 
 def _check_each_element(text: str, limits: Limits) -> None:
-    modest, position = _modest_markup(limits.element_attributes), 0
-    while (match := modest.match(text, position)) and match.end() > position:
+    allowed, position = _markup_within_limit(limits.element_attributes), 0
+    while (match := allowed.match(text, position)) and match.end() > position:
         position = match.end()
     if position < len(text):
         limits.check("element_attributes", limits.element_attributes + 1)

@@ -20,7 +20,7 @@ class SelectolaxParser:
 
     def parse(self, text: str, url: str | None, limits: Limits) -> Page:
         # This module is imported at each start of the command, whichever parser is chosen.
-        from smallprint.parsers._forecast import risky_prefixes
+        from smallprint.parsers._cost_estimate import risky_prefixes
         from smallprint.parsers._lexbor_tree import build_tree
         from smallprint.parsers._markup import check_markup
 

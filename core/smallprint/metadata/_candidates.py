@@ -16,15 +16,15 @@ _UNPRINTABLE = re.compile(
 _WORD = re.compile(r"[^\W_]+")
 
 
-class Claim(NamedTuple):
+class Candidate(NamedTuple):
     value: str
     origin: str
     row: int
     """The element that states it, or 0."""
 
 
-def first(claims: Iterable[Claim]) -> list[Claim]:
-    return list(islice(claims, 1))
+def first(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return list(islice(candidates, 1))
 
 
 def clean(text: str, longest: int = LONGEST_VALUE) -> str:
@@ -41,7 +41,7 @@ def words(text: str) -> frozenset[str]:
     return frozenset(_WORD.findall(spaced.casefold()))
 
 
-def likeness(one: frozenset[str], other: frozenset[str]) -> float:
+def similarity(one: frozenset[str], other: frozenset[str]) -> float:
     """From 0 for no word in common to 1 for the same words."""
     return 2 * len(one & other) / (len(one) + len(other) or 1)
 

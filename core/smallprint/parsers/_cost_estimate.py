@@ -1,7 +1,7 @@
 """Finds where a page might become too costly for Lexbor, which has no limits and cannot be stopped.
 
 The standard's tree builder takes quadratic time on deep nesting, and it copies each unclosed
-formatting element into every later block. The forecast errs high and refuses no page for either:
+formatting element into every later block. The estimate errs high and refuses no page for either:
 it names a prefix that is still cheap to parse, and the real tree of that prefix decides.
 """
 

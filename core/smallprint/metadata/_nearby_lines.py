@@ -19,7 +19,7 @@ _ELSEWHERE = re.compile(
 )
 
 
-class Vicinity:
+class NearbyLines:
     """Short lines, by their place in `page.lines`, in the order in which to try them."""
 
     def __init__(self, page: Page, scope: Scope | None, headline: int, *, is_shop: bool) -> None:
