@@ -13,8 +13,7 @@ from benchmarks.content.shortening import shorten
 from smallprint import Limits
 from smallprint.parsers._lxml import LxmlParser
 from smallprint_scope.learned._arrays import Array
-from smallprint_scope.learned._evidence import Evidence, read_evidence
-from smallprint_scope.learned._model import KINDS
+from smallprint_scope.learned._inputs import KINDS, Inputs, read_inputs
 from smallprint_scope.learned._outline import Outline
 
 # With more, the model begins to take a forum's replies and a listing's cards for teasers.
@@ -26,7 +25,7 @@ class Example:
     site: str
     fold: int
     kind: int
-    evidence: Evidence
+    inputs: Inputs
     labels: Array
     repeats: int = 1
     """How often an epoch shows the page."""
@@ -39,7 +38,7 @@ class Example:
         Headings and other short lines count for a little more than their words, and a page with
         almost no content cannot outweigh the rest.
         """
-        worth = np.minimum(self.evidence.words, 400) + 1.5
+        worth = np.minimum(self.inputs.words, 400) + 1.5
         weights: Array = worth / ((worth * self.labels).sum() + 0.1 * worth.sum() + 20)
         return weights
 
@@ -50,12 +49,12 @@ def read_examples(sample: corpus.Sample, random: np.random.Generator) -> Iterato
     if not (lines := [line for line in page.lines if line.text]):
         return
     outline = Outline(page, lines)
-    evidence, labels = read_evidence(outline), label(outline.texts, sample.content)
+    inputs, labels = read_inputs(outline), label(outline.texts, sample.content)
     if not labels.any():
         return
     origin = corpus.site(sample.url), corpus.fold(sample.url), KINDS.index(sample.kind)
     # The smaller corpus has the Chinese pages.
-    yield Example(*origin, evidence, labels, repeats=2 if sample.corpus == corpus.MAGIC_HTML else 1)
+    yield Example(*origin, inputs, labels, repeats=2 if sample.corpus == corpus.MAGIC_HTML else 1)
     chosen = sample.kind == "article" and random.random() < _SHORTENED_SHARE
-    if chosen and (brief := shorten(outline, evidence.words, labels, random)):
-        yield Example(*origin, read_evidence(brief[0]), brief[1], is_original=False)
+    if chosen and (brief := shorten(outline, inputs.words, labels, random)):
+        yield Example(*origin, read_inputs(brief[0]), brief[1], is_original=False)

@@ -9,10 +9,10 @@ from scipy import optimize, sparse
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.content.examples import Example
-from smallprint_scope.learned._arrays import Array, running, sigmoid, spread
-from smallprint_scope.learned._evidence import MARKUP_ROLES, TEXT_ROLES, Bags
+from smallprint_scope.learned._arrays import Array, prefix_sums, range_sums, sigmoid
+from smallprint_scope.learned._inputs import KINDS, MARKUP_ROLES, TEXT_ROLES, Bags
 from smallprint_scope.learned._lexicon import Lexicon
-from smallprint_scope.learned._model import KINDS, Lexicons
+from smallprint_scope.learned._model import Lexicons
 from smallprint_scope.learned._tokens import SLOT_BITS
 
 # A word seen on fewer sites names a site, and says nothing of the next one.
@@ -23,8 +23,8 @@ _STEPS = 40
 
 def fit_lexicons(examples: Sequence[Example]) -> Lexicons:
     return Lexicons(
-        _fit_lines(examples, lambda e: e.evidence.markup, MARKUP_ROLES, _MARKUP_PENALTY),
-        _fit_lines(examples, lambda e: e.evidence.text, TEXT_ROLES, _TEXT_PENALTY),
+        _fit_lines(examples, lambda e: e.inputs.markup, len(MARKUP_ROLES), _MARKUP_PENALTY),
+        _fit_lines(examples, lambda e: e.inputs.text, len(TEXT_ROLES), _TEXT_PENALTY),
         _fit_genre(examples),
     )
 
@@ -66,8 +66,8 @@ def _fit_lines(
     def loss(flat: Array) -> tuple[float, Array]:
         table = flat[1:].reshape(-1, roles + 1).astype(np.float32)
         values = (words @ (table @ mixing)).ravel()[cells] * bags.strengths
-        logits = spread(bags.firsts, bags.stops, len(labels), values) + flat[0]
-        errors = running(weights * (sigmoid(logits) - labels))
+        logits = range_sums(bags.firsts, bags.stops, len(labels), values) + flat[0]
+        errors = prefix_sums(weights * (sigmoid(logits) - labels))
         by_use = (errors[bags.stops] - errors[bags.firsts]) * bags.strengths
         by_bag = np.bincount(cells, by_use, shape[0] * roles).reshape(-1, roles)
         slope = (words.T @ by_bag.astype(np.float32)) @ mixing.T + penalty * table
@@ -97,7 +97,7 @@ def _join(pages: Sequence[Bags], sizes: Sequence[int]) -> Bags:
 
 
 def _fit_genre(examples: Sequence[Example]) -> Lexicon:
-    slots = [example.evidence.genre for example in examples]
+    slots = [example.inputs.genre for example in examples]
     known, places = _vocabulary(examples, slots)
     sizes = np.array([len(own) for own in slots])
     rows = np.arange(len(slots)).repeat(sizes)

@@ -10,7 +10,7 @@ from itertools import chain
 import numpy as np
 
 from benchmarks.corpus import words
-from smallprint_scope.learned._arrays import Array, running
+from smallprint_scope.learned._arrays import Array, prefix_sums
 
 _SEED = 3  # words that must agree for a passage to be tried
 _MOST_OCCURRENCES = 30
@@ -19,17 +19,17 @@ _MOST_OCCURRENCES = 30
 def label(lines: Sequence[str], reference: str) -> Array:
     """The share of each line's words that the reference has.
 
-    Each word of the reference is spent once, on the longest passage that matches it, so a menu
+    Each word of the reference is used once, on the longest passage that matches it, so a menu
     entry that repeats a heading gets no credit.
     """
     split = [words(line) for line in lines]
     page, wanted = list(chain.from_iterable(split)), words(reference)
-    matched, spent = bytearray(len(page)), bytearray(len(wanted))
-    _tile(page, wanted, matched, spent)
-    bounds = running(np.array([len(line) for line in split])).astype(int)
-    shares = np.diff(running(np.frombuffer(matched, np.uint8))[bounds])
+    matched, used_up = bytearray(len(page)), bytearray(len(wanted))
+    _tile(page, wanted, matched, used_up)
+    bounds = prefix_sums(np.array([len(line) for line in split])).astype(int)
+    shares = np.diff(prefix_sums(np.frombuffer(matched, np.uint8))[bounds])
     shares /= np.maximum(np.diff(bounds), 1)
-    _match_short_lines(split, shares, wanted, spent)
+    _match_short_lines(split, shares, wanted, used_up)
     return shares
 
 
@@ -51,15 +51,15 @@ def _passages(page: list[str], wanted: list[str]) -> list[tuple[int, int, int]]:
     return found
 
 
-def _tile(page: list[str], wanted: list[str], matched: bytearray, spent: bytearray) -> None:
+def _tile(page: list[str], wanted: list[str], matched: bytearray, used_up: bytearray) -> None:
     queue = _passages(page, wanted)
     heapq.heapify(queue)
     while queue:
         negated, here, there = heapq.heappop(queue)
         length = -negated
-        ours, theirs = matched[here : here + length], spent[there : there + length]
+        ours, theirs = matched[here : here + length], used_up[there : there + length]
         if 1 not in ours and 1 not in theirs:
-            matched[here : here + length] = spent[there : there + length] = b"\1" * length
+            matched[here : here + length] = used_up[there : there + length] = b"\1" * length
         elif 0 in ours and 0 in theirs:
             offset = 0
             for free in bytes(map(max, ours, theirs)).split(b"\1"):
@@ -69,14 +69,14 @@ def _tile(page: list[str], wanted: list[str], matched: bytearray, spent: bytearr
 
 
 def _match_short_lines(
-    split: list[list[str]], shares: Array, wanted: list[str], spent: bytearray
+    split: list[list[str]], shares: Array, wanted: list[str], used_up: bytearray
 ) -> None:
     """Give the words left over to the lines that have them, those nearest the content first."""
     content = np.flatnonzero(shares > 0.5)
     if not len(content):
         return
     spare: dict[str, int] = defaultdict(int)
-    for word, used in zip(wanted, spent, strict=True):
+    for word, used in zip(wanted, used_up, strict=True):
         spare[word] += not used
     distances = np.abs(np.arange(len(split))[:, None] - content).min(axis=1)
     for line in np.argsort(distances, kind="stable"):

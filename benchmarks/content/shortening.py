@@ -18,7 +18,7 @@ _FEWEST_WORDS, _MOST_WORDS = 60, 500
 def shorten(
     outline: Outline, words: Array, labels: Array, random: np.random.Generator
 ) -> tuple[Outline, Array] | None:
-    """The page without the later part of its content, and its labels. This ruins `outline.page`."""
+    """The page without the end of its content, and its labels. This changes `outline.page`."""
     wanted = np.exp(random.uniform(np.log(_FEWEST_WORDS), np.log(_MOST_WORDS)))
     reached, content = (words * labels).cumsum(), np.flatnonzero(labels > 0.5)
     if reached[-1] < 1.5 * wanted or len(content) < 4:

@@ -16,7 +16,7 @@ from benchmarks import corpus
 from benchmarks.content.examples import Example, read_examples
 from benchmarks.content.first_stage import fit_lexicons
 from benchmarks.content.second_stage import Rows, fit_network
-from smallprint_scope.learned._context import describe
+from smallprint_scope.learned._features import FEATURES, Features
 from smallprint_scope.learned._model import BUILT_IN, Lexicons, Model
 
 SEED = 0
@@ -28,6 +28,7 @@ class Trainer:
     def __init__(self, samples: Iterable[corpus.Sample], seed: int = SEED) -> None:
         self._seed, random = seed, np.random.default_rng(seed)
         self.examples = [each for sample in samples for each in read_examples(sample, random)]
+        self.features = Features(FEATURES)
         self._lexicons: dict[frozenset[int], Lexicons] = {}
 
     def train(self, *, without: int | None = None) -> Model:
@@ -38,12 +39,12 @@ class Trainer:
             for example in self.examples:
                 if example.fold not in unseen:
                     pages += [self._rows(example, unseen)] * example.repeats
-            return Model(self._first_stage(unseen), fit_network(pages, self._seed))
+            return Model(self._first_stage(unseen), self.features, fit_network(pages, self._seed))
 
     def _rows(self, example: Example, unseen: frozenset[int]) -> Rows:
         """The second stage learns from scores of sites that the first has not seen, as in use."""
-        scores = self._first_stage(unseen | {example.fold}).score(example.evidence)
-        features = np.concatenate(list(describe(example.evidence, scores)))
+        scores = self._first_stage(unseen | {example.fold}).score(example.inputs)
+        features = np.concatenate(list(self.features.tables(example.inputs, scores)))
         return Rows(features, example.labels, example.weights)
 
     def _first_stage(self, unseen: frozenset[int]) -> Lexicons:

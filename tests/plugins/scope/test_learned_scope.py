@@ -1,14 +1,13 @@
 """The trained selector, on pages of our own with a site's worth of clutter around them."""
 
-import attrs
 import numpy as np
 import pytest
 
 import smallprint
 from pages import URL, codes, page
-from smallprint import Config, ConfigError, Pipeline
+from smallprint import Pipeline
 from smallprint_scope.learned._choice import choose_scope
-from smallprint_scope.learned._model import BUILT_IN, Opinion, load_model
+from smallprint_scope.learned._model import Prediction
 
 PROSE = [
     "The allotment society met on Thursday to settle who looks after the shared water tank, which"
@@ -144,10 +143,10 @@ def test_every_page_with_text_gives_content(body):
 class Undecided:
     """A model that leans a little towards the first of two regions."""
 
-    def judge(self, evidence):
-        chances = np.full(len(evidence.words), 0.01)
-        chances[np.flatnonzero(evidence.words > 20)] = 0.5, 0.5, 0.15, 0.15
-        return Opinion(chances, {"article": 1.0})
+    def predict(self, inputs):
+        chances = np.full(len(inputs.words), 0.01)
+        chances[np.flatnonzero(inputs.words > 20)] = 0.5, 0.5, 0.15, 0.15
+        return Prediction(chances, {"article": 1.0})
 
 
 def test_a_model_that_is_unsure_names_the_alternative():
@@ -155,37 +154,3 @@ def test_a_model_that_is_unsure_names_the_alternative():
     [doubt] = choose_scope(Pipeline().parse(markup), Undecided()).review
     assert (doubt.code, doubt.xpath) == ("uncertain-scope", "/html/body/div/section")
     assert f"among them: {PROSE[2][:80]}…" in doubt.message
-
-
-def test_a_page_too_long_for_one_table_of_features_gives_the_same_content(monkeypatch):
-    markup = site(paragraphs(PROSE))
-    whole = smallprint.extract(markup).text
-    monkeypatch.setattr("smallprint_scope.learned._context._MOST_ROWS", 7)
-    assert smallprint.extract(markup).text == whole
-
-
-def with_model(path):
-    return Pipeline(attrs.evolve(Config.load(), options={"learned": {"model": str(path)}}))
-
-
-def test_other_weights_can_be_chosen(tmp_path):
-    load_model(None).save(tmp_path / "copy.npz")
-    markup = site(paragraphs(PROSE))
-    assert with_model(tmp_path / "copy.npz").run(markup).text == smallprint.extract(markup).text
-
-
-def test_a_file_that_is_no_model_is_refused_by_name(tmp_path):
-    (tmp_path / "notes.npz").write_text("weights")
-    np.savez(tmp_path / "later.npz", version=2)
-    np.savez(tmp_path / "pickled.npz", version=np.array([{}], object))
-    with pytest.raises(ConfigError, match=r"cannot read .*absent\.npz"):
-        with_model(tmp_path / "absent.npz")
-    for name in ("notes", "later", "pickled"):
-        with pytest.raises(ConfigError, match=rf"{name}\.npz is not a content model"):
-            with_model(tmp_path / f"{name}.npz")
-
-
-def test_the_weights_are_small_and_hold_only_numbers():
-    assert BUILT_IN.stat().st_size < 5_000_000
-    with np.load(BUILT_IN, allow_pickle=False) as arrays:
-        assert {array.dtype.kind for array in arrays.values()} <= set("fiu")

@@ -15,20 +15,20 @@ def integers(values: Sequence[int]) -> Array:
     return np.fromiter(values, np.intp, len(values))
 
 
-def running(values: Array) -> Array:
+def prefix_sums(values: Array) -> Array:
     """Prefix sums along the first axis, so that `values[a:b]` adds up to `sums[b] - sums[a]`."""
     sums = np.zeros((len(values) + 1, *values.shape[1:]))
     np.add.accumulate(values, 0, np.float64, sums[1:])
     return sums
 
 
-def spread(firsts: Array, stops: Array, size: int, values: Array | None = None) -> Array:
+def range_sums(firsts: Array, stops: Array, size: int, values: Array | None = None) -> Array:
     """For each of `size` places, the sum of the values whose range `first:stop` covers it."""
     steps = np.bincount(firsts, values, size + 1) - np.bincount(stops, values, size + 1)
     return steps[:size].cumsum()
 
 
-def climb(parents: Array, wanted: Array) -> Array:
+def nearest_ancestor(parents: Array, wanted: Array) -> Array:
     """For each node, the nearest wanted one among itself and its ancestors, or else row 0."""
     found = np.where(wanted, np.arange(len(parents)), parents)
     while True:

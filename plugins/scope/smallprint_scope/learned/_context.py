@@ -1,20 +1,42 @@
-"""The second stage's input: each line's own facts, and sums over the lines around it."""
+"""The groups of features: each line's own facts, and summaries of the lines around it.
+
+A feature's name is stored with the weights. Never change what a name means: add a new one.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from smallprint_scope.learned._arrays import Array, climb, latest, running, sigmoid
-from smallprint_scope.learned._evidence import Evidence
+from smallprint_scope.learned._arrays import Array, latest, nearest_ancestor
+from smallprint_scope.learned._cues import TEXT_CUES
+from smallprint_scope.learned._inputs import FACTS, KINDS, MARKUP_ROLES, PEERS, TEXT_ROLES, Inputs
+from smallprint_scope.learned._summaries import (
+    LIKELY,
+    LINES,
+    PROSE,
+    SUMMARY,
+    WINDOW_SUMMARY,
+    WINDOWS,
+    WORDS,
+    Sums,
+    summary_columns,
+)
 
-# Windows of 2, 8 and 30 lines before a line, and after it.
-_FAR_EDGES, _NEAR_EDGES = np.array([-2, -8, -30, 3, 9, 31]), np.array([0, 0, 0, 1, 1, 1])
-_ANCESTOR_SHARES = (0.04, 0.2, 0.55)
-_PROSE_WORDS = 12
-_MOST_ROWS = 20_000
+_PAGE = (
+    *("likely", "prose", "markup_score", "text_score", "linked", "words", "lines", "headings"),
+    *("images", "near_copies", "content_topic", "opening_topic", "from_body", "has_summary"),
+)
+_POSITION = {"words": WORDS, "likely": LIKELY, "prose": PROSE, "lines": LINES}
+_NEIGHBOUR = ("markup_score", "text_score", "words", "linked", "is_heading")
+_HEADING_CUES = ("onward", "account", "sharing", "legal", "talk")
+_BEST = ("likely", "words", "share_of_words", "share_of_prose")
+_ARTICLE = ("share_of_words", "share_of_prose", "has_summary", "has_title")
+_SHARED = ("likely", "linked", "share_of_words")
+_DISTANCE = ("side", "lines_away", "words_away", *(f"shared_{x}" for x in _SHARED), "levels_away")
 
 
 class FirstScores(NamedTuple):
@@ -23,177 +45,206 @@ class FirstScores(NamedTuple):
     genre: Array
 
 
-def describe(evidence: Evidence, first: FirstScores) -> Iterator[Array]:
-    """Tables with one row for each line, and one column for each feature. Most pages need one."""
-    size, features = len(evidence.words), _features(evidence, first)
-    if size > _MOST_ROWS:
-        # At full precision, the features of a page at the limit of nodes would take gigabytes.
-        features = (block.astype(np.float16) for block in features)
-    blocks = [block if block.ndim > 1 else block[:, None] for block in features]
-    width = sum(block.shape[1] for block in blocks)
-    for start in range(0, size, _MOST_ROWS):
-        table, column = np.empty((min(size - start, _MOST_ROWS), width), np.float32), 0
-        for block in blocks:
-            rows = block[start : start + _MOST_ROWS] if len(block) > 1 else block
-            table[:, column : column + block.shape[1]] = rows
-            column += block.shape[1]
-        yield table
-
-
-def find_headline(evidence: Evidence, likely: Array) -> int:
+def find_headline(inputs: Inputs, likely: Array) -> int:
     """The line that is most like the page's headline."""
-    facts, ranks = evidence.facts, evidence.ranks
-    looks = facts["is title"] + (ranks == 1) * 0.7 + (ranks > 0) * 0.2
-    return int(np.argmax(looks + 0.5 * likely - 0.3 * facts["linked"]))
+    facts, ranks = inputs.facts, inputs.ranks
+    scores = facts["is_title"] + (ranks == 1) * 0.7 + (ranks > 0) * 0.2
+    return int(np.argmax(scores + 0.5 * likely - 0.3 * facts["linked"]))
 
 
-class _Sums:
-    """Summarises any range or group of lines by its size and its share of likely content."""
+class Context:
+    """What several groups need, each part computed when the first of them asks."""
 
-    def __init__(self, evidence: Evidence, markup: Array, text: Array) -> None:
-        facts, words = evidence.facts, evidence.words + 0.5
-        self.likely = sigmoid(0.6 * (markup + text))
-        self.prose = (words > _PROSE_WORDS) * (1 - facts["linked"]) * (0.5 + facts["sentence"] / 2)
-        self.topical = _topical(evidence, self.likely)
-        by_word = (self.likely, self.prose, sigmoid(markup), sigmoid(text), facts["linked"])
-        by_line = (evidence.ranks > 0, facts["objects"][:, 0], facts["near copies"] > 0)
-        wording = (*self.topical.T, facts["from body"], facts["sentence"])
-        self.columns = np.column_stack(
-            [
-                *(words, *(words * share for share in by_word)),
-                *(np.ones(len(words)), *by_line),
-                *(words * share for share in wording),
-                *(facts["is summary"] * facts["from summary"], facts["is title"] ** 2),
-            ]
-        )
-        self.running = running(self.columns)
-        self.total = self.running[-1] + 1e-6
+    def __init__(self, inputs: Inputs, first: FirstScores) -> None:
+        self.inputs, self.first = inputs, first
+        self.markup, self.text = first.markup.sum(axis=1), first.text.sum(axis=1)
+        self.sums = Sums(inputs, self.markup, self.text)
+        self.lines = np.arange(len(self.markup))
 
-    def windows(self) -> Array:
-        """For each line, a short summary of each of the windows before and after it."""
-        lines, totals = np.arange(len(self.likely))[:, None], self.running[:, :6].copy()
-        sums = abs(totals.take(lines + _FAR_EDGES, 0, mode="clip") - totals[lines + _NEAR_EDGES])
-        sums = sums.astype(np.float32)
-        summary = sums / (sums[..., :1] + 1e-6)
-        summary[..., 0] = np.log1p(sums[..., 0])
-        flat: Array = summary.reshape(len(lines), -1)
-        return flat
+    @cached_property
+    def totals(self) -> Array:
+        """The sums over each container."""
+        totals: Array = self.sums.prefix[self.inputs.stops] - self.sums.prefix[self.inputs.firsts]
+        return totals
 
-    def among(self, groups: Array) -> Array:
-        width = self.columns.shape[1]
-        cells = (groups * width)[:, None] + np.arange(width)
-        sums = np.bincount(cells.ravel(), self.columns.ravel()).reshape(-1, width)
-        return self.summarise(sums).take(groups, 0)
+    @cached_property
+    def summaries(self) -> Array:
+        return self.sums.summarise(self.totals)
 
-    def summarise(self, sums: Array) -> Array:
-        summary = np.empty((len(sums), 19), np.float32)
-        summary[:, :5] = sums[:, 1:6] / (sums[:, :1] + 1e-6)
-        summary[:, 5:7] = np.log1p(np.abs(sums[:, 0:7:6]))
-        summary[:, 7:10] = np.sqrt(np.abs(sums[:, :3] / self.total[:3]))
-        summary[:, 10:13] = sums[:, 7:10] / (sums[:, 6:7] + 1e-6)
-        summary[:, 13:17] = sums[:, 10:14] / (sums[:, :1] + 1e-6)
-        summary[:, 17:] = np.minimum(sums[:, 14:], 1)
-        return summary
+    @cached_property
+    def headline(self) -> int:
+        return find_headline(self.inputs, self.sums.likely)
+
+    def distance(self, first: int, stop: int) -> Iterator[Array]:
+        """How far each line is from the lines `first:stop`, in the text and in the tree."""
+        inputs, lines, words = self.inputs, self.lines, self.sums.prefix[:, WORDS]
+        offsets = lines - np.minimum(np.maximum(lines, first), stop - 1)
+        yield np.sign(offsets)
+        yield np.log1p(np.abs(offsets))
+        yield np.log1p(np.abs(words[lines - offsets] - words[:-1]))
+        common = (inputs.firsts <= first) & (inputs.stops >= stop)
+        shared = nearest_ancestor(inputs.parents, common)[inputs.containers]
+        yield self.summaries[:, summary_columns(_SHARED)][shared]
+        yield np.log1p(common.sum() - common.cumsum()[shared])
 
 
-def _topical(evidence: Evidence, likely: Array) -> Array:
-    """How much of each line's vocabulary recurs in the likely content, and in the opening."""
-    facts, owners, size = evidence.facts, evidence.topic_owners, len(likely)
-    counts = np.bincount(owners, minlength=size) + 2
-    opening = facts["is title"] ** 2 + facts["is summary"] * facts["from summary"]
-    columns = []
-    for weights, scale in ((likely, 0.5), (opening, 3)):
-        own = weights[owners]
-        elsewhere = np.bincount(evidence.topics, own)[evidence.topics] - own
-        columns.append(np.bincount(owners, np.minimum(elsewhere * scale, 1), size) / counts)
-    return np.column_stack(columns)
+def _fact(name: str, context: Context) -> Iterator[Array]:
+    yield context.inputs.facts[name]
 
 
-def _features(evidence: Evidence, first: FirstScores) -> Iterator[Array]:
-    markup, text = first.markup.sum(axis=1), first.text.sum(axis=1)
-    sums, size, facts = _Sums(evidence, markup, text), len(markup), evidence.facts
-    lines = np.arange(size)
-    centre = (markup * sums.columns[:, 1]).sum() / sums.total[1]
-    yield from facts.values()
-    yield from (first.markup, first.text, markup, text, markup - centre, sums.likely)
-    yield sums.topical
-    yield first.genre[None]
-    yield sums.summarise(sums.total[None])[:, [0, 1, 2, 3, 4, 5, 6, 10, 11, 12, 13, 14, 15, 17]]
-    yield sums.running[:-1, [0, 1, 2, 6]] / sums.total[[0, 1, 2, 6]]
-
-    own = np.column_stack([markup, text, facts["words"], facts["linked"], evidence.ranks > 0])
-    yield from (own.take(lines + step, axis=0, mode="clip") for step in (-1, 1))
-    yield sums.windows()
-    yield from map(sums.among, evidence.peers)
-    yield from _sections(evidence, sums, text)
-    yield from _ancestors(evidence, sums)
+def _scores(context: Context) -> Iterator[Array]:
+    first, markup, sums = context.first, context.markup, context.sums
+    centre = (markup * sums.columns[:, LIKELY]).sum() / sums.total[LIKELY]
+    yield from (first.markup, first.text, markup, context.text, markup - centre, sums.likely)
 
 
-def _sections(evidence: Evidence, sums: _Sums, text: Array) -> Iterator[Array]:
-    """The lines under the same heading, and that heading."""
-    is_heading = evidence.ranks > 0
-    heading = np.maximum(latest(is_heading), 0)
-    yield sums.among(is_heading.cumsum())
-    yield from (text[heading], evidence.ranks[heading], evidence.facts["linked"][heading])
-    yield evidence.facts["text cues"][heading, 3:8]
-    yield np.log1p(np.arange(len(text)) - heading)
+def _topic(context: Context) -> Iterator[Array]:
+    yield context.sums.topical
 
 
-def _ancestors(evidence: Evidence, sums: _Sums) -> Iterator[Array]:
-    firsts, stops, parents, homes = (
-        evidence.firsts,
-        evidence.stops,
-        evidence.parents,
-        evidence.homes,
-    )
-    totals = sums.running[stops] - sums.running[firsts]
-    summaries, shares = sums.summarise(totals), totals[:, 0] / sums.total[0]
-    before = sums.running[:-1, 0]
-    growing = (climb(parents, shares > least)[homes] for least in _ANCESTOR_SHARES)
-    for around in (homes, parents[homes], parents[parents[homes]], *growing):
-        yield summaries.take(around, 0)
-        yield (before - sums.running[firsts[around], 0]) / (totals[around, 0] + 1e-6)
-
-    # The container that would score best if it were the content, by two opinions.
-    for column in (1, 2):
-        best = np.argmax(totals[:, column] / (totals[:, 0] + sums.total[column]))
-        yield from _bearing(evidence, sums, summaries, firsts[best], stops[best])
-        yield summaries[best][None, [0, 5, 7, 9]]
-    yield from _openings(evidence, sums, summaries)
-    # The container with the most prose in lines of its own.
-    densest = np.argmax(np.bincount(homes, sums.columns[:, 2] * sums.likely, len(firsts)))
-    yield from _bearing(evidence, sums, summaries, firsts[densest], stops[densest])
-    yield homes == densest
+def _kind(context: Context) -> Iterator[Array]:
+    yield context.first.genre[None]
 
 
-def _openings(evidence: Evidence, sums: _Sums, summaries: Array) -> Iterator[Array]:
-    """Each line's relation to the headline and to the first paragraph."""
-    facts, homes = evidence.facts, evidence.homes
-    title = find_headline(evidence, sums.likely)
-    yield from _bearing(evidence, sums, summaries, title, title + 1)
-    article = climb(evidence.parents, evidence.articles)[homes]
-    yield from (article == article[title], article[title : title + 1] > 0)
-    yield summaries[:, [7, 9, 17, 18]][article]
-
-    after = np.arange(len(homes)) - title
-    ledes = facts["is summary"] * facts["from summary"] * (0.3 + sums.likely)
-    ledes += 0.05 * sums.prose * sums.likely * (after > 0) / (1 + 0.2 * abs(after))
-    lede = int(np.argmax(ledes))
-    yield from _bearing(evidence, sums, summaries, lede, lede + 1)
-    yield ledes[lede : lede + 1]
-    yield from (peers == peers[lede] for peers in (*evidence.peers, homes))
+def _page(context: Context) -> Iterator[Array]:
+    yield context.sums.summarise(context.sums.total[None])[:, summary_columns(_PAGE)]
 
 
-def _bearing(
-    evidence: Evidence, sums: _Sums, summaries: Array, first: int, stop: int
-) -> Iterator[Array]:
-    """How far each line is from the lines `first:stop`, in the text and in the tree."""
-    lines = np.arange(len(evidence.words))
-    offsets = lines - np.minimum(np.maximum(lines, first), stop - 1)
-    yield np.sign(offsets)
-    yield np.log1p(np.abs(offsets))
-    yield np.log1p(np.abs(sums.running[lines - offsets, 0] - sums.running[:-1, 0]))
-    common = (evidence.firsts <= first) & (evidence.stops >= stop)
-    meeting = climb(evidence.parents, common)[evidence.homes]
-    yield summaries[:, [0, 4, 7]][meeting]
-    yield np.log1p(common.sum() - common.cumsum()[meeting])
+def _position(context: Context) -> Iterator[Array]:
+    columns = list(_POSITION.values())
+    yield context.sums.prefix[:-1, columns] / context.sums.total[columns]
+
+
+def _neighbour(step: int, context: Context) -> Iterator[Array]:
+    facts, is_heading = context.inputs.facts, context.inputs.ranks > 0
+    own = [context.markup, context.text, facts["words"], facts["linked"], is_heading]
+    yield np.column_stack(own).take(context.lines + step, axis=0, mode="clip")
+
+
+def _windows(context: Context) -> Iterator[Array]:
+    yield context.sums.windows()
+
+
+def _peers(name: str, context: Context) -> Iterator[Array]:
+    yield context.sums.among(context.inputs.peers[PEERS.index(name)])
+
+
+def _section(context: Context) -> Iterator[Array]:
+    """The lines under the same heading."""
+    yield context.sums.among((context.inputs.ranks > 0).cumsum())
+
+
+def _heading(context: Context) -> Iterator[Array]:
+    """The heading above the line."""
+    ranks, facts = context.inputs.ranks, context.inputs.facts
+    heading = np.maximum(latest(ranks > 0), 0)
+    yield from (context.text[heading], ranks[heading], facts["linked"][heading])
+    yield facts["text_cue"][:, TEXT_CUES.columns(_HEADING_CUES)][heading]
+    yield np.log1p(context.lines - heading)
+
+
+def _ancestor(levels: int, context: Context) -> Iterator[Array]:
+    around = context.inputs.containers
+    for _ in range(levels):
+        around = context.inputs.parents[around]
+    return _within(around, context)
+
+
+def _region(least_share: float, context: Context) -> Iterator[Array]:
+    """The nearest container that has this share of the page's words."""
+    inputs, shares = context.inputs, context.totals[:, WORDS] / context.sums.total[WORDS]
+    regions = nearest_ancestor(inputs.parents, shares > least_share)
+    return _within(regions[inputs.containers], context)
+
+
+def _within(around: Array, context: Context) -> Iterator[Array]:
+    words = context.sums.prefix[:, WORDS]
+    yield context.summaries.take(around, 0)
+    before = words[:-1] - words[context.inputs.firsts[around]]
+    yield before / (context.totals[around, WORDS] + 1e-6)
+
+
+def _best(column: int, context: Context) -> Iterator[Array]:
+    """The container that would score best if this column counted the content's words."""
+    totals = context.totals
+    best = np.argmax(totals[:, column] / (totals[:, WORDS] + context.sums.total[column]))
+    yield from context.distance(context.inputs.firsts[best], context.inputs.stops[best])
+    yield context.summaries[best][None, summary_columns(_BEST)]
+
+
+def _headline(context: Context) -> Iterator[Array]:
+    return context.distance(context.headline, context.headline + 1)
+
+
+def _article(context: Context) -> Iterator[Array]:
+    """The nearest `article` element."""
+    inputs, headline = context.inputs, context.headline
+    article = nearest_ancestor(inputs.parents, inputs.articles)[inputs.containers]
+    yield from (article == article[headline], article[headline : headline + 1] > 0)
+    yield context.summaries[:, summary_columns(_ARTICLE)][article]
+
+
+def _lead(context: Context) -> Iterator[Array]:
+    """The first paragraph."""
+    inputs, sums, after = context.inputs, context.sums, context.lines - context.headline
+    scores = inputs.facts["is_summary"] * inputs.facts["from_summary"] * (0.3 + sums.likely)
+    scores += 0.05 * sums.prose * sums.likely * (after > 0) / (1 + 0.2 * abs(after))
+    lead = int(np.argmax(scores))
+    yield from context.distance(lead, lead + 1)
+    yield scores[lead : lead + 1]
+    yield from (groups == groups[lead] for groups in (*inputs.peers, inputs.containers))
+
+
+def _densest(context: Context) -> Iterator[Array]:
+    """The container with the most prose in lines of its own."""
+    inputs, prose = context.inputs, context.sums.columns[:, PROSE] * context.sums.likely
+    densest = np.argmax(np.bincount(inputs.containers, prose, len(inputs.firsts)))
+    yield from context.distance(inputs.firsts[densest], inputs.stops[densest])
+    yield inputs.containers == densest
+
+
+class Group(NamedTuple):
+    names: tuple[str, ...]
+    compute: Callable[[Context], Iterable[Array]]
+    """Blocks of columns, in the order of the names. A block with one row holds for every line."""
+
+
+def _groups(*rows: tuple[str, Sequence[str], Callable[[Context], Iterable[Array]]]) -> list[Group]:
+    return [
+        Group(tuple(f"{name}.{column}" for column in columns) or (name,), compute)
+        for name, columns, compute in rows
+    ]
+
+
+_SCORES = (
+    *(f"markup_{role}" for role in MARKUP_ROLES),
+    *(f"text_{role}" for role in TEXT_ROLES),
+    *("markup", "text", "markup_centred", "likely"),
+)
+_WITHIN = (*SUMMARY, "position")
+GROUPS = _groups(
+    *((name, columns, partial(_fact, name)) for name, columns in FACTS.items()),
+    ("score", _SCORES, _scores),
+    ("topic", ("content", "opening"), _topic),
+    ("kind", KINDS, _kind),
+    ("page", _PAGE, _page),
+    ("position", tuple(_POSITION), _position),
+    ("previous", _NEIGHBOUR, partial(_neighbour, -1)),
+    ("next", _NEIGHBOUR, partial(_neighbour, 1)),
+    ("window", [f"{window}.{name}" for window in WINDOWS for name in WINDOW_SUMMARY], _windows),
+    *((name, SUMMARY, partial(_peers, name)) for name in PEERS),
+    ("section", SUMMARY, _section),
+    ("heading", ("text_score", "level", "linked", *_HEADING_CUES, "lines_away"), _heading),
+    ("container", _WITHIN, partial(_ancestor, 0)),
+    ("parent", _WITHIN, partial(_ancestor, 1)),
+    ("grandparent", _WITHIN, partial(_ancestor, 2)),
+    ("small_region", _WITHIN, partial(_region, 0.04)),
+    ("medium_region", _WITHIN, partial(_region, 0.2)),
+    ("large_region", _WITHIN, partial(_region, 0.55)),
+    ("best_by_score", (*_DISTANCE, *_BEST), partial(_best, LIKELY)),
+    ("best_by_prose", (*_DISTANCE, *_BEST), partial(_best, PROSE)),
+    ("headline", _DISTANCE, _headline),
+    ("article", ("has_headline", "headline_in_any", *_ARTICLE), _article),
+    ("lead", (*_DISTANCE, "score", *PEERS, "same_container"), _lead),
+    ("densest", (*_DISTANCE, "same_container"), _densest),
+)

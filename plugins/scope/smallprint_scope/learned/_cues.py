@@ -1,11 +1,12 @@
 """Words grouped by what they hint at. The model learns each group's worth, so none is a rule.
 
-A group lets a rare word, or a word of another language, borrow from the common ones beside it.
+A group gives a rare word, or a word of another language, the weight of the common ones beside it.
+The groups' names are those of features, so trained weights depend on them.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -86,8 +87,8 @@ class Cues:
             tokens = tokenize(words.split())
             self._table[slots(tokens.hashes[tokens.counts.cumsum() - 1])] = number
 
-    def columns(self, names: str) -> list[int]:
-        return [self.names.index(name) for name in names.split()]
+    def columns(self, names: Iterable[str]) -> list[int]:
+        return [self.names.index(name) for name in names]
 
     def count(self, places: Array, owners: Array, size: int) -> Array:
         """How many words of each group each of `size` owners has."""

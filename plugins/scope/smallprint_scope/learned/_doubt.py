@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from smallprint import ReviewItem
-from smallprint_scope.learned._arrays import Array, running
+from smallprint_scope.learned._arrays import Array, prefix_sums
 from smallprint_scope.learned._outline import Outline
 
 _CODE = "uncertain-scope"
@@ -38,7 +38,7 @@ def doubts(
 def _alternatives(outline: Outline, left_out: Array, chances: Array) -> Iterator[int]:
     """Separate elements that hold the most of the likely text that was left out."""
     firsts, stops = outline.firsts, outline.stops
-    likely, words = running(left_out * chances), running(left_out)
+    likely, words = prefix_sums(left_out * chances), prefix_sums(left_out)
     sizes = words[stops] - words[firsts]
     scores = (likely[stops] - likely[firsts]) / (sizes + 2 * likely[-1] + 1)
     scores[(sizes < _FEWEST_WORDS) | outline.implied] = 0

@@ -7,8 +7,8 @@ from functools import cached_property
 import attrs
 import numpy as np
 
-from smallprint_scope.learned._arrays import Array, spread
-from smallprint_scope.learned._evidence import Bags
+from smallprint_scope.learned._arrays import Array, range_sums
+from smallprint_scope.learned._inputs import Bags
 from smallprint_scope.learned._tokens import SLOT_BITS
 
 
@@ -33,14 +33,14 @@ class Lexicon:
         return np.ascontiguousarray(np.pad(self.weights.T, ((0, 0), (1, 0))), np.float32)
 
     def score_lines(self, bags: Bags, size: int) -> Array:
-        """For each line and role, the summed weight of the bags that speak for the line."""
+        """For each line and role, the summed weight of the bags that apply to the line."""
         rows, count = self._rows[bags.slots], len(bags.scales)
         known = np.flatnonzero(rows)
         owners, weights = bags.owners[known], self._columns.take(rows[known], 1)
         sums = np.array([np.bincount(owners, role, count) for role in weights])
         values = sums[bags.roles, bags.used] * bags.scales[bags.used] * bags.strengths
         offsets, roles = bags.roles * (size + 1), len(sums)
-        scores = spread(offsets + bags.firsts, offsets + bags.stops, roles * (size + 1), values)
+        scores = range_sums(offsets + bags.firsts, offsets + bags.stops, roles * (size + 1), values)
         shifted: Array = scores.reshape(roles, -1)[:, :size].T + self.bias / roles
         return shifted
 

@@ -8,7 +8,7 @@ from itertools import repeat
 import numpy as np
 
 from smallprint import Line, Page
-from smallprint_scope.learned._arrays import Array, integers, spread
+from smallprint_scope.learned._arrays import Array, integers, range_sums
 
 _TAGS = """h1 h2 h3 h4 h5 h6 p li dt dd td th tr pre blockquote figcaption caption summary option
 ul ol dl table figure details form nav header footer aside article main section div dialog select a
@@ -53,5 +53,5 @@ class Outline:
 
     def inside(self, rows: Array) -> Array:
         """Whether each line is touched by any of these nodes."""
-        touched: Array = spread(self.firsts[rows], self.stops[rows], self.size) > 0
+        touched: Array = range_sums(self.firsts[rows], self.stops[rows], self.size) > 0
         return touched

@@ -52,7 +52,7 @@ class Tokens(NamedTuple):
     hashes: Array
     owners: Array
     """The string that each word is in."""
-    telling: Array
+    topical: Array
     """Whether each word is long enough to tell a topic."""
     counts: Array
     """The number of words in each string."""
@@ -75,19 +75,19 @@ def tokenize(strings: Sequence[str], *, names: bool = False) -> Tokens:
     if names:
         before[1:] *= (kinds[1:] != UPPER) | (kinds[:-1] != LOWER)
     starts = np.flatnonzero(inside & (unspaced | (before == 0)))
-    pairs = scramble(letters + (before << 16)) * inside
+    pairs = hash32(letters + (before << 16)) * inside
     hashes = np.add.reduceat(pairs, starts, dtype=np.uint32)
 
     bounds = np.zeros(len(strings) + 1, np.intp)
     np.cumsum(np.fromiter(map(len, strings), np.intp, len(strings)) + 1, out=bounds[1:])
     edges = starts.searchsorted(bounds)
     counts = edges[1:] - edges[:-1]
-    telling = unspaced[starts]
-    telling[:-1] |= starts[1:] - starts[:-1] > 5
-    return Tokens(hashes, np.arange(len(strings)).repeat(counts), telling, counts, kinds, bounds)
+    topical = unspaced[starts]
+    topical[:-1] |= starts[1:] - starts[:-1] > 5
+    return Tokens(hashes, np.arange(len(strings)).repeat(counts), topical, counts, kinds, bounds)
 
 
-def scramble(values: Array) -> Array:
+def hash32(values: Array) -> Array:
     """A 32-bit hash of each value, the same on every platform and in every run."""
     mixed: Array = values.astype(np.uint32) * np.uint32(0x9E3779B1)
     mixed ^= mixed >> 15
@@ -105,4 +105,4 @@ def slots(hashes: Array) -> Array:
 def digests(tokens: Tokens) -> Array:
     """One hash for each string, which ignores case, punctuation and the value of digits."""
     sums = np.bincount(tokens.owners, tokens.hashes, len(tokens.counts))
-    return scramble(sums.astype(np.int64))
+    return hash32(sums.astype(np.int64))

@@ -12,7 +12,7 @@ import numpy as np
 
 from smallprint import Page
 from smallprint_scope.learned._arrays import Array, first_alike
-from smallprint_scope.learned._tokens import Tokens, digests, scramble, tokenize
+from smallprint_scope.learned._tokens import Tokens, digests, hash32, tokenize
 
 BUCKETS = 1 << 16
 _SCHEMA_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"(\w{1,40})"')
@@ -57,7 +57,7 @@ def read_declared(page: Page) -> Declared:
 
 def _pairs(hashes: Array) -> Array:
     """A bucket for each word together with the one before it."""
-    mixed = scramble(hashes)
+    mixed = hash32(hashes)
     mixed[1:] += hashes[:-1]
     return (mixed >> 16).astype(np.intp)
 
@@ -68,13 +68,13 @@ def find_originals(texts: tuple[str, ...]) -> Array:
     return np.fromiter(map(seen.setdefault, texts, range(len(texts))), np.intp, len(texts))
 
 
-def echoes(originals: Array, tokens: Tokens, declared: Declared) -> dict[str, Array]:
+def similarities(originals: Array, tokens: Tokens, declared: Declared) -> dict[str, Array]:
     size = len(originals)
     alike = first_alike(digests(tokens))
     facts = {
         "copies": np.log(np.bincount(originals)[originals]),
         "copy": originals != np.arange(size),
-        "near copies": np.log(np.bincount(alike)[alike]),
+        "near_copies": np.log(np.bincount(alike)[alike]),
     }
     singles, pairs = (tokens.hashes >> 16).astype(np.intp), _pairs(tokens.hashes)
     for name, found, known in (
@@ -85,7 +85,7 @@ def echoes(originals: Array, tokens: Tokens, declared: Declared) -> dict[str, Ar
         table = np.zeros(BUCKETS, bool)
         table[known] = True
         shared = np.bincount(tokens.owners[table[found]], minlength=size)
-        facts[f"from {name}"] = shared / np.maximum(tokens.counts, 1)
-        facts[f"is {name}"] = np.minimum(shared / max(len(known), 1), 1)
-    facts["is title"] *= facts["from title"]
+        facts[f"from_{name}"] = shared / np.maximum(tokens.counts, 1)
+        facts[f"is_{name}"] = np.minimum(shared / max(len(known), 1), 1)
+    facts["is_title"] *= facts["from_title"]
     return facts

@@ -6,16 +6,21 @@ import re
 
 import numpy as np
 
-from smallprint_scope.learned._arrays import Array, latest, running, spread
+from smallprint_scope.learned._arrays import Array, latest, prefix_sums, range_sums
 from smallprint_scope.learned._context import find_headline
 from smallprint_scope.learned._cues import MARKUP_CUES
-from smallprint_scope.learned._evidence import Evidence
+from smallprint_scope.learned._inputs import FACTS, Inputs
 from smallprint_scope.learned._outline import Outline, tag_table
 
 _WHOLE, _PART = tag_table("table ul ol dl blockquote figure"), tag_table("li td th dt dd")
 _FIGURE, _PRE, _LANDMARK = tag_table("figure"), tag_table("pre"), tag_table("article main")
-_FURNITURE = MARKUP_CUES.columns("navigation trail side comment related sharing offer overlay")
-_CLUTTER = MARKUP_CUES.columns("navigation trail comment related sharing offer advert overlay")
+_FURNITURE = MARKUP_CUES.columns(
+    "navigation trail side comment related sharing offer overlay".split()
+)
+_CLUTTER = MARKUP_CUES.columns(
+    "navigation trail comment related sharing offer advert overlay".split()
+)
+_OPEN_ENDINGS = [FACTS["ending"].index(name) for name in ("colon", "question")]
 _SOURCES = re.compile(
     r"(?:sources?|references|citations|bibliography|works cited|quellen|fuentes|références"
     r"|[参參]考(?:[资資]料|文[献獻]|链接|来源)?|(?:[资資]料)?[来來]源|出典) ?[:：]?",
@@ -30,40 +35,40 @@ _FEW_OUTSIDE = 8  # lines
 _IN_GAP, _IN_FLOW, _CAPTION, _HEADING = 0.2, 0.02, 0.03, 0.05
 
 
-class Draft:
+class Selection:
     """The lines chosen so far, in `kept`."""
 
-    def __init__(self, outline: Outline, evidence: Evidence, chances: Array, cutoff: float) -> None:
-        self.outline, self.evidence, self.chances, self.cutoff = outline, evidence, chances, cutoff
+    def __init__(self, outline: Outline, inputs: Inputs, chances: Array, cutoff: float) -> None:
+        self.outline, self.inputs, self.chances, self.cutoff = outline, inputs, chances, cutoff
         self.kept: Array = chances >= cutoff
-        self._words = evidence.words + 1
-        self._linked = evidence.facts["linked"] > 0.6
+        self._words = inputs.words + 1
+        self._linked = inputs.facts["linked"] > 0.6
         self._tags = outline.tags[outline.blocks]
 
-    def mend(self) -> Array:
-        self._settle_structures()
-        self._bridge()
+    def complete(self) -> Array:
+        self._keep_structures_whole()
+        self._fill_gaps()
         self._drop_copies()
         self._add_sources()
-        self._settle_headings()
+        self._match_headings_to_sections()
         self._add_headline()
         self._trust_bare_page()
         return self.kept if self.kept.any() else self.chances >= self.cutoff
 
-    def _settle_structures(self) -> None:
+    def _keep_structures_whole(self) -> None:
         """A table, list, quotation or figure is kept or left as one."""
         outline = self.outline
         rows, parts = outline.having(_WHOLE), outline.having(_PART)
         firsts, stops = outline.firsts[rows], outline.stops[rows]
         parts = parts[outline.stops[parts] > outline.firsts[parts]]
-        counts = running(np.bincount(outline.firsts[parts], minlength=outline.size))
+        counts = prefix_sums(np.bincount(outline.firsts[parts], minlength=outline.size))
         # Longer items are posts, cards or a page's layout, whose lines are judged one by one.
         simple = stops - firsts <= 1.5 * (counts[stops] - counts[firsts]) + 2
-        chosen = running(self.kept)
+        chosen = prefix_sums(self.kept)
         some = chosen[stops] - chosen[firsts]
-        ragged = simple & (some > 0) & (some < stops - firsts)
-        likely, words = running(self.chances * self._words), running(self._words)
-        for first, stop in zip(firsts[ragged][::-1], stops[ragged][::-1], strict=True):
+        partial = simple & (some > 0) & (some < stops - firsts)
+        likely, words = prefix_sums(self.chances * self._words), prefix_sums(self._words)
+        for first, stop in zip(firsts[partial][::-1], stops[partial][::-1], strict=True):
             chance = (likely[stop] - likely[first]) / (words[stop] - words[first])
             self.kept[first:stop] = chance >= 0.8 * self.cutoff
         self._keep_amid_prose(firsts[simple], stops[simple])
@@ -75,32 +80,36 @@ class Draft:
         firsts, stops = firsts[inner], stops[inner]
         before, after = before[firsts - 1], after[stops]
         close = firsts - before + after - stops <= _SHORT_GAP
-        doubted = running(self._words * (self._linked | self._cued(_CLUTTER)))
-        words = running(self._words)
-        plain = 2 * (doubted[stops] - doubted[firsts]) < words[stops] - words[firsts]
-        amid = close & plain & self._flows(before, after)
-        self.kept |= spread(firsts[amid], stops[amid], self.outline.size) > 0
+        cluttered = prefix_sums(self._words * (self._linked | self._cued(_CLUTTER)))
+        words = prefix_sums(self._words)
+        plain = 2 * (cluttered[stops] - cluttered[firsts]) < words[stops] - words[firsts]
+        amid = close & plain & self._share_container(before, after)
+        self.kept |= range_sums(firsts[amid], stops[amid], self.outline.size) > 0
 
     def _neighbours(self) -> tuple[Array, Array]:
         """For each line, the nearest kept line up to it or -1, and from it on or the size."""
         return latest(self.kept), self.outline.size - 1 - latest(self.kept[::-1])[::-1]
 
-    def _flows(self, before: Array, after: Array) -> Array:
+    def _share_container(self, before: Array, after: Array) -> Array:
         """Whether one of two lines stands directly in a container that holds the other."""
-        homes, firsts, stops = self.evidence.homes, self.evidence.firsts, self.evidence.stops
-        joined = stops[homes[before]] > after
-        joined |= firsts[homes.take(after, mode="clip")] <= before
-        flowing: Array = joined & (before >= 0) & (after < len(homes))
+        containers, firsts, stops = self.inputs.containers, self.inputs.firsts, self.inputs.stops
+        joined = stops[containers[before]] > after
+        joined |= firsts[containers.take(after, mode="clip")] <= before
+        flowing: Array = joined & (before >= 0) & (after < len(containers))
         return flowing
 
-    def _bridge(self) -> None:
+    def _fill_gaps(self) -> None:
         """Keep what stands in the flow of kept text: sentences, code and figures."""
-        outline, homes, facts = self.outline, self.evidence.homes, self.evidence.facts
+        outline, containers, facts = self.outline, self.inputs.containers, self.inputs.facts
         before, after = self._neighbours()
         short_gap = (before >= 0) & (after < outline.size) & (after - before - 1 <= _SHORT_GAP)
-        beside = (homes == homes[before]) | (homes == homes.take(after, mode="clip"))
-        in_flow = self._flows(before, after) & ~self._linked & ~self._cued(_CLUTTER)
-        sentence = (facts["sentence"] | facts["ending"][:, :2].any(axis=1)) & (self._words > 1)
+        beside = (containers == containers[before]) | (
+            containers == containers.take(after, mode="clip")
+        )
+        in_flow = self._share_container(before, after) & ~self._linked & ~self._cued(_CLUTTER)
+        sentence = (facts["sentence"] | facts["ending"][:, _OPEN_ENDINGS].any(axis=1)) & (
+            self._words > 1
+        )
         figure = outline.inside(outline.having(_FIGURE))
         self.kept |= in_flow & ((beside & sentence) | (short_gap & (self.chances > _IN_FLOW)))
         self.kept |= short_gap & (self.chances >= _IN_GAP) & ~self._linked
@@ -109,12 +118,12 @@ class Draft:
     def _drop_copies(self) -> None:
         """Pages write a passage once for each width of screen, or for each turn of a carousel."""
         lines = np.flatnonzero(self.kept)
-        _, firsts = np.unique(self.evidence.originals[lines], return_index=True)
+        _, firsts = np.unique(self.inputs.originals[lines], return_index=True)
         again = self.kept.copy()
         again[lines[firsts]] = False
         in_structure = (_PART[self._tags] > 0) | (_PRE[self._tags] > 0)
         # Further away a likely copy is meant, as a parameter's description is under each function.
-        near = np.arange(len(again)) - self.evidence.originals <= _SHORT_GAP
+        near = np.arange(len(again)) - self.inputs.originals <= _SHORT_GAP
         needless = (near | (self.chances < 0.9)) & (self._words > _LONG_LINE) & ~in_structure
         self.kept &= ~(again & needless)
 
@@ -122,42 +131,42 @@ class Draft:
         """A list of sources looks like any list of links, but for the heading above it."""
         before, texts = latest(self.kept), self.outline.texts
         near = (before >= 0) & (np.arange(len(texts)) - before <= _SHORT_GAP)
-        for heading in np.flatnonzero(near & (self.evidence.ranks > 0)).tolist():
+        for heading in np.flatnonzero(near & (self.inputs.ranks > 0)).tolist():
             if _SOURCES.fullmatch(texts[heading]):
-                stop, last = heading + 1, self.evidence.stops[self.evidence.homes[heading]]
+                stop, last = heading + 1, self.inputs.stops[self.inputs.containers[heading]]
                 while stop < last and _PART[self._tags[stop]]:
                     stop += 1
                 self.kept[heading:stop] |= stop > heading + 1
 
-    def _settle_headings(self) -> None:
+    def _match_headings_to_sections(self) -> None:
         """A heading goes with its section."""
-        ranks, kept, size = self.evidence.ranks, self.kept, self.outline.size
+        ranks, kept, size = self.inputs.ranks, self.kept, self.outline.size
         headings = np.flatnonzero(ranks)
         body = (size - 1 - latest((ranks == 0)[::-1])[::-1])[headings]
         opens = np.append(kept, False)[body] & (body - headings <= 2)
         # A card's excerpt makes no sense without its title, however much that looks like a link.
-        homes = self.evidence.homes[headings]
-        in_card = (self.evidence.stops - self.evidence.firsts)[homes] <= _CARD
-        in_card &= self.evidence.stops[homes] > body
+        containers = self.inputs.containers[headings]
+        in_card = (self.inputs.stops - self.inputs.firsts)[containers] <= _CARD
+        in_card &= self.inputs.stops[containers] > body
         kept[headings[opens & (in_card | (self.chances[headings] > _HEADING))]] = True
 
-        following, chosen = np.append(headings, size)[1:], running(kept)
+        following, chosen = np.append(headings, size)[1:], prefix_sums(kept)
         empty = (chosen[following] == chosen[headings + 1]) & (following > headings + 1)
         childless = np.append(ranks * kept, 0)[following] <= ranks[headings]
         bare = empty & childless & ~self._linked[headings]
         kept[headings[bare & (self.chances[headings] < 0.6)]] = False
 
     def _add_headline(self) -> None:
-        line = find_headline(self.evidence, self.chances)
-        ranks, likeness = self.evidence.ranks, self.evidence.facts["is title"]
-        said = (self.kept & (likeness >= max(likeness[line], 0.4))).any()
-        if ranks[line] and (likeness[line] > 0.4 or (ranks[line] == 1 and not said)):
+        line = find_headline(self.inputs, self.chances)
+        ranks, likeness = self.inputs.ranks, self.inputs.facts["is_title"]
+        repeated = (self.kept & (likeness >= max(likeness[line], 0.4))).any()
+        if ranks[line] and (likeness[line] > 0.4 or (ranks[line] == 1 and not repeated)):
             self.kept[line] = True
 
     def _trust_bare_page(self) -> None:
         """The model learned from cluttered pages. With almost no clutter, the markup knows best."""
         outline, kept = self.outline, self.kept
-        chosen, rows = running(kept * self._words), outline.having(_LANDMARK)
+        chosen, rows = prefix_sums(kept * self._words), outline.having(_LANDMARK)
         rows = rows[chosen[outline.stops[rows]] - chosen[outline.firsts[rows]] > 0.8 * chosen[-1]]
         if len(rows):
             first, stop = outline.firsts[rows[-1]], outline.stops[rows[-1]]
@@ -171,5 +180,5 @@ class Draft:
             kept |= inside & ~clutter
 
     def _cued(self, columns: list[int]) -> Array:
-        cued: Array = self.evidence.facts["markup cues"][:, columns].max(axis=1) > 0.3
+        cued: Array = self.inputs.facts["markup_cue"][:, columns].max(axis=1) > 0.3
         return cued

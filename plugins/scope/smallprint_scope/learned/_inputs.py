@@ -8,13 +8,23 @@ import numpy as np
 
 from smallprint import Page
 from smallprint_scope.learned import _tokens
-from smallprint_scope.learned._arrays import Array, climb, first_alike, running, spread
+from smallprint_scope.learned._arrays import (
+    Array,
+    first_alike,
+    nearest_ancestor,
+    prefix_sums,
+    range_sums,
+)
 from smallprint_scope.learned._cues import MARKUP_CUES, TEXT_CUES
-from smallprint_scope.learned._echoes import echoes, find_originals, read_declared
 from smallprint_scope.learned._outline import HEADINGS, Outline, tag_table
-from smallprint_scope.learned._tokens import Tokens, digests, scramble, slots, tokenize
+from smallprint_scope.learned._similarity import find_originals, read_declared, similarities
+from smallprint_scope.learned._tokens import Tokens, digests, hash32, slots, tokenize
 
-MARKUP_ROLES, TEXT_ROLES = 4, 3
+KINDS = ("article", "documentation", "forum", "product", "listing", "collection", "service")
+MARKUP_ROLES = ("line", "small", "medium", "large")
+"""A name's weight depends on how much of the page its element holds."""
+TEXT_ROLES = ("short", "long", "heading")
+PEERS = ("same_path", "same_classes")
 
 _MOST_CHARACTERS = 2_000_000
 _LONGEST_NAME = 200
@@ -39,8 +49,34 @@ _HEADING, _ANCHOR, _ARTICLE = tag_table(*HEADINGS.split()), tag_table("a"), tag_
 _RARELY_NAMED = tag_table("p li a td th tr span option b strong i em code dt dd h2 h3 h4 h5 h6")
 
 
+def _tag_names(groups: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(group.split()[0] for group in groups)
+
+
+FACTS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("words", "length", "capitals", "digits", "ideographs"), ()),
+    "marks": ("stop", "comma", "colon", "question", "currency", "divider"),
+    "opening": ("lower", "digit", "other"),
+    "sentence": (),
+    "ending": ("colon", "question", "divider"),
+    **dict.fromkeys(("cut_short", "copies", "copy", "near_copies", "from_title", "is_title"), ()),
+    **dict.fromkeys(("from_summary", "is_summary", "from_body", "is_body"), ()),
+    "block": _tag_names(_BLOCK_GROUPS),
+    "linked": (),
+    "styles": _tag_names(_INLINE_GROUPS[1:]),
+    "jump": (),
+    "landmarks": _tag_names(_AROUND_GROUPS),
+    "hidden": (),
+    "objects": _tag_names(_OBJECT_GROUPS),
+    **dict.fromkeys(("siblings", "first_sibling", "item_lines", "item_place"), ()),
+    "text_cue": TEXT_CUES.names,
+    "markup_cue": MARKUP_CUES.names,
+}
+"""The keys of `Inputs.facts`, with the names of the columns of those that have several."""
+
+
 class Bags(NamedTuple):
-    """Bags of hashed words, and the ranges of lines that each bag speaks for."""
+    """Bags of hashed words, and the ranges of lines that each bag applies to."""
 
     slots: Array
     owners: Array
@@ -55,11 +91,11 @@ class Bags(NamedTuple):
     strengths: Array
 
 
-class Evidence(NamedTuple):
+class Inputs(NamedTuple):
     words: Array
     """The number of words in each line."""
     facts: dict[str, Array]
-    """Named measures, each with one row or one number for each line."""
+    """The `FACTS`, each with one row or one number for each line."""
     markup: Bags
     text: Bags
     genre: Array
@@ -71,8 +107,8 @@ class Evidence(NamedTuple):
     ranks: Array
     """Each line's heading level, or 0."""
     peers: tuple[Array, ...]
-    """Ways to number the lines so that those marked up alike have one number."""
-    homes: Array
+    """For each of the `PEERS`, a number for each line. Lines that are marked up alike share one."""
+    containers: Array
     """The container that each line lies in. Containers are the nodes with several lines."""
     parents: Array
     firsts: Array
@@ -81,7 +117,7 @@ class Evidence(NamedTuple):
     """Whether each container is an `article` element."""
 
 
-def read_evidence(outline: Outline) -> Evidence:
+def read_inputs(outline: Outline) -> Inputs:
     texts, size = outline.texts, outline.size
     lengths = np.fromiter(map(len, texts), np.float64, size)
     if lengths.sum() > _MOST_CHARACTERS:
@@ -94,9 +130,9 @@ def read_evidence(outline: Outline) -> Evidence:
     ranks = _HEADING[outline.tags[outline.blocks]]
 
     atom_lengths = np.fromiter(map(len, map(str.strip, outline.page.atoms.prose)), np.float64)
-    reach = running(atom_lengths)
-    node_lengths = reach[outline.node_ends] - reach[outline.node_starts]
-    line_lengths = np.maximum(reach[outline.ends] - reach[outline.starts], 1)
+    offsets = prefix_sums(atom_lengths)
+    node_lengths = offsets[outline.node_ends] - offsets[outline.node_starts]
+    line_lengths = np.maximum(offsets[outline.ends] - offsets[outline.starts], 1)
     spans = outline.stops - outline.firsts
     # How much of its line a node holds, or 1 for a node with several lines.
     fills = np.minimum(node_lengths / line_lengths.take(outline.firsts, mode="clip"), 1)
@@ -110,25 +146,25 @@ def read_evidence(outline: Outline) -> Evidence:
     holders = _holders(outline, is_container)
     facts = {
         **_spelling(tokens, lengths, words),
-        **echoes(originals, tokens, declared),
+        **similarities(originals, tokens, declared),
         **_surroundings(outline, fills, shares),
         **_objects(outline),
         **_repeats(outline, signatures),
-        "text cues": np.sqrt(
+        "text_cue": np.sqrt(
             TEXT_CUES.count(text_slots, tokens.owners, size) / (tokens.counts[:, None] + 1)
         ),
-        "markup cues": cues,
+        "markup_cue": cues,
     }
     # The flipped bit keeps a word of a label apart from the same word in a class.
     labels = text_slots[(tokens.counts <= _SHORT_LINE)[tokens.owners]] ^ 1
-    return Evidence(
+    return Inputs(
         words,
         facts,
         markup,
         _text_bags(tokens, text_slots, ranks),
-        _distinct(markup.slots, slots(scramble(declared.genre)), labels),
-        (tokens.hashes[tokens.telling] >> 16).astype(np.intp),
-        tokens.owners[tokens.telling],
+        _distinct(markup.slots, slots(hash32(declared.genre)), labels),
+        (tokens.hashes[tokens.topical] >> 16).astype(np.intp),
+        tokens.owners[tokens.topical],
         originals,
         ranks,
         _peers(outline, signatures, fills),
@@ -155,7 +191,7 @@ def _articles(outline: Outline, holders: Array, count: int) -> Array:
 
 def _holders(outline: Outline, is_container: Array) -> Array:
     """For each node, the number of the nearest container among itself and its ancestors."""
-    numbers: Array = is_container.cumsum()[climb(outline.parents, is_container)] - 1
+    numbers: Array = is_container.cumsum()[nearest_ancestor(outline.parents, is_container)] - 1
     return numbers
 
 
@@ -174,11 +210,11 @@ def _spelling(tokens: Tokens, lengths: Array, words: Array) -> dict[str, Array]:
         "opening": first[:, None] == (_tokens.LOWER, _tokens.DIGIT, _tokens.OTHER),
         "sentence": last == _tokens.STOP,
         "ending": last[:, None] == (_tokens.COLON, _tokens.QUESTION, _tokens.DIVIDER),
-        "cut short": (last == _tokens.STOP) & (tokens.kinds[tokens.bounds[1:] - 2] == _tokens.STOP),
+        "cut_short": (last == _tokens.STOP) & (tokens.kinds[tokens.bounds[1:] - 2] == _tokens.STOP),
     }
 
 
-def _cover(outline: Outline, rows: Array, columns: Array, values: Array, width: int) -> Array:
+def _sum_by_line(outline: Outline, rows: Array, columns: Array, values: Array, width: int) -> Array:
     """For each line and column, the sum of the values of the nodes that touch the line."""
     cells = (outline.size + 1) * width
     steps = np.bincount(outline.firsts[rows] * width + columns, values, cells)
@@ -189,9 +225,11 @@ def _cover(outline: Outline, rows: Array, columns: Array, values: Array, width: 
 def _surroundings(outline: Outline, fills: Array, shares: Array) -> dict[str, Array]:
     page, tags = outline.page, outline.tags
     inline, around = outline.having(_INLINE), outline.having(_AROUND)
-    styles = _cover(outline, inline, _INLINE[tags[inline]] - 1, fills[inline], len(_INLINE_GROUPS))
-    # An element around the whole page says less than one around a part of it.
-    landmarks = _cover(
+    styles = _sum_by_line(
+        outline, inline, _INLINE[tags[inline]] - 1, fills[inline], len(_INLINE_GROUPS)
+    )
+    # An element around the whole page tells less than one around a part of it.
+    landmarks = _sum_by_line(
         outline, around, _AROUND[tags[around]] - 1, 1 - shares[around] / 2, len(_AROUND_GROUPS)
     )
     anchors = np.flatnonzero(_ANCHOR[tags] * fills)
@@ -202,7 +240,7 @@ def _surroundings(outline: Outline, fills: Array, shares: Array) -> dict[str, Ar
         "linked": np.minimum(styles[:, 0], 1),
         "styles": np.minimum(styles[:, 1:], 1),
         "jump": np.minimum(
-            spread(
+            range_sums(
                 outline.firsts[anchors],
                 outline.stops[anchors],
                 outline.size,
@@ -224,13 +262,13 @@ def _objects(outline: Outline) -> dict[str, Array]:
 
 
 def _read_markup(outline: Outline, fills: Array, shares: Array) -> tuple[Bags, Array, Array]:
-    """The names of the nodes as bags, each line's cues, and a hash of each node's look."""
+    """The nodes' names as bags, each line's cues, and a hash of each node's tag and classes."""
     page, spans = outline.page, outline.stops - outline.firsts
     rows = np.flatnonzero(fills > 0.2)
     tags, classes = page.nodes.tags, page.nodes.classes
     named = (spans[rows] > 1) | (_RARELY_NAMED[outline.tags[rows]] == 0)
     known: dict[str, int] = {}
-    looks = [known.setdefault(f"{tags[row]} {classes[row]}", len(known)) for row in rows.tolist()]
+    kinds = [known.setdefault(f"{tags[row]} {classes[row]}", len(known)) for row in rows.tolist()]
     extra_rows, extras = [], []
     for row in rows[named].tolist():
         if not _NAMING_ATTRIBUTES.isdisjoint(page.attribute_names(row)):
@@ -239,9 +277,9 @@ def _read_markup(outline: Outline, fills: Array, shares: Array) -> tuple[Bags, A
     tokens = tokenize([name[:_LONGEST_NAME] for name in known], names=True)
     places = slots(tokens.hashes)
     signatures = np.zeros(len(spans), np.uint32)
-    signatures[rows] = digests(tokens)[looks]
+    signatures[rows] = digests(tokens)[kinds]
 
-    used = np.array(looks + extras, np.intp)
+    used = np.array(kinds + extras, np.intp)
     rows = np.concatenate([rows, np.array(extra_rows, np.intp)])
     roles = (spans[rows] > 1) * (1 + (shares[rows] > 0.1) + (shares[rows] > 0.6))
     bags = Bags(
@@ -256,7 +294,9 @@ def _read_markup(outline: Outline, fills: Array, shares: Array) -> tuple[Bags, A
     )
     uses, groups = np.nonzero((MARKUP_CUES.count(places, tokens.owners, len(known)) > 0)[used])
     cued = rows[uses]
-    cues = _cover(outline, cued, groups, fills[cued] * (1 - shares[cued]), len(MARKUP_CUES.names))
+    cues = _sum_by_line(
+        outline, cued, groups, fills[cued] * (1 - shares[cued]), len(MARKUP_CUES.names)
+    )
     return bags, np.log1p(np.maximum(cues, 0)), signatures
 
 
@@ -265,19 +305,21 @@ def _names(page: Page, row: int) -> str:
     names = []
     for name in filter(_NAMING_ATTRIBUTES.__contains__, page.attribute_names(row)):
         value = page.attribute(row, name) or ""
-        names.append("hidden" * (value == "true") if name == "aria-hidden" else value)
+        if name == "aria-hidden":
+            value = "hidden" if value == "true" else ""
+        names.append(value)
     return " ".join(names)
 
 
 def _text_bags(tokens: Tokens, places: Array, ranks: Array) -> Bags:
-    """A line's words speak for it, and a heading's also for the lines that follow."""
+    """A line's words apply to it, and a heading's also to the lines that follow."""
     size = len(ranks)
     lines, headings = np.arange(size), np.flatnonzero(ranks)
     section_stops = np.minimum(np.append(headings, size)[1:], headings + _SECTION_REACH)
     worded = np.flatnonzero(tokens.counts)
     openers = tokens.hashes[(tokens.counts.cumsum() - tokens.counts)[worded]]
     return Bags(
-        np.concatenate([places, slots(scramble(openers)), slots(digests(tokens))]),
+        np.concatenate([places, slots(hash32(openers)), slots(digests(tokens))]),
         np.concatenate([tokens.owners, worded, lines]),
         (tokens.counts + 2) ** -0.5,
         np.concatenate([lines, headings]),
@@ -292,24 +334,24 @@ def _repeats(outline: Outline, signatures: Array) -> dict[str, Array]:
     """The nearest post, card or row around each line: one of several siblings that look alike."""
     spans = outline.stops - outline.firsts
     rows = np.flatnonzero((spans > 1) & ~outline.implied)
-    families = (outline.parents[rows] << 32) + signatures[rows]
-    eldest = first_alike(families)
-    siblings, is_eldest = np.ones(len(spans)), np.zeros(len(spans), bool)
-    siblings[rows], is_eldest[rows[eldest]] = np.bincount(eldest)[eldest], True
-    item = climb(outline.parents, siblings > 2)[outline.blocks]
+    keys = (outline.parents[rows] << 32) + signatures[rows]
+    first = first_alike(keys)
+    siblings, is_first = np.ones(len(spans)), np.zeros(len(spans), bool)
+    siblings[rows], is_first[rows[first]] = np.bincount(first)[first], True
+    item = nearest_ancestor(outline.parents, siblings > 2)[outline.blocks]
     repeated = item > 0
     return {
         "siblings": np.log(siblings[item]),
-        "first sibling": is_eldest[item] & repeated,
-        "item lines": np.log(spans[item]) * repeated,
-        "item place": (np.arange(outline.size) - outline.firsts[item]) / spans[item] * repeated,
+        "first_sibling": is_first[item] & repeated,
+        "item_lines": np.log(spans[item]) * repeated,
+        "item_place": (np.arange(outline.size) - outline.firsts[item]) / spans[item] * repeated,
     }
 
 
 def _peers(outline: Outline, signatures: Array, fills: Array) -> tuple[Array, ...]:
     rows = np.flatnonzero(fills > 0.99)
-    codes = scramble(outline.tags[rows] + 1).astype(np.float64)
-    paths = spread(outline.firsts[rows], outline.stops[rows], outline.size, codes)
+    codes = hash32(outline.tags[rows] + 1).astype(np.float64)
+    paths = range_sums(outline.firsts[rows], outline.stops[rows], outline.size, codes)
     blocks = outline.blocks
-    looks = scramble(signatures[blocks]) + signatures[outline.parents[blocks]]
-    return tuple(np.unique(keys, return_inverse=True)[1] for keys in (paths, looks))
+    classes = hash32(signatures[blocks]) + signatures[outline.parents[blocks]]
+    return tuple(np.unique(keys, return_inverse=True)[1] for keys in (paths, classes))
