@@ -47,15 +47,15 @@ class Anchors:
 
     def find(self, anchor: Anchor, text: str) -> Node | Span:
         """What the anchor names, provided that it shows this text. Raises `InputError`."""
-        element = self._one(anchor.xpath)
+        element = self._element(anchor.xpath)
         start = self._extent(anchor.first).start if anchor.first else element.start
         end = self._extent(anchor.last).end if anchor.last else element.end
         if not element.start <= start <= end <= element.end:
             raise InputError(f"first and last are not in order inside {anchor.xpath}")
-        wanted = _squeeze(text)
-        if wanted in (_squeeze(self._page.text(start, end)), self._shown(start, end)):
+        wanted = _without_spaces(text)
+        if wanted in (_without_spaces(self._page.text(start, end)), self._ledger_text(start, end)):
             return Span(start, end) if anchor.first or anchor.last else element
-        parts = self._parts_showing(wanted, start, end)
+        parts = self._matching_runs(wanted, start, end)
         if len(parts) == 1 or (parts and anchor.first and parts[0].start == start):
             return parts[0]
         if parts:
@@ -72,7 +72,7 @@ class Anchors:
         row = self._rows.get(locator)
         return None if row is None else self._page.node(row)
 
-    def _one(self, xpath: str) -> Node:
+    def _element(self, xpath: str) -> Node:
         if node := self.lookup(xpath):
             return node
         try:
@@ -85,9 +85,9 @@ class Anchors:
 
     def _extent(self, xpath: str) -> Node | Span:
         if not (match := _TEXT_NODE.fullmatch(xpath)):
-            node = self._one(xpath)
+            node = self._element(xpath)
             return Span(node.start, min(node.start + 1, node.end))
-        own, number = self._text_nodes.get(self._one(match[1] or "/").index, []), int(match[2])
+        own, number = self._text_nodes.get(self._element(match[1] or "/").index, []), int(match[2])
         if number > len(own):
             raise InputError(f"{xpath!r} matches no text")
         return Span(own[number - 1], own[number - 1] + 1)
@@ -99,7 +99,7 @@ class Anchors:
             return path
         return f"{path.rstrip('/')}/text()[{bisect_left(self._text_nodes[owner], atom) + 1}]"
 
-    def _shown(self, start: int, end: int) -> str:
+    def _ledger_text(self, start: int, end: int) -> str:
         """As the ledger has it: on a line without words, pictures show their alternative text."""
         page, atoms, shown = self._page, self._page.atoms, []
         first = bisect_right(page.lines, start, key=lambda line: line.end)
@@ -110,11 +110,11 @@ class Anchors:
                 page.text(part.start, part.stop)
                 or "".join(page.attribute(row, "alt") or "" for row in media)
             )
-        return _squeeze("".join(shown))
+        return _without_spaces("".join(shown))
 
-    def _parts_showing(self, wanted: str, start: int, end: int) -> list[Span]:
+    def _matching_runs(self, wanted: str, start: int, end: int) -> list[Span]:
         """Each run of whole text nodes that spells `wanted`."""
-        texts = [_squeeze(text) for text in self._page.atoms.prose[start:end]]
+        texts = [_without_spaces(text) for text in self._page.atoms.prose[start:end]]
         offsets, whole = [0, *accumulate(map(len, texts))], "".join(texts)
         edges, parts = set(offsets), []
         at = whole.find(wanted) if wanted else -1
@@ -139,5 +139,5 @@ class Anchors:
         return found
 
 
-def _squeeze(text: str) -> str:
+def _without_spaces(text: str) -> str:
     return collapse(text).replace(" ", "")

@@ -19,7 +19,7 @@ FORMAT, VERSION = "smallprint-decisions", 1
 Choice = Literal["keep", "remove", "uncertain"]
 KeptAs = Literal["content", NoticeKind]
 
-_SUGGESTIONS = (
+_SUGGESTIONS_REFUSED = (
     "it holds a model's suggestions, and only a person decides. Show them in the review page"
     " with --to review --suggestions FILE, and save decisions from there"
 )
@@ -45,7 +45,7 @@ class Verdict:
     """Who decided, if not the person who saved the file."""
 
 
-def _named(_: object, __: object, reviewer: str) -> None:
+def _require_name(_: object, __: object, reviewer: str) -> None:
     if not reviewer.strip():
         raise ValueError("reviewer: give the name of the person who decided")
 
@@ -59,7 +59,7 @@ class Decisions:
     sha256: str
     """Of the snapshot."""
     parser: str
-    reviewer: str = attrs.field(validator=_named)
+    reviewer: str = attrs.field(validator=_require_name)
     scope: str | None = None
     """The XPath of the element that holds the content, if the reviewer chose one."""
     decisions: tuple[Verdict, ...] = attrs.field(default=(), converter=tuple[Verdict, ...])
@@ -82,11 +82,13 @@ class Decisions:
             data = json.loads(text.removeprefix("\ufeff"))
         except (ValueError, RecursionError) as error:
             # A model's reply often has words or a code fence around its JSON.
-            problem = _SUGGESTIONS if '"suggestions"' in text else f"it is not JSON ({error})"
+            problem = (
+                _SUGGESTIONS_REFUSED if '"suggestions"' in text else f"it is not JSON ({error})"
+            )
             raise ConfigError(f"not a decisions file: {problem}") from None
         table = data if isinstance(data, dict) else {}
         if "suggestions" in table:
-            raise ConfigError(f"not a decisions file: {_SUGGESTIONS}")
+            raise ConfigError(f"not a decisions file: {_SUGGESTIONS_REFUSED}")
         if table.get("format") != FORMAT:
             raise ConfigError(f'not a decisions file: it lacks "format": "{FORMAT}"')
         if (version := table.get("version")) != VERSION:

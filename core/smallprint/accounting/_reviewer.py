@@ -1,6 +1,6 @@
 """What a person said: the scope, the confirmed XPaths and a decisions file.
 
-This is the core's own work, because no plugin may speak with a reviewer's authority.
+This is the core's own work, because no plugin may decide as a reviewer.
 """
 
 from __future__ import annotations

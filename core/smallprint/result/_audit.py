@@ -44,30 +44,30 @@ def audit_scope(root: Node, excluded: list[Node]) -> Audit:
     confirmed = set(excluded)
     inside = list(root.descendants())
     removed = [node for node in inside if node in confirmed or node.tag in SOURCE_CODE]
-    remainder = _Remainder(root, removed)
+    pruned = _PrunedScope(root, removed)
     doubts = [
         Doubt(node.xpath, node.raw_text if node.tag == COMMENT else None)
         for node in (root, *inside)
-        if node.tag == COMMENT or (node.get("hidden") is not None and node not in remainder.removed)
+        if node.tag == COMMENT or (node.get("hidden") is not None and node not in pruned.removed)
     ]
     return Audit(
         tuple(Removed(node.xpath, node.raw_text, node in confirmed) for node in removed),
         tuple(doubts),
-        tuple(remainder.blocks()),
+        tuple(pruned.blocks()),
     )
 
 
-class _Remainder:
+class _PrunedScope:
     """The scope as it would stand after the removals, worked out without making them."""
 
     def __init__(self, root: Node, removed: list[Node]) -> None:
         self.root, self.removed = root, set(removed)
         self._texts = list(root.page.atoms.texts)
-        self._gone = bytearray(len(root.page.nodes.tags))
+        self._is_removed = bytearray(len(root.page.nodes.tags))
         for node in removed:
             stop = root.page.nodes.stops[node.index]
             self._texts[node.start : node.end] = [""] * (node.end - node.start)
-            self._gone[node.index : stop] = b"\1" * (stop - node.index)
+            self._is_removed[node.index : stop] = b"\1" * (stop - node.index)
 
     def blocks(self) -> list[FlatBlock]:
         children = [child for child in self.root.children if child not in self.removed]
@@ -93,11 +93,11 @@ class _Remainder:
         return block
 
     def _cells(self, row: Node) -> tuple[str, ...]:
-        cells = (c for c in row.children if c.tag in ("td", "th") and not self._gone[c.index])
+        cells = (c for c in row.children if c.tag in ("td", "th") and not self._is_removed[c.index])
         return tuple(self._text(cell.start, cell.end) for cell in cells)
 
     def _find(self, node: Node, tag: str) -> list[Node]:
-        return [found for found in node.descendants(tag) if not self._gone[found.index]]
+        return [found for found in node.descendants(tag) if not self._is_removed[found.index]]
 
     def _text(self, start: int, end: int) -> str:
         return "".join(self._texts[start:end])

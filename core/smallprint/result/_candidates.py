@@ -9,7 +9,7 @@ import attrs
 
 from smallprint.page import Node, Page
 
-_MOST_OF_A_SORT = 4
+_MAX_PER_SOURCE = 4
 _PREVIEW_LENGTH = 200
 
 
@@ -39,23 +39,25 @@ def scope_candidates(page: Page, current: Node | None) -> tuple[ScopeCandidate, 
     sizes = [len(text.strip()) for text in page.atoms.prose]
     unlinked = (0 if linked else size for size, linked in zip(sizes, link_mask(page), strict=True))
     totals, prose = [0, *accumulate(sizes)], [0, *accumulate(unlinked)]
-    holders: Counter[int] = Counter()
+    prose_by_parent: Counter[int] = Counter()
     for line in page.lines:
         is_whole_block = page.nodes.ends[line.block] - page.nodes.starts[line.block] == (
             line.end - line.start
         )
-        holder = page.nodes.parents[line.block] if is_whole_block else line.block
-        holders[holder] += prose[line.end] - prose[line.start]
+        parent = page.nodes.parents[line.block] if is_whole_block else line.block
+        prose_by_parent[parent] += prose[line.end] - prose[line.start]
     landmarks = page.xpath("/descendant::*[self::article or self::main or @role='main']")
     landmarks.sort(key=lambda node: prose[node.start] - prose[node.end])
-    most = max(holders.values(), default=0)
-    wordy = [row for row, size in holders.most_common(_MOST_OF_A_SORT) if 10 * size > most]
+    most = max(prose_by_parent.values(), default=0)
+    largest = [
+        row for row, size in prose_by_parent.most_common(_MAX_PER_SOURCE) if 10 * size > most
+    ]
     distinct: dict[tuple[int, int], Node] = {}
     for node in (
         *([current] if current else []),
-        *landmarks[:_MOST_OF_A_SORT],
-        *(page.node(row) for row in wordy if row > 0),
-        *_holding_most(page, prose),
+        *landmarks[:_MAX_PER_SOURCE],
+        *(page.node(row) for row in largest if row > 0),
+        *_smallest_containers(page, prose),
         *page.find("body")[:1],
     ):
         if totals[node.start] < totals[node.end]:
@@ -79,7 +81,7 @@ def scope_candidates(page: Page, current: Node | None) -> tuple[ScopeCandidate, 
     )
 
 
-def _holding_most(page: Page, prose: list[int]) -> list[Node]:
+def _smallest_containers(page: Page, prose: list[int]) -> list[Node]:
     """The smallest elements with over half and over four fifths of the prose, as a thread's is."""
     spans = zip(page.nodes.starts, page.nodes.ends, strict=True)
     amounts = [prose[end] - prose[start] for start, end in spans]

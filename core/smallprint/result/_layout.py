@@ -11,7 +11,7 @@ from smallprint.page import AtomKind, Page
 class Layout:
     def __init__(self, page: Page) -> None:
         self._atoms, self._struck = page.atoms, struck_mask(page)
-        # A style sheet parts links that touch, and browsers draw controls as boxes.
+        # A style sheet separates links that touch, and browsers draw controls as boxes.
         links, boxes = page.find("a"), page.find("button", "label", "select", "time")
         self._gaps = {link.start for link in links} & {link.end for link in links}
         self._gaps |= {edge for box in boxes for edge in (box.start, box.end)}

@@ -11,7 +11,7 @@ import attrs
 
 from smallprint import Result
 from smallprint_exits._language import Language, is_chinese
-from smallprint_exits.prompt._material import material, piece_records
+from smallprint_exits.prompt._records import json_lines, piece_records
 from smallprint_exits.prompt._reply import Reply, Suggestion, read_reply
 
 __all__ = ["PromptExit", "Reply", "Suggestion", "piece_records", "read_reply"]
@@ -23,13 +23,13 @@ class PromptExit:
 
     suffix: ClassVar[str] = ".prompt.txt"
 
-    language: Language = attrs.field(default="auto", metadata={"help": "the language it speaks"})
+    language: Language = attrs.field(default="auto", metadata={"help": "its language"})
     """Of the instructions. `auto` is Chinese for a Chinese page, and otherwise English."""
 
     def render(self, result: Result) -> str:
         chinese = is_chinese(result) if self.language == "auto" else self.language == "zh"
         template = files(__name__).joinpath("zh.txt" if chinese else "en.txt").read_text("utf-8")
-        text = material(result)
+        text = json_lines(result)
         # No text can hold its own hash, so a page cannot even name its fence.
         fence = f"untrusted-page-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
         return Template(template).substitute(

@@ -13,8 +13,8 @@ from smallprint import ConfigError, InputError
 
 VERSION = 1
 _ACTIONS = ("keep", "remove", "uncertain")
-_OPENING = re.compile(r'\{\s*"')
-_MOST_OPENINGS = 50
+_OBJECT_START = re.compile(r'\{\s*"')
+_MAX_ATTEMPTS = 50
 
 
 @attrs.frozen(kw_only=True)
@@ -54,7 +54,7 @@ def read_reply(text: str, sha256: str) -> Reply:
 
 def _find_object(text: str) -> dict[str, Any]:
     problem = None
-    for opening in islice(_OPENING.finditer(text), _MOST_OPENINGS):
+    for opening in islice(_OBJECT_START.finditer(text), _MAX_ATTEMPTS):
         try:
             data, _ = json.JSONDecoder(strict=False).raw_decode(text, opening.start())
         except (ValueError, RecursionError) as error:

@@ -25,7 +25,7 @@ class ReviewExit:
 
     suffix: ClassVar[str] = ".review.html"
 
-    language: Language = attrs.field(default="auto", metadata={"help": "the language it speaks"})
+    language: Language = attrs.field(default="auto", metadata={"help": "its language"})
     """Of the interface. `auto` is Chinese if the page or the reviewer's browser is."""
     suggestions: str | None = attrs.field(
         default=None,

@@ -20,14 +20,14 @@ from smallprint.document import (
 Record = dict[str, object]
 
 # Without `<` no tag can open or close. The rest are unseen by a person but read by a model.
-_SPELT_OUT = re.compile(
+_ESCAPED = re.compile(
     "[<\x7f-\x9f\u00ad\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ufeff\ud800-\udfff"
     "\U000e0000-\U000e0fff]"
 )
 _SOURCE_CODE = frozenset({"script", "style"})
 
 
-def material(result: Result) -> str:
+def json_lines(result: Result) -> str:
     """JSON Lines. Whatever the page holds, each record is one line that starts with a brace."""
     return "\n".join(_line(record) for record in _records(result))
 
@@ -35,7 +35,7 @@ def material(result: Result) -> str:
 def _line(record: Record) -> str:
     given = {key: value for key, value in record.items() if value is not None}
     text = json.dumps(given, ensure_ascii=False, separators=(",", ":"))
-    return _SPELT_OUT.sub(lambda match: _escape(match[0]), text)
+    return _ESCAPED.sub(lambda match: _escape(match[0]), text)
 
 
 def _escape(character: str) -> str:
