@@ -60,6 +60,9 @@ def reviewer_decisions(
             made.append(Decision.set_aside(target, "reviewer-removed"))
             continue
         kind = _notice_kind(verdict, target, scope, proposed)
+        if kind and verdict.kind:
+            # A keep alone would leave content in place, and this one asks for a notice.
+            made.append(Decision.set_aside(target, "reviewer-removed"))
         if verdict.action == "keep":
             made.append(Decision.keep(target, "reviewer-kept", kind=kind))
         else:

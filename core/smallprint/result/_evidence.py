@@ -2,99 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
-from typing import TYPE_CHECKING, Literal
-
-import attrs
+from typing import TYPE_CHECKING
 
 from smallprint.accounting import (
-    CORE,
-    FATE_NAMES,
     Anchor,
     Anchors,
-    Choice,
     Fate,
     Fates,
     Hold,
-    KeptAs,
-    NoticeKind,
-    Run,
     Span,
     Verdict,
 )
-from smallprint.base import InputError
+from smallprint.base import InputError, SmallprintError
 from smallprint.locating import Location, Qualifier
-from smallprint.page import PREFORMATTED, AtomKind, Node, collapse, inert_texts
+from smallprint.page import Node
 from smallprint.result._audit import Audit, audit_scope
-from smallprint.result._candidates import ScopeCandidate, link_mask, scope_candidates
-from smallprint.result._layout import Layout
+from smallprint.result._candidates import ScopeCandidate, scope_candidates
+from smallprint.result._pieces import Piece, read_pieces
+from smallprint.result._preview import Preview, Previewer
 
 if TYPE_CHECKING:
     from smallprint.locating.finder import Finder
-
-
-@attrs.frozen(kw_only=True)
-class Piece:
-    """A line of the page, or the part of one that shares a fate and is hidden or shown."""
-
-    text: str
-    """With whitespace collapsed. For pictures without words, their alternative text."""
-    fate: Literal["omitted", "content", "notice"]
-    reason: str
-    component: str
-    xpath: str
-    tail_of: str | None = None
-    first: str | None = None
-    """For a part of the element at `xpath`, the XPath of its first text node or picture."""
-    last: str | None = None
-    kind: NoticeKind | None = None
-    hidden: bool = False
-    inert: bool = False
-    """Never prose, as a script is."""
-    navigation: bool = False
-    """Mostly links, menus or buttons."""
-    media: bool = False
-    """Shows only pictures or other media."""
-    layout: str | None = None
-    """The text with its line breaks and the gaps between its links, if that differs."""
-    struck: tuple[tuple[int, int], ...] = ()
-    """The slices that are struck through: of `layout`, or of `text` if there is no layout."""
-    addresses: tuple[str, ...] = ()
-    """Of its links and media, as the page wrote them."""
-    tag: str
-    """The tag of the nearest block, such as `h2` or `li`."""
-    table_row: int | None = None
-    """For a table's cell, a number that it shares with the other cells of its row."""
-    start: int
-    """The position in the page. It holds for this run only, so never store it."""
-    end: int
-
-    @property
-    def decidable(self) -> bool:
-        """False for what no output can show, such as a script or a code block's line numbers."""
-        return self.fate != "omitted" or self.component != CORE or self.reason == "held"
-
-    def verdict(self, action: Choice, *, kind: KeptAs | None = None, note: str = "") -> Verdict:
-        """A decision on exactly this piece."""
-        return Verdict(
-            action=action,
-            xpath=self.xpath,
-            text=self.text,
-            first=self.first,
-            last=self.last,
-            kind=kind,
-            note=note,
-        )
 
 
 class Evidence:
     """Worked out on first use, since most runs never ask."""
 
     def __init__(
-        self, fates: Fates, root: Node | None, excluded: list[Node], holds: tuple[Hold, ...]
+        self,
+        fates: Fates,
+        root: Node | None,
+        excluded: list[Node],
+        holds: tuple[Hold, ...],
+        previewer: Previewer | None = None,
     ) -> None:
+        self._previewer = previewer
         self._fates, self._root, self._excluded = fates, root, excluded
         self._page, self._anchors = fates.page, Anchors(fates.page)
         self.holds = holds
@@ -107,13 +51,19 @@ class Evidence:
     @cached_property
     def pieces(self) -> tuple[Piece, ...]:
         """All the page's text in document order, each piece with its fate."""
-        pieces = (*self._inert_pieces(), *filter(None, map(self._piece, self._runs())))
-        return tuple(sorted(pieces, key=lambda piece: piece.start))
+        return read_pieces(self._fates)
 
     @cached_property
     def scopes(self) -> tuple[ScopeCandidate, ...]:
         """Elements that may hold the content, the present scope among them."""
         return scope_candidates(self._page, self._root)
+
+    @cached_property
+    def preview(self) -> Preview:
+        """What the next extraction will give under each scope. Extracts the page once for each."""
+        if self._previewer is None:
+            raise SmallprintError("only the evidence of a pipeline's run has a preview")
+        return self._previewer(self._fates, self.scopes)
 
     @cached_property
     def small_print(self) -> tuple[Qualifier, ...]:
@@ -149,80 +99,3 @@ class Evidence:
         from smallprint.locating.finder import Finder  # compiles patterns that few runs need
 
         return Finder(self._fates)
-
-    def _inert_pieces(self) -> Iterator[Piece]:
-        page = self._page
-        for (start, end, node, reason), text in inert_texts(page.nodes, page.atoms, page.inert):
-            yield Piece(
-                text=text,
-                fate="omitted",
-                reason=reason,
-                component=CORE,
-                xpath=page.locator(node),
-                inert=True,
-                tag=page.nodes.tags[node],
-                start=start,
-                end=end,
-            )
-
-    def _runs(self) -> Iterator[Run]:
-        """Hidden words are a piece apart from those around them, so they can be removed alone."""
-        hidden = self._page.hidden_atoms
-        for run in self._fates.runs():
-            for _, group in groupby(range(run.start, run.end), hidden.__getitem__):
-                atoms = list(group)
-                yield run._replace(start=atoms[0], end=atoms[-1] + 1)
-
-    def _piece(self, run: Run) -> Piece | None:
-        if (text := self._fates.text(run)) is None:
-            return None
-        page, (start, end), cause = self._page, run[:2], self._fates.causes[run.cause]
-        block = page.lines[run.line].block
-        tag = page.nodes.tags[block]
-        sizes = {atom: len(page.atoms.prose[atom].strip()) for atom in range(start, end)}
-        media = not any(sizes.values())
-        if media:
-            sizes = {atom: page.atoms.kinds[atom] == AtomKind.MEDIA for atom in sizes}
-        linked = sum(size for atom, size in sizes.items() if self._linked[atom])
-        anchor = self._anchors.name(start, end)
-        shown = text if media else self._layout.shown(start, end, preformatted=tag in PREFORMATTED)
-        return Piece(
-            text=text,
-            fate=FATE_NAMES[run.fate],
-            reason=cause.reason,
-            component=cause.component,
-            xpath=anchor.xpath,
-            tail_of=page.origin(start, end)[1],
-            first=anchor.first,
-            last=anchor.last,
-            kind=cause.kind,
-            hidden=bool(page.hidden_atoms[start]),
-            navigation=2 * linked > sum(sizes.values()),
-            media=media,
-            layout=None if shown == text else shown,
-            struck=self._layout.struck(start, end, shown),
-            addresses=tuple(dict.fromkeys(filter(None, map(self._addresses.get, sizes)))),
-            tag=tag,
-            table_row=page.nodes.parents[block] if tag in ("td", "th") else None,
-            start=start,
-            end=end,
-        )
-
-    @cached_property
-    def _layout(self) -> Layout:
-        return Layout(self._page)
-
-    @cached_property
-    def _linked(self) -> bytes:
-        return link_mask(self._page)
-
-    @cached_property
-    def _addresses(self) -> dict[int, str]:
-        """By the first atom of each link or medium that shows something."""
-        found: dict[int, str] = {}
-        atoms = self._page.atoms
-        for node in self._page.find("a", "img", "video", "audio", "iframe"):
-            if address := node.get("href" if node.tag == "a" else "src"):
-                shown = (a for a in range(node.start, node.end) if not atoms.texts[a].isspace())
-                found.setdefault(next(shown, -1), collapse(address))
-        return found

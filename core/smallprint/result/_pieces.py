@@ -1,0 +1,173 @@
+"""The page's text as pieces: the units that a reviewer decides on."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import groupby
+from typing import Literal
+
+import attrs
+
+from smallprint.accounting import (
+    CORE,
+    FATE_NAMES,
+    Anchors,
+    Choice,
+    Fates,
+    KeptAs,
+    NoticeKind,
+    Run,
+    Verdict,
+)
+from smallprint.page import PREFORMATTED, AtomKind, collapse, inert_texts
+from smallprint.result._candidates import link_mask
+from smallprint.result._layout import Layout
+
+
+@attrs.frozen(kw_only=True)
+class Piece:
+    """A line of the page, or the part of one that shares a fate and is hidden or shown."""
+
+    text: str
+    """With whitespace collapsed. For pictures without words, their alternative text."""
+    fate: Literal["omitted", "content", "notice"]
+    reason: str
+    component: str
+    xpath: str
+    tail_of: str | None = None
+    first: str | None = None
+    """For a part of the element at `xpath`, the XPath of its first text node or picture."""
+    last: str | None = None
+    kind: NoticeKind | None = None
+    hidden: bool = False
+    inert: bool = False
+    """Never prose, as a script is."""
+    navigation: bool = False
+    """Mostly links, menus or buttons."""
+    media: bool = False
+    """Shows only pictures or other media."""
+    layout: str | None = None
+    """The text with its line breaks and the gaps between its links, if that differs."""
+    struck: tuple[tuple[int, int], ...] = ()
+    """The slices that are struck through: of `layout`, or of `text` if there is no layout."""
+    addresses: tuple[str, ...] = ()
+    """Of its links and media, as the page wrote them."""
+    tag: str
+    """The tag of the nearest block, such as `h2` or `li`."""
+    table_row: int | None = None
+    """For a table's cell, a number that it shares with the other cells of its row."""
+    start: int
+    """The position in the page. It holds for this run only, so never store it."""
+    end: int
+
+    @property
+    def decidable(self) -> bool:
+        """False for what no output can show, such as a script or a code block's line numbers."""
+        return self.fate != "omitted" or self.component != CORE or self.reason == "held"
+
+    def verdict(self, action: Choice, *, kind: KeptAs | None = None, note: str = "") -> Verdict:
+        """A decision on exactly this piece."""
+        return Verdict(
+            action=action,
+            xpath=self.xpath,
+            text=self.text,
+            first=self.first,
+            last=self.last,
+            kind=kind,
+            note=note,
+        )
+
+
+def read_pieces(fates: Fates, cuts: Iterable[int] = ()) -> tuple[Piece, ...]:
+    """In document order. A new piece also starts at each atom in `cuts`."""
+    return _PieceReader(fates, sorted(cuts)).read()
+
+
+class _PieceReader:
+    def __init__(self, fates: Fates, cuts: list[int]) -> None:
+        self._fates, self._cuts = fates, cuts
+        self._page, self._anchors = fates.page, Anchors(fates.page)
+
+    def read(self) -> tuple[Piece, ...]:
+        pieces = (*self._inert_pieces(), *filter(None, map(self._piece, self._runs())))
+        return tuple(sorted(pieces, key=lambda piece: piece.start))
+
+    def _inert_pieces(self) -> Iterator[Piece]:
+        page = self._page
+        for (start, end, node, reason), text in inert_texts(page.nodes, page.atoms, page.inert):
+            yield Piece(
+                text=text,
+                fate="omitted",
+                reason=reason,
+                component=CORE,
+                xpath=page.locator(node),
+                inert=True,
+                tag=page.nodes.tags[node],
+                start=start,
+                end=end,
+            )
+
+    def _runs(self) -> Iterator[Run]:
+        """Hidden words are a piece apart from those around them, so they can be removed alone."""
+        hidden, cuts = self._page.hidden_atoms, self._cuts
+        for run in self._fates.runs():
+            span = range(run.start, run.end)
+            for _, group in groupby(span, lambda atom: (hidden[atom], bisect_right(cuts, atom))):
+                atoms = list(group)
+                yield run._replace(start=atoms[0], end=atoms[-1] + 1)
+
+    def _piece(self, run: Run) -> Piece | None:
+        if (text := self._fates.text(run)) is None:
+            return None
+        page, (start, end), cause = self._page, run[:2], self._fates.causes[run.cause]
+        block = page.lines[run.line].block
+        tag = page.nodes.tags[block]
+        sizes = {atom: len(page.atoms.prose[atom].strip()) for atom in range(start, end)}
+        media = not any(sizes.values())
+        if media:
+            sizes = {atom: page.atoms.kinds[atom] == AtomKind.MEDIA for atom in sizes}
+        linked = sum(size for atom, size in sizes.items() if self._linked[atom])
+        anchor = self._anchors.name(start, end)
+        shown = text if media else self._layout.shown(start, end, preformatted=tag in PREFORMATTED)
+        return Piece(
+            text=text,
+            fate=FATE_NAMES[run.fate],
+            reason=cause.reason,
+            component=cause.component,
+            xpath=anchor.xpath,
+            tail_of=page.origin(start, end)[1],
+            first=anchor.first,
+            last=anchor.last,
+            kind=cause.kind,
+            hidden=bool(page.hidden_atoms[start]),
+            navigation=2 * linked > sum(sizes.values()),
+            media=media,
+            layout=None if shown == text else shown,
+            struck=self._layout.struck(start, end, shown),
+            addresses=tuple(dict.fromkeys(filter(None, map(self._addresses.get, sizes)))),
+            tag=tag,
+            table_row=page.nodes.parents[block] if tag in ("td", "th") else None,
+            start=start,
+            end=end,
+        )
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout(self._page)
+
+    @cached_property
+    def _linked(self) -> bytes:
+        return link_mask(self._page)
+
+    @cached_property
+    def _addresses(self) -> dict[int, str]:
+        """By the first atom of each link or medium that shows something."""
+        found: dict[int, str] = {}
+        atoms = self._page.atoms
+        for node in self._page.find("a", "img", "video", "audio", "iframe"):
+            if address := node.get("href" if node.tag == "a" else "src"):
+                shown = (a for a in range(node.start, node.end) if not atoms.texts[a].isspace())
+                found.setdefault(next(shown, -1), collapse(address))
+        return found
