@@ -126,7 +126,8 @@ def _time_elements(
         if found := find_day(stamp, language):
             local = find_day(text, language)
             day = local[0] if local and days_apart(local[0], found[0]) == 1 else found[0]
-            label = f"{_label_before(near, place, page.text(line.start, starts[row]))} {text[:12]}".lower()
+            before = _label_before(near, place, page.text(line.start, starts[row]))
+            label = f"{before} {text[:12]}".lower()
             if not (_CHANGED.search(label) or _UNRELATED.search(label)):
                 names = f"{page.attribute(row, 'itemprop')} {page.nodes.classes[row]}".lower()
                 label = (

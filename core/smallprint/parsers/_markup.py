@@ -1,4 +1,4 @@
-"""The limits that must be checked on markup, because a parser would use too much time or memory first.
+"""The limits that are checked on markup, because a parser would run out of time or memory first.
 
 A tree takes up to a hundred times the memory of its markup, and both parsers take quadratic time
 over the attributes of one element. The patterns follow the HTML tokenizer and never backtrack.

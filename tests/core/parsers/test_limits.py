@@ -10,7 +10,7 @@ from pages import URL
 from smallprint import Config, LimitError, Limits, Pipeline, Snapshot
 from smallprint.cli import main
 from smallprint.parsers import _lexbor_tree
-from smallprint.parsers._forecast import risky_prefixes
+from smallprint.parsers._cost_estimate import risky_prefixes
 from smallprint.parsers._markup import check_markup
 
 EXITS = "markdown obsidian notion text json chunks review prompt audit links".split()
@@ -142,7 +142,7 @@ def test_attributes_spread_over_body_tags_are_refused_unparsed(lengths_parsed):
     assert lengths_parsed == []
 
 
-def test_the_forecast_misses_no_pattern_that_passes_a_limit():
+def test_the_estimate_misses_no_pattern_that_passes_a_limit():
     names = (
         "div p li dd td tr table b a nobr svg math select option template form button h1".split()
     )
