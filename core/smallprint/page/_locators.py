@@ -26,51 +26,50 @@ class Locators:
     """Builds paths on demand, counting each parent's children once."""
 
     def __init__(self, nodes: Nodes) -> None:
-        self._nodes = nodes
+        self._tags, self._parents = nodes.tags, nodes.parents
+        self._depths, self._stops = nodes.depths, nodes.stops
         self._paths: list[str | None] = [None] * len(nodes.tags)
-        self._paths[0] = ""
+        self._paths[0] = "/"
+        self._steps: list[str | None] = [None] * len(nodes.tags)
         self._positions: list[int] = []
 
     def path(self, index: int) -> str:
-        paths = self._paths
-        if (known := paths[index]) is not None:
-            return known or "/"
-        parents, depths = self._nodes.parents, self._nodes.depths
-        if depths[index] > _LONGEST_PATH and self._nodes.tags[index] != COMMENT:
-            return f"/descendant::*[{self._position(index)}]"
-        missing, ancestor = [], index
-        while paths[ancestor] is None:
-            ancestor = parents[ancestor]
-            missing.append(ancestor)
-            if depths[ancestor] > _LONGEST_PATH:
+        missing, row = [], index
+        while (path := self._paths[row]) is None:
+            if self._depths[row] > _LONGEST_PATH and self._tags[row] != COMMENT:
+                path = self._by_position(row)
                 break
-        for parent in reversed(missing):
-            self._name_children(parent, self.path(parent) if parent else "")
-        return paths[index] or "/"
+            missing.append(row)
+            row = self._parents[row]
+        while missing:
+            parent, row = row, missing.pop()
+            if self._steps[row] is None:
+                self._name_children(parent)
+            if len(path) > _LONGEST_PREFIX:
+                path = self._by_position(parent)
+            path = self._paths[row] = f"{path if parent else ''}/{self._steps[row]}"
+        return path
 
-    def _position(self, node: int) -> int:
+    def _by_position(self, row: int) -> str:
         if not self._positions:
-            self._positions = list(accumulate(tag != COMMENT for tag in self._nodes.tags))
-        return self._positions[node] - 1
+            self._positions = list(accumulate([tag != COMMENT for tag in self._tags]))
+        return f"/descendant::*[{self._positions[row] - 1}]"
 
-    def _name_children(self, parent: int, prefix: str) -> None:
-        tags, stops, paths = self._nodes.tags, self._nodes.stops, self._paths
-        if len(prefix) > _LONGEST_PREFIX:
-            prefix = f"/descendant::*[{self._position(parent)}]"
+    def _name_children(self, parent: int) -> None:
         seen: dict[str, int] = {}
         first: dict[str, int] = {}
-        child, stop, elements = parent + 1, stops[parent], 0
+        child, stop, elements = parent + 1, self._stops[parent], 0
         while child < stop:
-            tag = tags[child]
+            tag = self._tags[child]
             elements += tag != COMMENT
-            if (test := _node_test(tag)) is None:
-                paths[child] = f"{prefix}/*[{elements}]"
-            elif tag in seen:
+            if tag in seen:
                 number = seen[tag] = seen[tag] + 1
-                paths[child] = f"{prefix}/{test}[{number}]"
+                test = "comment()" if tag == COMMENT else tag
+                self._steps[child] = f"{test}[{number}]"
                 if number == 2:
-                    paths[first[tag]] = f"{prefix}/{test}[1]"
+                    self._steps[first[tag]] = f"{test}[1]"
+            elif (name := _node_test(tag)) is None:
+                self._steps[child] = f"*[{elements}]"
             else:
-                seen[tag], first[tag] = 1, child
-                paths[child] = f"{prefix}/{test}"
-            child = stops[child]
+                seen[tag], first[tag], self._steps[child] = 1, child, name
+            child = self._stops[child]

@@ -17,6 +17,7 @@ from smallprint.page._rules import (
 
 # A `noscript` this short that names JavaScript is the usual plea to switch it on.
 _PLEA_LENGTH = 400
+_MEDIA, _SHAPE = AtomKind.MEDIA.value, AtomKind.SHAPE.value
 
 
 class Atoms(NamedTuple):
@@ -176,17 +177,27 @@ def _apply(table: FlatTree, inert: list[Inert], *, from_noscript: bool) -> Prose
     if table.has_controls:
         prose = [CONTROLS.sub("", text) for text in prose]
 
-    lines, start, new = [], 0, tuple.__new__  # three times as quick as calling `Line`
-    media, shape = AtomKind.MEDIA.value, AtomKind.SHAPE.value
-    for end, block in zip(table.line_ends, table.line_blocks, strict=True):
-        text = (prose[start] if end - start == 1 else "".join(prose[start:end])).strip()
-        if "  " in text or not text.isprintable():
-            text = " ".join(text.split())
-        if text or (
-            (kinds[start] or end - start > 1)
-            and (kinds.find(media, start, end) >= 0 or kinds.find(shape, start, end) >= 0)
-        ):
-            lines.append(new(Line, (start, end, block, text)))
-        start = end
     atoms = Atoms(table.texts, tuple(prose), bytes(kinds), table.owners, table.tail_of)
-    return Prose(atoms, tuple(lines), tuple(inert), from_noscript)
+    return Prose(atoms, _read_lines(table, atoms), tuple(inert), from_noscript)
+
+
+def _read_lines(table: FlatTree, atoms: Atoms) -> tuple[Line, ...]:
+    prose, kinds, ends, blocks = atoms.prose, atoms.kinds, table.line_ends, table.line_blocks
+    lines, start, new = [], 0, tuple.__new__  # three times as quick as calling `Line`
+    for index in range(len(ends)):
+        end, shows_media = ends[index], False
+        first = last = -1
+        for atom in range(start, end):
+            if kinds[atom] == _MEDIA or kinds[atom] == _SHAPE:
+                shows_media = True
+            elif (text := prose[atom]) and not text.isspace():
+                first, last = atom if first < 0 else first, atom
+        if first >= 0:
+            text = (prose[first] if first == last else "".join(prose[first : last + 1])).strip()
+            if "  " in text or not text.isprintable():
+                text = " ".join(text.split())
+            lines.append(new(Line, (start, end, blocks[index], text)))
+        elif shows_media:
+            lines.append(new(Line, (start, end, blocks[index], "")))
+        start = end
+    return tuple(lines)
