@@ -42,7 +42,7 @@ class Input:
         return Entry(input=self.path, name=self.name, status=status, reason=reason)
 
     @property
-    def verdict(self) -> Entry | None:
+    def early_entry(self) -> Entry | None:
         """The entry of an input that needs no worker."""
         if self.kind == "failed" or self.kind == "skipped":
             return self.entry(self.kind, self.reason)

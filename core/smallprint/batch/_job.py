@@ -11,7 +11,7 @@ import attrs
 from smallprint.config import BatchSettings, Config
 from smallprint.pipeline import Pipeline
 
-_UNFIT = re.compile(r"[^\w.-]")
+_UNSAFE = re.compile(r"[^\w.-]")
 
 
 @attrs.frozen(kw_only=True)
@@ -31,7 +31,7 @@ class Job:
             config=config, versions=dict(pipeline.versions), suffixes=_suffixes(pipeline), out=out
         )
 
-    def recipe(self) -> str:
+    def fingerprint(self) -> str:
         """A digest of everything but the input that decides a page's output."""
         config = attrs.evolve(self.config, batch=BatchSettings())
         return digest(config, sorted(self.versions.items()), self.suffixes)
@@ -45,9 +45,9 @@ def _suffixes(pipeline: Pipeline) -> dict[str, str]:
     """Where exits share a suffix, the first by name keeps it and the others add their names."""
     chosen: dict[str, str] = {}
     for name in sorted(set(pipeline.config.exits)):
-        label = "." + _UNFIT.sub("-", name)
+        label = "." + _UNSAFE.sub("-", name)
         declared = getattr(pipeline.exit(name), "suffix", None)
-        suffix = "." + _UNFIT.sub("-", str(declared)).lstrip(".") if declared else f"{label}.txt"
+        suffix = "." + _UNSAFE.sub("-", str(declared)).lstrip(".") if declared else f"{label}.txt"
         while suffix.casefold() in map(str.casefold, chosen.values()):
             suffix = label + suffix
         chosen[name] = suffix

@@ -12,7 +12,7 @@ from smallprint.batch._inputs import KNOWN_SUFFIX, key_of
 from smallprint.batch._job import digest
 from smallprint.batch._storage import MANIFEST, PRIVATE, Folder, size_of
 
-_UNFIT = re.compile(r'[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff<>:"\\|?*]|^\.')
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff<>:"\\|?*]|^\.')
 # File systems allow 255 bytes in a name, which must also hold a digest and a suffix.
 _PART_BYTES = 180
 _STEM_BYTES = 700
@@ -31,7 +31,7 @@ class Names:
             return False
         if name == MANIFEST or name.startswith(f"{PRIVATE}/"):
             return True
-        return not _UNFIT.search(name) and bool(self._owner(name))
+        return not _UNSAFE.search(name) and bool(self._owner(name))
 
     def claim(self, owner: str, name: str, suffixes: Sequence[str], area: str = "") -> str:
         """A stem that is free with each of the suffixes, as like `name` as can be."""
@@ -71,8 +71,8 @@ class Names:
 def _candidates(kept: list[str], name: str, area: str) -> Iterator[str]:
     yield from kept
     *folders, file = name.split("/")
-    stem = _fit(KNOWN_SUFFIX.sub("", file).removesuffix(".gz") or "page")
-    within = "/".join([*map(_fit, folders), stem])
+    stem = _safe_part(KNOWN_SUFFIX.sub("", file).removesuffix(".gz") or "page")
+    within = "/".join([*map(_safe_part, folders), stem])
     if len(within.encode()) <= _STEM_BYTES:
         yield area + within
         yield f"{area}{within}-{digest(name)[:8]}"
@@ -81,8 +81,8 @@ def _candidates(kept: list[str], name: str, area: str) -> Iterator[str]:
         yield f"{area if attempt < 100 else ''}{stem}-{digest(name, attempt)[:8]}"
 
 
-def _fit(part: str) -> str:
-    return _UNFIT.sub("_", part).encode()[:_PART_BYTES].decode(errors="ignore") or "_"
+def _safe_part(part: str) -> str:
+    return _UNSAFE.sub("_", part).encode()[:_PART_BYTES].decode(errors="ignore") or "_"
 
 
 def _folders(stem: str) -> list[str]:

@@ -10,14 +10,14 @@ from collections.abc import Iterable, Iterator
 
 import attrs
 
-from smallprint.batch._bench import NO_CAPTURES
 from smallprint.batch._entries import Entry, Summary, counted, manifest_lines, parse_manifest_lines
 from smallprint.batch._inputs import Input, key_of
 from smallprint.batch._job import Job, digest
 from smallprint.batch._names import Names
+from smallprint.batch._runner import NO_CAPTURES
 from smallprint.batch._state import State
 from smallprint.batch._storage import MANIFEST, Folder
-from smallprint.batch._tasks import Receipt, Survey, SurveyArchive, WritePage, WriteShard
+from smallprint.batch._tasks import Receipt, Scan, ScanArchive, WritePage, WriteShard
 
 _SHARDS = "shards/"
 _SCHEMA = """
@@ -32,22 +32,22 @@ class Plan:
         self.summary = Summary()
         self._job, self._folder, self._state, self._names = job, folder, state, names
         self._settings = job.config.batch
-        self._recipe = job.recipe()
+        self._job_fingerprint = job.fingerprint()
         self._db = state.db
         self._db.executescript(_SCHEMA)
 
-    def surveys(self, inputs: Iterable[Input]) -> Iterator[SurveyArchive]:
+    def scans(self, inputs: Iterable[Input]) -> Iterator[ScanArchive]:
         """The archives that must be read through before `make` can divide them."""
         for found in inputs:
-            if found.kind == "archive" and self._state.slices(*self._survey_key(found)) is None:
-                yield SurveyArchive(found)
+            if found.kind == "archive" and self._state.slices(*self._scan_key(found)) is None:
+                yield ScanArchive(found)
 
-    def record_survey(self, survey: Survey) -> None:
-        if survey.failure:
-            row = key_of(survey.archive.path), pickle.dumps(survey.failure)
+    def record_scan(self, scan: Scan) -> None:
+        if scan.failure:
+            row = key_of(scan.archive.path), pickle.dumps(scan.failure)
             self._db.execute("INSERT INTO unreadable VALUES (?, ?)", row)
         else:
-            self._state.record_slices(*self._survey_key(survey.archive), survey.slices)
+            self._state.record_slices(*self._scan_key(scan.archive), scan.slices)
 
     def make(self, inputs: Iterable[Input]) -> None:
         # A manifest is there only while it is true of the whole folder.
@@ -55,8 +55,8 @@ class Plan:
         self._db.execute("BEGIN")
         group: list[Input] = []
         for found in inputs:
-            if verdict := found.verdict:
-                self._add_entry(verdict)
+            if early_entry := found.early_entry:
+                self._add_entry(early_entry)
             elif found.kind == "archive":
                 self._add_archive(found)
             elif self._settings.shards:
@@ -93,11 +93,13 @@ class Plan:
         self._folder.write(MANIFEST, (entries for (entries,) in rows))
         self.summary = attrs.evolve(self.summary, total=self.summary.finished)
 
-    def _survey_key(self, archive: Input) -> tuple[str, str]:
-        return archive.path, digest(archive.stamp, self._settings.shard_pages, self._recipe)
+    def _scan_key(self, archive: Input) -> tuple[str, str]:
+        return archive.path, digest(
+            archive.stamp, self._settings.shard_pages, self._job_fingerprint
+        )
 
     def _add_archive(self, archive: Input) -> None:
-        slices = self._state.slices(*self._survey_key(archive))
+        slices = self._state.slices(*self._scan_key(archive))
         if slices is None:
             query = "SELECT reason FROM unreadable WHERE path = ?"
             (reason,) = self._db.execute(query, (key_of(archive.path),)).fetchone()
@@ -129,7 +131,7 @@ class Plan:
         self.summary = counted(attrs.evolve(self.summary, total=self.summary.total + 1), [entry])
 
     def _add_task(self, task: WritePage | WriteShard) -> None:
-        fingerprint = digest(self._recipe, task)
+        fingerprint = digest(self._job_fingerprint, task)
         self.summary = attrs.evolve(self.summary, total=self.summary.total + task.size)
         entries = self._state.finished(task.slot, fingerprint)
         self._db.execute(

@@ -9,16 +9,16 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Any, Protocol, TypeVar
 
 from smallprint.base import ConfigError, SmallprintError
-from smallprint.batch._crew import Crew
 from smallprint.batch._job import Job
 from smallprint.batch._storage import cause
+from smallprint.batch._supervisor import Supervisor
 from smallprint.batch._tasks import Task
 
 T = TypeVar("T")
 
 _SECONDS_FOR_A_FIRST_WORKER = 120
 _SECONDS_BETWEEN_COUNTS = 5
-_CREW_OF_THIS_DASK_WORKER = Crew()
+_DASK_WORKER_SUPERVISOR = Supervisor()
 
 
 class Pool(Protocol):
@@ -35,16 +35,16 @@ class LocalPool:
     def __init__(self, job: Job) -> None:
         self.slots = job.config.batch.jobs or _cores()
         self._job = job
-        self._crew = Crew()
+        self._supervisor = Supervisor()
         self._threads = ThreadPoolExecutor(self.slots, thread_name_prefix="smallprint")
 
     def submit(self, tasks: Sequence[Task[T]]) -> Future[list[T]]:
-        return self._threads.submit(self._crew.perform, self._job, tasks)
+        return self._threads.submit(self._supervisor.perform, self._job, tasks)
 
     def close(self) -> None:
-        self._crew.dismiss()
+        self._supervisor.kill_workers()
         self._threads.shutdown(cancel_futures=True)
-        self._crew.clear_up()
+        self._supervisor.close()
 
 
 class DaskPool:
@@ -104,7 +104,7 @@ class _Bundle:
 
 def smallprint_batch(bundle: _Bundle) -> list[Any]:
     """Runs on a Dask worker, whose dashboard shows this name."""
-    return _CREW_OF_THIS_DASK_WORKER.perform(bundle.job, bundle.tasks)
+    return _DASK_WORKER_SUPERVISOR.perform(bundle.job, bundle.tasks)
 
 
 def open_pool(job: Job) -> Pool:

@@ -51,10 +51,10 @@ def run(
             closing(Listing(locations, names.is_output)) as listing,
             closing(open_pool(job)) as pool,
         ):
-            _refuse_nothing(listing)
+            _require_pages(listing)
             plan = Plan(job, folder, state, names)
-            for survey in as_finished(pool, ([task] for task in plan.surveys(listing))):
-                plan.record_survey(survey)
+            for scan in as_finished(pool, ([task] for task in plan.scans(listing))):
+                plan.record_scan(scan)
             plan.make(listing)
             progress(plan.summary)
             # Small bundles keep every worker busy to the end, and large ones cost less to send.
@@ -95,11 +95,11 @@ def _places(
     return locations, out
 
 
-def _refuse_nothing(listing: Listing) -> None:
+def _require_pages(listing: Listing) -> None:
     """A mistyped path must not replace the manifest of a finished batch."""
     problem = "the inputs hold no page or WARC"
     for found in listing:
-        if not found.verdict:
+        if not found.early_entry:
             return
         if found.kind == "failed":
             problem = f"{found.path}: {found.reason}"

@@ -62,7 +62,7 @@ class State:
             "REPLACE INTO receipts VALUES (?, ?, ?, ?)",
             (
                 receipt.slot,
-                None if receipt.may_mend else fingerprint,
+                None if receipt.retryable else fingerprint,
                 json.dumps(receipt.sizes),
                 manifest_lines(receipt.entries),
             ),

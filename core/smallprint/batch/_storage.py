@@ -163,5 +163,5 @@ class Folder:
 
 def cannot_write(path: str, error: BaseException) -> SmallprintError:
     return SmallprintError(
-        f"cannot write {path}: {cause(error)}; once that is mended, the same command continues"
+        f"cannot write {path}: {cause(error)}; once that is fixed, the same command continues"
     )

@@ -11,12 +11,12 @@ from contextlib import closing
 import attrs
 
 from smallprint.base import Limits
-from smallprint.batch._bench import NO_CAPTURES, Page, archived_pages
 from smallprint.batch._entries import Outcome
 from smallprint.batch._inputs import Input, Listing
 from smallprint.batch._job import Job
 from smallprint.batch._pools import LocalPool
 from smallprint.batch._run import Location, with_settings
+from smallprint.batch._runner import NO_CAPTURES, PageSource, archived_pages
 from smallprint.batch._storage import cause, locate
 from smallprint.batch._tasks import ExtractPage
 from smallprint.config import Config
@@ -53,17 +53,19 @@ def _outcomes(job: Job, inputs: Iterable[Location | Snapshot]) -> Generator[Outc
             yield from ahead.popleft().result()
 
 
-def _pages(inputs: Iterable[Location | Snapshot], limits: Limits) -> Iterator[Page]:
+def _pages(inputs: Iterable[Location | Snapshot], limits: Limits) -> Iterator[PageSource]:
     for number, given in enumerate(inputs):
         if isinstance(given, Snapshot):
-            yield Page(Input("", "page", name=str(number)), given)
+            yield PageSource(Input("", "page", name=str(number)), given)
             continue
         with closing(Listing([locate(given, remote_allowed=False)])) as listing:
             for found in listing:
-                yield from _archived(found, limits) if found.kind == "archive" else [Page(found)]
+                yield from (
+                    _archived(found, limits) if found.kind == "archive" else [PageSource(found)]
+                )
 
 
-def _archived(archive: Input, limits: Limits) -> Iterator[Page]:
+def _archived(archive: Input, limits: Limits) -> Iterator[PageSource]:
     reason: str | None = NO_CAPTURES
     try:
         for page in archived_pages(archive, limits):
@@ -72,4 +74,4 @@ def _archived(archive: Input, limits: Limits) -> Iterator[Page]:
     except OSError as error:
         reason = f"cannot read it: {cause(error)}"
     if reason:
-        yield Page(attrs.evolve(archive, kind="failed", reason=reason))
+        yield PageSource(attrs.evolve(archive, kind="failed", reason=reason))

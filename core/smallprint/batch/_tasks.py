@@ -9,9 +9,9 @@ from typing import Protocol, TypeVar
 import attrs
 
 from smallprint.base import ConfigError
-from smallprint.batch._bench import BETWEEN_PAGES, Bench, Page, archived_pages, explain
 from smallprint.batch._entries import Entry, Outcome, shard_line
 from smallprint.batch._inputs import Input
+from smallprint.batch._runner import BETWEEN_PAGES, PageSource, TaskRunner, archived_pages, explain
 from smallprint.batch._storage import open_input
 
 T_co = TypeVar("T_co", covariant=True)
@@ -22,7 +22,7 @@ _SLICES_WITHOUT_OFFSETS = 16
 
 
 class Task(Protocol[T_co]):
-    def perform(self, bench: Bench) -> T_co: ...
+    def perform(self, runner: TaskRunner) -> T_co: ...
 
 
 @attrs.frozen
@@ -32,15 +32,15 @@ class Receipt:
     entries: tuple[Entry, ...]
     sizes: dict[str, int]
     """Of the files written."""
-    may_mend: bool
+    retryable: bool
 
 
 @attrs.frozen
 class ExtractPage:
-    page: Page
+    page: PageSource
 
-    def perform(self, bench: Bench) -> Outcome:
-        return bench.extract(0, self.page)
+    def perform(self, runner: TaskRunner) -> Outcome:
+        return runner.extract(0, self.page)
 
 
 @attrs.frozen
@@ -49,17 +49,17 @@ class WritePage:
     input: Input
     size = 1
 
-    def perform(self, bench: Bench) -> Receipt:
-        outcome = bench.extract(0, Page(self.input))
+    def perform(self, runner: TaskRunner) -> Receipt:
+        outcome = runner.extract(0, PageSource(self.input))
         sizes = {}
-        for name, suffix in bench.job.suffixes.items():
+        for name, suffix in runner.job.suffixes.items():
             if outcome.result:
                 data = outcome.rendered[name].encode("utf-8", "backslashreplace")
-                sizes[self.slot + suffix] = bench.folder.write(self.slot + suffix, [data])
+                sizes[self.slot + suffix] = runner.folder.write(self.slot + suffix, [data])
             else:
-                bench.folder.remove(self.slot + suffix)
+                runner.folder.remove(self.slot + suffix)
         entry = attrs.evolve(outcome.entry, outputs=tuple(sizes))
-        return Receipt(self.slot, (entry,), sizes, bench.may_mend)
+        return Receipt(self.slot, (entry,), sizes, runner.retryable)
 
 
 @attrs.frozen
@@ -82,22 +82,22 @@ class WriteShard:
     def size(self) -> int:
         return self.slice.count if self.slice else len(self.inputs)
 
-    def perform(self, bench: Bench) -> Receipt:
+    def perform(self, runner: TaskRunner) -> Receipt:
         entries: list[Entry] = []
-        lines = self._lines(bench, entries)
+        lines = self._lines(runner, entries)
         if first := next(lines, None):
-            sizes = {self.slot: bench.folder.write(self.slot, chain([first], lines))}
+            sizes = {self.slot: runner.folder.write(self.slot, chain([first], lines))}
         else:
             sizes = {}
-            bench.folder.remove(self.slot)
-        return Receipt(self.slot, tuple(entries), sizes, bench.may_mend)
+            runner.folder.remove(self.slot)
+        return Receipt(self.slot, tuple(entries), sizes, runner.retryable)
 
-    def _lines(self, bench: Bench, entries: list[Entry]) -> Iterator[bytes]:
-        reason = bench.lost.get(BETWEEN_PAGES)
+    def _lines(self, runner: TaskRunner, entries: list[Entry]) -> Iterator[bytes]:
+        reason = runner.crashed.get(BETWEEN_PAGES)
         try:
-            for number, page in enumerate(() if reason else self._pages(bench)):
-                outcome = bench.extract(number, page)
-                bench.report(BETWEEN_PAGES)
+            for number, page in enumerate(() if reason else self._pages(runner)):
+                outcome = runner.extract(number, page)
+                runner.report(BETWEEN_PAGES)
                 outputs = (self.slot,) if outcome.result else ()
                 entries.append(attrs.evolve(outcome.entry, outputs=outputs))
                 if outcome.result:
@@ -105,7 +105,7 @@ class WriteShard:
         except Exception as error:
             reason = explain(error)
         if unread := self.size - len(entries):
-            bench.may_mend = True
+            runner.retryable = True
             reason = reason or "the file changed while it was read"
             if self.slice:
                 entries.append(
@@ -114,48 +114,48 @@ class WriteShard:
             else:
                 entries += [one.entry("failed", reason) for one in self.inputs[-unread:]]
 
-    def _pages(self, bench: Bench) -> Iterator[Page]:
-        bench.report(BETWEEN_PAGES)
+    def _pages(self, runner: TaskRunner) -> Iterator[PageSource]:
+        runner.report(BETWEEN_PAGES)
         if self.slice is None:
-            return map(Page, self.inputs)
-        pages = archived_pages(self.inputs[0], bench.job.config.limits, self.slice.start)
+            return map(PageSource, self.inputs)
+        pages = archived_pages(self.inputs[0], runner.job.config.limits, self.slice.start)
         return islice(pages, self.slice.skip, self.slice.skip + self.slice.count)
 
 
 @attrs.frozen
-class Survey:
+class Scan:
     archive: Input
     slices: tuple[Slice, ...] = ()
     failure: str | None = None
 
 
 @attrs.frozen
-class SurveyArchive:
+class ScanArchive:
     """Reads an archive through, to find where it can be divided between workers."""
 
     archive: Input
 
-    def perform(self, bench: Bench) -> Survey:
-        if reason := bench.lost.get(BETWEEN_PAGES):
-            return Survey(self.archive, failure=reason)
+    def perform(self, runner: TaskRunner) -> Scan:
+        if reason := runner.crashed.get(BETWEEN_PAGES):
+            return Scan(self.archive, failure=reason)
         try:
-            return Survey(self.archive, self._slices(bench))
+            return Scan(self.archive, self._slices(runner))
         except ConfigError:
             raise
         except Exception as error:
-            return Survey(self.archive, failure=f"cannot read it: {explain(error)}")
+            return Scan(self.archive, failure=f"cannot read it: {explain(error)}")
 
-    def _slices(self, bench: Bench) -> tuple[Slice, ...]:
+    def _slices(self, runner: TaskRunner) -> tuple[Slice, ...]:
         from smallprint.sources.warc import read_records, record_starts_at  # needs an extra
 
-        config = bench.job.config
+        config = runner.job.config
         full = config.batch.shard_pages * _RECORDS_A_PAGE
         candidates = []
         total = weight = 0
-        bench.report(BETWEEN_PAGES)
+        runner.report(BETWEEN_PAGES)
         with open_input(self.archive.path) as file:
             for record in read_records(file, config.limits):
-                bench.report(BETWEEN_PAGES)
+                runner.report(BETWEEN_PAGES)
                 if weight >= full and not record.damage:
                     candidates.append((total, record.offset, record.id))
                     weight = 0

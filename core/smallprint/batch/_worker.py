@@ -13,7 +13,7 @@ import time
 from typing import Any, BinaryIO
 
 from smallprint.base import SmallprintError
-from smallprint.batch._bench import Bench
+from smallprint.batch._runner import TaskRunner
 
 # On a cluster nobody tells a worker that the batch is over.
 _IDLE_SECONDS = 30
@@ -67,17 +67,17 @@ def main() -> None:
     # A page is tens of thousands of objects and no cycle, so frequent scans would free nothing.
     gc.set_threshold(50_000)
     channel = _Channel()
-    bench = None
+    runner = None
     while True:
         try:
-            job, task, lost = channel.requests.get(timeout=_IDLE_SECONDS)
+            job, task, crashed = channel.requests.get(timeout=_IDLE_SECONDS)
         except queue.Empty:
             return
         try:
-            if bench is None or bench.job.identity != job.identity:
-                bench = Bench(job, channel.report)
-            bench.lost, bench.may_mend = lost, False
-            channel.answer("value", task.perform(bench))
+            if runner is None or runner.job.identity != job.identity:
+                runner = TaskRunner(job, channel.report)
+            runner.crashed, runner.retryable = crashed, False
+            channel.answer("value", task.perform(runner))
         except SmallprintError as error:
             channel.answer("error", error)
 

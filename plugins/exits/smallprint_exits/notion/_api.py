@@ -90,7 +90,7 @@ class Api:
 
     def read(self, path: str, *, query: Json | None = None, body: Json | None = None) -> Json:
         method = "GET" if body is None else "POST"
-        return self.persist(lambda: self.send(method, path, body, query))
+        return self.retry(lambda: self.send(method, path, body, query))
 
     def read_if_allowed(self, path: str) -> Json | None:
         try:
@@ -108,7 +108,7 @@ class Api:
         path = f"data_sources/{data_source_id}/query"
         return list(_results(lambda window: self.read(path, body={"filter": condition, **window})))
 
-    def persist(
+    def retry(
         self, send: Callable[[], T], find: Callable[[Failure], T | None] = lambda _: None
     ) -> T:
         """Repeat `send` until it works.
@@ -141,7 +141,7 @@ class Api:
         except RequestTimeoutError:
             problem = Failure("Notion did not answer in time", in_doubt=True)
         except httpx.RequestError as error:
-            message = self._censor(f"the connection to {self._base_url} failed ({error})")
+            message = self._redact(f"the connection to {self._base_url} failed ({error})")
             problem = Failure(message, in_doubt=not isinstance(error, httpx.ConnectError))
         except ValueError:
             problem = Failure(f"the answer from {self._base_url} is not JSON", in_doubt=True)
@@ -153,7 +153,7 @@ class Api:
 
     def _explain(self, error: HTTPResponseError) -> Exception:
         status = error.status
-        message = self._censor(f"Notion answered {status} ({error})")
+        message = self._redact(f"Notion answered {status} ({error})")
         busy = status in _BUSY
         if (status < 500 and status != 408 and not busy) or "api_request_blocked" in error.body:
             return Refused(f"{message}. {_ADVICE.get(status, '')}".strip(), status)
@@ -175,7 +175,7 @@ class Api:
         self._progress(f"{failure}; waiting {seconds:g} s")
         time.sleep(seconds)
 
-    def _censor(self, message: str) -> str:
+    def _redact(self, message: str) -> str:
         return message.replace(self._token, "[token]")
 
 

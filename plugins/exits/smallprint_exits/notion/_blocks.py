@@ -38,13 +38,13 @@ from smallprint_exits.notion._rich_text import (
 )
 
 _DEEPEST_HEADING = 4
-_CALLOUT_LOOKS = {
+_CALLOUT_STYLES = {
     "tip": ("💡", "green_background"),
     "important": ("❗", "purple_background"),
     "warning": ("⚠️", "yellow_background"),
     "danger": ("🚨", "red_background"),
 }
-_NOTE_LOOK = ("📌", "gray_background")
+_NOTE_STYLE = ("📌", "gray_background")
 # The files that Notion documents for each block. Any other address might fail the request.
 _SUFFIXES = {
     "image": {"bmp", "gif", "heic", "jpeg", "jpg", "png", "svg", "tif", "tiff"},
@@ -129,7 +129,7 @@ def _equation(tex: str) -> list[Json]:
 
 
 def _callout(callout: Callout) -> Json:
-    emoji, color = _CALLOUT_LOOKS.get(callout.kind, _NOTE_LOOK)
+    emoji, color = _CALLOUT_STYLES.get(callout.kind, _NOTE_STYLE)
     title = rich_text(callout.title)
     items, blocks = (title, callout.blocks) if title else _opening(callout.blocks)
     return _container("callout", items, blocks, icon={"type": "emoji", "emoji": emoji}, color=color)

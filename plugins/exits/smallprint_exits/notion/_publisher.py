@@ -55,7 +55,7 @@ class NotionPublisher:
         title = result.metadata.title or "Untitled"
         steps = plan(page_blocks(reading(result)))
         if self.dry_run:
-            return _rehearse(steps, progress)
+            return _dry_run(steps, progress)
         if parent is None:
             raise ConfigError("say where the page goes with --parent ID")
         try:
@@ -91,7 +91,7 @@ def _record_name(root: str, parent: str, title: str, steps: list[Step]) -> str:
     return f"{hashlib.sha256(identity.encode()).hexdigest()[:32]}.json"
 
 
-def _rehearse(steps: list[Step], progress: Callable[[str], None]) -> str:
+def _dry_run(steps: list[Step], progress: Callable[[str], None]) -> str:
     progress("request 1: create the page")
     for number, step in enumerate(steps, 2):
         progress(f"request {number}: append {step.count:,} block(s), at most {step.size:,} bytes")

@@ -30,7 +30,7 @@ from smallprint_exits.notion._limits import (
 )
 
 
-class _Look(NamedTuple):
+class _Format(NamedTuple):
     annotations: tuple[str, ...] = ()
     link: str | None = None
     added: bool = False
@@ -38,27 +38,27 @@ class _Look(NamedTuple):
 
 class _Run(NamedTuple):
     text: str
-    look: _Look | None = _Look()
+    form: _Format | None = _Format()
     """`None` for an equation."""
 
 
 def rich_text(inlines: Iterable[Inline]) -> list[Json]:
     """Any number of items, each within the limits. `portions` shares them out among blocks."""
     items: list[Json] = []
-    for look, runs in groupby(_runs(inlines), lambda run: run.look):
-        if look is None:
+    for form, runs in groupby(_runs(inlines), lambda run: run.form):
+        if form is None:
             items += ({"type": "equation", "equation": {"expression": run.text}} for run in runs)
         else:
-            items += _items("".join(run.text for run in runs), look)
+            items += _items("".join(run.text for run in runs), form)
     return items
 
 
 def plain_text(text: str) -> list[Json]:
-    return _items(text, _Look())
+    return _items(text, _Format())
 
 
 def added_text(text: str) -> list[Json]:
-    return _items(text, _Look(added=True))
+    return _items(text, _Format(added=True))
 
 
 def portions(items: list[Json]) -> list[list[Json]]:
@@ -80,8 +80,8 @@ def _runs(inlines: Iterable[Inline]) -> Iterator[_Run]:
         usable = link if link and accepts_address(link) else None
         runs = [_run(inline, usable) for inline in group]
         yield from runs
-        if link and not usable and _says_more(link, "".join(run.text for run in runs)):
-            yield _Run(f" ({link})", _Look(added=True))
+        if link and not usable and _adds_to_label(link, "".join(run.text for run in runs)):
+            yield _Run(f" ({link})", _Format(added=True))
 
 
 def _link(inline: Inline) -> str | None:
@@ -90,7 +90,7 @@ def _link(inline: Inline) -> str | None:
     return inline.style.link if isinstance(inline, Text) else None
 
 
-def _says_more(address: str, label: str) -> bool:
+def _adds_to_label(address: str, label: str) -> bool:
     """A place in the saved page means nothing in Notion, and a label may be the address."""
     bare = unquote(address.removeprefix("mailto:"))
     return not address.startswith("#") and label.strip() not in (address, bare)
@@ -99,15 +99,15 @@ def _says_more(address: str, label: str) -> bool:
 def _run(inline: Inline, link: str | None) -> _Run:
     match inline:
         case Text():
-            return _Run(level_text(inline), _Look(_annotations(inline.style), link))
+            return _Run(level_text(inline), _Format(_annotations(inline.style), link))
         case Label():
-            return _Run(inline.text, _Look(("bold",) if inline.bold else ()))
+            return _Run(inline.text, _Format(("bold",) if inline.bold else ()))
         case Math():
-            return _Run(inline.tex, None if fits_equation(inline.tex) else _Look(("code",)))
+            return _Run(inline.tex, None if fits_equation(inline.tex) else _Format(("code",)))
         case Media():
             # Other exits show the picture itself here, and no word.
             added = inline.kind == "image" and bool(inline.url) and not inline.label
-            return _Run(media_name(inline), _Look(link=link, added=added))
+            return _Run(media_name(inline), _Format(link=link, added=added))
     return _Run(inline_text((inline,)))
 
 
@@ -125,10 +125,10 @@ def _annotations(style: Style) -> tuple[str, ...]:
     return tuple(name for name, marked in marks.items() if marked)
 
 
-def _items(text: str, look: _Look) -> list[Json]:
-    link = {"link": {"url": look.link}} if look.link else {}
-    annotations: Json = dict.fromkeys(look.annotations, True)
-    if look.added:
+def _items(text: str, form: _Format) -> list[Json]:
+    link = {"link": {"url": form.link}} if form.link else {}
+    annotations: Json = dict.fromkeys(form.annotations, True)
+    if form.added:
         annotations["color"] = "gray"
     styled = {"annotations": annotations} if annotations else {}
     return [{"type": "text", "text": {"content": part, **link}, **styled} for part in _split(text)]

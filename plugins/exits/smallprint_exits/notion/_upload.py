@@ -86,7 +86,7 @@ class Upload:
             self.record.namesakes = [page["id"] for page in namesakes]
             self.file.save(self.record)
         send = partial(self.api.send, "POST", "pages", parent.new_page(title))
-        return self.api.persist(send, partial(self._find_page, parent, title))
+        return self.api.retry(send, partial(self._find_page, parent, title))
 
     def _find_page(self, parent: Parent, title: str, failure: Failure | None = None) -> Json | None:
         if failure and failure.stored_id:
@@ -135,7 +135,7 @@ class Upload:
                 raise Failure("Notion's answer does not name the new blocks", in_doubt=True)
             return ids + [block["id"] for block in made[-len(missing) :]]
 
-        return (in_doubt and find()) or self.api.persist(send, find)
+        return (in_doubt and find()) or self.api.retry(send, find)
 
     def _already_stored(self, step: Step) -> list[str]:
         listed = self.api.children(self.record.ids[step.target])
@@ -149,6 +149,6 @@ class Upload:
         for block in self.api.children(self.record.ids[step.target])[step.offset :]:
             if block["id"] not in self._stored and any(same_block(b, block) for b in step.blocks):
                 try:
-                    self.api.persist(partial(self.api.send, "DELETE", f"blocks/{block['id']}"))
+                    self.api.retry(partial(self.api.send, "DELETE", f"blocks/{block['id']}"))
                 except Refused as refusal:
                     self.progress(f"warning: cannot remove a block that arrived twice: {refusal}")

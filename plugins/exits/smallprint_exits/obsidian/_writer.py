@@ -40,11 +40,11 @@ _IMAGE_SIZE = re.compile(r"\d+(?:\s*x\s*\d+)?")
 _LINK_LIKE_CALLOUT = re.compile(r"^\[!(?!\[)")
 # TeX ignores a space in these places. With one, no reader of the note finds a tag, a link, a
 # comment or a fence there.
-_TEX_JOINTS = re.compile(
+_TEX_SPACE_POINTS = re.compile(
     r"(?<=<)(?=[A-Za-z/!?%])|(?<=\])(?=[(:])|(?<=\[)(?=[\[^!])|(?<=%)(?=%)|(?<=~)(?=~)"
 )
 _TEX_ESCAPE = re.compile(r"\\.", re.DOTALL)
-_TEX_REACHING_OUT = re.compile(r"`|\\(?:href|url|require|style|class|cssId)(?![A-Za-z])")
+_UNSAFE_TEX = re.compile(r"`|\\(?:href|url|require|style|class|cssId)(?![A-Za-z])")
 
 
 class ObsidianWriter(MarkdownWriter):
@@ -73,15 +73,15 @@ class ObsidianWriter(MarkdownWriter):
         return super().code(text, language if language in HIGHLIGHTED else None)
 
     def display_math(self, tex: str) -> str:
-        if "$$" in tex or _TEX_REACHING_OUT.search(tex):
+        if "$$" in tex or _UNSAFE_TEX.search(tex):
             return self.blocks((CodeBlock(tex, "latex"),))
         lines = filter(None, map(str.strip, tex.splitlines()))
-        return "\n".join(("$$", *(_TEX_JOINTS.sub(" ", line) for line in lines), "$$"))
+        return "\n".join(("$$", *(_TEX_SPACE_POINTS.sub(" ", line) for line in lines), "$$"))
 
     def inline_math(self, tex: str, before: str, after: str) -> str:
         # A dollar sign closes math only if neither a digit nor another dollar sign follows.
         gap = " " if after == "$" or after.isdigit() else ""
-        return f"${_TEX_JOINTS.sub(' ', ' '.join(tex.split()))}${gap}"
+        return f"${_TEX_SPACE_POINTS.sub(' ', ' '.join(tex.split()))}${gap}"
 
     def media(self, media: Media, dollars: bool) -> str:
         if media.data and media.data in self._attachments:
@@ -93,7 +93,7 @@ class ObsidianWriter(MarkdownWriter):
         return super().media(media, dollars)
 
     def inlines(self, inlines: Sequence[Inline], line_break: str, *, in_cell: bool = False) -> str:
-        safe = [_disarm_code(inline) for inline in restyle(map(_confine_math, inlines))]
+        safe = [_script_as_text(inline) for inline in restyle(map(_unsafe_math_as_code, inlines))]
         return super().inlines(safe, line_break, in_cell=in_cell)
 
     def _callout(self, marker: str, title: Sequence[Inline], blocks: Sequence[Block]) -> str:
@@ -102,18 +102,18 @@ class ObsidianWriter(MarkdownWriter):
         return indent(gap.join(filter(None, (head, self.blocks(blocks)))), "> ", "> ")
 
 
-def _confine_math(inline: Inline) -> Inline:
+def _unsafe_math_as_code(inline: Inline) -> Inline:
     """TeX that could end its own dollars, or act beyond them, is shown as code."""
     if not isinstance(inline, Math):
         return inline
     tex = " ".join(inline.tex.split())
     unescaped = _TEX_ESCAPE.sub("", tex)
-    if "$" in unescaped or "\\" in unescaped or _TEX_REACHING_OUT.search(tex):
+    if "$" in unescaped or "\\" in unescaped or _UNSAFE_TEX.search(tex):
         return Text(tex, Style(code=True))
     return inline
 
 
-def _disarm_code(inline: Inline) -> Inline:
+def _script_as_text(inline: Inline) -> Inline:
     if isinstance(inline, Text) and inline.style.code and _INLINE_SCRIPT.match(inline.text):
         return Text(inline.text, attrs.evolve(inline.style, code=False))
     return inline

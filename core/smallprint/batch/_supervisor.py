@@ -17,8 +17,8 @@ from contextlib import suppress
 from typing import IO, Any, TypeVar, cast
 
 from smallprint.base import SmallprintError
-from smallprint.batch._bench import BETWEEN_PAGES
 from smallprint.batch._job import Job
+from smallprint.batch._runner import BETWEEN_PAGES
 from smallprint.batch._tasks import Task
 
 T = TypeVar("T")
@@ -28,12 +28,12 @@ _ONE_THREAD = dict.fromkeys(
 )
 _SECONDS_OUTSIDE_A_PAGE = 600
 _TICK = 0.25
-# A worker may be killed for reasons of the machine's own, so a page is blamed the second time.
-_DEATHS_TO_BLAME_A_PAGE = 2
-_DEATHS_TO_GIVE_UP = 5
+# A worker may be killed for reasons of the machine's own, so a page fails the second time.
+_CRASHES_TO_FAIL_A_PAGE = 2
+_CRASHES_TO_GIVE_UP = 5
 
 
-class _Lost(Exception):
+class _WorkerLost(Exception):
     def __init__(self, page: int | None, reason: str, *, hung: bool) -> None:
         self.page, self.reason, self.hung = page, reason, hung
 
@@ -51,9 +51,9 @@ class _Worker:
         self._answers: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
 
-    def perform(self, job: Job, task: Task[T], lost: Mapping[int, str]) -> T:
-        with suppress(OSError):  # its death is about to be heard
-            self._requests.write(pickle.dumps((job, task, lost)))
+    def perform(self, job: Job, task: Task[T], crashed: Mapping[int, str]) -> T:
+        with suppress(OSError):  # the listener reports that it has exited
+            self._requests.write(pickle.dumps((job, task, crashed)))
             self._requests.flush()
         page: int | None = None
         while True:
@@ -68,10 +68,12 @@ class _Worker:
             elif kind == "error":
                 raise value
             elif kind == "hung":
-                raise _Lost(page, f"it took over {timeout:g} seconds (batch.timeout)", hung=True)
+                raise _WorkerLost(
+                    page, f"it took over {timeout:g} seconds (batch.timeout)", hung=True
+                )
             else:
                 how = f"signal {-value}" if value < 0 else f"exit status {value}"
-                raise _Lost(page, f"its worker died ({how})", hung=False)
+                raise _WorkerLost(page, f"its worker died ({how})", hung=False)
 
     def stop(self) -> None:
         self.process.kill()
@@ -80,7 +82,7 @@ class _Worker:
             self._requests.close()
 
     def _wait(self, timeout: float) -> tuple[str, Any]:
-        # Counting ticks and not the clock, a batch suspended with Ctrl-Z blames no page.
+        # Counting ticks and not the clock, a batch suspended with Ctrl-Z fails no page.
         while timeout > 0:
             with suppress(queue.Empty):
                 return self._answers.get(timeout=min(_TICK, timeout))
@@ -97,49 +99,49 @@ class _Worker:
         self._answers.put(("died", self.process.wait()))
 
 
-class Crew:
+class Supervisor:
     """One worker process for each thread that calls `perform`."""
 
     def __init__(self) -> None:
         self._workers: dict[threading.Thread, _Worker] = {}
         self._lock = threading.Lock()
-        self._dismissed = False
+        self._stopped = False
 
     def perform(self, job: Job, tasks: Sequence[Task[T]]) -> list[T]:
-        return [self._see_through(job, task) for task in tasks]
+        return [self._run_to_completion(job, task) for task in tasks]
 
-    def dismiss(self) -> None:
+    def kill_workers(self) -> None:
         """End every worker at once, in the middle of a page if need be."""
         with self._lock:
-            self._dismissed = True
+            self._stopped = True
             for worker in self._workers.values():
                 worker.process.kill()
 
-    def clear_up(self) -> None:
+    def close(self) -> None:
         """Once no thread is in `perform` any more."""
         for worker in self._workers.values():
             worker.stop()
 
-    def _see_through(self, job: Job, task: Task[T]) -> T:
-        lost: dict[int, str] = {}
-        deaths: Counter[int | None] = Counter()
+    def _run_to_completion(self, job: Job, task: Task[T]) -> T:
+        crashed: dict[int, str] = {}
+        crashes: Counter[int | None] = Counter()
         while True:
-            worker = self._own_worker()
+            worker = self._thread_worker()
             try:
-                return worker.perform(job, task, lost)
-            except _Lost as loss:
+                return worker.perform(job, task, crashed)
+            except _WorkerLost as loss:
                 worker.stop()
-                deaths[loss.page] += 1
+                crashes[loss.page] += 1
                 if loss.page is None:
-                    if loss.hung or deaths[None] >= _DEATHS_TO_GIVE_UP:
+                    if loss.hung or crashes[None] >= _CRASHES_TO_GIVE_UP:
                         raise SmallprintError(f"the batch cannot go on: {loss.reason}") from None
-                elif loss.hung or deaths[loss.page] >= _DEATHS_TO_BLAME_A_PAGE:
-                    lost[loss.page] = loss.reason
+                elif loss.hung or crashes[loss.page] >= _CRASHES_TO_FAIL_A_PAGE:
+                    crashed[loss.page] = loss.reason
 
-    def _own_worker(self) -> _Worker:
+    def _thread_worker(self) -> _Worker:
         thread = threading.current_thread()
         with self._lock:
-            if self._dismissed:
+            if self._stopped:
                 raise SmallprintError("the batch was stopped")
             worker = self._workers.get(thread)
             if worker is None or worker.process.poll() is not None:

@@ -25,7 +25,7 @@ BETWEEN_PAGES = -1
 
 
 @attrs.frozen
-class Page:
+class PageSource:
     """A file, a record of one, or a snapshot that a caller made."""
 
     input: Input
@@ -41,10 +41,14 @@ class Page:
         return attrs.evolve(entry, url=record.url, record_id=record.id, offset=record.offset)
 
     @property
-    def verdict(self) -> Entry | None:
+    def early_entry(self) -> Entry | None:
         """The entry of a page that needs no extracting."""
         reason = getattr(self.content, "skipped", None)
-        return attrs.evolve(self.failed(reason), status="skipped") if reason else self.input.verdict
+        return (
+            attrs.evolve(self.failed(reason), status="skipped")
+            if reason
+            else self.input.early_entry
+        )
 
     def load(self, limits: Limits) -> Snapshot:
         path = self.input.path
@@ -59,24 +63,24 @@ class Page:
         return Snapshot.from_bytes(data, limits=limits)
 
 
-def archived_pages(archive: Input, limits: Limits, start: int = 0) -> Iterator[Page]:
+def archived_pages(archive: Input, limits: Limits, start: int = 0) -> Iterator[PageSource]:
     from smallprint.sources.warc import read_records  # needs an extra
 
     with open_input(archive.path) as file:
         for record in read_records(file, limits, start):
-            yield Page(archive, record)
+            yield PageSource(archive, record)
 
 
-class Bench:
-    """A worker's pipeline and folder, and the state of the task in hand."""
+class TaskRunner:
+    """A worker's pipeline and folder, and the state of its current task."""
 
     def __init__(self, job: Job, report: Callable[[int], None]) -> None:
         self.job = job
         self.report = report
-        """Tells the supervisor which page to blame if this process hangs or dies."""
-        self.lost: Mapping[int, str] = {}
-        """The pages of this task that cost earlier workers their lives, with the reason."""
-        self.may_mend = False
+        """Tells the supervisor which page is at fault if this process hangs or dies."""
+        self.crashed: Mapping[int, str] = {}
+        """Pages of this task on which a worker crashed or hung, with the reason."""
+        self.retryable = False
         """Whether something failed in this task that another run might not repeat."""
         self._pipeline = Pipeline(job.config)
         self._check_versions()
@@ -84,19 +88,19 @@ class Bench:
         if job.out and self.folder.size(STATE) is None:
             raise ConfigError(f"a worker cannot see {job.out}; use storage that all of them share")
 
-    def extract(self, number: int, page: Page) -> Outcome:
-        if verdict := page.verdict:
-            return Outcome(verdict)
-        if number in self.lost:
-            self.may_mend = True
-            return Outcome(page.failed(self.lost[number]))
+    def extract(self, number: int, page: PageSource) -> Outcome:
+        if early_entry := page.early_entry:
+            return Outcome(early_entry)
+        if number in self.crashed:
+            self.retryable = True
+            return Outcome(page.failed(self.crashed[number]))
         self.report(number)
         try:
             result = self._pipeline.run(page.load(self.job.config.limits))
             rendered = {name: result.render(name) for name in self.job.suffixes}
         except Exception as error:
             final = isinstance(error, InputError | LimitError)
-            self.may_mend |= not final or isinstance(error.__context__, OSError)
+            self.retryable |= not final or isinstance(error.__context__, OSError)
             return Outcome(page.failed(explain(error)))
         entry = attrs.evolve(
             page.failed(""),
