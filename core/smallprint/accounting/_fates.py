@@ -90,9 +90,6 @@ class Fates:
         self.of[start:end] = bytes([fate]) * (end - start)
         self._record(start, end, cause)
 
-    def set_aside(self, start: int, end: int, fate: Fate, cause: Cause) -> None:
-        self.omit([(start, end)], fate, cause, None)
-
     def omit(
         self, ranges: Sequence[tuple[int, int]], fate: Fate, cause: Cause, shown_as: str | None
     ) -> bool:

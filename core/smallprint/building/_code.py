@@ -56,8 +56,7 @@ def read_code(context: BuildContext, row: int) -> CodeBlock | None:
     text = _read_text(context, row)
     if is_blank(text):
         return None
-    if _counts_lines_of_next_cell(context, row, text):
-        context.set_aside(row, "line-numbers")
+    if _counts_lines_of_next_cell(context, row, text) and context.set_aside(row, "line-numbers"):
         return None
     return CodeBlock(text, _language(context, row), context.page.locator(row))
 
@@ -107,8 +106,9 @@ def _line_elements(context: BuildContext, row: int) -> list[int]:
         gutter = (
             classes and GUTTER.search(classes) and _ONLY_NUMBERS.fullmatch(context.raw_prose(node))
         )
-        if gutter or tag == "button":
-            context.set_aside(node, "line-numbers" if gutter else "control")
+        if (gutter or tag == "button") and context.set_aside(
+            node, "line-numbers" if gutter else "control"
+        ):
             node = nodes.stops[node]
             continue
         if (tag in BLOCKS and tag != "td") or (classes and _LINE_CLASS.search(classes)):

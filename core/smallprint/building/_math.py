@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from smallprint.accounting import CORE, Cause
 from smallprint.building._context import BuildContext
 from smallprint.building._mathml import to_tex
 from smallprint.page import BLOCKS, CONTROLS, Page
@@ -24,6 +23,7 @@ _IN_PROSE = re.compile(
 )
 _TYPESETTER = re.compile("mathjax|katex", re.IGNORECASE)
 _TEX_COMMENT = re.compile(r"(?<!\\)%.*")
+_TEX_LAYOUT = re.compile(r"[\s{}^_]")
 _LARGEST_FORMULA = 5000  # nodes
 
 
@@ -39,17 +39,29 @@ def read_formula(context: BuildContext, row: int) -> Formula | None:
     nodes = page.nodes
     if nodes.stops[row] - row > _LARGEST_FORMULA:
         return None
-    if "MathJax" in nodes.classes[row] and _source_follows(page, row):
-        context.set_aside(row, "math-rendering")
-        return Formula("")
+    if "MathJax" in nodes.classes[row] and (script := _source_after(page, row)):
+        drawing = [(nodes.starts[row], nodes.ends[row])]
+        return (
+            Formula("")
+            if _drop_drawing(context, row, drawing, context.kept_prose(script))
+            else None
+        )
     found = _find_source(context, row)
     if found is None or not (tex := _tidy(found.tex, found.display)):
         return None
     start, end = nodes.starts[row], nodes.ends[row]
     kept = (nodes.starts[found.node], nodes.ends[found.node]) if found.node else (end, end)
-    for drawn in ((start, kept[0]), (kept[1], end)):
-        context.fates.set_aside(*drawn, context.fate, Cause("math-rendering", CORE, row))
-    return Formula(tex, found.display)
+    drawing = [(start, kept[0]), (kept[1], end)]
+    return Formula(tex, found.display) if _drop_drawing(context, row, drawing, tex) else None
+
+
+def _drop_drawing(
+    context: BuildContext, row: int, drawing: list[tuple[int, int]], tex: str
+) -> bool:
+    """False if the drawing has kept words that the TeX lacks. It spells symbols as commands."""
+    symbols = "".join(char for char in context.raw_prose(row) if not char.isascii())
+    shown = f"{tex} {_TEX_LAYOUT.sub('', tex)} {symbols}"
+    return context.set_aside_ranges(drawing, "math-rendering", row, shown)
 
 
 def has_typesetter(page: Page) -> bool:
@@ -124,18 +136,19 @@ def _is_display(page: Page, node: int) -> bool:
     )
 
 
-def _source_follows(page: Page, row: int) -> bool:
+def _source_after(page: Page, row: int) -> int | None:
     """MathJax 2 puts a preview and a drawing before the `script` that holds the TeX."""
     nodes, sibling = page.nodes, row
     for _ in range(3):
         sibling = nodes.stops[sibling]
         if sibling >= nodes.stops[nodes.parents[row]]:
-            return False
+            return None
         if nodes.tags[sibling] == "script":
-            return (page.attribute(sibling, "type") or "").lower().startswith("math/tex")
+            is_tex = (page.attribute(sibling, "type") or "").lower().startswith("math/tex")
+            return sibling if is_tex else None
         if "MathJax" not in nodes.classes[sibling]:
-            return False
-    return False
+            return None
+    return None
 
 
 def _tidy(tex: str, display: bool) -> str:

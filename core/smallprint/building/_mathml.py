@@ -46,8 +46,9 @@ def to_tex(context: BuildContext, row: int) -> str:
     converted: dict[int, str] = {}
     for index in reversed(range(row, page.nodes.stops[row])):
         node = page.node(index)
-        if node.tag in ("annotation", "annotation-xml"):
-            context.set_aside(index, "math-rendering")
+        if node.tag in ("annotation", "annotation-xml") and context.set_aside(
+            index, "math-rendering"
+        ):
             converted[index] = ""
         else:
             converted[index] = _convert(node, _operands(context, node, converted))

@@ -44,9 +44,14 @@ class MediaReader:
 
     def read(self, row: int, link: str | None) -> Media | Text | Math | None:
         """What a media element shows. Whatever shows nothing goes to the ledger."""
-        shown = "duplicate-image" if row in self._noscript_copies else self._read(row, link)
+        context = self._context
+        if row in self._noscript_copies and context.set_aside_media(row, "duplicate-image"):
+            return None
+        if self._is_pixel(row) and context.set_aside_media(row, "tracking-pixel"):
+            return None
+        shown = self._read(row, link)
         if isinstance(shown, str):
-            self._context.set_aside_media(row, shown)
+            context.set_aside_unshowable(row, shown)
             return None
         return shown
 
@@ -54,8 +59,6 @@ class MediaReader:
         """A string is the reason that there is nothing to show."""
         page = self._page
         kind, classes = _KINDS[page.nodes.tags[row]], page.nodes.classes[row]
-        if self._is_pixel(row):
-            return "tracking-pixel"
         names = ("alt",) if kind == "image" else ("title", "aria-label")
         label = collapse(next(filter(None, (page.attribute(row, name) for name in names)), ""))
         written = list(self._addresses(row))

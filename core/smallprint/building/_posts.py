@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
-from smallprint.accounting import CORE, Cause
+from smallprint.accounting import Run
 from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, Part
+from smallprint.building._runs import split_runs
 from smallprint.document import Inline, Post, Style, Text
 from smallprint.page import Line
 
@@ -27,6 +29,35 @@ _LONGEST_FILLER = 8
 _SEARCHED_NODES = 300
 
 
+class Thread:
+    """`frames` makes the frame for each element that is a post."""
+
+    def __init__(self, context: BuildContext, root: int) -> None:
+        self.frames: dict[int, Callable[[], Frame]] = {}
+        self._lifted: list[tuple[int, int]] = []
+        page, nodes = context.page, context.page.nodes
+        named = {name for name in set(nodes.classes) if not POST_CLASSES.isdisjoint(name.split())}
+        rows = {
+            row
+            for tag in ("div", "article", "li")
+            for row in page.rows(tag)
+            if nodes.classes[row] in named
+        }
+        rows |= {
+            row
+            for row in page.rows_with("itemtype")
+            if (page.attribute(row, "itemtype") or "").endswith(POST_TYPES)
+        }
+        for row in sorted(rows):
+            if root <= row < nodes.stops[root] and context.kept_prose(row).strip():
+                frame = PostFrame(context, row)
+                self.frames[row] = partial(lambda made: made, frame)
+                self._lifted += [(nodes.starts[node], nodes.ends[node]) for node in frame.lifted]
+
+    def take(self, runs: list[Run]) -> list[Run]:
+        return split_runs(runs, sorted(self._lifted))[0] if self._lifted else runs
+
+
 class PostFrame(Frame):
     """Lifts the author and date out of the flow. `lifted` lists their rows, to be skipped there."""
 
@@ -44,8 +75,7 @@ class PostFrame(Frame):
             context.include(node, "post-byline")
         self._author, self._date = self._lift(author), self._lift(date)
         for node in self.lifted:
-            for start, end in self._beside(node, found):
-                context.fates.set_aside(start, end, context.fate, Cause("post-furniture", CORE))
+            context.set_aside_ranges(list(self._beside(node, found)), "post-furniture")
 
     def finish(self) -> Iterable[Part]:
         blocks = self.blocks()

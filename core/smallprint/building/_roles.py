@@ -21,8 +21,8 @@ from smallprint.building._frames import (
     ListFrame,
     QuoteFrame,
 )
+from smallprint.building._masked import MASK_CLASS
 from smallprint.building._math import MATH_CLASS, MATH_TAGS
-from smallprint.building._posts import POST_CLASSES, PostFrame
 from smallprint.building._styles import STRUCK_CLASSES
 from smallprint.building._tables import TableFrame
 from smallprint.page import HEADINGS, PREFORMATTED
@@ -77,8 +77,6 @@ def role_of(tag: str, classes: str) -> Role:
 
 
 def _frame(tag: str, tokens: frozenset[str]) -> FrameMaker | None:
-    if tag in ("div", "article", "li") and tokens & POST_CLASSES:
-        return PostFrame
     if tag == "aside" and tokens & {"quote", "onebox"}:
         return QuoteFrame
     if tag == "div" and "wp-caption" in tokens:
@@ -99,8 +97,10 @@ def _capture(tag: str, classes: str, tokens: frozenset[str]) -> str | None:
         return "code"
     if tag in MATH_TAGS or (tag != "img" and MATH_CLASS.search(classes)):
         return "math"
+    if MASK_CLASS in tokens:
+        return "masked"
     if tag == "a":
-        return "attachment" if "attachment" in tokens else "reference"
+        return "attachment" if "attachment" in tokens else None
     if "meta" in tokens:
         return "image_meta"
     if classes and tag != "code" and GUTTER.search(classes):

@@ -13,6 +13,7 @@ from smallprint.building._code import is_gutter, read_code, stands_as_block
 from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, HeadingFrame
 from smallprint.building._inlines import InlineBuffer, is_blank
+from smallprint.building._masked import MASKED_PATH, unmask, unmask_link
 from smallprint.building._math import (
     TEX_ATTRIBUTES,
     Formula,
@@ -22,7 +23,7 @@ from smallprint.building._math import (
 )
 from smallprint.building._media import MediaReader
 from smallprint.building._notes import Notes
-from smallprint.building._posts import POST_TYPES, PostFrame
+from smallprint.building._posts import Thread
 from smallprint.building._roles import Role, role_of
 from smallprint.building._styles import TAG_STYLES, with_declarations, with_field
 from smallprint.building._tables import complete_tables
@@ -37,7 +38,6 @@ from smallprint.document import (
     Math,
     MathBlock,
     Media,
-    NoteReference,
     Paragraph,
     Rule,
     Style,
@@ -59,20 +59,26 @@ def build_content(context: BuildContext, root: int) -> Document:
     nodes = context.page.nodes
     while nodes.tags[root] in _INSIDE_A_TABLE:
         root = nodes.parents[root]
+    thread, notes = Thread(context, root), Notes(context)
     complete_tables(context, root)
-    notes = Notes(context)
-    runs = list(context.fates.runs([Fate.CONTENT]))
-    blocks = _Walker(context, runs, notes, mark_hidden=_partly_visible(context, runs)).walk(root)
+    runs = thread.take(list(context.fates.runs([Fate.CONTENT])))
+    mark_hidden = _partly_visible(context, runs)
+    walker = _Walker(context, notes.take(runs), notes, thread, mark_hidden=mark_hidden)
+    blocks = walker.walk(root)
+    unmarked, footnotes = notes.finish(
+        lambda runs, outer: _Walker(context, runs, mark_hidden=mark_hidden).walk_inside(outer)
+    )
+    blocks += unmarked
     # A rule at an edge parted the content from something that is gone.
     worded = [index for index, block in enumerate(blocks) if not isinstance(block, Rule)]
-    return Document(blocks[worded[0] : worded[-1] + 1] if worded else (), notes.footnotes())
+    return Document(blocks[worded[0] : worded[-1] + 1] if worded else (), footnotes)
 
 
 def build_excerpt(context: BuildContext, runs: Sequence[Run]) -> tuple[Inline, ...]:
     """A notice's inlines."""
     context.fate = Fate.NOTICE
     root = context.page.enclosing(runs[0].start, runs[-1].end)
-    blocks = _Walker(context, runs, None, mark_hidden=True).walk(root)
+    blocks = _Walker(context, runs, mark_hidden=True).walk(root)
     # Alone, a list's item needs no marker.
     if len(blocks) == 1 and isinstance(only := blocks[0], ListBlock) and len(only.items) == 1:
         blocks = only.items[0].blocks
@@ -92,7 +98,13 @@ _Open = tuple[int, Style, bool]
 
 class _Walker:
     def __init__(
-        self, context: BuildContext, runs: Sequence[Run], notes: Notes | None, *, mark_hidden: bool
+        self,
+        context: BuildContext,
+        runs: Sequence[Run],
+        notes: Notes | None = None,
+        thread: Thread | None = None,
+        *,
+        mark_hidden: bool,
     ) -> None:
         self._context, self._runs, self._notes = context, runs, notes
         self._page, self._nodes = context.page, context.page.nodes
@@ -105,13 +117,17 @@ class _Walker:
         self._line = -1
         self._first_atom: int | None = None
         self._atom = self._resume_at = 0
-        self._lifted: set[int] = set()
+        self._marks = notes.marks if notes else {}
+        self._thread_frames = thread.frames if thread else {}
         self._mark_hidden, self._in_hidden = mark_hidden, False
 
     def walk(self, root: int) -> tuple[Block, ...]:
-        # The outermost entry stands for the root's parent, and is never entered or left.
+        return self.walk_inside(self._nodes.parents[root] if root else 0)
+
+    def walk_inside(self, outer: int) -> tuple[Block, ...]:
+        # The outermost entry is never entered or left.
         opened = self._open
-        opened.append((self._nodes.parents[root] if root else 0, PLAIN, False))
+        opened.append((outer, PLAIN, False))
         _, prose, kinds, owners, _ = self._atoms
         fates, fate, reached = self._context.fates.of, self._context.fate.value, 0
         for start, end, _, _, line in self._runs:
@@ -161,9 +177,12 @@ class _Walker:
         tag, names = self._nodes.tags[row], self._page.attribute_names(row)
         role = role_of(tag, self._nodes.classes[row])
         capture = role.capture if TEX_ATTRIBUTES.isdisjoint(names) else "math"
-        if row in self._lifted or (capture and _CAPTURES[capture](self, row)):
+        if row in self._marks:
+            capture = "reference"
+        if capture and _CAPTURES[capture](self, row):
             return False
-        frame = self._frame_for(row, tag, role, names) if tag in BLOCKS else None
+        framed = tag in BLOCKS or row in self._thread_frames
+        frame = self._frame_for(row, tag, role) if framed else None
         if frame:
             self._flush()
             self._frames.append(frame)
@@ -197,21 +216,14 @@ class _Walker:
             finished = self._frames.pop().finish()
             self._frames[-1].parts += finished
 
-    def _frame_for(self, row: int, tag: str, role: Role, names: Sequence[str]) -> Frame | None:
-        if self._notes and (note := self._notes.frame(row)):
-            return note
+    def _frame_for(self, row: int, tag: str, role: Role) -> Frame | None:
         if len(self._frames) > _DEEPEST_FRAME:
             return None
+        if row in self._thread_frames:
+            return self._thread_frames[row]()
         frame = self._frames[-1].child(row, tag)
-        # A post lifts its byline from anywhere inside it, and that may belong to another notice.
-        posts = self._context.fate == Fate.CONTENT
-        if frame is None and role.frame and (posts or role.frame is not PostFrame):
+        if frame is None and role.frame:
             frame = role.frame(self._context, row)
-        if frame is None and posts and "itemtype" in names:
-            is_post = (self._page.attribute(row, "itemtype") or "").endswith(POST_TYPES)
-            frame = PostFrame(self._context, row) if is_post else None
-        if isinstance(frame, PostFrame):
-            self._lifted.update(frame.lifted)
         return frame
 
     def _follows_link(self, row: int) -> bool:
@@ -221,9 +233,11 @@ class _Walker:
 
     def _link(self, row: int) -> str | None:
         """A heading's link to itself is a permalink, and leads nowhere new."""
-        in_heading = isinstance(self._frames[-1], HeadingFrame)
-        if in_heading and (self._page.attribute(row, "href") or "").startswith("#"):
+        href = self._page.attribute(row, "href") or ""
+        if href.startswith("#") and isinstance(self._frames[-1], HeadingFrame):
             return None
+        if MASKED_PATH in href:
+            return unmask_link(href)
         return self._context.address(row)
 
     def _read_element(self, kind: int, row: int) -> None:
@@ -330,10 +344,14 @@ class _Walker:
         return formula is not None
 
     def _capture_reference(self, row: int) -> bool:
-        number = self._notes.refer(row) if self._notes else None
-        if number:
-            self._add_inline(NoteReference(number))
-        return bool(number)
+        for inline in self._notes.refer(row) if self._notes else ():
+            self._add_inline(inline)
+        return True
+
+    def _capture_masked(self, row: int) -> bool:
+        if text := unmask(self._context, row):
+            self._add_text(text)
+        return bool(text)
 
     def _capture_attachment(self, row: int) -> bool:
         label = " ".join(self._context.kept_prose(row).split())
@@ -370,6 +388,7 @@ _CAPTURES: dict[str, Callable[[_Walker, int], bool]] = {
     "loose_code": _Walker._capture_loose_code,
     "math": _Walker._capture_math,
     "reference": _Walker._capture_reference,
+    "masked": _Walker._capture_masked,
     "attachment": _Walker._capture_attachment,
     "image_meta": _Walker._capture_image_meta,
     "gutter": _Walker._capture_gutter,

@@ -138,7 +138,10 @@ class Figure:
 
 @attrs.frozen
 class Post:
-    """One post of a thread, with its author and date as the page shows them."""
+    """One post of a thread, with its author and date as the page shows them.
+
+    A post among its blocks is a reply to it.
+    """
 
     author: tuple[Inline, ...]
     date: tuple[Inline, ...]
@@ -221,4 +224,5 @@ class Document:
 
     blocks: tuple[Block, ...] = ()
     footnotes: tuple[Footnote, ...] = ()
-    """The referenced notes, numbered from 1. A note with no reference stays among the blocks."""
+    """The referenced notes, by rising number. Each has the page's own number if that is free, so
+    there can be gaps. A note with no reference stays among the blocks."""

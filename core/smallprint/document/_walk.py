@@ -105,9 +105,7 @@ def simplify(block: Block) -> tuple[Block, ...]:
         case Figure():
             return block.blocks + _line(restyle(block.caption, italic=True), block)
         case Post():
-            gap = (Label(" · "),) if block.author and block.date else ()
-            byline = restyle(block.author, bold=True) + gap + block.date
-            return (Rule(block.xpath), *_line(byline, block), *block.blocks)
+            return (Rule(block.xpath), *_post_blocks(block))
         case DefinitionList():
             return tuple(
                 part for item in block.items for part in (*_terms(item.terms, block), *item.blocks)
@@ -153,6 +151,16 @@ def list_marker(item: ListItem) -> str:
 
 def _line(inlines: tuple[Inline, ...], source: Block) -> tuple[Block, ...]:
     return (Paragraph(inlines, source.xpath),) if inlines else ()
+
+
+def _post_blocks(post: Post) -> tuple[Block, ...]:
+    """The byline, the words, and each reply as a quotation."""
+    gap = (Label(" · "),) if post.author and post.date else ()
+    byline = restyle(post.author, bold=True) + gap + post.date
+    return _line(byline, post) + tuple(
+        Quote(_post_blocks(block), block.xpath) if isinstance(block, Post) else block
+        for block in post.blocks
+    )
 
 
 def _terms(terms: Iterable[tuple[Inline, ...]], source: Block) -> Iterator[Block]:

@@ -2,7 +2,8 @@
 
 from smallprint.page._base import Base
 from smallprint.page._flat_tree import Nodes
-from smallprint.page._footnotes import NoteLink
+from smallprint.page._footnotes import NoteLink, split_marks
+from smallprint.page._note_spans import NoteSpan
 from smallprint.page._page import Node, Page, SelectorError
 from smallprint.page._prose import Atoms, Inert, Line, inert_texts
 from smallprint.page._rules import (
@@ -31,8 +32,10 @@ __all__ = [
     "Node",
     "Nodes",
     "NoteLink",
+    "NoteSpan",
     "Page",
     "SelectorError",
     "collapse",
     "inert_texts",
+    "split_marks",
 ]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any
 
 import attrs
@@ -13,6 +14,7 @@ from smallprint.base import SmallprintError
 from smallprint.page._base import Base, BaseElement, read_base
 from smallprint.page._columns import PageColumns
 from smallprint.page._footnotes import NoteLink, find_footnotes
+from smallprint.page._note_spans import NoteSpan
 from smallprint.page._rules import BLOCKS, COMMENT
 
 
@@ -48,8 +50,13 @@ class Page(PageColumns):
 
     @cached_property
     def footnotes(self) -> tuple[NoteLink, ...]:
-        """Each link to a footnote, in document order."""
-        return find_footnotes(self)
+        """Each mark that has a footnote, in document order."""
+        return tuple(self.note_spans)
+
+    @cached_property
+    def note_spans(self) -> Mapping[NoteLink, NoteSpan]:
+        """The atoms of each mark's note, which can be several elements or a part of one."""
+        return MappingProxyType(find_footnotes(self))
 
     @property
     def hidden(self) -> tuple[Node, ...]:

@@ -277,7 +277,7 @@ def test_math(markup, written):
 def test_a_drawing_of_a_formula_goes_to_the_ledger():
     result = article(KATEX.format("r^2"))
     assert result.text == "r^2"
-    assert set(left_out(result)) == {("math-rendering", "drawn")}
+    assert left_out(result) == [("math-rendering", "drawn\ndrawn")]
 
 
 REF = "<sup><a href='#{0}'>{1}</a></sup>"
@@ -287,7 +287,7 @@ REF = "<sup><a href='#{0}'>{1}</a></sup>"
     (
         f"<p>a{REF.format('n2', 2)}(b){REF.format('n2', 2)}: c</p><hr><ol>"
         "<li>spare<li id=n2><p>n <a href='#r'>↩</a><p>m</ol>",
-        "a[^1]\\(b)[^1]\\: c\n\n***\n\n1. spare\n\n[^1]: n\n\n    m",
+        "a[^2]\\(b)[^2]\\: c\n\n***\n\n1. spare\n\n[^2]: n\n\n    m",
     ),
     (
         "a<a href='#_ftn1'>[1]</a><p><a name=_ftn1 href='#_ftnref1'>[1]</a> n</p>",
