@@ -10,6 +10,7 @@ from smallprint.hooks._specs import (
     Parser,
     Publisher,
     ScopeSelector,
+    TieFinder,
     VerifiableExit,
 )
 
@@ -27,6 +28,7 @@ __all__ = [
     "Publisher",
     "Registry",
     "ScopeSelector",
+    "TieFinder",
     "VerifiableExit",
     "describe_failure",
 ]

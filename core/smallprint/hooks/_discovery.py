@@ -33,6 +33,7 @@ KINDS = {
     "parser": Kind("smallprint_parsers", "parse"),
     "scope selector": Kind("smallprint_scope_selectors", "select", "scope_selectors"),
     "exclusion policy": Kind("smallprint_exclusion_policies", "decide", "exclusion_policies"),
+    "tie finder": Kind("smallprint_tie_finders", "find_ties", "tie_finders"),
     "link resolver": Kind("smallprint_link_resolvers", "resolve", "link_resolvers"),
     "exit": Kind("smallprint_exits", "render"),
     "publisher": Kind("smallprint_publishers", "publish"),
@@ -164,6 +165,8 @@ def _fault(kind: str, name: object, cls: object) -> str | None:
         return f"has no {method} method"
     if kind == "exit" and not _SUFFIX.fullmatch(str(getattr(cls, "suffix", ".txt"))):
         return "needs a suffix such as '.txt', declared as a ClassVar"
+    if kind == "tie finder" and getattr(cls, "tie", "wording") not in ("mark", "wording"):
+        return "needs a tie of 'mark' or 'wording', declared as a ClassVar"
     return None
 
 

@@ -11,6 +11,7 @@ from typing import Protocol
 
 from smallprint.accounting import Decision, Hold, Link, Resolution, Scope
 from smallprint.base import Limits, hookspec
+from smallprint.caveats import PageText, Tie
 from smallprint.document import ReadBack
 from smallprint.page import Page
 from smallprint.result import Result
@@ -26,6 +27,10 @@ class ScopeSelector(Protocol):
 
 class ExclusionPolicy(Protocol):
     def decide(self, page: Page, scope: Scope) -> Iterable[Decision | Hold]: ...
+
+
+class TieFinder(Protocol):
+    def find_ties(self, page: Page, text: PageText) -> Iterable[Tie]: ...
 
 
 class LinkResolver(Protocol):
@@ -63,6 +68,15 @@ class Hooks(Protocol):
 
         All the chosen ones run, and none sees another's answer. A reviewer's decision beats a
         keep, which beats a set-aside, which beats the scope. The first `Hold` stops the page.
+        """
+
+    @hookspec
+    def smallprint_tie_finders(self) -> Mapping[str, type[TieFinder]]:
+        """Offer ways of tying a caveat to the claim that it qualifies. All the chosen ones run.
+
+        With the class attribute `tie = "mark"`, a finder reports what the page states, and is asked
+        once, before the Document is built. Any other infers by wording and changes no fate. It is
+        asked about the notices, if there are any, and about the content when `caveats` is read.
         """
 
     @hookspec

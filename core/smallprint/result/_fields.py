@@ -9,6 +9,7 @@ from typing import Any, Literal, Protocol
 import attrs
 
 from smallprint.accounting import Decisions, Link, NoticeKind, Omission, ReviewItem
+from smallprint.caveats import Caveat, Claim
 from smallprint.config import Config
 from smallprint.document import Document, Inline, ReadBack, block_text
 from smallprint.metadata import Metadata
@@ -28,6 +29,13 @@ class Notice:
     reason: str
     component: str
     tail_of: str | None = None
+    mark: str | None = None
+    """The mark by which the content refers to it, which may be its number in a list."""
+    claims: tuple[Claim, ...] = attrs.field(default=(), repr=False)
+    """The claims in the content that it qualifies."""
+
+    def as_caveat(self) -> Caveat:
+        return Caveat(self.text, self.xpath, self.kind, "notice", self.mark, self.claims)
 
 
 @attrs.frozen(kw_only=True)
@@ -79,6 +87,13 @@ class ResultFields:
     metadata: Metadata
     document: Document = attrs.field(repr=False)
     notices: tuple[Notice, ...]
+    caveats: tuple[Caveat, ...] = attrs.field(
+        default=attrs.Factory(
+            lambda self: tuple(notice.as_caveat() for notice in self.notices), takes_self=True
+        ),
+        repr=False,
+    )
+    """All the small print that reaches the reader. A result stored without it gives its notices."""
     omitted: tuple[Omission, ...] = attrs.field(repr=False)
     review: tuple[ReviewItem, ...]
     links: tuple[Link, ...] = attrs.field(repr=False)

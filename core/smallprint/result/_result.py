@@ -9,6 +9,7 @@ import attrs
 
 from smallprint.accounting import Omission, ReviewItem
 from smallprint.base import SmallprintError
+from smallprint.caveats import Caveat
 from smallprint.locating import Location
 from smallprint.metadata import Metadata
 from smallprint.result._evidence import Evidence
@@ -21,8 +22,8 @@ class Result(ResultFields):
     """A candidate for review. Each piece of the page's text is in exactly one of `document`,
     `notices` and `omitted`.
 
-    A run gives `metadata`, `omitted` and `review` as functions, so that a caller who wants only
-    the content does not pay for them.
+    A run gives `metadata`, `caveats`, `omitted` and `review` as functions, so that a caller who
+    wants only the content does not pay for them.
     """
 
     _installed_exits: ClassVar[ExitsFactory]
@@ -30,6 +31,10 @@ class Result(ResultFields):
     @property
     def metadata(self) -> Metadata:
         return self._computed("metadata")  # type: ignore[no-any-return]
+
+    @property
+    def caveats(self) -> tuple[Caveat, ...]:
+        return self._computed("caveats")  # type: ignore[no-any-return]
 
     @property
     def omitted(self) -> tuple[Omission, ...]:

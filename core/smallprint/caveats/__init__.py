@@ -1,0 +1,19 @@
+"""Which claim each piece of small print qualifies."""
+
+from smallprint.caveats._model import Caveat, Claim, SmallPrint, TextRange, Tie, TieKind
+from smallprint.caveats._sentences import split_sentences
+from smallprint.caveats._text import PageText
+from smallprint.caveats._ties import Placed, Ties
+
+__all__ = [
+    "Caveat",
+    "Claim",
+    "PageText",
+    "Placed",
+    "SmallPrint",
+    "TextRange",
+    "Tie",
+    "TieKind",
+    "Ties",
+    "split_sentences",
+]

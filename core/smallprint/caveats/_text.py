@@ -1,0 +1,142 @@
+"""The page's prose as one string, since a claim or a note may be any part of an atom."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import accumulate, groupby
+from operator import attrgetter
+
+from smallprint.accounting import Extent, Fate, Fates, Span
+from smallprint.building import struck_mask
+from smallprint.caveats._model import SmallPrint, TextRange
+from smallprint.caveats._sentences import split_sentences
+from smallprint.document import Style, Text, level_text
+from smallprint.page import Line
+
+_END = attrgetter("end")
+_RAISED = Style(script="sup")
+
+
+class PageText:
+    """What a tie finder reads: the page's prose, and what has been kept of it."""
+
+    def __init__(self, fates: Fates) -> None:
+        self._fates, self._page = fates, fates.page
+        self._small_print: tuple[SmallPrint, ...] = ()
+        self._in_content = False
+
+    @cached_property
+    def string(self) -> str:
+        """The prose of all atoms, as it is. Nothing parts one line from the next."""
+        return "".join(self._page.atoms.prose)
+
+    @property
+    def small_print(self) -> tuple[SmallPrint, ...]:
+        """For a finder by wording, the passages to tie that no mark has tied, in order."""
+        return self._small_print
+
+    @property
+    def in_content(self) -> bool:
+        """Whether a finder by wording is asked about the content now, and not about notices."""
+        return self._in_content
+
+    def range_of(self, extent: Extent) -> TextRange:
+        """The characters of a `Node`, a `Line` or a `Span`."""
+        return TextRange(self._offsets[extent.start], self._offsets[extent.end])
+
+    def atom_at(self, position: int) -> int:
+        return bisect_right(self._offsets, position) - 1
+
+    def atoms_of(self, words: TextRange) -> Span:
+        return Span(self.atom_at(words.start), bisect_left(self._offsets, words.end))
+
+    def line_at(self, position: int) -> int:
+        """The index in `page.lines` of the line that holds this character, or of the next."""
+        return bisect_right(self._page.lines, self.atom_at(position), key=_END)
+
+    def strip(self, words: TextRange) -> TextRange | None:
+        """The range without the space at its ends, or `None` if that is all it has."""
+        start, end = words
+        string = self.string
+        while start < end and string[start].isspace():
+            start += 1
+        while start < end and string[end - 1].isspace():
+            end -= 1
+        return TextRange(start, end) if start < end else None
+
+    def is_content(self, words: TextRange) -> bool:
+        return self._fates.of.find(Fate.CONTENT, *self.atoms_of(words)) >= 0
+
+    def is_kept(self, words: TextRange) -> bool:
+        """Whether any of it is in the content or in a notice."""
+        start, end = self.atoms_of(words)
+        return any(self._fates.of[start:end])
+
+    def content_lines(self) -> Iterator[Line]:
+        find, content = self._fates.of.find, Fate.CONTENT.value
+        return (ln for ln in self._page.lines if ln.text and find(content, ln.start, ln.end) >= 0)
+
+    def sentences(self, words: TextRange) -> list[TextRange]:
+        """The sentences of a range. The end of a line ends one too."""
+        return [
+            TextRange(start + opening, start + closing)
+            for start, end in self._by_line(words)
+            for opening, closing in split_sentences(self.string[start:end])
+        ]
+
+    def read(self, words: TextRange, without: Iterable[TextRange] = ()) -> str:
+        """The words as `result.text` would spell them. `without` holds ranges, in order."""
+        slices, start = [], words.start
+        for gap in (*without, TextRange(words.end, words.end)):
+            if min(gap.start, words.end) > start:
+                slices.append(TextRange(start, min(gap.start, words.end)))
+            start = max(start, gap.end)
+        parts = [part for piece in slices for part in self._parts(piece)]
+        # An ad or a hidden label inside a kept sentence is no part of it.
+        fates, hidden = self._fates.of, self._page.hidden_atoms
+        worded = [atom for atom, text in parts if not text.isspace()]
+        best = max(((fates[atom] > 0, not hidden[atom]) for atom in worded), default=None)
+        shown = [
+            (atom, text if (fates[atom] > 0, not hidden[atom]) == best else " ")
+            for atom, text in parts
+        ]
+        spelled = []
+        for struck, group in groupby(shown, lambda part: self._struck[part[0]]):
+            text = "".join(self._level(*part) for part in group)
+            marked = struck and text.strip()
+            spelled.append(text.replace(marked, f"~~{marked}~~", 1) if marked else text)
+        return " ".join("".join(spelled).split())
+
+    def _level(self, atom: int, text: str) -> str:
+        raised = self._page.nodes.tags[self._page.atoms.owners[atom]] == "sup"
+        return level_text(Text(text, _RAISED)) if raised else text
+
+    def _parts(self, words: TextRange) -> Iterator[tuple[int, str]]:
+        offsets = self._offsets
+        for index, piece in enumerate(self._by_line(words)):
+            first, stop = self.atoms_of(piece)
+            if index:
+                yield first, " "
+            for atom in range(first, stop):
+                start, end = max(piece.start, offsets[atom]), min(piece.end, offsets[atom + 1])
+                if start < end:
+                    yield atom, self.string[start:end]
+
+    def _by_line(self, words: TextRange) -> Iterator[TextRange]:
+        lines = self._page.lines
+        for index in range(self.line_at(words.start), len(lines)):
+            start, end = self.range_of(lines[index])
+            if start >= words.end:
+                break
+            if start < end:
+                yield TextRange(max(start, words.start), min(end, words.end))
+
+    @cached_property
+    def _offsets(self) -> list[int]:
+        return [0, *accumulate(map(len, self._page.atoms.prose))]
+
+    @cached_property
+    def _struck(self) -> bytes:
+        return struck_mask(self._page)

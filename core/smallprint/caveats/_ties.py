@@ -1,0 +1,253 @@
+"""Keeps claims and notes together, and turns ties and small print into caveats."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import groupby, islice
+from typing import NamedTuple
+
+import attrs
+
+from smallprint.accounting import Cause, Decision, Fate, Fates, NoticeKind, ReviewItem, Scope, Span
+from smallprint.caveats._context import Contexts
+from smallprint.caveats._model import Caveat, Claim, Place, SmallPrint, TextRange, Tie, TieKind
+from smallprint.caveats._text import PageText
+from smallprint.page import AtomKind
+
+_LONGEST_OPENING = 12  # characters of a note's own mark, with its brackets and spaces
+_FEWEST_LETTERS = 10  # for what is left of a passage to be a caveat of its own
+_FURNITURE = frozenset({"nav", "footer", "dialog", "select"})
+_MOST_ANCESTORS = 40
+
+
+class Placed(NamedTuple):
+    """A caveat with its position in the page, and that of each claim."""
+
+    caveat: Caveat
+    range: TextRange
+    claims: tuple[TextRange, ...]
+
+
+class Ties:
+    """The ties of one run. `fates` is replaced when notes have been brought in."""
+
+    def __init__(self, fates: Fates) -> None:
+        self.text, self._page = PageText(fates), fates.page
+        self._stated: list[tuple[str, Tie]] = []
+        self._inferred: list[Tie] = []
+        self._claims: dict[tuple[TextRange, TieKind], Claim] = {}
+
+    @property
+    def fates(self) -> Fates:
+        return self.text._fates
+
+    @fates.setter
+    def fates(self, fates: Fates) -> None:
+        self.text._fates = fates
+
+    def state(self, component: str, ties: Iterable[Tie]) -> None:
+        self._stated += ((component, tie) for tie in ties)
+
+    def infer(self, ties: Iterable[Tie]) -> None:
+        """An inferred tie changes no fate, so both its ends must have been kept."""
+        text = self.text
+        for tie in ties:
+            if tie.caveat and text.is_kept(tie.caveat) and text.is_content(tie.claim):
+                marked = next(_overlapping(self._notes, tie.caveat), None)
+                if not marked and text.is_content(tie.caveat) == text.in_content:
+                    self._inferred.append(tie)
+
+    def ask_about(self, passages: Iterable[SmallPrint], *, in_content: bool) -> None:
+        """Set what the finders by wording will see."""
+        self.text._in_content = in_content
+        self.text._small_print = tuple(
+            SmallPrint(rest, passage.kind)
+            for passage in passages
+            for rest in self._remainder(passage.range, self._notes)
+        )
+
+    def notes_to_keep(self) -> list[Decision]:
+        """A kept claim brings its note."""
+        wanted = {
+            tie.caveat: (component, tie.kind)
+            for component, tie in self._stated
+            if tie.caveat and tie.keep_together and self.text.is_content(tie.claim)
+        }
+        fates, prose, keeps = self.fates.of, self._page.atoms.prose, []
+        for note, (component, kind) in sorted(wanted.items()):
+            start, end = self.text.atoms_of(note)
+            if any(not fates[atom] and prose[atom].strip() for atom in range(start, end)):
+                keep = Decision.keep(Span(self._opening(start), end), "marked-note", kind=kind)
+                keeps.append(attrs.evolve(keep, component=component))
+        return keeps
+
+    def _opening(self, atom: int) -> int:
+        """Where a note begins with its own mark, which may be an atom apart."""
+        page, size = self._page, 0
+        line = page.lines[bisect_right(page.lines, atom, key=lambda line: line.end)]
+        for before in range(atom - 1, line.start - 1, -1):
+            if page.atoms.kinds[before] == AtomKind.BREAK:
+                return before + 1
+            size += len(page.atoms.prose[before].strip())
+            if size > _LONGEST_OPENING:
+                return atom
+        return line.start
+
+    def keep_claims(self, scope: Scope) -> None:
+        """A kept note brings its claim, if only the scope left it out of the content's region."""
+        text, lines = self.text, self._page.lines
+        wanted = {
+            index: component
+            for component, tie in self._stated
+            if tie.caveat and tie.keep_together
+            if not text.is_kept(tie.claim) and text.is_kept(tie.caveat)
+            for index in range(text.line_at(tie.claim.start), text.line_at(tie.claim.end - 1) + 1)
+        }
+        said = {line.text for line in text.content_lines()} if wanted else set()
+        for index, component in sorted(wanted.items()):
+            line = lines[index]
+            if line.text not in said and self._in_region(scope, line.start, line.end):
+                said.add(line.text)
+                self.fates.adopt(line.start, line.end, Cause("marked-claim", component))
+
+    def _in_region(self, scope: Scope, start: int, end: int) -> bool:
+        page, root = self._page, scope.root
+        if not root.start <= start < end <= root.end or page.hidden_atoms[start]:
+            return False
+        inside = page.node(page.atoms.owners[start])
+        tags = [n.tag for n in islice(inside.ancestors(), _MOST_ANCESTORS) if root.contains(n)]
+        is_masthead = "header" in tags and not {"main", "article"} & {root.tag, *tags}
+        return not is_masthead and _FURNITURE.isdisjoint(tags)
+
+    def unmatched(self) -> Iterator[ReviewItem]:
+        """One item for each mark in the content whose note is missing, at its first use."""
+        lost: dict[str | None, list[Tie]] = {}
+        for _, tie in self._stated:
+            if tie.caveat is None and self.text.is_content(tie.claim):
+                lost.setdefault(tie.mark, []).append(tie)
+        for mark, (first, *others) in lost.items():
+            more = f" and {len(others):,} more" if others else ""
+            claim = self._read_claim(first.claim)
+            message = f"The note for the mark {mark} is not in this snapshot: “{claim}”{more}"
+            yield ReviewItem("unmatched-mark", message, self._xpath(first.claim))
+
+    def small_print_in_content(self) -> list[SmallPrint]:
+        fates, found = self.fates, []
+        if not any(cause.kind for cause in fates.causes):
+            return []
+        for index, group in groupby(fates.runs([Fate.CONTENT]), lambda run: run.cause):
+            if kind := fates.causes[index].kind:
+                runs = list(group)
+                found.append(SmallPrint(self.text.range_of(Span(runs[0][0], runs[-1][1])), kind))
+        return found
+
+    def tied(self, footnotes: Container[str] = (), *, in_content: bool) -> list[Placed]:
+        """The caveats that have claims, in the content or in the notices."""
+        text = self.text
+        found: dict[TextRange, dict[TextRange, tuple[Tie, TieKind]]] = {}
+        ties: list[tuple[Tie, TieKind]] = [(tie, "mark") for _, tie in self._stated]
+        ties += [(tie, "wording") for tie in self._inferred]
+        for tie, how in ties:
+            if tie.caveat and self._may_name(tie.claim):
+                found.setdefault(tie.caveat, {}).setdefault(tie.claim, (tie, how))
+        return [
+            placed
+            for note, claims in sorted(found.items())
+            if text.is_kept(note) and text.is_content(note) == in_content
+            if (placed := self._place(note, claims, footnotes)).caveat.text
+        ]
+
+    def untied(self, passages: Iterable[SmallPrint], tied: Sequence[Placed]) -> Iterator[Placed]:
+        """What the tied caveats leave of these passages."""
+        notes = _merged(placed.range for placed in tied)
+        claims = _merged(claim for placed in tied for claim in placed.claims)
+        for whole, kind in passages:
+            for rest in self._remainder(whole, notes):
+                # What is left of a paragraph that holds a claim and its caveat is the claim.
+                if rest == whole or not next(_overlapping(claims, rest), None):
+                    place: Place = "content" if self.text.is_content(rest) else "notice"
+                    if words := self.text.read(rest):
+                        yield Placed(Caveat(words, self._xpath(rest), kind, place), rest, ())
+
+    def _remainder(self, whole: TextRange, notes: Sequence[TextRange]) -> Iterator[TextRange]:
+        inside = list(_overlapping(notes, whole))
+        starts = (whole.start, *(note.end for note in inside))
+        for start, end in zip(starts, (*(note.start for note in inside), whole.end), strict=True):
+            if not inside or sum(map(str.isalpha, self.text.string[start:end])) >= _FEWEST_LETTERS:
+                yield TextRange(start, end)
+
+    @cached_property
+    def _notes(self) -> list[TextRange]:
+        ties = (tie for _, tie in self._stated if self._may_name(tie.claim))
+        return _merged(tie.caveat for tie in ties if tie.caveat)
+
+    def _may_name(self, claim: TextRange) -> bool:
+        """Words that a reviewer or a policy removed are no claim. Those outside the scope are."""
+        atom = self.text.atom_at(claim.start)
+        return self.text.is_kept(claim) or self.fates.cause(atom) is self.fates.causes[0]
+
+    def _place(
+        self,
+        note: TextRange,
+        ties: dict[TextRange, tuple[Tie, TieKind]],
+        footnotes: Container[str],
+    ) -> Placed:
+        first = next(iter(ties.values()))[0]
+        atom = self.text.atom_at(note.start)
+        kind: NoticeKind = self.fates.cause(atom).kind or first.kind
+        place: Place = "content" if self.text.is_content(note) else "notice"
+        if footnotes and place == "content":
+            owner = self._page.node(self._page.atoms.owners[atom])
+            if any(node.xpath in footnotes for node in (owner, *islice(owner.ancestors(), 8))):
+                place = "footnote"
+        # Pages repeat a banner for each size of screen. The copy that was kept stands for all.
+        kept = {where for where in ties if self.text.is_kept(where)}
+        said = {self._claim(where, ties[where][1]).text for where in kept}
+        claims = {}
+        for where, (_, how) in sorted(ties.items()):
+            claim = self._claim(where, how)
+            if claim.text and (where in kept or claim.text not in said):
+                said.add(claim.text)
+                claims[where] = claim
+        words, xpath = self.text.read(note), self._xpath(note)
+        caveat = Caveat(words, xpath, kind, place, first.mark, tuple(claims.values()))
+        return Placed(caveat, note, tuple(claims))
+
+    def _claim(self, where: TextRange, how: TieKind) -> Claim:
+        if (where, how) not in self._claims:
+            words, context = self._read_claim(where), self._contexts.of(where)
+            self._claims[where, how] = Claim(words, self._xpath(where), context, how)
+        return self._claims[where, how]
+
+    def _read_claim(self, where: TextRange) -> str:
+        return self.text.read(where, _overlapping(self._markers, where))
+
+    @cached_property
+    def _markers(self) -> list[TextRange]:
+        return _merged(tie.marker for _, tie in self._stated if tie.marker)
+
+    @cached_property
+    def _contexts(self) -> Contexts:
+        # Not a bound method, which would leave the page to the cycle collector.
+        text, markers = self.text, self._markers
+        return Contexts(self._page, text, lambda part: text.read(part, _overlapping(markers, part)))
+
+    def _xpath(self, words: TextRange) -> str:
+        return self._page.origin(*self.text.atoms_of(words))[0]
+
+
+def _merged(ranges: Iterable[TextRange]) -> list[TextRange]:
+    merged: list[TextRange] = []
+    for start, end in sorted(set(ranges)):
+        if merged and start < merged[-1].end:
+            merged[-1] = TextRange(merged[-1].start, max(end, merged[-1].end))
+        else:
+            merged.append(TextRange(start, end))
+    return merged
+
+
+def _overlapping(merged: Sequence[TextRange], words: TextRange) -> Iterator[TextRange]:
+    first = bisect_right(merged, words.start, key=lambda other: other.end)
+    return iter(merged[first : bisect_left(merged, words.end, key=lambda other: other.start)])

@@ -1,0 +1,101 @@
+"""Ties a note to the words before its mark."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import ClassVar
+
+import attrs
+
+from smallprint import Page, PageText, TextRange, Tie
+from smallprint_exclusion.ties._citations import is_citation, is_form_hint
+from smallprint_exclusion.ties._marks import Mark, Marks
+from smallprint_exclusion.ties._notes import Notes
+
+_CLAUSE_END = re.compile(r"[,;，；—–|](?!\d)|\s(?:and|but|or|plus|und|et|y|-)\s")
+_JOINER = re.compile(r"[\s,;:.，；、：。—–|)）]*(?:(?:and|but|or|plus|und|et)\s|[和及或])?")
+_LONGEST_CLAIM = 500  # characters, for text that never ends a sentence
+
+
+@attrs.frozen
+class ByMark:
+    """Ties each asterisk, dagger or raised number to the nearest following note that has it."""
+
+    tie: ClassVar[str] = "mark"
+    keep_together: bool = True
+    """Whether a kept claim brings its note, and a kept note its claim."""
+
+    def find_ties(self, page: Page, text: PageText) -> Iterator[Tie]:
+        marks = Marks(page, text)
+        if not marks.references:
+            return
+        notes = Notes(page, text, marks)
+        qualifies: dict[TextRange, bool] = {}
+        for _, group in groupby(marks.references, lambda mark: mark.line):
+            in_line, found = list(group), []
+            for index, mark in enumerate(in_line):
+                for label in mark.labels:
+                    note = notes.find(mark, label)
+                    if note and note not in qualifies:
+                        words = " ".join(text.string[note.start : note.end].split())
+                        qualifies[note] = not is_form_hint(words) and not is_citation(words)
+                    if qualifies[note] if note else _surely_refers(text, mark, label):
+                        found.append((index, label, note))
+            claims = _claims(page, text, in_line) if found else []
+            for index, label, note in found:
+                if claim := claims[index]:
+                    marker, together = in_line[index].range, self.keep_together
+                    yield Tie(note, claim, mark=label, marker=marker, keep_together=together)
+
+
+def _surely_refers(text: PageText, mark: Mark, label: str) -> bool:
+    """With no note to confirm it, a mark may be a power, a rating or an ornament."""
+    before = text.string[max(0, mark.range.start - 2) : mark.range.start]
+    if label.isdecimal():
+        return mark.raised and not before[-1:].isdigit() and before[-1:] != ")"
+    is_rating = label == "*" and before[-1:].isdigit() and not before[:-1].strip()
+    return label[0] in "*†‡※" and not is_rating and (mark.raised or not before[-1:].isspace())
+
+
+def _claims(page: Page, text: PageText, marks: Sequence[Mark]) -> list[TextRange | None]:
+    """For each mark of one line, the words from the sentence's start or the mark before it."""
+    start, end = text.range_of(page.lines[marks[0].line])
+    sentences = _sentences(text, TextRange(start, end), marks)
+    claims: list[TextRange | None] = []
+    for index, mark in enumerate(marks):
+        at = bisect_right(sentences, mark.range.start - 1, key=lambda found: found.start) - 1
+        opening, closing = sentences[at] if at >= 0 else (start, start)
+        if index and marks[index - 1].range.end > opening:
+            joiner = _JOINER.match(text.string, marks[index - 1].range.end, mark.range.start)
+            opening = joiner.end() if joiner else opening
+        opening = max(opening, mark.range.start - _LONGEST_CLAIM)
+        if not any(map(str.isalnum, text.string[opening : mark.range.start])):
+            claims.append(claims[-1] if claims else _line_before(page, text, mark.line))
+            continue
+        is_last = index + 1 == len(marks) or marks[index + 1].range.start >= closing
+        stop = mark.range.start
+        if is_last and mark.range.end < closing:
+            closing = min(closing, opening + _LONGEST_CLAIM)
+            clause = _CLAUSE_END.search(text.string, mark.range.end, closing)
+            stop = max(stop, clause.start() if clause else closing)
+        claims.append(text.strip(TextRange(opening, stop)))
+    return claims
+
+
+def _sentences(text: PageText, line: TextRange, marks: Sequence[Mark]) -> list[TextRange]:
+    """A raised number after a full stop hides the sentence's end, so the line is cut there."""
+    found, start = [], line.start
+    for mark in marks:
+        before = text.string[max(start, mark.range.start - 3) : mark.range.start].rstrip("”\" ")
+        if before.endswith((".", "!", "?", "。", "！")):
+            found += text.sentences(TextRange(start, mark.range.start))
+            start = mark.range.end
+    return found + text.sentences(TextRange(start, line.end))
+
+
+def _line_before(page: Page, text: PageText, index: int) -> TextRange | None:
+    sentences = text.sentences(text.range_of(page.lines[index - 1])) if index else []
+    return sentences[-1] if sentences else None

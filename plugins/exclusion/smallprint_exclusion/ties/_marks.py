@@ -1,0 +1,221 @@
+"""Finds the marks in a page, and tells those that refer to a note from those that open one."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from smallprint import Page, PageText, TextRange
+
+_SYMBOLS = "*＊∗†‡§¶◊♦※"
+_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_CIRCLED = "①-⑳"
+_WRITTEN = re.compile(
+    rf"[{_SYMBOLS}{_DIGITS}{_CIRCLED}^](?:(?<=[*＊※])[0-9０-９]{{1,2}}(?![!-~])(?<![!-~].\d)"
+    rf"(?<![!-~].\d\d)|[{_SYMBOLS}{_DIGITS}^]*(?:[,˒][{_DIGITS}†‡§]+)*)"
+)
+_LABEL = re.compile(r"[*※]\d{1,2}|\d{1,3}|([^\w\s,;()\[\]【】.])\1{0,3}|[a-zΔ]")
+_RAISED = re.compile(
+    rf"(?:[\s,;，、()\[\]（）【】.]|注释?|note|\d{{1,3}}(?!\d)|[{_SYMBOLS}{_DIGITS}^#+±∆Δ◇]"
+    r"|(?<![a-z])[a-h](?![a-z]))+"
+)
+_LONGEST_RAISED = 24  # characters
+_LONGEST_RUN = 12
+_CODE = frozenset({"pre", "code", "kbd", "samp", "tt", "textarea", "math", "var"})
+_FIELDS = frozenset({"label", "legend", "option"})
+_MOST_ANCESTORS = 4
+_UNIT = re.compile(
+    r"(?:(?<![^\W\d])(?:[kcdmµμn]?m|ft|in|yd|mi|[кс]?м|[b-z]|[A-Z])|(?<![\d.,$€£])(?:10|\d)"
+    r"|[米寸尺]|sin|cos|\w\))\Z"
+)
+_PRICE = re.compile(r"[$€£¥￥]\s?[\d,]+\.?\Z")
+_CLOSERS = ".,;:!?)]”’\"'/-–—|®™。，；：！？）、」"
+_STOPS = ".!?。！？；;"
+
+
+class Mark(NamedTuple):
+    range: TextRange
+    labels: tuple[str, ...]
+    """`3,4` has two."""
+    line: int
+    raised: bool
+    target: int | None
+    """The row of the note that it links to."""
+
+
+class Marks:
+    """`references` follow a claim, and `openings` begin a note. Both are in document order."""
+
+    def __init__(self, page: Page, text: PageText) -> None:
+        self._page, self._text = page, text
+        self.references: list[Mark] = []
+        self.openings: list[Mark] = []
+        self._emphasis: tuple[int, tuple[str, ...]] | None = None
+        for mark in self._joined():
+            self._classify(mark)
+
+    def _joined(self) -> Iterator[Mark]:
+        """Marks in order. One inside another, as a link in a `sup`, counts once."""
+        found = [*self._linked(), *self._raised(), *self._written()]
+        reached = 0
+        for mark in sorted(found, key=lambda mark: (mark.range.start, mark.target is None)):
+            if mark.range.start >= reached:
+                reached = mark.range.end
+                yield mark
+
+    def _linked(self) -> Iterator[Mark]:
+        for link in self._page.footnotes:
+            if where := self._text.strip(self._text.range_of(self._page.node(link.reference))):
+                labels = read_labels(link.mark.removeprefix("note")) or (link.mark,)
+                yield Mark(where, labels, self._text.line_at(where.start), True, link.note)
+
+    def _raised(self) -> Iterator[Mark]:
+        page, text = self._page, self._text
+        links = {link.reference for link in page.footnotes}
+        for node in page.find("sup"):
+            stop = min(page.nodes.stops[node.index], node.index + _LONGEST_RAISED)
+            if not links.isdisjoint(range(node.index, stop)):
+                continue
+            where = text.strip(text.range_of(node))
+            if where and where.end - where.start <= _LONGEST_RAISED:
+                shown = text.string[where.start : where.end].replace("®", "").replace("™", "")
+                if _RAISED.fullmatch(shown) and (labels := read_labels(shown)):
+                    yield Mark(where, labels, text.line_at(where.start), True, None)
+
+    def _written(self) -> Iterator[Mark]:
+        for match in _WRITTEN.finditer(self._text.string):
+            start, end = match.span()
+            # Nothing in the string parts a line's last mark from the next line's first.
+            while start < end <= start + _LONGEST_RUN:
+                line = self._text.line_at(start)
+                stop = min(end, self._text.range_of(self._page.lines[line]).end)
+                shown = self._text.string[start:stop]
+                if shown[:5] != shown[0] * 5 and (labels := read_labels(shown)):
+                    yield Mark(TextRange(start, stop), labels, line, shown[0] in _DIGITS, None)
+                start = stop
+
+    def _classify(self, mark: Mark) -> None:
+        if self._is_inside(mark, _CODE):
+            return
+        before, after = self._around(mark)
+        lead = before.rstrip(" \t\r\n\xa0\u200b(（[") if len(before) < 40 else before
+        if not lead or self._follows_break(mark, before):
+            # A mark alone in its line belongs to the line before, or opens the one after.
+            if mark.target is None and (after.strip() or not self._closes_box(mark)):
+                self.openings.append(mark)
+            elif not after.strip() and mark.line:
+                self.references.append(mark)
+        elif mark.target is not None:
+            self.references.append(mark)
+        elif self._opens_within_line(mark, before, after):
+            self.openings.append(mark)
+        elif self._refers(mark, before, after) and not self._is_required_field(mark):
+            self.references.append(mark)
+
+    def _around(self, mark: Mark) -> tuple[str, str]:
+        start, end = self._text.range_of(self._page.lines[mark.line])
+        string, (opening, closing) = self._text.string, mark.range
+        before = string[max(start, opening - 400) : opening]
+        after = string[closing : min(end, closing + 400)]
+        return (before.lstrip()[-60:] if before.strip() else ""), after
+
+    def _follows_break(self, mark: Mark, before: str) -> bool:
+        gap = len(before) - len(before.rstrip(" \t\r\n\xa0(（["))
+        if "\n" not in before[len(before) - gap :]:
+            return False
+        atoms = range(*self._text.atoms_of(TextRange(mark.range.start - gap, mark.range.start)))
+        return any(self._page.nodes.tags[self._page.atoms.owners[a]] == "br" for a in atoms)
+
+    def _closes_box(self, mark: Mark) -> bool:
+        """Whether a mark that is a line of its own is the last thing in the box around it."""
+        nodes = self._page.nodes
+        line = self._page.lines[mark.line]
+        box = line.block
+        while box and nodes.starts[box] >= self._page.lines[max(mark.line - 1, 0)].end:
+            following = self._page.lines[mark.line + 1 : mark.line + 2]
+            if following and following[0].start < nodes.ends[box]:
+                return False
+            box = nodes.parents[box]
+        return True
+
+    def _opens_within_line(self, mark: Mark, before: str, after: str) -> bool:
+        """As in `Ends in May. **New customers only.`, where notes are run together."""
+        words, previous = after.lstrip(), before.rstrip()
+        if not words or not (words[0].isalnum() or words[0] in "$€£“\"") or words[0].islower():
+            return False
+        if before[-1] in "(（" and not mark.raised:
+            return True
+        in_notes = bool(self.openings) and self.openings[-1].line == mark.line
+        if before[-1].isspace():
+            touches = not after[0].isspace()
+            stopped = previous[-1] in _STOPS
+            return (stopped and (touches or in_notes)) or (touches and in_notes)
+        return in_notes and before[-1] in "。；"
+
+    def _refers(self, mark: Mark, before: str, after: str) -> bool:
+        label, following = mark.labels[0], after[:1]
+        spaced = before[-1].isspace()
+        if label.isalnum():
+            if not mark.raised:  # a circled number, which also counts the items of a sentence
+                return not spaced and before[-1] not in "：:；;，,、。"
+            if following.isascii() and following.isalpha() and (spaced or following.islower()):
+                return False  # an isotope, or a power inside a formula
+            is_cents = len(label) == 2 and _PRICE.search(before)
+            is_fraction = following in ("/", "⁄") and after[1:2].isdigit()
+            bare = self._text.string[mark.range.start] not in "[(（【"
+            return not (bare and (is_cents or is_fraction or _is_power(label, before)))
+        if mark.raised:
+            return label not in "+#" or not before[-1].isupper()
+        if following.isascii() and following.isalnum() and not self._ends_atom(mark):
+            self._emphasis = (mark.line, mark.labels) if spaced else None
+            return False
+        opened = self.openings[-1] if self.openings else None
+        if self._emphasis == (mark.line, mark.labels) or (
+            opened and (opened.line, opened.labels) == (mark.line, mark.labels)
+        ):
+            self._emphasis = None
+            return False
+        if label[0] in "§¶^♦" and (spaced or after.lstrip()[:1].isdigit()):
+            return False
+        if spaced:
+            rest = after.lstrip()
+            return not rest or rest[0] in _CLOSERS or label[0] in "†‡"
+        return before[-1] not in "/(=\\_[" and not (before[-1].isdigit() and following.isdigit())
+
+    def _ends_atom(self, mark: Mark) -> bool:
+        return self._text.atom_at(mark.range.end) != self._text.atom_at(mark.range.end - 1)
+
+    def _is_required_field(self, mark: Mark) -> bool:
+        if mark.labels != ("*",):
+            return False
+        nodes = self._page.nodes
+        named = any("required" in nodes.classes[row].lower() for row in self._rows_around(mark))
+        is_label = self._is_inside(mark, _FIELDS) or self._is_inside(mark, frozenset({"form"}))
+        line = self._page.lines[mark.line].text
+        return named or (is_label and not any(sign in line for sign in "$€£¥%"))
+
+    def _is_inside(self, mark: Mark, tags: frozenset[str]) -> bool:
+        names = self._page.nodes.tags
+        block = names[self._page.lines[mark.line].block]
+        return block in tags or any(names[row] in tags for row in self._rows_around(mark))
+
+    def _rows_around(self, mark: Mark) -> Iterator[int]:
+        row = self._page.atoms.owners[self._text.atom_at(mark.range.start)]
+        for _ in range(_MOST_ANCESTORS):
+            yield row
+            row = max(self._page.nodes.parents[row], 0)
+
+
+def read_labels(shown: str) -> tuple[str, ...]:
+    """Each mark in `3,4` or `*†`, in one spelling."""
+    plain = unicodedata.normalize("NFKC", shown).replace("∗", "*").replace("˒", ",")
+    return tuple(match[0] for match in _LABEL.finditer(plain.replace("note", "")))
+
+
+def _is_power(label: str, before: str) -> bool:
+    unit = _UNIT.search(before[-8:])
+    if unit is None:
+        return label == "0"
+    return unit[0][-1].isdigit() or (label in ("2", "3") and unit[0][-1] != ")")

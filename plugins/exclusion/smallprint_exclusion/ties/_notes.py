@@ -1,0 +1,219 @@
+"""Finds the note that a mark refers to."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from smallprint import Node, Page, PageText, TextRange
+from smallprint_exclusion.ties._marks import Mark, Marks
+
+_NUMBER = re.compile(
+    r"\s*(?:[(\[（【]\s?(?:注释?)?(\d{1,3}|[a-h])\s?[)\]）】][.:：]?|(?:注释?|Note )(\d{1,3})[.:：]?"
+    r"|(\d{1,3})(?:[.)、．:](?!\d)|\s?[-–](?=\s)|(?=\s+[A-Z\u3400-\u9fff]|[A-Z][a-z]|\s*\Z)))"
+)
+_AFTER_MARK = re.compile(r"[\s)\]）】:：.、^↑↩\ufe0e]*(?:[-–—]\s)?")
+_HINT = re.compile(
+    r"foot-?_?note|endnote|notes|legal|disclaim|disclos|terms|fine-?print|small-?print|sosumi"
+    r"|conditions|references|注释|备注|脚注",
+    re.IGNORECASE,
+)
+_NOT_NOTES = frozenset({"h1", "h2", "h3", "h4", "nav", "pre", "option", "button"})
+_FEWEST_BULLETS = 3
+_SHORTEST_NOTE = 4  # characters
+_LONGEST_NOTE = 20_000
+
+
+class Note(NamedTuple):
+    start: int
+    """The position of its own mark."""
+    words: TextRange
+
+
+class Notes:
+    def __init__(self, page: Page, text: PageText, marks: Marks) -> None:
+        self._page, self._text, self._marks = page, text, marks
+        self._linked: dict[int, TextRange | None] = {}
+        self._labels_by_target: dict[int, set[str]] = defaultdict(set)
+        self._last_use: dict[str, int] = {}
+        for mark in marks.references:
+            self._last_use |= dict.fromkeys(mark.labels, mark.range.start)
+            if mark.target is not None:
+                self._labels_by_target[mark.target].update(mark.labels)
+
+    def find(self, mark: Mark, label: str) -> TextRange | None:
+        position = mark.range.end
+        if mark.target is not None:
+            target = self._page.node(mark.target)
+            if len(self._labels_by_target[mark.target]) == 1:
+                return self._linked_note(target, label)
+            # Marks that all link to one anchor are told apart by their numbers.
+            position = self._text.range_of(target).start
+        marked = self._marked.get(label, [])
+        numbered = self._numbered.get(label, []) if label.isalnum() else []
+        following = [
+            notes[index]
+            for notes in (marked, numbered)
+            if (index := bisect_left(notes, position, key=lambda note: note.start)) < len(notes)
+        ]
+        if following:
+            return min(following).words
+        if len(marked) == 1 and not marked[0].start <= position <= marked[0].words.end:
+            return marked[0].words
+        return None
+
+    def _linked_note(self, node: Node, label: str) -> TextRange | None:
+        if node.index not in self._linked:
+            start, end = self._text.range_of(node)
+            own = rf"[\s^↑(\[（【]*(?:注释?)?{re.escape(label)}(?![\d,%]|\.\d|[a-z])"
+            if opening := re.match(own, self._text.string[start : min(end, start + 200)]):
+                start += opening.end()
+            self._linked[node.index] = self._words(start, end)
+        return self._linked[node.index]
+
+    def _words(self, start: int, end: int) -> TextRange | None:
+        gap = _AFTER_MARK.match(self._text.string, start, end)
+        words = self._text.strip(TextRange(gap.end() if gap else start, end))
+        return words if words and _SHORTEST_NOTE <= words.end - words.start else None
+
+    @cached_property
+    def _marked(self) -> dict[str, list[Note]]:
+        """The notes that open with a symbol or a raised number."""
+        openings, found = self._marks.openings, defaultdict(list)
+        for index, mark in enumerate(openings):
+            if self._is_bullet(index):
+                continue
+            limit = openings[index + 1].range.start if index + 1 < len(openings) else None
+            if words := self._note_from(mark.range.end, mark.line, limit):
+                for label in mark.labels:
+                    found[label].append(Note(mark.range.start, words))
+        return found
+
+    def _is_bullet(self, index: int) -> bool:
+        openings = self._marks.openings
+        mark = openings[index]
+        near = openings[max(0, index - _FEWEST_BULLETS + 1) : index + _FEWEST_BULLETS]
+        alike = [m for m in near if m.labels == mark.labels and abs(m.line - mark.line) < 3]
+        spaced = self._text.string[mark.range.end : mark.range.end + 1].isspace()
+        return spaced and len(alike) >= _FEWEST_BULLETS
+
+    def _note_from(self, start: int, index: int, limit: int | None) -> TextRange | None:
+        """To the end of the line or the next note. A bare mark or a title takes the next line."""
+        lines, text = self._page.lines, self._text
+        end = text.range_of(lines[index]).end
+        rest = text.string[start : min(end, start + 400)].strip()
+        if index + 1 < len(lines) and (len(rest) < 2 or (len(rest) < 80 and rest[-1] in ":：")):
+            end = text.range_of(lines[index + 1]).end
+        end = min(end, start + _LONGEST_NOTE if limit is None else limit)
+        return self._words(start, end)
+
+    @cached_property
+    def _numbered(self) -> dict[str, list[Note]]:
+        """The notes whose number is plain text or comes from their list."""
+        found = defaultdict(list)
+        for series in (*self._lists(), *self._numbered_lines()):
+            if self._is_notes(series):
+                for label, note in series:
+                    found[label].append(note)
+        return {label: sorted(notes) for label, notes in found.items()}
+
+    def _lists(self) -> Iterator[list[tuple[str, Note]]]:
+        for node in self._page.find("ol"):
+            number, series = _integer(node.get("start"), 1) - 1, []
+            for item in (child for child in node.children if child.tag == "li"):
+                number = _integer(item.get("value"), number + 1)
+                start, end = self._text.range_of(item)
+                lettered = node.get("type") == "a" and 0 < number <= 26
+                label = chr(ord("a") + number - 1) if lettered else str(number)
+                # An item that shows a mark of its own is found by that.
+                if not self._opens_with_mark(start, end) and (words := self._words(start, end)):
+                    series.append((label, Note(start, words)))
+            yield series
+
+    def _opens_with_mark(self, start: int, end: int) -> bool:
+        openings, string = self._marks.openings, self._text.string
+        index = bisect_left(openings, start, key=lambda mark: mark.range.start)
+        first = openings[index].range.start if index < len(openings) else end
+        if first < min(end, start + 400) and not string[start:first].strip():
+            return True
+        number = _NUMBER.match(string, start, end)
+        return number is not None and not number[0][-1].isdigit()
+
+    def _numbered_lines(self) -> Iterator[list[tuple[str, Note]]]:
+        """Runs of lines, or of what follows a `br`, that open with rising numbers."""
+        openings = list(self._numbers())
+        series: list[tuple[str, Note]] = []
+        previous = 0
+        for at, (index, number) in enumerate(openings):
+            label = number[1] or number[2] or number[3]
+            limit = openings[at + 1][1].start() if at + 1 < len(openings) else None
+            if series and (index - previous > 6 or _rank(label) <= _rank(series[-1][0])):
+                yield series
+                series = []
+            if words := self._note_from(number.end(), index, limit):
+                series.append((label, Note(number.start(), words)))
+                previous = index
+        yield series
+
+    def _numbers(self) -> Iterator[tuple[int, re.Match[str]]]:
+        page, text = self._page, self._text
+        first = text.line_at(self._marks.references[0].range.start)
+        breaks = [page.nodes.starts[row] for row in page.rows("br")]
+        raised = {text.atom_at(mark.range.start) for mark in self._marks.references}
+        for index, line in enumerate(page.lines[first:], first):
+            inside = breaks[bisect_left(breaks, line.start) : bisect_left(breaks, line.end)]
+            if inside or line.text[:1] in "0123456789([（【注N":
+                end = text.range_of(line).end
+                for atom in (line.start, *inside):
+                    start = text.range_of(line._replace(start=atom)).start
+                    number = _NUMBER.match(text.string, start, end)
+                    if number and text.atom_at(number.end() - 1) not in raised:
+                        yield index, number
+
+    def _is_notes(self, series: list[tuple[str, Note]]) -> bool:
+        """Steps, rankings and menus are numbered too."""
+        cited = [label for label, _ in series if label in self._last_use]
+        if not cited:
+            return False
+        page, text, first = self._page, self._text, series[0][1]
+        owner = page.node(page.atoms.owners[text.atom_at(first.words.start)])
+        around = [owner, *islice(owner.ancestors(), 6)]
+        if any(node.tag in _NOT_NOTES for node in around[:3]):
+            return False
+        index = text.line_at(first.start)
+        title = page.lines[index - 1].text if index else ""
+        names = [f"{page.nodes.classes[n.index]} {n.get('id')}" for n in around if n.tag != "body"]
+        if _HINT.search(" ".join(names)) or (len(title) < 40 and _HINT.search(title)):
+            return True
+        sizes = [note.words.end - note.words.start for _, note in series]
+        stopped = sum(text.string[note.words.end - 1] in ".。)" for _, note in series)
+        if 2 * stopped < len(series) and sum(sizes) < 40 * len(series):
+            return False
+        if len(series) == 1 and (cited != ["1"] or not stopped):
+            return False
+        all_cited = len(cited) == len(series)
+        is_last = all(self._last_use[label] < first.start for label in cited)
+        if not text.is_content(first.words):
+            return is_last and (2 * len(cited) >= len(series) or text.is_kept(first.words))
+        closes = bisect_right(self._content_ends, series[-1][1].words.end) + 4
+        return (all_cited and len(series) > 1) or (
+            is_last and 2 * len(cited) >= len(series) and closes >= len(self._content_ends)
+        )
+
+    @cached_property
+    def _content_ends(self) -> list[int]:
+        return [self._text.range_of(line).end for line in self._text.content_lines()]
+
+
+def _integer(value: str | None, default: int) -> int:
+    digits = (value or "").strip()
+    return int(digits) if digits.isdecimal() and len(digits) < 6 else default
+
+
+def _rank(label: str) -> int:
+    return int(label) if label.isdecimal() else ord(label)
