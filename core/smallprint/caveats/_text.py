@@ -66,6 +66,15 @@ class PageText:
             end -= 1
         return TextRange(start, end) if start < end else None
 
+    def find(self, phrases: Iterable[str], within: TextRange) -> Iterator[TextRange]:
+        """Where each of these phrases stands, one after another, however it is spaced."""
+        places = [at for at in range(*within) if not self.string[at].isspace()]
+        squeezed, reached = "".join(self.string[within.start : within.end].split()), 0
+        for phrase in filter(None, ("".join(phrase.split()) for phrase in phrases)):
+            if (at := squeezed.find(phrase, reached)) >= 0:
+                reached = at + len(phrase)
+                yield TextRange(places[at], places[reached - 1] + 1)
+
     def is_content(self, words: TextRange) -> bool:
         return self._fates.of.find(Fate.CONTENT, *self.atoms_of(words)) >= 0
 

@@ -133,14 +133,21 @@ class Ties:
             message = f"The note for the mark {mark} is not in this snapshot: “{claim}”{more}"
             yield ReviewItem("unmatched-mark", message, self._xpath(first.claim))
 
-    def small_print_in_content(self) -> list[SmallPrint]:
+    def small_print_in_content(self, decisions: Iterable[Decision]) -> list[SmallPrint]:
+        """A keep may name the sentences of its passage that are the small print."""
         fates, found = self.fates, []
+        named = {(keep.start, keep.end): keep.words for keep in decisions if keep.words}
+        spans = sorted(named)
         if not any(cause.kind for cause in fates.causes):
             return []
         for index, group in groupby(fates.runs([Fate.CONTENT]), lambda run: run.cause):
             if kind := fates.causes[index].kind:
                 runs = list(group)
-                found.append(SmallPrint(self.text.range_of(Span(runs[0][0], runs[-1][1])), kind))
+                whole = self.text.range_of(Span(runs[0].start, runs[-1].end))
+                at = bisect_right(spans, runs[0].start, key=lambda span: span[0]) - 1
+                words = named[spans[at]] if at >= 0 and runs[-1].end <= spans[at][1] else ()
+                parts = list(self.text.find(words, whole)) if words else []
+                found += (SmallPrint(part, kind) for part in parts or [whole])
         return found
 
     def tied(self, footnotes: Container[str] = (), *, in_content: bool) -> list[Placed]:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import attrs
 
-from smallprint.accounting import Fates, Span
+from smallprint.accounting import Decision, Fates, Span
 from smallprint.caveats import Caveat, Placed, SmallPrint, Tie, Ties
 from smallprint.document import Document
 from smallprint.hooks import Component, TieFinder
@@ -20,8 +20,10 @@ class Tying:
     The rest wait until `caveats` is read.
     """
 
-    def __init__(self, fates: Fates, finders: Sequence[Component[TieFinder]]) -> None:
-        self.ties, self._page = Ties(fates), fates.page
+    def __init__(
+        self, fates: Fates, decisions: Sequence[Decision], finders: Sequence[Component[TieFinder]]
+    ) -> None:
+        self.ties, self._page, self._decisions = Ties(fates), fates.page, decisions
         self._by_wording = [finder for finder in finders if not _is_by_mark(finder)]
         self._notices: list[tuple[SmallPrint, Notice]] = []
         self._tied_notices: list[Placed] = []
@@ -62,7 +64,7 @@ class Tying:
 
     @cached_property
     def placed(self) -> list[Placed]:
-        passages = self.ties.small_print_in_content()
+        passages = self.ties.small_print_in_content(self._decisions)
         self._infer(passages, in_content=True)
         tied = [*self._tied_notices, *self.ties.tied(self._footnotes, in_content=True)]
         whole = {passage.range: notice for passage, notice in self._notices}

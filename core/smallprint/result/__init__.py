@@ -2,8 +2,10 @@
 
 from smallprint.result._audit import Audit
 from smallprint.result._candidates import ScopeCandidate
-from smallprint.result._evidence import Evidence, Piece
+from smallprint.result._evidence import Evidence
 from smallprint.result._fields import Live, Notice, SnapshotInfo
+from smallprint.result._pieces import Piece, read_pieces
+from smallprint.result._preview import Outcome, Preview, Previewer, ScopePreview
 from smallprint.result._result import Result, exits_of, provide_exits
 
 __all__ = [
@@ -11,10 +13,15 @@ __all__ = [
     "Evidence",
     "Live",
     "Notice",
+    "Outcome",
     "Piece",
+    "Preview",
+    "Previewer",
     "Result",
     "ScopeCandidate",
+    "ScopePreview",
     "SnapshotInfo",
     "exits_of",
     "provide_exits",
+    "read_pieces",
 ]
