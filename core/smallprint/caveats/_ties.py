@@ -110,7 +110,7 @@ class Ties:
             line = lines[index]
             if line.text not in said and self._in_region(scope, line.start, line.end):
                 said.add(line.text)
-                self.fates.adopt(line.start, line.end, Cause("marked-claim", component))
+                self.fates.include(line.start, line.end, Cause("marked-claim", component))
 
     def _in_region(self, scope: Scope, start: int, end: int) -> bool:
         page, root = self._page, scope.root

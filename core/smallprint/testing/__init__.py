@@ -11,6 +11,7 @@ from smallprint.testing._checks import (
     check_plugin,
     check_publisher,
     check_scope_selector,
+    check_tie_finder,
 )
 from smallprint.testing._harness import ContractError, parse, run
 from smallprint.testing._samples import SAMPLES
@@ -25,6 +26,7 @@ __all__ = [
     "check_plugin",
     "check_publisher",
     "check_scope_selector",
+    "check_tie_finder",
     "parse",
     "run",
 ]

@@ -17,6 +17,7 @@ from smallprint.hooks import (
     Parser,
     Publisher,
     ScopeSelector,
+    TieFinder,
 )
 from smallprint.page import Page
 from smallprint.pipeline import Pipeline
@@ -50,6 +51,12 @@ def check_scope_selector(selector: ScopeSelector, pages: Iterable[Sample] = ()) 
 def check_exclusion_policy(policy: ExclusionPolicy, pages: Iterable[Sample] = ()) -> None:
     """It gives decisions within the page, with codes for reasons, the same each time."""
     _check_in_pipeline(policy, "decide", pages, Config(scope=_SCOPE), _check_codes)
+
+
+def check_tie_finder(finder: TieFinder, pages: Iterable[Sample] = ()) -> None:
+    """It gives ties within the page's text, no caveat as its own claim, the same each time."""
+    config = Config.load().override(scope=_SCOPE, tie_finders=[])
+    _check_in_pipeline(finder, "find_ties", pages, config, _check_caveats)
 
 
 def check_link_resolver(resolver: LinkResolver, pages: Iterable[Sample] = ()) -> None:
@@ -164,6 +171,7 @@ _CHECKS: dict[str, Callable[[Any, Iterable[Sample]], None]] = {
     "parser": check_parser,
     "scope selector": check_scope_selector,
     "exclusion policy": check_exclusion_policy,
+    "tie finder": check_tie_finder,
     "link resolver": check_link_resolver,
     "publisher": check_publisher,
 }
@@ -207,6 +215,15 @@ def _check_codes(result: Result) -> None:
         _require(bool(_CODE.fullmatch(code)), f"{code!r} is not a code, such as 'share-buttons'")
     for item in result.review:
         _require(bool(item.message.strip()), f"the review item {item.code!r} has no message")
+
+
+def _check_caveats(result: Result) -> None:
+    for caveat in result.caveats:
+        for claim in caveat.claims:
+            is_same = (claim.text, claim.xpath) == (caveat.text, caveat.xpath)
+            _require(not is_same, f"it tied {caveat.text!r} to itself")
+            stated = claim.tie == "wording" or bool(caveat.mark)
+            _require(stated, f"it tied {caveat.text!r} by mark, but named no mark")
 
 
 def _check_resolutions(result: Result) -> None:

@@ -42,6 +42,14 @@ _CHINESE = """<html lang="zh-CN"><meta charset="utf-8"><title>水壶</title><bod
 <article><h1>如何挑选水壶</h1><p>不锈钢的<b>耐用</b>，玻璃的好看，塑料的最便宜。</p></article>
 <footer>免责声明：本文仅供参考，不构成购买建议。</footer></html>"""
 
+_OFFER = """<title>Plans</title><body><main><h1>Plans</h1>
+<p>Pay $30 a month<sup>1,2</sup> and get a gift card†. Offer for new customers only.</p>
+<p>Covers 90 m² indoors.‡</p><table><tr><th>Plan</th><th>Setup</th></tr>
+<tr><td>Family</td><td>Free*</td></tr></table></main>
+<footer><ol class="legal"><li>For twelve months.</li><li>Taxes apply.</li></ol>
+<p>† Expires after ninety days. * Subject to availability.</p>
+<p>Family plan prices may change without notice.</p></footer>"""
+
 _LINKS = """<main><p>Awkward links: <a>bare</a> <a href="">empty</a> <a href="#top">fragment</a>
 <a href="//example.org/x?a=1&amp;b">schemeless</a> <a href="java&#10;script:go()">script</a>
 <a href="mailto:a@example.com">mail</a> <a href="https://user:pw@example.com/">credentials</a>
@@ -57,6 +65,7 @@ SAMPLES: Mapping[str, Snapshot] = MappingProxyType(
         "article": Snapshot.from_bytes(_ARTICLE, URL),
         "thread": Snapshot.from_bytes(_THREAD, URL),
         "chinese": Snapshot.from_bytes(_CHINESE, URL),
+        "offer": Snapshot.from_bytes(_OFFER, URL),
         "links": Snapshot.from_bytes(_LINKS, URL),
         "links without a URL": Snapshot.from_bytes(_LINKS),
         "broken markup": Snapshot.from_bytes(_BROKEN, URL),

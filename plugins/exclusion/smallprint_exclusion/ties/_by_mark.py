@@ -89,7 +89,7 @@ def _sentences(text: PageText, line: TextRange, marks: Sequence[Mark]) -> list[T
     """A raised number after a full stop hides the sentence's end, so the line is cut there."""
     found, start = [], line.start
     for mark in marks:
-        before = text.string[max(start, mark.range.start - 3) : mark.range.start].rstrip("”\" ")
+        before = text.string[max(start, mark.range.start - 3) : mark.range.start].rstrip('”" ')
         if before.endswith((".", "!", "?", "。", "！")):
             found += text.sentences(TextRange(start, mark.range.start))
             start = mark.range.end

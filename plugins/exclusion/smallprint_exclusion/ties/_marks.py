@@ -143,7 +143,7 @@ class Marks:
     def _opens_within_line(self, mark: Mark, before: str, after: str) -> bool:
         """As in `Ends in May. **New customers only.`, where notes are run together."""
         words, previous = after.lstrip(), before.rstrip()
-        if not words or not (words[0].isalnum() or words[0] in "$€£“\"") or words[0].islower():
+        if not words or not (words[0].isalnum() or words[0] in '$€£“"') or words[0].islower():
             return False
         if before[-1] in "(（" and not mark.raised:
             return True

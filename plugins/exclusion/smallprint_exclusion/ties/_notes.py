@@ -14,7 +14,8 @@ from smallprint import Node, Page, PageText, TextRange
 from smallprint_exclusion.ties._marks import Mark, Marks
 
 _NUMBER = re.compile(
-    r"\s*(?:[(\[（【]\s?(?:注释?)?(\d{1,3}|[a-h])\s?[)\]）】][.:：]?|(?:注释?|Note )(\d{1,3})[.:：]?"
+    r"\s*(?:[(\[（【]\s?(?:注释?)?(\d{1,3}|[a-h])\s?[)\]）】][.:：]?"
+    r"|(?:注释?|Note )(\d{1,3})[.:：]?"
     r"|(\d{1,3})(?:[.)、．:](?!\d)|\s?[-–](?=\s)|(?=\s+[A-Z\u3400-\u9fff]|[A-Z][a-z]|\s*\Z)))"
 )
 _AFTER_MARK = re.compile(r"[\s)\]）】:：.、^↑↩\ufe0e]*(?:[-–—]\s)?")
@@ -79,7 +80,7 @@ class Notes:
     def _words(self, start: int, end: int) -> TextRange | None:
         gap = _AFTER_MARK.match(self._text.string, start, end)
         words = self._text.strip(TextRange(gap.end() if gap else start, end))
-        return words if words and _SHORTEST_NOTE <= words.end - words.start else None
+        return words if words and words.end - words.start >= _SHORTEST_NOTE else None
 
     @cached_property
     def _marked(self) -> dict[str, list[Note]]:
