@@ -13,6 +13,7 @@ from collections.abc import Sequence
 
 from smallprint.base import ConfigError, SmallprintError, __version__
 from smallprint.cli._output import FAILED, USAGE, say
+from smallprint.page.build import describe_build
 
 # Each command's module has `add_arguments(parser)` and `run(arguments) -> int`, and may have
 # `parse_arguments(parser, words)`.
@@ -70,7 +71,8 @@ def _dispatch(words: list[str]) -> int:
             epilog=_overview(),
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
-        parser.add_argument("--version", action="version", version=f"smallprint {__version__}")
+        version = f"smallprint {__version__} ({describe_build()})"
+        parser.add_argument("--version", action="version", version=version)
     module = importlib.import_module(f"{__name__}._{command.replace('-', '_')}")
     module.add_arguments(parser)
     parse = getattr(module, "parse_arguments", argparse.ArgumentParser.parse_args)
