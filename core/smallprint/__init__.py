@@ -52,7 +52,18 @@ from smallprint.page import (
     SelectorError,
 )
 from smallprint.pipeline import Pipeline, extract, locate
-from smallprint.result import Audit, Evidence, Notice, Piece, Result, ScopeCandidate, provide_exits
+from smallprint.result import (
+    Audit,
+    Evidence,
+    Notice,
+    Outcome,
+    Piece,
+    Preview,
+    Result,
+    ScopeCandidate,
+    ScopePreview,
+    provide_exits,
+)
 from smallprint.sources import Snapshot
 
 provide_exits(ExitRegistry.installed)
@@ -87,11 +98,13 @@ __all__ = [
     "Notice",
     "NoticeKind",
     "Omission",
+    "Outcome",
     "Page",
     "Parser",
     "Piece",
     "Pipeline",
     "PluginError",
+    "Preview",
     "Publisher",
     "Qualifier",
     "Resolution",
@@ -99,6 +112,7 @@ __all__ = [
     "ReviewItem",
     "Scope",
     "ScopeCandidate",
+    "ScopePreview",
     "ScopeSelector",
     "SelectorError",
     "SmallprintError",

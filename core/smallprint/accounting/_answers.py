@@ -68,6 +68,8 @@ class Scope:
     """The selector's doubts, such as another region that could be the content."""
     reason: str = attrs.field(default="outside-scope", kw_only=True, validator=instance_of(str))
     """The ledger's reason for whatever lies outside the ranges."""
+    reviewed: bool = attrs.field(default=False, kw_only=True, validator=instance_of(bool))
+    """A decisions file names it, so a person has seen the page: a policy may flag, and not hold."""
 
     def overlaps(self, extent: Extent) -> bool:
         """Whether any of these atoms is in the scope. An empty extent counts by its position."""

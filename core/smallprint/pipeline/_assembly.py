@@ -24,7 +24,7 @@ from smallprint.building import BuildContext, build_content, build_excerpt
 from smallprint.document import Document, inline_text
 from smallprint.page import Node, Page
 from smallprint.pipeline._links import Links
-from smallprint.result import Evidence, Notice
+from smallprint.result import Evidence, Notice, Previewer
 
 _EXCERPT_LENGTH = 160
 
@@ -37,6 +37,7 @@ class Findings:
     decisions: list[Decision] = attrs.Factory(list)
     excluded: list[Node] = attrs.Factory(list)
     verdicts: list[Decision] = attrs.Factory(list)
+    previewer: Previewer | None = None
 
 
 @attrs.frozen
@@ -74,7 +75,7 @@ def assemble(
         *_overruled(fates, findings.decisions),
         *context.review,
     )
-    evidence = Evidence(fates, scope.root, findings.excluded, ())
+    evidence = Evidence(fates, scope.root, findings.excluded, (), findings.previewer)
     return Parts(False, document, notices, fates, review, evidence)
 
 
@@ -90,7 +91,7 @@ def _held(page: Page, findings: Findings, holds: list[Hold]) -> Parts:
     fates = Fates(page, Cause("held", CORE))
     review = tuple(ReviewItem(hold.code, hold.message, hold.xpath) for hold in holds)
     root = findings.scope.root if findings.scope else None
-    evidence = Evidence(fates, root, findings.excluded, tuple(holds))
+    evidence = Evidence(fates, root, findings.excluded, tuple(holds), findings.previewer)
     return Parts(True, Document(), (), fates, review, evidence)
 
 

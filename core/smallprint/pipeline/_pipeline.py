@@ -42,6 +42,7 @@ from smallprint.pipeline._assembly import Findings, assemble
 from smallprint.pipeline._consulting import checked_scope, consult
 from smallprint.pipeline._empty import explain_emptiness
 from smallprint.pipeline._links import Links
+from smallprint.pipeline._preview import PreviewRunner
 from smallprint.result import Live, Result, SnapshotInfo
 from smallprint.sources import Snapshot
 
@@ -118,6 +119,9 @@ class Pipeline:
         encoding, text = snapshot.decode()
         page = self._parse(text, snapshot.url)
         findings = self._examine(page, decisions)
+        findings.previewer = PreviewRunner(
+            page, decisions, self._examine, self._resolvers, snapshot.images, self.config.limits
+        )
         links = Links(page, self._resolvers, self.config.limits)
         parts = assemble(page, findings, links, snapshot.images, self.config.limits)
         doubts = (*parts.review, *_snapshot_doubts(snapshot, encoding, text))
@@ -188,6 +192,8 @@ class Pipeline:
         empty = explain_emptiness(page)
         if isinstance(scope, Hold):
             return Findings(holds=[empty, scope] if empty else [scope])
+        if decisions and decisions.scope:
+            scope = attrs.evolve(scope, reviewed=True)
         findings = Findings(scope=scope, selector=selector)
         for policy in self._policies:
             consult(policy, page, scope, findings)
