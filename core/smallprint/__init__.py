@@ -26,6 +26,7 @@ from smallprint.base import (
     hookimpl,
     write_atomically,
 )
+from smallprint.caveats import Caveat, Claim, PageText, SmallPrint, TextRange, Tie
 from smallprint.config import Config
 from smallprint.hooks import (
     ExclusionPolicy,
@@ -35,6 +36,7 @@ from smallprint.hooks import (
     Parser,
     Publisher,
     ScopeSelector,
+    TieFinder,
     VerifiableExit,
 )
 from smallprint.locating import Location, Match, Qualifier
@@ -73,6 +75,8 @@ __all__ = [
     "Atoms",
     "Audit",
     "Base",
+    "Caveat",
+    "Claim",
     "Config",
     "ConfigError",
     "Decision",
@@ -100,6 +104,7 @@ __all__ = [
     "Omission",
     "Outcome",
     "Page",
+    "PageText",
     "Parser",
     "Piece",
     "Pipeline",
@@ -115,9 +120,13 @@ __all__ = [
     "ScopePreview",
     "ScopeSelector",
     "SelectorError",
+    "SmallPrint",
     "SmallprintError",
     "Snapshot",
     "Span",
+    "TextRange",
+    "Tie",
+    "TieFinder",
     "Verdict",
     "VerifiableExit",
     "__version__",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 import attrs
@@ -18,12 +18,16 @@ from smallprint.accounting import (
     NoticeKind,
     ReviewItem,
     Scope,
+    Span,
 )
 from smallprint.base import Limits
 from smallprint.building import BuildContext, build_content, build_excerpt
+from smallprint.caveats import Caveat
 from smallprint.document import Document, inline_text
+from smallprint.hooks import Component, TieFinder
 from smallprint.page import Node, Page
 from smallprint.pipeline._links import Links
+from smallprint.pipeline._tying import Tying
 from smallprint.result import Evidence, Notice, Previewer
 
 _EXCERPT_LENGTH = 160
@@ -37,6 +41,7 @@ class Findings:
     decisions: list[Decision] = attrs.Factory(list)
     excluded: list[Node] = attrs.Factory(list)
     verdicts: list[Decision] = attrs.Factory(list)
+    finders: Sequence[Component[TieFinder]] = ()
     previewer: Previewer | None = None
 
 
@@ -48,6 +53,7 @@ class Parts:
     fates: Fates
     review: tuple[ReviewItem, ...]
     evidence: Evidence
+    caveats: Callable[[], tuple[Caveat, ...]] = tuple
 
 
 def assemble(
@@ -61,12 +67,18 @@ def assemble(
     if scope is None or findings.holds:
         return _held(page, findings, findings.holds)
     fates = Fates.settle(page, scope, findings.selector, findings.decisions, findings.verdicts)
+    tying = Tying(fates, findings.decisions, findings.finders)
+    if notes := tying.ties.notes_to_keep():
+        findings.decisions += notes
+        fates = Fates.settle(page, scope, findings.selector, findings.decisions, findings.verdicts)
+        tying.ties.fates = fates
+    tying.ties.keep_claims(scope)
     context = BuildContext(fates, links.address, images, limits)
     document = build_content(context, _content_root(fates, scope.root))
     if not document.blocks:
         message = "Nothing readable is left in the scope; check the scope and the exclusions."
         return _held(page, findings, [Hold("no-content", message, scope.root.xpath)])
-    notices = tuple(_notices(context))
+    notices = tying.tie_notices(list(_notices(context)), document)
     decided = sorted([*findings.decisions, *findings.verdicts], key=lambda decision: decision.start)
     review = (
         *scope.review,
@@ -74,9 +86,10 @@ def assemble(
         *(item for decision in decided if (item := _review_item(fates, decision))),
         *_overruled(fates, findings.decisions),
         *context.review,
+        *tying.ties.unmatched(),
     )
     evidence = Evidence(fates, scope.root, findings.excluded, (), findings.previewer)
-    return Parts(False, document, notices, fates, review, evidence)
+    return Parts(False, document, notices, fates, review, evidence, tying.caveats)
 
 
 def _content_root(fates: Fates, root: Node) -> int:
@@ -95,7 +108,7 @@ def _held(page: Page, findings: Findings, holds: list[Hold]) -> Parts:
     return Parts(True, Document(), (), fates, review, evidence)
 
 
-def _notices(context: BuildContext) -> Iterator[Notice]:
+def _notices(context: BuildContext) -> Iterator[tuple[Span, Notice]]:
     fates = context.fates
     if Fate.NOTICE not in fates.of:
         return
@@ -105,7 +118,8 @@ def _notices(context: BuildContext) -> Iterator[Notice]:
             xpath, tail_of = fates.page.origin(runs[0].start, runs[-1].end)
             text = inline_text(inlines).strip()
             kind: NoticeKind = cause.kind or "limitation"
-            yield Notice(kind, text, xpath, inlines, cause.reason, cause.component, tail_of)
+            notice = Notice(kind, text, xpath, inlines, cause.reason, cause.component, tail_of)
+            yield Span(runs[0].start, runs[-1].end), notice
 
 
 def _page_doubts(page: Page) -> Iterator[ReviewItem]:

@@ -35,6 +35,7 @@ from smallprint.hooks import (
     Parser,
     Registry,
     ScopeSelector,
+    TieFinder,
 )
 from smallprint.metadata import read_metadata
 from smallprint.page import Page
@@ -67,6 +68,7 @@ class Pipeline:
         self._policies: list[Component[ExclusionPolicy]] = self._chain(
             "exclusion policy", "exclusion_policies"
         )
+        self._finders: list[Component[TieFinder]] = self._chain("tie finder", "tie_finders")
         self._resolvers: list[Component[LinkResolver]] = self._chain(
             "link resolver", "link_resolvers"
         )
@@ -76,6 +78,7 @@ class Pipeline:
             self._parser,
             *self._selectors,
             *self._policies,
+            *self._finders,
             *self._resolvers,
         ]
         self._versions = {component.offer.package: component.offer.version for component in chosen}
@@ -129,6 +132,7 @@ class Pipeline:
         on_first_read: dict[str, Any] = {
             "metadata": lambda: described()[0],
             "review": lambda: (*doubts, *described()[1]),
+            "caveats": parts.caveats,
             "omitted": partial(write_ledger, parts.fates),
         }
         return Result(
@@ -194,7 +198,7 @@ class Pipeline:
             return Findings(holds=[empty, scope] if empty else [scope])
         if decisions and decisions.scope:
             scope = attrs.evolve(scope, reviewed=True)
-        findings = Findings(scope=scope, selector=selector)
+        findings = Findings(scope=scope, selector=selector, finders=self._finders)
         for policy in self._policies:
             consult(policy, page, scope, findings)
         excluded = find_exclusions(

@@ -6,6 +6,7 @@ from smallprint_exclusion._non_prose import NonProse
 from smallprint_exclusion._reference import Comments, FlatStructure
 from smallprint_exclusion.site_rules import SiteRules, SiteScope
 from smallprint_exclusion.small_print import SmallPrint
+from smallprint_exclusion.ties import ByMark, ByWording
 
 
 @smallprint.hookimpl
@@ -18,6 +19,11 @@ def smallprint_exclusion_policies() -> dict[str, type]:
         "comments": Comments,
         "flat-structure": FlatStructure,
     }
+
+
+@smallprint.hookimpl
+def smallprint_tie_finders() -> dict[str, type]:
+    return {"marks": ByMark, "wording": ByWording}
 
 
 @smallprint.hookimpl
