@@ -1,5 +1,6 @@
 """The flat, read-only view of a parsed page."""
 
+from smallprint.page._appearance import UNSTYLED, Appearance
 from smallprint.page._base import Base
 from smallprint.page._flat_tree import Nodes
 from smallprint.page._footnotes import NoteLink, split_marks
@@ -24,6 +25,8 @@ __all__ = [
     "HEADINGS",
     "PREFORMATTED",
     "SOURCE_CODE",
+    "UNSTYLED",
+    "Appearance",
     "AtomKind",
     "Atoms",
     "Base",

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from operator import itemgetter
 from types import MappingProxyType
-from typing import Any
 
 import attrs
 from lxml import etree
 
 from smallprint.base import SmallprintError
+from smallprint.page._appearance import Appearance, Appearances
 from smallprint.page._base import Base, BaseElement, read_base
 from smallprint.page._columns import PageColumns
 from smallprint.page._footnotes import NoteLink, find_footnotes
+from smallprint.page._hidden import without_panels
 from smallprint.page._note_spans import NoteSpan
+from smallprint.page._prose import Line
 from smallprint.page._rules import BLOCKS, COMMENT
 
 
@@ -58,11 +62,20 @@ class Page(PageColumns):
         """The atoms of each mark's note, which can be several elements or a part of one."""
         return MappingProxyType(find_footnotes(self))
 
+    def appearance(self, index: int) -> Appearance:
+        """How an element is drawn, by its style, well-known classes and the page's style sheets."""
+        return self._appearances.of(self, index)
+
     @property
     def hidden(self) -> tuple[Node, ...]:
-        """The elements hidden by their `hidden` attribute or their inline style."""
+        """The elements that are not drawn, apart from tabs and the like that a reader can open."""
         # Not cached: a page that held its own nodes would be left to the cycle collector.
-        return tuple(map(self.node, self._hidden_rows))
+        return tuple(map(self.node, self._concealed[0]))
+
+    @property
+    def offscreen(self) -> tuple[Node, ...]:
+        """The elements that are meant for screen readers alone."""
+        return tuple(map(self.node, self._concealed[1]))
 
     @cached_property
     def hidden_atoms(self) -> bytes:
@@ -77,6 +90,11 @@ class Page(PageColumns):
                 mask[start:end] = b"\1" * (end - start)
                 reached = end
         return bytes(mask)
+
+    def lines_in(self, start: int, end: int) -> tuple[Line, ...]:
+        """The lines that have any of the atoms `start:end`."""
+        first = bisect_right(self.lines, start, key=itemgetter(1))
+        return self.lines[first : bisect_left(self.lines, end, first, key=itemgetter(0))]
 
     def node(self, index: int) -> Node:
         return Node(self, index)
@@ -110,8 +128,24 @@ class Page(PageColumns):
         return self.xpath(expression)
 
     @cached_property
-    def _rows(self) -> dict[Any, int]:
-        return dict(zip(self._elements, range(len(self._elements)), strict=True))
+    def _appearances(self) -> Appearances:
+        return Appearances(self)
+
+    @cached_property
+    def _concealed(self) -> tuple[list[int], list[int]]:
+        """The rows of `hidden` and of `offscreen`."""
+        starts, ends = self.nodes.starts, self.nodes.ends
+        hidden = {row for row in self.rows("dialog") if self.attribute(row, "open") is None}
+        hidden.update(self.rows_with("hidden"))
+        offscreen = []
+        for row in sorted({*self._hidden_rows, *self._appearances.concealing_rows(self)}):
+            if starts[row] < ends[row]:
+                appearance = self.appearance(row)
+                if appearance.hidden:
+                    hidden.add(row)
+                elif appearance.offscreen:
+                    offscreen.append(row)
+        return without_panels(self, sorted(hidden)), offscreen
 
 
 @attrs.frozen(repr=False)

@@ -37,6 +37,7 @@ NEVER_PROSE = {
     "audio": "fallback",
     "noembed": "fallback",
     "noframes": "fallback",
+    "single-file-infobar": "infobar",
 }
 SOURCE_CODE = frozenset({"script", "style"})
 

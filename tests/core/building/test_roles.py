@@ -108,7 +108,7 @@ def test_an_attribute_becomes_one_line_without_control_characters():
     option p pre search section summary textarea ul xmp""".split(),
 )
 def test_a_block_parts_the_words_around_it(tag):
-    result = smallprint.extract(f"<body><div>a<{tag}>b</{tag}>c</div>", scope="//body")
+    result = smallprint.extract(f"<body><div>a<{tag} open>b</{tag}>c</div>", scope="//body")
     assert result.text.split() == ["a", "b", "c"]
 
 

@@ -1,0 +1,160 @@
+"""The rules in a page's own `style` elements, found by the class or id that they apply to.
+
+Style sheets are often larger than the page's text, and tokenising them would take longer than the
+whole extraction. So they are only split at their braces, and a rule is read when it is asked for.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from smallprint.page._columns import PageColumns
+from smallprint.page._declarations import Fact, read_declarations
+
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_ALWAYS = re.compile(r"@(?:layer\b.*|media\s+(?:only\s+)?(?:all|screen)\s*)", re.DOTALL)
+_NEVER = re.compile(r"@(?:media\s+(?:only\s+)?print\s*|(?:-\w+-)?keyframes\b.*)", re.DOTALL)
+# The last class or id of each selector in a list.
+_SUBJECTS = re.compile(r"([.#][\w-]++)[^\s,.#>+~]*+\s*+(?:,|$)")
+_COMPOUND = re.compile(r"([a-zA-Z][\w-]*+)?((?:[.#][\w-]++)*+)(.*)", re.DOTALL)
+_NAME = re.compile(r"[.#][\w-]+")
+_PSEUDO_ELEMENT = re.compile(r"::|:(?:before|after|first-l)")
+_MOST_RULES = 40  # for one name; the last are kept, since they win
+_MOST_ANCESTORS = 24
+_LONGEST_SELECTORS = 2000
+
+
+class Compound(NamedTuple):
+    tag: str | None
+    names: frozenset[str]
+    """Classes and ids, each with its `.` or `#`."""
+    is_parent: bool = False
+    """Whether a `>` follows it."""
+
+
+class Rule(NamedTuple):
+    rank: tuple[int, int]
+    """Its specificity, then its position."""
+    subject: Compound
+    ancestors: tuple[Compound, ...]
+    """From the nearest outwards."""
+    certain: bool
+    """False if it depends on the screen or on a state, or if its selector is not a simple one."""
+    facts: tuple[Fact, ...]
+
+
+class StyleSheets:
+    def __init__(self, page: PageColumns) -> None:
+        self._sources: dict[str, list[tuple[int, str, str, bool]]] = {}
+        self._rules: dict[str, list[Rule]] = {}
+        self._count = 0
+        self.hiding: set[str] = set()
+        """The names to which some rule may give no size or no display."""
+        nodes = page.nodes
+        for row in page.rows("style"):
+            # A shadow root's rules, and those for a browser without scripts, are not the page's.
+            if nodes.tags[nodes.parents[row]] not in ("template", "noscript"):
+                media = (page.attribute(row, "media") or "all").strip()
+                source = "".join(page.atoms.texts[nodes.starts[row] : nodes.ends[row]])
+                if media != "print":
+                    self._index(_COMMENT.sub("", source), media in ("all", "screen"))
+        self.names = self._sources.keys()
+
+    def rules(self, name: str) -> list[Rule]:
+        """The rules whose subject has this class or id."""
+        if name not in self._rules:
+            sources = self._sources[name][-_MOST_RULES:]
+            self._rules[name] = [rule for source in sources for rule in _read(name, *source)]
+        return self._rules[name]
+
+    def _index(self, source: str, unconditional: bool) -> None:
+        # For each open block: True if its rules always apply, None if they never do.
+        applies: list[bool | None] = [unconditional]
+        for piece in source.split("}"):
+            head, brace, body = piece.rpartition("{")
+            if not brace:
+                if len(applies) > 1:
+                    applies.pop()
+                continue
+            if "{" in head:
+                *blocks, head = head.split("{")
+                for block in blocks:
+                    applies.append(_within(applies[-1], block.rpartition(";")[2].strip()))
+            if applies[-1] is None or not _matters(body) or len(head) > _LONGEST_SELECTORS:
+                continue
+            names = _SUBJECTS.findall(head)
+            self._count += 1
+            for name in names:
+                self._sources.setdefault(name, []).append((self._count, head, body, applies[-1]))
+            if applies[-1] and _may_hide(body):
+                self.hiding.update(names)
+
+
+def _within(outer: bool | None, prelude: str) -> bool | None:
+    if outer is None or _NEVER.fullmatch(prelude):
+        return None
+    return outer and _ALWAYS.fullmatch(prelude) is not None
+
+
+def _matters(body: str) -> bool:
+    return (
+        "display" in body
+        or "font-weight" in body
+        or "visibility" in body
+        or "line-through" in body
+        or "italic" in body
+        or "super" in body
+        or "clip:" in body
+    )
+
+
+def _may_hide(body: str) -> bool:
+    return (
+        "display:none" in body or "display: none" in body or "visibility" in body or "clip:" in body
+    )
+
+
+def _read(name: str, position: int, head: str, body: str, certain: bool) -> Iterator[Rule]:
+    for selector in head.rpartition(";")[2].split(","):
+        if name not in selector or _PSEUDO_ELEMENT.search(selector):
+            continue
+        compounds: list[Compound] = []
+        simple = True
+        for part in selector.replace(">", " > ").split():
+            if part == ">" and compounds:
+                compounds[-1] = compounds[-1]._replace(is_parent=True)
+            elif match := _COMPOUND.fullmatch(part):
+                tag, names, rest = match.groups()
+                compounds.append(Compound(tag and tag.lower(), frozenset(_NAME.findall(names))))
+                simple = simple and not rest
+        if name in compounds[-1].names and (facts := read_declarations(body)):
+            specificity = 10_000 * selector.count("#") + 100 * selector.count(".")
+            specificity += 100 * (not simple) + sum(bool(part.tag) for part in compounds)
+            ancestors = tuple(compounds[-2::-1]) if simple else ()
+            yield Rule((specificity, position), compounds[-1], ancestors, certain and simple, facts)
+
+
+def names_of(page: PageColumns, row: int) -> set[str]:
+    names = {f".{name}" for name in page.nodes.classes[row].split()}
+    if identifier := page.attribute(row, "id"):
+        names.add(f"#{identifier}")
+    return names
+
+
+def has_ancestors(page: PageColumns, row: int, ancestors: tuple[Compound, ...]) -> bool:
+    parents, tags, classes = page.nodes.parents, page.nodes.tags, page.nodes.classes
+    steps = _MOST_ANCESTORS
+    for tag, names, is_parent in ancestors:
+        # One name, sought as a substring, rules out most elements quickly.
+        hint = next((name[1:] for name in names if name[0] == "."), "")
+        while True:
+            row, steps = parents[row], steps - 1
+            if row <= 0 or steps < 0:
+                return False
+            if hint in classes[row] and tag in (None, tags[row]) and names <= names_of(page, row):
+                break
+            if is_parent:
+                return False
+    return True

@@ -1,0 +1,216 @@
+"""Hidden text that is no part of what the page says: dialogs, messages, copies and size zero."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+from smallprint import Decision, Line, Node, Page, Scope, Span
+
+_DIALOG_ROLES = ("dialog", "alertdialog")
+_DIALOG_NAME = re.compile(r"(?<![a-z])(?:modal|dialog|pop-?up)(?![a-z])")
+_MESSAGE_NAME = re.compile(
+    r"(?<![a-z])(?:error|success|invalid|validation|form-(?:done|fail|message)|response-output)"
+    r"(?![a-z])"
+)
+_LONGEST_MESSAGE = 300
+_LARGEST_FORM = 400  # atoms; some frameworks wrap the whole page in one
+_LARGEST_COPY = 24  # atoms, for a copy that stands beside its original
+_LONGEST_LINE = 2000
+_ZERO = re.compile(r"(?:font(?:-size)?|height)\s*:\s*0(?!\.\d*[1-9])", re.IGNORECASE)
+_WORDS = re.compile(r"\w+")
+# No style sheet is likely to size these by their tag alone.
+_UNSIZED_TAGS = frozenset({"span", "div", "b", "i", "em", "strong", "u"})
+
+
+class HiddenNonProse:
+    def __init__(self, page: Page, scope: Scope) -> None:
+        self._page, self._scope = page, scope
+
+    def decide(self, hidden: list[Node]) -> Iterator[Decision]:
+        """`hidden` holds the outermost hidden elements of the scope."""
+        dialogs = {node.index: node for node in self._closed_dialogs(hidden)}
+        for node in dialogs.values():
+            yield Decision.set_aside(node, "closed-dialog")
+        for node in hidden:
+            if node.index in dialogs:
+                continue
+            if _is_message(node) and not self._is_the_content(node):
+                yield Decision.set_aside(node, "form-message")
+            elif self._repeats_visible_text(node):
+                yield Decision.set_aside(node, "hidden-copy")
+        for node in self._copies_for_screen_readers():
+            yield Decision.set_aside(node, "hidden-copy")
+        yield from self._zero_size()
+
+    def _in_scope(self, attribute: str, *values: str) -> Iterator[Node]:
+        """The scope's elements whose attribute has one of these values."""
+        page, root = self._page, self._scope.root
+        stop = page.nodes.stops[root.index]
+        for row in page.rows_with(attribute):
+            wanted = root.index < row < stop and page.attribute(row, attribute) in values
+            if wanted and self._scope.overlaps(node := page.node(row)):
+                yield node
+
+    def _closed_dialogs(self, hidden: list[Node]) -> Iterator[Node]:
+        masked = self._page.hidden_atoms
+        closed = [node for node in (*hidden, *self._aria_hidden) if _is_dialog(node)]
+        for node in self._in_scope("role", *_DIALOG_ROLES):
+            # Bootstrap's `modal` is hidden by a style sheet until it gains `show` or `in`.
+            unopened = "modal" in node.classes and {"show", "in"}.isdisjoint(node.classes)
+            if unopened or (node.start < node.end and masked[node.start]):
+                closed.append(node)
+        reached = 0
+        for node in sorted(closed, key=lambda node: node.index):
+            if node.end > reached and not self._is_the_content(node):
+                reached = node.end
+                yield node
+
+    def _is_the_content(self, *extents: Node | Span) -> bool:
+        """What holds most of the scope's text stays, whatever it is called."""
+        page = self._page
+        return 2 * sum(len(page.text(part.start, part.end)) for part in extents) > self._size
+
+    @cached_property
+    def _lines(self) -> list[Line]:
+        return [line for span in self._scope.ranges for line in self._page.lines_in(*span)]
+
+    @cached_property
+    def _size(self) -> int:
+        return sum(len(line.text) for line in self._lines)
+
+    @cached_property
+    def _aria_hidden(self) -> list[Node]:
+        nodes = self._in_scope("aria-hidden", "true")
+        return [node for node in nodes if node.tag != "svg" and node.start < node.end]
+
+    def _repeats_visible_text(self, node: Node) -> bool:
+        """Whether each of its lines is shown as a line, or its words in the line where it is."""
+        page, masked = self._page, self._page.hidden_atoms
+        lines = page.lines_in(node.start, node.end)
+        for line in lines:
+            start, end = max(line.start, node.start), min(line.end, node.end)
+            text = "".join(page.atoms.prose[start:end])
+            if _key(text) in self._visible_lines or not (words := _words(text)):
+                continue
+            if len(line.text) > _LONGEST_LINE or line.end - line.start > 4 * _LARGEST_COPY:
+                return False
+            atoms = range(line.start, line.end)
+            beside = _words(" ".join(page.atoms.prose[a] for a in atoms if not masked[a]))
+            if f" {words} " not in f" {beside} ":
+                return False
+        return bool(_WORDS.search(node.text))
+
+    @cached_property
+    def _visible_lines(self) -> set[str]:
+        masked = self._page.hidden_atoms
+        shown = (line for line in self._lines if masked.find(1, line.start, line.end) < 0)
+        return {_key(line.text) for line in shown}
+
+    def _copies_for_screen_readers(self) -> Iterator[Node]:
+        """Of two neighbours that say the same, one drawn and one to be read aloud, one goes."""
+        page, gone = self._page, set[int]()
+        offscreen = [node for node in page.offscreen if self._scope.overlaps(node)]
+        spoken = {node.index for node in offscreen}
+        # The drawn one goes first, since it is the one that splits a price or a word into spans.
+        for node in (*reversed(self._aria_hidden), *offscreen):
+            if node.index in gone or not (letters := self._letters(node)):
+                continue
+            for other in _neighbours(node):
+                if other.index in gone or self._letters(other) != letters:
+                    continue
+                if page.hidden_atoms[other.start] or not self._scope.overlaps(other):
+                    continue
+                copy = other if other.index in spoken and _shows_more(node) else node
+                gone.add(copy.index)
+                yield copy
+                break
+
+    def _letters(self, node: Node) -> str:
+        if node.end - node.start > _LARGEST_COPY:
+            return ""
+        return "".join(_WORDS.findall("".join(self._page.atoms.prose[node.start : node.end])))
+
+    def _zero_size(self) -> Iterator[Decision]:
+        page, root = self._page, self._scope.root
+        stop, reached = page.nodes.stops[root.index], 0
+        for row in page.rows_with("style"):
+            if not max(root.index, reached - 1) < row < stop:
+                continue
+            if _ZERO.search(page.attribute(row, "style") or "") and page.appearance(row).zero_size:
+                reached, node = page.nodes.stops[row], page.node(row)
+                spans = [span for span in _unsized_text(node) if self._scope.overlaps(span)]
+                if spans and not self._is_the_content(*spans):
+                    yield from (Decision.set_aside(span, "zero-size") for span in spans)
+                    message = "Text of size zero, which no reader sees, was left out."
+                    yield Decision.flag(node, "zero-size", message)
+
+
+def _names(node: Node) -> str:
+    return f"{node.get('id') or ''} {' '.join(node.classes)}".lower()
+
+
+def _key(text: str) -> str:
+    return text.replace(" ", "") if text.isprintable() else "".join(text.split())
+
+
+def _words(text: str) -> str:
+    """Currency and per cent signs stay, since £8 is no copy of $8."""
+    return " ".join(re.findall(r"\w+(?:[.,]\d+)*|[$£€¥￥₹%]", text.lower()))
+
+
+def _is_dialog(node: Node) -> bool:
+    named = node.tag == "dialog" or node.get("role") in _DIALOG_ROLES
+    return named or _DIALOG_NAME.search(_names(node)) is not None
+
+
+def _is_message(node: Node) -> bool:
+    if len(node.text) > _LONGEST_MESSAGE:
+        return False
+    if node.get("role") in ("alert", "status") or _MESSAGE_NAME.search(_names(node)):
+        return True
+    form = next((up for up in islice(node.ancestors(), 6) if up.tag == "form"), None)
+    # A product's form also hides the prices of its variants.
+    priced = any(map(str.isdigit, node.text))
+    return form is not None and form.end - form.start <= _LARGEST_FORM and not priced
+
+
+def _neighbours(node: Node) -> Iterator[Node]:
+    """The elements just before and after it, with no words between."""
+    page, row = node.page, node.index
+    nodes = page.nodes
+    parent, before, after = nodes.parents[row], row - 1, nodes.stops[row]
+    for _ in range(_LARGEST_COPY):
+        if before != parent and nodes.parents[before] != parent:
+            before = nodes.parents[before]
+    for other in (before, after):
+        if other < nodes.stops[parent] and nodes.parents[other] == parent:
+            first, second = sorted((row, other))
+            if not "".join(page.atoms.prose[nodes.ends[first] : nodes.starts[second]]).strip():
+                yield page.node(other)
+
+
+def _shows_more(node: Node) -> bool:
+    """Whether the drawn copy has a link or a strike that the spoken one would lose."""
+    return any(
+        part.tag in ("a", "s", "del", "strike") or node.page.appearance(part.index).struck
+        for part in (node, *node.descendants())
+    )
+
+
+def _unsized_text(node: Node) -> Iterator[Span]:
+    """The text inside to which nothing gives a size again, not even a class that we cannot read."""
+    page = node.page
+    nodes, unsized = page.nodes, {node.index}
+    unstyled_page = not page.rows("style") and not page.rows("link")
+    for row in range(node.index + 1, nodes.stops[node.index]):
+        zero = page.appearance(row).zero_size
+        plain = (unstyled_page and nodes.tags[row] != "font") or nodes.tags[row] in _UNSIZED_TAGS
+        inherits = zero is None and plain and not nodes.classes[row]
+        if zero or (inherits and nodes.parents[row] in unsized):
+            unsized.add(row)
+    for atom in range(node.start, node.end):
+        if page.atoms.owners[atom] in unsized and _WORDS.search(page.atoms.prose[atom]):
+            yield Span(atom, atom + 1)
