@@ -35,6 +35,8 @@ from smallprint.document import (
 LISTS = frozenset({"ul", "ol", "menu", "dir"})
 # More than this in a heading or a term means that its end tag is missing.
 _LONGEST_TITLE = 300
+# How many nodes before a heading, and inside it, are searched for its anchors.
+_ANCHOR_ROWS = 4
 # Markdown can count from 0 to this. Any other number is written out.
 _LARGEST_NUMBER = 999_999_999
 _CALLOUT_TITLE = re.compile(r"(?:^|[-_\s])(?:title|heading|label)\b|admonitionHeading")
@@ -126,7 +128,19 @@ class HeadingFrame(Frame):
         if all(inline.style.bold for inline in inlines if isinstance(inline, Text)):
             inlines = restyle(inlines, bold=False)
         level = int(self.context.page.nodes.tags[self.row][1])
-        return (Heading(level, inlines, self.xpath), *rest)
+        return (Heading(level, inlines, self.xpath, self._anchors()), *rest)
+
+    def _anchors(self) -> tuple[str, ...]:
+        """Its own, those inside it, and those of a section or an empty element just before it."""
+        page = self.context.page
+        starts, texts, first = page.nodes.starts, page.atoms.texts, self.row
+        while first > max(1, self.row - _ANCHOR_ROWS) and not any(
+            map(str.strip, texts[starts[first - 1] : starts[first]])
+        ):
+            first -= 1
+        rows = range(first, min(page.nodes.stops[self.row], self.row + _ANCHOR_ROWS))
+        names = (page.attribute(row, name) for row in rows for name in ("id", "name"))
+        return tuple(dict.fromkeys(filter(None, names)))
 
 
 class QuoteFrame(Frame):

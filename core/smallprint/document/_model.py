@@ -87,6 +87,8 @@ class Heading:
     inlines: tuple[Inline, ...]
     """Always one line."""
     xpath: str = ""
+    anchors: tuple[str, ...] = ()
+    """The fragments, without `#`, that lead to this heading in the page."""
 
 
 @attrs.frozen

@@ -17,7 +17,8 @@ _SPECIAL = re.compile(
     | & (?=\#?\w{1,32};)
     | = (?:(?==)|(?<===))                                   # Obsidian: a highlight
     | % (?:(?=%)|(?<=%%))                                   # Obsidian: a hidden comment
-    | \# (?<![^\s*_~(\[]\#) (?=[^\s\d]|\d+[^\W\d])          # Obsidian: a tag
+    | \# (?<![^\s*_~(\[]\#)                                 # Obsidian: a tag,
+      (?=[^\s\d]|\d+[^\s\d!-,.:-@\[-^`{-~\u2000-\u206f])    # unless it is all digits
     | \^ (?<!\S\^) (?=[A-Za-z0-9-]+$)                       # Obsidian: a block identifier
     | : (?=//) (?i:(?<=http:)|(?<=https:)|(?<=ftp:))        # a link that swallows the sentence
     | \. (?i:(?<=www\.))
