@@ -42,6 +42,7 @@ from smallprint.hooks import (
 from smallprint.locating import Location, Match, Qualifier
 from smallprint.metadata import Metadata
 from smallprint.page import (
+    Appearance,
     AtomKind,
     Atoms,
     Base,
@@ -71,6 +72,7 @@ from smallprint.sources import Snapshot
 provide_exits(ExitRegistry.installed)
 
 __all__ = [
+    "Appearance",
     "AtomKind",
     "Atoms",
     "Audit",
