@@ -9,6 +9,7 @@ from smallprint.base._errors import (
 )
 from smallprint.base._files import draft_name, write_atomically
 from smallprint.base._json import dump_json
+from smallprint.base._libxml2 import outdated_libxml2
 from smallprint.base._limits import Limits
 from smallprint.base._markers import hookimpl, hookspec
 from smallprint.base._urls import is_private, parse_address, relative_address, web_address
@@ -27,6 +28,7 @@ __all__ = [
     "hookimpl",
     "hookspec",
     "is_private",
+    "outdated_libxml2",
     "parse_address",
     "relative_address",
     "web_address",

@@ -1,7 +1,13 @@
 """Configuration, the built-in profiles, and strict reading of what users write."""
 
 from smallprint.config._batch_settings import BatchSettings
-from smallprint.config._config import DEFAULT_PROFILE, Config, is_profile
+from smallprint.config._config import (
+    DEFAULT_PROFILE,
+    Config,
+    is_profile,
+    naming_files,
+    replaces_lxml,
+)
 from smallprint.config._structure import decode_text, nearest, structure, unknown_key, unstructure
 
 __all__ = [
@@ -10,7 +16,9 @@ __all__ = [
     "Config",
     "decode_text",
     "is_profile",
+    "naming_files",
     "nearest",
+    "replaces_lxml",
     "structure",
     "unknown_key",
     "unstructure",

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import attrs
 
-from smallprint.base import ConfigError, Limits
+from smallprint.base import ConfigError, Limits, outdated_libxml2
 from smallprint.config._batch_settings import BatchSettings
+from smallprint.config._provenance import ConfigFile, Provenance
 from smallprint.config._structure import closest, nearest, structure
 from smallprint.config._toml import read_toml
 
@@ -54,6 +57,7 @@ class Config:
     """Each component's options, by the component's name."""
     limits: Limits = attrs.field(factory=Limits)
     batch: BatchSettings = attrs.field(factory=BatchSettings)
+    _provenance: Provenance = attrs.field(factory=Provenance, init=False, eq=False, repr=False)
 
     @classmethod
     def load(
@@ -64,11 +68,22 @@ class Config:
         `profile` takes the place of the built-in profile at the root of that chain.
         """
         *files, root = _read_chain(source)
-        chain = [*files, *(_read_chain(profile) if profile is not None else [root])]
-        merged: dict[str, Any] = {}
-        for table in reversed(chain):
+        if profile is not None:
+            *others, root = _read_chain(profile)
+            files += others
+        merged = root.table
+        # The reference profile's reports are specified for lxml's tree, so it never changes parser.
+        replaces_lxml = (
+            merged["extends"] == DEFAULT_PROFILE
+            and outdated_libxml2() is not None
+            and not any("parser" in file.table for file in files)
+        )
+        if replaces_lxml:
+            merged = merged | {"parser": "selectolax"}
+        for _, table in reversed(files):
             merged = _merge(merged, table | _spliced_lists(merged, table))
-        return structure(merged | {"extends": chain[-1]["extends"]}, cls)
+        config = structure(merged | {"extends": root.table["extends"]}, cls)
+        return _with_provenance(config, Provenance(tuple(files), replaces_lxml))
 
     def override(self, **changes: Any) -> Config:
         """A copy with each value that was given, checked as in a file.
@@ -79,28 +94,54 @@ class Config:
         if not given:
             return self
         current = attrs.asdict(self, recurse=False)
-        return structure(current | given | _spliced_lists(current, given), type(self))
+        del current["_provenance"]
+        config = structure(current | given | _spliced_lists(current, given), type(self))
+        replaces_lxml = self._provenance.replaces_lxml and "parser" not in given
+        return _with_provenance(config, attrs.evolve(self._provenance, replaces_lxml=replaces_lxml))
+
+
+def _with_provenance(config: Config, provenance: Provenance) -> Config:
+    # The field is no key of a file, so it is no argument of the class either.
+    object.__setattr__(config, "_provenance", provenance)
+    return config
+
+
+def replaces_lxml(config: Config) -> bool:
+    """Whether nobody chose the parser, and selectolax only stands in for an outdated lxml."""
+    return config._provenance.replaces_lxml
+
+
+@contextmanager
+def naming_files(config: Config) -> Iterator[None]:
+    """Put the name of the file at fault before a `ConfigError` about one of its keys."""
+    try:
+        yield
+    except ConfigError as error:
+        if file := config._provenance.file_at_fault(str(error), config):
+            raise ConfigError(f"{file}: {error}") from None
+        raise
 
 
 def is_profile(source: object) -> bool:
     return source in _PROFILE_NAMES
 
 
-def _read_chain(source: str | os.PathLike[str]) -> list[dict[str, Any]]:
+def _read_chain(source: str | os.PathLike[str]) -> list[ConfigFile]:
     """The table of a file and of each that it extends, down to a built-in profile."""
-    tables: list[dict[str, Any]] = []
+    files: list[ConfigFile] = []
     seen: list[Path] = []
     while not is_profile(source):
         try:
             path = _locate(source, seen[-1].parent if seen else Path())
             if any(path.exists() and path.samefile(other) for other in seen):
                 raise ConfigError(f"{path} would extend itself")
-            tables.append(_read_file(path))
+            files.append(ConfigFile(str(path), _read_file(path)))
         except ConfigError as error:
             raise ConfigError(f"{seen[-1]}: extends: {error}" if seen else str(error)) from None
         seen.append(path)
-        source = tables[-1].get("extends", DEFAULT_PROFILE)
-    return [*tables, read_toml(_PROFILES / f"{source}.toml", _PATH_KEYS) | {"extends": source}]
+        source = files[-1].table.get("extends", DEFAULT_PROFILE)
+    table = read_toml(_PROFILES / f"{source}.toml", _PATH_KEYS) | {"extends": source}
+    return [*files, ConfigFile(str(source), table)]
 
 
 def _locate(source: str | os.PathLike[str], folder: Path) -> Path:
@@ -112,7 +153,7 @@ def _locate(source: str | os.PathLike[str], folder: Path) -> Path:
 
 def _read_file(path: Path) -> dict[str, Any]:
     table = read_toml(path, _PATH_KEYS)
-    keys = attrs.fields_dict(Config)
+    keys = [field.name for field in attrs.fields(Config) if field.init]
     try:
         if type(version := table.get("version")) is int and version != CONFIG_VERSION:
             raise ConfigError(

@@ -2,6 +2,8 @@
 
 from smallprint.page._appearance import UNSTYLED, Appearance
 from smallprint.page._base import Base
+from smallprint.page._claimed import with_claimed_base
+from smallprint.page._edited import PageEdit
 from smallprint.page._flat_tree import Nodes
 from smallprint.page._footnotes import NoteLink, split_marks
 from smallprint.page._note_spans import NoteSpan
@@ -37,8 +39,10 @@ __all__ = [
     "NoteLink",
     "NoteSpan",
     "Page",
+    "PageEdit",
     "SelectorError",
     "collapse",
     "inert_texts",
     "split_marks",
+    "with_claimed_base",
 ]

@@ -27,6 +27,10 @@ class Base:
     """The XPath of the first `base` that has an `href`."""
     url: str | None = None
     error: Literal["invalid_source_url", "unsupported_base"] | None = None
+    claimed: str | None = None
+    """With no declared URL, the page's own canonical address, if links were resolved against it."""
+    claimed_by: str | None = None
+    """The XPath of the element that names that address."""
 
 
 def read_base(elements: tuple[BaseElement, ...], page_url: str | None) -> Base:

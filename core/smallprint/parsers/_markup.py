@@ -7,6 +7,7 @@ over the attributes of one element. The patterns follow the HTML tokenizer and n
 from __future__ import annotations
 
 import re
+from collections import deque
 from functools import lru_cache
 from itertools import islice
 
@@ -48,6 +49,12 @@ def check_markup(text: str, limits: Limits) -> None:
 def split_attributes(attributes: str) -> list[str]:
     """Each attribute's source, given a tag's source after its name."""
     return _ONE_ATTRIBUTE.findall(attributes)
+
+
+def last_token(text: str) -> re.Match[str] | None:
+    """The last tag or comment. Its group `attributes` is `None` for a comment or raw text."""
+    token = rf"<(?:{_raw_text(ATTRIBUTES)}|/?{NAME}(?P<attributes>{ATTRIBUTES})|{COMMENT})"
+    return next(iter(deque(re.finditer(token, text, FLAGS), maxlen=1)), None)
 
 
 def _count(text: str, characters: str) -> int:

@@ -1,11 +1,12 @@
-"""Tells a page that has nothing to read, and why."""
+"""Tells a page that has nothing to read, and why, and a result that keeps next to nothing."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
-from smallprint.accounting import Hold
-from smallprint.page import Page
+from smallprint.accounting import REVIEWER, Fate, Fates, Hold, ReviewItem
+from smallprint.page import HEADINGS, SOURCE_CODE, Page, inert_texts
 
 # What a page shows while its scripts have not run.
 _PLACEHOLDER = re.compile(
@@ -16,6 +17,17 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _MOST_PLACEHOLDER_LINES = 3
+# Sizes are those of `text_size`.
+_FEW_WORDS, _SENTENCE, _LONG_PASSAGE, _TIMES_AS_LONG = 200, 80, 400, 4
+_MOST_SPARSE_ATOMS = 200
+
+EMPTINESS = frozenset({"script-shell", "title-only", "no-text"})
+"""The codes of the holds that `explain_emptiness` gives."""
+
+
+def text_size(text: str) -> int:
+    """A length in which a Chinese character counts as three letters."""
+    return len(text) if text.isascii() else len(text.encode(errors="replace"))
 
 
 def explain_emptiness(page: Page) -> Hold | None:
@@ -42,3 +54,39 @@ def explain_emptiness(page: Page) -> Hold | None:
     if title:
         return Hold("title-only", "The page has only a title, and no body text.")
     return Hold("no-text", "The page has no text.")
+
+
+def sparse_content(fates: Fates) -> Iterator[ReviewItem]:
+    """An item if only a few words are kept while a long passage goes to the ledger."""
+    if not 0 < fates.of.count(Fate.CONTENT) <= _MOST_SPARSE_ATOMS:
+        return
+    page, kept, atom = fates.page, 0, -1
+    while kept < _FEW_WORDS and (atom := fates.of.find(Fate.CONTENT, atom + 1)) >= 0:
+        kept += text_size(page.atoms.prose[atom].strip())
+    if kept >= _FEW_WORDS:
+        return
+    size, row, text = max(_omitted_passages(fates), default=(0, 0, ""))
+    if size >= max(_LONG_PASSAGE, _TIMES_AS_LONG * kept):
+        message = (
+            "Only a few words were kept, and a much longer passage is in the ledger."
+            f" It begins: {text[:_SENTENCE]}…"
+        )
+        yield ReviewItem("little-content", message, page.locator(row))
+
+
+def _omitted_passages(fates: Fates) -> Iterator[tuple[int, int, str]]:
+    """The size, row and first line of each run of sentences that no reviewer removed."""
+    page = fates.page
+    size, row, opening = 0, 0, ""
+    for line in page.lines:
+        if any(fates.of[line.start : line.end]) or fates.cause(line.start).component == REVIEWER:
+            size = 0
+        elif (length := text_size(line.text)) >= _SENTENCE:
+            row, opening = (row, opening) if size else (line.block, line.text)
+            size += length
+            yield size, row, opening
+        elif line.text and page.nodes.tags[line.block] not in HEADINGS:
+            size = 0
+    for span, text in inert_texts(page.nodes, page.atoms, page.inert):
+        if span.reason not in SOURCE_CODE:
+            yield text_size(text), span.node, text

@@ -14,7 +14,7 @@ class WhatwgResolver:
 
     def resolve(self, page: Page, link: Link) -> Resolution | None:
         base = page.base
-        if base.declared is None:
+        if base.declared is None and base.claimed is None:
             return None
         if base.url is None:
             return Resolution("withheld_base")
@@ -26,12 +26,10 @@ class WhatwgResolver:
             return Resolution("invalid_url")
         if not url.startswith(("http://", "https://")):
             return Resolution("non_http_scheme")
-        origin = _origin(url)
+        # A parsed web address always has a path, and never a default port.
+        origin = url[: url.index("/", len("https://")) + 1]
         if "@" in origin:
             return Resolution("credentials_not_supported")
-        return Resolution("candidate", url, origin == _origin(base.declared))
-
-
-def _origin(url: str) -> str:
-    """A parsed web address always has a path, and never a default port."""
-    return url[: url.index("/", len("https://"))]
+        return Resolution(
+            "candidate", url, base.declared.startswith(origin) if base.declared else None
+        )

@@ -208,7 +208,8 @@ def test_the_example_and_the_manuals_files_are_valid(write):
     for text in files:
         assert tomllib.loads(text)
         assert Pipeline.from_config(write(text)).problems == ()
-    assert [key for key in attrs.fields_dict(Config) if f"`{key}`" not in manual] == []
+    keys = [field.name for field in attrs.fields(Config) if field.init]
+    assert [key for key in keys if f"`{key}`" not in manual] == []
 
 
 def test_an_override_is_checked_like_a_file():

@@ -1,0 +1,89 @@
+"""Makes the page that components read, and says what is doubtful in its source."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+
+import attrs
+
+from smallprint.accounting import Hold, ReviewItem
+from smallprint.base import outdated_libxml2
+from smallprint.config import Config
+from smallprint.page import Page, PageEdit, collapse, with_claimed_base
+from smallprint.parsers import Unclosed, fill_slots, find_unclosed, shadow_roots
+from smallprint.pipeline._empty import EMPTINESS
+from smallprint.pipeline._recovery import find_recoverable, insert_recovered
+from smallprint.sources import Snapshot
+
+_TAG = re.compile(r"<[^<>]*>|^[^<>]*>")
+_EXCERPT_LENGTH = 120
+
+
+@attrs.frozen
+class PreparedPage:
+    page: Page
+    encoding: str
+    cuts: tuple[ReviewItem, ...]
+    """Why the page may not be whole."""
+    doubts: tuple[ReviewItem, ...]
+
+    def explain(self, holds: list[Hold]) -> list[Hold]:
+        """A page that is cut short before its text is no script shell, however it looks."""
+        if not (self.cuts and holds and holds[0].code in EMPTINESS):
+            return holds
+        cut = self.cuts[0]
+        return [Hold(cut.code, cut.message, cut.xpath), *holds[1:]]
+
+    def review(self, others: tuple[ReviewItem, ...]) -> tuple[ReviewItem, ...]:
+        """The other items, then the source's. A cut that holds the page is among the others."""
+        return (*others, *(cut for cut in self.cuts if cut not in others[:1]), *self.doubts)
+
+
+def prepare(
+    snapshot: Snapshot, parse: Callable[[str, str | None], Page], config: Config
+) -> PreparedPage:
+    encoding, text = snapshot.decode()
+    page = parse(text, snapshot.url)
+    cuts = [ReviewItem("truncated", defect) for defect in snapshot.defects]
+    if unclosed := find_unclosed(text, page):
+        cuts.append(_unclosed_item(unclosed, page))
+    doubts = list(_reading_doubts(encoding, text, config.parser))
+
+    roots = shadow_roots(page)
+    recovered = find_recoverable(page, parse) if config.recover_text else []
+    if (roots or recovered) and not page.fault:
+        edit = PageEdit(page)
+        fill_slots(edit, roots)
+        doubts += insert_recovered(edit, recovered)
+        page = edit.finish(config.limits)
+    if config.canonical_base and not snapshot.url:
+        page = with_claimed_base(page)
+    return PreparedPage(page, encoding, tuple(cuts), tuple(doubts))
+
+
+def _unclosed_item(unclosed: Unclosed, page: Page) -> ReviewItem:
+    words = collapse(_TAG.sub(" ", unclosed.rest[: 20 * _EXCERPT_LENGTH]))
+    message = (
+        f"The page ends inside an unclosed {unclosed.what}, so it is truncated or its markup is"
+        f" broken. Its last {len(unclosed.rest):,} characters were not read as markup"
+    )
+    excerpt = words[:_EXCERPT_LENGTH] + ("…" if len(words) > _EXCERPT_LENGTH else "")
+    xpath = None if unclosed.row is None else page.locator(unclosed.row)
+    return ReviewItem("unclosed-markup", f"{message}: {excerpt}" if words else f"{message}.", xpath)
+
+
+def _reading_doubts(encoding: str, text: str, parser: str) -> Iterator[ReviewItem]:
+    if "\ufffd" in text:
+        count = text.count("\ufffd")
+        yield ReviewItem(
+            "replacement-characters",
+            f"Read as {encoding}, the page has {count:,} replacement character(s), U+FFFD."
+            " If that is the wrong encoding, name the right one with --encoding.",
+        )
+    if parser.removeprefix("smallprint:") == "lxml" and (version := outdated_libxml2()):
+        yield ReviewItem(
+            "outdated-parser",
+            f"This lxml has libxml2 {version}, which can drop or change characters such as € and ’"
+            " without an error. Use --parser selectolax, or an lxml with libxml2 2.14 or later.",
+        )

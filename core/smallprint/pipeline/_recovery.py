@@ -1,0 +1,278 @@
+"""Recovers text that a page holds only in JSON or in an `iframe`'s `srcdoc`. No script is run."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from smallprint.accounting import ReviewItem
+from smallprint.page import HEADINGS, SOURCE_CODE, Page, PageEdit, inert_texts
+from smallprint.pipeline._empty import text_size
+
+if TYPE_CHECKING:
+    from smallprint.sources.embedded import EmbeddedText
+
+# Sizes are those of `text_size`.
+_SENTENCE, _MOST_SENTENCES, _ARTICLE = 80, 600, 1500
+_LEAST_TEXT, _LEAST_SHORT_TEXT = 120, 12
+_PROBE, _PROBES = 20, 5
+_MOST_TEXTS, _MOST_SEARCHES = 100, 200
+_ARTICLE_KEY = re.compile(r'"(?:body|content|html|articleBody)\\?": ?\\?"')
+_JSON_LD_KEYS = ('"articleBody"', '"acceptedAnswer"', '"recipeInstructions"')
+_TAG = re.compile(r"<[^<>]*>")
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_AFTER_SENTENCE = re.compile(r"(?<=[.!?]\s)|(?<=[。！？])")
+_CLOSED_BLOCKS = HEADINGS | {"p", "summary", "dt", "iframe"}
+_NO_PLACE = frozenset({"#document", "html", "head"})
+
+Parse = Callable[[str, str | None], Page]
+
+
+class Recovered(NamedTuple):
+    source: int
+    """The row of the script or frame."""
+    origin: str
+    fragment: Page
+    repeated: list[int]
+    """The fragment's rows whose text the markup has."""
+    after: int | None
+    """The row of the element that it follows, or `None` for the end of the content."""
+
+
+def find_recoverable(page: Page, parse: Parse) -> list[Recovered]:
+    finder = _Finder(page, parse)
+    found = [*finder.in_frames(), *finder.in_json_ld()]
+    return found or list(finder.in_state())
+
+
+def insert_recovered(edit: PageEdit, found: list[Recovered]) -> list[ReviewItem]:
+    """Add the text to the page, and give one review item for each element that held some."""
+    page, items = edit.source, dict[int, ReviewItem]()
+    for source, origin, fragment, repeated, after in found:
+        if after is None:
+            holder = edit.import_body(fragment, repeated, "article", source)
+            edit.element(_content_row(page)).append(holder)
+        elif page.nodes.tags[after] in _CLOSED_BLOCKS:
+            edit.element(after).addnext(edit.import_body(fragment, repeated, "div", source))
+        else:
+            edit.element(after).append(edit.import_body(fragment, repeated, "div", source))
+        message = (
+            f"Text that the markup lacks was recovered from {origin}, and visitors may not have"
+            f" seen it. It begins: {_new_lines(fragment, repeated)[0][:_SENTENCE]}"
+        )
+        items.setdefault(source, ReviewItem("recovered-text", message, page.locator(source)))
+    return list(items.values())
+
+
+def _content_row(page: Page) -> int:
+    inert = [range(span.node, page.nodes.stops[span.node]) for span in page.inert]
+    for tag in ("main", "article", "body"):
+        rows = page.rows(tag)
+        if len(rows) == 1 and not any(rows[0] in span for span in inert):
+            return rows[0]
+    return page.rows("html")[0]
+
+
+def _new_lines(fragment: Page, repeated: list[int]) -> list[str]:
+    left_out = set(repeated)
+    return [line.text for line in fragment.lines if line.text and line.block not in left_out]
+
+
+def _letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", text.casefold())
+
+
+def _probes(text: str) -> list[str]:
+    """Short pieces from all over a text."""
+    last = max(len(text) - _PROBE, 0)
+    return [text[(at := last * step // (_PROBES - 1)) : at + _PROBE] for step in range(_PROBES)]
+
+
+class _Finder:
+    """Most pages have nothing to recover, so a cheap test guards each dearer one."""
+
+    def __init__(self, page: Page, parse: Parse) -> None:
+        self._page, self._parse = page, parse
+        self._taken: set[str] = set()
+        self._tries = 0
+
+    def in_frames(self) -> Iterator[Recovered]:
+        page = self._page
+        for row in page.rows("iframe"):
+            markup = page.attribute(row, "srcdoc") or ""
+            if not markup or page.hidden_atoms[page.nodes.starts[row]] or not self._may_try():
+                continue
+            if found := self._recover(row, "a frame's srcdoc", markup, _LEAST_SHORT_TEXT):
+                yield found._replace(after=row)
+
+    def in_json_ld(self) -> Iterator[Recovered]:
+        page = self._page
+        for row in page.rows("script"):
+            if "ld+json" not in (page.attribute(row, "type") or ""):
+                continue
+            source = page.node(row).raw_text
+            if not (self._is_shell or any(key in source for key in _JSON_LD_KEYS)):
+                continue
+            from smallprint.sources.embedded import json_ld_texts
+
+            for text in json_ld_texts(source, descriptions=self._is_shell):
+                if not self._may_try():
+                    return
+                if found := (self._answer if text.is_answer else self._body)(row, text):
+                    yield found
+
+    def in_state(self) -> Iterator[Recovered]:
+        """A framework's state holds much that is never shown, so it is read only in a bare page."""
+        page = self._page
+        if not page.rows("script") or self._sentences_size > _MOST_SENTENCES:
+            return
+        from smallprint.sources.embedded import state_text
+
+        title = " ".join(node.text or node.raw_text for node in page.find("title", "h1")[:3])
+        for row in page.rows("script"):
+            source = page.node(row).raw_text
+            if "ld+json" in (page.attribute(row, "type") or ""):
+                continue
+            if not self._is_shell and not _ARTICLE_KEY.search(source):
+                continue
+            text = state_text(source, title)
+            if not self._is_shell:
+                text = text._replace(parts=[p for p in text.parts if text_size(p) >= _ARTICLE])
+            if text.parts and self._may_try():
+                least = max(_LEAST_TEXT, self._sentences_size)
+                if found := self._text_of(row, "a script's JSON", text, least):
+                    yield found
+
+    def _may_try(self) -> bool:
+        """Each try searches the whole page, so their number is bounded."""
+        self._tries += 1
+        return self._tries <= _MOST_TEXTS
+
+    def _answer(self, row: int, text: EmbeddedText) -> Recovered | None:
+        """An answer goes under its question, if the page shows that with no answer of its own."""
+        lines, question = self._page.lines, text.heading[: 3 * _PROBE]
+        asked = (at for at, line in enumerate(lines) if question in line.text)
+        place = next(asked, None) if question else None
+        if place is None:
+            if not self._is_shell:
+                return None
+            return self._text_of(row, "JSON-LD", text, _LEAST_SHORT_TEXT)
+        following = (line.text for line in lines[place : place + 3])
+        if any(
+            text_size(line) >= _SENTENCE and not line.endswith(("?", "？")) for line in following
+        ) or not self._lacks(text):
+            return None
+        found = self._text_of(row, "JSON-LD", text._replace(heading=""), _LEAST_SHORT_TEXT)
+        return found and found._replace(after=lines[place].block)
+
+    def _body(self, row: int, text: EmbeddedText) -> Recovered | None:
+        """Beside sentences of the page's own, a body counts if it continues or outweighs them."""
+        if not self._lacks(text) or not (found := self._text_of(row, "JSON-LD", text, _LEAST_TEXT)):
+            return None
+        size = sum(map(text_size, _new_lines(found.fragment, found.repeated)))
+        is_wanted = self._is_shell or found.after is not None or size > self._sentences_size
+        return found if is_wanted else None
+
+    def _text_of(self, row: int, origin: str, text: EmbeddedText, least: int) -> Recovered | None:
+        """What the markup lacks of a text, placed after the last of it that the markup shows."""
+        from smallprint.sources.embedded import is_markup
+
+        paragraphs = {
+            part: [_AFTER_SENTENCE.split(line) for line in part.splitlines()]
+            for part in text.parts
+            if not is_markup(part)
+        }
+        sentences = [s for part in paragraphs.values() for line in part for s in line]
+        known = self._among_markup(sentences)
+        pieces = []
+        if text.heading and self._block_showing(text.heading) is None:
+            tag = "h2" if text.is_answer or self._page.rows("h1") else "h1"
+            pieces.append(f"<{tag}>{html.escape(text.heading)}</{tag}>")
+        for part in text.parts:
+            if part not in paragraphs:
+                pieces.append(f"<div>{part}</div>")
+            for line in paragraphs.get(part, ()):
+                pieces.append(f"<p>{html.escape(''.join(s for s in line if s not in known))}</p>")
+        if not (found := self._recover(row, origin, "".join(pieces), least)):
+            return None
+        shown = [sentence for sentence in sentences if sentence in known]
+        shown += (found.fragment.node(block).text for block in found.repeated)
+        return found._replace(after=self._block_showing(shown[-1]) if shown else None)
+
+    def _recover(self, row: int, origin: str, markup: str, least: int) -> Recovered | None:
+        fragment = self._parse(markup, None)
+        nodes, lines = fragment.nodes, [line for line in fragment.lines if line.text]
+        known = self._among_markup(line.text for line in lines) | self._taken
+        if sum(text_size(line.text) for line in lines if line.text not in known) < least:
+            return None
+        self._taken.update(line.text for line in lines if text_size(line.text) >= _SENTENCE)
+        repeated = [
+            line.block
+            for line in lines
+            if line.text in known
+            and (nodes.starts[line.block], nodes.ends[line.block]) == (line.start, line.end)
+        ]
+        return Recovered(row, origin, fragment, repeated, None)
+
+    def _lacks(self, embedded: EmbeddedText) -> bool:
+        """Whether much of a text is missing, and not merely spaced or punctuated otherwise."""
+        text = " ".join(embedded.parts)
+        text = html.unescape(_TAG.sub(" ", text)) if "<" in text else text
+        if sum(probe not in self._text for probe in _probes(text)) < 2:
+            return False
+        return sum(probe not in self._all_letters for probe in _probes(_letters(text))) > 2
+
+    def _among_markup(self, texts: Iterable[str]) -> set[str]:
+        """Those that the markup has, in linear time. A short text could be there by chance."""
+        probes = {
+            text: _probes(letters) for text in texts if len(letters := _letters(text)) >= _PROBE
+        }
+        wanted = {probe for some in probes.values() for probe in some}
+        page = self._all_letters if wanted else ""
+        if len(wanted) <= _MOST_SEARCHES:
+            found = {probe for probe in wanted if probe in page}
+        else:
+            found = wanted.intersection(page[at : at + _PROBE] for at in range(len(page)))
+        return {text for text, some in probes.items() if sum(p in found for p in some) > 2}
+
+    def _block_showing(self, text: str) -> int | None:
+        wanted, page = _letters(text)[-2 * _PROBE :], self._page
+        for line, letters in zip(page.lines, self._line_letters, strict=True) if wanted else ():
+            if wanted in letters and page.nodes.tags[line.block] not in _NO_PLACE:
+                return line.block
+        return None
+
+    @cached_property
+    def _sentences_size(self) -> int:
+        """How much the page shows in lines as long as a sentence."""
+        texts = (line.text for line in self._page.lines if 3 * len(line.text) >= _SENTENCE)
+        return sum(size for size in map(text_size, texts) if size >= _SENTENCE)
+
+    @cached_property
+    def _is_shell(self) -> bool:
+        """Whether the page shows little but links."""
+        if self._sentences_size > _MOST_SENTENCES:
+            return False
+        page = self._page
+        spans = ((page.nodes.starts[row], page.nodes.ends[row]) for row in page.rows("a"))
+        linked = sum(text_size(page.text(start, min(end, start + 20))) for start, end in spans)
+        return text_size(self._text) - linked <= _MOST_SENTENCES
+
+    @cached_property
+    def _text(self) -> str:
+        return " ".join([line.text for line in self._page.lines])
+
+    @cached_property
+    def _line_letters(self) -> list[str]:
+        return [_letters(line.text) for line in self._page.lines]
+
+    @cached_property
+    def _all_letters(self) -> str:
+        """Text in a `template` or `noscript` is in the markup too, and so in the ledger already."""
+        page = self._page
+        inert = inert_texts(page.nodes, page.atoms, page.inert)
+        others = (text for span, text in inert if span.reason not in (*SOURCE_CODE, "title"))
+        return _letters(" ".join([self._text, *others]))
