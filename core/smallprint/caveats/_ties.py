@@ -28,6 +28,9 @@ class Placed(NamedTuple):
     caveat: Caveat
     range: TextRange
     claims: tuple[TextRange, ...]
+    span: Span
+    """The same in atoms."""
+    claim_spans: tuple[Span, ...]
 
 
 class Ties:
@@ -176,7 +179,7 @@ class Ties:
                 if rest == whole or not next(_overlapping(claims, rest), None):
                     place: Place = "content" if self.text.is_content(rest) else "notice"
                     if words := self.text.read(rest):
-                        yield Placed(Caveat(words, self._xpath(rest), kind, place), rest, ())
+                        yield self._placed(Caveat(words, self._xpath(rest), kind, place), rest, ())
 
     def _remainder(self, whole: TextRange, notes: Sequence[TextRange]) -> Iterator[TextRange]:
         inside = list(_overlapping(notes, whole))
@@ -220,7 +223,11 @@ class Ties:
                 claims[where] = claim
         words, xpath = self.text.read(note), self._xpath(note)
         caveat = Caveat(words, xpath, kind, place, first.mark, tuple(claims.values()))
-        return Placed(caveat, note, tuple(claims))
+        return self._placed(caveat, note, tuple(claims))
+
+    def _placed(self, caveat: Caveat, words: TextRange, claims: tuple[TextRange, ...]) -> Placed:
+        atoms = self.text.atoms_of
+        return Placed(caveat, words, claims, atoms(words), tuple(map(atoms, claims)))
 
     def _claim(self, where: TextRange, how: TieKind) -> Claim:
         if (where, how) not in self._claims:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol
 
 import attrs
@@ -27,6 +28,9 @@ _ENGLISH = {
     "correction": "Correction",
     "licence": "Licence",
     "attribution": "Attribution",
+    "mark": " (About: {})",
+    "wording": " (Probably about: {})",
+    "more": " and {} more",
 }
 _CHINESE = {
     "heading": "附注与声明",
@@ -35,9 +39,16 @@ _CHINESE = {
     "correction": "更正",
     "licence": "许可",
     "attribution": "来源",
+    "mark": "（针对：{}）",
+    "wording": "（推测针对：{}）",
+    "more": "及另外{}处",
 }
 _SCRIPTS = tuple(map(re.compile, ("[\u3400-\u9fff]+", "[\u3040-\u30ff]+", "[a-z]+")))
 _SAMPLE = 4000
+_MOST_CLAIMS = 2
+_LONGEST_CLAIM = 60  # characters
+_SHORTEST_CLAIM = 20  # below this, as a cell is, it needs its context
+_STRUCK = re.compile("~~[^~]*~~")
 
 
 def is_chinese(text: str) -> bool:
@@ -59,7 +70,22 @@ class Reading:
     """A heading, then a `Callout` for each kind of notice."""
 
 
+class _Claim(Protocol):
+    @property
+    def text(self) -> str: ...
+    @property
+    def context(self) -> str: ...
+    @property
+    def tie(self) -> str: ...
+
+
 class _Notice(Protocol):
+    @property
+    def text(self) -> str: ...
+    @property
+    def mark(self) -> str | None: ...
+    @property
+    def claims(self) -> Sequence[_Claim]: ...
     @property
     def kind(self) -> str: ...
     @property
@@ -95,10 +121,49 @@ def reading(result: _Result) -> Reading:
     words = _CHINESE if is_chinese(block_text(result.document.blocks[:20])) else _ENGLISH
     by_kind: dict[str, list[Paragraph]] = {}
     for notice in result.notices:
-        by_kind.setdefault(notice.kind, []).append(Paragraph(notice.inlines, notice.xpath))
+        inlines = (*_mark(notice), *notice.inlines, *_about(notice.claims, words))
+        by_kind.setdefault(notice.kind, []).append(Paragraph(inlines, notice.xpath))
     callouts = [
         Callout(kind, (Label(words[kind], bold=True),), tuple(paragraphs), paragraphs[0].xpath)
         for kind, paragraphs in by_kind.items()
     ]
     heading = Heading(2, (Label(words["heading"]),))
     return Reading(result.document.blocks, result.document.footnotes, (heading, *callouts))
+
+
+def _mark(notice: _Notice) -> Iterator[Label]:
+    """A note's mark, where only its list or a style sheet gave it one."""
+    if notice.mark and notice.inlines:
+        first = notice.inlines[0]
+        shown = (first.text if isinstance(first, Label) else "") + notice.text
+        plain = unicodedata.normalize("NFKC", shown).replace("∗", "*")
+        # A number counts only at the start, since the note's own words may have it too.
+        opening = rf"\W*(?:hidden\W*|Note |注释?)?(?:\d+,)*{re.escape(notice.mark)}(?![\d%])"
+        if not (re.match(opening, plain) if notice.mark.isalnum() else notice.mark in plain):
+            yield Label(f"{notice.mark} ")
+
+
+def _about(claims: Sequence[_Claim], words: Mapping[str, str]) -> Iterator[Label]:
+    for tie in ("mark", "wording") if claims else ():
+        names = list(dict.fromkeys(_name(claim) for claim in claims if claim.tie == tie))
+        more = words["more"].format(len(names) - _MOST_CLAIMS) if names[_MOST_CLAIMS:] else ""
+        if names:
+            yield Label(words[tie].format("; ".join(names[:_MOST_CLAIMS]) + more))
+
+
+def _name(claim: _Claim) -> str:
+    """A label cannot be struck through, and unmarked an old price would read as the price."""
+    text = " ".join(_STRUCK.sub("", claim.text).split()).rstrip(".。")
+    if len(text) >= _SHORTEST_CLAIM or not claim.context:
+        return f"“{_shorten(text)}”"
+    place = ", ".join(_STRUCK.sub("", claim.context).split(" › ")[-2:])
+    return f"{_shorten(' '.join(place.split()))}, “{text}”"
+
+
+def _shorten(text: str) -> str:
+    """Never inside a word or a number."""
+    if len(text) <= _LONGEST_CLAIM:
+        return text
+    opening = text[: _LONGEST_CLAIM + 1]
+    whole = opening.rpartition(" ")[0]
+    return (whole if 2 * len(whole) > len(opening) else opening.rstrip("0123456789.,")) + "…"

@@ -7,6 +7,8 @@ import re
 import unicodedata
 
 _QUOTATION_MARKS = frozenset("\"'`´ʼ′″„‚「」『』〝〞〟＂＇")
+# The Document spells icons with these, and no text of the page has them.
+_ICONS = frozenset("✓✗")
 _ALIKE = {"−": "-", "。": ".", "、": ","}
 _INVISIBLE = frozenset({"Cc", "Cf", "Zs", "Zl", "Zp", "Pi", "Pf"})
 
@@ -32,13 +34,15 @@ _MARKUP = re.compile(
     | :[a-z][a-z_]{1,30}: | \\$ | \*+ | (?<![^\W_])_ | _(?![^\W_])""",
     re.VERBOSE | re.MULTILINE,
 )
+_ELLIPSIS = re.compile(r"[\[(（]?(?:…+|⋯+|\.{3,}|\. \. \.(?: \.)?)[\])）]?")
 _CLOSING_PUNCTUATION = ".,;:!?…。，；：！？、 \t\r\n" + "".join(_QUOTATION_MARKS) + "“”‘’«»"
 
 
 class _Folds(dict[int, str]):
     def __missing__(self, code: int) -> str:
         character = chr(code)
-        if character in _QUOTATION_MARKS or unicodedata.category(character) in _INVISIBLE:
+        is_ignored = character in _QUOTATION_MARKS or character in _ICONS
+        if is_ignored or unicodedata.category(character) in _INVISIBLE:
             folded = ""
         elif unicodedata.category(character) == "Pd":
             folded = "-"
@@ -70,6 +74,12 @@ def spellings(quote: str) -> list[str]:
         for text in bare
     )
     return list(filter(None, dict.fromkeys(map(fold, (quote, *bare, *trimmed)))))
+
+
+def shortened_parts(quote: str) -> list[list[str]]:
+    """The spellings of each part of a quote that leaves words out with `…` or `...`."""
+    parts = [found for part in _ELLIPSIS.split(quote) if (found := spellings(part))]
+    return parts if len(parts) > 1 else []
 
 
 def _bare(quote: str, picture: str) -> tuple[str, str]:

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from itertools import accumulate
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from smallprint.locating._folding import fold
 # Scripts from Thai and the CJK radicals on put no spaces between words.
 _SPACED_LETTER = re.compile(r"(?![\u0e00-\u0eff\u2e80-\U0010ffff])[^\W_]")
 _INSIDE_A_NUMBER = re.compile(r"(?<=[0-9])(?=[.,]?[0-9])|(?<=[0-9][.,])(?=[0-9])")
+_LONGEST_OMISSION = 2000  # characters that one `…` may stand for
 
 
 class Point(NamedTuple):
@@ -59,6 +60,28 @@ class Haystack:
                 edge = Edge.BROKEN
             yield hit, edge
             at = self._folded.find(needle, at + len(needle))
+
+    def search_parts(self, parts: Sequence[Sequence[str]]) -> Iterator[tuple[Hit, Edge]]:
+        """The shortest passages that hold a spelling of each part, in order."""
+        passages = self._whole_words(parts[0])
+        for spellings in parts[1:]:
+            ends = [end for _, end in passages]
+            longer: dict[int, int] = {}
+            for start, end in self._whole_words(spellings) if passages else ():
+                before = bisect_right(ends, start) - 1
+                if before >= 0 and start - ends[before] <= _LONGEST_OMISSION:
+                    longer.setdefault(passages[before][0], end)
+            passages = list(longer.items())
+        return ((self._hit(*passage), Edge.CLEAN) for passage in passages)
+
+    def _whole_words(self, spellings: Sequence[str]) -> list[tuple[int, int]]:
+        """Where any of the spellings stands, ordered by its end."""
+        found: dict[int, int] = {}
+        for needle in spellings:
+            for hit, edge in self.search(needle):
+                if edge == Edge.CLEAN:
+                    found.setdefault(self._position(hit.start), self._position(hit.end))
+        return sorted(found.items(), key=lambda place: place[1])
 
     def nearest(self, needle: str) -> Hit | None:
         """The window of the needle's length that shares most of its short sequences."""

@@ -6,6 +6,8 @@ from typing import Literal
 
 import attrs
 
+from smallprint.caveats import Caveat
+
 
 @attrs.frozen
 class Qualifier:
@@ -35,6 +37,8 @@ class Match:
     """The node that the words follow, when they stand loose in the element at `xpath`."""
     notes: tuple[Qualifier, ...]
     """The notes that the sentence refers to, and the caption and foot of its table or figure."""
+    caveats: tuple[Caveat, ...] = ()
+    """The caveats that are tied to these very words, each with only the claims that they touch."""
     start: int = attrs.field(repr=False)
     """The position in the page, comparable with that of a `Piece`."""
 
@@ -51,9 +55,11 @@ class Location:
     whole_words: bool
     """False when the quote stands only inside longer words, as "can" does in "cannot"."""
     notices: tuple[Qualifier, ...]
-    """The page's small print, whether it was rescued or stands in the content."""
+    """The small print that is tied to no claim, and so may bear on the whole page."""
     nearest: Match | None = None
     """For an absent quote, the passage most like it."""
+    shortened: bool = False
+    """Whether the quote's `…` stands for words of the page. `Match.text` has them all."""
 
     @property
     def found(self) -> bool:

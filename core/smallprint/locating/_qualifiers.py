@@ -9,8 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from smallprint.caveats import Placed
 from smallprint.locating._model import Qualifier
-from smallprint.page import AtomKind, Line, Page
+from smallprint.page import AtomKind, Line, NoteLink, Page
 
 _SIGNS = r"[*＊†‡※]{1,3}|[⁰¹²³⁴-⁹]{1,2}"
 _TRAILING_SIGN = re.compile(rf"(?<=[^\s*＊])({_SIGNS})(?![A-Za-z0-9*＊])")
@@ -28,18 +29,32 @@ class Notes:
         """The atoms that only point to a note. A quote may have them or not."""
         return frozenset(self._linked) | frozenset(self._raised)
 
-    def qualifying(self, atoms: Sequence[int], sentence: str) -> tuple[Qualifier, ...]:
-        """What bears on a sentence that is made of these atoms."""
-        page = self._page
-        rows = [self._linked[atom] for atom in atoms if atom in self._linked]
-        found = [Qualifier("footnote", node.text, node.xpath) for node in map(page.node, rows)]
+    def qualifying(
+        self, atoms: Sequence[int], sentence: str, tied: Sequence[Placed]
+    ) -> tuple[Qualifier, ...]:
+        """What bears on a sentence that is made of these atoms, given the notes tied to it."""
+        found = [self._describe(placed) for placed in tied] or self._untied(atoms, sentence)
+        return tuple(dict.fromkeys((*found, *self._captions(atoms[0]))))
+
+    def _describe(self, placed: Placed) -> Qualifier:
+        caveat = placed.caveat
+        text = caveat.text if caveat.place == "footnote" else f"{caveat.mark} {caveat.text}"
+        return Qualifier("footnote", text, caveat.xpath)
+
+    def _untied(self, atoms: Sequence[int], sentence: str) -> list[Qualifier]:
+        """Notes that are no caveats: they cite a source, were left out, or the page is held."""
+        page, found = self._page, []
+        for link in (link for atom in atoms for link in self._linked.get(atom, ())):
+            span = page.note_spans[link]
+            text = page.text(span.body, span.end)
+            found.append(Qualifier("footnote", text, page.locator(link.note)))
         signs = [self._raised[atom] for atom in atoms if atom in self._raised]
         for sign in (*signs, *_TRAILING_SIGN.findall(sentence)):
             lines = self._lines_by_sign.get(unicodedata.normalize("NFKC", sign), [])
             following = bisect_left(lines, atoms[-1] + 1, key=lambda line: line.start)
             for line in lines[following : following + 1]:
                 found.append(Qualifier("footnote", line.text, page.origin(line.start, line.end)[0]))
-        return tuple(dict.fromkeys((*found, *self._captions(atoms[0]))))
+        return found
 
     def _captions(self, atom: int) -> Iterator[Qualifier]:
         for node in self._page.node(self._page.atoms.owners[atom]).ancestors():
@@ -49,14 +64,15 @@ class Notes:
                     yield Qualifier("caption", child.text, child.xpath)
 
     @cached_property
-    def _linked(self) -> dict[int, int]:
-        """The row of the note that each atom of a footnote link points to."""
-        nodes = self._page.nodes
-        return {
-            atom: link.note
-            for link in self._page.footnotes
-            for atom in range(nodes.starts[link.reference], nodes.ends[link.reference])
-        }
+    def _linked(self) -> dict[int, list[NoteLink]]:
+        """The footnotes that each atom of a mark points to."""
+        nodes, found = self._page.nodes, defaultdict(list)
+        for link in self._page.footnotes:
+            # A sidenote with no mark stands for itself.
+            if link.reference != link.note:
+                for atom in range(nodes.starts[link.reference], nodes.ends[link.reference]):
+                    found[atom].append(link)
+        return dict(found)
 
     @cached_property
     def _raised(self) -> dict[int, str]:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
 from itertools import accumulate, groupby
 
 from smallprint.accounting import FATE_NAMES, Fate, Fates, Span
 from smallprint.base import ConfigError
 from smallprint.building import struck_mask
-from smallprint.locating._folding import spellings
+from smallprint.caveats import Placed
+from smallprint.locating._caveats import CaveatIndex
+from smallprint.locating._folding import shortened_parts, spellings
 from smallprint.locating._haystack import Edge, Haystack, Hit, Point
 from smallprint.locating._model import Location, Match, Qualifier
 from smallprint.locating._qualifiers import Notes
@@ -26,10 +28,12 @@ _SENTENCE_END = re.compile(
     re.VERBOSE,
 )
 _RANK = {Fate.CONTENT: 0, Fate.NOTICE: 1, Fate.OMITTED: 2}
+_Search = Callable[[Haystack], Iterable[tuple[Hit, Edge]]]
 
 
 class Finder:
-    def __init__(self, fates: Fates) -> None:
+    def __init__(self, fates: Fates, caveats: Callable[[], Sequence[Placed]] = tuple) -> None:
+        self._caveats = CaveatIndex(fates, caveats())
         self._fates, self._page = fates, fates.page
         self._notes, self._struck = Notes(fates.page), struck_mask(fates.page)
 
@@ -39,26 +43,29 @@ class Finder:
         needles = spellings(quote)
         if not needles:
             raise ConfigError("the quote is empty, or has only spaces and quotation marks")
-        hits, edge = self._search(needles, within)
+        hits, edge = self._search((partial(Haystack.search, needle=n) for n in needles), within)
+        if parts := [] if hits else shortened_parts(quote):
+            hits, edge = self._search([partial(Haystack.search_parts, parts=parts)], within)
         hits.sort(key=lambda found: (_RANK[self._fate(found[1].start.atom)], found[1].start))
         return Location(
             quote=quote,
             matches=tuple(self._describe(*found) for found in hits[:_MOST_MATCHES]),
             count=len(hits),
             whole_words=edge != Edge.INSIDE_A_WORD,
-            notices=notices,
+            notices=self._caveats.page_wide if self._caveats.placed else notices,
             nearest=self._nearest(needles[-1]) if nearest and not hits else None,
+            shortened=bool(parts and hits),
         )
 
     def _search(
-        self, needles: Sequence[str], within: Span | None
+        self, searches: Iterable[_Search], within: Span | None
     ) -> tuple[list[tuple[Haystack, Hit]], Edge]:
         """The cleanest hits of the first spelling that has any."""
         best: dict[Point, tuple[Haystack, Hit]] = {}
         cleanest = Edge.BROKEN
-        for needle in needles:
+        for search in searches:
             for haystack in self._haystacks:
-                for hit, edge in haystack.search(needle):
+                for hit, edge in search(haystack):
                     if within and not (
                         within.start <= hit.end.atom and hit.start.atom < within.end
                     ):
@@ -129,6 +136,8 @@ class Finder:
         sentence = " ".join(passage[opening:closing].split())
         inside = atoms[bisect_right(offsets, opening) - 1 : bisect_right(offsets, closing - 1)]
         xpath, tail_of = self._page.origin(first, last + 1)
+        is_prose = haystack is not self._beside_prose
+        marked = self._caveats.notes_of(hit, inside) if is_prose else []
         return Match(
             text=" ".join(passage[start:end].split()),
             sentence=sentence,
@@ -138,7 +147,8 @@ class Finder:
             struck=any(self._struck[atom] for atom in worded),
             xpath=xpath,
             tail_of=tail_of,
-            notes=self._notes.qualifying(inside, sentence),
+            notes=self._notes.qualifying(inside, sentence, marked),
+            caveats=self._caveats.of(hit) if is_prose else (),
             start=first,
         )
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
-from smallprint import Page, PageText, TextRange
+from smallprint import NoteLink, Page, PageText, Span, TextRange
 
 _SYMBOLS = "*＊∗†‡§¶◊♦※"
 _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -41,8 +42,8 @@ class Mark(NamedTuple):
     """`3,4` has two."""
     line: int
     raised: bool
-    target: int | None
-    """The row of the note that it links to."""
+    links: tuple[NoteLink, ...] = ()
+    """The footnotes that the page has paired with its labels."""
 
 
 class Marks:
@@ -60,29 +61,37 @@ class Marks:
         """Marks in order. One inside another, as a link in a `sup`, counts once."""
         found = [*self._linked(), *self._raised(), *self._written()]
         reached = 0
-        for mark in sorted(found, key=lambda mark: (mark.range.start, mark.target is None)):
+        for mark in sorted(found, key=lambda mark: (mark.range.start, not mark.links)):
             if mark.range.start >= reached:
                 reached = mark.range.end
                 yield mark
 
     def _linked(self) -> Iterator[Mark]:
-        for link in self._page.footnotes:
-            if where := self._text.strip(self._text.range_of(self._page.node(link.reference))):
-                labels = read_labels(link.mark.removeprefix("note")) or (link.mark,)
-                yield Mark(where, labels, self._text.line_at(where.start), True, link.note)
+        """The marks of `page.footnotes`. A sidenote may have none, and stands for its own."""
+        page, text = self._page, self._text
+        for row, group in groupby(page.footnotes, lambda link: link.reference):
+            links = tuple(group)
+            where = text.strip(text.range_of(page.node(row)))
+            span = page.note_spans[links[0]]
+            if where := where or text.strip(text.range_of(Span(span.start, span.end))):
+                labels = tuple(link.mark for link in links)
+                if page.nodes.tags[row] == "sup":  # `1,†` has a footnote and a sign
+                    shown = read_labels(text.string[where.start : where.end][:_LONGEST_RAISED])
+                    labels += tuple(s for s in shown if s[0] in _SYMBOLS and s not in labels)
+                yield Mark(where, labels, text.line_at(where.start), True, links)
 
     def _raised(self) -> Iterator[Mark]:
         page, text = self._page, self._text
         links = {link.reference for link in page.footnotes}
         for node in page.find("sup"):
             stop = min(page.nodes.stops[node.index], node.index + _LONGEST_RAISED)
-            if not links.isdisjoint(range(node.index, stop)):
+            if not links.isdisjoint(range(node.index + 1, stop)):
                 continue
             where = text.strip(text.range_of(node))
             if where and where.end - where.start <= _LONGEST_RAISED:
                 shown = text.string[where.start : where.end].replace("®", "").replace("™", "")
                 if _RAISED.fullmatch(shown) and (labels := read_labels(shown)):
-                    yield Mark(where, labels, text.line_at(where.start), True, None)
+                    yield Mark(where, labels, text.line_at(where.start), True)
 
     def _written(self) -> Iterator[Mark]:
         for match in _WRITTEN.finditer(self._text.string):
@@ -93,7 +102,7 @@ class Marks:
                 stop = min(end, self._text.range_of(self._page.lines[line]).end)
                 shown = self._text.string[start:stop]
                 if shown[:5] != shown[0] * 5 and (labels := read_labels(shown)):
-                    yield Mark(TextRange(start, stop), labels, line, shown[0] in _DIGITS, None)
+                    yield Mark(TextRange(start, stop), labels, line, shown[0] in _DIGITS)
                 start = stop
 
     def _classify(self, mark: Mark) -> None:
@@ -103,11 +112,11 @@ class Marks:
         lead = before.rstrip(" \t\r\n\xa0\u200b(（[") if len(before) < 40 else before
         if not lead or self._follows_break(mark, before):
             # A mark alone in its line belongs to the line before, or opens the one after.
-            if mark.target is None and (after.strip() or not self._closes_box(mark)):
+            if not mark.links and (after.strip() or not self._closes_box(mark)):
                 self.openings.append(mark)
             elif not after.strip() and mark.line:
                 self.references.append(mark)
-        elif mark.target is not None:
+        elif mark.links:
             self.references.append(mark)
         elif self._opens_within_line(mark, before, after):
             self.openings.append(mark)

@@ -10,13 +10,16 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from smallprint import Node, Page, PageText, TextRange
-from smallprint_exclusion.ties._marks import Mark, Marks
+from smallprint import NoteLink, Page, PageText, Span, TextRange
+from smallprint_exclusion.ties._marks import Mark, Marks, read_labels
 
 _NUMBER = re.compile(
     r"\s*(?:[(\[（【]\s?(?:注释?)?(\d{1,3}|[a-h])\s?[)\]）】][.:：]?"
     r"|(?:注释?|Note )(\d{1,3})[.:：]?"
     r"|(\d{1,3})(?:[.)、．:](?!\d)|\s?[-–](?=\s)|(?=\s+[A-Z\u3400-\u9fff]|[A-Z][a-z]|\s*\Z)))"
+)
+_OWN_MARK = re.compile(
+    r"[\s^↑(\[（【]*(?:注释?)?(\d{1,3}(?![\d,%a-z]|\.\d| [a-z])|[*†‡§¶]+|[⁰¹²³⁴-⁹]+|[a-z](?=[.)\]]))"
 )
 _AFTER_MARK = re.compile(r"[\s)\]）】:：.、^↑↩\ufe0e]*(?:[-–—]\s)?")
 _HINT = re.compile(
@@ -39,22 +42,14 @@ class Note(NamedTuple):
 class Notes:
     def __init__(self, page: Page, text: PageText, marks: Marks) -> None:
         self._page, self._text, self._marks = page, text, marks
-        self._linked: dict[int, TextRange | None] = {}
-        self._labels_by_target: dict[int, set[str]] = defaultdict(set)
-        self._last_use: dict[str, int] = {}
-        for mark in marks.references:
-            self._last_use |= dict.fromkeys(mark.labels, mark.range.start)
-            if mark.target is not None:
-                self._labels_by_target[mark.target].update(mark.labels)
+        self._last_use = {
+            label: mark.range.start for mark in marks.references for label in mark.labels
+        }
 
     def find(self, mark: Mark, label: str) -> TextRange | None:
+        if link := next((link for link in mark.links if link.mark == label), None):
+            return self._footnote(link)
         position = mark.range.end
-        if mark.target is not None:
-            target = self._page.node(mark.target)
-            if len(self._labels_by_target[mark.target]) == 1:
-                return self._linked_note(target, label)
-            # Marks that all link to one anchor are told apart by their numbers.
-            position = self._text.range_of(target).start
         marked = self._marked.get(label, [])
         numbered = self._numbered.get(label, []) if label.isalnum() else []
         following = [
@@ -68,14 +63,14 @@ class Notes:
             return marked[0].words
         return None
 
-    def _linked_note(self, node: Node, label: str) -> TextRange | None:
-        if node.index not in self._linked:
-            start, end = self._text.range_of(node)
-            own = rf"[\s^↑(\[（【]*(?:注释?)?{re.escape(label)}(?![\d,%]|\.\d|[a-z])"
-            if opening := re.match(own, self._text.string[start : min(end, start + 200)]):
-                start += opening.end()
-            self._linked[node.index] = self._words(start, end)
-        return self._linked[node.index]
+    def _footnote(self, link: NoteLink) -> TextRange | None:
+        span = self._page.note_spans[link]
+        start, end = self._text.range_of(Span(span.body, span.end))
+        # A mark that shares a text node with the note's words is still in them.
+        own = _OWN_MARK.match(self._text.string, start, min(end, start + 200))
+        if span.body == span.start and own and read_labels(own[1]) == (link.mark,):
+            start = own.end()
+        return self._words(start, end)
 
     def _words(self, start: int, end: int) -> TextRange | None:
         gap = _AFTER_MARK.match(self._text.string, start, end)
