@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from smallprint.accounting import (
     Verdict,
 )
 from smallprint.base import InputError, SmallprintError
+from smallprint.caveats import Placed
 from smallprint.locating import Location, Qualifier
 from smallprint.page import Node
 from smallprint.result._audit import Audit, audit_scope
@@ -37,8 +39,9 @@ class Evidence:
         excluded: list[Node],
         holds: tuple[Hold, ...],
         previewer: Previewer | None = None,
+        caveats: Callable[[], Sequence[Placed]] = tuple,
     ) -> None:
-        self._previewer = previewer
+        self._previewer, self._caveats = previewer, caveats
         self._fates, self._root, self._excluded = fates, root, excluded
         self._page, self._anchors = fates.page, Anchors(fates.page)
         self.holds = holds
@@ -64,6 +67,11 @@ class Evidence:
         if self._previewer is None:
             raise SmallprintError("only the evidence of a pipeline's run has a preview")
         return self._previewer(self._fates, self.scopes)
+
+    @property
+    def placed_caveats(self) -> Sequence[Placed]:
+        """Each of `Result.caveats` with its position in the page, and that of each claim."""
+        return self._caveats()
 
     @cached_property
     def small_print(self) -> tuple[Qualifier, ...]:
