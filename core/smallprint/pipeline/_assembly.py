@@ -88,7 +88,9 @@ def assemble(
         *context.review,
         *tying.ties.unmatched(),
     )
-    evidence = Evidence(fates, scope.root, findings.excluded, (), findings.previewer)
+    evidence = Evidence(
+        fates, scope.root, findings.excluded, (), findings.previewer, lambda: tying.placed
+    )
     return Parts(False, document, notices, fates, review, evidence, tying.caveats)
 
 

@@ -17,7 +17,6 @@ from smallprint.accounting import (
     REVIEWER,
     Decisions,
     Hold,
-    ReviewItem,
     Scope,
     find_exclusions,
     given_scope,
@@ -25,7 +24,7 @@ from smallprint.accounting import (
     write_ledger,
 )
 from smallprint.base import ConfigError, __version__
-from smallprint.config import BatchSettings, Config
+from smallprint.config import BatchSettings, Config, naming_files, replaces_lxml
 from smallprint.hooks import (
     Component,
     ExclusionPolicy,
@@ -41,8 +40,9 @@ from smallprint.metadata import read_metadata
 from smallprint.page import Page
 from smallprint.pipeline._assembly import Findings, assemble
 from smallprint.pipeline._consulting import checked_scope, consult
-from smallprint.pipeline._empty import explain_emptiness
+from smallprint.pipeline._empty import explain_emptiness, sparse_content
 from smallprint.pipeline._links import Links
+from smallprint.pipeline._preparation import prepare
 from smallprint.pipeline._preview import PreviewRunner
 from smallprint.result import Live, Result, SnapshotInfo
 from smallprint.sources import Snapshot
@@ -59,8 +59,10 @@ class Pipeline:
 
     def __init__(self, config: Config | None = None, *, plugins: Iterable[object] = ()) -> None:
         self.config = config = config or Config.load()
-        self._registry = Registry(plugins)
-        self._registry.check(config)
+        self._plugins = tuple(plugins)
+        self._registry = Registry(self._plugins)
+        with naming_files(config):
+            self._registry.check(config)
         self._parser: Component[Parser] = self._create("parser", "parser", config.parser)
         self._selectors: list[Component[ScopeSelector]] = self._chain(
             "scope selector", "scope_selectors"
@@ -110,24 +112,27 @@ class Pipeline:
 
     def parse(self, snapshot: Snapshot | bytes | str) -> Page:
         """The page as this pipeline's components would see it."""
-        snapshot = self._as_snapshot(snapshot)
-        return self._parse(snapshot.decode()[1], snapshot.url)
+        return prepare(self._as_snapshot(snapshot), self._parse, self.config).page
 
     def run(
         self, snapshot: Snapshot | bytes | str, *, decisions: Decisions | None = None
     ) -> Result:
         snapshot = self._as_snapshot(snapshot)
+        if decisions and decisions.parser == "lxml" and replaces_lxml(self.config):
+            with_lxml = Pipeline(self.config.override(parser="lxml"), plugins=self._plugins)
+            return with_lxml.run(snapshot, decisions=decisions)
         if decisions:
             decisions.check(snapshot.sha256, self.config.parser)
-        encoding, text = snapshot.decode()
-        page = self._parse(text, snapshot.url)
+        prepared = prepare(snapshot, self._parse, self.config)
+        page = prepared.page
         findings = self._examine(page, decisions)
         findings.previewer = PreviewRunner(
             page, decisions, self._examine, self._resolvers, snapshot.images, self.config.limits
         )
+        findings.holds = prepared.explain(findings.holds)
         links = Links(page, self._resolvers, self.config.limits)
         parts = assemble(page, findings, links, snapshot.images, self.config.limits)
-        doubts = (*parts.review, *_snapshot_doubts(snapshot, encoding, text))
+        doubts = prepared.review((*parts.review, *sparse_content(parts.fates)))
         described = cache(partial(read_metadata, page, findings.scope))
         on_first_read: dict[str, Any] = {
             "metadata": lambda: described()[0],
@@ -139,7 +144,7 @@ class Pipeline:
             source=SnapshotInfo(
                 sha256=snapshot.sha256,
                 url=snapshot.url,
-                encoding=encoding,
+                encoding=prepared.encoding,
                 origin=dict(snapshot.origin),
             ),
             held=parts.held,
@@ -160,10 +165,11 @@ class Pipeline:
         return self._exits.exit(name).instance
 
     def _create(self, kind: str, key: str, name: str) -> Component[Any]:
-        try:
-            self._registry.find(kind, name)
-        except ConfigError as error:
-            raise ConfigError(f"{key}: {error}") from None
+        with naming_files(self.config):
+            try:
+                self._registry.find(kind, name)
+            except ConfigError as error:
+                raise ConfigError(f"{key}: {error}") from None
         return self._registry.create(kind, name, self.config.options)
 
     def _chain(self, kind: str, key: str) -> list[Component[Any]]:
@@ -224,15 +230,3 @@ class Pipeline:
                 if answer is not None:
                     return component.offer.name, checked_scope(answer, page)
         return "", Hold("no-scope", "No scope selector found the content; give a scope.")
-
-
-def _snapshot_doubts(snapshot: Snapshot, encoding: str, text: str) -> Iterable[ReviewItem]:
-    for defect in snapshot.defects:
-        yield ReviewItem("truncated", defect)
-    if "\ufffd" in text:
-        count = text.count("\ufffd")
-        yield ReviewItem(
-            "replacement-characters",
-            f"Read as {encoding}, the page has {count:,} replacement character(s), U+FFFD."
-            " If that is the wrong encoding, name the right one with --encoding.",
-        )
