@@ -13,7 +13,7 @@ from smallprint.cli._output import say
 from smallprint.config import DEFAULT_PROFILE, Config, is_profile, nearest
 from smallprint.pipeline import Pipeline
 from smallprint.result import Result
-from smallprint.sources import Snapshot, is_encoding
+from smallprint.sources import Snapshot, is_encoding, read_within
 
 _FOUND_CONFIG = Path("smallprint.toml")
 _COMMON_ENCODINGS = (
@@ -88,7 +88,9 @@ def read_snapshot(file: str, arguments: argparse.Namespace, config: Config) -> S
     """The page in a file, or for `-` on standard input."""
     options = {"url": arguments.url, "encoding": arguments.encoding, "limits": config.limits}
     if file == "-":
-        return Snapshot.from_bytes(sys.stdin.buffer.read(config.limits.input_bytes + 1), **options)
+        if sys.stdin is None:
+            raise InputError("standard input is closed")
+        return Snapshot.from_bytes(read_within(sys.stdin.buffer, 0, config.limits), **options)
     if file.startswith(("http://", "https://")):
         raise InputError("smallprint fetches nothing; save the page, then give the file and --url")
     return Snapshot.from_file(file, **options)

@@ -14,7 +14,8 @@ _SUFFIXES = (".html", ".htm", ".xhtml", ".mhtml", ".mht")
 class Root:
     def __init__(self, folder: Path) -> None:
         # A client starts the server without a shell, so nothing else expands the tilde.
-        self._folder = Path(os.path.realpath(folder.expanduser()))
+        expanded = os.path.expanduser(folder)  # noqa: PTH111 (Path's raises for an unknown user)
+        self._folder = Path(os.path.realpath(expanded))
         if not self._folder.is_dir():
             raise ConfigError(f"the root {folder} is not a folder")
 

@@ -1,9 +1,11 @@
-"""Undoes the transfer and content encodings of an archived HTTP response."""
+"""Reads the head of an archived HTTP response, and undoes its transfer and content encodings."""
 
 from __future__ import annotations
 
 import io
 import re
+from collections.abc import Callable
+from typing import NamedTuple
 
 from fastwarc.stream_io import BrotliReader, ChunkedReader, ZstdReader
 
@@ -13,6 +15,39 @@ from smallprint.sources._sniff import without_preamble
 
 _LAST_CHUNK = re.compile(rb"(?:^|\n)0+[ \t]*(?:;[^\n]{0,256})?\r?(?:\n|$)")
 _TRAILERS = 4096
+_STATUS_LINE = re.compile(rb"HTTP/\S+(?:\s+(\d{3}))?", re.IGNORECASE)
+_LONGEST_HEAD = 1 << 20
+
+
+class ResponseHead(NamedTuple):
+    status: int
+    headers: dict[str, str]
+    """By their names in lower case. Repeated ones are joined by commas."""
+    size: int
+    """In bytes, with any interim responses."""
+    body_start: bytes = b""
+    """What was read of a body that has no head."""
+
+
+def read_head(readline: Callable[[int], bytes]) -> ResponseHead:
+    """The head of the final response. fastwarc would stop at a stored 100 or 103 before it."""
+    head = ResponseHead(200, {}, 0)
+    while status := _STATUS_LINE.match((line := readline(_LONGEST_HEAD)).lstrip()):
+        size, fields, name = head.size + len(line), dict[str, list[str]](), ""
+        while size < _LONGEST_HEAD:
+            size += len(line := readline(_LONGEST_HEAD))
+            if not (text := line.decode("latin-1").strip()):
+                break
+            if name and line.startswith((b" ", b"\t")):
+                fields[name][-1] += f" {text}"
+            else:
+                name, _, value = text.partition(":")
+                fields.setdefault(name := name.strip().lower(), []).append(value.strip())
+        headers = {name: ", ".join(values) for name, values in fields.items()}
+        head = ResponseHead(int(status[1] or 200), headers, size)
+        if head.status >= 200 or size >= _LONGEST_HEAD:
+            return head
+    return head._replace(body_start=line)
 
 
 def _unchunk(body: bytes, limits: Limits) -> tuple[bytes, bool]:

@@ -9,10 +9,12 @@ from email.message import Message
 
 from smallprint.base import InputError, LimitError, Limits, web_address
 from smallprint.sources._contents import Contents, Images
-from smallprint.sources._sniff import HTML_TYPES, without_preamble
+from smallprint.sources._sniff import HTML_TYPES, image_type, without_preamble
 
 # The parser keeps each line as an object. Browsers write lines of 76 bytes.
 _BYTES_A_LINE = 20
+# Chromium saves a UTF-16 page with neither a byte-order mark nor a charset.
+_UTF16_STARTS = {b"<\0": "utf-16le", b"\0<": "utf-16be"}
 _UNDECODABLE = (email.errors.InvalidBase64LengthDefect, email.errors.InvalidBase64PaddingDefect)
 
 
@@ -41,6 +43,14 @@ def open_mhtml(data: bytes, limits: Limits) -> Contents:
         defects.append("The MHTML file is cut short after the page: saved resources are missing.")
     addresses = _header(message, "snapshot-content-location"), _header(root, "content-location")
     charset = root.get_content_charset()
+    if unmarked := _UTF16_STARTS.get(raw[:2]):
+        charset = unmarked
+        raw, lost = _restore_utf16(raw, charset) if _has_bare_line_ends(root) else (raw, 0)
+        if lost:
+            defects.append(
+                f"The browser damaged {lost:,} character(s) as it saved this UTF-16 page, and each"
+                " is shown as U+FFFD. Save the page as HTML instead."
+            )
     return Contents(
         raw,
         next(filter(web_address, addresses), None),
@@ -48,6 +58,26 @@ def open_mhtml(data: bytes, limits: Limits) -> Contents:
         defects=tuple(defects),
         images=images,
     )
+
+
+def _has_bare_line_ends(part: Message) -> bool:
+    encoded = str(part.get_payload())
+    is_quoted = _header(part, "content-transfer-encoding").lower() == "quoted-printable"
+    return is_quoted and "=0A" not in encoded and "=0D" not in encoded
+
+
+def _restore_utf16(raw: bytes, charset: str) -> tuple[bytes, int]:
+    """Chromium writes each byte 0A or 0D as a line end, even when it is half of a character.
+
+    One byte for each restores the alignment, but not which byte it was: 上 and 不 are saved alike.
+    """
+    text = raw.replace(b"\r\n", b"\n").decode(charset, "replace")
+    lost = {
+        ord(character): "\ufffd"
+        for character in set(text) - {"\n"}
+        if b"\n" in character.encode(charset)
+    }
+    return text.translate(lost).encode(charset), sum(text.count(chr(code)) for code in lost)
 
 
 def _root(message: Message, parts: list[Message]) -> Message | None:
@@ -63,9 +93,13 @@ def _images(parts: list[Message]) -> tuple[Images, int]:
     images: dict[str, tuple[str, bytes]] = {}
     damaged = 0
     for part in parts:
-        if part.get_content_maintype() != "image":
+        if part.get_content_maintype() in ("text", "font"):
             continue
-        image = part.get_content_type(), _payload(part)
+        # A part has the type that the server gave, which a browser ignores for an image.
+        data, is_typed = _payload(part), part.get_content_maintype() == "image"
+        if not (media_type := part.get_content_type() if is_typed else image_type(data)):
+            continue
+        image = media_type, data
         if _is_damaged(part):
             damaged += 1
             continue

@@ -13,7 +13,7 @@ from typing import BinaryIO
 import attrs
 from w3lib.encoding import html_to_unicode, resolve_encoding
 
-from smallprint.base import ConfigError, InputError, Limits
+from smallprint.base import ConfigError, InputError, Limits, web_address
 from smallprint.sources._compression import GZIP, gunzip
 from smallprint.sources._contents import Contents, too_large_for_a_page
 from smallprint.sources._saved import images_beside, recorded_address
@@ -21,6 +21,8 @@ from smallprint.sources._sniff import HEAD, is_mhtml, is_warc, refuse_other_form
 
 # A response that arrived compressed is sometimes compressed again for storage.
 _GZIP_LAYERS = 2
+_PIECE = 1 << 20
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _LABEL = re.compile(r"[\w-]+", re.ASCII)
 
 
@@ -65,6 +67,8 @@ class Snapshot:
         limits = limits or Limits()
         if encoding and not is_encoding(encoding):
             raise ConfigError(f"unknown encoding {encoding!r}")
+        if url and _SURROGATE.search(url):
+            raise ConfigError(f"the URL {url!a} is not UTF-8; percent-encode its other bytes")
         if isinstance(data, str):
             limits.check("input_bytes", len(data))
             data = data.encode("utf-8", "surrogatepass")
@@ -104,14 +108,20 @@ class Snapshot:
             raise InputError(f"{path} is a directory; `smallprint batch` reads those") from None
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
+        except ValueError:
+            raise InputError(f"cannot read {os.fspath(path)!a}: no file has such a name") from None
         snapshot = cls.from_bytes(data, url, encoding=encoding, limits=limits)
         images = snapshot.images or images_beside(Path(path), limits.input_bytes - len(data))
         return attrs.evolve(snapshot, images=images)
 
     def decode(self) -> tuple[str, str]:
         """The encoding chosen, and the text. Raises `InputError` if this is no web page."""
-        encoding, text = html_to_unicode(self.content_type, self.raw, url=self.url)
-        refuse_other_formats(self.raw, text)
+        url = self.url and web_address(self.url)
+        encoding, text = html_to_unicode(self.content_type, self.raw, url=url)
+        try:
+            refuse_other_formats(self.raw, text)
+        except InputError as error:
+            raise InputError(" ".join((f"{error}.", *self.defects)).removesuffix(".")) from None
         # lxml turns NUL into U+FFFD and Lexbor drops it, so neither is shown one.
         return encoding, text.replace("\0", "") if 0 in self.raw else text
 
@@ -130,7 +140,12 @@ def read_within(file: BinaryIO, size: int, limits: Limits) -> bytes:
     """A file's bytes, refused unread if its stated size passes the limit. A pipe states none."""
     if size > limits.input_bytes:
         _check_size(file.read(HEAD), size, limits)
-    return file.read(limits.input_bytes + 1)
+    # One `read` would set aside the whole limit, however large that is.
+    pieces, left = [], limits.input_bytes + 1
+    while left and (piece := file.read(min(left, max(size + 1, _PIECE)))):
+        pieces.append(piece)
+        left -= len(piece)
+    return b"".join(pieces)
 
 
 def _check_size(head: bytes, size: int, limits: Limits) -> None:
@@ -146,7 +161,11 @@ def _open(data: bytes, limits: Limits) -> Contents:
             data, whole = gunzip(data, limits)
             if not whole and not data:
                 raise InputError("the gzip data is cut short or damaged, and none can be read")
-            defects = defects if whole else ("The gzip data is cut short or damaged.",)
+            defects = (
+                defects
+                if whole
+                else ("The gzip data is cut short or damaged, so the page is truncated.",)
+            )
     # Most pages need neither reader, and each takes a while to import.
     if is_warc(data):
         from smallprint.sources.warc import only_page

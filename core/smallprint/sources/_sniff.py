@@ -12,6 +12,7 @@ HEAD = 4096
 """How many of a file's first bytes are enough to tell its format."""
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 
+_WEB_ARCHIVE = "a Safari web archive (save the page as HTML source instead)"
 _SIGNATURES = {
     b"%PDF-": "a PDF",
     b"\x89PNG": "a PNG image",
@@ -20,20 +21,29 @@ _SIGNATURES = {
     b"GIF89a": "a GIF image",
     b"RIFF": "a WebP image or a recording",
     b"PK\x03\x04": "a ZIP archive or an office document",
-    b"bplist00": "a Safari web archive (save the page as HTML source instead)",
+    b"bplist00": _WEB_ARCHIVE,
+    b"filedesc://": "an ARC archive (convert it to WARC first, as `warcio recompress` does)",
     b"\xd0\xcf\x11\xe0": "an office document",
     b"{\\rtf": "an RTF document",
     GZIP: "gzip compressed many times over",
     b"BZh9": "compressed with bzip2 (decompress it first)",
     b"\xfd7zXZ\0": "compressed with xz (decompress it first)",
     b"\x28\xb5\x2f\xfd": "compressed with Zstandard (decompress it first)",
+    b"\x5d\x2a\x4d\x18": "a WARC compressed with Zstandard (decompress it first)",
     b"\x04\x22\x4d\x18": "compressed with LZ4 (decompress it first)",
     b"7z\xbc\xaf": "a 7-Zip archive (unpack it first)",
     b"Rar!\x1a": "a RAR archive (unpack it first)",
 }
+_IMAGE_START = re.compile(
+    rb"(?P<png>\x89PNG)|(?P<jpeg>\xff\xd8\xff)|(?P<gif>GIF8[79]a)|(?P<webp>RIFF.{4}WEBP)"
+    rb"|(?P<avif>.{4}ftypavi[fs])|(?P<bmp>BM.{4}\0{4})",
+    re.DOTALL,
+)
 _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
 _HTML_START = re.compile(
-    rb"<(?:!doctype\s+html|html|head|body|meta|title|h1|div|p|table|article|main)[\s>]", re.I
+    rb"<(?:!doctype\s+html|html|head|body|meta|title|h[1-6]|div|p|table|article|main"
+    rb"|script|style|link|base|iframe|font|center|section|header|nav|span|a|b|br)[\s>]",
+    re.IGNORECASE,
 )
 _MIME_HEADERS = re.compile(rb"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*+)++")
 _MHTML_TYPE = re.compile(rb"^(?:mime-version:|content-type:\s*multipart/related)", re.I | re.M)
@@ -41,6 +51,7 @@ _SELF_EXTRACTING = re.compile(r"\s*(?:<!doctype[^>]*>\s*)?<html data-sfz", re.I)
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _TAG = re.compile(r"<[A-Za-z!]")
 _SVG = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!DOCTYPE svg[^>]*>\s*)?<svg\s[^>]*xmlns")
+_PROPERTY_LIST = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!DOCTYPE plist[^>]*>\s*)?<plist[\s>]")
 _SAMPLE = 2048
 
 
@@ -48,6 +59,12 @@ def without_preamble(data: bytes) -> bytes:
     """Without the byte-order mark and blank lines that an editor may have put first."""
     preamble = _PREAMBLE.match(data)
     return data[preamble.end() :] if preamble else data
+
+
+def image_type(data: bytes) -> str | None:
+    """The media type that a browser would find in these bytes, if they are an image."""
+    found = _IMAGE_START.match(data)
+    return f"image/{found.lastgroup}" if found else None
 
 
 def is_warc(data: bytes) -> bool:
@@ -76,6 +93,8 @@ def refuse_other_formats(raw: bytes, text: str) -> None:
 
 
 def _other_format(raw: bytes, text: str) -> str | None:
+    if raw.startswith(b"PK") and b"datapackage.json" in raw[-HEAD:] and b".warc" in raw[-HEAD:]:
+        return "a WACZ (unzip it and give the WARC files in its archive folder)"
     for signature, name in _SIGNATURES.items():
         if raw.startswith(signature):
             return name
@@ -84,6 +103,8 @@ def _other_format(raw: bytes, text: str) -> str | None:
     sample = text[:_SAMPLE]
     if _SELF_EXTRACTING.match(sample):
         return "a self-extracting SingleFile archive (unzip it and give its index.html)"
+    if _PROPERTY_LIST.match(sample):
+        return _WEB_ARCHIVE if "<key>WebMainResource</key>" in text else "a property list"
     if not sample.lstrip().startswith("<") and len(_BINARY.findall(sample)) > len(sample) / 25:
         return "binary data, or UTF-16 without a byte-order mark"
     if _SVG.match(sample) and text.rstrip().endswith("</svg>"):

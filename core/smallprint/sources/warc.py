@@ -19,7 +19,7 @@ from smallprint.sources._sniff import HEAD, HTML_TYPES, starts_like_html
 try:
     from fastwarc.warc import ArchiveIterator, WarcRecord
 
-    from smallprint.sources._http import decode_body
+    from smallprint.sources._http import ResponseHead, decode_body, read_head
 except ImportError:
     raise ConfigError(
         "reading a WARC needs an extra; in smallprint's folder run: pip install '.[warc]'"
@@ -155,17 +155,19 @@ def _read(stored: WarcRecord, record: Record, limits: Limits) -> tuple[Record | 
     if not (headers.get("Content-Length") or "").strip().isdigit():
         return attrs.evolve(record, damage="a record's headers are cut short or damaged"), True
     kind = (headers.get("WARC-Type") or "").lower()
+    head = _head(stored, kind)
+    size = stored.content_length - head.size
     if kind in _CAPTURES:
-        record = _describe(record, stored, kind)
-    size = stored.content_length
+        record = _describe(record, stored, kind, head)
     fits = size <= limits.input_bytes and not (
         record.compressed and size > limits.decompressed_bytes
     )
     if kind in _CAPTURES and not record.skipped and fits:
-        body = stored.reader.read(size) if size else b""
+        unread = size - len(head.body_start)
+        body = head.body_start + (stored.reader.read(unread) if unread else b"")
         missing = size - len(body)
     else:
-        body, missing = b"", size - stored.consume()
+        body, missing = b"", size - len(head.body_start) - stored.consume()
     if missing and not body:
         return attrs.evolve(record, skipped=None, damage="the WARC ends inside a record"), True
     if kind not in _CAPTURES:
@@ -179,31 +181,33 @@ def _read(stored: WarcRecord, record: Record, limits: Limits) -> tuple[Record | 
     return record, False
 
 
-def _describe(record: Record, stored: WarcRecord, kind: str) -> Record:
-    """Add what the headers say, and leave the reader at the start of the body."""
+def _head(stored: WarcRecord, kind: str) -> ResponseHead:
+    """The HTTP head, or for a record without one, its own type. The reader is left at the body."""
+    content_type = stored.headers.get("Content-Type") or ""
+    is_http = _media_type(content_type) == "application/http" or (
+        kind == "response" and _media_type(content_type) in _VAGUE_TYPES
+    )
+    if is_http and kind in ("response", "resource"):
+        return read_head(stored.reader.readline)
+    return ResponseHead(200, {"content-type": content_type}, 0)
+
+
+def _describe(record: Record, stored: WarcRecord, kind: str, head: ResponseHead) -> Record:
+    """Add what the headers say."""
     if kind in ("revisit", "continuation"):
         return attrs.evolve(record, skipped=f"a {kind} record holds no page of its own")
-    headers, status, defects = stored.headers, 200, []
+    headers, status, defects = stored.headers, head.status, []
     if cause := headers.get("WARC-Truncated"):
         defects.append(f"The crawler cut this record short (WARC-Truncated: {cause}).")
     if headers.get("WARC-Segment-Number"):
         defects.append("This record is only the first segment of the response.")
-    codings: list[str] = []
-    if (headers.get("Content-Type") or "").lower().startswith("application/http"):
-        stored.is_http = True
-        stored.parse_http(auto_decode="none", max_header_len=_HEADER_BYTES, quirks_mode=True)
-        headers = stored.http_headers
-        status = headers.status_code or status
-        named = (
-            *headers.get_multiple("Content-Encoding"),
-            *headers.get_multiple("Transfer-Encoding"),
-        )
-        codings = ",".join(named).lower().replace(",", " ").split()
-        promised = (headers.get("Content-Length") or "").strip()[:18]
-        cut = promised.isdecimal() and int(promised) > stored.content_length
-        if status == 206 or (cut and "chunked" not in codings and not defects):
-            defects.append("The record holds only part of the HTTP response.")
-    content_type = headers.get("Content-Type")
+    named = (head.headers.get(name, "") for name in ("content-encoding", "transfer-encoding"))
+    codings = " ".join(named).lower().replace(",", " ").split()
+    promised = head.headers.get("content-length", "").partition(",")[0][:18]
+    cut = promised.isdecimal() and int(promised) > stored.content_length - head.size
+    if status == 206 or (cut and "chunked" not in codings and not defects):
+        defects.append("The record holds only part of the HTTP response.")
+    content_type = head.headers.get("content-type") or None
     skipped = None
     if not 200 <= status < 300 or status in (204, 205):
         skipped = f"HTTP status {status}"

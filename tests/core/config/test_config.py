@@ -88,7 +88,7 @@ def test_options_reach_their_component_and_the_result_records_them(write):
     path = write('extends = "reference"\n[options.hidden]\naction = "set-aside"')
     result = Pipeline.from_config(path).run(PAGE)
     assert "Concealed" not in result.text
-    assert json.loads(result.to_json())["config"]["options"]["hidden"] == {"action": "set-aside"}
+    assert json.loads(result.to_json())["config"]["options"]["hidden"] == {"action": "set-aside", "non_prose": "keep"}
     assert Pipeline(Result.from_json(result.to_json()).config).run(PAGE) == result
 
 

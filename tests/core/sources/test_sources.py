@@ -65,7 +65,9 @@ def test_a_wrapped_page_reads_like_the_page_and_is_hashed_as_received(wrap, tmp_
 def test_cut_gzip_gives_what_there_is_and_says_so():
     result = smallprint.extract(gzip.compress(page("calm", 5000))[:-2000])
     assert "says calm" in result.text
-    assert truncations(result) == ["The gzip data is cut short or damaged."]
+    assert truncations(result) == [
+        "The gzip data is cut short or damaged, so the page is truncated."
+    ]
 
 
 def test_gzip_with_a_wrong_checksum_is_not_passed_as_whole():
