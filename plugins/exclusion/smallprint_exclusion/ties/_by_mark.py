@@ -11,12 +11,12 @@ from typing import ClassVar
 import attrs
 
 from smallprint import Page, PageText, TextRange, Tie
-from smallprint_exclusion.ties._citations import is_citation, is_form_hint
 from smallprint_exclusion.ties._marks import Mark, Marks
 from smallprint_exclusion.ties._notes import Notes
 
 _CLAUSE_END = re.compile(r"[,;，；—–|](?!\d)|\s(?:and|but|or|plus|und|et|y|-)\s")
 _JOINER = re.compile(r"[\s,;:.，；、：。—–|)）]*(?:(?:and|but|or|plus|und|et)\s|[和及或])?")
+_LONGEST_FRAGMENT = 60
 _LONGEST_CLAIM = 500  # characters, for text that never ends a sentence
 
 
@@ -33,22 +33,21 @@ class ByMark:
         if not marks.references:
             return
         notes = Notes(page, text, marks)
-        qualifies: dict[TextRange, bool] = {}
         for _, group in groupby(marks.references, lambda mark: mark.line):
-            in_line, found = list(group), []
-            for index, mark in enumerate(in_line):
-                for label in mark.labels:
-                    note = notes.find(mark, label)
-                    if note and note not in qualifies:
-                        words = " ".join(text.string[note.start : note.end].split())
-                        qualifies[note] = not is_form_hint(words) and not is_citation(words)
-                    if qualifies[note] if note else _surely_refers(text, mark, label):
-                        found.append((index, label, note))
-            claims = _claims(page, text, in_line) if found else []
-            for index, label, note in found:
+            in_line = list(group)
+            pairs = [
+                (index, label, note)
+                for index, mark in enumerate(in_line)
+                for label in mark.labels
+                if (note := notes.find(mark, label)) or _surely_refers(text, mark, label)
+                if not (note and notes.qualifies_nothing(note))
+            ]
+            claims = _claims(page, text, in_line) if pairs else []
+            for index, label, note in pairs:
                 if claim := claims[index]:
                     marker, together = in_line[index].range, self.keep_together
-                    yield Tie(note, claim, mark=label, marker=marker, keep_together=together)
+                    caveat = notes.by_title(label, note, claim)
+                    yield Tie(caveat, claim, mark=label, marker=marker, keep_together=together)
 
 
 def _surely_refers(text: PageText, mark: Mark, label: str) -> bool:
@@ -81,6 +80,8 @@ def _claims(page: Page, text: PageText, marks: Sequence[Mark]) -> list[TextRange
             closing = min(closing, opening + _LONGEST_CLAIM)
             clause = _CLAUSE_END.search(text.string, mark.range.end, closing)
             stop = max(stop, clause.start() if clause else closing)
+        if not index and at <= 0 and _continues(page, mark.line):
+            opening = text.range_of(page.lines[mark.line - 1]).start
         claims.append(text.strip(TextRange(opening, stop)))
     return claims
 
@@ -94,6 +95,16 @@ def _sentences(text: PageText, line: TextRange, marks: Sequence[Mark]) -> list[T
             found += text.sentences(TextRange(start, mark.range.start))
             start = mark.range.end
     return found + text.sentences(TextRange(start, line.end))
+
+
+def _continues(page: Page, index: int) -> bool:
+    """Whether a line only ends the phrase of the one before, as `per seat*` does under a price."""
+    line, before = page.lines[index], page.lines[max(index - 1, 0)]
+    if not index or len(line.text) > _LONGEST_FRAGMENT or len(before.text) > _LONGEST_FRAGMENT:
+        return False
+    is_apart = page.nodes.tags[line.block] in ("td", "th", "li")
+    is_figure = any(map(str.isdigit, before.text))
+    return not is_apart and is_figure and (line.text[0].islower() or line.text[0] == "/")
 
 
 def _line_before(page: Page, text: PageText, index: int) -> TextRange | None:

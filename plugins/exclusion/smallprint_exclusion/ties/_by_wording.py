@@ -1,24 +1,165 @@
-"""Ties a condition to the claim that it follows."""
+"""Ties a condition to the claim that it follows or names."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import pairwise
-from typing import ClassVar
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import ClassVar, NamedTuple
 
 import attrs
 
-from smallprint import Page, PageText, Tie
+from smallprint import Line, Page, PageText, TextRange, Tie
+from smallprint_exclusion.ties._limits import Limit, is_about_the_page, limit_of
+from smallprint_exclusion.ties._names import Names, has_figure
+
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "th", "dt", "summary"})
+_WORD = re.compile(r"[^\W\d]{6,}")
+_NUMBERED = re.compile(r"\d{1,3}[.、．)]\s?\D")
+_FIELD = re.compile(r"[^:：]{1,16}[:：]")
+_SHORTEST_CLAIM = 12  # characters, unless it has a figure
+_LONGEST_CLAIM = 500
+_LONGEST_LABEL = 80
+_MOST_FIELDS = 10
+_MOST_CELLS = 40
+
+
+class _Sentence(NamedTuple):
+    range: TextRange
+    words: str
+    limit: Limit
 
 
 @attrs.frozen
 class ByWording:
-    """Ties a sentence that limits one claim to that claim."""
+    """Ties a sentence that limits a claim to the one before it, or to the one that it names."""
 
     tie: ClassVar[str] = "wording"
 
     def find_ties(self, page: Page, text: PageText) -> Iterator[Tie]:
-        for line in text.content_lines() if text.in_content else ():
-            for claim, sentence in pairwise(text.sentences(text.range_of(line))):
-                if text.string[sentence.start : sentence.end].endswith((" only.", " apply.")):
-                    yield Tie(sentence, claim)
+        ties = list(_Neighbours(page, text).ties()) if text.in_content else []
+        yield from ties
+        ends = sorted(tie.caveat.end for tie in ties if tie.caveat)
+        names = Names(page, text)
+        for passage, kind in text.small_print:
+            is_tied = bisect_right(ends, passage.start) < bisect_right(ends, passage.end)
+            words = text.string[passage.start : passage.end]
+            if kind == "limitation" and not is_tied and not is_about_the_page(words):
+                yield from (Tie(passage, claim) for claim in names.claims(passage))
+
+
+class _Neighbours:
+    """Ties each run of limiting sentences in the content to what stands just before it."""
+
+    def __init__(self, page: Page, text: PageText) -> None:
+        self._page, self._text = page, text
+        self._lines = [ln for ln in text.content_lines() if page.nodes.tags[ln.block] != "pre"]
+        self._flagged = [found.range for found in text.small_print if found.kind == "limitation"]
+
+    def ties(self) -> Iterator[Tie]:
+        before: list[_Sentence] = []
+        for index, line in enumerate(self._lines):
+            sentences = self._sentences(line)
+            at = 0
+            for limits, group in groupby(sentences, lambda sentence: bool(sentence.limit)):
+                run = list(group)
+                if limits:
+                    caveat = TextRange(run[0].range.start, run[-1].range.end)
+                    claims = (
+                        _within_line(sentences[max(at - 3, 0) : at], run[0], at)
+                        if at
+                        else self._before_line(index, before, run[0], len(run) == len(sentences))
+                    )
+                    yield from (Tie(caveat, claim) for claim in claims)
+                at += len(run)
+            before = sentences
+
+    def _sentences(self, line: Line) -> list[_Sentence]:
+        text, found = self._text, []
+        is_heading = self._tag(line) in _HEADINGS
+        for where in text.sentences(text.range_of(line)):
+            words = text.string[where.start : where.end]
+            limit = Limit.NONE if is_heading else limit_of(words)
+            if not limit and self._is_flagged(where) and not is_about_the_page(words):
+                limit = Limit.CONDITION
+            # A star that no claim shows still makes a note.
+            if (
+                not found
+                and words[0] in "*†※"
+                and words[1:2].isalpha()
+                and words[0] not in words[1:]
+            ):
+                limit = Limit.NOTE
+            found.append(_Sentence(where, words, limit))
+        # A paragraph's opening sentence is its claim, even with a condition of its own.
+        if found and found[0].limit == Limit.CONDITION and len(found[0].words) > _LONGEST_LABEL:
+            found[0] = found[0]._replace(limit=Limit.NONE)
+        return found
+
+    def _is_flagged(self, sentence: TextRange) -> bool:
+        index = bisect_right(self._flagged, sentence.start, key=lambda passage: passage.end)
+        return index < len(self._flagged) and self._flagged[index].start < sentence.end
+
+    def _before_line(
+        self, index: int, before: Sequence[_Sentence], first: _Sentence, is_whole: bool
+    ) -> list[TextRange]:
+        """The claims of a caveat that opens its line."""
+        if not before:
+            return []
+        line, previous = self._lines[index], self._lines[index - 1]
+        if self._tag(previous) == "td":
+            is_note = first.limit == Limit.NOTE
+            return self._priced_cells(index) if is_note and self._tag(line) != "td" else []
+        if first.limit == Limit.NOTE and _FIELD.match(first.words) and (title := self._item(index)):
+            return [self._text.range_of(title)]
+        if first.limit >= Limit.REFERS_BACK:
+            is_item = self._tag(line) == "li" and line.block != previous.block
+            is_claim = _is_claim(before[-1]) and self._tag(previous) not in _HEADINGS
+            return [before[-1].range] if is_claim and not is_item else []
+        # A bare condition belongs to an offer just above it, as on a card.
+        offers = [found for found in before[-2:] if has_figure(found.words) and not found.limit]
+        is_list = self._tag(line) == self._tag(previous) == "li"
+        return [offers[-1].range] if offers and is_whole and not is_list else []
+
+    def _item(self, index: int) -> Line | None:
+        """The title over a run of `Label: value` lines, which a note among them is about."""
+        for back in range(1, min(index, _MOST_FIELDS) + 1):
+            line = self._lines[index - back]
+            is_title = _NUMBERED.match(line.text) or self._tag(line) in _HEADINGS
+            if is_title and len(line.text) <= _LONGEST_LABEL:
+                return line if back > 1 else None
+            if not _FIELD.match(line.text) and len(line.text) > _LONGEST_LABEL // 2:
+                break
+        return None
+
+    def _priced_cells(self, index: int) -> list[TextRange]:
+        cells = []
+        for line in reversed(self._lines[max(index - 4 * _MOST_CELLS, 0) : index]):
+            if self._tag(line) not in ("td", "th"):
+                break
+            if len(line.text) <= _LONGEST_LABEL and has_figure(line.text):
+                cells.append(self._text.range_of(line))
+        return cells if len(cells) <= _MOST_CELLS else []
+
+    def _tag(self, line: Line) -> str:
+        return self._page.nodes.tags[line.block]
+
+
+def _within_line(before: Sequence[_Sentence], first: _Sentence, at: int) -> list[TextRange]:
+    """The sentence before, and the one before that if the caveat takes up its words or figure."""
+    claims = [before[-1].range] if _is_claim(before[-1]) else []
+    if len(before) > 1 and _is_claim(earlier := before[-2]):
+        stems = {word[:6] for word in _WORD.findall(first.words.lower())}
+        shared = any(word[:6] in stems for word in _WORD.findall(earlier.words.lower()))
+        is_offer = has_figure(earlier.words) and not has_figure(before[-1].words)
+        if not claims or is_offer or (at == 2 and shared):
+            claims.append(earlier.range)
+    return claims
+
+
+def _is_claim(sentence: _Sentence) -> bool:
+    words = sentence.words
+    if sentence.limit or len(words) > _LONGEST_CLAIM or words.endswith(("?", "？", ":", "：")):
+        return False
+    return len(words) >= (_SHORTEST_CLAIM if words.isascii() else 5) or has_figure(words)

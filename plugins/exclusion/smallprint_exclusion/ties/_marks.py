@@ -151,7 +151,7 @@ class Marks:
 
     def _opens_within_line(self, mark: Mark, before: str, after: str) -> bool:
         """As in `Ends in May. **New customers only.`, where notes are run together."""
-        words, previous = after.lstrip(), before.rstrip()
+        words, previous = after.lstrip(), before.rstrip().rstrip(_SYMBOLS + _DIGITS)
         if not words or not (words[0].isalnum() or words[0] in '$€£“"') or words[0].islower():
             return False
         if before[-1] in "(（" and not mark.raised:
@@ -159,7 +159,7 @@ class Marks:
         in_notes = bool(self.openings) and self.openings[-1].line == mark.line
         if before[-1].isspace():
             touches = not after[0].isspace()
-            stopped = previous[-1] in _STOPS
+            stopped = previous.endswith(tuple(_STOPS))
             return (stopped and (touches or in_notes)) or (touches and in_notes)
         return in_notes and before[-1] in "。；"
 

@@ -11,6 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from smallprint import NoteLink, Page, PageText, Span, TextRange
+from smallprint_exclusion.ties._citations import is_citation, is_form_hint
 from smallprint_exclusion.ties._marks import Mark, Marks, read_labels
 
 _NUMBER = re.compile(
@@ -19,7 +20,8 @@ _NUMBER = re.compile(
     r"|(\d{1,3})(?:[.)、．:](?!\d)|\s?[-–](?=\s)|(?=\s+[A-Z\u3400-\u9fff]|[A-Z][a-z]|\s*\Z)))"
 )
 _OWN_MARK = re.compile(
-    r"[\s^↑(\[（【]*(?:注释?)?(\d{1,3}(?![\d,%a-z]|\.\d| [a-z])|[*†‡§¶]+|[⁰¹²³⁴-⁹]+|[a-z](?=[.)\]]))"
+    r"[\s^↑(\[（【]*(?:注释?)?"
+    r"(\d{1,3}(?![\d,%a-z]|\.\d| [a-z])|[*†‡§¶]+|[⁰¹²³⁴-⁹]+|[a-z](?=[.)\]]))"
 )
 _AFTER_MARK = re.compile(r"[\s)\]）】:：.、^↑↩\ufe0e]*(?:[-–—]\s)?")
 _HINT = re.compile(
@@ -29,6 +31,9 @@ _HINT = re.compile(
 )
 _NOT_NOTES = frozenset({"h1", "h2", "h3", "h4", "nav", "pre", "option", "button"})
 _FEWEST_BULLETS = 3
+_MOST_TITLED = 60
+_LONGEST_TITLE = 80
+_ENOUGH_OF_TITLE = 0.6
 _SHORTEST_NOTE = 4  # characters
 _LONGEST_NOTE = 20_000
 
@@ -42,6 +47,7 @@ class Note(NamedTuple):
 class Notes:
     def __init__(self, page: Page, text: PageText, marks: Marks) -> None:
         self._page, self._text, self._marks = page, text, marks
+        self._empty: dict[TextRange, bool] = {}
         self._last_use = {
             label: mark.range.start for mark in marks.references for label in mark.labels
         }
@@ -51,17 +57,44 @@ class Notes:
             return self._footnote(link)
         position = mark.range.end
         marked = self._marked.get(label, [])
-        numbered = self._numbered.get(label, []) if label.isalnum() else []
-        following = [
-            notes[index]
-            for notes in (marked, numbered)
-            if (index := bisect_left(notes, position, key=lambda note: note.start)) < len(notes)
-        ]
-        if following:
-            return min(following).words
+        # A raised number is surely a note's, where a plain one may count steps.
+        note = _following(marked, position)
+        if note is None and label.isalnum():
+            note = _following(self._numbered.get(label, []), position)
+        if note:
+            return note.words
         if len(marked) == 1 and not marked[0].start <= position <= marked[0].words.end:
             return marked[0].words
         return None
+
+    def qualifies_nothing(self, note: TextRange) -> bool:
+        if note not in self._empty:
+            words = " ".join(self._text.string[note.start : note.end].split())
+            self._empty[note] = is_form_hint(words) or is_citation(words)
+        return self._empty[note]
+
+    def by_title(self, label: str, note: TextRange | None, claim: TextRange) -> TextRange | None:
+        """Some pages gather all their notes under one `* Disclaimers`, each with a title."""
+        if not (titled := self._titled.get(label)):
+            return note
+        words = _tokens(self._text.string[claim.start : claim.end])
+        scores = [(len(title & words) / len(title), len(title), item) for title, item in titled]
+        share, _, item = max(scores, key=lambda score: score[:2])
+        return item if share >= _ENOUGH_OF_TITLE else note
+
+    @cached_property
+    def _titled(self) -> dict[str, list[tuple[set[str], TextRange]]]:
+        page, text, found = self._page, self._text, defaultdict(list)
+        for mark in self._marks.openings:
+            if _is_title(page.lines[mark.line].text):
+                items = found[mark.labels[0]]
+                for line in page.lines[mark.line + 1 : mark.line + 1 + _MOST_TITLED - len(items)]:
+                    title, colon, _ = line.text[:_LONGEST_TITLE].replace("：", ":").partition(":")
+                    if not colon:
+                        break
+                    if (tokens := _tokens(title)) and (item := text.strip(text.range_of(line))):
+                        items.append((tokens, item))
+        return found
 
     def _footnote(self, link: NoteLink) -> TextRange | None:
         span = self._page.note_spans[link]
@@ -103,7 +136,7 @@ class Notes:
         lines, text = self._page.lines, self._text
         end = text.range_of(lines[index]).end
         rest = text.string[start : min(end, start + 400)].strip()
-        if index + 1 < len(lines) and (len(rest) < 2 or (len(rest) < 80 and rest[-1] in ":：")):
+        if index + 1 < len(lines) and (len(rest) < 2 or _is_title(rest)):
             end = text.range_of(lines[index + 1]).end
         end = min(end, start + _LONGEST_NOTE if limit is None else limit)
         return self._words(start, end)
@@ -213,3 +246,20 @@ def _integer(value: str | None, default: int) -> int:
 
 def _rank(label: str) -> int:
     return int(label) if label.isdecimal() else ord(label)
+
+
+def _following(notes: list[Note], position: int) -> Note | None:
+    index = bisect_left(notes, position, key=lambda note: note.start)
+    return notes[index] if index < len(notes) else None
+
+
+def _is_title(words: str) -> bool:
+    if len(words) > _LONGEST_TITLE:
+        return False
+    is_name = words.count(" ") < 3 and _HINT.search(words) and not words.endswith((".", "apply"))
+    return bool(is_name) or words.endswith((":", "："))
+
+
+def _tokens(words: str) -> set[str]:
+    """Cut short, so that a plural matches."""
+    return {token[:4] for token in re.findall(r"[\u3400-\u9fff]|\w+", words.lower())}
