@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 import attrs
 
@@ -14,6 +15,7 @@ from smallprint.accounting import (
     Cause,
     Decision,
     Decisions,
+    Extent,
     Fate,
     Fates,
     Hold,
@@ -23,20 +25,40 @@ from smallprint.accounting import (
     reviewer_decisions,
 )
 from smallprint.base import Limits, SmallprintError
+from smallprint.caveats import Placed
 from smallprint.document import Document, Post, walk
 from smallprint.hooks import Component, LinkResolver
 from smallprint.page import AtomKind, Page
 from smallprint.pipeline._assembly import Findings, assemble
 from smallprint.pipeline._links import Links
 from smallprint.result import Outcome, Piece, Preview, ScopeCandidate, ScopePreview, read_pieces
+from smallprint.result._preview import Dependency
+
+_NOTE, _CLAIM = "marked-note", "marked-claim"
 
 
 @attrs.frozen
 class _Trial:
+    """One extraction of the page."""
+
     findings: Findings
     fates: Fates
-    document: Document
-    holds: tuple[Hold, ...]
+    document: Document = Document()
+    holds: tuple[Hold, ...] = ()
+    caveats: Callable[[], Sequence[Placed]] = tuple
+
+    def outcome(self, atom: int, kind: NoticeKind | None = None) -> Outcome:
+        reason, component, _, own_kind = self.fates.cause(atom)
+        fate = FATE_NAMES[self.fates.of[atom]]
+        return Outcome(fate=fate, reason=reason, component=component, kind=own_kind or kind)
+
+    def is_brought(self, atom: int) -> bool:
+        cause = self.fates.cause(atom)
+        by_rule = cause.component == CORE or cause.reason in (_NOTE, _CLAIM)
+        return by_rule and self.fates.of[atom] != Fate.OMITTED
+
+    def is_outside(self, atom: int) -> bool:
+        return self.fates.cause(atom) is self.fates.causes[0]
 
 
 @attrs.frozen
@@ -49,39 +71,42 @@ class PreviewRunner:
     limits: Limits
 
     def __call__(self, fates: Fates, candidates: Sequence[ScopeCandidate]) -> Preview:
-        xpaths = [None, *(candidate.xpath for candidate in candidates)]
-        xpaths.append((self.decisions and self.decisions.scope) or None)
-        trials = {xpath: self._with_scope(xpath) for xpath in dict.fromkeys(xpaths)}
+        chosen = (self.decisions and self.decisions.scope) or None
+        xpaths = dict.fromkeys([None, *(candidate.xpath for candidate in candidates), chosen])
+        trials = {xpath: self._with_scope(xpath) for xpath in xpaths}
         cuts = {run.start for trial in trials.values() for run in trial.fates.runs()}
         pieces = read_pieces(fates, cuts.union(self._decided_edges()))
-        prose = {index: piece for index, piece in enumerate(pieces) if not piece.inert}
-        atoms = {index: _first_visible(self.page, piece) for index, piece in prose.items()}
-        keeps = [
-            Decision("keep", piece.start, piece.end, "reviewer-kept", component=REVIEWER)
-            for piece in prose.values()
-        ]
-        kept = self._run(lambda: Findings(scope=Scope(self.page.root, ()), verdicts=keeps))
-        shown = {index for index in prose if kept.holds or kept.fates.of[atoms[index]]}
+        finders = next((t.findings.finders for t in trials.values() if t.findings.finders), ())
+        probes = _Probes(self, pieces, Findings(finders=finders))
         return Preview(
             pieces=pieces,
-            scopes=tuple(_scope_preview(*each, pieces, atoms) for each in trials.items()),
-            unshowable=frozenset(range(len(pieces))) - shown,
-            companions=tuple(self._companions(kept.document, pieces, atoms, sorted(shown))),
+            scopes=tuple(probes.preview(xpath, trial) for xpath, trial in trials.items()),
+            unshowable=frozenset(range(len(pieces))).difference(probes.showable),
+            caveats=tuple(trials[chosen].caveats()),
+        )
+
+    def run(self, findings: Findings) -> _Trial:
+        """A wider scope may pass a limit that the present one did not."""
+        try:
+            links = Links(self.page, self.resolvers, self.limits)
+            parts = assemble(self.page, findings, links, self.images, self.limits)
+        except SmallprintError as error:
+            return self._failed(error)
+        evidence = parts.evidence
+        return _Trial(
+            findings, parts.fates, parts.document, evidence.holds, lambda: evidence.placed_caveats
         )
 
     def _with_scope(self, xpath: str | None) -> _Trial:
         decisions = Decisions(sha256="", parser="", reviewer=REVIEWER, scope=xpath)
-        return self._run(lambda: self.examine(self.page, decisions))
-
-    def _run(self, examine: Callable[[], Findings]) -> _Trial:
-        """A wider scope may pass a limit that the present one did not."""
         try:
-            findings, links = examine(), Links(self.page, self.resolvers, self.limits)
-            parts = assemble(self.page, findings, links, self.images, self.limits)
+            return self.run(self.examine(self.page, decisions))
         except SmallprintError as error:
-            fates = Fates(self.page, Cause("held", CORE))
-            return _Trial(Findings(), fates, Document(), (Hold("failed", str(error)),))
-        return _Trial(findings, parts.fates, parts.document, parts.evidence.holds)
+            return self._failed(error)
+
+    def _failed(self, error: SmallprintError) -> _Trial:
+        fates = Fates(self.page, Cause("held", CORE))
+        return _Trial(Findings(), fates, holds=(Hold("failed", str(error)),))
 
     def _decided_edges(self) -> Iterator[int]:
         """A held page's fates do not show where its decisions begin and end."""
@@ -92,33 +117,136 @@ class PreviewRunner:
         for decision in made:
             yield from (decision.start, decision.end)
 
-    def _companions(
-        self, whole: Document, pieces: Sequence[Piece], atoms: dict[int, int], shown: list[int]
-    ) -> Iterator[tuple[Span, tuple[int, ...]]]:
+
+class _Probes:
+    """Finds out what follows from a mark, by extractions that keep chosen pieces."""
+
+    def __init__(self, runner: PreviewRunner, pieces: Sequence[Piece], blank: Findings) -> None:
+        self._runner, self._page, self._pieces, self._blank = runner, runner.page, pieces, blank
+        prose = {index: piece for index, piece in enumerate(pieces) if not piece.inert}
+        self._atoms = {index: _first_visible(self._page, piece) for index, piece in prose.items()}
+        whole = self._only((), _keeps(prose.values()))
+        self.showable = [
+            i for i, atom in self._atoms.items() if whole.holds or whole.fates.of[atom]
+        ]
+        self._positions = [self._atoms[index] for index in self.showable]
+        self._ties = [
+            (claim_span, placed.span)
+            for placed in whole.caveats()
+            for claim, claim_span in zip(placed.caveat.claims, placed.claim_spans, strict=True)
+            if claim.tie == "mark"
+        ]
+        self._notes = list(self._find_notes())
+        self._headers = list(self._find_headers(whole.document))
+
+    def preview(self, xpath: str | None, trial: _Trial) -> ScopePreview:
+        scope = trial.findings.scope
+        proposed: list[NoticeKind | None] = [None] * len(trial.fates.of)
+        for decision in reversed(trial.findings.decisions):
+            if decision.kind:
+                size = decision.end - decision.start
+                proposed[decision.start : decision.end] = [decision.kind] * size
+        outcomes = (
+            Outcome(fate="omitted", reason=piece.reason, component=CORE)
+            if (atom := self._atoms.get(index)) is None
+            else trial.outcome(atom, proposed[atom])
+            for index, piece in enumerate(self._pieces)
+        )
+        return ScopePreview(
+            xpath=xpath,
+            root=Span(scope.root.start, scope.root.end) if scope else None,
+            holds=trial.holds,
+            outcomes=tuple(outcomes),
+            dependencies=() if trial.holds else tuple(self._dependencies(trial)),
+        )
+
+    def _dependencies(self, trial: _Trial) -> Iterator[Dependency]:
+        """Those that apply under this scope, and that agree with its own extraction."""
+        kept = bytearray(len(trial.fates.of))
+        for index, atom in self._atoms.items():
+            if not trial.is_brought(atom):
+                _fill(kept, self._pieces[index], trial.fates.of[atom])
+        for found in (*self._notes, *self._find_claims(trial), *self._headers):
+            atom = self._atoms[found.piece]
+            sought = (Fate.CONTENT, Fate.NOTICE) if found.on_notices else (Fate.CONTENT,)
+            due = any(kept.find(fate, *span) >= 0 for span in found.on for fate in sought)
+            if due and trial.is_brought(atom):
+                _fill(kept, self._pieces[found.piece], trial.fates.of[atom])
+                yield attrs.evolve(found, outcome=trial.outcome(atom))
+            elif not due and not trial.fates.of[atom]:
+                # A note is kept against a policy. The others fill only what the scope left out.
+                excluded = trial.fates.cause(atom).component == REVIEWER
+                if trial.is_outside(atom) or (found.outcome.reason == _NOTE and not excluded):
+                    yield found
+
+    def _find_notes(self) -> Iterator[Dependency]:
+        if self._ties:
+            probe = self._only(claim for claim, _ in self._ties)
+            yield from self._brought(probe, ((note, claim) for claim, note in self._ties), _NOTE)
+
+    def _find_claims(self, trial: _Trial) -> Iterator[Dependency]:
+        """Whether a note brings its claim depends on the scope."""
+        if any(trial.is_outside(c.start) or trial.is_brought(c.start) for c, _ in self._ties):
+            findings = trial.findings
+            notes = _keeps({note for _, note in self._ties}, "limitation")
+            probe = self._runner.run(
+                attrs.evolve(
+                    findings, decisions=[*findings.decisions], verdicts=findings.verdicts + notes
+                )
+            )
+            yield from self._brought(probe, self._ties, _CLAIM)
+
+    def _find_headers(self, whole: Document) -> Iterator[Dependency]:
         """Keep only the last piece of each table and post, and see what else the builder takes."""
-        page, starts = self.page, [pieces[index].start for index in shown]
-        posts = {block.xpath for block in walk(whole.blocks) if isinstance(block, Post)}
-        rows = list(page.rows("table"))
-        if posts:
+        page, rows = self._page, list(self._page.rows("table"))
+        if posts := {block.xpath for block in walk(whole.blocks) if isinstance(block, Post)}:
             rows += (row for row in range(len(page.nodes.tags)) if page.locator(row) in posts)
         spans = [Span(page.nodes.starts[row], page.nodes.ends[row]) for row in sorted(rows)]
-        inside = {span: range(*(bisect_left(starts, edge) for edge in span)) for span in spans}
-        lasts = [pieces[shown[places[-1]]] for places in inside.values() if places]
-        if not lasts:
+        inside = {span: indices for span in spans if (indices := self._inside(span))}
+        if not inside:
             return
-        fates = self._run(lambda: Findings(scope=Scope(page.root, lasts))).fates
-        brought = [index for index in shown if _is_included(fates, atoms[index])]
-        # The innermost element owns a piece, and inner ones come later.
-        positions = [pieces[index].start for index in brought]
-        owners: list[Span | None] = [None] * len(brought)
-        for span in spans:
-            first, stop = (bisect_left(positions, edge) for edge in span)
-            owners[first:stop] = [span] * (stop - first)
-        by_owner: dict[Span, list[int]] = {}
-        for index, owner in zip(brought, owners, strict=True):
-            if owner:
-                by_owner.setdefault(owner, []).append(index)
-        yield from ((span, tuple(indices)) for span, indices in by_owner.items())
+        probe = self._only(self._pieces[indices[-1]] for indices in inside.values())
+        # Inner elements come later, and the innermost owns a piece.
+        owners = {index: span for span, indices in inside.items() for index in indices}
+        for index, span in owners.items():
+            outcome = probe.outcome(self._atoms[index])
+            if outcome.fate == "content" and outcome.component == CORE:
+                yield Dependency(piece=index, on=(span,), on_notices=False, outcome=outcome)
+
+    def _brought(
+        self, probe: _Trial, pairs: Iterable[tuple[Span, Span]], reason: str
+    ) -> Iterator[Dependency]:
+        """The pieces at the first of each pair that the probe kept for the sake of the second."""
+        sources: dict[int, list[Span]] = defaultdict(list)
+        for target, source in pairs:
+            # What is brought may be wider than the tie's words, as a note is by its own mark.
+            sources[id(probe.fates.cause(target.start))].append(source)
+        for index in self.showable:
+            cause = probe.fates.cause(atom := self._atoms[index])
+            if cause.reason == reason and probe.fates.of[atom] and id(cause) in sources:
+                on, outcome = tuple(sources[id(cause)]), probe.outcome(atom)
+                yield Dependency(piece=index, on=on, on_notices=reason == _CLAIM, outcome=outcome)
+
+    def _only(self, content: Iterable[Extent], verdicts: Iterable[Decision] = ()) -> _Trial:
+        scope = Scope(self._page.root, content)
+        return self._runner.run(
+            attrs.evolve(self._blank, scope=scope, decisions=[], verdicts=list(verdicts))
+        )
+
+    def _inside(self, span: Span) -> list[int]:
+        first, stop = (bisect_left(self._positions, edge) for edge in span)
+        return self.showable[first:stop]
+
+
+def _fill(fates: bytearray, piece: Piece, fate: int) -> None:
+    fates[piece.start : piece.end] = bytes([fate]) * (piece.end - piece.start)
+
+
+def _keeps(targets: Iterable[Extent], kind: NoticeKind | None = None) -> list[Decision]:
+    return [
+        Decision("keep", target.start, target.end, "reviewer-kept", kind=kind, component=REVIEWER)
+        for target in targets
+    ]
 
 
 def _first_visible(page: Page, piece: Piece) -> int:
@@ -128,37 +256,3 @@ def _first_visible(page: Page, piece: Piece) -> int:
     if piece.media:
         return next(atom for atom in atoms if kinds[atom] == AtomKind.MEDIA)
     return next(atom for atom in atoms if prose[atom].strip())
-
-
-def _is_included(fates: Fates, atom: int) -> bool:
-    return fates.of[atom] == Fate.CONTENT and fates.cause(atom).component == CORE
-
-
-def _scope_preview(
-    xpath: str | None, trial: _Trial, pieces: Sequence[Piece], atoms: dict[int, int]
-) -> ScopePreview:
-    fates, scope = trial.fates, trial.findings.scope
-    proposed: list[NoticeKind | None] = [None] * len(fates.of)
-    for decision in reversed(trial.findings.decisions):
-        if decision.kind:
-            size = decision.end - decision.start
-            proposed[decision.start : decision.end] = [decision.kind] * size
-
-    def outcome(index: int, piece: Piece) -> Outcome:
-        if (atom := atoms.get(index)) is None:
-            return Outcome(fate="omitted", reason=piece.reason, component=CORE)
-        cause = fates.cause(atom)
-        return Outcome(
-            fate=FATE_NAMES[fates.of[atom]],
-            reason=cause.reason,
-            component=cause.component,
-            kind=cause.kind or proposed[atom],
-            includable=cause is fates.causes[0] or _is_included(fates, atom),
-        )
-
-    return ScopePreview(
-        xpath=xpath,
-        root=Span(scope.root.start, scope.root.end) if scope else None,
-        holds=trial.holds,
-        outcomes=tuple(outcome(*each) for each in enumerate(pieces)),
-    )

@@ -8,6 +8,7 @@ from typing import Literal
 import attrs
 
 from smallprint.accounting import Fates, Hold, NoticeKind, Span
+from smallprint.caveats import Placed
 from smallprint.result._candidates import ScopeCandidate
 from smallprint.result._pieces import Piece
 
@@ -21,8 +22,21 @@ class Outcome:
     component: str
     kind: NoticeKind | None = None
     """The kind of small print that a policy found in it, whatever its fate."""
-    includable: bool = False
-    """The scope leaves it out, so it is content only while `Preview.companions` brings it."""
+
+
+@attrs.frozen(kw_only=True)
+class Dependency:
+    """A piece that is kept only for the sake of other text: a marked note, its claim, a table's
+    header or a post's byline. Unless a decision covers it, it is left out when that text is."""
+
+    piece: int
+    """Its index in `Preview.pieces`."""
+    on: tuple[Span, ...]
+    """Any content here brings it."""
+    on_notices: bool
+    """A notice there does too."""
+    outcome: Outcome
+    """When it is brought."""
 
 
 @attrs.frozen(kw_only=True)
@@ -35,6 +49,8 @@ class ScopePreview:
     holds: tuple[Hold, ...]
     outcomes: tuple[Outcome, ...]
     """One for each of `Preview.pieces`."""
+    dependencies: tuple[Dependency, ...]
+    """In the order in which they apply."""
 
 
 @attrs.frozen(kw_only=True)
@@ -45,9 +61,8 @@ class Preview:
     """First for no chosen scope, then for `Evidence.scopes` and the scope of the decisions."""
     unshowable: frozenset[int]
     """The indices of the pieces that no exit shows even if they are kept."""
-    companions: tuple[tuple[Span, tuple[int, ...]], ...]
-    """A table or post, and the indices of the pieces that any content in it brings along: its
-    header or its byline."""
+    caveats: tuple[Placed, ...]
+    """The caveats with no decision made, so that a tie outlasts the removal of either end."""
 
 
 Previewer = Callable[[Fates, Sequence[ScopeCandidate]], Preview]

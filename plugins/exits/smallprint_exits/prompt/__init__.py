@@ -12,9 +12,9 @@ import attrs
 from smallprint import Result
 from smallprint_exits._language import Language, is_chinese
 from smallprint_exits.prompt._records import json_lines, piece_records
-from smallprint_exits.prompt._reply import Reply, Suggestion, read_reply
+from smallprint_exits.prompt._reply import ACTIONS, Reply, Suggestion, read_reply
 
-__all__ = ["PromptExit", "Reply", "Suggestion", "piece_records", "read_reply"]
+__all__ = ["ACTIONS", "PromptExit", "Reply", "Suggestion", "piece_records", "read_reply"]
 
 
 @attrs.frozen

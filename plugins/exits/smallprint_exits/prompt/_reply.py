@@ -12,7 +12,7 @@ import attrs
 from smallprint import ConfigError, InputError
 
 VERSION = 1
-_ACTIONS = ("keep", "remove", "uncertain")
+ACTIONS = ("keep", "remove", "uncertain")
 _OBJECT_START = re.compile(r'\{\s*"')
 _MAX_ATTEMPTS = 50
 
@@ -47,7 +47,7 @@ def read_reply(text: str, sha256: str) -> Reply:
         raise InputError("the suggestions are about another snapshot: their sha256 differs")
     unread = data.get("unread") or []
     return Reply(
-        tuple(_suggestion(index, item) for index, item in enumerate(data["suggestions"])),
+        tuple(map(_suggestion, data["suggestions"])),
         tuple(map(str, unread if isinstance(unread, list) else [unread])),
     )
 
@@ -66,13 +66,9 @@ def _find_object(text: str) -> dict[str, Any]:
     raise ConfigError(f"cannot read the suggestions: {problem}")
 
 
-def _suggestion(index: int, item: object) -> Suggestion:
-    given = item if isinstance(item, dict) else {}
+def _suggestion(item: object) -> Suggestion:
+    """A malformed item is shown with its faults, and spoils no other."""
+    given = item if isinstance(item, dict) else {"reason": item}
     fields = {name: str(given.get(name) or "").strip() for name in attrs.fields_dict(Suggestion)}
     fields |= {name: fields[name].lower() for name in ("action", "state")}
-    if fields["action"] not in _ACTIONS:
-        raise ConfigError(
-            f"suggestions[{index}].action: expected keep, remove or uncertain,"
-            f" not {fields['action'][:60]!r}"
-        )
     return Suggestion(**fields)

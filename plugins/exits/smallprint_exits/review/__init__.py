@@ -16,7 +16,7 @@ from smallprint_exits._language import Language, is_chinese
 from smallprint_exits.prompt import read_reply
 from smallprint_exits.review._data import page_data
 
-_SCRIPTS = ("dom.js", "marks.js", "text.js", "attention.js", "inspector.js", "main.js")
+_SCRIPTS = "dom marks fates ties text attention scopes inspector saving main".split()
 
 
 @attrs.frozen
@@ -41,7 +41,7 @@ class ReviewExit:
         )
         data["language"] = "zh" if self.language == "auto" and is_chinese(result) else self.language
         data["words"] = {name: json.loads(_asset(f"{name}.json")) for name in ("en", "zh")}
-        style, script = _asset("page.css"), "\n".join(map(_asset, _SCRIPTS))
+        style, script = _asset("page.css"), "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
         return Template(_asset("page.html")).substitute(
             style=style,
             style_hash=_hash(style),

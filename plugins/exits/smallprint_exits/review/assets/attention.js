@@ -2,28 +2,29 @@
 
 const SHOWN_AT_FIRST = 4;
 
-/** Each item that leads to pieces, in the order shown: { range, card }. */
-let leads = [];
-let leadPosition = -1;
+/** Each card that leads to pieces, in the order shown: { targets, focus, card }. */
+let linkedCards = [];
+let cardPosition = -1;
 
-function card(range, heading, ...lines) {
+/** `targets` are the pieces that the card selects, and `focus` is the one that it shows. */
+function card({ targets, focus }, heading, ...lines) {
   const content = [heading && element("span", "card-title", heading), ...lines];
-  if (!range) return element("div", "card", ...content);
-  const position = leads.length;
+  if (!targets?.length) return element("div", "card", ...content);
+  const position = linkedCards.length;
   const made = button("card", () => follow(position), ...content);
-  leads.push({ range, card: made });
+  linkedCards.push({ targets, focus, card: made });
   return made;
 }
 
 function follow(position) {
-  if (!leads.length) return;
-  leads[leadPosition]?.card.removeAttribute("aria-current");
-  leadPosition = (position + leads.length) % leads.length;
-  const { range, card } = leads[leadPosition];
+  if (!linkedCards.length) return;
+  linkedCards[cardPosition]?.card.removeAttribute("aria-current");
+  cardPosition = (position + linkedCards.length) % linkedCards.length;
+  const { targets, focus, card } = linkedCards[cardPosition];
   card.closest("details")?.setAttribute("open", "");
   card.setAttribute("aria-current", "true");
   card.scrollIntoView({ block: "nearest" });
-  reveal(range);
+  reveal(targets, focus);
 }
 
 const excerpt = (index) => pageWords("excerpt", pieceText(index).slice(0, 300));
@@ -43,110 +44,104 @@ function group(title, cards, preface, shown = SHOWN_AT_FIRST) {
   );
 }
 
+/** A doubt names an element, which may hold more than the doubt is about. */
+function doubtPieces({ code, message, range }) {
+  const all = range ? indices(range) : [];
+  const leftOut = all.filter((index) => pieces[index].fate === "omitted" && !pieces[index].inert);
+  const targets = code === "uncertain-scope" && leftOut.length ? leftOut : all;
+  const worded = targets.filter((index) => !pieces[index].inert && pieces[index].text);
+  const quoted = worded.filter((index) => message.includes(pieces[index].text.slice(0, 40)));
+  quoted.sort((a, b) => pieces[b].text.length - pieces[a].text.length);
+  return { targets, focus: quoted[0] ?? worded[0] ?? targets[0], isQuoted: quoted.length > 0 };
+}
+
 function doubtGroups() {
-  const byCode = new Map();
-  for (const doubt of data.doubts) {
-    if (!byCode.has(doubt.code)) byCode.set(doubt.code, []);
-    byCode.get(doubt.code).push(doubt);
-  }
-  return [...byCode].map(([code, doubts]) => {
+  return [...groupBy(data.doubts, (doubt) => doubt.code)].map(([code, doubts]) => {
     // Messages are in English. Where the interface has its own words for a code, they replace it.
     const explanation = word(`explain.${code}`);
-    const cards = doubts.map(({ range, message }) => {
-      const said = !(explanation && range) && element("span", "message", message);
-      if (!range) return card(null, null, said);
-      const first = indices(range).find((index) => !pieces[index].inert && pieces[index].text) ?? range[0];
-      const repeats = said && message.includes(pieces[first].text.slice(0, 40));
-      return card(range, null, said, !repeats && excerpt(first));
+    const cards = doubts.map((doubt) => {
+      const place = doubtPieces(doubt);
+      const message = !(explanation && doubt.range) && element("span", "message", doubt.message);
+      return card(place, null, message, doubt.range && !(message && place.isQuoted) && excerpt(place.focus));
     });
     return group(codeName("doubt", code), cards, explanation);
   });
+}
+
+function unplacedGroup() {
+  const cards = unplaced.map((decision) => {
+    const { action, text, xpath } = decision.saved;
+    decision.button = button("", () => (toggleDropped(decision), refresh([])), word("clear"));
+    return card({}, word(action), pageWords("excerpt", text), element("code", "", xpath), decision.button);
+  });
+  return group(word("unplaced"), cards);
 }
 
 function suggestionGroups() {
   if (!data.reply) return [];
   const cards = data.reply.suggestions.map((item) =>
     card(
-      item.piece === null ? null : [item.piece, item.piece + 1],
+      { targets: item.piece === null ? [] : [item.piece] },
       word(`suggests.${item.action}`),
       ...item.faults.map((fault) => element("span", "fault", word(`fault.${fault}`))),
-      pageWords(item.piece === null ? "quote invented" : "quote", item.quote),
+      item.quote && pageWords(item.piece === null ? "quote invented" : "quote", item.quote),
+      !item.quote && item.piece !== null && excerpt(item.piece),
       item.reason && element("span", "message", item.reason),
       item.question && element("span", "question", item.question),
     ),
   );
-  const unread = data.reply.unread.map((text) => card(null, null, element("span", "message", text)));
+  const unread = data.reply.unread.map((text) => card({}, null, element("span", "message", text)));
   return [group(word("suggestions"), cards, word("suggestionsHint"), 50), group(word("unread"), unread)];
 }
 
+function tieGroup() {
+  const cards = data.caveats.flatMap((caveat) =>
+    caveat.claims.map((claim) =>
+      card(
+        { targets: indices(claim.range) },
+        null,
+        pageWords("claim", claim.text.slice(0, 300)),
+        pageWords(`excerpt caveat ${inferredClass(claim.tie)}`, caveat.text.slice(0, 300)),
+        element("span", "how", tieName(claim.tie)),
+      ),
+    ),
+  );
+  return group(word("ties"), cards);
+}
+
 function pieceGroups() {
-  const notices = indices([0, pieces.length]).filter((index) => pieces[index].fate === "notice");
-  const cardOf = (index, heading) => card([index, index + 1], heading, excerpt(index));
-  const kindOf = (index) => word(`kind.${pieces[index].kind ?? "limitation"}`);
+  const notices = indices([0, pieces.length]).filter((index) => outcomeOf(index).fate === "notice");
+  const cardOf = (index, heading) => card({ targets: [index] }, heading, excerpt(index));
+  const kindOf = (index) => word(`kind.${outcomeOf(index).kind ?? "limitation"}`);
   return [
     group(word("rescued"), notices.map((index) => cardOf(index, kindOf(index)))),
-    group(word("passages"), data.passages.map((index) => cardOf(index))),
+    group(word("passages"), preview.passages.map((index) => cardOf(index))),
   ];
 }
 
-function scopeChooser() {
-  const custom = element("input");
-  const choose = (xpath) => {
-    chosenScope = xpath || null;
-    unsaved = true;
-    renderText();
-    renderProgress();
-  };
-  const option = (xpath, range, ...lines) => {
-    const radio = Object.assign(element("input"), { type: "radio", name: "scope" });
-    radio.checked = xpath === chosenScope;
-    radio.addEventListener("change", () => {
-      custom.value = "";
-      choose(xpath);
-      if (range && matchMedia("(min-width: 56rem)").matches) rowOf.get(range[0])?.scrollIntoView();
-    });
-    return element("label", "card scope", radio, element("span", "", ...lines));
-  };
-  const options = data.scopes.map((scope) =>
-    option(
-      scope.xpath,
-      scope.range,
-      element("span", "card-title", `${scope.label} · ${word("characters", scope.characters)}`),
-      element("code", "", scope.xpath),
-      pageWords("excerpt", scope.preview),
-    ),
-  );
-  const none = option(null, null, word(data.held ? "noScope" : "proposedScope"));
-  custom.placeholder = custom.ariaLabel = word("customScope");
-  custom.value = data.scopes.some((scope) => scope.xpath === chosenScope) ? "" : (chosenScope ?? "");
-  custom.addEventListener("change", () => {
-    choose(custom.value.trim());
-    for (const each of options) each.control.checked = false;
-    none.control.checked = !chosenScope;
-  });
-  const choices = element("div", "", ...options, none, custom);
-  choices.setAttribute("role", "radiogroup");
-  choices.ariaLabel = word("scope");
-  const summary = element("summary", "", element("h2", "", word("scope")));
-  const chooser = element("details", "scopes", summary, element("p", "hint", word("scopeHint")), choices);
-  chooser.open = data.held || Boolean(chosenScope);
-  return chooser;
-}
-
-function renderAttention() {
-  [leads, leadPosition] = [[], -1];
+/** A chooser that is given stays in the document, with its focus and its place on the screen. */
+function renderAttention(chooser = scopeChooser()) {
+  [linkedCards, cardPosition] = [[], -1];
+  const [aside, top] = [byId("attention"), chooser?.getBoundingClientRect().top];
   const doubts = doubtGroups();
-  const scopes = data.scopes.length ? [scopeChooser()] : [];
-  const rest = [...suggestionGroups(), ...pieceGroups()].filter(Boolean);
-  const calm = doubts.length || rest.length ? [] : [element("p", "hint", word("calm"))];
-  const ordered = data.held ? [...doubts, ...scopes, ...rest] : [...doubts, ...rest, ...calm, ...scopes];
-  byId("attention").replaceChildren(...ordered);
-  byId("next").hidden = !leads.length;
+  const rest = [unplacedGroup(), ...suggestionGroups(), tieGroup(), ...pieceGroups()].filter(Boolean);
+  if (!doubts.length && !rest.length) rest.push(element("p", "hint", word("nothingFlagged")));
+  const [above, below] = data.held ? [doubts, rest] : [[...doubts, ...rest], []];
+  if (chooser?.isConnected) {
+    for (const node of [...aside.children]) if (node !== chooser) node.remove();
+    chooser.before(...above);
+    chooser.after(...below);
+    (isWide() ? aside : window).scrollBy(0, chooser.getBoundingClientRect().top - top);
+  } else {
+    aside.replaceChildren(...[...above, chooser, ...below].filter(Boolean));
+  }
+  byId("next").hidden = !linkedCards.length;
 }
 
-function paintLeads() {
-  for (const { range, card } of leads) {
-    const settled = (index) => marks.has(index) || pieces[index].fixed;
-    card.classList.toggle("settled", indices(range).every(settled) && indices(range).some((i) => marks.has(i)));
+function updateCards() {
+  for (const { targets, card } of linkedCards) {
+    const settled = (index) => marks.has(index) || !takesMark(index, "keep", targets);
+    card.classList.toggle("settled", targets.every(settled) && targets.some((index) => marks.has(index)));
   }
+  for (const decision of unplaced) decision.button.setAttribute("aria-pressed", dropped.has(decision));
 }

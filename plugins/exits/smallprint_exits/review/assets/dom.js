@@ -43,8 +43,21 @@ function pageWords(className, text) {
 }
 
 const indices = ([start, stop]) => Array.from({ length: stop - start }, (_, at) => start + at);
-const within = (range, index) => Boolean(range) && range[0] <= index && index < range[1];
+const within = (range, index) => Boolean(range) && index !== null && range[0] <= index && index < range[1];
 
 function announce(message) {
   byId("announcer").textContent = message;
 }
+
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}
+
+/** Whether the two columns stand side by side, each with its own scroll bar. */
+const isWide = () => matchMedia("(min-width: 56rem)").matches;

@@ -1,14 +1,15 @@
-// The header, saving, the keyboard, and the start.
+// The header, the keyboard, and the start.
 
 const KEY_HELP = [
-  ["↑ ↓", "move"], ["Shift ↑ ↓", "extend"], ["N P", "attention"], ["Enter", "fold"],
+  ["↑ ↓", "move"], ["Shift ↑ ↓", "extend"], ["N P", "attention"], ["C", "tie"], ["Enter", "fold"],
   ["K R U", "decide"], ["Delete", "clear"], ["Z", "undo"], ["/", "search"], ["S", "save"],
 ];
 const KEYS = {
   arrowdown: (event) => step(1, event.shiftKey),
   arrowup: (event) => step(-1, event.shiftKey),
-  n: () => follow(leadPosition + 1),
-  p: () => follow(Math.max(leadPosition, 0) - 1),
+  n: () => follow(cardPosition + 1),
+  p: () => follow(Math.max(cardPosition, 0) - 1),
+  c: () => current && followNextTie(current.pieces[0]),
   k: () => decide("keep"),
   r: () => decide("remove"),
   u: () => decide("uncertain"),
@@ -20,33 +21,13 @@ const KEYS = {
   "?": () => byId("keys").showModal(),
 };
 
-function save() {
-  // A field reports its change on losing focus, and a shortcut takes no focus from it.
-  const focused = document.activeElement;
-  focused.blur();
-  const reviewer = byId("reviewer").value.trim();
-  byId("reviewer").setAttribute("aria-invalid", !reviewer);
-  if (!reviewer) {
-    byId("banner").replaceChildren(word("needName"));
-    byId("reviewer").focus();
-    return;
-  }
-  const text = `${JSON.stringify(decisionsFile(reviewer), null, 2)}\n`;
-  const link = element("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  link.download = `decisions-${data.sha256.slice(0, 8)}.json`;
-  link.click();
-  unsaved = false;
-  const flag = element("code", "", `--decisions ${link.download}`);
-  const stillHeld = data.held && !chosenScope ? ` ${word("stillHeld")}` : "";
-  byId("banner").replaceChildren(word("saved"), " ", flag, stillHeld);
-  focused.focus({ preventScroll: true });
-}
+/** Safari ends a composition before it reports the key that did so, and marks that key as 229. */
+const isComposing = (event) => event.isComposing || event.keyCode === 229;
 
 function onKey(event) {
   const key = event.key.toLowerCase();
   const typing = event.target.matches("input:not([type=radio]), select");
-  if (byId("keys").open || event.altKey || event.isComposing) return;
+  if (byId("keys").open || event.altKey || isComposing(event)) return;
   if (typing && (key === "escape" || key === "enter") && event.target.closest("main")) {
     event.preventDefault();
     event.target.blur();
@@ -71,8 +52,6 @@ function renderFrame() {
   }
   byId("title").textContent = data.title ?? word("untitled");
   document.title = `${word("review")}: ${byId("title").textContent}`;
-  byId("status").textContent = word(data.held ? "held" : "candidate");
-  byId("status").className = data.held ? "tag kind" : "tag";
   const address = data.url && `${data.url} (${word("declared")})`;
   const snapshot = `SHA-256 ${data.sha256.slice(0, 12)}`;
   byId("source").textContent = [snapshot, data.parser, address].filter(Boolean).join(" · ");
@@ -100,30 +79,40 @@ byId("text").addEventListener("mousedown", (event) => {
 });
 byId("text").addEventListener("click", (event) => {
   const row = event.target.closest(".row");
-  if (row) select(row, { extend: event.shiftKey, block: null });
+  if (row) select(row, { extend: event.shiftKey || extending, block: null });
 });
 byId("text").addEventListener("keyup", (event) => {
   if (event.key === "Tab" && event.target.pieces && !current) select(event.target);
 });
 byId("kind").addEventListener("change", (event) => amend({ kind: event.target.value }));
-byId("note").addEventListener("change", (event) => amend({ note: event.target.value.trim() }));
+// A note is recorded as it is typed, and one visit to the field is one step to undo.
+let noteEdit;
+byId("note").addEventListener("focus", () => (noteEdit = {}));
+byId("note").addEventListener("input", (event) => amend({ note: event.target.value.trim() }, noteEdit));
+byId("clear").addEventListener("click", KEYS.delete);
+byId("several").addEventListener("click", () => {
+  extending = !extending;
+  anchor = current;
+  renderInspector();
+});
+byId("reviewer").addEventListener("input", renderBanner);
 byId("search").addEventListener("input", renderText);
 byId("undo").addEventListener("click", undo);
 byId("next").addEventListener("click", KEYS.n);
 byId("save").addEventListener("click", save);
 byId("reviewer").addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && !event.isComposing) save();
+  if (event.key === "Enter" && !isComposing(event)) save();
 });
 byId("help").addEventListener("click", KEYS["?"]);
 byId("close").addEventListener("click", () => byId("keys").close());
 byId("language").addEventListener("click", () => {
   language = language === "zh" ? "en" : "zh";
-  const [place] = selectedPieces();
   renderFrame();
-  if (rowOf.has(place)) reveal([place, place + 1]);
 });
 document.addEventListener("keydown", onKey);
 addEventListener("beforeunload", (event) => {
-  if (unsaved) event.preventDefault();
+  if (isUnsaved()) event.preventDefault();
 });
+updateFates();
+savedState = currentState();
 renderFrame();

@@ -4,83 +4,67 @@ const KINDS = ["content", "disclosure", "limitation", "correction", "licence", "
 
 /** By piece: { action, kind, note }, and `from` while it is an earlier decision left as it was. */
 const marks = new Map();
+/** Each step has the `pieces` that it changed, and `revert`. */
 const undoStack = [];
 const earlier = data.earlier?.decisions ?? [];
 let chosenScope = data.earlier?.scope ?? null;
-let unsaved = false;
+
+/** An earlier decision may leave its kind to the extraction, whose answer then stands. */
+function appliedKind({ fate, kind }) {
+  if (fate === "omitted") return undefined;
+  return fate === "content" ? "content" : (kind ?? "limitation");
+}
 
 for (const decision of earlier) {
-  const { action, kind, note, reviewer } = decision.saved;
+  const { action, note, reviewer } = decision.saved;
   for (const index of decision.range ? indices(decision.range) : []) {
-    if (!pieces[index].fixed) marks.set(index, { action, kind, note, reviewer, from: decision });
+    const kind = action === "remove" ? undefined : (decision.saved.kind ?? appliedKind(pieces[index]));
+    if (!pieces[index].inert) marks.set(index, { action, kind, note, reviewer, from: decision });
   }
 }
 const earlierMarks = new Map(marks);
+const marking = new Set([...marks.values()].map((mark) => mark.from));
+/** Earlier decisions that mark no piece, and those of them that the reviewer has cleared. */
+const unplaced = earlier.filter((decision) => !marking.has(decision));
+const dropped = new Set();
 
-/** The pieces in the scope's root, or null while nobody can tell. */
-function scopeRange() {
-  if (!chosenScope || chosenScope === data.earlier?.scope) return data.scopeRange;
-  return data.scopes.find((scope) => scope.xpath === chosenScope)?.range ?? null;
-}
-
-/** A piece's fate before any mark, with a newly chosen scope taken into account. */
-function proposedFate(index) {
-  const piece = pieces[index];
-  const changed = chosenScope && chosenScope !== data.earlier?.scope && scopeRange();
-  if (piece.fixed || !changed) return piece.fate;
-  if (within(scopeRange(), index)) return "content";
-  return piece.kind ? "notice" : "omitted";
-}
-
-/** What a piece becomes when it is kept. Undefined leaves that to the next run. */
-function keptAs(index) {
-  const chosen = marks.get(index)?.kind;
-  if (chosen) return chosen;
-  const fate = proposedFate(index);
-  if (fate === "content") return "content";
-  if (fate === "notice") return pieces[index].kind ?? "limitation";
-  if (!scopeRange()) return undefined;
-  return within(scopeRange(), index) ? "content" : "limitation";
-}
-
-function fateOf(index) {
-  const mark = marks.get(index);
-  if (!mark) return proposedFate(index);
-  if (mark.action === "remove") return "omitted";
-  const inPlace = proposedFate(index) === "content" && !earlierMarks.has(index);
-  return inPlace || (keptAs(index) ?? "content") === "content" ? "content" : "notice";
-}
-
-/** Gives each piece the mark that `change` makes of its present one. Returns the pieces. */
-function changeMarks(targets, change) {
-  const open = targets.filter((index) => !pieces[index].fixed);
-  if (open.length) undoStack.push(open.map((index) => [index, marks.get(index)]));
-  for (const index of open) {
+/** Gives each piece the mark that `change` makes of its present one. Steps of one `edit` merge. */
+function changeMarks(targets, change, edit) {
+  const before = targets.map((index) => marks.get(index));
+  const revert = () => targets.forEach((index, at) => setMark(index, before[at]));
+  if (!edit || undoStack.at(-1)?.edit !== edit) undoStack.push({ pieces: targets, revert, edit });
+  for (const index of targets) {
     const { action, kind, note } = marks.get(index) ?? {};
     setMark(index, change({ action, kind, note }));
   }
-  return open;
-}
-
-function undoMarks() {
-  const step = undoStack.pop() ?? [];
-  for (const [index, mark] of step) setMark(index, mark);
-  return step.map(([index]) => index);
 }
 
 function setMark(index, mark) {
   if (mark?.action) marks.set(index, mark);
   else marks.delete(index);
-  unsaved = true;
 }
 
-/** An earlier decision is copied as it was. Once a part of it changes, it is said piece by piece. */
+function toggleDropped(decision) {
+  const toggle = () => dropped.delete(decision) || dropped.add(decision);
+  toggle();
+  undoStack.push({ pieces: [], revert: toggle });
+}
+
+/** An earlier decision as it can be saved again, or null if it must be said piece by piece. */
+function carriedForward(decision) {
+  const covered = decision.range ? indices(decision.range) : [];
+  if (dropped.has(decision) || covered.some((index) => marks.get(index) !== earlierMarks.get(index))) return null;
+  if (decision.saved.action === "remove") return decision.saved;
+  const own = covered.filter((index) => marks.get(index)?.from === decision && !pieces[index].fixed);
+  const kinds = [...new Set(own.map(keptAs))];
+  return kinds.length > 1 ? null : { ...decision.saved, kind: kinds[0] ?? decision.saved.kind };
+}
+
 function decisionsFile(reviewer) {
-  const changed = (index) => marks.get(index) !== earlierMarks.get(index);
-  const standing = new Set(earlier.filter(({ range }) => !range || !indices(range).some(changed)));
-  const decisions = [...standing].map((decision) => decision.saved);
+  const carried = new Map(earlier.map((decision) => [decision, carriedForward(decision)]));
+  const decisions = [...carried.values()].filter(Boolean);
   for (const [index, mark] of [...marks].sort(([a], [b]) => a - b)) {
-    if (standing.has(mark.from)) continue;
+    if (carried.get(mark.from)) continue;
     const { xpath, first, last, text } = pieces[index];
     const kind = mark.action === "remove" ? undefined : keptAs(index);
     const note = mark.note || undefined;

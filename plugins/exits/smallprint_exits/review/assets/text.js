@@ -4,9 +4,9 @@
 const BATCH = 50;
 const FILTERS = {
   all: () => true,
-  content: (index) => fateOf(index) === "content",
-  notice: (index) => fateOf(index) === "notice",
-  omitted: (index) => fateOf(index) === "omitted",
+  content: (index) => fates[index] === "content",
+  notice: (index) => fates[index] === "notice",
+  omitted: (index) => fates[index] === "omitted",
   hidden: (index) => Boolean(pieces[index].hidden),
   decided: (index) => marks.has(index),
 };
@@ -18,6 +18,11 @@ let stops = [];
 let current = null;
 let anchor = null;
 let selected = [];
+/** Whether a plain click extends the selection, for a screen that has no Shift key. */
+let extending = false;
+/** The piece to come back to when the rows are drawn again. */
+let place = null;
+let showsEverything = true;
 
 const selectedPieces = () => [...new Set(selected.flatMap((stop) => stop.pieces))];
 
@@ -52,23 +57,24 @@ function makeRow(index) {
   const row = makeStop(element("div"), [index]);
   row.setAttribute("role", "group");
   rowOf.set(index, row);
-  paintRow(index);
+  updateRow(index);
   return row;
 }
 
-function paintRow(index) {
+function updateRow(index) {
   const row = rowOf.get(index);
   if (!row) return;
   const piece = pieces[index];
   const mark = marks.get(index);
-  const fate = fateOf(index);
-  const kind = fate === "notice" ? (keptAs(index) ?? "limitation") : fate === "content" && piece.kind;
+  const fate = fates[index];
+  const kind = fate === "notice" ? keptAs(index) : fate === "content" && outcomeOf(index).kind;
   const shape = /^(h[1-6]|th)$/.test(piece.tag) ? "heading" : piece.tag === "pre" ? "code" : "";
   const selection = row.classList.contains("selected") ? "selected" : "";
   row.className = `row ${fate} ${shape} ${selection} ${piece.hidden ? "hidden-text" : ""}`;
   row.classList.toggle("navigation", Boolean(piece.navigation));
   row.dataset.mark = mark?.action ?? "";
-  const explained = !mark && fate === piece.fate && fate === "omitted" && piece.reason !== "held";
+  const { reason } = reasonFor(index);
+  const explained = !mark && fate === "omitted" && reason !== "held";
   row.replaceChildren(
     element("span", "fate", word(`fate.${fate}`)),
     styledWords(index),
@@ -77,11 +83,21 @@ function paintRow(index) {
       "tags",
       kind && element("span", "tag kind", word(`kind.${kind}`)),
       piece.hidden && element("span", "tag", word("filter.hidden")),
-      explained && element("span", "reason", codeName("reason", piece.reason)),
+      explained && element("span", "reason", codeName("reason", reason)),
+      ...tieTags(index),
       !mark && earlierMarks.has(index) && element("span", "tag", word("cleared")),
-      mark && element("span", `tag stamp ${mark.action}`, word(mark.action)),
+      mark && element("span", `tag mark ${mark.action}`, word(mark.action)),
     ),
   );
+}
+
+/** What a fold holds, as far as that can be told. Links are not always navigation. */
+function foldLabel(worded) {
+  const count = (key) => worded.filter((index) => pieces[index][key]).length;
+  if (count("price")) return element("span", "tag kind", word("prices", count("price")));
+  if (!worded.length) return null;
+  const [most] = [["navigation", "links"], ["media", "pictures"]].filter(([key]) => 2 * count(key) >= worded.length);
+  return element("span", "reason", word(most?.[1] ?? "shortLines"));
 }
 
 function makeFold(range) {
@@ -93,7 +109,7 @@ function makeFold(range) {
     "row fold",
     element("span", "fate", word("folded", covered.length)),
     pageWords("words", preview.join(" · ") || word("code")),
-    element("span", "tags", element("span", "reason", worded.length ? word("navigation") : "")),
+    element("span", "tags", foldLabel(worded)),
   );
   makeStop(summary, covered);
   const fold = element("details", "", summary, batched(covered.map(makeRow)));
@@ -112,16 +128,34 @@ function batched(nodes) {
 
 const searchable = (text) => text.toLowerCase().replaceAll(/\s+/g, "");
 
+/** The first row that is on the screen, or the selected one if that is. */
+function visibleStop() {
+  const top = Math.max(byId("text").getBoundingClientRect().top, 0);
+  const reaches = (node) => node.getBoundingClientRect().bottom > top;
+  if (current && reaches(current) && current.getBoundingClientRect().top < innerHeight) return current;
+  const batch = [...byId("text").children].find(reaches);
+  return [...(batch?.querySelectorAll(".row") ?? [])].find((row) => !isFoldedAway(row) && reaches(row));
+}
+
+/** The row that shows a piece, or its closed fold. */
+function stopFor(index) {
+  const row = rowOf.get(index);
+  return row && isFoldedAway(row) ? row.closest("details").firstChild : row;
+}
+
+/** Draws the rows again. The selection stays if it can, and so does the place. */
 function renderText() {
+  if (showsEverything) place = visibleStop()?.pieces[0] ?? place;
+  const [wasSelected, wasCurrent] = [selectedPieces(), current?.tagName === "DIV" && current.pieces[0]];
   const sought = searchable(byId("search").value);
   const folding = filter === "all" && !sought;
   const byStart = (ranges) => new Map(folding ? ranges.map((range) => [range[0], range]) : []);
-  const [folds, tableRows] = [byStart(data.folds), byStart(data.tableRows)];
+  const [folds, tableRows] = [byStart(preview.folds), byStart(data.tableRows)];
   const nodes = [];
   [rowOf, stops, selected, current, anchor] = [new Map(), [], [], null, null];
   for (let index = 0; index < pieces.length; index += 1) {
     const [fold, cells] = [folds.get(index), tableRows.get(index)];
-    if (fold && indices(fold).every((at) => proposedFate(at) === "omitted")) {
+    if (fold && scopeIsChecked) {
       nodes.push(makeFold(fold));
       index = fold[1] - 1;
     } else if (cells) {
@@ -133,6 +167,18 @@ function renderText() {
   }
   byId("text").replaceChildren(nodes.length ? batched(nodes) : element("p", "empty", word("nothing")));
   if (stops.length) stops[0].tabIndex = 0;
+  showsEverything = folding;
+  if (rowOf.has(wasCurrent)) {
+    openFoldAround(wasCurrent);
+    anchor = rowOf.get(wasCurrent);
+    setSelection(wasSelected.filter((index) => rowOf.has(index)).map((index) => rowOf.get(index)), anchor);
+  }
+  // On a narrow screen the search field scrolls with the text, and must not leave while in use.
+  const searching = sought && document.activeElement === byId("search");
+  if (searching) byId("text").scrollTop = 0;
+  else if (isWide() || !byId("attention").contains(document.activeElement)) {
+    stopFor(place)?.scrollIntoView({ block: stopFor(place) === current ? "center" : "start" });
+  }
   renderInspector();
 }
 
@@ -140,7 +186,8 @@ function renderFilters() {
   const all = indices([0, pieces.length]);
   for (const chip of byId("filters").children) {
     const name = chip.dataset.filter;
-    const count = all.filter(FILTERS[name]).length.toLocaleString(language);
+    const known = scopeIsChecked || !["content", "notice", "omitted"].includes(name);
+    const count = known ? all.filter(FILTERS[name]).length.toLocaleString(language) : "?";
     chip.replaceChildren(word(`filter.${name}`), " ", element("span", "count", count));
     chip.setAttribute("aria-pressed", name === filter);
   }
@@ -154,20 +201,32 @@ function setFilter(name) {
 
 const isFoldedAway = (stop) => stop.tagName !== "SUMMARY" && stop.closest("details")?.open === false;
 
-function select(stop, { extend = false, block = "nearest" } = {}) {
-  if (!extend || !anchor) anchor = stop;
+const openFoldAround = (index) => rowOf.get(index)?.closest("details")?.setAttribute("open", "");
+
+function setSelection(chosen, focused) {
   for (const old of selected) old.classList.remove("selected");
-  const [first, last] = [anchor.position, stop.position].sort((a, b) => a - b);
-  // An open fold's rows speak for themselves in a range, so that it takes only those it covers.
-  const isOpenFold = (each) => each.tagName === "SUMMARY" && each.parentElement.open;
-  selected = stops.slice(first, last + 1).filter((each) => first === last || !isOpenFold(each));
+  selected = chosen;
   for (const each of selected) each.classList.add("selected");
   (current ?? stops[0]).tabIndex = -1;
-  current = stop;
-  stop.tabIndex = 0;
-  renderInspector();
+  current = focused;
+  current.tabIndex = 0;
+}
+
+function focusSelection(chosen, stop, block) {
+  // First, so that a field which is being typed in is done with before the selection changes.
   stop.focus({ preventScroll: true });
+  setSelection(chosen, stop);
+  place = stop.pieces[0];
+  renderInspector();
   if (block) stop.scrollIntoView({ block });
+}
+
+function select(stop, { extend = false, block = "nearest" } = {}) {
+  if (!extend || !anchor) anchor = stop;
+  const [first, last] = [anchor.position, stop.position].sort((a, b) => a - b);
+  // In a range, an open fold counts only through those of its rows that the range covers.
+  const isOpenFold = (each) => each.tagName === "SUMMARY" && each.parentElement.open;
+  focusSelection(stops.slice(first, last + 1).filter((each) => first === last || !isOpenFold(each)), stop, block);
 }
 
 function step(direction, extend) {
@@ -176,14 +235,13 @@ function step(direction, extend) {
   if (stops[position]) select(stops[position], { extend });
 }
 
-/** Selects the pieces in `range`, whatever filter or fold hides them. */
-function reveal(range) {
-  if (!indices(range).every((index) => rowOf.has(index))) {
+/** Selects these pieces, whatever filter or fold hides them. */
+function reveal(targets, focus = targets[0]) {
+  if (!targets.every((index) => rowOf.has(index))) {
     byId("search").value = "";
     setFilter("all");
   }
-  const [first, last] = [rowOf.get(range[0]), rowOf.get(range[1] - 1)];
-  for (const row of [first, last]) row.closest("details")?.setAttribute("open", "");
-  anchor = last;
-  select(first, { extend: true, block: "center" });
+  targets.forEach(openFoldAround);
+  anchor = rowOf.get(focus);
+  focusSelection(targets.map((index) => rowOf.get(index)), anchor, "center");
 }

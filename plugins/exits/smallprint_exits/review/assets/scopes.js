@@ -1,0 +1,59 @@
+// The choice of the scope.
+
+function scopeChooser() {
+  if (!data.scopes.length && !chosenScope) return null;
+  const [custom, warning] = [element("input"), element("p", "hint fault")];
+  const choose = (xpath) => {
+    chosenScope = xpath || null;
+    updateFates();
+    for (const each of options) each.control.checked = each.xpath === chosenScope;
+    warning.textContent = scopeWarning();
+    renderAttention(chooser);
+    renderText();
+    renderProgress();
+  };
+  const option = (xpath, range, ...lines) => {
+    const radio = Object.assign(element("input"), { type: "radio", name: "scope" });
+    radio.checked = xpath === chosenScope;
+    radio.addEventListener("change", () => {
+      custom.value = "";
+      choose(xpath);
+      if (range && isWide()) rowOf.get(range[0])?.scrollIntoView();
+    });
+    const [stop] = previewOf(xpath).holds;
+    const held = stop && element("span", "fault", word("heldBy"), codeName("doubt", stop.code));
+    if (held) held.title = stop.message;
+    return Object.assign(element("label", "card scope", radio, element("span", "", ...lines, held)), { xpath });
+  };
+  const options = data.previews.slice(1).map(({ xpath, root }) => {
+    const offered = data.scopes.find((scope) => scope.xpath === xpath);
+    const title = offered ? `${offered.label} · ${word("characters", offered.characters)}` : word("earlierScope");
+    const lines = [element("code", "", xpath), offered && pageWords("excerpt", offered.preview)];
+    return option(xpath, root, element("span", "card-title", title), ...lines);
+  });
+  options.push(option(null, null, word(data.previews[0].holds.length ? "noScope" : "proposedScope")));
+  custom.placeholder = custom.ariaLabel = word("customScope");
+  custom.value = scopeIsChecked ? "" : chosenScope;
+  custom.addEventListener("change", () => choose(custom.value.trim()));
+  warning.id = "scope-warning";
+  warning.textContent = scopeWarning();
+  warning.setAttribute("role", "status");
+  const choices = element("div", "", ...options, custom, warning);
+  choices.setAttribute("role", "radiogroup");
+  choices.ariaLabel = word("scope");
+  const summary = element("summary", "", element("h2", "", word("scope")));
+  const chooser = element("details", "scopes", summary, element("p", "hint", word("scopeHint")), choices);
+  chooser.open = data.held || Boolean(chosenScope);
+  return chooser;
+}
+
+/** This page lacks the snapshot's tree, so of a typed XPath it can check only the syntax. */
+function scopeWarning() {
+  if (scopeIsChecked) return "";
+  try {
+    document.createExpression(chosenScope);
+  } catch {
+    return word("malformedScope");
+  }
+  return word("uncheckedScope");
+}
