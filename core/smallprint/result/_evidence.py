@@ -106,4 +106,4 @@ class Evidence:
     def _finder(self) -> Finder:
         from smallprint.locating.finder import Finder  # compiles patterns that few runs need
 
-        return Finder(self._fates)
+        return Finder(self._fates, self._caveats)
