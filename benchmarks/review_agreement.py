@@ -10,7 +10,6 @@ decisions and compare each row's fate and kind, the counts and the status with t
 from __future__ import annotations
 
 import argparse
-import json
 import shutil
 import tempfile
 from collections import Counter
@@ -34,7 +33,7 @@ READ = """() => ({
   ]),
   counts: [...document.querySelectorAll(".chip .count")].slice(1, 4).map((n) => n.textContent),
   status: document.getElementById("status").textContent,
-  file: decisionsFile("A test"),
+  file: JSON.stringify(decisionsFile("A test")),
 })"""
 ACT = """(steps) => {
   const rows = new Map([...document.querySelectorAll("div.row")].map((r) => [r.pieces[0], r]));
@@ -104,7 +103,7 @@ class Comparison:
 
     def _compare(self, step: str) -> Iterator[str]:
         shown = self._tab.evaluate(READ)
-        decisions = Decisions.from_json(json.dumps(shown["file"]))
+        decisions = Decisions.from_json(shown["file"])
         self._result = result = self._pipeline.run(self._snapshot, decisions=decisions)
         self.steps, self.rows = self.steps + 1, self.rows + len(shown["rows"])
         if result.held != shown["status"].startswith("Held"):

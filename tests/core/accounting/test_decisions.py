@@ -109,7 +109,7 @@ def test_the_narrower_decision_wins():
 
 
 def test_a_keep_that_no_output_can_show_is_flagged():
-    markup = page("<article><p>Words.</p></article><img src='/t.gif' width=1 height=1>")
+    markup = page("<article><p>Words.</p></article><img alt=''>")
     result = decided(piece("", markup=markup).verdict("keep", kind="content"), markup=markup)
     assert "decision-not-applied" in codes(result)
 
@@ -130,6 +130,43 @@ def test_a_chosen_scope_releases_a_held_page(configured):
     assert extract(markup, scope=configured).held
     decisions = decisions_for(markup, scope="/html/body/article[2]")
     assert extract(markup, scope=configured, decisions=decisions).text == "Second"
+
+
+def test_a_chosen_scope_turns_the_structural_holds_into_doubts_and_a_flag_does_not():
+    markup = page("<article><div><table><tr><td colspan=2>Cell</table></div></article>")
+    assert codes(extract(markup, scope=ARTICLE)) == ["nested-structure"]
+    assert extract(markup, scope=ARTICLE).held
+    assert extract(markup, decisions=decisions_for(markup)).held
+    result = extract(markup, decisions=decisions_for(markup, scope=ARTICLE))
+    assert (result.text, codes(result)) == ("Cell", ["nested-structure", "spanned-cells"])
+
+
+def test_a_kind_makes_a_notice_of_a_content_line():
+    result = decided(piece("Buy desks").verdict("keep", kind="disclosure"))
+    assert [(notice.kind, notice.text) for notice in result.notices] == [("disclosure", "Buy desks")]
+    assert "Buy desks" not in result.text
+
+
+def test_a_removed_picture_is_not_replaced_by_its_twin():
+    picture = "<img data-src=/a.png alt=Lamp><noscript><img src=/a.png alt=Lamp></noscript>"
+    markup = page(f"<article><p>Words.</p><p>{picture}</p></article>")
+    assert extract(markup).render().count("a.png") == 1
+    result = decided(piece("Lamp", markup=markup).verdict("remove"), markup=markup)
+    assert "a.png" not in result.render()
+
+
+def test_a_removed_footnote_leaves_no_dead_link_and_shifts_no_other():
+    marks = [f"<sup><a href='#fn{n}' id='fnref{n}'>{n}</a></sup>" for n in (1, 2)]
+    markup = page(
+        f"<article><p>Quick{marks[0]} and cheap{marks[1]}.</p><ol class='footnotes'>"
+        "<li id=fn1>On wires. <a href='#fnref1'>↩</a></li>"
+        "<li id=fn2>At first. <a href='#fnref2'>↩</a></li></ol></article>"
+    )
+    assert "[^2]: At first." in extract(markup).render()
+    output = decided(piece("On wires.", markup=markup).verdict("remove"), markup=markup).render()
+    assert "cheap[^2]" in output
+    assert "[^2]: At first." in output
+    assert not any(trace in output for trace in ("#fn", "[^1]", "↩", "On wires"))
 
 
 def test_a_decision_may_be_written_by_hand_from_the_ledger():

@@ -117,7 +117,8 @@ def test_the_language_can_be_chosen(run):
         ({"action": "Remove", "state": "Content", "confidence": 1}, "Buy desks", []),
         ({"quote": "Free", "xpath": "/html/body/nav", "state": "omitted"}, "Home Free", []),
         ({"quote": "Buy chairs"}, None, ["quote"]),
-        ({"quote": None}, None, ["quote"]),
+        ({"quote": None}, "Buy desks", ["no-quote"]),
+        ({"action": "approve"}, "Buy desks", ["action"]),
         ({"xpath": f"{ARTICLE}/h1"}, "Buy desks", ["elsewhere"]),
         ({"xpath": "//*["}, "Buy desks", ["locator"]),
         ({"state": "omitted"}, "Buy desks", ["state"]),
@@ -139,6 +140,42 @@ def test_each_suggestion_is_checked_against_the_snapshot(run, fields, piece, fau
     assert data["earlier"] is None
 
 
+def checked(markup, items):
+    options = {"review": {"suggestions": json.dumps({"suggestions": items})}}
+    config = smallprint.Config.load().override(scope="//article", options=options)
+    output = smallprint.Pipeline(config).run(markup).render("review")
+    return json.loads(tree.fromstring(output).get_element_by_id("data").text)["reply"]["suggestions"]
+
+
+def test_a_bad_suggestion_spoils_no_other():
+    good = {"action": "remove", "quote": "Buy desks", "xpath": f"{ARTICLE}/aside"}
+    shown = checked(PAGE, ["Looks fine", None, good | {"action": ["keep"]}, good])
+    assert ["action" in item["faults"] for item in shown] == [True, True, True, False]
+    assert (shown[0]["reason"], shown[3]["faults"]) == ("Looks fine", [])
+
+
+@pytest.mark.parametrize(
+    ("xpath", "quote", "faults"),
+    [
+        ("/html/body/article/p[2]/img", "", []),
+        ("/html/body/article/p[2]", "sales chart", []),
+        ("/html/body/article/p[2]/img", "chart.png", []),
+        ("/html/body/article/p[1]/img", "", []),
+        ("/html/body/footer/img", "", []),
+        ("/html/body/article/p[2]/img", "[picture]", ["picture"]),
+        ("/html/body/article/h1", "A sales chart", ["locator"]),
+    ],
+)
+def test_a_suggestion_about_a_picture_is_not_called_invented(xpath, quote, faults):
+    markup = page(
+        "<article><p>Words <img src=/icon.png></p><p><img src=/chart.png alt='A sales chart'></p>"
+        "</article><footer><img src=/logo.png></footer>"
+    )
+    [shown] = checked(markup, [{"action": "remove", "xpath": xpath, "quote": quote}])
+    assert shown["piece"] is not None
+    assert shown["faults"] == faults
+
+
 def test_a_faithful_quote_of_the_prompt_is_never_called_invented():
     body = (
         "<p>Sync <q>works</q><img src='/a.png'> at 10<sup>n</sup>.</p><iframe src='/map'></iframe>"
@@ -149,12 +186,8 @@ def test_a_faithful_quote_of_the_prompt_is_never_called_invented():
     prompt = smallprint.extract(markup, scope="//article").render("prompt")
     records = [json.loads(line) for line in prompt.split("\n") if line.startswith('{"state"')]
     items = [record | {"action": "keep", "quote": record["text"]} for record in records]
-    options = {"review": {"suggestions": json.dumps({"suggestions": items})}}
-    config = smallprint.Config.load().override(scope="//article", options=options)
-    output = smallprint.Pipeline(config).run(markup).render("review")
-    shown = json.loads(tree.fromstring(output).get_element_by_id("data").text)["reply"]
     assert "kim · Monday" in [item["quote"] for item in items]
-    assert [item["faults"] for item in shown["suggestions"]] == [[]] * len(items)
+    assert [item["faults"] for item in checked(markup, items)] == [[]] * len(items)
 
 
 @pytest.mark.parametrize(
@@ -162,7 +195,6 @@ def test_a_faithful_quote_of_the_prompt_is_never_called_invented():
     [
         ("", 2, "no JSON object"),
         ('{"suggestions": [{"action": "keep", "quo', 2, "cut short"),
-        ('{"suggestions": [{"action": "approve"}]}', 2, "suggestions[0].action"),
         ('{"version": 2, "suggestions": []}', 2, "version 1, not 2"),
         ('{"sha256": "abc", "suggestions": []}', 1, "another snapshot"),
     ],

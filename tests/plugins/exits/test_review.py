@@ -33,7 +33,7 @@ def test_navigation_is_folded_and_prose_is_not():
     links = "<li><a href='/a'>A link to somewhere else on this site</a></li>" * 3
     prose = "<p>Prices in this review leave out the tax.</p>"
     result = extract(f"<ul>{links}</ul>{prose}<p>a</p><p>b</p><p>c</p><article>{links}</article>")
-    assert data(result)["folds"] == [[0, 3]]
+    assert data(result)["previews"][0]["folds"] == [[0, 3]]
 
 
 def test_a_held_page_offers_scopes_with_the_likeliest_first():

@@ -46,6 +46,7 @@ def browser():
 def review(browser, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     review = ReviewTab(tmp_path, browser.new_page(locale="en-GB"))
+    review.tab.set_default_timeout(15_000)
     yield review
     review.tab.close()
     assert review.errors == []

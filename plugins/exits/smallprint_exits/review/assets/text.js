@@ -131,6 +131,7 @@ const searchable = (text) => text.toLowerCase().replaceAll(/\s+/g, "");
 /** The first row that is on the screen, or the selected one if that is. */
 function visibleStop() {
   const top = Math.max(byId("text").getBoundingClientRect().top, 0);
+  if (!isWide() && top > 0) return null; // the search field and the cards are on the screen
   const reaches = (node) => node.getBoundingClientRect().bottom > top;
   if (current && reaches(current) && current.getBoundingClientRect().top < innerHeight) return current;
   const batch = [...byId("text").children].find(reaches);
@@ -143,9 +144,17 @@ function stopFor(index) {
   return row && isFoldedAway(row) ? row.closest("details").firstChild : row;
 }
 
+/** A batch has a guessed height until it is laid out, so those beside the row are laid out first. */
+function scrollToStop(stop, block) {
+  for (let batch = stop.closest(".batch"); batch; batch = batch.parentElement.closest(".batch")) {
+    for (const near of [batch.previousElementSibling, batch, batch.nextElementSibling]) near?.classList.add("laid-out");
+  }
+  stop.scrollIntoView({ block });
+}
+
 /** Draws the rows again. The selection stays if it can, and so does the place. */
 function renderText() {
-  if (showsEverything) place = visibleStop()?.pieces[0] ?? place;
+  if (showsEverything) place = visibleStop()?.pieces[0] ?? null;
   const [wasSelected, wasCurrent] = [selectedPieces(), current?.tagName === "DIV" && current.pieces[0]];
   const sought = searchable(byId("search").value);
   const folding = filter === "all" && !sought;
@@ -177,7 +186,8 @@ function renderText() {
   const searching = sought && document.activeElement === byId("search");
   if (searching) byId("text").scrollTop = 0;
   else if (isWide() || !byId("attention").contains(document.activeElement)) {
-    stopFor(place)?.scrollIntoView({ block: stopFor(place) === current ? "center" : "start" });
+    if (!isWide() && document.activeElement === byId("search")) current?.focus({ preventScroll: true });
+    if (stopFor(place)) scrollToStop(stopFor(place), stopFor(place) === current ? "center" : "start");
   }
   renderInspector();
 }
@@ -218,7 +228,7 @@ function focusSelection(chosen, stop, block) {
   setSelection(chosen, stop);
   place = stop.pieces[0];
   renderInspector();
-  if (block) stop.scrollIntoView({ block });
+  if (block) scrollToStop(stop, block);
 }
 
 function select(stop, { extend = false, block = "nearest" } = {}) {
