@@ -126,7 +126,8 @@ class Comparison:
                 given = other.fate, (other.kind or "limitation") if other.fate == "notice" else None
                 # A picture among a line's words has no row of its own.
                 if given != expected and other.media == piece.media:
-                    yield f"{step}: {piece.text[:50]!r} shows {expected}, not {given} ({other.reason})"
+                    words = piece.text[:50]
+                    yield f"{step}: {words!r} shows {expected}, not {given} ({other.reason})"
 
 
 def main() -> None:

@@ -43,7 +43,7 @@ class _Trial:
 
     findings: Findings
     fates: Fates
-    document: Document = Document()
+    document: Document = attrs.Factory(Document)
     holds: tuple[Hold, ...] = ()
     caveats: Callable[[], Sequence[Placed]] = tuple
 

@@ -143,7 +143,9 @@ def test_a_chosen_scope_turns_the_structural_holds_into_doubts_and_a_flag_does_n
 
 def test_a_kind_makes_a_notice_of_a_content_line():
     result = decided(piece("Buy desks").verdict("keep", kind="disclosure"))
-    assert [(notice.kind, notice.text) for notice in result.notices] == [("disclosure", "Buy desks")]
+    assert [(notice.kind, notice.text) for notice in result.notices] == [
+        ("disclosure", "Buy desks")
+    ]
     assert "Buy desks" not in result.text
 
 

@@ -144,7 +144,9 @@ def checked(markup, items):
     options = {"review": {"suggestions": json.dumps({"suggestions": items})}}
     config = smallprint.Config.load().override(scope="//article", options=options)
     output = smallprint.Pipeline(config).run(markup).render("review")
-    return json.loads(tree.fromstring(output).get_element_by_id("data").text)["reply"]["suggestions"]
+    return json.loads(tree.fromstring(output).get_element_by_id("data").text)["reply"][
+        "suggestions"
+    ]
 
 
 def test_a_bad_suggestion_spoils_no_other():

@@ -112,7 +112,7 @@ def _is_prose(piece: Piece, outcome: Outcome) -> bool:
 
 def _is_foldable(piece: Piece, outcome: Outcome) -> bool:
     minor = not _is_prose(piece, outcome) or _size(piece) <= _SHORT_LINE
-    return minor and outcome.fate == "omitted" and outcome.component != "reviewer"
+    return minor and outcome.fate == "omitted" and outcome.reason != "confirmed-xpath"
 
 
 def _is_long_passage(piece: Piece, outcome: Outcome) -> bool:

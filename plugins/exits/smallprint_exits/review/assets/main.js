@@ -96,7 +96,12 @@ byId("several").addEventListener("click", () => {
   renderInspector();
 });
 byId("reviewer").addEventListener("input", renderBanner);
-byId("search").addEventListener("input", renderText);
+byId("search").addEventListener("input", () => {
+  renderText();
+  if (isWide() || byId("search").value || !current) return;
+  // Once this event is over, the browser scrolls the field back into view.
+  requestAnimationFrame(() => focusSelection(selected, current, "center"));
+});
 byId("undo").addEventListener("click", undo);
 byId("next").addEventListener("click", KEYS.n);
 byId("save").addEventListener("click", save);

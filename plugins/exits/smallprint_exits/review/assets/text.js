@@ -186,7 +186,6 @@ function renderText() {
   const searching = sought && document.activeElement === byId("search");
   if (searching) byId("text").scrollTop = 0;
   else if (isWide() || !byId("attention").contains(document.activeElement)) {
-    if (!isWide() && document.activeElement === byId("search")) current?.focus({ preventScroll: true });
     if (stopFor(place)) scrollToStop(stopFor(place), stopFor(place) === current ? "center" : "start");
   }
   renderInspector();
