@@ -86,6 +86,10 @@ class Fates:
     def cause(self, atom: int) -> Cause:
         return self.causes[self._cause_of[atom]]
 
+    def is_removed(self, atom: int) -> bool:
+        """Whether the atom was set aside, as opposed to lying outside the scope."""
+        return self.of[atom] == Fate.OMITTED and self._cause_of[atom] != _OUTSIDE
+
     def assign(self, start: int, end: int, fate: Fate, cause: Cause) -> None:
         self.of[start:end] = bytes([fate]) * (end - start)
         self._record(start, end, cause)

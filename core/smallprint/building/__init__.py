@@ -1,7 +1,15 @@
 """Builds the Document once fates are settled. Every question about markup is answered here."""
 
 from smallprint.building._context import BuildContext
-from smallprint.building._struck import struck_mask
+from smallprint.building._spacing import separator
+from smallprint.building._struck import is_struck, struck_mask
 from smallprint.building._walker import build_content, build_excerpt
 
-__all__ = ["BuildContext", "build_content", "build_excerpt", "struck_mask"]
+__all__ = [
+    "BuildContext",
+    "build_content",
+    "build_excerpt",
+    "is_struck",
+    "separator",
+    "struck_mask",
+]

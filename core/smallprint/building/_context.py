@@ -9,6 +9,8 @@ import attrs
 
 from smallprint.accounting import CORE, Cause, Fate, Fates, ReviewItem
 from smallprint.base import Limits
+from smallprint.building._aria import read_roles
+from smallprint.document import Inline, Paragraph
 from smallprint.page import Page
 
 _INTEGER = re.compile(r"\s*([-+]?[0-9]{1,9})")
@@ -27,6 +29,24 @@ class BuildContext:
     review: list[ReviewItem] = attrs.Factory(list)
     table_cells: int = 0
     repeated_characters: int = 0
+    titles: dict[int, Paragraph] = attrs.Factory(dict)
+    """What to put before the element in a row, such as the label of a tab's panel."""
+    moved: Container[int] = ()
+    """The rows whose text is shown elsewhere."""
+    before: Mapping[int, Sequence[Inline]] = attrs.Factory(dict)
+    after: Mapping[int, Sequence[Inline]] = attrs.Factory(dict)
+    """The signs that stand before and after a text atom."""
+    item_numbers: dict[int, dict[int, int]] = attrs.Factory(dict)
+    """By the row of each list that has a notice in it, then by the row of the item."""
+    icon_numbers: dict[str, int] = attrs.Factory(dict)
+    """A number for each drawing that could not be read."""
+    tags: Sequence[str] = attrs.field(init=False)
+    """The tag of each row, or the one that its ARIA role stands for."""
+    tables: Sequence[int] = attrs.field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self.tags, by_role = read_roles(self.page)
+        self.tables = (*self.page.rows("table"), *by_role)
 
     def count_repeat(self, address: str | None) -> None:
         """Count an address that the page wrote once, and that the exits will write again."""
@@ -74,6 +94,11 @@ class BuildContext:
         start = self.page.nodes.starts[row]
         self.fates.assign(start, start + 1, Fate.OMITTED, Cause(reason, CORE, row))
 
+    def is_removed(self, row: int) -> bool:
+        """Whether a policy or a reviewer, and not just the scope, left out a wordless element."""
+        nodes = self.page.nodes
+        return nodes.starts[row] < nodes.ends[row] and self.fates.is_removed(nodes.starts[row])
+
     def include(self, row: int, reason: str) -> None:
         """Take into the content an element that kept text cannot be understood without."""
         if self.fate == Fate.CONTENT:
@@ -84,7 +109,7 @@ class BuildContext:
         self, row: int, wanted: Container[str], barriers: Container[str] = ()
     ) -> Iterator[int]:
         """The outermost descendants with a wanted tag, without looking inside the barriers."""
-        tags, stops = self.page.nodes.tags, self.page.nodes.stops
+        tags, stops = self.tags, self.page.nodes.stops
         child = row + 1
         while child < stops[row]:
             tag = tags[child]

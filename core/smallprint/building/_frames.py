@@ -26,6 +26,7 @@ from smallprint.document import (
     Quote,
     Text,
     block_text,
+    children,
     fold,
     one_line,
     restyle,
@@ -39,12 +40,17 @@ _LONGEST_TITLE = 300
 _ANCHOR_ROWS = 4
 # Markdown can count from 0 to this. Any other number is written out.
 _LARGEST_NUMBER = 999_999_999
+# Google Docs' and Quill's.
+_LEVEL_CLASS = re.compile(r"(?:lst-kix_\w+|ql-indent)-([0-9])")
+_DEEPEST_LEVEL = 8
 _CALLOUT_TITLE = re.compile(r"(?:^|[-_\s])(?:title|heading|label)\b|admonitionHeading")
 
 
 class Item(NamedTuple):
     item: ListItem
     xpath: str
+    level: int = 0
+    """How deep it lies in a list that an editor wrote flat, with each item's level beside it."""
 
 
 class Entry(NamedTuple):
@@ -82,8 +88,7 @@ class Frame:
         parts: list[Any] = self.parts
         for kind, group in groupby(parts, type):
             if kind is Item:
-                items, xpaths = zip(*group, strict=True)
-                blocks.append(ListBlock(items, xpaths[0]))
+                blocks += _lists(list(group))
             elif kind is Entry:
                 blocks.append(_definitions(list(group)))
             else:
@@ -95,6 +100,25 @@ class Frame:
         if len(blocks) > 1 and len(block_text(blocks)) > _LONGEST_TITLE:
             return one_line(fold(blocks[:1])), blocks[1:]
         return one_line(fold(blocks)), ()
+
+
+def _lists(items: list[Item]) -> list[ListBlock]:
+    """Deeper items go inside the item before them. Bullets and numbers make separate lists."""
+    groups: list[tuple[Item, list[Item]]] = []
+    for item in items:
+        if groups and item.level > groups[-1][0].level:
+            groups[-1][1].append(item)
+        else:
+            groups.append((item, []))
+    lists = []
+    for _, alike in groupby(groups, lambda group: group[0].item.number is None):
+        same = list(alike)
+        nested = (
+            attrs.evolve(item, blocks=(*item.blocks, *_lists(deeper))) if deeper else item
+            for (item, _, _), deeper in same
+        )
+        lists.append(ListBlock(tuple(nested), same[0][0].xpath))
+    return lists
 
 
 def _definitions(entries: list[Entry]) -> DefinitionList:
@@ -127,7 +151,7 @@ class HeadingFrame(Frame):
             return self.blocks()
         if all(inline.style.bold for inline in inlines if isinstance(inline, Text)):
             inlines = restyle(inlines, bold=False)
-        level = int(self.context.page.nodes.tags[self.row][1])
+        level = int(self.context.tags[self.row][1])
         return (Heading(level, inlines, self.xpath, self._anchors()), *rest)
 
     def _anchors(self) -> tuple[str, ...]:
@@ -156,12 +180,23 @@ class QuoteFrame(Frame):
 class ListFrame(Frame):
     def __init__(self, context: BuildContext, row: int) -> None:
         super().__init__(context, row)
-        self._numbers = self._count() if context.page.nodes.tags[row] == "ol" else {}
+        self._numbers = item_numbers(context, row) if context.tags[row] == "ol" else {}
+        self._flat = False
 
     def child(self, row: int, tag: str) -> Frame | None:
-        if tag == "li":
-            return ItemFrame(self.context, row, self._numbers.get(row), self.row)
-        return None
+        if tag != "li":
+            return None
+        level = self._level(row)
+        self._flat = self._flat or level is not None
+        return ItemFrame(self.context, row, self._numbers.get(row), self.row, level or 0)
+
+    def _level(self, item: int) -> int | None:
+        page = self.context.page
+        if level := self.context.number(item, "data-aria-level"):  # Word for the web
+            return level - 1
+        classes = page.nodes.classes[self.row] + page.nodes.classes[item]
+        match = classes and _LEVEL_CLASS.search(classes)
+        return int(match[1]) if match else None
 
     def finish(self) -> Iterable[Part]:
         # A list directly inside a list shows as part of the item before it.
@@ -175,29 +210,32 @@ class ListFrame(Frame):
         for index, lists in nested.items():
             if isinstance(host := parts[index], Item):
                 item = attrs.evolve(host.item, blocks=(*host.item.blocks, *lists))
-                parts[index] = Item(item, host.xpath)
+                parts[index] = host._replace(item=item)
         self.parts = parts
-        return self.blocks()
+        # A flat list goes on in the next element, so its items are left for the parent to gather.
+        return parts if self._flat else self.blocks()
 
-    def _count(self) -> dict[int, int]:
-        """Number every item, kept or not, so that a partly kept list keeps its numbers."""
-        context = self.context
-        rows = list(context.outermost(self.row, {"li"}, LISTS))
-        step = -1 if context.page.attribute(self.row, "reversed") is not None else 1
-        start = context.number(self.row, "start")
-        number = start if start is not None else len(rows) if step < 0 else 1
-        numbers = {}
-        for row in rows:
-            value = context.number(row, "value")
-            numbers[row] = number if value is None else value
-            number = numbers[row] + step
-        return numbers
+
+def item_numbers(context: BuildContext, ordered: int) -> dict[int, int]:
+    """Number every item, kept or not, so that a partly kept list keeps its numbers."""
+    rows = list(context.outermost(ordered, {"li"}, LISTS))
+    step = -1 if context.page.attribute(ordered, "reversed") is not None else 1
+    start = context.number(ordered, "start")
+    number = start if start is not None else len(rows) if step < 0 else 1
+    numbers = {}
+    for row in rows:
+        value = context.number(row, "value")
+        numbers[row] = number if value is None else value
+        number = numbers[row] + step
+    return numbers
 
 
 class ItemFrame(Frame):
-    def __init__(self, context: BuildContext, row: int, number: int | None, list_row: int) -> None:
+    def __init__(
+        self, context: BuildContext, row: int, number: int | None, list_row: int, level: int = 0
+    ) -> None:
         super().__init__(context, row)
-        self._number, self._list_row = number, list_row
+        self._number, self._list_row, self._level = number, list_row, level
 
     def finish(self) -> Iterable[Part]:
         if not (blocks := self.blocks()):
@@ -206,7 +244,10 @@ class ItemFrame(Frame):
         if item.number is not None and not 0 <= item.number <= _LARGEST_NUMBER:
             numbered = simplify(ListBlock((item,), self.xpath))
             item = ListItem(numbered)
-        return (Item(item, self.context.page.locator(self._list_row)),)
+        # Only an item that holds no container is moved deeper, which bounds the Document's depth.
+        movable = self._level > 0 and not any(map(children, blocks))
+        level = min(self._level, _DEEPEST_LEVEL) if movable else 0
+        return (Item(item, self.context.page.locator(self._list_row), level),)
 
     def _checked(self) -> bool | None:
         """The state of a checkbox that stands before the item's first word."""

@@ -11,6 +11,12 @@ _NEWLINES = re.compile("[\n\r\f\u2028\u2029]")
 # Besides spaces, pages indent and pad with these.
 _BLANK = " \t\xa0\u1680\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200C)))
 _FIRST_CJK = "\u2e80"
+# Chinese and Japanese, which have no spaces between words. Korean has them.
+_UNSPACED = "\u2e80-\u312f\u3190-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff"
+_WRAPPED = (
+    rf"(?<=[{_UNSPACED}])[ \t]*+\r?\n[ \t]*+(?=[{_UNSPACED}“”‘’…—])"
+    rf"|(?<=[“”‘’…—])\r?\n[ \t]*+(?=[{_UNSPACED}])"
+)
 
 
 def is_blank(text: str) -> bool:
@@ -24,20 +30,30 @@ class InlineBuffer:
         self._style = PLAIN
         self._after_space = True
         self._gap = False
+        self._line_ended = False
+        self._wrapped = False
 
     def add_text(self, text: str, style: Style) -> None:
         if style.code:
             text = _NEWLINES.sub(" ", text)
         else:
+            wrapped = False
+            if (self._wrapped or "\n" in text) and not text.isascii() and max(text) > _FIRST_CJK:
+                text, wrapped = self._unwrap(text)
+            self._wrapped = wrapped
             if "  " in text or not text.isprintable():
                 text = _COLLAPSIBLE.sub(" ", text)
             if self._after_space:
                 text = text.lstrip(" ")
         if not text:
             return
+        if self._line_ended:
+            if is_blank(text):
+                return
+            self._break_line()
         gap, self._gap = self._gap, False
         if gap and self._parts and _would_fuse(self._parts[-1][-1], text[0]):
-            self.add_text(" ", style if self._style == style else PLAIN)
+            self.add_space(style)
         if style is not self._style and style != self._style:
             self._close_run()
             self._style = style
@@ -45,16 +61,51 @@ class InlineBuffer:
         self._after_space = text[-1] == " " and not style.code
 
     def add(self, inline: Inline) -> None:
+        if self._line_ended and not isinstance(inline, LineBreak):
+            self._break_line()
+        self._line_ended = self._wrapped = False
         self._close_run()
         self._inlines.append(inline)
-        self._after_space = isinstance(inline, LineBreak | Label)
+        self._after_space = isinstance(inline, LineBreak) or (
+            isinstance(inline, Label) and inline.text.endswith(" ")
+        )
 
     def keep_apart(self) -> None:
         """Something stood here that parts two words without being whitespace."""
         self._gap = True
 
+    def add_space(self, following: Style) -> None:
+        """A space has a style only between two runs of that style."""
+        self.add_text(" ", following if self._style == following else PLAIN)
+
+    def ends_with_space(self) -> bool:
+        return self._after_space
+
+    def end_line(self) -> None:
+        """Whatever follows starts a line, as after a block. Unlike `br`, two of these are one."""
+        self._line_ended = True
+
+    def remove_space(self) -> None:
+        """Take back the space after the last word."""
+        while self._parts and not self._parts[-1].rstrip(" "):
+            self._parts.pop()
+        if self._parts:
+            self._parts[-1] = self._parts[-1].rstrip(" ")
+        elif self._inlines and isinstance(last := self._inlines[-1], Text) and last.text.strip(" "):
+            self._inlines[-1] = Text(last.text.rstrip(" "), last.style)
+
+    def ends_with_break(self) -> bool:
+        """Whether nothing but whitespace has come since a line break."""
+        if not is_blank("".join(self._parts[-4:])):
+            return False
+        for inline in reversed(self._inlines):
+            if not isinstance(inline, Text) or not is_blank(inline.text):
+                return isinstance(inline, LineBreak)
+        return False
+
     def take(self) -> tuple[Inline, ...]:
         """Empty the buffer, trimming the edges of each of its lines."""
+        self._line_ended = self._wrapped = False
         if not (self._inlines or self._style.code):  # at most one run, as in most lines
             text, self._parts = "".join(self._parts), []
             return () if is_blank(text) else (Text(text.strip(_BLANK), self._style),)
@@ -78,10 +129,30 @@ class InlineBuffer:
             taken.pop()
         return tuple(taken)
 
+    def _break_line(self) -> None:
+        self._line_ended = False
+        if (self._parts or self._inlines) and not self.ends_with_break():
+            self.add(LineBreak())
+
+    def _unwrap(self, text: str) -> tuple[str, bool]:
+        """Chinese without the source's line breaks, and whether one may be pending at its end.
+
+        Between elements only a bare line break goes: an indented one parts a template's fields.
+        """
+        if self._wrapped and _is_unspaced(text[0]):
+            self.remove_space()
+        elif text[0] == "\n" and self._parts and _is_unspaced(self._parts[-1][-1], text[1]):
+            text = text[1:]
+        return re.sub(_WRAPPED, "", text), text[-1] == "\n" and _is_unspaced(text[-2])
+
     def _close_run(self) -> None:
         if self._parts:
             self._inlines.append(Text("".join(self._parts), self._style))
             self._parts = []
+
+
+def _is_unspaced(*characters: str) -> bool:
+    return all(re.match(f"[{_UNSPACED}]", character) for character in characters)
 
 
 def _would_fuse(before: str, after: str) -> bool:

@@ -23,8 +23,8 @@ from smallprint.building._frames import (
 )
 from smallprint.building._masked import MASK_CLASS
 from smallprint.building._math import MATH_CLASS, MATH_TAGS
-from smallprint.building._styles import STRUCK_CLASSES
 from smallprint.building._tables import TableFrame
+from smallprint.building._word_lists import word_item
 from smallprint.page import HEADINGS, PREFORMATTED
 
 FrameMaker = Callable[[BuildContext, int], Frame | None]
@@ -67,13 +67,12 @@ class Role(NamedTuple):
     frame: FrameMaker | None = None
     capture: str | None = None
     """The name of a reader that may take the whole element in place of the walk."""
-    struck: bool = False
 
 
 @lru_cache(maxsize=4096)
 def role_of(tag: str, classes: str) -> Role:
     tokens = frozenset(classes.split())
-    return Role(_frame(tag, tokens), _capture(tag, classes, tokens), bool(tokens & STRUCK_CLASSES))
+    return Role(_frame(tag, tokens), _capture(tag, classes, tokens))
 
 
 def _frame(tag: str, tokens: frozenset[str]) -> FrameMaker | None:
@@ -81,6 +80,8 @@ def _frame(tag: str, tokens: frozenset[str]) -> FrameMaker | None:
         return QuoteFrame
     if tag == "div" and "wp-caption" in tokens:
         return FigureFrame
+    if tag == "p" and any(token.startswith(("Mso", "ListParagraph")) for token in tokens):
+        return word_item
     if tag in _CALLOUT_TAGS and tokens & _CALLOUT_CLASSES:
         words = {word for token in tokens for word in re.split("[-_]+", token)}
         word = next((word for word in reversed(_CALLOUT_KINDS) if word in words), "")

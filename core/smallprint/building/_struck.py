@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from smallprint.building._styles import STRUCK_CLASSES, TAG_STYLES, with_declarations
-from smallprint.document import Style
+from smallprint.building._styles import TAG_STYLES
 from smallprint.page import Page
+
+_FARTHEST = 12  # ancestors that are asked about one atom
 
 
 def struck_mask(page: Page) -> bytes:
@@ -17,10 +18,19 @@ def struck_mask(page: Page) -> bytes:
     return bytes(mask)
 
 
+def is_struck(page: Page, atom: int) -> bool:
+    """The same for one atom, without a pass over the page."""
+    row = page.atoms.owners[atom]
+    for _ in range(_FARTHEST):
+        if row <= 0:
+            break
+        if _strikes(page, row):
+            return True
+        row = page.nodes.parents[row]
+    return False
+
+
 def _strikes(page: Page, row: int) -> bool:
-    declarations = page.attribute(row, "style")
-    return (
-        TAG_STYLES.get(page.nodes.tags[row]) == ("struck", True)
-        or not STRUCK_CLASSES.isdisjoint(page.nodes.classes[row].split())
-        or bool(declarations and with_declarations(Style(), declarations).struck)
-    )
+    if TAG_STYLES.get(page.nodes.tags[row]) == ("struck", True):
+        return True
+    return bool(page.attribute_names(row)) and page.appearance(row).struck

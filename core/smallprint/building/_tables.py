@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, Part, Slot
+from smallprint.building._icons import name_cell_icon, read_cell, report_unread
 from smallprint.document import (
     Block,
     Cell,
     CodeBlock,
     Heading,
-    Label,
+    Media,
     Paragraph,
     Post,
     Quote,
@@ -22,7 +23,6 @@ from smallprint.document import (
     block_text,
     fold,
 )
-from smallprint.page import collapse
 
 _CELLS = frozenset({"td", "th"})
 _SECTIONS = {"thead": 0, "tbody": 1, "tfoot": 2}
@@ -49,7 +49,7 @@ class _Placed(NamedTuple):
 def complete_tables(context: BuildContext, root: int) -> None:
     """A kept row keeps its table's header and caption."""
     nodes, fates = context.page.nodes, context.fates
-    for table in context.page.rows("table"):
+    for table in context.tables:
         start, end = nodes.starts[table], nodes.ends[table]
         inside = root <= table < nodes.stops[root] or table == nodes.parents[root]
         if not inside or not 0 < fates.of.count(context.fate, start, end) < end - start:
@@ -62,13 +62,13 @@ def complete_tables(context: BuildContext, root: int) -> None:
 
 def _read_rows(context: BuildContext, table: int) -> list[_Row]:
     """The table's own rows as rendered: every `thead`, every `tbody`, every `tfoot`."""
-    tags = context.page.nodes.tags
+    tags = context.tags
     rows = list(_rows_in(context, table, table))
     return sorted(rows, key=lambda row: _SECTIONS.get(tags[row.section], 1))
 
 
 def _rows_in(context: BuildContext, parent: int, table: int) -> Iterator[_Row]:
-    tags, loose = context.page.nodes.tags, []
+    tags, loose = context.tags, []
     wanted = {"tr", *_CELLS, *(_SECTIONS if parent == table else ())}
     for node in context.outermost(parent, wanted, {"table", "caption"}):
         if tags[node] in _CELLS:
@@ -87,7 +87,7 @@ def _rows_in(context: BuildContext, parent: int, table: int) -> Iterator[_Row]:
 
 def _names_columns(context: BuildContext, row: _Row) -> bool:
     """The corner above a column of row headings is often an empty `td`."""
-    tags = context.page.nodes.tags
+    tags = context.tags
     if tags[row.section] == "thead":
         return True
     if not row.cells or any(tags[cell] != "th" for cell in row.cells[1:]):
@@ -103,6 +103,7 @@ class TableFrame(Frame):
         self._rows = _read_rows(context, row)
         self._content: dict[int, list[Block]] = {c: [] for row in self._rows for c in row.cells}
         self._caption: list[Block] = []
+        self._has_unread_icon = False
 
     def child(self, row: int, tag: str) -> Frame | None:
         if row in self._content:
@@ -110,11 +111,25 @@ class TableFrame(Frame):
         return Slot(self.context, row, self._caption) if tag == "caption" else None
 
     def finish(self) -> Iterable[Part]:
+        self._read_icons()
         # Browsers show whatever is in no cell above the table.
         if self._is_layout():
             cells = (block for blocks in self._content.values() for block in blocks)
             return (*self.blocks(), *self._caption, *cells)
         return (*self.blocks(), self._grid())
+
+    def _read_icons(self) -> None:
+        """Comparison tables say yes and no with icons."""
+        context, content = self.context, self._content
+        for cells, _ in self._rows:
+            if not any(content[cell] for cell in cells):
+                continue
+            for cell in cells:
+                blocks = content[cell]
+                if len(blocks) > 1 or (blocks and not isinstance(blocks[0], Media)):
+                    continue
+                if not context.raw_prose(cell).strip() and (sign := read_cell(context, cell)):
+                    blocks[:] = [Paragraph((sign,), context.page.locator(cell))]
 
     def _is_layout(self) -> bool:
         page, content = self.context.page, self._content
@@ -149,11 +164,13 @@ class TableFrame(Frame):
         for node, line, column, rowspan, colspan in placed:
             if shown[line]:
                 grid[line_at[line]][column_at[column]] = Cell(
-                    tuple(self._content[node]) or self._icon_name(node),
-                    context.page.nodes.tags[node] == "th",
+                    tuple(self._content[node]) or self._other_icon(node),
+                    context.tags[node] == "th",
                     column_at[column + colspan] - column_at[column],
                     line_at[line + rowspan] - line_at[line],
                 )
+        if self._has_unread_icon:
+            report_unread(context, self.row)
         headed = shown[0] and (_names_columns(context, self._rows[0]) or _is_bold(grid[0]))
         return Table(tuple(map(tuple, grid)), headed, fold(self._caption), self.xpath)
 
@@ -167,8 +184,8 @@ class TableFrame(Frame):
             for node in row.cells:
                 while covered_until.get(column, 0) > line:
                     column += 1
-                colspan = min(max(self.context.number(node, "colspan") or 1, 1), _WIDEST_SPAN)
-                asked = self.context.number(node, "rowspan")
+                colspan = min(max(self._span(node, "colspan") or 1, 1), _WIDEST_SPAN)
+                asked = self._span(node, "rowspan")
                 rowspan = remaining if asked == 0 else min(max(asked or 1, 1), remaining)
                 self._count_cells(rowspan * colspan)
                 if rowspan > 1:
@@ -183,16 +200,17 @@ class TableFrame(Frame):
         self.context.table_cells += max(cells, 0)
         self.context.limits.check("table_cells", self.context.table_cells)
 
-    def _icon_name(self, cell: int) -> tuple[Block, ...]:
-        """Comparison tables say yes and no with icons, which only a label can put into words."""
-        page = self.context.page
-        if not self.context.raw_prose(cell).strip():
-            for row in range(cell + 1, min(page.nodes.stops[cell], cell + 6)):
-                titled = page.nodes.tags[row] == "title"
-                name = page.node(row).raw_text if titled else page.attribute(row, "aria-label")
-                if name := collapse(name or "")[:40]:
-                    return (Paragraph((Label(f"[{name}]"),), page.locator(row)),)
-        return ()
+    def _other_icon(self, cell: int) -> tuple[Block, ...]:
+        found = not self.context.raw_prose(cell).strip() and name_cell_icon(self.context, cell)
+        if not found:
+            return ()
+        sign, named = found
+        self._has_unread_icon = self._has_unread_icon or not named
+        return (Paragraph((sign,), self.context.page.locator(cell)),)
+
+    def _span(self, cell: int, name: str) -> int | None:
+        asked = self.context.number(cell, name)
+        return self.context.number(cell, f"aria-{name}") if asked is None else asked
 
 
 def _is_long(blocks: list[Block], most: int) -> bool:

@@ -11,7 +11,8 @@ from functools import cached_property
 from smallprint.accounting import Fate, Run
 from smallprint.building._code import is_gutter, read_code, stands_as_block
 from smallprint.building._context import BuildContext
-from smallprint.building._frames import Frame, HeadingFrame
+from smallprint.building._frames import Frame, HeadingFrame, item_numbers
+from smallprint.building._icons import Icons
 from smallprint.building._inlines import InlineBuffer, is_blank
 from smallprint.building._masked import MASKED_PATH, unmask, unmask_link
 from smallprint.building._math import (
@@ -23,10 +24,13 @@ from smallprint.building._math import (
 )
 from smallprint.building._media import MediaReader
 from smallprint.building._notes import Notes
+from smallprint.building._pairs import LONGEST_LABEL, LONGEST_VALUE, is_plain, joint
 from smallprint.building._posts import Thread
 from smallprint.building._roles import Role, role_of
-from smallprint.building._styles import TAG_STYLES, with_declarations, with_field
+from smallprint.building._spacing import decimal_point, is_note_mark, is_part_of_price, separator
+from smallprint.building._styles import TAG_STYLES, with_appearance, with_field
 from smallprint.building._tables import complete_tables
+from smallprint.building._tabs import Tabs
 from smallprint.document import (
     PLAIN,
     Block,
@@ -43,8 +47,9 @@ from smallprint.document import (
     Style,
     Text,
     fold,
+    restyle,
 )
-from smallprint.page import BLOCKS, AtomKind
+from smallprint.page import BLOCKS, UNSTYLED, Appearance, AtomKind
 
 # Containers nested deeper than this add no structure, which lets every exit recurse safely.
 _DEEPEST_FRAME = 48
@@ -57,10 +62,13 @@ _HIDDEN = "[hidden]"
 
 def build_content(context: BuildContext, root: int) -> Document:
     nodes = context.page.nodes
-    while nodes.tags[root] in _INSIDE_A_TABLE:
+    while context.tags[root] in _INSIDE_A_TABLE:
         root = nodes.parents[root]
     thread, notes = Thread(context, root), Notes(context)
     complete_tables(context, root)
+    tabs, icons = Tabs(context, root), Icons(context, root)
+    context.titles, context.moved = tabs.titles, tabs.labels
+    context.before, context.after = icons.before, icons.after
     runs = thread.take(list(context.fates.runs([Fate.CONTENT])))
     mark_hidden = _partly_visible(context, runs)
     walker = _Walker(context, notes.take(runs), notes, thread, mark_hidden=mark_hidden)
@@ -68,7 +76,8 @@ def build_content(context: BuildContext, root: int) -> Document:
     unmarked, footnotes = notes.finish(
         lambda runs, outer: _Walker(context, runs, mark_hidden=mark_hidden).walk_inside(outer)
     )
-    blocks += unmarked
+    # A title is left over if its element was read whole, as code is.
+    blocks += (*context.titles.values(), *unmarked)
     # A rule at an edge parted the content from something that is gone.
     worded = [index for index, block in enumerate(blocks) if not isinstance(block, Rule)]
     return Document(blocks[worded[0] : worded[-1] + 1] if worded else (), footnotes)
@@ -79,10 +88,27 @@ def build_excerpt(context: BuildContext, runs: Sequence[Run]) -> tuple[Inline, .
     context.fate = Fate.NOTICE
     root = context.page.enclosing(runs[0].start, runs[-1].end)
     blocks = _Walker(context, runs, mark_hidden=True).walk(root)
-    # Alone, a list's item needs no marker.
+    # Alone, a list's item needs no bullet.
     if len(blocks) == 1 and isinstance(only := blocks[0], ListBlock) and len(only.items) == 1:
         blocks = only.items[0].blocks
-    return fold(blocks)
+    if not blocks or isinstance(blocks[0], ListBlock):
+        return fold(blocks)
+    number = _item_number(context, runs[0].start)
+    return fold(blocks) if number is None else (Label(f"{number}. "), *fold(blocks))
+
+
+def _item_number(context: BuildContext, atom: int) -> int | None:
+    """The number of the item that starts with this atom, by which the content may refer to it."""
+    nodes, atoms = context.page.nodes, context.page.atoms
+    owner = atoms.owners[atom]
+    for row in (owner, *context.ancestors(owner, 6)):
+        if atom - nodes.starts[row] > 8 or "".join(atoms.prose[nodes.starts[row] : atom]).strip():
+            break
+        if nodes.tags[row] == "li" and nodes.tags[ordered := nodes.parents[row]] == "ol":
+            if ordered not in context.item_numbers:
+                context.item_numbers[ordered] = item_numbers(context, ordered)
+            return context.item_numbers[ordered][row]
+    return None
 
 
 def _partly_visible(context: BuildContext, runs: Sequence[Run]) -> bool:
@@ -92,8 +118,8 @@ def _partly_visible(context: BuildContext, runs: Sequence[Run]) -> bool:
     return any(not hidden[atom] and prose[atom].strip() for atom in atoms)
 
 
-# An open element's row, the style around it, and whether it has a frame.
-_Open = tuple[int, Style, bool]
+# An open element's row, the style around it, whether it has a frame, and a line by CSS.
+_Open = tuple[int, Style, bool, bool]
 
 
 class _Walker:
@@ -117,6 +143,9 @@ class _Walker:
         self._line = -1
         self._first_atom: int | None = None
         self._atom = self._resume_at = 0
+        # The last text atom in the buffer, and the first and last line of the last paragraph.
+        self._previous = self._first_line = self._last_line = -1
+        self._paragraph: Paragraph | None = None
         self._marks = notes.marks if notes else {}
         self._thread_frames = thread.frames if thread else {}
         self._mark_hidden, self._in_hidden = mark_hidden, False
@@ -127,7 +156,7 @@ class _Walker:
     def walk_inside(self, outer: int) -> tuple[Block, ...]:
         # The outermost entry is never entered or left.
         opened = self._open
-        opened.append((outer, PLAIN, False))
+        opened.append((outer, PLAIN, False, False))
         _, prose, kinds, owners, _ = self._atoms
         fates, fate, reached = self._context.fates.of, self._context.fate.value, 0
         for start, end, _, _, line in self._runs:
@@ -174,11 +203,16 @@ class _Walker:
 
     def _enter(self, row: int) -> bool:
         """Open an element. False means that it has been dealt with whole."""
-        tag, names = self._nodes.tags[row], self._page.attribute_names(row)
+        tag, names = self._context.tags[row], self._page.attribute_names(row)
         role = role_of(tag, self._nodes.classes[row])
         capture = role.capture if TEX_ATTRIBUTES.isdisjoint(names) else "math"
         if row in self._marks:
             capture = "reference"
+        if row in self._context.titles:
+            self._add_block(self._context.titles.pop(row))
+        if row in self._context.moved:
+            self._buffer.keep_apart()
+            return False
         if capture and _CAPTURES[capture](self, row):
             return False
         framed = tag in BLOCKS or row in self._thread_frames
@@ -186,7 +220,11 @@ class _Walker:
         if frame:
             self._flush()
             self._frames.append(frame)
-        self._open.append((row, self._style, frame is not None))
+        appearance = self._page.appearance(row) if names else UNSTYLED
+        own_line = not framed and self._has_own_line(row, appearance)
+        if own_line:
+            self._buffer.end_line()
+        self._open.append((row, self._style, frame is not None, own_line))
         if tag in TAG_STYLES:
             self._style = with_field(self._style, *TAG_STYLES[tag])
         elif tag == "a":
@@ -197,20 +235,24 @@ class _Walker:
             self._add_text(_BRACKETS[tag][0])
         elif tag in _BOXES:
             self._buffer.keep_apart()
-        if role.struck:
-            self._style = with_field(self._style, "struck", True)
-        if "style" in names:
-            self._style = with_declarations(self._style, self._page.attribute(row, "style") or "")
+        if appearance is not UNSTYLED:
+            self._style = with_appearance(self._style, appearance)
         return True
 
+    def _has_own_line(self, row: int, appearance: Appearance) -> bool:
+        """Whether CSS makes a block of an inline element, outside a row of such blocks."""
+        return appearance.block and not self._page.appearance(self._nodes.parents[row]).arranges
+
     def _leave(self) -> None:
-        row, outer_style, framed = self._open.pop()
+        row, outer_style, framed, own_line = self._open.pop()
         tag = self._nodes.tags[row]
         if tag in _BRACKETS and self._first_atom is not None:
             self._add_text(_BRACKETS[tag][1])
         elif tag in _BOXES:
             self._buffer.keep_apart()
         self._style = outer_style
+        if own_line:
+            self._buffer.end_line()
         if framed:
             self._flush()
             finished = self._frames.pop().finish()
@@ -242,17 +284,31 @@ class _Walker:
 
     def _read_element(self, kind: int, row: int) -> None:
         if kind == AtomKind.BREAK:
-            self._buffer.add(LineBreak())
+            self._previous = -1
+            if self._buffer.ends_with_break():
+                self._flush()
+            else:
+                self._buffer.add(LineBreak())
         elif kind == AtomKind.MEDIA:
             self._read_media(row)
         elif self._nodes.tags[row] == "hr":
             self._add_block(Rule(self._page.locator(row)))
+        else:
+            self._buffer.keep_apart()
 
     def _read_text(self, text: str) -> None:
-        if self._hidden[self._atom] != self._in_hidden and self._starts_hidden_run(text):
-            self._add_text(" " * text[0].isspace())
+        atom, style = self._atom, self._style
+        if text.isspace() or not text:
+            self._add_text(text)
+            return
+        if self._hidden[atom] != self._in_hidden and self._starts_hidden_run(text):
+            self._buffer.add_text(" ", PLAIN)
             self._add_inline(Label(f"{_HIDDEN} "))
-        if ("\\" in text or "$$" in text) and not self._style.code and self._typeset:
+        if atom in self._context.before:
+            self._add_signs(self._context.before[atom])
+        if not style.code and (self._previous >= 0 or style.script):
+            text = self._join(text)
+        if ("\\" in text or "$$" in text) and not style.code and self._typeset:
             for part in split_prose(text):
                 if isinstance(part, str):
                     self._add_text(part)
@@ -260,6 +316,37 @@ class _Walker:
                     self._add_formula(part, self._open[-1][0])
         else:
             self._add_text(text)
+        self._style, self._previous = style, atom
+        if atom in self._context.after:
+            self._add_signs(self._context.after[atom])
+
+    def _join(self, text: str) -> str:
+        """Set a text beside the one before it as the page shows them, and give it its style."""
+        page, before, atom, style = self._page, self._previous, self._atom, self._style
+        if style.script and is_part_of_price(text):
+            self._style = with_field(style, "script", None)
+        if before < 0:
+            return text
+        if text[0] < "A" and (point := decimal_point(page, before, atom)) is not None:
+            self._buffer.remove_space()
+            self._style = with_field(style, "script", None)
+            return point + text.lstrip()
+        if style.script or text[0].isspace() or self._buffer.ends_with_space():
+            return text
+        if text[0].isdigit() and is_note_mark(page, before, atom):
+            self._style = with_field(style, "script", "sup")
+        elif separator(page, before, atom):
+            self._buffer.add_space(style)
+        return text
+
+    def _add_signs(self, signs: Sequence[Inline]) -> None:
+        for sign in signs:
+            self._buffer.add_text(" ", PLAIN)
+            if isinstance(sign, Text):
+                self._buffer.add_text(sign.text, PLAIN)
+            else:
+                self._add_inline(sign)
+        self._buffer.add_text(" ", PLAIN)
 
     def _starts_hidden_run(self, text: str) -> bool:
         hidden = self._mark_hidden and bool(self._hidden[self._atom])
@@ -296,6 +383,7 @@ class _Walker:
     def _add_inline(self, inline: Inline) -> None:
         if self._first_atom is None:
             self._first_atom = self._atom
+        self._previous = -1
         self._buffer.add(inline)
 
     def _add_formula(self, formula: Formula, row: int) -> None:
@@ -309,18 +397,40 @@ class _Walker:
         self._frames[-1].parts.append(block)
 
     def _flush(self) -> None:
-        first, self._first_atom = self._first_atom, None
+        first, self._first_atom, self._previous = self._first_atom, None, -1
         inlines = self._buffer.take()
         if first is None or not inlines:
             return
         if Media in map(type, inlines) and all(map(_shows_no_words, inlines)):
             self._frames[-1].parts += [inline for inline in inlines if isinstance(inline, Media)]
             return
-        page = self._page
-        before = self._atoms.tail_of[first]
-        xpath = page.locator(page.lines[self._line].block)
-        self._frames[-1].parts.append(
-            Paragraph(inlines, xpath, None if before < 0 else page.locator(before))
+        page, parts, line = self._page, self._frames[-1].parts, self._line
+        follows = line == self._last_line + 1 and parts and parts[-1] is self._paragraph
+        if follows and (joined := self._joined(inlines)):
+            parts[-1] = self._paragraph = joined
+        else:
+            before = self._atoms.tail_of[first]
+            xpath = page.locator(page.lines[line].block)
+            self._paragraph = Paragraph(
+                inlines, xpath, None if before < 0 else page.locator(before)
+            )
+            self._first_line = line
+            parts.append(self._paragraph)
+        self._last_line = line
+
+    def _joined(self, inlines: tuple[Inline, ...]) -> Paragraph | None:
+        """The last paragraph and these inlines as one, if they are a label and its value."""
+        page, lines = self._page, self._page.lines
+        label, value = lines[self._last_line], lines[self._line]
+        if len(label.text) > LONGEST_LABEL or len(value.text) > LONGEST_VALUE:
+            return None
+        if self._paragraph is None or not is_plain(self._paragraph.inlines, inlines):
+            return None
+        if (between := joint(page, self._first_line, self._line)) is None:
+            return None
+        container = page.enclosing(lines[self._first_line].start, value.end)
+        return Paragraph(
+            restyle(self._paragraph.inlines + between + inlines), page.locator(container)
         )
 
     def _capture_code(self, row: int) -> bool:

@@ -178,17 +178,15 @@ def _is_message(node: Node) -> bool:
 
 
 def _neighbours(node: Node) -> Iterator[Node]:
-    """The elements just before and after it, with no words between."""
-    page, row = node.page, node.index
-    nodes = page.nodes
-    parent, before, after = nodes.parents[row], row - 1, nodes.stops[row]
-    for _ in range(_LARGEST_COPY):
-        if before != parent and nodes.parents[before] != parent:
-            before = nodes.parents[before]
-    for other in (before, after):
-        if other < nodes.stops[parent] and nodes.parents[other] == parent:
-            first, second = sorted((row, other))
-            if not "".join(page.atoms.prose[nodes.ends[first] : nodes.starts[second]]).strip():
+    """The siblings with no visible words between it and them."""
+    page, nodes = node.page, node.page.nodes
+    parent, prose, masked = nodes.parents[node.index], page.atoms.prose, page.hidden_atoms
+    near = range(max(parent + 1, node.index - _LARGEST_COPY), nodes.stops[parent])
+    for other in near[: 3 * _LARGEST_COPY]:
+        if other != node.index and nodes.parents[other] == parent:
+            first, second = sorted((node.index, other))
+            between = range(nodes.ends[first], nodes.starts[second])
+            if not any(prose[atom].strip() and not masked[atom] for atom in between):
                 yield page.node(other)
 
 

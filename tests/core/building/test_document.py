@@ -134,7 +134,7 @@ def table(*rows):
     ),
     (
         "<table><tr><th>a<th>b<tr><td>c<td><svg aria-label=Included></svg></table>",
-        table("ab", ["c", "\\[Included\\]"]),
+        table("ab", ["c", "✓"]),
     ),
     ("<table>x<tr><th>a<th>b<tr><td>c<td>d</table>", "x\n\n" + table("ab", "cd")),
     (

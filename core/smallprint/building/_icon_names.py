@@ -1,0 +1,93 @@
+"""What an icon means, by the names and drawings of the common icon sets."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+TICK, CROSS, DASH = "✓", "✗", "–"
+
+
+def _signs(ticks: str, crosses: str, dashes: str = "") -> dict[str, str]:
+    lists = ((ticks, TICK), (crosses, CROSS), (dashes, DASH))
+    return {name.strip(): sign for names, sign in lists for name in names.split(",") if names}
+
+
+# A label says the whole thing: `aria-label`, `alt`, or an SVG's `title`.
+_LABELS = _signs(
+    """yes, included, available, supported, true, check, checked, checkmark, check mark, tick,
+    ja, oui, sí, 是, 有, 支持, 包含, ✓, ✔""",
+    """no, not included, excluded, unavailable, not available, not supported, unsupported, false,
+    cross, x, x mark, cross mark, nein, non, 否, 无, 不支持, 不包含, ✗, ✘, ✕""",
+)
+# These mean the same at the end of any name.
+_PLAIN_WORDS = _signs(
+    "check, checkmark, tick, tickmark, included, duihao, dagou, gou",
+    "cross, xmark, crossmark, excluded, unavailable, uncheck, chahao",
+)
+# These need a word such as `icon` beside them, or a table's cell around them.
+_ICON_WORDS = _signs(
+    "yes, ok, done, checked, true, available, correct",
+    "no, x, times, close, cancel, clear, remove, ban, false, unchecked, wrong, guanbi",
+    "minus, dash",
+)
+_ICON_SETS = frozenset(
+    """icon icons ico iconfont fa fas far bi mdi ri ti ph bx bxs la pi uil ion lucide feather tabler
+    octicon glyphicon dashicons eicon heroicon heroicons svg material""".split()
+)
+_DECORATION = _ICON_SETS | frozenset(
+    """circle circled square round rounded outline outlined solid fill filled line bold thin light
+    regular alt o sm md lg small large big mini px mark green red grey gray blue white black dark
+    inv img image png gif webp new""".split()
+)
+_NEGATIONS = frozenset({"no", "not", "non", "un"})
+# A Material icon is a word that its font draws as a picture.
+LIGATURE_CLASSES = ("material-icons", "material-symbols")
+LIGATURES = {"star": "★", "star_border": "☆", "star_outline": "☆", "star_half": "½"}
+# How the paths of Heroicons, Feather, Lucide, Tabler and Material start, without separators.
+_DRAWINGS = _signs(
+    """M513l44L197, M4.512.75l669-13.5, m4.512.75669-13.5, M16.7075.293, M16.7044.153,
+    M19.9164.626, M206917l-5-5, M206L917l-5-5, M206L917L412, 206917412, M512l55l10-10,
+    M512l55L207, M916.17, M916.2, M912l224-4, M912.7511.2515159.75, M912.75L11.2515159.75""",
+    """M618L186M66l1212, M618186M66l1212, M4.2934.293, M6.285.22, M5.475.47, M186618,
+    M186L618, M186l-1212, M196.41, m9.759.754.54.5, M9.759.75l4.54.5""",
+)
+_DRAWING_STARTS = tuple(_DRAWINGS)
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_SEGMENTS = re.compile(r"\s+|__|--")
+_HASH_OR_SIZE = re.compile(r"(?<![a-zA-Z0-9])(?:[0-9a-f]{6,}|\d+x\d*)(?![a-zA-Z0-9])")
+_HINT = re.compile("|".join(sorted({*_PLAIN_WORDS, *_ICON_WORDS} - {"x"})) + r"|(?<![a-z])x")
+_LONGEST_NAMES = 200
+
+
+def sign_of_label(label: str) -> str | None:
+    return _LABELS.get(" ".join(label.lower().split()).removesuffix(" icon"))
+
+
+@lru_cache(maxsize=2048)
+def sign_of_name(names: str, is_icon: bool) -> str | None:
+    """The sign for classes, a file's stem or a symbol's id. `is_icon` if it is surely one."""
+    names = names[:_LONGEST_NAMES]
+    if not _HINT.search(names.lower()):
+        return None
+    found = None
+    is_icon = is_icon or not _ICON_SETS.isdisjoint(_WORD.findall(names.lower()))
+    for segment in _SEGMENTS.split(_HASH_OR_SIZE.sub("", names)):
+        words = [word.lower() for word in _WORD.findall(segment)]
+        *qualifiers, last = [word for word in words if word not in _DECORATION] or [""]
+        negated = bool(qualifiers) and qualifiers[-1] in _NEGATIONS
+        sign = _PLAIN_WORDS.get(last)
+        if sign is None and is_icon and len(qualifiers) == negated:
+            sign = _ICON_WORDS.get(last)
+        # Of `check check--no`, the modifier has the last word.
+        found = (CROSS if negated and sign else sign) or found
+        if found == CROSS:
+            break
+    return found
+
+
+def sign_of_drawing(path: str) -> str | None:
+    start = path[:60].replace(" ", "").replace(",", "")
+    if not start.startswith(_DRAWING_STARTS):
+        return None
+    return next(sign for known, sign in _DRAWINGS.items() if start.startswith(known))

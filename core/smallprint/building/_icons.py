@@ -1,0 +1,252 @@
+"""Ticks and crosses, which say whether a feature is included, and icons that may say so."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from smallprint.accounting import ReviewItem
+from smallprint.building._context import BuildContext
+from smallprint.building._icon_names import (
+    CROSS,
+    DASH,
+    LIGATURE_CLASSES,
+    LIGATURES,
+    TICK,
+    sign_of_drawing,
+    sign_of_label,
+    sign_of_name,
+)
+from smallprint.document import Inline, Label, Text
+from smallprint.page import HEADINGS, Page, collapse
+
+_NAMING_ATTRIBUTES = ("data-icon", "data-lucide", "data-testid", "icon", "name")
+_SOURCES = ("data-src", "src", "href", "xlink:href")
+# A cross in one of these closes or removes something.
+_CONTROLS = HEADINGS | {"a", "button", "summary", "label"}
+_CELLS = ("td", "th")
+_LARGEST_ICON = 8  # nodes that are read
+_LARGEST_ITEM = 40  # atoms
+_FARTHEST_ITEM = 5  # ancestors
+_LONGEST_NAME = 40
+
+
+class Icons:
+    """Finds the icons beside kept text. `before` and `after` give the signs by that text's atom."""
+
+    def __init__(self, context: BuildContext, root: int) -> None:
+        self._context, self._page = context, context.page
+        self.before: dict[int, list[Inline]] = {}
+        self.after: dict[int, list[Inline]] = {}
+        signs: list[tuple[int, int, str]] = []
+        unread: dict[int, list[tuple[int, int]]] = {}
+        reached = 0
+        for row in self._candidates(root):
+            if row < reached:
+                continue
+            sign = _sign(self._page, row, in_cell=False)
+            if _is_ligature(self._page, row):
+                # Its word is no word of the page's, whatever it draws.
+                if not context.set_aside(row, "icon", context.raw_prose(row)):
+                    continue
+            elif sign is None and context.tags[row] != "svg":
+                continue
+            if (item := self._item(row)) is None:
+                continue
+            if sign:
+                reached = self._page.nodes.stops[row]
+                signs.append((row, item, sign))
+            elif context.tags[item] == "li" and context.tags[row] == "svg":
+                unread.setdefault(self._page.nodes.parents[item], []).append((row, item))
+        self._place_signs(signs)
+        self._place_unread(unread)
+        self._read_item_classes(root, {item for _, item, _ in signs})
+
+    def _candidates(self, root: int) -> Iterator[int]:
+        """The wordless elements within a few atoms of kept text."""
+        tags, classes, _, _, starts, ends, stops = self._page.nodes
+        prose, fates, fate = self._page.atoms.prose, self._context.fates.of, self._context.fate
+        for row in range(root + 1, stops[root]):
+            start, end = starts[row], ends[row]
+            if end - start > 1 and tags[row] != "svg":
+                continue
+            if start == end:
+                wordless = bool(classes[row]) or "icon" in tags[row]
+            else:
+                wordless = not prose[start].strip() or "material-" in classes[row]
+            if wordless and fates.find(fate, max(start - 4, 0), end + 4) >= 0:
+                yield row
+
+    def _item(self, icon: int) -> int | None:
+        """The small element whose text the icon belongs to."""
+        context = self._context
+        if context.is_removed(icon) or self._page.appearance(icon).hidden:
+            return None
+        ancestors = list(context.ancestors(icon, _FARTHEST_ITEM))
+        for index, row in enumerate(ancestors):
+            if context.tags[row] in _CONTROLS or context.atom_count(row) > _LARGEST_ITEM:
+                return None
+            if context.kept_prose(row).strip():
+                outer = ancestors[index : index + 3]
+                if any(context.tags[up] in _CONTROLS for up in outer[:2]):
+                    return None
+                return next((up for up in outer if context.tags[up] == "li"), row)
+            if context.tags[row] in _CELLS:
+                return None  # the table reads it
+        return None
+
+    def _place_signs(self, signs: list[tuple[int, int, str]]) -> None:
+        """With no tick on the page, a dash is a bullet, and a loose cross closes a banner."""
+        context = self._context
+        ticked = any(sign == TICK for _, _, sign in signs)
+        for row, item, sign in signs:
+            listed = context.tags[item] in ("li", *_CELLS)
+            if not ticked and (sign == DASH or (sign == CROSS and not listed)):
+                continue
+            if context.tags[row] != "img" or context.set_aside_media(row, "icon"):
+                self._place(row, item, Text(sign))
+
+    def _place_unread(self, lists: dict[int, list[tuple[int, int]]]) -> None:
+        """Two drawings that share a list's items tell them apart, as a tick and a cross would."""
+        page, telling = self._page, set[str]()
+        for row, icons in lists.items():
+            drawings = {_drawing(page, icon) for icon, _ in icons}
+            if len(drawings) == 2 < len(icons) == len({item for _, item in icons}):
+                telling |= drawings
+                report_unread(self._context, row)
+        for icons in lists.values() if telling else ():
+            for icon, item in icons:
+                if _drawing(page, icon) in telling:
+                    self._place(icon, item, _unread_sign(self._context, icon))
+
+    def _read_item_classes(self, root: int, signed: set[int]) -> None:
+        """A style sheet draws the sign of an item such as `<li class="not-included">`."""
+        context, nodes = self._context, self._page.nodes
+        for row in self._page.rows("li"):
+            if not root < row < nodes.stops[root] or not nodes.classes[row] or row in signed:
+                continue
+            if context.fates.of.find(context.fate, nodes.starts[row], nodes.ends[row]) < 0:
+                continue
+            sign = sign_of_name(nodes.classes[row], False)
+            # A post's classes name its tags, as in `tag-red-cross`.
+            if sign in (TICK, CROSS) and nodes.classes[row].count(" ") < 4:
+                self._place(row, row, Text(sign))
+
+    def _place(self, icon: int, item: int, sign: Inline) -> None:
+        nodes, prose, context = self._page.nodes, self._page.atoms.prose, self._context
+        atoms = range(nodes.starts[item], nodes.ends[item])[:_LARGEST_ITEM]
+        worded = [a for a in atoms if context.fates.of[a] == context.fate and prose[a].strip()]
+        if earlier := [atom for atom in worded if atom < nodes.starts[icon]]:
+            self.after.setdefault(earlier[-1], []).append(sign)
+        elif worded and prose[worded[0]].strip()[0] not in "✓✔✅✗✘✕❌":
+            self.before.setdefault(worded[0], []).append(sign)
+
+
+def read_cell(context: BuildContext, cell: int) -> Inline | None:
+    """The tick or cross in a cell that has no words."""
+    page = context.page
+    for row in range(cell, min(page.nodes.stops[cell], cell + _LARGEST_ICON)):
+        if (sign := _sign(page, row, in_cell=True)) and not page.appearance(row).hidden:
+            picture = context.tags[row] == "img"
+            if context.is_removed(row) or (picture and not context.set_aside_media(row, "icon")):
+                return None
+            return Text(sign)
+    return None
+
+
+def name_cell_icon(context: BuildContext, cell: int) -> tuple[Label, bool] | None:
+    """A sign for any other icon in an empty cell, and whether it is the icon's own name."""
+    page = context.page
+    inside = range(cell + 1, min(page.nodes.stops[cell], cell + _LARGEST_ICON))
+    for row in inside:
+        if name := collapse(_label(page, row))[:_LONGEST_NAME]:
+            return Label(f"[{name}]"), True
+    for row in inside:
+        tag, classes = context.tags[row], page.nodes.classes[row]
+        if tag == "svg" or "icon" in tag or "icon" in classes.lower() or (tag == "i" and classes):
+            return None if context.is_removed(row) else (_unread_sign(context, row), False)
+    return None
+
+
+def report_unread(context: BuildContext, row: int) -> None:
+    message = "Icons here could not be read. Each drawing is shown as [icon] with its own number."
+    context.review.append(ReviewItem("unread-icon", message, context.page.locator(row)))
+
+
+def _unread_sign(context: BuildContext, row: int) -> Label:
+    numbers = context.icon_numbers
+    return Label(f"[icon {numbers.setdefault(_drawing(context.page, row), len(numbers) + 1)}]")
+
+
+def _drawing(page: Page, icon: int) -> str:
+    """What tells one icon from another."""
+    rows = range(icon, min(page.nodes.stops[icon], icon + _LARGEST_ICON))
+    names = ("d", "points", "href", "xlink:href")
+    drawn = "".join((page.attribute(row, name) or "")[:80] for row in rows for name in names)
+    return drawn or page.nodes.classes[icon]
+
+
+def _is_ligature(page: Page, row: int) -> bool:
+    classes = page.nodes.classes[row]
+    if "material-" not in classes or not any(name in classes for name in LIGATURE_CLASSES):
+        return False
+    word = page.node(row).text
+    return word.isidentifier() and word.islower()
+
+
+def _label(page: Page, row: int) -> str:
+    if page.nodes.tags[row] == "title":
+        return page.node(row).raw_text
+    return page.attribute(row, "aria-label") or page.attribute(row, "title") or ""
+
+
+def _sign(page: Page, row: int, *, in_cell: bool) -> str | None:
+    """By the icon's label, else by its name, else by its drawing."""
+    tag, classes = page.nodes.tags[row], page.nodes.classes[row]
+    if _is_ligature(page, row):
+        word = page.node(row).text
+        return LIGATURES.get(word) or sign_of_name(word, True)
+    if tag == "img":
+        return _sign_of_picture(page, row)
+    is_icon = in_cell or tag == "svg" or "icon" in tag
+    names = page.attribute_names(row)
+    if ("aria-label" in names or "title" in names) and (sign := sign_of_label(_label(page, row))):
+        return sign
+    named = [page.attribute(row, name) or "" for name in _NAMING_ATTRIBUTES if name in names]
+    inside = range(row + 1, min(page.nodes.stops[row], row + _LARGEST_ICON) if tag == "svg" else 0)
+    for node in inside:
+        if page.nodes.tags[node] == "title" and (sign := sign_of_label(_label(page, node))):
+            return sign
+        if page.nodes.tags[node] == "use":
+            named.append(_stem(page, node))
+    for name in (*named, classes):
+        if name and (sign := sign_of_name(name, is_icon)):
+            return sign
+    paths = (page.attribute(node, "d") or page.attribute(node, "points") for node in inside)
+    return next(filter(None, map(sign_of_drawing, filter(None, paths))), None)
+
+
+def _sign_of_picture(page: Page, row: int) -> str | None:
+    """A photograph of a tick or of a church's cross is no icon, so only small files count."""
+    width, alt = page.attribute(row, "width") or "", page.attribute(row, "alt") or ""
+    if len(alt) > _LONGEST_NAME or (width.isdecimal() and (len(width) > 3 or int(width) > 64)):
+        return None
+    source = next(filter(None, (page.attribute(row, name) for name in _SOURCES)), "")[-200:]
+    named = "icon" in f"{source} {page.nodes.classes[row]} {alt}".lower()
+    if not (named or width.isdecimal() or ".svg" in source or ".gif" in source or ".png" in source):
+        return None
+    if alt.lower() != "x" and (sign := sign_of_label(alt)):
+        return sign
+    stem = _stem(page, row)
+    drawn = named or width.isdecimal() or ".svg" in source or len(stem) <= len("green-check")
+    # `x.svg` is as likely the logo of the social network.
+    return sign_of_name(stem, True) if drawn and stem.lower() != "x" else None
+
+
+def _stem(page: Page, row: int) -> str:
+    """A symbol's id, or a file's name without its ending."""
+    source = next(filter(None, (page.attribute(row, name) for name in _SOURCES)), "")
+    if source.startswith("data:"):
+        return ""
+    if "#" in source:
+        return source.rpartition("#")[2]
+    return source.partition("?")[0].rpartition("/")[2].partition(".")[0].replace("%20", "-")
