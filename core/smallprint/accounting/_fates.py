@@ -87,8 +87,9 @@ class Fates:
         return self.causes[self._cause_of[atom]]
 
     def is_removed(self, atom: int) -> bool:
-        """Whether the atom was set aside, as opposed to lying outside the scope."""
-        return self.of[atom] == Fate.OMITTED and self._cause_of[atom] != _OUTSIDE
+        """Whether a policy or a reviewer set the atom aside, and not the scope or the core."""
+        decided = self._cause_of[atom] != _OUTSIDE and self.cause(atom).component != CORE
+        return decided and self.of[atom] == Fate.OMITTED
 
     def assign(self, start: int, end: int, fate: Fate, cause: Cause) -> None:
         self.of[start:end] = bytes([fate]) * (end - start)

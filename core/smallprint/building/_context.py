@@ -96,8 +96,8 @@ class BuildContext:
 
     def is_removed(self, row: int) -> bool:
         """Whether a policy or a reviewer, and not just the scope, left out a wordless element."""
-        nodes = self.page.nodes
-        return nodes.starts[row] < nodes.ends[row] and self.fates.is_removed(nodes.starts[row])
+        start = self.page.nodes.starts[row]
+        return self.atom_count(row) > 0 and self.fates.is_removed(start)
 
     def include(self, row: int, reason: str) -> None:
         """Take into the content an element that kept text cannot be understood without."""

@@ -81,11 +81,12 @@ class Icons:
         context = self._context
         if context.is_removed(icon) or self._page.appearance(icon).hidden:
             return None
+        own = context.raw_prose(icon).strip()
         ancestors = list(context.ancestors(icon, _FARTHEST_ITEM))
         for index, row in enumerate(ancestors):
             if context.tags[row] in _CONTROLS or context.atom_count(row) > _LARGEST_ITEM:
                 return None
-            if context.kept_prose(row).strip():
+            if context.raw_prose(row).strip() != own:
                 outer = ancestors[index : index + 3]
                 if any(context.tags[up] in _CONTROLS for up in outer[:2]):
                     return None
@@ -134,11 +135,20 @@ class Icons:
     def _place(self, icon: int, item: int, sign: Inline) -> None:
         nodes, prose, context = self._page.nodes, self._page.atoms.prose, self._context
         atoms = range(nodes.starts[item], nodes.ends[item])[:_LARGEST_ITEM]
-        worded = [a for a in atoms if context.fates.of[a] == context.fate and prose[a].strip()]
-        if earlier := [atom for atom in worded if atom < nodes.starts[icon]]:
-            self.after.setdefault(earlier[-1], []).append(sign)
-        elif worded and prose[worded[0]].strip()[0] not in "✓✔✅✗✘✕❌":
-            self.before.setdefault(worded[0], []).append(sign)
+        own = range(nodes.starts[icon], nodes.ends[icon] if icon != item else 0)
+        worded = [atom for atom in atoms if prose[atom].strip() and atom not in own]
+        earlier = [atom for atom in worded if atom < nodes.starts[icon]]
+        # Material's icons, which have gone to the ledger, stand in rows.
+        kept = [a for a in earlier[::-1] + worded if context.fates.cause(a).reason != "icon"]
+        if not kept or context.fates.of[kept[0]] != context.fate:
+            return
+        if kept[0] < nodes.starts[icon]:
+            self.after.setdefault(kept[0], []).append(sign)
+        elif prose[kept[0]].strip()[0] not in "✓✔✅✗✘✕❌":
+            signs = self.before.setdefault(kept[0], [])
+            # A page may draw one tick for narrow screens and one for wide.
+            if sign != Text(TICK) or sign not in signs:
+                signs.append(sign)
 
 
 def read_cell(context: BuildContext, cell: int) -> Inline | None:
@@ -157,6 +167,9 @@ def name_cell_icon(context: BuildContext, cell: int) -> tuple[Label, bool] | Non
     """A sign for any other icon in an empty cell, and whether it is the icon's own name."""
     page = context.page
     inside = range(cell + 1, min(page.nodes.stops[cell], cell + _LARGEST_ICON))
+    if words := context.raw_prose(cell).strip():
+        drawn = any(_is_ligature(page, row) and not context.is_removed(row) for row in inside)
+        return (Label(f"[{collapse(words)[:_LONGEST_NAME]}]"), True) if drawn else None
     for row in inside:
         if name := collapse(_label(page, row))[:_LONGEST_NAME]:
             return Label(f"[{name}]"), True

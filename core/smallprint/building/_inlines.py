@@ -79,7 +79,7 @@ class InlineBuffer:
         self.add_text(" ", following if self._style == following else PLAIN)
 
     def ends_with_space(self) -> bool:
-        return self._after_space
+        return self._parts[-1][-1].isspace() if self._parts else self._after_space
 
     def end_line(self) -> None:
         """Whatever follows starts a line, as after a block. Unlike `br`, two of these are one."""

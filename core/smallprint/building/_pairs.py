@@ -53,7 +53,11 @@ def joint(page: Page, first: int, last: int) -> tuple[Inline, ...] | None:
     if _QUANTITY.fullmatch(previous.text) and not _DATE.search(previous.text):
         is_unit = together == 3 and len(line.text) < 12 and line.text.rstrip(".").isalpha()
         is_unit = is_unit and (line.text.islower() or not line.text.isascii())
-        fits = (together == 2 or is_unit) and not _FIGURE.match(line.text)
+        # Another figure would run into it, and after a price a new phrase is not what it buys.
+        clashes = (_FIGURE.match(line.text) and previous.text[-1] != ".") or (
+            previous.text[0] in CURRENCIES and line.text[0].isupper()
+        )
+        fits = (together == 2 or is_unit) and not clashes
         return _SPACE if fits else None
     return _COLON if together == 2 and _is_label_and_value(page, previous, line) else None
 
@@ -93,7 +97,7 @@ def _alternates(page: Page, container: int, value: int) -> bool:
 
 
 def _is_label_and_value(page: Page, label: Line, value: Line) -> bool:
-    if label.text[-1] in ".!?。！？,，" or _FIGURE.match(label.text):
+    if label.text[-1] in ".!?。！？,，" or ":" in label.text or _FIGURE.match(label.text):
         return False
     if _FIGURE.match(value.text) and len(value.text) <= 24 and len(label.text) <= 30:
         return not _DATE.search(value.text)

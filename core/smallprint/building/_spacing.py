@@ -26,6 +26,7 @@ _MARK_CLASS = re.compile(
     r"(?![a-z])",
     re.I,
 )
+_NOTE_ADDRESS = re.compile(r"^#|#.{0,20}(?:note|fn|ref|legal|disclaimer)", re.I)
 _DEEPEST = 8
 _FIRST_CJK = "\u2e80"
 
@@ -100,7 +101,7 @@ def _is_reference(page: Page, rows: list[int]) -> bool:
     for row in rows:
         named = _MARK_CLASS.search(page.nodes.classes[row])
         if (named and not named[0].lower().startswith("sup")) or (
-            page.nodes.tags[row] == "a" and "#" in (page.attribute(row, "href") or "")
+            page.nodes.tags[row] == "a" and _NOTE_ADDRESS.search(page.attribute(row, "href") or "")
         ):
             return True
     return False
@@ -172,6 +173,9 @@ def _are_separate_items(
         return False
     if max(last, first) >= _FIRST_CJK:
         return siblings and not in_prose and _are_chinese_items(left, right)
+    if last in ".!?":
+        # A sentence has ended. A dotted name, as in `os.path`, has not.
+        return " " in left.strip() and (siblings or first.isupper())
     if not last.isalnum():
         return siblings or first.isupper() or last == ":"
     if last.isdigit():
@@ -180,7 +184,10 @@ def _are_separate_items(
         return siblings and not unit and (named or first.isalpha()) and len(left + right) > 2
     if first.isdigit() or first in CURRENCIES:
         return left[-3:].isalpha() and len(left) > 2 and (siblings or last.islower())
-    return first.isupper() and len(left) > 1 and (last.islower() or siblings)
+    if first.isupper():
+        return len(left) > 1 and (last.islower() or siblings)
+    # The lines of a headline, each in its own element.
+    return named and siblings and not in_prose and " " in left[:-2] and " " in right[2:]
 
 
 def _are_chinese_items(left: str, right: str) -> bool:

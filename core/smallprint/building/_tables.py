@@ -128,7 +128,7 @@ class TableFrame(Frame):
                 blocks = content[cell]
                 if len(blocks) > 1 or (blocks and not isinstance(blocks[0], Media)):
                     continue
-                if not context.raw_prose(cell).strip() and (sign := read_cell(context, cell)):
+                if sign := read_cell(context, cell):
                     blocks[:] = [Paragraph((sign,), context.page.locator(cell))]
 
     def _is_layout(self) -> bool:
@@ -201,7 +201,7 @@ class TableFrame(Frame):
         self.context.limits.check("table_cells", self.context.table_cells)
 
     def _other_icon(self, cell: int) -> tuple[Block, ...]:
-        found = not self.context.raw_prose(cell).strip() and name_cell_icon(self.context, cell)
+        found = name_cell_icon(self.context, cell)
         if not found:
             return ()
         sign, named = found

@@ -306,6 +306,7 @@ class _Walker:
             self._add_inline(Label(f"{_HIDDEN} "))
         if atom in self._context.before:
             self._add_signs(self._context.before[atom])
+            text = text.lstrip()
         if not style.code and (self._previous >= 0 or style.script):
             text = self._join(text)
         if ("\\" in text or "$$" in text) and not style.code and self._typeset:
