@@ -1,6 +1,6 @@
 """What a page says about itself: title, author, dates, site, language, address and licence."""
 
 from smallprint.metadata._model import Metadata, Source
-from smallprint.metadata._read import read_metadata
+from smallprint.metadata._read import read_metadata, read_title
 
-__all__ = ["Metadata", "Source", "read_metadata"]
+__all__ = ["Metadata", "Source", "read_metadata", "read_title"]

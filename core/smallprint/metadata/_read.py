@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import chain
+from typing import NamedTuple
 
 from smallprint.accounting import ReviewItem, Scope
 from smallprint.metadata._authors import read_authors
@@ -22,16 +23,18 @@ from smallprint.page import Page
 _LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|[0-9]{3}))?(?![a-z0-9])")
 
 
+def read_title(page: Page, scope: Scope | None) -> str | None:
+    """`Metadata.title`, without the cost of the other fields."""
+    declared = Declared(page)
+    titles = read_titles(page, scope, declared, _identify(page, declared).site)
+    return titles.candidates[0].value if titles.candidates else None
+
+
 def read_metadata(page: Page, scope: Scope | None) -> tuple[Metadata, list[ReviewItem]]:
     """The page's metadata, and a review item for each field on which its sources disagree."""
     declared = Declared(page)
     languages = first(_languages(page, declared))
-    addresses = list(declared.addresses("canonical", page.rows("link"))) or first(
-        declared.meta_addresses("og:url")
-    )
-    url = page.url or (addresses[0].value if addresses else None)
-    sites = [candidate for candidate in _sites(declared) if "://" not in candidate.value]
-    site = SiteNames([candidate.value for candidate in sites], url)
+    addresses, url, sites, site = _identify(page, declared)
     titles = read_titles(page, scope, declared, site)
     is_shop = not declared.json_ld.has_work and bool(first(declared.json_ld.names("Product")))
     near = NearbyLines(page, scope, titles.headline, is_shop=is_shop)
@@ -55,6 +58,22 @@ def read_metadata(page: Page, scope: Scope | None) -> tuple[Metadata, list[Revie
         sources=sources, **{field: candidate.value for field, candidate in chosen.items()}
     )
     return metadata, list(find_conflicts(page, fields, site))
+
+
+class _Identity(NamedTuple):
+    addresses: list[Candidate]
+    url: str | None
+    sites: list[Candidate]
+    site: SiteNames
+
+
+def _identify(page: Page, declared: Declared) -> _Identity:
+    addresses = list(declared.addresses("canonical", page.rows("link"))) or first(
+        declared.meta_addresses("og:url")
+    )
+    url = page.url or (addresses[0].value if addresses else None)
+    sites = [candidate for candidate in _sites(declared) if "://" not in candidate.value]
+    return _Identity(addresses, url, sites, SiteNames([name.value for name in sites], url))
 
 
 def _sites(declared: Declared) -> Iterator[Candidate]:

@@ -25,6 +25,17 @@ _NOT_SCRIPT = tuple(tag for tag in RAW_TEXT if tag != "script")
 _BREAK_END = re.compile(r"</[bB][rR](?=[\s/>])", re.ASCII)
 
 
+class Utf8Text(str):
+    """A text with the bytes that it was decoded from, which spare lxml encoding it again."""
+
+    utf8: bytes
+
+    def __new__(cls, text: str, utf8: bytes) -> Utf8Text:
+        self = super().__new__(cls, text)
+        self.utf8 = utf8
+        return self
+
+
 @attrs.frozen
 class LxmlParser:
     """libxml2's HTML parser: fast, and close to a browser on real pages."""
@@ -61,7 +72,7 @@ class _Tree(NamedTuple):
 
 def _parse(text: str) -> _Tree:
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
-    data = text.encode("utf-8", "replace")
+    data = text.utf8 if isinstance(text, Utf8Text) else text.encode("utf-8", "replace")
     root = etree.fromstring(data, parser) if data and not data.isspace() else None
     # Whatever follows `</html>` becomes a second root.
     roots = [] if root is None else [root, *root.itersiblings(etree.Element)]

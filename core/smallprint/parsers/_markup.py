@@ -29,6 +29,7 @@ ATTRIBUTES = rf"(?>(?:{_ATTRIBUTE}){_MANY})[\s/]*+>?"
 _PLAIN_TAG = r"""(?:[a-hj-mo-ruv][a-z1-6]*+|span|img|t[dhr])(?: [a-z-]++="[^"]*+"){0,MOST}>"""
 
 _ONE_ATTRIBUTE = re.compile(_ATTRIBUTE, FLAGS)
+_TAG_START = re.compile(r"</?[a-zA-Z]")
 _ANY_TAG = re.compile(r"<[a-z!?/]", FLAGS)
 
 
@@ -39,7 +40,7 @@ def check_markup(text: str, limits: Limits) -> None:
     if len(text) > 2 * most_tags and text.count("<") > most_tags:
         tags = sum(1 for _ in islice(_ANY_TAG.finditer(text), most_tags + 1))
         limits.check("nodes", (tags + 1) // 2)
-    if len(text) > 2 * limits.element_attributes:
+    if _may_have_too_many(text, limits.element_attributes):
         _check_each_element(text, limits)
     # An attribute follows a space, a slash or a quotation mark.
     if len(text) > 2 * limits.attributes and _count(text, " \t\n\r\f\v/\"'") > limits.attributes:
@@ -69,10 +70,49 @@ def _raw_text(rest_of_tag: str) -> str:
     return rf"(?P<raw>(?i:{names})){NAME_END}{rest_of_tag}{content}"
 
 
+def _rest_of_tag(most_attributes: int) -> str:
+    return rf"(?>(?:{_ATTRIBUTE}){{0,{min(most_attributes, 2**30)}}})[\s/]*+(?:>|\Z)"
+
+
+@lru_cache(maxsize=4)
+def _tag_within_limit(most_attributes: int) -> re.Pattern[str]:
+    return re.compile(rf"</?{NAME}{_rest_of_tag(most_attributes)}", FLAGS & ~re.IGNORECASE)
+
+
+def _may_have_too_many(text: str, most_attributes: int) -> bool:
+    """False only if no tag has more attributes. It spares nearly every page the tokenising.
+
+    Such a tag is longer than a window, so a window is passed over up to a `>` that would end any
+    tag. In one without, whatever looks like a tag is matched, even in a script.
+    """
+    window, start, budget = 2 * most_attributes, 0, len(text)
+    while len(text) - start > window:
+        end = text.rfind(">", start, start + window)
+        if end >= 0 and not _may_be_quoted(text, start, end):
+            start = end + 1
+            continue
+        for opening in _TAG_START.finditer(text, start, start + window + 2):
+            tag = _tag_within_limit(most_attributes).match(text, opening.start())
+            if tag is None or (budget := budget - (tag.end() - tag.start())) < 0:
+                return True
+        start += window
+    return False
+
+
+def _may_be_quoted(text: str, start: int, position: int) -> bool:
+    """Inside a quoted value, the last quotation mark of its kind follows an equals sign."""
+    for mark in "\"'":
+        if (at := text.rfind(mark, start, position)) > 0 and (
+            text[max(at - 8, 0) : at].rstrip()[-1:] in ("=", "")
+        ):
+            return True
+    return False
+
+
 @lru_cache(maxsize=4)
 def _markup_within_limit(most_attributes: int) -> re.Pattern[str]:
     """Matches a stretch of markup, and stops short of a tag with too many attributes."""
-    rest = rf"(?>(?:{_ATTRIBUTE}){{0,{min(most_attributes, 2**30)}}})[\s/]*+(?:>|\Z)"
+    rest = _rest_of_tag(most_attributes)
     plain = _PLAIN_TAG.replace("MOST", str(min(most_attributes, 8)))
     token = rf"/[a-z]++>|{plain}|{_raw_text(rest)}|/?{NAME}{rest}|{COMMENT}"
     stretch = rf"(?:(?>[^<]*+(?:<++(?:{token}|(?![a-zA-Z/]))|\Z))){{0,256}}"

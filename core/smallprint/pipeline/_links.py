@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from smallprint.accounting import Link, Resolution, Scope, Span
@@ -19,21 +20,24 @@ class Links:
         self._page, self._resolvers, self._limits = page, resolvers, limits
         self._repeated = 0
         self._known: dict[int, Link] = {}
+        self._checked: set[int] = set()
+        """The links that a built-in resolver answered, whose address needs no second parse."""
+        self._base_length = len(page.base.url or "")
 
     def in_scope(self, scope: Scope) -> tuple[Link, ...]:
-        nodes, root = self._page.nodes, scope.root.index
+        nodes, root, links = self._page.nodes, scope.root.index, self._page.rows("a")
+        inside = links[bisect_left(links, root) : bisect_left(links, nodes.stops[root])]
         return tuple(
             self._read(row)
-            for row in self._page.rows("a")
-            if root <= row < nodes.stops[root]
-            and scope.overlaps(Span(nodes.starts[row], nodes.ends[row]))
+            for row in inside
+            if scope.overlaps(Span(nodes.starts[row], nodes.ends[row]))
         )
 
     def address(self, row: int) -> str | None:
         """Where the link leads in a reading exit, or `None` to show its label as text."""
         link = self._read(row)
-        if link.url:
-            return web_address(link.url)
+        if url := link.url:
+            return url if row in self._checked else web_address(url)
         if link.href is None:
             return None
         if (url := parse_address(link.href)) and url.startswith("mailto:"):
@@ -43,26 +47,26 @@ class Links:
         return None
 
     def _read(self, row: int) -> Link:
-        if row not in self._known:
+        if (link := self._known.get(row)) is None:
             page = self._page
             text = "".join(page.atoms.prose[page.nodes.starts[row] : page.nodes.ends[row]])
             # Nested links share their text, and all links share the base.
-            self._repeated += len(text) + len(page.base.url or "")
-            self._limits.check("repeated_characters", self._repeated)
-            evidence = (
-                page.locator(row),
-                page.attribute(row, "href"),
-                text,
-                page.attribute(row, "id"),
-            )
-            self._known[row] = Link(*evidence, self._resolve(Link(*evidence)))
-        return self._known[row]
+            self._repeated += len(text) + self._base_length
+            if self._repeated > self._limits.repeated_characters:
+                self._limits.check("repeated_characters", self._repeated)
+            href, identity = page.attribute(row, "href"), page.attribute(row, "id")
+            link = self._known[row] = Link(page.locator(row), href, text, identity)
+            # Only resolvers have seen the link, so it is finished in place and not built again.
+            object.__setattr__(link, "resolution", self._resolve(row, link))
+        return link
 
-    def _resolve(self, link: Link) -> Resolution | None:
+    def _resolve(self, row: int, link: Link) -> Resolution | None:
         for resolver in self._resolvers:
             try:
                 answer = resolver.instance.resolve(self._page, link)
                 if isinstance(answer, Resolution):
+                    if resolver.offer.package == "smallprint":
+                        self._checked.add(row)
                     return answer
                 if answer is not None:
                     raise TypeError(f"it returned {type(answer).__name__}, not a Resolution")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 
 import attrs
@@ -11,7 +12,7 @@ from smallprint.accounting import Hold, ReviewItem
 from smallprint.base import outdated_libxml2
 from smallprint.config import Config
 from smallprint.page import Page, PageEdit, collapse, with_claimed_base
-from smallprint.parsers import Unclosed, fill_slots, find_unclosed, shadow_roots
+from smallprint.parsers import Unclosed, Utf8Text, fill_slots, find_unclosed, shadow_roots
 from smallprint.pipeline._empty import EMPTINESS
 from smallprint.pipeline._recovery import find_recoverable, insert_recovered
 from smallprint.sources import Snapshot
@@ -44,11 +45,15 @@ def prepare(
     snapshot: Snapshot, parse: Callable[[str, str | None], Page], config: Config
 ) -> PreparedPage:
     encoding, text = snapshot.decode()
+    uses_lxml = config.parser.removeprefix("smallprint:") == "lxml"
+    damaged = text.count("\ufffd") if "\ufffd" in text else 0
+    if uses_lxml and encoding == "utf-8" and not damaged and 0 not in snapshot.raw:
+        text = Utf8Text(text, snapshot.raw.removeprefix(BOM_UTF8))
     page = parse(text, snapshot.url)
     cuts = [ReviewItem("truncated", defect) for defect in snapshot.defects]
     if unclosed := find_unclosed(text, page):
         cuts.append(_unclosed_item(unclosed, page))
-    doubts = list(_reading_doubts(encoding, text, config.parser))
+    doubts = list(_reading_doubts(encoding, damaged, uses_lxml=uses_lxml))
 
     roots = shadow_roots(page)
     recovered = find_recoverable(page, parse) if config.recover_text else []
@@ -73,15 +78,14 @@ def _unclosed_item(unclosed: Unclosed, page: Page) -> ReviewItem:
     return ReviewItem("unclosed-markup", f"{message}: {excerpt}" if words else f"{message}.", xpath)
 
 
-def _reading_doubts(encoding: str, text: str, parser: str) -> Iterator[ReviewItem]:
-    if "\ufffd" in text:
-        count = text.count("\ufffd")
+def _reading_doubts(encoding: str, damaged: int, *, uses_lxml: bool) -> Iterator[ReviewItem]:
+    if damaged:
         yield ReviewItem(
             "replacement-characters",
-            f"Read as {encoding}, the page has {count:,} replacement character(s), U+FFFD."
+            f"Read as {encoding}, the page has {damaged:,} replacement character(s), U+FFFD."
             " If that is the wrong encoding, name the right one with --encoding.",
         )
-    if parser.removeprefix("smallprint:") == "lxml" and (version := outdated_libxml2()):
+    if uses_lxml and (version := outdated_libxml2()):
         yield ReviewItem(
             "outdated-parser",
             f"This lxml has libxml2 {version}, which can drop or change characters such as € and ’"
