@@ -1,9 +1,9 @@
 """Builds the Document once fates are settled. Every question about markup is answered here."""
 
+from smallprint.building._content import build_content, build_excerpt
 from smallprint.building._context import BuildContext
 from smallprint.building._spacing import separator
 from smallprint.building._struck import is_struck, struck_mask
-from smallprint.building._walker import build_content, build_excerpt
 
 __all__ = [
     "BuildContext",

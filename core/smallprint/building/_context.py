@@ -10,7 +10,7 @@ import attrs
 from smallprint.accounting import CORE, Cause, Fate, Fates, ReviewItem
 from smallprint.base import Limits
 from smallprint.building._aria import read_roles
-from smallprint.document import Inline, Paragraph
+from smallprint.document import Block, Inline
 from smallprint.page import Page
 
 _INTEGER = re.compile(r"\s*([-+]?[0-9]{1,9})")
@@ -29,12 +29,12 @@ class BuildContext:
     review: list[ReviewItem] = attrs.Factory(list)
     table_cells: int = 0
     repeated_characters: int = 0
-    titles: dict[int, Paragraph] = attrs.Factory(dict)
+    titles: dict[int, Block] = attrs.Factory(dict)
     """What to put before the element in a row, such as the label of a tab's panel."""
-    moved: Container[int] = ()
+    moved: set[int] = attrs.Factory(set)
     """The rows whose text is shown elsewhere."""
-    before: Mapping[int, Sequence[Inline]] = attrs.Factory(dict)
-    after: Mapping[int, Sequence[Inline]] = attrs.Factory(dict)
+    before: dict[int, list[Inline]] = attrs.Factory(dict)
+    after: dict[int, list[Inline]] = attrs.Factory(dict)
     """The signs that stand before and after a text atom."""
     item_numbers: dict[int, dict[int, int]] = attrs.Factory(dict)
     """By the row of each list that has a notice in it, then by the row of the item."""
@@ -47,6 +47,12 @@ class BuildContext:
     def __attrs_post_init__(self) -> None:
         self.tags, by_role = read_roles(self.page)
         self.tables = (*self.page.rows("table"), *by_role)
+
+    def retag(self, row: int, tag: str) -> None:
+        """Have the element read as if it had this tag."""
+        if not isinstance(self.tags, list):
+            self.tags = list(self.tags)
+        self.tags[row] = tag
 
     def count_repeat(self, address: str | None) -> None:
         """Count an address that the page wrote once, and that the exits will write again."""

@@ -30,13 +30,17 @@ _FARTHEST_ITEM = 5  # ancestors
 _LONGEST_NAME = 40
 
 
-class Icons:
-    """Finds the icons beside kept text. `before` and `after` give the signs by that text's atom."""
+def read_icons(context: BuildContext, root: int) -> None:
+    """Put the sign of each icon before or after the kept text beside it."""
+    _Icons(context).read(root)
 
-    def __init__(self, context: BuildContext, root: int) -> None:
+
+class _Icons:
+    def __init__(self, context: BuildContext) -> None:
         self._context, self._page = context, context.page
-        self.before: dict[int, list[Inline]] = {}
-        self.after: dict[int, list[Inline]] = {}
+
+    def read(self, root: int) -> None:
+        context = self._context
         signs: list[tuple[int, int, str]] = []
         unread: dict[int, list[tuple[int, int]]] = {}
         reached = 0
@@ -143,9 +147,9 @@ class Icons:
         if not kept or context.fates.of[kept[0]] != context.fate:
             return
         if kept[0] < nodes.starts[icon]:
-            self.after.setdefault(kept[0], []).append(sign)
+            context.after.setdefault(kept[0], []).append(sign)
         elif prose[kept[0]].strip()[0] not in "✓✔✅✗✘✕❌":
-            signs = self.before.setdefault(kept[0], [])
+            signs = context.before.setdefault(kept[0], [])
             # A page may draw one tick for narrow screens and one for wide.
             if sign != Text(TICK) or sign not in signs:
                 signs.append(sign)

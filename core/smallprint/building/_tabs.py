@@ -26,14 +26,17 @@ _FARTHEST_LABELS = 400  # rows before the first panel
 _BOLD = Style(bold=True)
 
 
-class Tabs:
-    """`titles` gives the paragraph that heads each panel, and `labels` its source rows."""
+def read_tabs(context: BuildContext, root: int) -> None:
+    _Tabs(context).read(root)
 
-    def __init__(self, context: BuildContext, root: int) -> None:
+
+class _Tabs:
+    def __init__(self, context: BuildContext) -> None:
         self._context, self._page = context, context.page
-        self.titles: dict[int, Paragraph] = {}
-        self.labels: set[int] = set()
-        page, stop = self._page, self._page.nodes.stops[root]
+        self._candidates: list[int] = []
+
+    def read(self, root: int) -> None:
+        context, page, stop = self._context, self._page, self._page.nodes.stops[root]
         roles = {row: page.attribute(row, "role") for row in page.rows_with("role")}
         panels = {row for row, role in roles.items() if role == "tabpanel" and root < row < stop}
         panels.update(self._with_class(root, _PANEL_CLASSES))
@@ -113,9 +116,9 @@ class Tabs:
         words = " ".join(context.raw_prose(label).split())
         atoms = range(nodes.starts[panel], nodes.ends[panel])
         shown = (a for a in atoms if fates[a] == context.fate and page.atoms.prose[a].strip())
-        if label in self.labels or len(words) > _LONGEST_LABEL or not (first := next(shown, 0)):
+        if label in context.moved or len(words) > _LONGEST_LABEL or not (first := next(shown, 0)):
             return
-        if page.atoms.prose[first].strip().casefold() == words.casefold():
+        if page.lines_in(first, first + 1)[0].text.casefold() == words.casefold():
             context.set_aside(label, "tab-label", words)
             return
         inside = range(nodes.starts[label], nodes.ends[label])
@@ -125,5 +128,5 @@ class Tabs:
         context.include(label, "tab-label")
         kept = (page.atoms.prose[atom] for atom in inside if fates[atom] == context.fate)
         if title := " ".join(" ".join(kept).split()):
-            self.titles[panel] = Paragraph((Text(title, _BOLD),), page.locator(label))
-            self.labels.add(label)
+            context.titles[panel] = Paragraph((Text(title, _BOLD),), page.locator(label))
+            context.moved.add(label)

@@ -8,11 +8,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from smallprint.accounting import Fate, Run
+from smallprint.accounting import Run
 from smallprint.building._code import is_gutter, read_code, stands_as_block
 from smallprint.building._context import BuildContext
-from smallprint.building._frames import Frame, HeadingFrame, item_numbers
-from smallprint.building._icons import Icons
+from smallprint.building._frames import Frame, HeadingFrame
 from smallprint.building._inlines import InlineBuffer, is_blank
 from smallprint.building._masked import MASKED_PATH, unmask, unmask_link
 from smallprint.building._math import (
@@ -29,16 +28,12 @@ from smallprint.building._posts import Thread
 from smallprint.building._roles import Role, role_of
 from smallprint.building._spacing import decimal_point, is_note_mark, is_part_of_price, separator
 from smallprint.building._styles import TAG_STYLES, with_appearance, with_field
-from smallprint.building._tables import complete_tables
-from smallprint.building._tabs import Tabs
 from smallprint.document import (
     PLAIN,
     Block,
-    Document,
     Inline,
     Label,
     LineBreak,
-    ListBlock,
     Math,
     MathBlock,
     Media,
@@ -46,83 +41,23 @@ from smallprint.document import (
     Rule,
     Style,
     Text,
-    fold,
     restyle,
 )
-from smallprint.page import BLOCKS, UNSTYLED, Appearance, AtomKind
+from smallprint.page import BLOCKS, UNSTYLED, AtomKind
 
 # Containers nested deeper than this add no structure, which lets every exit recurse safely.
 _DEEPEST_FRAME = 48
 _BRACKETS = {"rt": ("(", ")"), "q": ("“", "”")}
 # Browsers draw these as boxes, so their words never join a neighbour's.
 _BOXES = frozenset({"button", "label", "select", "time", "text", "tspan"})
-_INSIDE_A_TABLE = frozenset({"thead", "tbody", "tfoot", "tr"})
 _HIDDEN = "[hidden]"
-
-
-def build_content(context: BuildContext, root: int) -> Document:
-    nodes = context.page.nodes
-    while context.tags[root] in _INSIDE_A_TABLE:
-        root = nodes.parents[root]
-    thread, notes = Thread(context, root), Notes(context)
-    complete_tables(context, root)
-    tabs, icons = Tabs(context, root), Icons(context, root)
-    context.titles, context.moved = tabs.titles, tabs.labels
-    context.before, context.after = icons.before, icons.after
-    runs = thread.take(list(context.fates.runs([Fate.CONTENT])))
-    mark_hidden = _partly_visible(context, runs)
-    walker = _Walker(context, notes.take(runs), notes, thread, mark_hidden=mark_hidden)
-    blocks = walker.walk(root)
-    unmarked, footnotes = notes.finish(
-        lambda runs, outer: _Walker(context, runs, mark_hidden=mark_hidden).walk_inside(outer)
-    )
-    # A title is left over if its element was read whole, as code is.
-    blocks += (*context.titles.values(), *unmarked)
-    # A rule at an edge parted the content from something that is gone.
-    worded = [index for index, block in enumerate(blocks) if not isinstance(block, Rule)]
-    return Document(blocks[worded[0] : worded[-1] + 1] if worded else (), footnotes)
-
-
-def build_excerpt(context: BuildContext, runs: Sequence[Run]) -> tuple[Inline, ...]:
-    """A notice's inlines."""
-    context.fate = Fate.NOTICE
-    root = context.page.enclosing(runs[0].start, runs[-1].end)
-    blocks = _Walker(context, runs, mark_hidden=True).walk(root)
-    # Alone, a list's item needs no bullet.
-    if len(blocks) == 1 and isinstance(only := blocks[0], ListBlock) and len(only.items) == 1:
-        blocks = only.items[0].blocks
-    if not blocks or isinstance(blocks[0], ListBlock):
-        return fold(blocks)
-    number = _item_number(context, runs[0].start)
-    return fold(blocks) if number is None else (Label(f"{number}. "), *fold(blocks))
-
-
-def _item_number(context: BuildContext, atom: int) -> int | None:
-    """The number of the item that starts with this atom, by which the content may refer to it."""
-    nodes, atoms = context.page.nodes, context.page.atoms
-    owner = atoms.owners[atom]
-    for row in (owner, *context.ancestors(owner, 6)):
-        if atom - nodes.starts[row] > 8 or "".join(atoms.prose[nodes.starts[row] : atom]).strip():
-            break
-        if nodes.tags[row] == "li" and nodes.tags[ordered := nodes.parents[row]] == "ol":
-            if ordered not in context.item_numbers:
-                context.item_numbers[ordered] = item_numbers(context, ordered)
-            return context.item_numbers[ordered][row]
-    return None
-
-
-def _partly_visible(context: BuildContext, runs: Sequence[Run]) -> bool:
-    """A content hidden as a whole is flagged by its policy, and not marked."""
-    hidden, prose = context.page.hidden_atoms, context.page.atoms.prose
-    atoms = (atom for run in runs for atom in range(run.start, run.end))
-    return any(not hidden[atom] and prose[atom].strip() for atom in atoms)
 
 
 # An open element's row, the style around it, whether it has a frame, and a line by CSS.
 _Open = tuple[int, Style, bool, bool]
 
 
-class _Walker:
+class Walker:
     def __init__(
         self,
         context: BuildContext,
@@ -221,7 +156,7 @@ class _Walker:
             self._flush()
             self._frames.append(frame)
         appearance = self._page.appearance(row) if names else UNSTYLED
-        own_line = not framed and self._has_own_line(row, appearance)
+        own_line = appearance.block and not framed and self._has_own_line(row)
         if own_line:
             self._buffer.end_line()
         self._open.append((row, self._style, frame is not None, own_line))
@@ -239,9 +174,14 @@ class _Walker:
             self._style = with_appearance(self._style, appearance)
         return True
 
-    def _has_own_line(self, row: int, appearance: Appearance) -> bool:
-        """Whether CSS makes a block of an inline element, outside a row of such blocks."""
-        return appearance.block and not self._page.appearance(self._nodes.parents[row]).arranges
+    def _has_own_line(self, row: int) -> bool:
+        """A block by CSS breaks no line inside a flex container, or in a box within a sentence."""
+        nodes, line = self._nodes, self._page.lines[self._line]
+        parent = nodes.parents[row]
+        fills_line = nodes.starts[parent] <= line.start + 1 and nodes.ends[parent] >= line.end - 1
+        if not fills_line or self._page.appearance(parent).arranges:
+            return False
+        return any(map(str.strip, self._atoms.prose[nodes.starts[row] : nodes.ends[row]][:8]))
 
     def _leave(self) -> None:
         row, outer_style, framed, own_line = self._open.pop()
@@ -494,14 +434,14 @@ def _shows_no_words(inline: Inline) -> bool:
 
 
 _TEXT, _INERT = AtomKind.TEXT.value, AtomKind.INERT.value
-_CAPTURES: dict[str, Callable[[_Walker, int], bool]] = {
-    "code": _Walker._capture_code,
-    "loose_code": _Walker._capture_loose_code,
-    "math": _Walker._capture_math,
-    "reference": _Walker._capture_reference,
-    "masked": _Walker._capture_masked,
-    "attachment": _Walker._capture_attachment,
-    "image_meta": _Walker._capture_image_meta,
-    "gutter": _Walker._capture_gutter,
-    "ruby_bracket": _Walker._capture_ruby_bracket,
+_CAPTURES: dict[str, Callable[[Walker, int], bool]] = {
+    "code": Walker._capture_code,
+    "loose_code": Walker._capture_loose_code,
+    "math": Walker._capture_math,
+    "reference": Walker._capture_reference,
+    "masked": Walker._capture_masked,
+    "attachment": Walker._capture_attachment,
+    "image_meta": Walker._capture_image_meta,
+    "gutter": Walker._capture_gutter,
+    "ruby_bracket": Walker._capture_ruby_bracket,
 }

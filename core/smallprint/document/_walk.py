@@ -12,6 +12,7 @@ from smallprint.document._model import (
     Block,
     Callout,
     CodeBlock,
+    Definition,
     DefinitionList,
     Details,
     Figure,
@@ -34,6 +35,7 @@ from smallprint.document._model import (
 )
 
 _CODE = Style(code=True)
+_LONGEST_LABEL, _LONGEST_VALUE = 40, 40
 
 
 def children(block: Block) -> tuple[Block, ...]:
@@ -107,9 +109,7 @@ def simplify(block: Block) -> tuple[Block, ...]:
         case Post():
             return (Rule(block.xpath), *_post_blocks(block))
         case DefinitionList():
-            return tuple(
-                part for item in block.items for part in (*_terms(item.terms, block), *item.blocks)
-            )
+            return tuple(part for item in block.items for part in _defined(item, block))
         case Quote():
             return block.blocks
         case ListBlock():
@@ -163,9 +163,22 @@ def _post_blocks(post: Post) -> tuple[Block, ...]:
     )
 
 
-def _terms(terms: Iterable[tuple[Inline, ...]], source: Block) -> Iterator[Block]:
-    for term in terms:
-        yield from _line(restyle(term, bold=True), source)
+def _defined(item: Definition, source: Block) -> tuple[Block, ...]:
+    """A short term shares a line with its short description, as a label does with its value."""
+    terms = [restyle(term, bold=True) for term in item.terms]
+    if len(terms) == len(item.blocks) == 1 and isinstance(value := item.blocks[0], Paragraph):
+        label, words = _words(terms[0]), _words(value.inlines)
+        if label and words and len(label) <= _LONGEST_LABEL and len(words) <= _LONGEST_VALUE:
+            colon = () if label[-1] in ":：?？." else (Label(":", bold=True),)
+            inlines = (*terms[0], *colon, Text(" "), *value.inlines)
+            return (Paragraph(inlines, source.xpath),)
+    return (*(line for term in terms for line in _line(term, source)), *item.blocks)
+
+
+def _words(inlines: tuple[Inline, ...]) -> str:
+    """The text of inlines that are nothing but text."""
+    runs = [inline.text for inline in inlines if isinstance(inline, Text)]
+    return "".join(runs) if len(runs) == len(inlines) else ""
 
 
 def _marked(item: ListItem, source: Block) -> tuple[Block, ...]:

@@ -20,9 +20,15 @@ _LARGEST_FORM = 400  # atoms; some frameworks wrap the whole page in one
 _LARGEST_COPY = 24  # atoms, for a copy that stands beside its original
 _LONGEST_LINE = 2000
 _ZERO = re.compile(r"(?:font(?:-size)?|height)\s*:\s*0(?!\.\d*[1-9])", re.IGNORECASE)
+_NARROW_ONLY = re.compile(
+    r"(?<!\S)(?:(?:sm|md|lg|xl):hidden|d-(?:sm|md|lg|xl)-none|visible-xs|hidden-(?:lg|md-up)"
+    r"|(?:is-)?hid(?:e|den)-+(?:on-)?desktop|show-+(?:on-)?mobile|mobile-only|only-mobile)(?!\S)"
+)
 _WORDS = re.compile(r"\w+")
 # No style sheet is likely to size these by their tag alone.
 _UNSIZED_TAGS = frozenset({"span", "div", "b", "i", "em", "strong", "u"})
+
+Mask = bytes | bytearray
 
 
 class HiddenNonProse:
@@ -39,9 +45,9 @@ class HiddenNonProse:
                 continue
             if _is_message(node) and not self._is_the_content(node):
                 yield Decision.set_aside(node, "form-message")
-            elif self._repeats_visible_text(node):
+            elif self._repeats(node, self._page.hidden_atoms, self._visible_lines):
                 yield Decision.set_aside(node, "hidden-copy")
-        for node in self._copies_for_screen_readers():
+        for node in (*self._copies_for_screen_readers(), *self._copies_for_phones()):
             yield Decision.set_aside(node, "hidden-copy")
         yield from self._zero_size()
 
@@ -86,14 +92,13 @@ class HiddenNonProse:
         nodes = self._in_scope("aria-hidden", "true")
         return [node for node in nodes if node.tag != "svg" and node.start < node.end]
 
-    def _repeats_visible_text(self, node: Node) -> bool:
+    def _repeats(self, node: Node, masked: Mask, shown: set[str]) -> bool:
         """Whether each of its lines is shown as a line, or its words in the line where it is."""
-        page, masked = self._page, self._page.hidden_atoms
-        lines = page.lines_in(node.start, node.end)
-        for line in lines:
+        page = self._page
+        for line in page.lines_in(node.start, node.end):
             start, end = max(line.start, node.start), min(line.end, node.end)
             text = "".join(page.atoms.prose[start:end])
-            if _key(text) in self._visible_lines or not (words := _words(text)):
+            if _key(text) in shown or not (words := _words(text)):
                 continue
             if len(line.text) > _LONGEST_LINE or line.end - line.start > 4 * _LARGEST_COPY:
                 return False
@@ -105,7 +110,9 @@ class HiddenNonProse:
 
     @cached_property
     def _visible_lines(self) -> set[str]:
-        masked = self._page.hidden_atoms
+        return self._lines_outside(self._page.hidden_atoms)
+
+    def _lines_outside(self, masked: Mask) -> set[str]:
         shown = (line for line in self._lines if masked.find(1, line.start, line.end) < 0)
         return {_key(line.text) for line in shown}
 
@@ -114,6 +121,11 @@ class HiddenNonProse:
         page, gone = self._page, set[int]()
         offscreen = [node for node in page.offscreen if self._scope.overlaps(node)]
         spoken = {node.index for node in offscreen}
+        for node in offscreen:
+            parent, letters = node.parent or node, self._letters(node)
+            if letters and self._letters(parent) == 2 * letters and len(parent.children) == 1:
+                gone.add(node.index)
+                yield node
         # The drawn one goes first, since it is the one that splits a price or a word into spans.
         for node in (*reversed(self._aria_hidden), *offscreen):
             if node.index in gone or not (letters := self._letters(node)):
@@ -127,6 +139,27 @@ class HiddenNonProse:
                 gone.add(copy.index)
                 yield copy
                 break
+
+    def _copies_for_phones(self) -> Iterator[Node]:
+        """What only a narrow screen shows, if a wide one shows the same."""
+        page, root = self._page, self._scope.root
+        classes = page.nodes.classes[root.index + 1 : page.nodes.stops[root.index]]
+        hinted = (
+            n for n in set(classes) if "hid" in n or "none" in n or "mobile" in n or "xs" in n
+        )
+        if not (narrow := set(filter(_NARROW_ONLY.search, hinted))):
+            return
+        rows = (row for row, names in enumerate(classes, root.index + 1) if names in narrow)
+        nodes = [node for node in map(page.node, rows) if self._scope.overlaps(node)]
+        unseen, outermost, reached = bytearray(page.hidden_atoms), [], 0
+        for node in nodes:
+            if node.end > max(reached, node.start):
+                unseen[node.start : node.end], reached = b"\1" * (node.end - node.start), node.end
+                outermost.append(node)
+        wide = self._lines_outside(unseen) if outermost else set()
+        for node in outermost:
+            if not page.hidden_atoms[node.start] and self._repeats(node, unseen, wide):
+                yield node
 
     def _letters(self, node: Node) -> str:
         if node.end - node.start > _LARGEST_COPY:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice, pairwise
 
 import attrs
 
@@ -12,16 +13,25 @@ from smallprint import Decision, Node, Page, Scope
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "\u200b", "\uf0c1"})
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "caption", "figcaption")
 _TOOL = re.compile(
-    r"\W*(?:copy(?: code| link| to clipboard)?|copied|edit(?: source)?|permalink"
+    r"\W*(?:copy(?: code(?: block)?| link| to clipboard)?|copied|edit(?: source)?|permalink"
     r"|复制(?:代码|链接)?|编辑)\W*",
     re.IGNORECASE,
 )
+_WEB_VERSION = re.compile(
+    r"\W*(?:(?:view|read|open)(?: this| it)?(?: e-?mail| message| newsletter| post)?"
+    r" (?:in (?:your |a )?(?:web )?browser|online|as a web ?page|on the web)|(?:view )?web version"
+    r"|在浏览器中(?:查看|打开)|查看网页版)\W*",
+    re.IGNORECASE,
+)
+_OPENING_LINES = 6
+_LONGEST_GAP = 40  # atoms
 _LONGEST_MENU = 12  # options; a few are a product's sizes, many are a list of countries
 
 
 @attrs.frozen
 class NonProse:
-    """Sets aside permalink signs, copy and edit buttons, and long drop-down menus.
+    """Sets aside permalink signs, copy and edit buttons, long drop-down menus, an e-mail's
+    link to its web version, and a heading that repeats the one just before it.
 
     Scripts, styles and templates need no policy: the core never shows them.
     """
@@ -35,6 +45,31 @@ class NonProse:
                 for link in heading.descendants("a"):
                     if _is_heading_tool(link, heading):
                         yield Decision.set_aside(_with_brackets(link, heading), "permalink")
+        yield from _web_version(page, scope)
+        yield from _repeated_headings(page, scope)
+
+
+def _web_version(page: Page, scope: Scope) -> Iterator[Decision]:
+    lines = (line for span in scope.ranges for line in page.lines_in(*span) if line.text)
+    for line in islice(lines, _OPENING_LINES):
+        if len(line.text) < 60 and _WEB_VERSION.fullmatch(line.text):
+            yield Decision.set_aside(line, "control")
+
+
+def _repeated_headings(page: Page, scope: Scope) -> Iterator[Decision]:
+    """With no kept words between them, as when a page has one for phones and one for desks."""
+    headings = [node for node in page.find(*_HEADINGS[:6]) if scope.overlaps(node)]
+    for first, second in pairwise(headings):
+        if not 0 <= second.start - first.end < _LONGEST_GAP:
+            continue
+        between = page.lines_in(first.end, second.start) if first.end < second.start else ()
+        if any(line.text and scope.overlaps(line) for line in between):
+            continue
+        masked = page.hidden_atoms.find(1, first.start, second.end) >= 0
+        if not masked and first.text and first.text == second.text:
+            yield Decision.set_aside(
+                max(second, first, key=lambda node: node.tag), "repeated-heading"
+            )
 
 
 def _is_control(node: Node) -> bool:

@@ -55,7 +55,7 @@ def cases(*pairs):
         "<div class=wp-caption><img src=/a><p class=wp-caption-text>c</p></div>",
         f"![]({S}/a)\n\n*c*",
     ),
-    ("<dl><dt>a<dt>b<dd>c<dd>d<dt>e<dd>f</dl>", "**a**\n\n**b**\n\nc\n\nd\n\n**e**\n\nf"),
+    ("<dl><dt>a<dt>b<dd>c<dd>d<dt>e<dd>f</dl>", "**a**\n\n**b**\n\nc\n\nd\n\n**e:** f"),
     (
         "<div class='admonition warning'><p class=admonition-title>Mind</p>a</div>",
         "> **Mind**\n>\n> a",
