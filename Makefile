@@ -1,16 +1,23 @@
 # Each target sets up what it needs in .venv, and says nothing on standard output while it does.
 PYTHON ?= python3
 VENV ?= .venv
+TESTS ?= -n 2
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 
-.PHONY: demo test lint benchmarks mutation
+.PHONY: demo test lowest lint benchmarks mutation
 
 demo: $(VENV)/.product
 	@$(BIN)/smallprint examples/article.html --url https://deskdrawer.example/reviews/quillbox.html
 
 test: $(VENV)/.test
-	$(BIN)/python -m pytest -q -n 2
+	$(BIN)/python -m pytest -q $(TESTS)
+
+# The tests again, with every dependency at its declared lower bound.
+lowest:
+	@$(PYTHON) -m venv --clear $(VENV)-lowest
+	@$(PYTHON) -m tools.lowest_bounds > $(VENV)-lowest/constraints.txt
+	@PIP_CONSTRAINT=$(VENV)-lowest/constraints.txt $(MAKE) test VENV=$(VENV)-lowest
 
 lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .
