@@ -5,12 +5,15 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import Future
 from contextlib import suppress
 
+import attrs
 import psutil
 
 from archives import page
-from smallprint import Config
+from smallprint import Config, batch
+from smallprint.batch._runner import TaskRunner
 
 PLUGIN = """
 import ctypes, os, re, signal, time
@@ -88,6 +91,29 @@ def install_plugin(folder):
 def quick(**changes):
     """The reference profile loads no model, so its workers start sooner."""
     return Config.load("reference").override(**changes)
+
+
+def run(inputs, out, config=None, **settings):
+    config = config or quick()
+    config = attrs.evolve(config, batch=attrs.evolve(config.batch, **{"jobs": 1} | settings))
+    return batch.run(inputs, out, config=config)
+
+
+class InProcessPool:
+    """For tests of what is planned and written, which need no worker's start-up time."""
+
+    slots = 1
+
+    def __init__(self, job):
+        self.runner = TaskRunner(job, lambda page: None)
+
+    def submit(self, tasks):
+        future = Future()
+        future.set_result([task.perform(self.runner) for task in tasks])
+        return future
+
+    def close(self):
+        pass
 
 
 def write_pages(folder, markers):

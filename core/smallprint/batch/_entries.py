@@ -12,6 +12,10 @@ from smallprint.base import dump_json
 from smallprint.result import Result
 
 SCHEMA_VERSION = 1
+PACKED_ARCHIVES = {
+    ".wacz": "it is a WACZ; unzip it and batch the WARCs in its `archive` folder",
+    ".warc.zst": "it is a WARC compressed with Zstandard; decompress it and batch the `.warc`",
+}
 _FAILURES_KEPT = 10
 
 
@@ -61,6 +65,8 @@ class Summary:
     """Entries that an earlier run had finished."""
     failures: tuple[Entry, ...] = ()
     """The first ten that failed. The manifest has them all."""
+    packed: tuple[Entry, ...] = ()
+    """The first ten archives that were skipped because they have to be unpacked."""
 
     @property
     def finished(self) -> int:
@@ -75,6 +81,9 @@ def counted(summary: Summary, entries: Iterable[Entry], *, reused: bool = False)
         counts["reused"] += reused
         if entry.status == "failed" and len(counts["failures"]) < _FAILURES_KEPT:
             counts["failures"] += (entry,)
+        packed = entry.status == "skipped" and entry.reason in PACKED_ARCHIVES.values()
+        if packed and len(counts["packed"]) < _FAILURES_KEPT:
+            counts["packed"] += (entry,)
     return Summary(**counts)
 
 

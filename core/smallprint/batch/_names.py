@@ -10,7 +10,9 @@ from itertools import count
 
 from smallprint.batch._inputs import KNOWN_SUFFIX, key_of
 from smallprint.batch._job import digest
-from smallprint.batch._storage import MANIFEST, PRIVATE, Folder, size_of
+from smallprint.batch._storage import MANIFEST, PRIVATE, Folder
+
+SHARDS = "shards/"
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff<>:"\\|?*]|^\.')
 # File systems allow 255 bytes in a name, which must also hold a digest and a suffix.
@@ -49,6 +51,24 @@ class Names:
         self._db.execute("REPLACE INTO stems VALUES (?, ?, ?)", (key, area, stem))
         return stem
 
+    def owns(self, owner: bytes, name: str) -> bool:
+        return self._owner(name) == owner
+
+    def release(self, name: str) -> None:
+        """For a file that has been removed."""
+        self._db.execute("DELETE FROM claims WHERE name = ?", (_folded(name),))
+
+    def transfer(self, old: bytes, new: bytes) -> None:
+        """An input has moved. It may write over its files, and is named afresh."""
+        stems = self._db.execute("SELECT stem FROM stems WHERE owner = ?", (old,)).fetchall()
+        for (stem,) in stems:
+            self._db.execute(
+                "UPDATE claims SET owner = ? WHERE owner = ? AND name BETWEEN ? AND ?",
+                # Every suffix starts with a hyphen or a full stop.
+                (new, old, _folded(f"{stem}-"), _folded(f"{stem}/")),
+            )
+        self._db.execute("DELETE FROM stems WHERE owner = ?", (old,))
+
     def _owner(self, name: str) -> bytes | None:
         query = "SELECT owner FROM claims WHERE name = ?"
         row = self._db.execute(query, (_folded(name),)).fetchone()
@@ -64,8 +84,7 @@ class Names:
         owner = self._owner(name)
         if owner is None:
             return _folded(name) != MANIFEST and self._folder.size(name) is None
-        # When the inputs have moved, their outputs are replaced and not doubled.
-        return owner == key or (owner != _FOLDER and _is_gone(owner))
+        return owner == key
 
 
 def _candidates(kept: list[str], name: str, area: str) -> Iterator[str]:
@@ -92,10 +111,3 @@ def _folders(stem: str) -> list[str]:
 def _folded(name: str) -> str:
     """Many file systems take names that differ only in case or composition for the same."""
     return unicodedata.normalize("NFC", name).casefold()
-
-
-def _is_gone(owner: bytes) -> bool:
-    try:
-        return size_of(owner.decode("utf-8", "surrogatepass")) is None
-    except OSError:
-        return False

@@ -10,16 +10,16 @@ from collections.abc import Iterable, Iterator
 
 import attrs
 
+from smallprint.batch._earlier import EarlierInputs
 from smallprint.batch._entries import Entry, Summary, counted, manifest_lines, parse_manifest_lines
 from smallprint.batch._inputs import Input, key_of
 from smallprint.batch._job import Job, digest
-from smallprint.batch._names import Names
+from smallprint.batch._names import SHARDS, Names
 from smallprint.batch._runner import NO_CAPTURES
 from smallprint.batch._state import State
 from smallprint.batch._storage import MANIFEST, Folder
 from smallprint.batch._tasks import Receipt, Scan, ScanArchive, WritePage, WriteShard
 
-_SHARDS = "shards/"
 _SCHEMA = """
 CREATE TEMP TABLE plan (position INTEGER PRIMARY KEY, slot UNIQUE, fingerprint, task, entries);
 CREATE TEMP TABLE unreadable (path BLOB PRIMARY KEY, reason);
@@ -28,7 +28,10 @@ CREATE TEMP TABLE earlier_shards (shard TEXT PRIMARY KEY);
 
 
 class Plan:
-    def __init__(self, job: Job, folder: Folder, state: State, names: Names) -> None:
+    def __init__(
+        self, job: Job, folder: Folder, state: State, names: Names, earlier: EarlierInputs
+    ) -> None:
+        self._earlier = earlier
         self.summary = Summary()
         self._job, self._folder, self._state, self._names = job, folder, state, names
         self._settings = job.config.batch
@@ -46,32 +49,20 @@ class Plan:
         if scan.failure:
             row = key_of(scan.archive.path), pickle.dumps(scan.failure)
             self._db.execute("INSERT INTO unreadable VALUES (?, ?)", row)
-        else:
+            return
+        with self._state.transaction():
+            self._earlier.release_moved_archives(scan)
             self._state.record_slices(*self._scan_key(scan.archive), scan.slices)
+            self._state.record_content(scan.archive, next(scan.record_keys(), None))
 
     def make(self, inputs: Iterable[Input]) -> None:
-        # A manifest is there only while it is true of the whole folder.
-        self._folder.remove(MANIFEST)
-        self._db.execute("BEGIN")
-        group: list[Input] = []
-        for found in inputs:
-            if early_entry := found.early_entry:
-                self._add_entry(early_entry)
-            elif found.kind == "archive":
-                self._add_archive(found)
-            elif self._settings.shards:
-                group.append(found)
-                if self._ends_group(group):
-                    self._add_group(group)
-                    group = []
-            else:
-                self._note_earlier_shards(found)
-                stem = self._names.claim(found.path, found.name, [*self._job.suffixes.values()])
-                self._add_task(WritePage(stem, found))
-        if group:
-            self._add_group(group)
-        self._remove_superseded_shards()
-        self._db.execute("COMMIT")
+        with self._folder.listed():
+            suffixes = () if self._settings.shards else tuple(self._job.suffixes.values())
+            self._earlier.release_moved_files(suffixes)
+            self._earlier.split_shards()
+            with self._state.transaction():
+                self._add_inputs(inputs)
+                self._remove_superseded_shards()
         self._state.upload()
 
     def tasks(self) -> Iterator[WritePage | WriteShard]:
@@ -93,6 +84,25 @@ class Plan:
         self._folder.write(MANIFEST, (entries for (entries,) in rows))
         self.summary = attrs.evolve(self.summary, total=self.summary.finished)
 
+    def _add_inputs(self, inputs: Iterable[Input]) -> None:
+        group: list[Input] = []
+        for found in inputs:
+            if early_entry := found.early_entry:
+                self._add_entry(early_entry)
+            elif found.kind == "archive":
+                self._add_archive(found)
+            elif self._settings.shards:
+                group.append(found)
+                if self._ends_group(group):
+                    self._add_group(group)
+                    group = []
+            else:
+                self._note_earlier_shards(found)
+                stem = self._names.claim(found.path, found.name, [*self._job.suffixes.values()])
+                self._add_task(WritePage(stem, found))
+        if group:
+            self._add_group(group)
+
     def _scan_key(self, archive: Input) -> tuple[str, str]:
         return archive.path, digest(
             archive.stamp, self._settings.shard_pages, self._job_fingerprint
@@ -110,7 +120,7 @@ class Plan:
             self._add_entry(archive.entry("failed", NO_CAPTURES))
             return
         suffixes = [f"-{number:05}.jsonl" for number in range(len(slices))]
-        stem = self._names.claim(archive.path, archive.name, suffixes, _SHARDS)
+        stem = self._names.claim(archive.path, archive.name, suffixes, SHARDS)
         for suffix, part in zip(suffixes, slices, strict=True):
             self._add_task(WriteShard(stem + suffix, (archive,), part))
 
@@ -123,7 +133,7 @@ class Plan:
         for found in group:
             self._note_earlier_shards(found)
         name = f"pages-{digest(group[0].name)[:12]}"
-        stem = self._names.claim(group[0].path, name, [".jsonl"], _SHARDS)
+        stem = self._names.claim(group[0].path, name, [".jsonl"], SHARDS)
         self._add_task(WriteShard(f"{stem}.jsonl", tuple(group)))
 
     def _add_entry(self, entry: Entry) -> None:
@@ -141,7 +151,7 @@ class Plan:
         if entries:
             self.summary = counted(self.summary, parse_manifest_lines(entries), reused=True)
             return
-        self._state.forget(task.slot)
+        self._state.expire(task.slot)
         if isinstance(task, WriteShard):
             self._db.execute("DELETE FROM members WHERE shard = ?", (task.slot,))
             members = [(task.slot, key_of(found.path)) for found in task.inputs]
@@ -157,6 +167,4 @@ class Plan:
         """They hold pages that are now in other shards, and would be read twice."""
         query = "SELECT shard FROM earlier_shards LEFT JOIN plan ON slot = shard WHERE slot IS NULL"
         for (shard,) in self._db.execute(query):
-            self._folder.remove(shard)
-            self._state.forget(shard)
-            self._db.execute("DELETE FROM members WHERE shard = ?", (shard,))
+            self._earlier.remove_shard(shard)

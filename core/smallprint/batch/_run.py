@@ -5,23 +5,26 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 
 from smallprint.base import ConfigError, InputError
+from smallprint.batch._earlier import EarlierInputs
 from smallprint.batch._entries import Summary
-from smallprint.batch._inputs import Listing
+from smallprint.batch._inputs import unpacking_hint
 from smallprint.batch._job import Job
+from smallprint.batch._listing import Listing
 from smallprint.batch._names import Names
 from smallprint.batch._plan import Plan
 from smallprint.batch._pools import as_finished, open_pool
 from smallprint.batch._state import open_state
-from smallprint.batch._storage import Folder, is_remote, locate
-from smallprint.batch._tasks import WritePage, WriteShard
+from smallprint.batch._storage import MANIFEST, Folder, is_remote, locate
+from smallprint.batch._tasks import HashFile, WritePage, WriteShard
 from smallprint.config import BatchSettings, Config, structure
 
 Location = str | os.PathLike[str]
+_Sized = TypeVar("_Sized", bound=HashFile | WritePage | WriteShard)
 
 _MOST_PAGES_A_BUNDLE = 16
 
@@ -35,7 +38,7 @@ def run(
     scheduler: str | None = None,
     progress: Callable[[Summary], object] = lambda summary: None,
 ) -> Summary:
-    """Extract files, folders, globs and WARCs into the folder `out`, and write its manifest.
+    """Extract files, folders, globs, WARCs and lists into the folder `out`, with a manifest.
 
     What is not given comes from the configuration's `[batch]` table. Work that an earlier run
     finished in that folder is kept. A page that fails is counted and stops no other; a
@@ -48,11 +51,19 @@ def run(
     with open_state(folder) as state:
         names = Names(folder, state.db)
         with (
-            closing(Listing(locations, names.is_output)) as listing,
+            closing(
+                Listing(locations, names.is_output, remote_allowed=bool(config.batch.scheduler))
+            ) as listing,
             closing(open_pool(job)) as pool,
         ):
             _require_pages(listing)
-            plan = Plan(job, folder, state, names)
+            # A manifest is there only while it is true of the whole folder.
+            folder.remove(MANIFEST)
+            earlier = EarlierInputs(folder, state, names, listing)
+            to_hash = _bundled(earlier.files_to_hash(listing), _MOST_PAGES_A_BUNDLE)
+            for hashed in as_finished(pool, to_hash):
+                earlier.record_hash(hashed)
+            plan = Plan(job, folder, state, names, earlier)
             for scan in as_finished(pool, ([task] for task in plan.scans(listing))):
                 plan.record_scan(scan)
             plan.make(listing)
@@ -101,14 +112,12 @@ def _require_pages(listing: Listing) -> None:
     for found in listing:
         if not found.early_entry:
             return
-        if found.kind == "failed":
+        if found.kind == "failed" or unpacking_hint(found.path):
             problem = f"{found.path}: {found.reason}"
     raise InputError(problem)
 
 
-def _bundled(
-    tasks: Iterable[WritePage | WriteShard], pages: int
-) -> Iterator[list[WritePage | WriteShard]]:
+def _bundled(tasks: Iterable[_Sized], pages: int) -> Iterator[list[_Sized]]:
     bundle, size = [], 0
     for task in tasks:
         bundle.append(task)

@@ -11,7 +11,7 @@ from smallprint.base import ConfigError, InputError, LimitError, SmallprintError
 from smallprint.batch._entries import Entry, Outcome
 from smallprint.batch._inputs import Input
 from smallprint.batch._job import Job
-from smallprint.batch._storage import STATE, Folder, cause, is_remote, open_input, size_of
+from smallprint.batch._storage import STATE, Folder, cause, is_remote, open_input, read_start
 from smallprint.pipeline import Pipeline
 from smallprint.sources import Snapshot, read_within, snapshot_of
 
@@ -44,11 +44,9 @@ class PageSource:
     def early_entry(self) -> Entry | None:
         """The entry of a page that needs no extracting."""
         reason = getattr(self.content, "skipped", None)
-        return (
-            attrs.evolve(self.failed(reason), status="skipped")
-            if reason
-            else self.input.early_entry
-        )
+        if reason:
+            return attrs.evolve(self.failed(reason), status="skipped")
+        return self.input.early_entry
 
     def load(self, limits: Limits) -> Snapshot:
         path = self.input.path
@@ -57,10 +55,15 @@ class PageSource:
         if self.content:
             return snapshot_of(self.content.open(limits), received=self.content.body)
         if not is_remote(path):
-            return Snapshot.from_file(path, limits=limits)
-        with open_input(path) as file:
-            data = read_within(file, size_of(path) or 0, limits)
-        return Snapshot.from_bytes(data, limits=limits)
+            return Snapshot.from_file(path, self.input.url, limits=limits)
+        return Snapshot.from_bytes(read_file(self.input, limits), self.input.url, limits=limits)
+
+
+def read_file(found: Input, limits: Limits) -> bytes:
+    if is_remote(found.path) and 0 < found.size <= limits.input_bytes:
+        return read_start(found.path, limits.input_bytes + 1)
+    with open_input(found.path) as file:
+        return read_within(file, found.size, limits)
 
 
 def archived_pages(archive: Input, limits: Limits, start: int = 0) -> Iterator[PageSource]:

@@ -14,13 +14,14 @@ from pathlib import Path
 import attrs
 
 from smallprint.base import ConfigError, SmallprintError
-from smallprint.batch._entries import manifest_lines
-from smallprint.batch._inputs import key_of
+from smallprint.batch._entries import manifest_lines, parse_manifest_lines
+from smallprint.batch._inputs import Input, key_of
 from smallprint.batch._storage import MANIFEST, STATE, Folder, cannot_write
-from smallprint.batch._tasks import Receipt, Slice
+from smallprint.batch._tasks import Receipt, Slice, record_key
 
-_VERSION = 1
-_SCHEMA = f"""
+_VERSION = 2
+# `contents` has a key to each input's content: a file's hash, or a WARC's first `record_key`.
+_SCHEMA = """
 BEGIN EXCLUSIVE;
 CREATE TABLE IF NOT EXISTS receipts (slot TEXT PRIMARY KEY, fingerprint, sizes, entries);
 CREATE TABLE IF NOT EXISTS surveys (path BLOB PRIMARY KEY, fingerprint, slices);
@@ -28,8 +29,7 @@ CREATE TABLE IF NOT EXISTS claims (name TEXT PRIMARY KEY, owner) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS stems (owner, area, stem, PRIMARY KEY (owner, area)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS members (shard, path, PRIMARY KEY (shard, path)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS members_by_path ON members (path);
-PRAGMA user_version = {_VERSION};
-COMMIT;
+CREATE TABLE IF NOT EXISTS contents (path BLOB PRIMARY KEY, kind, key, size, stamp) WITHOUT ROWID;
 """
 _SECONDS_BETWEEN_UPLOADS = 30
 
@@ -54,10 +54,29 @@ class State:
             return bytes(row[1])
         return None
 
-    def forget(self, slot: str) -> None:
-        self.db.execute("DELETE FROM receipts WHERE slot = ?", (slot,))
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self.db.execute("BEGIN")
+        with self.db:
+            yield
+
+    def expire(self, slot: str) -> None:
+        """The slot is to be redone. Its receipt still says what its files hold until then."""
+        self.db.execute("UPDATE receipts SET fingerprint = NULL WHERE slot = ?", (slot,))
+
+    def record_content(self, found: Input, key: str | None) -> None:
+        row = key_of(found.path), found.kind, key, found.size, found.stamp
+        self.db.execute("REPLACE INTO contents VALUES (?, ?, ?, ?, ?)", row)
 
     def record(self, receipt: Receipt, fingerprint: str) -> None:
+        with self.transaction():
+            self._store(receipt, fingerprint)
+        if time.monotonic() > self._next_upload:
+            self.upload()
+
+    def _store(self, receipt: Receipt, fingerprint: str) -> None:
+        for found, entry in zip(receipt.files, receipt.entries, strict=False):
+            self.record_content(found, entry.sha256)
         self.db.execute(
             "REPLACE INTO receipts VALUES (?, ?, ?, ?)",
             (
@@ -67,8 +86,6 @@ class State:
                 manifest_lines(receipt.entries),
             ),
         )
-        if time.monotonic() > self._next_upload:
-            self.upload()
 
     def slices(self, path: str, fingerprint: str) -> list[Slice] | None:
         row = self.db.execute(
@@ -136,12 +153,30 @@ def _lock(db: sqlite3.Connection, folder: Folder) -> None:
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = NORMAL")
     (version,) = db.execute("PRAGMA user_version").fetchone()
-    if version not in (0, _VERSION):
+    if not 0 <= version <= _VERSION:
         raise ConfigError(
             f"{folder.location} is a batch folder of version {version},"
-            f" and this smallprint reads version {_VERSION}"
+            f" and this smallprint reads up to version {_VERSION}"
         )
     db.executescript(_SCHEMA)
+    if version == 1:
+        _add_contents(db)
+    db.execute(f"PRAGMA user_version = {_VERSION}")
+    db.execute("COMMIT")
+
+
+def _add_contents(db: sqlite3.Connection) -> None:
+    """Version 1 kept the hashes only in its receipts, and no sizes."""
+    for (lines,) in db.execute("SELECT entries FROM receipts"):
+        for entry in parse_manifest_lines(lines):
+            if key := entry.sha256:
+                path, kind = key_of(entry.input), "page"
+                if db.execute("SELECT 1 FROM surveys WHERE path = ?", (path,)).fetchone():
+                    kind, key = "archive", record_key(entry.record_id, key)
+                db.execute(
+                    "INSERT OR IGNORE INTO contents (path, kind, key) VALUES (?, ?, ?)",
+                    (path, kind, key),
+                )
 
 
 def _explained(error: sqlite3.DatabaseError, folder: Folder) -> SmallprintError:

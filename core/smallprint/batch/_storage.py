@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO
 
 from smallprint.base import ConfigError, SmallprintError, draft_name, write_atomically
@@ -15,6 +16,10 @@ MANIFEST = "manifest.jsonl"
 PRIVATE = ".smallprint"
 STATE = f"{PRIVATE}/state.sqlite"
 _DRAFTS = f"{PRIVATE}/drafts"
+# These have no folders, and an upload appears whole or not at all.
+_OBJECT_STORES = ("s3", "s3a", "gs", "gcs", "az", "abfs", "abfss")
+# s3fs would read 50 MB ahead, for a file's first bytes or for one shard's records.
+_READ_AHEAD = 5 << 20
 
 
 def is_remote(path: str) -> bool:
@@ -55,8 +60,14 @@ def open_input(path: str) -> BinaryIO:
     if not is_remote(path):
         return Path(path).open("rb")
     system, within = filesystem(path)
-    file: BinaryIO = system.open(within, "rb")
+    file: BinaryIO = system.open(within, "rb", block_size=_READ_AHEAD)
     return file
+
+
+def read_start(url: str, size: int) -> bytes:
+    """Up to `size` bytes of a remote file that is not empty, in one request."""
+    system, within = filesystem(url)
+    return bytes(system.cat_file(within, start=0, end=size))
 
 
 def size_of(path: str) -> int | None:
@@ -82,18 +93,37 @@ class Folder:
         self.remote = is_remote(location)
         self._system: Any
         self._system, self._within = filesystem(location) if self.remote else (None, location)
+        self._is_object_store = self.remote and location.partition("://")[0] in _OBJECT_STORES
+        self._listing: dict[str, dict[str, Any]] | None = None
+
+    @contextmanager
+    def listed(self) -> Iterator[None]:
+        """Meanwhile, one listing of remote storage answers for all its files."""
+        if self._system:
+            with self._writing(""):
+                self._system.invalidate_cache()
+                found = self._system.find(self._within, withdirs=True, detail=True)
+            self._listing = {
+                path.removeprefix(f"{self._within}/"): details for path, details in found.items()
+            }
+        try:
+            yield
+        finally:
+            self._listing = None
 
     def path(self, name: str) -> str:
         return f"{self.location}/{name}"
 
     def size(self, name: str) -> int | None:
+        if self._listing is not None:
+            return int(self._listing[name]["size"] or 0) if name in self._listing else None
         with self._writing(name):
             return size_of(self.path(name))
 
     def blocks_folder(self, name: str) -> bool:
         """Whether something other than a folder has this name."""
-        if self._system:
-            return bool(self._system.isfile(f"{self._within}/{name}"))
+        if self._listing is not None:
+            return self._listing.get(name, {}).get("type") == "file"
         return self.size(name) is not None and not Path(self.path(name)).is_dir()
 
     def prepare(self) -> None:
@@ -113,21 +143,23 @@ class Folder:
         with self._writing(name):
             self._make_folder(name.rpartition("/")[0])
             if self._system:
-                draft = f"{self._within}/{_DRAFTS}/{draft_name()}"
-                with self._system.open(draft, "wb") as file:
-                    for piece in measured():
-                        file.write(piece)
-                self._system.mv(draft, f"{self._within}/{name}")
+                self._upload(name, measured())
             else:
                 path = Path(self.path(name))
                 write_atomically(path, measured(), drafts=Path(self.path(_DRAFTS)))
         return size
+
+    def read_lines(self, name: str) -> Iterator[bytes]:
+        with self._writing(name), open_input(self.path(name)) as file:
+            yield from file
 
     def download(self, name: str, target: Path) -> None:
         with self._writing(name), open_input(self.path(name)) as source, target.open("wb") as file:
             shutil.copyfileobj(source, file)
 
     def remove(self, name: str) -> None:
+        if self._listing is not None and self._listing.pop(name, None) is None:
+            return
         with self._writing(name), suppress(FileNotFoundError):
             if self._system:
                 self._system.rm_file(f"{self._within}/{name}")
@@ -146,10 +178,22 @@ class Folder:
             self.remove(f"{_DRAFTS}/{draft.rpartition('/')[2]}")
 
     def _make_folder(self, name: str) -> None:
-        if self._system:
-            self._system.makedirs(f"{self._within}/{name}".rstrip("/"), exist_ok=True)
-        else:
+        if not self._system:
             Path(self.path(name)).mkdir(parents=True, exist_ok=True)
+        elif not self._is_object_store:  # there, it would create a mistyped bucket
+            self._system.makedirs(f"{self._within}/{name}".rstrip("/"), exist_ok=True)
+
+    def _upload(self, name: str, pieces: Iterable[bytes]) -> None:
+        target = f"{self._within}/{name}"
+        draft = target if self._is_object_store else f"{self._within}/{_DRAFTS}/{draft_name()}"
+        # A remote file opened for writing is committed even when an error ends the writing.
+        with tempfile.TemporaryDirectory() as scratch:
+            whole = Path(scratch, f"upload{PurePosixPath(name).suffix}")
+            with whole.open("wb") as file:
+                file.writelines(pieces)
+            self._system.put_file(str(whole), draft)
+        if draft != target:
+            self._system.mv(draft, target)
 
     @contextmanager
     def _writing(self, name: str) -> Iterator[None]:

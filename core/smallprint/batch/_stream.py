@@ -12,8 +12,9 @@ import attrs
 
 from smallprint.base import Limits
 from smallprint.batch._entries import Outcome
-from smallprint.batch._inputs import Input, Listing
+from smallprint.batch._inputs import Input
 from smallprint.batch._job import Job
+from smallprint.batch._listing import Listing
 from smallprint.batch._pools import LocalPool
 from smallprint.batch._run import Location, with_settings
 from smallprint.batch._runner import NO_CAPTURES, PageSource, archived_pages

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Protocol, TypeVar
@@ -11,7 +12,15 @@ import attrs
 from smallprint.base import ConfigError
 from smallprint.batch._entries import Entry, Outcome, shard_line
 from smallprint.batch._inputs import Input
-from smallprint.batch._runner import BETWEEN_PAGES, PageSource, TaskRunner, archived_pages, explain
+from smallprint.batch._job import digest
+from smallprint.batch._runner import (
+    BETWEEN_PAGES,
+    PageSource,
+    TaskRunner,
+    archived_pages,
+    explain,
+    read_file,
+)
 from smallprint.batch._storage import open_input
 
 T_co = TypeVar("T_co", covariant=True)
@@ -19,6 +28,7 @@ T_co = TypeVar("T_co", covariant=True)
 _RECORDS_A_PAGE = 20
 # Each slice of an archive without offsets has to decompress all that comes before it.
 _SLICES_WITHOUT_OFFSETS = 16
+_KEY_BYTES = 8
 
 
 class Task(Protocol[T_co]):
@@ -33,6 +43,8 @@ class Receipt:
     sizes: dict[str, int]
     """Of the files written."""
     retryable: bool
+    files: tuple[Input, ...] = ()
+    """The loose files that the entries are of, in the same order."""
 
 
 @attrs.frozen
@@ -59,7 +71,7 @@ class WritePage:
             else:
                 runner.folder.remove(self.slot + suffix)
         entry = attrs.evolve(outcome.entry, outputs=tuple(sizes))
-        return Receipt(self.slot, (entry,), sizes, runner.retryable)
+        return Receipt(self.slot, (entry,), sizes, runner.retryable, (self.input,))
 
 
 @attrs.frozen
@@ -90,7 +102,8 @@ class WriteShard:
         else:
             sizes = {}
             runner.folder.remove(self.slot)
-        return Receipt(self.slot, tuple(entries), sizes, runner.retryable)
+        files = () if self.slice else self.inputs
+        return Receipt(self.slot, tuple(entries), sizes, runner.retryable, files)
 
     def _lines(self, runner: TaskRunner, entries: list[Entry]) -> Iterator[bytes]:
         reason = runner.crashed.get(BETWEEN_PAGES)
@@ -123,10 +136,39 @@ class WriteShard:
 
 
 @attrs.frozen
+class Hashed:
+    input: Input
+    sha256: str | None
+
+
+@attrs.frozen
+class HashFile:
+    input: Input
+    size = 1
+
+    def perform(self, runner: TaskRunner) -> Hashed:
+        try:
+            data = read_file(self.input, runner.job.config.limits)
+        except Exception:  # its extraction will report the cause
+            return Hashed(self.input, None)
+        return Hashed(self.input, hashlib.sha256(data).hexdigest())
+
+
+def record_key(record_id: str | None, sha256: str) -> str:
+    """The same for a WARC's page wherever the archive lies, and however it is compressed."""
+    return digest(record_id, sha256)[: 2 * _KEY_BYTES]
+
+
+@attrs.frozen
 class Scan:
     archive: Input
     slices: tuple[Slice, ...] = ()
     failure: str | None = None
+    packed_keys: bytes = b""
+
+    def record_keys(self) -> Iterator[str]:
+        for start in range(0, len(self.packed_keys), _KEY_BYTES):
+            yield self.packed_keys[start : start + _KEY_BYTES].hex()
 
 
 @attrs.frozen
@@ -139,18 +181,18 @@ class ScanArchive:
         if reason := runner.crashed.get(BETWEEN_PAGES):
             return Scan(self.archive, failure=reason)
         try:
-            return Scan(self.archive, self._slices(runner))
+            return self._scan(runner)
         except ConfigError:
             raise
         except Exception as error:
             return Scan(self.archive, failure=f"cannot read it: {explain(error)}")
 
-    def _slices(self, runner: TaskRunner) -> tuple[Slice, ...]:
+    def _scan(self, runner: TaskRunner) -> Scan:
         from smallprint.sources.warc import read_records, record_starts_at  # needs an extra
 
         config = runner.job.config
         full = config.batch.shard_pages * _RECORDS_A_PAGE
-        candidates = []
+        candidates, keys = [], bytearray()
         total = weight = 0
         runner.report(BETWEEN_PAGES)
         with open_input(self.archive.path) as file:
@@ -161,6 +203,9 @@ class ScanArchive:
                     weight = 0
                 weight += 1 if record.skipped else _RECORDS_A_PAGE
                 total += 1
+                if record.body and not record.skipped:
+                    sha256 = hashlib.sha256(record.body).hexdigest()
+                    keys += bytes.fromhex(record_key(record.id, sha256))
             cuts = [
                 (number, offset, 0)
                 for number, offset, identity in candidates
@@ -170,8 +215,9 @@ class ScanArchive:
             step = len(candidates) // _SLICES_WITHOUT_OFFSETS + 1
             cuts = [(number, 0, number) for number, _, _ in candidates[step - 1 :: step]]
         ends = [*(number for number, _, _ in cuts), total]
-        return tuple(
+        slices = tuple(
             Slice(start, skip, end - number)
             for (number, start, skip), end in zip([(0, 0, 0), *cuts], ends, strict=True)
             if end > number
         )
+        return Scan(self.archive, slices, packed_keys=bytes(keys))

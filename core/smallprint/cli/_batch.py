@@ -21,7 +21,12 @@ _SECONDS_BETWEEN_LOG_LINES = 10
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("inputs", metavar="INPUT", nargs="*", help="a page, a WARC, a folder or a quoted glob")
+    add(
+        "inputs",
+        metavar="INPUT",
+        nargs="*",
+        help="a page, a WARC, a folder, a quoted glob, or a CSV list of files and their URLs",
+    )
     add("--out", metavar="DIR", help="the output folder; the same command continues in it")
     add("--to", metavar="EXIT", action="append", help="an output format; repeatable")
     add("--jobs", metavar="N", type=int, help="worker processes (default: one for each core)")
@@ -66,6 +71,8 @@ def run(arguments: argparse.Namespace) -> int:
         progress.close()
     for entry in summary.failures:
         say(f"failed: {' '.join(filter(None, (entry.name, entry.url)))}: {entry.reason}")
+    for entry in summary.packed:
+        say(f"skipped: {entry.name}: {entry.reason}")
     say(f"{_counts(summary)}; see {str(config.batch.out).rstrip('/')}/{MANIFEST}")
     return FAILED if summary.failed else HELD if summary.held else DONE
 

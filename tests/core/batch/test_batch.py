@@ -5,21 +5,14 @@ import sqlite3
 from contextlib import closing
 from itertools import count, islice
 
-import attrs
 import psutil
 import pytest
 
 import smallprint
 from archives import as_a_whole, by_record, page, request, response, uncompressed
-from batches import contents, manifest, quick, sharded, write_pages
+from batches import contents, manifest, quick, run, sharded, write_pages
 from smallprint import ConfigError, InputError, SmallprintError, Snapshot, batch
 from smallprint.cli import main
-
-
-def run(inputs, out, config=None, **settings):
-    config = config or quick()
-    config = attrs.evolve(config, batch=attrs.evolve(config.batch, **{"jobs": 1} | settings))
-    return batch.run(inputs, out, config=config)
 
 
 def test_a_folder_gives_a_file_per_page_and_a_manifest_of_every_input(tmp_path, capsys):
@@ -196,7 +189,7 @@ def test_loose_files_go_into_shards_on_request_and_a_new_one_redoes_few(tmp_path
     write_pages(pages, {"00.html": 0})
     (pages / "30.html").unlink()
     assert run(pages, out, shards=True, shard_pages=4).reused > 30
-    assert sorted(line["name"] for line in sharded(out)) == sorted(os.listdir(pages))  # noqa: PTH208
+    assert sorted(line["name"] for line in sharded(out)) == [f"{n:02}.html" for n in range(60)]
 
 
 @pytest.mark.parametrize(
@@ -230,8 +223,8 @@ def test_a_folder_that_cannot_be_continued_is_left_alone(tmp_path):
     with pytest.raises(InputError):
         run(tmp_path / "mistyped", out)
     with closing(sqlite3.connect(out / ".smallprint/state.sqlite")) as db:
-        db.execute("PRAGMA user_version = 2")
-    with pytest.raises(ConfigError, match="of version 2"):
+        db.execute("PRAGMA user_version = 99")
+    with pytest.raises(ConfigError, match="of version 99"):
         run(pages, out)
     (out / ".smallprint/state.sqlite").write_bytes(b"x" * 5000)
     with pytest.raises(SmallprintError, match="damaged"):
