@@ -34,8 +34,10 @@ CODES = {
 
 
 class Rejection(Exception):
-    def __init__(self, status, message):
+    def __init__(self, status, message, expected=False):
         self.status, self.message = status, message
+        self.expected = expected
+        """Whether a client that keeps the documented limits can meet it."""
 
 
 def require(condition, message):
@@ -108,7 +110,9 @@ class Fault:
     answer: object
     """A status, or "drop" to close the connection, "hang" to say nothing, or "html"."""
     commit: object = False
-    """True, a number of blocks to store, or "late" to store them before the next write."""
+    """True, a number of blocks to store, or "late" to store them before a later write."""
+    delay: int = field(default=0, kw_only=True)
+    """How many writes overtake a late one."""
     after: int = 0
     times: int = 1
     headers: dict = field(default_factory=dict)
@@ -121,7 +125,9 @@ class StandIn:
         self.children = {PAGE_ID: [], SOURCE_ID: []}
         self.sources = [{"id": SOURCE_ID, "name": "Articles"}]
         self.faults, self.requests, self.violations, self.late = [], [], [], []
-        self.may_read = True
+        self.may_read = self.may_delete = True
+        self.refused = set()
+        """Addresses that pass every documented rule, and are refused all the same."""
         self.closing = threading.Event()
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.server.stand_in = self
@@ -173,8 +179,21 @@ class StandIn:
     def carry_out(self, method, path, body):
         if not self.may_read and (method == "GET" or path.endswith("/query")):
             raise Rejection(403, "Insufficient permissions for this endpoint.")
-        while method != "GET" and not path.endswith("/query") and self.late:
-            self.carry_out(*self.late.pop())
+        if method != "GET" and not path.endswith("/query"):
+            self.catch_up()
+        return self.perform(method, path, body)
+
+    def catch_up(self, writes=1):
+        """Carry out the late requests that are due."""
+        late, self.late = self.late, []
+        for delay, *request in late:
+            if delay >= writes:
+                self.late.append((delay - writes, *request))
+            else:
+                with suppress(Rejection):
+                    self.perform(*request)
+
+    def perform(self, method, path, body):
         _, version, *parts = path.split("/")
         require(version == "v1", "invalid request URL")
         if len(parts) > 1:
@@ -200,8 +219,14 @@ class StandIn:
                 return paginate([self.blocks[child] for child in self.children[id]], body)
             case "PATCH", "blocks", id, "children" if id in self.blocks:
                 check_request(body["children"], self.blocks[id])
+                if any(json.dumps({"url": url})[1:-1] in json.dumps(body) for url in self.refused):
+                    raise Rejection(400, "Content creation Failed. Invalid URL.", expected=True)
                 return {"results": [self.add(id, block) for block in body["children"]]}
             case "DELETE", "blocks", id if id in self.blocks:
+                if not self.may_delete:
+                    raise Rejection(403, "Insufficient permissions for this endpoint.")
+                if self.blocks[id].get("in_trash"):
+                    raise Rejection(400, "Can't edit block that is archived.", expected=True)
                 next(ids for ids in self.children.values() if id in ids).remove(id)
                 self.blocks[id]["in_trash"] = True
                 return self.blocks[id]
@@ -261,7 +286,7 @@ class Handler(BaseHTTPRequestHandler):
             else:
                 self.answer(200, notion.carry_out(self.command, url.path, body))
         except Rejection as rejection:
-            if rejection.status == 400:
+            if rejection.status == 400 and not rejection.expected:
                 notion.violations.append(f"{request}: {rejection.message}")
             error = {"code": CODES[rejection.status], "message": rejection.message}
             self.answer(rejection.status, error)
@@ -271,7 +296,7 @@ class Handler(BaseHTTPRequestHandler):
     def fail(self, fault, path, body):
         notion = self.server.stand_in
         if fault.commit == "late":
-            notion.late.append((self.command, path, body))
+            notion.late.append((fault.delay, self.command, path, body))
         elif fault.commit is True:
             notion.carry_out(self.command, path, body)
         elif fault.commit:

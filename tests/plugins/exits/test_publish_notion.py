@@ -1,9 +1,13 @@
 """Every run here has a loopback base URL, or is a dry run."""
 
+import json
+import random
+import shutil
 import socket
 import sys
 import time
 from email.utils import formatdate
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -15,7 +19,9 @@ from notion_stand_in import DATABASE_ID, PAGE_ID, SOURCE_ID, TOKEN, Fault, Stand
 from pages import page, report
 from smallprint.cli import main
 from smallprint_exits.notion import _api
+from smallprint_exits.notion._as_text import as_text
 from smallprint_exits.notion._plan import PAGE, plan
+from smallprint_exits.notion._publisher import _record_name
 
 TITLE = "A long page 长文"
 CREATE, APPEND = "POST /v1/pages", "PATCH"
@@ -259,6 +265,153 @@ def test_the_same_command_continues_an_upload(notion, publish, faults):
     assert_published_once(notion, publish(LONG))
 
 
+def test_blocks_stored_late_are_removed_after_an_outage(notion, publish):
+    notion.faults = [Fault(APPEND, 503, "late"), Fault(APPEND, 500, after=1, times=99)]
+    assert publish(LONG).status == 1
+    notion.faults = []
+    assert_published_once(notion, publish(LONG))
+
+
+@pytest.mark.parametrize("second", [True, False, "late", 7])
+def test_two_doubts_in_a_row_are_not_taken_for_an_edit(notion, publish, second):
+    notion.faults = [Fault(APPEND, 503, "late"), Fault(APPEND, 503, second, after=1)]
+    assert_published_once(notion, publish(LONG))
+
+
+def test_a_late_copy_is_not_taken_for_blocks_that_look_like_it(notion, publish):
+    tables = "".join(f"<table><tr><th>a<th>b<tr><td>{n}<td>x</table>" for n in range(102))
+    notion.faults = [Fault(APPEND, 503, "late", delay=1), Fault(APPEND, 503, True, after=1)]
+    assert_published_once(notion, publish(tables))
+
+
+@pytest.mark.parametrize("parent", [PAGE_ID, SOURCE_ID])
+def test_a_page_created_late_is_removed(notion, publish, parent):
+    earlier = [notion.add_page(parent, TITLE)]
+    notion.faults = [Fault(CREATE, 503, "late")]
+    assert_published_once(notion, publish(parent=parent), parent, beside=earlier)
+
+
+def test_copies_that_cannot_be_removed_are_a_warning(notion, publish):
+    notion.may_delete, notion.faults = False, [Fault(APPEND, 503, "late")]
+    run = publish()
+    assert (run.status, run.err.count("cannot remove 1 block(s) that arrived twice")) == (0, 1)
+
+
+GOOD, BAD, BAD_IMAGE = (f"https://cdn.example/{name}" for name in ("good", "bad", "bad.png"))
+MIXED = (
+    "<ul><li>deep" * 5
+    + "</li></ul>" * 5
+    + "".join(f"<p>Line {n}.</p><hr><p>Again.</p>" for n in range(3))
+    + f"<p><a href='{GOOD}'>Good</a> and <a href='{BAD}'>bad</a></p><p>Again.</p>"
+    + "".join(f"<table><tr><th>a<th>b{f'<tr><td>{n}<td>x' * n}</table>" for n in range(1, 7))
+    + "<p>Again.</p>" * 6
+)
+
+
+def random_fault(chance):
+    request = chance.choice([APPEND] * 6 + [CREATE, "GET", "DELETE"])
+    commits = {"GET": [False], APPEND: [False, True, "late", "late", 1, 2]}
+    fault = Fault(
+        request,
+        chance.choice([500, 503, "drop", "html"]),
+        chance.choice(commits.get(request, [False, True, "late"])),
+        delay=chance.randrange(2),
+        after=0 if request == CREATE else chance.randrange(4),
+        times=chance.choice([1, 1, 2, 6]),
+    )
+    return Fault(request, 429, times=2) if chance.random() < 0.1 else fault
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_any_sequence_of_faults_ends_in_one_whole_page(notion, tmp_path, monkeypatch, seed):
+    monkeypatch.setenv("NOTION_TOKEN", TOKEN)
+    monkeypatch.setattr("smallprint_exits.notion._plan.ARRAY_ITEMS", 4)
+    result = smallprint.extract(page(f"<article>{MIXED}</article>"), profile="reference")
+    chance, said = random.Random(seed), []
+    notion.refused = {BAD} if seed % 2 else set()
+    notion.faults = [random_fault(chance) for _ in range(chance.randint(2, 7))]
+    options = {"parent": PAGE_ID, "base_url": notion.url, "state_dir": str(tmp_path)}
+    for _ in range(12):
+        try:
+            result.publish("notion", progress=said.append, **options)
+            break
+        except smallprint.SmallprintError as error:
+            assert "attempts" in str(error)
+            notion.catch_up(chance.randrange(3))
+    else:
+        pytest.fail("the upload never ended")
+    tree = report(result, "notion")["children"]
+    (page_id,) = notion.pages()
+    assert notion.tree(page_id) == [
+        as_text(one, [f"link {u}" for u in notion.refused]) for one in tree
+    ]
+    assert sum("warning" in line for line in said) == len(notion.refused)
+
+
+def words(block):
+    items = block[block["type"]]["rich_text"]
+    return [(item["text"]["content"], item["text"].get("link", {}).get("url")) for item in items]
+
+
+def test_a_refused_address_is_sent_as_text_and_the_rest_arrives(notion, publish):
+    notion.refused = {BAD, BAD_IMAGE}
+    link = f"<p><a href='{GOOD}'>Good</a> and <a href='{BAD}'>bad</a></p>"
+    run = publish(f"{LONG}{link}<img src='{BAD_IMAGE}' alt=Chart>{link}<p>Terms apply.</p>")
+    assert (run.status, run.records) == (0, [])
+    *before, first, image, second, last = notion.tree(notion.pages()[0])
+    assert [*before, last] == [*run.tree[:-4], run.tree[-1]]
+    assert words(first) == [("Good", GOOD), (" and ", None), ("bad", None), (f" ({BAD})", None)]
+    assert words(second) == words(first)
+    assert words(image) == [("Chart", None), (f" ({BAD_IMAGE})", None)]
+    assert f"refused the link {BAD}, so it was sent as text" in run.err
+    assert f"refused the image {BAD_IMAGE}," in run.err
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        f"<p><a href='{BAD}'>one</a> <a href='{BAD_IMAGE}'>two</a></p>",
+        f"<table><tr><th>a<th>b<tr><td>c<td><a href='{BAD}'>d</a></table>",
+        f"<ul><li>a<ul><li>b<img src='{BAD_IMAGE}' width=400 height=300></ul></ul>",
+        "<p>"
+        + "".join(f"<a href='{GOOD}/{n}'>{n}</a> " for n in range(49))
+        + f"<a href={BAD}>x</a>.",
+    ],
+    ids=["two in a block", "cell", "nested", "full block"],
+)
+def test_a_refused_address_is_found_anywhere(notion, publish, markup):
+    notion.refused = {BAD, BAD_IMAGE}
+    run = publish(markup)
+    assert (run.status, "sent as text" in run.err) == (0, True)
+    assert BAD in json.dumps(notion.tree(notion.pages()[0]))
+
+
+@pytest.mark.parametrize("request_line", [CREATE, APPEND])
+def test_the_block_limit_is_named(notion, publish, request_line):
+    notion.faults = [Fault(request_line, 403, body={"additional_data": {"block_limit": 1000}})]
+    run = publish()
+    assert (run.status, "block limit" in run.err, "capabilities" in run.err) == (1, True, False)
+
+
+def test_a_record_of_version_1_continues(notion, tmp_path, monkeypatch):
+    monkeypatch.setenv("NOTION_TOKEN", TOKEN)
+    stored = Path(__file__).parents[2] / "stored/notion-upload-1"
+    workspace = json.loads((stored / "workspace.json").read_text("utf-8"))
+    notion.blocks, notion.children = workspace["blocks"], workspace["children"]
+    result = smallprint.Result.from_json((stored / "result.json").read_text("utf-8"))
+    tree = report(result, "notion")["children"]
+    # A record's name depends on the server's address, and the stand-in's port varies.
+    old, new = (
+        _record_name(root, PAGE_ID, "Tides", plan(tree))
+        for root in (workspace["base_url"], notion.url)
+    )
+    shutil.copy(stored / "state" / old, tmp_path / new)
+    notion.faults = [Fault(APPEND, 503, "late")]
+    result.publish("notion", parent=PAGE_ID, base_url=notion.url, state_dir=str(tmp_path))
+    assert [notion.tree(id) for id in notion.pages()] == [tree]
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_an_upload_continues_after_ctrl_c(notion, publish, monkeypatch):
     def interrupt(seconds):
         raise KeyboardInterrupt
@@ -295,7 +448,7 @@ def test_other_content_does_not_continue_an_upload(notion, publish, unfinished):
     assert notion.tree(notion.pages()[1]) == run.tree
 
 
-@pytest.mark.parametrize("record", ["{", "[]", '{"version": 2}'])
+@pytest.mark.parametrize("record", ["{", "[]", '{"version": 99}', '{"stored": {"page": 1}}'])
 def test_a_damaged_record_is_named(publish, unfinished, tmp_path, record):
     (path,) = tmp_path.glob("state/*")
     path.write_text(record)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import math
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -33,6 +34,8 @@ _ADVICE = {
     403: "The connection needs the capabilities to read and to insert content.",
     404: "Check the ID, and that the page is shared with the connection.",
 }
+_BLOCK_LIMIT = re.compile(r"block[_ ]limit", re.IGNORECASE)
+_ABOUT_AN_ADDRESS = re.compile(r"\b(?:url|link|image|video|audio|embed)\b", re.IGNORECASE)
 
 
 class Refused(SmallprintError):
@@ -41,6 +44,10 @@ class Refused(SmallprintError):
     def __init__(self, message: str, status: int = 0) -> None:
         super().__init__(message)
         self.status = status
+
+
+class AddressRefused(Refused):
+    """One bad address fails a whole request, and Notion does not say which it is."""
 
 
 class Failure(Exception):
@@ -155,6 +162,14 @@ class Api:
         status = error.status
         message = self._redact(f"Notion answered {status} ({error})")
         busy = status in _BUSY
+        if status in (400, 403) and _BLOCK_LIMIT.search(error.body):
+            # With no status, it is not taken for a missing capability or a wrong parent.
+            return Refused(
+                f"{message}. The workspace has reached its plan's block limit,"
+                " and deleting blocks does not restore it."
+            )
+        if status == 400 and _ABOUT_AN_ADDRESS.search(str(error)):
+            return AddressRefused(f"{message}.", status)
         if (status < 500 and status != 408 and not busy) or "api_request_blocked" in error.body:
             return Refused(f"{message}. {_ADVICE.get(status, '')}".strip(), status)
         details = error.additional_data if isinstance(error.additional_data, dict) else {}

@@ -1,23 +1,19 @@
-"""Creates a page and carries out a plan, so that each block is stored exactly once."""
+"""An upload from the page's creation to the removal of what arrived twice."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import attrs
 
 from smallprint import SmallprintError
 from smallprint_exits.notion._api import Api, Failure, Refused, is_unavailable
+from smallprint_exits.notion._append import Appender, Diverged
 from smallprint_exits.notion._limits import Json
 from smallprint_exits.notion._parent import Parent, possible_parents
 from smallprint_exits.notion._plan import PAGE, Step
 from smallprint_exits.notion._record import Record, RecordFile
-from smallprint_exits.notion._stored import same_block
-
-
-class _Diverged(SmallprintError):
-    """The page no longer holds what was sent to it."""
 
 
 @attrs.define
@@ -26,9 +22,6 @@ class Upload:
     file: RecordFile
     record: Record
     progress: Callable[[str], None]
-    _stored: set[str] = attrs.field(factory=set, init=False)
-    """The IDs of the first-tier blocks that this run has accounted for."""
-    _resent: list[Step] = attrs.field(factory=list, init=False)
 
     def run(self, parent_id: str, title: str, steps: list[Step]) -> str:
         """Returns the page's address."""
@@ -38,13 +31,16 @@ class Upload:
         else:
             self._create_page(parent_id, title)
             self.progress(f"created {self.record.url}")
+        appender = Appender(self.api, steps, self.record, partial(self.file.save, self.record))
         try:
-            self._append_all(steps, resuming)
+            self._append_all(appender, resuming)
+            self._remove_copies(lambda: [*appender.late_copies(), *self._twins(parent_id, title)])
         except SmallprintError as error:
             advice = "Run the same command to continue it, or add --restart to begin a new page."
-            if isinstance(error, _Diverged) or not self.file.writable:
+            if isinstance(error, Diverged) or not self.file.writable:
                 advice = "Delete it, and run the command with --restart to begin a new page."
             raise SmallprintError(f"{error} {self.record.url} is incomplete. {advice}") from None
+        self._report_addresses()
         self.file.discard()
         return self.record.url
 
@@ -72,7 +68,7 @@ class Upload:
                 self.file.discard()
             else:
                 url = page.get("url") or f"https://www.notion.so/{page['id'].replace('-', '')}"
-                self.record = Record(url=url, ids={PAGE: page["id"]})
+                self.record.url, self.record.ids = url, {PAGE: page["id"]}
                 self.file.save(self.record)
                 return
         raise SmallprintError(f"cannot create a page under {parent_id}: {refusals[0]}")
@@ -91,64 +87,64 @@ class Upload:
     def _find_page(self, parent: Parent, title: str, failure: Failure | None = None) -> Json | None:
         if failure and failure.stored_id:
             return {"id": failure.stored_id}
-        earlier = self.record.namesakes
-        if earlier is None or (pages := parent.pages_titled(self.api, title)) is None:
+        if self.record.namesakes is None or (pages := parent.pages_titled(self.api, title)) is None:
             self.file.discard()
             raise SmallprintError(
                 "Notion may have created the page, but does not let this connection look."
                 " Delete any empty page with its title, and run the command again."
             )
-        new = (page for page in pages if page["id"] not in earlier)
-        return next((page for page in new if not self.api.children(page["id"])), None)
+        if page := next(self._new_and_empty(pages), None):
+            return page
+        self.record.page_resent = True
+        self.file.save(self.record)
+        return None
 
-    def _append_all(self, steps: list[Step], resuming: bool) -> None:
-        record, first = self.record, self.record.steps_done
+    def _new_and_empty(self, pages: list[Json]) -> Iterator[Json]:
+        known = {*(self.record.namesakes or ()), self.record.ids.get(PAGE)}
+        return (p for p in pages if p["id"] not in known and not self.api.children(p["id"]))
+
+    def _twins(self, parent_id: str, title: str) -> Iterator[str]:
+        """The pages made by requests that seemed lost."""
+        if self.record.page_resent:
+            for parent in possible_parents(self.api, parent_id):
+                pages = parent.pages_titled(self.api, title) or []
+                yield from (page["id"] for page in self._new_and_empty(pages))
+
+    def _append_all(self, appender: Appender, resuming: bool) -> None:
+        record, steps, first = self.record, appender.steps, self.record.steps_done
         total, sent = sum(step.count for step in steps), sum(step.count for step in steps[:first])
         for number, step in enumerate(steps[first:], first):
-            ids = self._append(step, in_doubt=resuming and number == first)
-            self._stored.update(ids)
+            ids = appender.append(step, in_doubt=resuming and number == first)
+            record.stored.setdefault(step.target, []).extend(ids)
             record.ids |= {name: ids[position] for position, name in step.opens.items()}
             record.steps_done = number + 1
             self.file.save(record)
             sent += step.count
             self.progress(f"sent {sent:,} of {total:,} blocks")
-        for step in self._resent:
-            self._remove_late_copies(step)
 
-    def _append(self, step: Step, *, in_doubt: bool) -> list[str]:
-        """Returns the IDs of the step's blocks."""
-        ids: list[str] = []
+    def _remove_copies(self, find_copies: Callable[[], list[str]]) -> None:
+        """Looks again after each round, since more may have arrived meanwhile."""
+        refusals: dict[str, Refused | None] = {}
+        while new := [id for id in find_copies() if id not in refusals]:
+            for id in new:
+                refusals[id] = self._delete(id)
+        # A repeated deletion is refused too, so only what is still there counts.
+        if any(refusals.values()) and (left := find_copies()):
+            reason = next(filter(None, refusals.values()))
+            self.progress(
+                f"warning: cannot remove {len(left)} block(s) that arrived twice: {reason}"
+            )
 
-        def find(_: Failure | None = None) -> list[str] | None:
-            ids[:] = self._already_stored(step)
-            if len(ids) == len(step.blocks):
-                return ids
-            if not self._resent or self._resent[-1] is not step:
-                self._resent.append(step)
-            return None
+    def _delete(self, block_id: str) -> Refused | None:
+        try:
+            self.api.retry(partial(self.api.send, "DELETE", f"blocks/{block_id}"))
+        except Refused as refusal:
+            return refusal
+        return None
 
-        def send() -> list[str]:
-            missing = step.blocks[len(ids) :]
-            path = f"blocks/{self.record.ids[step.target]}/children"
-            made = self.api.send("PATCH", path, {"children": missing}).get("results", [])
-            if len(made) < len(missing):
-                raise Failure("Notion's answer does not name the new blocks", in_doubt=True)
-            return ids + [block["id"] for block in made[-len(missing) :]]
-
-        return (in_doubt and find()) or self.api.retry(send, find)
-
-    def _already_stored(self, step: Step) -> list[str]:
-        listed = self.api.children(self.record.ids[step.target])
-        found = listed[step.offset : step.offset + len(step.blocks)]
-        if len(listed) < step.offset or not all(map(same_block, step.blocks, found)):
-            raise _Diverged("the page was edited before its upload ended.")
-        return [block["id"] for block in found]
-
-    def _remove_late_copies(self, step: Step) -> None:
-        """A request that seemed lost may still have been carried out after we looked for it."""
-        for block in self.api.children(self.record.ids[step.target])[step.offset :]:
-            if block["id"] not in self._stored and any(same_block(b, block) for b in step.blocks):
-                try:
-                    self.api.retry(partial(self.api.send, "DELETE", f"blocks/{block['id']}"))
-                except Refused as refusal:
-                    self.progress(f"warning: cannot remove a block that arrived twice: {refusal}")
+    def _report_addresses(self) -> None:
+        for address in self.record.refused:
+            self.progress(f"warning: Notion refused the {address}, so it was sent as text")
+        for group in self.record.suspected.values():
+            listed = ", ".join(group)
+            self.progress(f"warning: Notion refused one or more of these, sent as text: {listed}")
