@@ -1,4 +1,5 @@
 from html import escape
+from urllib.parse import unquote
 
 import attrs
 import pytest
@@ -155,3 +156,64 @@ def test_obsidian_syntax_in_page_text_is_escaped(text):
     source = body(f"<p>{escape(text)}</p>")
     assert text not in source
     assert rendered(source).text_content().strip() == text
+
+
+@pytest.mark.parametrize(
+    ("text", "is_tag"),
+    [
+        *((text, True) for text in ("#1-rated", "#2024-25", "#12/13", "#1🎉", "#话题")),
+        *((text, False) for text in ("#12", "#1.", "C#")),
+    ],
+)
+def test_only_what_would_be_a_tag_is_escaped(text, is_tag):
+    assert body(f"<p>See {text}</p>") == ("See \\" if is_tag else "See ") + text
+
+
+@pytest.mark.parametrize(
+    ("tex", "expected"),
+    [
+        ("P(A|B)", r"$P(A\vert B)$"),
+        (r"\|x\|", r"$\Vert x\Vert$"),
+        (r"\left|x\right|", r"$\left\vert x\right\vert$"),
+        (r"\text{a|b}", r"`\text{a\|b}`"),
+    ],
+)
+def test_a_bar_in_the_math_of_a_cell_keeps_its_meaning(tex, expected):
+    assert body(f"<table><tr><th>a<th>b<tr><td>{math(tex)}<td>c").endswith(f"| {expected} | c |")
+
+
+@pytest.mark.parametrize("url", [URL, None])
+def test_links_to_the_pages_headings_lead_to_the_notes(url):
+    targets = ["costs", "%E8%8C%B6", "first", "second", "line"]
+    markup = (
+        "".join(f"<p>See <a href='#{target}'>this</a>.</p>" for target in targets)
+        + "<section id=costs><h2>Costs: 5% [net]</h2><p id=line>a</p></section>"
+        + "<h3 id=first>Terms</h3><p>b</p>"
+        + "<h2><a name=茶></a>绿茶</h2><h3 id=second>Terms</h3><p>c</p>"
+    )
+    result = smallprint.extract(page(f"<article>{markup}</article>"), url, scope="//article")
+    links = rendered(split(result.render("obsidian"))[1]).xpath("//a/@href")
+    within = ["#Costs 5 net", "#绿茶", "#Terms", "#绿茶#Terms"]
+    assert list(map(unquote, links)) == within + ([f"{URL}#line"] if url else [])
+
+
+@pytest.mark.parametrize(
+    ("source", "embedded"),
+    [
+        ("https://cdn.example/picture?id=1", True),
+        ("chart.png", True),
+        ("https://cdn.example/scan.tiff", False),
+        ("https://www.youtube.com/watch?v=x", False),
+        ("Diary.md", False),
+    ],
+)
+def test_only_a_picture_is_embedded(source, embedded):
+    markup = page(f"<article><p>a</p><img src='{source}' alt=Chart></article>")
+    text = split(smallprint.extract(markup, scope="//article").render("obsidian"))[1]
+    assert text == f"a\n\n{'!' if embedded else ''}[Chart]({source})"
+
+
+def test_without_a_url_the_note_has_the_address_that_the_page_claims():
+    markup = page("<article><p>Text.</p></article>", f"<link rel=canonical href='{URL}'>")
+    front, _ = split(smallprint.extract(markup, scope="//article").render("obsidian"))
+    assert (front["url"], front["url_claimed_by_page"]) == (URL, True)

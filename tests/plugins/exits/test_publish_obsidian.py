@@ -41,7 +41,8 @@ def test_the_note_is_the_exit_under_the_title(vault):
         (".obsidian", "obsidian"),
         ("Wait... ", "Wait"),
         ("con", "con_"),
-        ("LPT1.txt", "LPT1_.txt"),
+        ("LPT1.txt", "LPT1_txt"),
+        ("Node.js v2.0 vs. Deno 🚀", "Node_js v2_0 vs Deno"),
         ("Console", "Console"),
         ("a\u202eb\x1b\nc", "ab c"),
         ("e\u0301.md", "é"),
@@ -84,6 +85,13 @@ def test_embedded_images_become_attachments_once(vault):
     assert len(files(vault)) == 2
 
 
+def test_an_image_that_obsidian_cannot_show_is_saved_and_linked(vault):
+    note = publish(vault, f"<p>Text.</p>{IMAGE.replace('image/png', 'image/tiff')}")
+    shown = rendered(note.read_text("utf-8"))
+    assert not shown.xpath("//img")
+    assert (vault / shown.xpath("//a[. = 'A chart']/@href")[0]).read_bytes() == PICTURE
+
+
 @pytest.mark.parametrize("option", ["folder", "attachments"])
 @pytest.mark.parametrize("place", ["..", "../outside", "link"])
 def test_nothing_is_written_outside_the_vault(vault, tmp_path, option, place):
@@ -98,6 +106,11 @@ def test_a_link_with_the_name_of_the_note_is_not_followed(vault, tmp_path):
     (vault / "Tea.md").symlink_to(tmp_path / "elsewhere.md")
     assert publish(vault).name == "Tea 2.md"
     assert not (tmp_path / "elsewhere.md").exists()
+
+
+def test_an_unknown_home_folder_is_explained():
+    with pytest.raises(smallprint.ConfigError, match="not an existing folder"):
+        publish("~nouser/vault")
 
 
 def test_a_mistyped_vault_is_not_created(tmp_path):

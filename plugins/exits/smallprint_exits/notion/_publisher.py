@@ -68,7 +68,8 @@ class NotionPublisher:
                 f"publishing to Notion needs {error.name};"
                 " in smallprint's folder run: pip install '.[notion]'"
             ) from None
-        folder = Path(self.state_dir or user_state_path("smallprint") / "notion").expanduser()
+        given = self.state_dir or user_state_path("smallprint") / "notion"
+        folder = Path(os.path.expanduser(given))  # noqa: PTH111 (Path's can raise)
         file = RecordFile(folder / _record_name(root, parent, title, steps), progress)
         with closing(Api(_token(), root, self.timeout, progress)) as api:
             record = Record() if self.restart else file.load()

@@ -19,14 +19,16 @@ def note(result: Result, attachments: Mapping[bytes, str]) -> str:
         "title": result.metadata.title,
         "author": result.metadata.author,
         "date": result.metadata.date,
-        "url": result.source.url,
+        "url": result.source.url or result.base.claimed,
+        "url_claimed_by_page": not result.source.url and bool(result.base.claimed),
         "snapshot_sha256": result.source.sha256,
         "status": result.status,
         "held": result.held or None,
         "smallprint_format": _FORMAT_VERSION,
     }
     lines = "".join(f"{key}: {_scalar(value)}\n" for key, value in properties.items() if value)
-    return f"---\n{lines}---\n\n{ObsidianWriter(attachments).document(reading(result))}"
+    writer = ObsidianWriter(attachments, result.base.declared or result.base.claimed)
+    return f"---\n{lines}---\n\n{writer.document(reading(result))}"
 
 
 def _scalar(value: object) -> str:

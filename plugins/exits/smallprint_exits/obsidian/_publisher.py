@@ -54,7 +54,7 @@ class ObsidianPublisher:
     def publish(self, result: Result, progress: Callable[[str], None]) -> str:
         if not self.vault:
             raise ConfigError("say where the note goes with --vault DIR")
-        vault = Path(self.vault).expanduser().resolve()
+        vault = Path(os.path.expanduser(self.vault)).resolve()  # noqa: PTH111 (Path's can raise)
         if not vault.is_dir():
             raise ConfigError(f"the vault {self.vault} is not an existing folder")
         try:

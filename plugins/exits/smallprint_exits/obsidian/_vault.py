@@ -13,20 +13,20 @@ from smallprint import ConfigError, write_atomically
 _NAME_BYTES = 180
 # What some system forbids in a name, and what would break an Obsidian link to it.
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*#^\[\]\x00-\x1f\x7f-\x9f]|%%')
+# On Android, Obsidian Sync skips a name with a second full stop. Other sync tools refuse emoji.
+_INNER_STOP = re.compile(r"(?<=\w)\.(?=\w)")
+_STOP_OR_EMOJI = re.compile("[.\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]")
 _INVISIBLE_OR_INVALID = ("Cf", "Cn", "Co", "Cs")
-_WINDOWS_DEVICE = re.compile(
-    r"(?:CON|CONIN\$|CONOUT\$|PRN|AUX|NUL|(?:COM|LPT)[\d¹²³])(?= *(?:\.|$))", re.I
-)
+_WINDOWS_DEVICE = re.compile(r"(?:CON|CONIN\$|CONOUT\$|PRN|AUX|NUL|(?:COM|LPT)[\d¹²³])", re.I)
 
 
 def safe_stem(title: str) -> str:
     """A name, less its suffix, that Linux, macOS, Windows and phones all accept."""
     visible = "".join(c for c in title if unicodedata.category(c) not in _INVISIBLE_OR_INVALID)
-    words = _FORBIDDEN.sub(" ", unicodedata.normalize("NFC", visible)).split()
-    stem = " ".join(words).lstrip(". ").encode()[:_NAME_BYTES].decode(errors="ignore").rstrip(". ")
-    if device := _WINDOWS_DEVICE.match(stem):
-        return f"{device[0]}_{stem[device.end() :]}"
-    return stem or "Untitled"
+    joined = _INNER_STOP.sub("_", unicodedata.normalize("NFC", visible))
+    words = _STOP_OR_EMOJI.sub(" ", _FORBIDDEN.sub(" ", joined)).split()
+    stem = " ".join(words).encode()[:_NAME_BYTES].decode(errors="ignore").rstrip()
+    return f"{stem}_" if _WINDOWS_DEVICE.fullmatch(stem) else stem or "Untitled"
 
 
 def folder_in(vault: Path, folder: Path, option: str) -> Path:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from urllib.parse import unquote
 
 import attrs
 
@@ -16,11 +17,14 @@ from smallprint.document import (
     Math,
     Media,
     Paragraph,
+    Reading,
     Style,
     Text,
+    media_name,
     restyle,
 )
 from smallprint_exits.markdown import MarkdownWriter, indent
+from smallprint_exits.obsidian._headings import heading_links
 from smallprint_exits.obsidian._languages import HIGHLIGHTED
 
 _CALLOUT_TYPES = {
@@ -45,12 +49,29 @@ _TEX_SPACE_POINTS = re.compile(
 )
 _TEX_ESCAPE = re.compile(r"\\.", re.DOTALL)
 _UNSAFE_TEX = re.compile(r"`|\\(?:href|url|require|style|class|cssId)(?![A-Za-z])")
+_TEX_BAR = re.compile(r"\\.|\|", re.DOTALL)
+_BAR_NAMES = {"|": r"\vert ", r"\|": r"\Vert "}
+# A bar has no other name in text, or in an array's list of columns.
+_LITERAL_BAR = re.compile(r"\\(?:text\w{0,6}|mbox|begin\{array\}) ?\{[^{}|]*\|")
+# Obsidian shows only these as pictures. It would embed any other file, such as a note.
+_PICTURE = re.compile(r"\.(?:avif|bmp|gif|jpe?g|png|svg|webp)(?:[?#]|\Z)", re.IGNORECASE)
+# A format that it cannot draw, or a site whose player or post it would load in a frame.
+_REMOTE_NON_PICTURE = re.compile(
+    r"\.(?:hei[cf]|jxl|tiff?)\Z|^https?://(?:www\.|m\.)?(?:(?:youtube|twitter|x)\.com|youtu\.be)/",
+    re.IGNORECASE,
+)
 
 
 class ObsidianWriter(MarkdownWriter):
-    def __init__(self, attachments: Mapping[bytes, str]) -> None:
+    def __init__(self, attachments: Mapping[bytes, str], page_url: str | None) -> None:
         """`attachments` gives the address of each embedded image that has been saved."""
         self._attachments = attachments
+        self._page_url = (page_url or "").partition("#")[0]
+        self._heading_links: Mapping[str, str] = {}
+
+    def document(self, parts: Reading) -> str:
+        self._heading_links = heading_links(parts.blocks, self.line)
+        return super().document(parts)
 
     def has_form(self, block: Block) -> bool:
         if isinstance(block, CodeBlock):
@@ -86,6 +107,8 @@ class ObsidianWriter(MarkdownWriter):
     def media(self, media: Media, dollars: bool) -> str:
         if media.data and media.data in self._attachments:
             media = attrs.evolve(media, url=self._attachments[media.data])
+        if media.kind == "image" and media.url and not _shows_as_picture(media.url):
+            media = attrs.evolve(media, kind="file", label=media_name(media))
         ending = media.label.rpartition("|")[2].strip()
         if media.kind == "image" and media.url and _IMAGE_SIZE.fullmatch(ending):
             # Obsidian takes such an ending for a size even when the pipe is escaped.
@@ -93,8 +116,21 @@ class ObsidianWriter(MarkdownWriter):
         return super().media(media, dollars)
 
     def inlines(self, inlines: Sequence[Inline], line_break: str, *, in_cell: bool = False) -> str:
-        safe = [_script_as_text(inline) for inline in restyle(map(_unsafe_math_as_code, inlines))]
+        changed = map(_unsafe_math_as_code, map(self._link_within_note, inlines))
+        if in_cell:
+            changed = map(_math_without_bars, changed)
+        safe = [_script_as_text(inline) for inline in restyle(changed)]
         return super().inlines(safe, line_break, in_cell=in_cell)
+
+    def _link_within_note(self, inline: Inline) -> Inline:
+        """Any other place in the page stays a link only if the page's address is known."""
+        if not (isinstance(inline, Text) and inline.style.link):
+            return inline
+        address, sign, fragment = inline.style.link.partition("#")
+        if not sign or address not in ("", self._page_url):
+            return inline
+        link = self._heading_links.get(unquote(fragment), inline.style.link if address else None)
+        return Text(inline.text, attrs.evolve(inline.style, link=link))
 
     def _callout(self, marker: str, title: Sequence[Inline], blocks: Sequence[Block]) -> str:
         head = f"{marker} {self.line(title).strip()}".rstrip()
@@ -111,6 +147,22 @@ def _unsafe_math_as_code(inline: Inline) -> Inline:
     if "$" in unescaped or "\\" in unescaped or _UNSAFE_TEX.search(tex):
         return Text(tex, Style(code=True))
     return inline
+
+
+def _math_without_bars(inline: Inline) -> Inline:
+    """A bar would end the cell, and TeX reads an escaped one as a double bar."""
+    if not isinstance(inline, Math):
+        return inline
+    if _LITERAL_BAR.search(inline.tex):
+        return Text(" ".join(inline.tex.split()), Style(code=True))
+    tex = _TEX_BAR.sub(lambda match: _BAR_NAMES.get(match[0], match[0]), inline.tex)
+    return attrs.evolve(inline, tex=tex)
+
+
+def _shows_as_picture(url: str) -> bool:
+    if url.startswith(("http://", "https://", "//")):
+        return not _REMOTE_NON_PICTURE.search(url)
+    return bool(_PICTURE.search(url))
 
 
 def _script_as_text(inline: Inline) -> Inline:
