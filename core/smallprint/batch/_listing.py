@@ -117,7 +117,7 @@ class Listing:
         try:
             path = locate(_listed_path(folder, row.file), remote_allowed=self._remote_allowed)
             found = remote_file(path) if is_remote(path) else local_file(_in_real_folder(path))
-        except ConfigError as error:
+        except (ConfigError, UnicodeError) as error:
             return str(error)
         if found.kind not in ("page", "archive"):
             return f"{found.path}: {found.reason or 'it is not a page'}"

@@ -82,7 +82,7 @@ def with_settings(config: Config, **changes: Any) -> Config:
     """The configuration with those keys of `[batch]` changed that are not `None`."""
     given = {key: value for key, value in changes.items() if value is not None}
     structure(given, BatchSettings, "batch")
-    return attrs.evolve(config, batch=attrs.evolve(config.batch, **given))
+    return config.override(batch=attrs.evolve(config.batch, **given))
 
 
 def _places(

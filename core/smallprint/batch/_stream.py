@@ -10,14 +10,14 @@ from contextlib import closing
 
 import attrs
 
-from smallprint.base import Limits
-from smallprint.batch._entries import Outcome
+from smallprint.base import InputError, LimitError, Limits
+from smallprint.batch._entries import Entry, Outcome
 from smallprint.batch._inputs import Input
 from smallprint.batch._job import Job
 from smallprint.batch._listing import Listing
 from smallprint.batch._pools import LocalPool
 from smallprint.batch._run import Location, with_settings
-from smallprint.batch._runner import NO_CAPTURES, PageSource, archived_pages
+from smallprint.batch._runner import NO_CAPTURES, PageSource, archived_pages, explain
 from smallprint.batch._storage import cause, locate
 from smallprint.batch._tasks import ExtractPage
 from smallprint.config import Config
@@ -41,6 +41,22 @@ def stream(
     if isinstance(inputs, str | os.PathLike):
         inputs = [inputs]
     return _outcomes(job, job.config.batch.inputs if inputs is None else inputs)
+
+
+def snapshots(
+    inputs: Iterable[Location], limits: Limits
+) -> Iterator[tuple[Entry, Snapshot | None]]:
+    """Each page that a batch would read, in this process. With no snapshot, its entry says why."""
+    for page in _pages(inputs, limits):
+        if entry := page.early_entry:
+            yield entry, None
+            continue
+        try:
+            snapshot = page.load(limits)
+        except (InputError, LimitError, OSError) as error:
+            yield page.failed(explain(error)), None
+        else:
+            yield attrs.evolve(page.failed(""), status="done", reason=None), snapshot
 
 
 def _outcomes(job: Job, inputs: Iterable[Location | Snapshot]) -> Generator[Outcome, None, None]:

@@ -22,6 +22,7 @@ _URL = re.compile(r"https?://", re.IGNORECASE)
 _URL_AFTER_FILE = re.compile(r"(.*?)\s(https?://\S+)", re.IGNORECASE)
 _URL_BEFORE_FILE = re.compile(r"(https?://\S+)\s(.*)", re.IGNORECASE)
 _NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "none", "null", "\\n"}
+_NO_DATA = re.compile(r"[-:\s]*|```\w*")
 _SAMPLE_ROWS = 200
 
 
@@ -42,7 +43,7 @@ class _Row(NamedTuple):
 
 def listed_files(data: bytes, is_file: Callable[[str], bool]) -> Iterator[ListedFile]:
     """Each row of a table or of JSON. `is_file` says whether a cell can name a saved page."""
-    text = html_to_unicode(None, data)[1]
+    text = re.sub(r"\r\n?", "\n", html_to_unicode(None, data)[1])
     try:
         is_json = re.match(r"\s*(?:\[\s*)?\{\s*\"|\s*\[\s*\[", text)
         rows = _json_rows(text) if is_json else _table_rows(text, is_file)
@@ -136,15 +137,15 @@ def _table_rows(text: str, is_file: Callable[[str], bool]) -> Iterator[_Row]:
 
 
 def _divided(text: str, separator: str) -> Iterator[_Row]:
-    lines = io.StringIO(text, newline=None)
+    lines = io.StringIO(text)
     if separator == " ":
         rows: Iterator[tuple[int, list[str]]] = enumerate(map(_around_url, lines), 1)
     else:
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         rows = ((reader.line_num, cells) for cells in reader)
     for line, cells in rows:
-        # Dashes alone are the rule under a Markdown table's header.
-        if any(cell.strip().strip("-:") for cell in cells):
+        # Markdown's rules and fences hold no data.
+        if not all(map(_NO_DATA.fullmatch, cells)):
             yield _Row(line, [cell.strip() for cell in cells])
 
 

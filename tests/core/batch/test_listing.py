@@ -39,6 +39,7 @@ def listed(tmp_path):
         ",Datei,Adresse\n0,$a,$A\n,Datei,Adresse\n1,$b,$B\n",
         'file, image, url\n$a, https://cdn.example/1.png, "$A"\n$b, , $B\n$b, , $B',
         "文件,网址\nsaved\\a.html,$A\n./$b,$B",
+        "```csv\n$a,$A\n$b,$B\n```",
         "| file | url |\n|---|---|\n| $a | $A |\n| $b | $B |",
         '{"url": "$A", "path": "$a", "status": 200}\n\n{"path": "$b", "url": "$B"}\n',
         '[{"file": "$a", "url": "$A"},\n{"file": "$b", "url": "$B"}]',
@@ -103,6 +104,16 @@ def test_a_stream_takes_a_list(tmp_path):
     (tmp_path / "pages.jsonl").write_text(json.dumps({"file": "a.html", "url": A}))
     (outcome,) = batch.stream(tmp_path / "pages.jsonl", config=quick(), jobs=1)
     assert outcome.result.source.url == A
+
+
+def test_snapshots_are_the_pages_that_a_batch_would_read(tmp_path):
+    write_pages(tmp_path, {"a.html": "alpha"})
+    (tmp_path / "pages.csv").write_text(f"a.html,{A}\ngone.html,{B}")
+    found = batch.snapshots([tmp_path / "pages.csv"], quick().limits)
+    assert [(entry.status, page and page.url) for entry, page in found] == [
+        ("done", A),
+        ("failed", None),
+    ]
 
 
 def test_a_resource_folder_that_the_shell_names_is_skipped(tmp_path):
