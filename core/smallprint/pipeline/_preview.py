@@ -78,11 +78,13 @@ class PreviewRunner:
         pieces = read_pieces(fates, cuts.union(self._decided_edges()))
         finders = next((t.findings.finders for t in trials.values() if t.findings.finders), ())
         probes = _Probes(self, pieces, Findings(finders=finders))
+        caveats = trials[chosen].caveats()
+        tied = {placed.span for placed in caveats if placed.claims}
         return Preview(
             pieces=pieces,
             scopes=tuple(probes.preview(xpath, trial) for xpath, trial in trials.items()),
             unshowable=frozenset(range(len(pieces))).difference(probes.showable),
-            caveats=tuple(trials[chosen].caveats()),
+            caveats=(*caveats, *(placed for placed in probes.marked if placed.span not in tied)),
         )
 
     def run(self, findings: Findings) -> _Trial:
@@ -130,9 +132,14 @@ class _Probes:
             i for i, atom in self._atoms.items() if whole.holds or whole.fates.of[atom]
         ]
         self._positions = [self._atoms[index] for index in self.showable]
+        self.marked = [
+            placed
+            for placed in whole.caveats()
+            if any(claim.tie == "mark" for claim in placed.caveat.claims)
+        ]
         self._ties = [
             (claim_span, placed.span)
-            for placed in whole.caveats()
+            for placed in self.marked
             for claim, claim_span in zip(placed.caveat.claims, placed.claim_spans, strict=True)
             if claim.tie == "mark"
         ]

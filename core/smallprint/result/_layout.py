@@ -15,6 +15,11 @@ class Layout:
         links, boxes = page.find("a"), page.find("button", "label", "select", "time")
         self._gaps = {link.start for link in links} & {link.end for link in links}
         self._gaps |= {edge for box in boxes for edge in (box.start, box.end)}
+        self._raised, reached = bytearray(len(page.atoms.texts)), 0
+        for node in page.find("sup"):
+            if node.end > reached:
+                self._raised[node.start : node.end] = b"\1" * (node.end - node.start)
+                reached = node.end
 
     def shown(self, start: int, end: int, *, preformatted: bool) -> str:
         """The atoms' text with its line breaks and gaps. Only whitespace differs from the text."""
@@ -29,13 +34,22 @@ class Layout:
 
     def struck(self, start: int, end: int, shown: str) -> tuple[tuple[int, int], ...]:
         """The slices of `shown` that are struck through."""
-        if self._struck.find(1, start, end) < 0:
+        return self._slices(self._struck, start, end, shown)
+
+    def raised(self, start: int, end: int, shown: str) -> tuple[tuple[int, int], ...]:
+        """The slices of `shown` that are superscripts."""
+        return self._slices(self._raised, start, end, shown)
+
+    def _slices(
+        self, mask: bytes | bytearray, start: int, end: int, shown: str
+    ) -> tuple[tuple[int, int], ...]:
+        if mask.find(1, start, end) < 0:
             return ()
         visible = [at for at, character in enumerate(shown) if not character.isspace()]
         slices, passed = [], 0
-        for is_struck, atoms in groupby(range(start, end), self._struck.__getitem__):
+        for is_set, atoms in groupby(range(start, end), mask.__getitem__):
             size = sum(len(word) for atom in atoms for word in self._atoms.prose[atom].split())
-            if is_struck and size:
+            if is_set and size:
                 slices.append((visible[passed], visible[passed + size - 1] + 1))
             passed += size
         return tuple(slices)

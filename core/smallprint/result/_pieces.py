@@ -52,6 +52,8 @@ class Piece:
     """The text with its line breaks and the gaps between its links, if that differs."""
     struck: tuple[tuple[int, int], ...] = ()
     """The slices that are struck through: of `layout`, or of `text` if there is no layout."""
+    raised: tuple[tuple[int, int], ...] = ()
+    """Likewise the superscripts, without which "IP68²" would read as "IP682"."""
     addresses: tuple[str, ...] = ()
     """Of its links and media, as the page wrote them."""
     tag: str
@@ -146,6 +148,7 @@ class _PieceReader:
             media=media,
             layout=None if shown == text else shown,
             struck=self._layout.struck(start, end, shown),
+            raised=self._layout.raised(start, end, shown),
             addresses=tuple(dict.fromkeys(filter(None, map(self._addresses.get, sizes)))),
             tag=tag,
             table_row=page.nodes.parents[block] if tag in ("td", "th") else None,

@@ -62,7 +62,8 @@ class Preview:
     unshowable: frozenset[int]
     """The indices of the pieces that no exit shows even if they are kept."""
     caveats: tuple[Placed, ...]
-    """The caveats with no decision made, so that a tie outlasts the removal of either end."""
+    """The caveats with no decision made, so that a tie outlasts the removal of either end, and
+    the marked notes that were left out."""
 
 
 Previewer = Callable[[Fates, Sequence[ScopeCandidate]], Preview]

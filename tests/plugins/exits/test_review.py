@@ -9,7 +9,7 @@ from lxml import html
 
 import smallprint
 from pages import article, page
-from smallprint import Result, SmallprintError
+from smallprint import Config, Pipeline, Result, SmallprintError
 
 
 def data(result):
@@ -66,6 +66,19 @@ def test_both_languages_have_every_word_that_the_page_uses():
     used = set(re.findall(r'(?:\bword\(|data-word=|data-label=)"([\w.]+)"', source))
     assert len(used) > 30
     assert used <= words["en"].keys() == words["zh"].keys()
+
+
+def test_a_superscript_does_not_run_into_its_number():
+    (piece,) = data(extract("<article>Rated IP68<sup>2</sup>, it says</article>"))["pieces"]
+    assert (piece["text"], piece["raised"]) == ("Rated IP682, it says", [[10, 11]])
+
+
+def test_a_scope_that_would_pass_a_limit_is_shown_to_fail():
+    markup = page(f"<article>Words</article><table>{'<tr><td>a<td>b' * 9}</table>")
+    config = Config.load("reference").override(limits={"table_cells": 5})
+    previews = data(Pipeline(config).run(markup))["previews"]
+    holds = {each["xpath"]: [hold["code"] for hold in each["holds"]] for each in previews}
+    assert (holds[None], holds["/html/body"]) == ([], ["failed"])
 
 
 def test_links_and_buttons_that_touch_are_shown_apart():

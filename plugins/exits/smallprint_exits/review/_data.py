@@ -132,16 +132,18 @@ def _table_rows(pieces: Sequence[Piece]) -> Iterator[Range]:
 
 
 def _caveats(result: Result, index: PieceIndex) -> Iterator[Data]:
-    """Those that are tied to a claim."""
-    for placed in result.evidence.preview.caveats:
-        caveat = placed.caveat
-        claims = [
-            {"text": claim.text, "tie": claim.tie, "range": found}
-            for claim, span in zip(caveat.claims, placed.claim_spans, strict=True)
-            if (found := index.covered(span))
-        ]
-        if claims and (found := index.covered(placed.span)):
-            yield {"text": caveat.text, "mark": caveat.mark, "range": found, "claims": claims}
+    """Those that are tied to a claim, in this result or in the preview."""
+    found: dict[tuple[Range, str], dict[tuple[Range, str], Data]] = {}
+    for placed in (*result.evidence.placed_caveats, *result.evidence.preview.caveats):
+        for claim, span in zip(placed.caveat.claims, placed.claim_spans, strict=True):
+            if (note := index.covered(placed.span)) and (where := index.covered(span)):
+                # Alone, a cell such as "£8" says too little.
+                context = claim.context if len(claim.text) < _SHORT_LINE else ""
+                shown = {"text": claim.text, "context": context, "tie": claim.tie, "range": where}
+                claims = found.setdefault((note, placed.caveat.text), {})
+                claims.setdefault((where, claim.text), shown)
+    for (note, text), claims in sorted(found.items()):
+        yield {"text": text, "range": note, "claims": list(claims.values())}
 
 
 def _earlier(result: Result, index: PieceIndex) -> Data | None:

@@ -95,13 +95,14 @@ function suggestionGroups() {
 }
 
 function tieGroup() {
+  const isKept = ({ range }) => indices(range).some((at) => fates[at] !== "omitted" || outcomeOf(at).fate !== "omitted");
   const cards = data.caveats.flatMap((caveat) =>
-    caveat.claims.map((claim) =>
+    caveat.claims.filter(isKept).map((claim) =>
       card(
         { targets: indices(claim.range) },
         null,
-        pageWords("claim", claim.text.slice(0, 300)),
-        pageWords(`excerpt caveat ${inferredClass(claim.tie)}`, caveat.text.slice(0, 300)),
+        tiedWords("claim", claim),
+        tiedWords(`excerpt caveat ${inferredClass(claim.tie)}`, caveat),
         element("span", "how", tieName(claim.tie)),
       ),
     ),

@@ -33,16 +33,16 @@ function pieceText(index) {
 
 /** The piece's words as nodes. Slices count code points, which a string's indices do not. */
 function styledWords(index) {
-  const [text, { struck }] = [pieceText(index), pieces[index]];
-  if (!struck) return pageWords("words", text);
+  const [text, { struck = [], raised = [] }] = [pieceText(index), pieces[index]];
+  if (!struck.length && !raised.length) return pageWords("words", text);
   const [characters, words] = [[...text], pageWords("words", "")];
-  const slice = (start, end) => characters.slice(start, end).join("");
-  let at = 0;
-  for (const [start, end] of struck) {
-    words.append(slice(at, start), element("s", "", slice(start, end)));
-    at = end;
+  const edges = [...new Set([0, ...struck.flat(), ...raised.flat(), characters.length])].sort((a, b) => a - b);
+  const [isStruck, isRaised] = [struck, raised].map((slices) => new Set(slices.flatMap(indices)));
+  for (const [at, start] of edges.slice(0, -1).entries()) {
+    let part = characters.slice(start, edges[at + 1]).join("");
+    if (isRaised.has(start)) part = element("sup", "", part);
+    words.append(isStruck.has(start) ? element("s", "", part) : part);
   }
-  words.append(slice(at));
   return words;
 }
 

@@ -1,6 +1,6 @@
 // Ties between claims and their caveats, to follow in either direction.
 
-/** By piece: each other end, as { role, tie, text, mark, range }. */
+/** By piece: each other end, as { role, tie, text, range }. */
 const ties = new Map();
 
 function addTie(from, other) {
@@ -10,9 +10,9 @@ function addTie(from, other) {
   }
 }
 
-for (const { text, mark, range, claims } of data.caveats) {
+for (const { text, range, claims } of data.caveats) {
   for (const claim of claims) {
-    addTie(claim.range, { role: "caveat", tie: claim.tie, text, mark, range });
+    addTie(claim.range, { role: "caveat", tie: claim.tie, text, range });
     addTie(range, { role: "claim", ...claim });
   }
 }
@@ -28,6 +28,7 @@ const losesCaveat = (index, other) =>
 
 /** The piece that the last tie was followed from, so that the same key leads back to it. */
 let tieOrigin = null;
+const lastFollowed = new Map();
 
 function followTie(index, other) {
   const isReturn = within(other.range, tieOrigin);
@@ -36,8 +37,6 @@ function followTie(index, other) {
   lastFollowed.set(index, other);
   announce(`${word(other.role)}, ${tieName(other.tie)}`);
 }
-
-const lastFollowed = new Map();
 
 /** Back to where the reviewer came from, or else on to the piece's next tie. */
 function followNextTie(index) {
@@ -63,11 +62,20 @@ function tieTags(index) {
   });
 }
 
+/** A claim's or a caveat's text, in which `~~` encloses struck words. */
+function tiedWords(className, { text, context }) {
+  const words = pageWords(className, "");
+  const parts = text.slice(0, 300).split(/~~(.+?)~~/);
+  words.append(...parts.map((part, at) => (at % 2 ? element("s", "", part) : part)));
+  if (context) words.append(" ", element("small", "", `(${context})`));
+  return words;
+}
+
 function tieLink(index, other) {
   return button(
     `tie-link ${inferredClass(other.tie)}`,
     () => followTie(index, other),
     element("span", "how", tieName(other.tie)),
-    pageWords("", other.text.slice(0, 300)),
+    tiedWords("", other),
   );
 }
