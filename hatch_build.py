@@ -76,6 +76,14 @@ def compile_modules(scratch: Path) -> dict[Path, Path]:
     return {file: Path(command.get_ext_fullpath(name)) for name, file in sources().items()}
 
 
+def copy_plain(folder: Path) -> None:
+    """Copy the packages without their compiled files. On the path, they are the plain build."""
+    shutil.rmtree(folder, ignore_errors=True)
+    for root in _source_roots():
+        ignored = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__")
+        shutil.copytree(root, folder, ignore=ignored, dirs_exist_ok=True)
+
+
 def _check_compiler(scratch: Path) -> None:
     """Fail at once, and not after Cython has worked for half a minute."""
     from setuptools import Distribution, Extension
