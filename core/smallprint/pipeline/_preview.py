@@ -29,12 +29,11 @@ from smallprint.caveats import Placed
 from smallprint.document import Document, Post, walk
 from smallprint.hooks import Component, LinkResolver
 from smallprint.page import AtomKind, Page
+from smallprint.pipeline._additions import DEPENDENT_REASONS, MARKED_CLAIM, MARKED_NOTE
 from smallprint.pipeline._assembly import Findings, assemble
 from smallprint.pipeline._links import Links
 from smallprint.result import Outcome, Piece, Preview, ScopeCandidate, ScopePreview, read_pieces
 from smallprint.result._preview import Dependency
-
-_NOTE, _CLAIM = "marked-note", "marked-claim"
 
 
 @attrs.frozen
@@ -53,9 +52,7 @@ class _Trial:
         return Outcome(fate=fate, reason=reason, component=component, kind=own_kind or kind)
 
     def is_brought(self, atom: int) -> bool:
-        cause = self.fates.cause(atom)
-        by_rule = cause.component == CORE or cause.reason in (_NOTE, _CLAIM)
-        return by_rule and self.fates.of[atom] != Fate.OMITTED
+        return bool(self.fates.of[atom]) and self.fates.cause(atom).reason in DEPENDENT_REASONS
 
     def is_outside(self, atom: int) -> bool:
         return self.fates.cause(atom) is self.fates.causes[0]
@@ -183,13 +180,15 @@ class _Probes:
             elif not due and not trial.fates.of[atom]:
                 # A note is kept against a policy. The others fill only what the scope left out.
                 excluded = trial.fates.cause(atom).component == REVIEWER
-                if trial.is_outside(atom) or (found.outcome.reason == _NOTE and not excluded):
+                if trial.is_outside(atom) or (found.outcome.reason == MARKED_NOTE and not excluded):
                     yield found
 
     def _find_notes(self) -> Iterator[Dependency]:
         if self._ties:
             probe = self._only(claim for claim, _ in self._ties)
-            yield from self._brought(probe, ((note, claim) for claim, note in self._ties), _NOTE)
+            yield from self._brought(
+                probe, ((note, claim) for claim, note in self._ties), MARKED_NOTE
+            )
 
     def _find_claims(self, trial: _Trial) -> Iterator[Dependency]:
         """Whether a note brings its claim depends on the scope."""
@@ -201,7 +200,7 @@ class _Probes:
                     findings, decisions=[*findings.decisions], verdicts=findings.verdicts + notes
                 )
             )
-            yield from self._brought(probe, self._ties, _CLAIM)
+            yield from self._brought(probe, self._ties, MARKED_CLAIM)
 
     def _find_headers(self, whole: Document) -> Iterator[Dependency]:
         """Keep only the last piece of each table and post, and see what else the builder takes."""
@@ -217,7 +216,7 @@ class _Probes:
         owners = {index: span for span, indices in inside.items() for index in indices}
         for index, span in owners.items():
             outcome = probe.outcome(self._atoms[index])
-            if outcome.fate == "content" and outcome.component == CORE:
+            if probe.is_brought(self._atoms[index]) and outcome.component == CORE:
                 yield Dependency(piece=index, on=(span,), on_notices=False, outcome=outcome)
 
     def _brought(
@@ -232,7 +231,9 @@ class _Probes:
             cause = probe.fates.cause(atom := self._atoms[index])
             if cause.reason == reason and probe.fates.of[atom] and id(cause) in sources:
                 on, outcome = tuple(sources[id(cause)]), probe.outcome(atom)
-                yield Dependency(piece=index, on=on, on_notices=reason == _CLAIM, outcome=outcome)
+                yield Dependency(
+                    piece=index, on=on, on_notices=reason == MARKED_CLAIM, outcome=outcome
+                )
 
     def _only(self, content: Iterable[Extent], verdicts: Iterable[Decision] = ()) -> _Trial:
         scope = Scope(self._page.root, content)
