@@ -58,7 +58,7 @@ class Ties:
         text = self.text
         for tie in ties:
             if tie.caveat and text.is_kept(tie.caveat) and text.is_content(tie.claim):
-                marked = next(_overlapping(self._notes, tie.caveat), None)
+                marked = any(any(_overlapping(self._notes, end)) for end in (tie.caveat, tie.claim))
                 if not marked and text.is_content(tie.caveat) == text.in_content:
                     self._inferred.append(tie)
 

@@ -11,13 +11,14 @@ from typing import ClassVar, NamedTuple
 import attrs
 
 from smallprint import Line, Page, PageText, TextRange, Tie
-from smallprint_exclusion.ties._limits import Limit, is_about_the_page, limit_of
+from smallprint_exclusion.ties._limits import Limit, is_about_the_page, limit_of, may_limit
 from smallprint_exclusion.ties._names import Names, has_figure
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "th", "dt", "summary"})
 _WORD = re.compile(r"[^\W\d]{6,}")
 _NUMBERED = re.compile(r"\d{1,3}[.、．)]\s?\D")
 _FIELD = re.compile(r"[^:：]{1,16}[:：]")
+_SIGNS = "*†※"
 _SHORTEST_CLAIM = 12  # characters, unless it has a figure
 _LONGEST_CLAIM = 500
 _LONGEST_LABEL = 80
@@ -58,22 +59,23 @@ class _Neighbours:
         self._flagged = [found.range for found in text.small_print if found.kind == "limitation"]
 
     def ties(self) -> Iterator[Tie]:
-        before: list[_Sentence] = []
+        flagged = {self._text.line_at(passage.start) for passage in self._flagged}
+        starts = {self._page.lines[index].start for index in flagged}
         for index, line in enumerate(self._lines):
-            sentences = self._sentences(line)
-            at = 0
+            if not (may_limit(line.text) or line.text[0] in _SIGNS or line.start in starts):
+                continue
+            sentences, at = self._sentences(line), 0
             for limits, group in groupby(sentences, lambda sentence: bool(sentence.limit)):
                 run = list(group)
                 if limits:
                     caveat = TextRange(run[0].range.start, run[-1].range.end)
                     claims = (
-                        _within_line(sentences[max(at - 3, 0) : at], run[0], at)
+                        _within_line(sentences[max(at - 2, 0) : at], run[0], at)
                         if at
-                        else self._before_line(index, before, run[0], len(run) == len(sentences))
+                        else self._before_line(index, run[0], len(run) == len(sentences))
                     )
                     yield from (Tie(caveat, claim) for claim in claims)
                 at += len(run)
-            before = sentences
 
     def _sentences(self, line: Line) -> list[_Sentence]:
         text, found = self._text, []
@@ -81,12 +83,17 @@ class _Neighbours:
         for where in text.sentences(text.range_of(line)):
             words = text.string[where.start : where.end]
             limit = Limit.NONE if is_heading else limit_of(words)
-            if not limit and self._is_flagged(where) and not is_about_the_page(words):
+            if (
+                not limit
+                and self._flagged
+                and self._is_flagged(where)
+                and not is_about_the_page(words)
+            ):
                 limit = Limit.CONDITION
             # A star that no claim shows still makes a note.
             if (
                 not found
-                and words[0] in "*†※"
+                and words[0] in _SIGNS
                 and words[1:2].isalpha()
                 and words[0] not in words[1:]
             ):
@@ -101,11 +108,9 @@ class _Neighbours:
         index = bisect_right(self._flagged, sentence.start, key=lambda passage: passage.end)
         return index < len(self._flagged) and self._flagged[index].start < sentence.end
 
-    def _before_line(
-        self, index: int, before: Sequence[_Sentence], first: _Sentence, is_whole: bool
-    ) -> list[TextRange]:
+    def _before_line(self, index: int, first: _Sentence, is_whole: bool) -> list[TextRange]:
         """The claims of a caveat that opens its line."""
-        if not before:
+        if not index or not (before := self._sentences(self._lines[index - 1])):
             return []
         line, previous = self._lines[index], self._lines[index - 1]
         if self._tag(previous) == "td":
@@ -113,7 +118,7 @@ class _Neighbours:
             return self._priced_cells(index) if is_note and self._tag(line) != "td" else []
         if first.limit == Limit.NOTE and _FIELD.match(first.words) and (title := self._item(index)):
             return [self._text.range_of(title)]
-        if first.limit >= Limit.REFERS_BACK:
+        if first.limit >= Limit.RESERVATION:
             is_item = self._tag(line) == "li" and line.block != previous.block
             is_claim = _is_claim(before[-1]) and self._tag(previous) not in _HEADINGS
             return [before[-1].range] if is_claim and not is_item else []
