@@ -1,148 +1,399 @@
-"""Forum posts and comments, each with its author and date."""
+"""Threads: posts are the elements that repeat around an author's name and words of their own."""
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import accumulate
 
-from smallprint.accounting import Run
+import attrs
+
+from smallprint.accounting import CORE, Cause, Run
+from smallprint.building._bylines import (
+    Author,
+    Date,
+    author_rows,
+    is_filler,
+    line_index,
+    names_beside_dates,
+    read_authors,
+    read_dates,
+)
 from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, Part
 from smallprint.building._runs import split_runs
-from smallprint.document import Inline, Post, Style, Text
-from smallprint.page import Line
+from smallprint.document import Block, Heading, Inline, Paragraph, Post, Style, Text
+from smallprint.page import HEADINGS, Page
 
-# Discourse (without and with scripts), XenForo, phpBB, vBulletin, Invision, Flarum, WordPress.
+# These are posts even alone: Discourse (without and with scripts), XenForo, phpBB, vBulletin,
+# Invision, Flarum, WordPress, Discuz.
 POST_CLASSES = frozenset(
     """crawler-post topic-post message--post has-profile postcontainer cPost CommentPost
-    comment-body""".split()
+    comment-body plhin""".split()
 )
 POST_TYPES = ("/Comment", "/Answer")
-_AUTHOR_CLASSES = frozenset(
-    {"creator", "username", "username-coloured", "fn", "cAuthorPane_author", "author-name"}
-)
-_DATE_CLASSES = frozenset({"post-date", "relative-date", "postdate"})
-_LONGEST_NAME, _LONGEST_BYLINE = 60, 160
-# What may stand beside the author and date: "by", "#12", "says:".
-_LONGEST_FILLER = 8
-_SEARCHED_NODES = 300
+_POST_NAME = re.compile(r"comment|reply|message|answer|review|comtr|floor|status", re.IGNORECASE)
+_CONVERSATION = re.compile(r"comment|reply|post-?(?:body|msg)|message|回复|回覆", re.IGNORECASE)
+_DEPTH_ATTRIBUTES = ("indent", "depth", "data-depth", "data-indent", "data-level", "aria-level")
+_DEPTH_CLASS = re.compile(r"(?:depth|level|indent)[-_]?(\d{1,2})\b")
+# These only lay the posts out, and are no list or table in the Document.
+_LAYOUT_TAGS = frozenset({"ul", "ol", "li", "table", "dl", "dd"})
+_HIGHEST_POST = 14  # ancestors above the name
+_DEEPEST_REPLY = 8
+_EDGE_PUNCTUATION = " \xa0»·•|-–—,:："
+
+
+@attrs.define
+class _Found:
+    row: int
+    author: Author
+    date: Date | None = None
 
 
 class Thread:
-    """`frames` makes the frame for each element that is a post."""
+    """`frames` makes the frame of each element that is a post, or that lays posts out."""
 
     def __init__(self, context: BuildContext, root: int) -> None:
+        self._context, self._root = context, root
         self.frames: dict[int, Callable[[], Frame]] = {}
-        self._lifted: list[tuple[int, int]] = []
-        page, nodes = context.page, context.page.nodes
-        named = {name for name in set(nodes.classes) if not POST_CLASSES.isdisjoint(name.split())}
-        rows = {
-            row
-            for tag in ("div", "article", "li")
-            for row in page.rows(tag)
-            if nodes.classes[row] in named
-        }
-        rows |= {
-            row
-            for row in page.rows_with("itemtype")
-            if (page.attribute(row, "itemtype") or "").endswith(POST_TYPES)
-        }
-        for row in sorted(rows):
-            if root <= row < nodes.stops[root] and context.kept_prose(row).strip():
-                frame = PostFrame(context, row)
-                self.frames[row] = partial(lambda made: made, frame)
-                self._lifted += [(nodes.starts[node], nodes.ends[node]) for node in frame.lifted]
+        self._bylines: list[tuple[int, int]] = []
+        self._unshown: dict[int, Post] = {}
+        self._depths: dict[str, int] = {}
+        self._opening = 0
+        posts = _Finder(context, root).posts()
+        for post in posts:
+            self._add(post)
+        # A page can mark its whole thread as one post, by whoever began it.
+        first, nodes = min((post.row for post in posts), default=0), context.page.nodes
+        if first and all(
+            post.row < nodes.stops[first]
+            and (post.row == first) == (nodes.classes[post.row] == nodes.classes[first])
+            for post in posts
+        ):
+            self._opening = first
 
     def take(self, runs: list[Run]) -> list[Run]:
-        return split_runs(runs, sorted(self._lifted))[0] if self._lifted else runs
+        """The runs without the bylines, which their posts show."""
+        return split_runs(runs, sorted(self._bylines))[0] if self._bylines else runs
+
+    def unshown(self) -> tuple[Block, ...]:
+        """The bylines of the posts that the walk never framed, as it does not in code."""
+        return tuple(self._unshown.values())
+
+    def _add(self, found: _Found) -> None:
+        context, page, row = self._context, self._context.page, found.row
+        spans = [(part.start, part.end) for part in (found.author, found.date) if part]
+        for start, end in spans:
+            context.fates.include(start, end, Cause("post-byline", CORE))
+        self._bylines += spans
+        self._drop_filler(found, spans)
+        author, *date = (self._inlines(*span, span is spans[0]) for span in spans)
+        post = Post(author, date[0] if date else (), (), page.locator(row))
+        self._unshown[row], self._depths[post.xpath] = post, _depth(page, row)
+        self.frames[row] = partial(self._post_frame, row)
+        above = (up for up in context.ancestors(row, 4) if up >= self._root)
+        inside = (up for up in context.ancestors(found.author.row, _HIGHEST_POST) if up > row)
+        for node in (*above, *inside):
+            if page.nodes.tags[node] in _LAYOUT_TAGS or (
+                node == page.nodes.parents[row] and self._depths[post.xpath]
+            ):
+                self.frames.setdefault(node, partial(_ThreadFrame, context, node, self._depths))
+
+    def _post_frame(self, row: int) -> Frame:
+        post = self._unshown.pop(row, None)
+        if post is None:
+            return Frame(self._context, row)
+        return _PostFrame(self._context, row, post, holds_thread=row == self._opening)
+
+    def _inlines(self, start: int, end: int, linked: bool) -> tuple[Inline, ...]:
+        context, page = self._context, self._context.page
+        kept = (page.atoms.prose[atom] for atom in range(start, end) if context.fates.of[atom] == 1)
+        text = " ".join("".join(kept).split())
+        text = text.rstrip(" ·•|") if linked else text.strip(_EDGE_PUNCTUATION)
+        owner = page.enclosing(start, end)
+        anchors = (up for up in (owner, *context.ancestors(owner, 3)) if page.nodes.tags[up] == "a")
+        anchor = next(anchors, None) if linked else None
+        link = context.address(anchor) if anchor else None
+        return (Text(text, Style(link=link)),) if text else ()
+
+    def _drop_filler(self, found: _Found, spans: list[tuple[int, int]]) -> None:
+        """The rest of a byline's line goes if it says nothing, and so does a repeated name."""
+        context, page = self._context, self._context.page
+        prose, fates = page.atoms.prose, context.fates.of
+        name = page.text(found.author.start, found.author.end)
+        for index in {part.line for part in (found.author, found.date) if part}:
+            line = page.lines[index]
+            whole = Run(line.start, line.end, 0, 0, index)
+            rest = [(run.start, run.end) for run in split_runs([whole], sorted(spans))[0]]
+            atoms = (atom for start, end in rest for atom in range(start, end))
+            text = " ".join(prose[atom] for atom in atoms if fates[atom] == context.fate)
+            if is_filler(text.lower().replace(name.lower(), "")) and len(text.strip()) < 60:
+                context.set_aside_ranges(rest, "post-furniture")
 
 
-class PostFrame(Frame):
-    """Lifts the author and date out of the flow. `lifted` lists their rows, to be skipped there."""
-
-    def __init__(self, context: BuildContext, row: int) -> None:
+class _PostFrame(Frame):
+    def __init__(self, context: BuildContext, row: int, post: Post, *, holds_thread: bool) -> None:
         super().__init__(context, row)
-        author = date = None
-        for node in self._outside_quotes():
-            if author is None and self._is_author(node) and self._is_short(node):
-                author = node
-            elif date is None and self._is_date(node) and self._is_short(node):
-                date = None if author and node < context.page.nodes.stops[author] else node
-        found = [node for node in (author, date) if node]
-        self.lifted = found if author and all(self._stands_apart(n, found) for n in found) else []
-        for node in self.lifted:
-            context.include(node, "post-byline")
-        self._author, self._date = self._lift(author), self._lift(date)
-        for node in self.lifted:
-            context.set_aside_ranges(list(self._beside(node, found)), "post-furniture")
+        self._post, self._holds_thread = post, holds_thread
 
     def finish(self) -> Iterable[Part]:
         blocks = self.blocks()
-        return (Post(self._author, self._date, blocks, self.xpath),) if self.lifted else blocks
+        # The first post can hold the thread's title, which is nobody's words.
+        start = int(bool(blocks) and isinstance(blocks[0], Heading) and blocks[0].level == 1)
+        end = len(blocks)
+        if self._holds_thread:
+            end = next((i for i, block in enumerate(blocks) if isinstance(block, Post)), end)
+        post = attrs.evolve(self._post, blocks=_without_colon(blocks[start:end]))
+        return (*blocks[:start], post, *blocks[end:])
 
-    def _lift(self, node: int | None) -> tuple[Inline, ...]:
-        if node is None or node not in self.lifted:
-            return ()
-        text = " ".join(self.context.kept_prose(node).split())
-        tags = self.context.page.nodes.tags
-        anchor = node if tags[node] == "a" else next(self.context.outermost(node, {"a"}), None)
-        link = self.context.address(anchor) if anchor and node == self.lifted[0] else None
-        return (Text(text, Style(link=link)),) if text else ()
 
-    def _outside_quotes(self) -> Iterator[int]:
-        nodes = self.context.page.nodes
-        node, stop = self.row + 1, min(nodes.stops[self.row], self.row + _SEARCHED_NODES)
-        while node < stop:
-            classes = nodes.classes[node].split()
-            nested = not POST_CLASSES.isdisjoint(classes) or (
-                self.context.page.attribute(node, "itemtype") or ""
-            ).endswith(POST_TYPES)
-            if nested or nodes.tags[node] == "blockquote" or "quote" in classes:
-                node = nodes.stops[node]
+def _without_colon(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+    """The colon after a name that opened its post's first line."""
+    if blocks and isinstance(first := blocks[0], Paragraph):
+        run, *rest = first.inlines
+        if isinstance(run, Text) and (match := re.match(r"(?::\s+|：\s*)(?=\S)", run.text)):
+            inlines = (Text(run.text[match.end() :], run.style), *rest)
+            return (attrs.evolve(first, inlines=inlines), *blocks[1:])
+    return blocks
+
+
+class _ThreadFrame(Frame):
+    """Puts a post that the page only indents inside the post that it answers."""
+
+    def __init__(self, context: BuildContext, row: int, depths: dict[str, int]) -> None:
+        super().__init__(context, row)
+        self._depths = depths
+
+    def finish(self) -> Iterable[Part]:
+        done: list[Block] = []
+        path: list[tuple[int, Post, list[Block]]] = []
+
+        def close(depth: int) -> None:
+            while path and (path[-1][0] >= depth or len(path) > _DEEPEST_REPLY):
+                _, post, replies = path.pop()
+                whole = attrs.evolve(post, blocks=(*post.blocks, *replies))
+                (path[-1][2] if path else done).append(whole)
+
+        for block in self.blocks():
+            if isinstance(block, Post) and block.xpath in self._depths:
+                close(depth := self._depths.pop(block.xpath))
+                path.append((depth, block, []))
             else:
-                yield node
-                node += 1
+                close(0)
+                done.append(block)
+        close(0)
+        return done
 
-    def _is_author(self, node: int) -> bool:
-        page = self.context.page
-        named = not _AUTHOR_CLASSES.isdisjoint(page.nodes.classes[node].split())
-        return named or page.attribute(node, "itemprop") == "author"
 
-    def _is_date(self, node: int) -> bool:
-        nodes = self.context.page.nodes
-        return nodes.tags[node] == "time" or not _DATE_CLASSES.isdisjoint(
-            nodes.classes[node].split()
+def _depth(page: Page, row: int) -> int:
+    for node in range(row, page.nodes.stops[row])[:8]:
+        for name in _DEPTH_ATTRIBUTES:
+            if (value := page.attribute(node, name)) and value.isdecimal():
+                return int(value[:3])
+    match = _DEPTH_CLASS.search(page.nodes.classes[row])
+    return int(match[1]) if match else 0
+
+
+class _Finder:
+    def __init__(self, context: BuildContext, root: int) -> None:
+        self._context, self._page, self._root = context, context.page, root
+        self._nodes = context.page.nodes
+        rows = author_rows(context.page, root)
+        self._known = {row: post for row in rows if (post := self._known_post(row))}
+        self._authors = read_authors(context, rows) if len(rows) > 1 or self._known else []
+        self._rows = [author.row for author in self._authors]
+        self._words: list[int] = []
+        self._posts: dict[int, _Found] = {}
+        self._used: set[int] = set()
+
+    def posts(self) -> list[_Found]:
+        self._find_series(self._authors, guessed=False)
+        alone = {self._known.get(author.row): author for author in reversed(self._authors)}
+        for row, author in alone.items():
+            if row and self._has_words(post := _Found(row, author)):
+                self._accept([] if self._repeats_found([post]) else [post])
+        if len(self._posts) < 2:
+            self._find_series(names_beside_dates(self._context, self._root), guessed=True)
+        return list(self._posts.values())
+
+    def _find_series(self, authors: list[Author], *, guessed: bool) -> None:
+        groups: dict[tuple[str, ...], list[Author]] = {}
+        for author in authors if len(authors) > 1 else ():
+            groups.setdefault(self._shape(author.row), []).append(author)
+        repeated = sorted((group for group in groups.values() if len(group) > 1), key=len)[-12:]
+        series = [posts for group in repeated if (posts := self._series(group))]
+        for posts in sorted(series, key=self._rank):
+            if not self._repeats_found(posts) and (not guessed or self._is_conversation(posts)):
+                self._accept(self._with_siblings(posts))
+
+    def _is_conversation(self, posts: list[_Found]) -> bool:
+        """A timetable has names beside times too, but nothing in it is called a post or a reply."""
+        page, row = self._page, posts[-1].row
+        names = {page.text(post.author.start, post.author.end) for post in posts}
+        classes = " ".join(self._nodes.classes[row : self._nodes.stops[row]][:100])
+        texts = (page.lines[index].text for index in self._lines(row)[-6:])
+        is_named = _CONVERSATION.search(" ".join([classes, *(t for t in texts if len(t) < 20)]))
+        return len(names) > 1 and is_named is not None
+
+    def _known_post(self, row: int) -> int | None:
+        for node in self._context.ancestors(row, _HIGHEST_POST):
+            if node < self._root:
+                break
+            is_typed = (self._page.attribute(node, "itemtype") or "").endswith(POST_TYPES)
+            if is_typed or not POST_CLASSES.isdisjoint(self._nodes.classes[node].split()):
+                return node
+        return None
+
+    def _shape(self, row: int) -> tuple[str, ...]:
+        """What elements made by one template share."""
+        path = (row, *self._context.ancestors(row, 3))
+        tags = (self._nodes.tags[node] for node in path)
+        return (*tags, *map(self._first_class, path[:3]))
+
+    def _first_class(self, row: int) -> str:
+        return next(iter(self._nodes.classes[row].split()), "").rstrip("0123456789")
+
+    def _series(self, group: list[Author]) -> list[_Found]:
+        """The posts around names of one shape: the ancestors in which each is the first."""
+        chains, previous = [], self._root - 1
+        for author in group:
+            chains.append(
+                [up for up in self._context.ancestors(author.row, _HIGHEST_POST) if up > previous]
+            )
+            previous = author.row
+        for height in sorted({len(chain) for chain in chains[1:]} - {0})[:4]:
+            posts = [
+                _Found(chain[height - 1], author)
+                for author, chain in zip(group, chains, strict=True)
+                if len(chain) >= height
+            ]
+            worded = list(filter(self._has_words, posts))
+            if len(posts) > 1 and worded and 3 * len(worded) >= len(posts):
+                return worded if self._is_thread(posts) else []
+        return []
+
+    def _lines(self, row: int) -> range:
+        page, nodes = self._page, self._nodes
+        first = line_index(page, nodes.starts[row])
+        return range(first, bisect_left(page.lines, nodes.ends[row], key=lambda line: line.start))
+
+    def _kept_words(self, start: int, end: int) -> int:
+        """How many characters of kept text stand outside links."""
+        if not self._words:
+            _, prose, _, owners, _ = self._page.atoms
+            tags = self._nodes.tags
+            sizes = (
+                len(text.strip()) if fate == 1 and tags[owner] != "a" else 0
+                for text, fate, owner in zip(prose, self._context.fates.of, owners, strict=True)
+            )
+            self._words = [0, *accumulate(sizes)]
+        return self._words[end] - self._words[start]
+
+    def _has_words(self, post: _Found) -> bool:
+        """Whether anything is kept of it besides the name's own short line."""
+        start, end = self._nodes.starts[post.row], self._nodes.ends[post.row]
+        if self._context.fates.of.find(1, start, end) < 0:
+            return False
+        line = self._page.lines[post.author.line]
+        beside = self._kept_words(max(start, line.start), min(end, line.end))
+        name = self._kept_words(post.author.start, post.author.end)
+        is_one_line = line.start <= start + 1 and end - 1 <= line.end
+        return self._kept_words(start, end) > (name + 20 if is_one_line else beside)
+
+    def _is_thread(self, posts: list[_Found]) -> bool:
+        """Posts are dated or are called so. Those with titles of their own are a listing."""
+        page, sample = self._page, posts[:8]
+        names = " ".join(
+            f"{self._nodes.classes[row]} {page.attribute(row, 'id')} {self._nodes.tags[row]}"
+            for row in (posts[-1].row, self._nodes.parents[posts[-1].row])
         )
-
-    def _is_short(self, node: int) -> bool:
-        """Short, and on one line."""
-        if self.context.atom_count(node) > 12:
+        if all(post.author.row in self._known for post in sample):
+            return True
+        titles = {self._linked_title(post) for post in sample} - {""}
+        if 3 * len(titles) > 2 * len(sample):
             return False
-        text = " ".join(self.context.raw_prose(node).split())
-        return 0 < len(text) <= _LONGEST_NAME and text in self._line(node).text
+        dated = sum(any(read_dates(page, self._lines(p.row), p.author)) for p in sample)
+        return 2 * dated > len(sample) or _POST_NAME.search(names) is not None
 
-    def _stands_apart(self, node: int, found: list[int]) -> bool:
-        """Whether lifting it leaves no sentence with a hole."""
-        if len(self._line(node).text) > _LONGEST_BYLINE:
-            return False
-        prose, fates = self.context.page.atoms.prose, self.context.fates.of
-        atoms = (atom for start, end in self._beside(node, found) for atom in range(start, end))
-        kept = "".join(prose[atom] for atom in atoms if fates[atom] == self.context.fate)
-        return sum(map(str.isalnum, kept)) <= _LONGEST_FILLER
+    def _linked_title(self, post: _Found) -> str:
+        page, nodes = self._page, self._nodes
+        for index in self._lines(post.row)[:8]:
+            line = page.lines[index]
+            is_title = nodes.tags[line.block] in HEADINGS or "title" in nodes.classes[line.block]
+            if is_title and index != post.author.line:
+                rows = (*range(line.block, nodes.stops[line.block])[:4], nodes.parents[line.block])
+                hrefs = filter(None, (page.attribute(row, "href") for row in rows))
+                if any("#" not in href for href in hrefs):
+                    return line.text
+        return ""
 
-    def _beside(self, node: int, found: list[int]) -> Iterator[tuple[int, int]]:
-        """The rest of the node's line."""
-        nodes, line = self.context.page.nodes, self._line(node)
-        position = line.start
-        for start, end in sorted((nodes.starts[row], nodes.ends[row]) for row in found):
-            if start < line.end and end > line.start:
-                yield position, start
-                position = end
-        yield position, line.end
+    def _rank(self, posts: list[_Found]) -> tuple[int, int, int]:
+        """The series that holds the most words comes first, and then the one that is named so."""
+        starts, ends = self._nodes.starts, self._nodes.ends
+        words = sum(self._kept_words(starts[post.row], ends[post.row]) for post in posts)
+        return -words, -len(posts), posts[0].author.row - posts[0].row
 
-    def _line(self, node: int) -> Line:
-        page = self.context.page
-        atoms = range(page.nodes.starts[node], page.nodes.ends[node])
-        first = next(atom for atom in atoms if page.atoms.prose[atom].strip())
-        return page.lines[bisect_right(page.lines, first, key=lambda line: line.end)]
+    def _repeats_found(self, posts: list[_Found]) -> bool:
+        """Another name in the same posts, such as an editor's, makes no second series."""
+        nodes, repeats = self._nodes, 0
+        for post in posts:
+            around = (post.row, *self._context.ancestors(post.row, _HIGHEST_POST))
+            outer = next((self._posts[row] for row in around if row in self._posts), None)
+            if outer:
+                size = self._kept_words(nodes.starts[post.row], nodes.ends[post.row])
+                whole = self._kept_words(nodes.starts[outer.row], nodes.ends[outer.row])
+                holds_name = post.row <= outer.author.row < nodes.stops[post.row]
+                name = self._page.text(post.author.start, post.author.end)
+                is_same = name == self._page.text(outer.author.start, outer.author.end)
+                repeats += holds_name or size == whole or (is_same and len(posts) > 1)
+        return 2 * repeats > len(posts)
+
+    def _with_siblings(self, posts: list[_Found]) -> Iterator[_Found]:
+        """A moderator's or a guest's name has another shape, in a post of the same shape."""
+        nodes = self._nodes
+        yield from posts
+        rows = {post.row for post in posts}
+        shapes = {(nodes.tags[row], self._first_class(row)) for row in rows}
+        for parent in {nodes.parents[row] for row in rows}:
+            row = parent + 1
+            while row < nodes.stops[parent]:
+                if row not in rows and (nodes.tags[row], self._first_class(row)) in shapes:
+                    index = bisect_left(self._rows, row)
+                    if index < len(self._rows) and self._rows[index] < nodes.stops[row]:
+                        post = _Found(row, self._authors[index])
+                        yield from [post] if self._has_words(post) else []
+                row = nodes.stops[row]
+
+    def _accept(self, found: Iterable[_Found]) -> None:
+        posts = []
+        for post in found:
+            is_new = post.row not in self._posts and post.author.start not in self._used
+            if is_new and post.row >= self._root:
+                self._posts[post.row] = post
+                self._used.update(range(post.author.start, post.author.end))
+                posts.append(post)
+        self._choose_dates(sorted(posts, key=lambda post: post.row))
+
+    def _choose_dates(self, posts: Sequence[_Found]) -> None:
+        """A post's date stands where the others' do, unlike a date in its words."""
+        page, options = self._page, []
+        for index, post in enumerate(posts):
+            lines = self._lines(post.row)
+            if index + 1 < len(posts):
+                lines = lines[: max(self._lines(posts[index + 1].row).start - lines.start, 1)]
+            dates = read_dates(page, lines, post.author)
+            options.append([(date, self._shape(page.atoms.owners[date.start])) for date in dates])
+        counts = Counter(shape for dates in options for shape in {shape for _, shape in dates})
+        for post, dates in zip(posts, options, strict=True):
+            best = 0.0
+            for date, shape in dates:
+                score = date.score + 2 * counts[shape] / len(posts) - 1
+                atoms = range(date.start, date.end)
+                inside = self._nodes.starts[post.row] <= date.start < self._nodes.ends[post.row]
+                if score > best and inside and self._used.isdisjoint(atoms):
+                    best, post.date = score, date
+            if post.date:
+                self._used.update(range(post.date.start, post.date.end))
