@@ -23,6 +23,7 @@ _PROFILE_PATH = re.compile(
 _NOT_A_NAME = re.compile(r"avatar|badge|title|rank|status|group|login|register|signup|sign_?in")
 _DATE_CLASS = re.compile(r"(?:post|relative|comment)-?(?:date|time|when)|timeago")
 _TIMED = re.compile(r"\d:\d\d|\bago\b|[秒钟时天周月年]前")
+_COUNT = re.compile(r"[\d.,]+[kKmM万]? ")
 _QUOTE_CLASS = re.compile(r"quote|mention", re.IGNORECASE)
 _LONGEST_NAME, _LONGEST_DATE, _LONGEST_BYLINE = 48, 60, 200
 _SEARCHED_LINES = 16
@@ -46,6 +47,7 @@ class _Wording(NamedTuple):
     date: re.Pattern[str]
     moment: re.Pattern[str]
     other_date: re.Pattern[str]
+    other_person: re.Pattern[str]
     filler: re.Pattern[str]
 
 
@@ -76,7 +78,12 @@ def _wording() -> _Wording:
             re.IGNORECASE,
         ),
         re.compile(
-            r"(?:[\W\d_]|by|says|said|wrote|on|at|post(?:ed)?|replied|reply|commented|answered|asked"
+            r"^(?:last )?edited\b(?!.*(?:asked|answered))"
+            r"|(?:(?:edited|modified|liked|thanked) by|(?:reply|replying|replied) to|回复|回覆)\W*$",
+            re.IGNORECASE,
+        ),
+        re.compile(
+            r"(?:[\W\d_]|by|says|said|wrote|on|at|post(?:ed)?|replied|reply|message|commented|answered|asked"
             r"|发表于|發表於|发布于|回复于|作者|说|說|楼|樓)*+",
             re.IGNORECASE,
         ),
@@ -126,7 +133,7 @@ def read_authors(context: BuildContext, rows: Iterable[int]) -> list[Author]:
         if _is_name(page, author) and not _is_quoted(context, row):
             if authors and row < nodes.stops[authors[-1].row]:
                 authors.pop()
-            if _stands_apart(page, author):
+            if _stands_apart(page, author) and not _is_someone_else(context, author):
                 authors.append(author)
     return authors
 
@@ -173,6 +180,8 @@ def _is_name(page: Page, author: Author) -> bool:
     name = " ".join("".join(page.atoms.prose[author.start : author.end]).split())
     if not 1 < len(name) <= _LONGEST_NAME or name.count(" ") > 4 or ": " in name or "：" in name:
         return False
+    if _COUNT.match(name):
+        return False
     path = (page.attribute(author.row, "href") or "").partition("?")[0].rpartition("/")[2]
     first_class = "".join(page.nodes.classes[author.row].lower().split()[:1])
     if _NOT_A_NAME.search(first_class) or _NOT_A_NAME.fullmatch(path):
@@ -186,6 +195,15 @@ def _is_quoted(context: BuildContext, row: int) -> bool:
         nodes.tags[node] == "blockquote" or _QUOTE_CLASS.search(nodes.classes[node])
         for node in (row, *context.ancestors(row, 3))
     )
+
+
+def _is_someone_else(context: BuildContext, author: Author) -> bool:
+    """Whether the words just before a name make it an editor's, or that of whom a post answers."""
+    page, nodes = context.page, context.page.nodes
+    small = (up for up in context.ancestors(author.row, 3) if context.atom_count(up) < 48)
+    start = min((nodes.starts[up] for up in small), default=author.start)
+    before = " ".join("".join(page.atoms.prose[start : author.start])[-300:].split())
+    return bool(before) and _wording().other_person.search(before) is not None
 
 
 def _stands_apart(page: Page, author: Author) -> bool:
@@ -207,7 +225,7 @@ def _stands_apart(page: Page, author: Author) -> bool:
 
 def read_dates(page: Page, lines: range, author: Author) -> Iterator[Date]:
     """The dates near a post's start, its author and its end, the likelier with a higher score."""
-    around = range(max(author.line - 2, lines.start), min(author.line + 12, lines.stop))
+    around = range(max(author.line - 2, lines.start), min(author.line + 32, lines.stop))
     for index in sorted({*lines[:_SEARCHED_LINES], *around, *lines[-4:]}):
         line = page.lines[index]
         if len(line.text) > _LONGEST_BYLINE and index != author.line:

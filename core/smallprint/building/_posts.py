@@ -63,7 +63,12 @@ class Thread:
         self._unshown: dict[int, Post] = {}
         self._depths: dict[str, int] = {}
         self._opening = 0
-        posts = _Finder(context, root).posts()
+        finder = _Finder(context, root)
+        posts = finder.posts()
+        # Without a frame of its own, a post with no name would read as part of the one before it.
+        for row in finder.anonymous:
+            post = Post((), (), (), context.page.locator(row))
+            self.frames[row] = partial(_PostFrame, context, row, post, holds_thread=False)
         for post in posts:
             self._add(post)
         # A page can mark its whole thread as one post, by whoever began it.
@@ -208,6 +213,7 @@ class _Finder:
         self._words: list[int] = []
         self._posts: dict[int, _Found] = {}
         self._used: set[int] = set()
+        self.anonymous: list[int] = []
 
     def posts(self) -> list[_Found]:
         self._find_series(self._authors, guessed=False)
@@ -232,11 +238,13 @@ class _Finder:
     def _is_conversation(self, posts: list[_Found]) -> bool:
         """A timetable has names beside times too, but nothing in it is called a post or a reply."""
         page, row = self._page, posts[-1].row
-        names = {page.text(post.author.start, post.author.end) for post in posts}
         classes = " ".join(self._nodes.classes[row : self._nodes.stops[row]][:100])
         texts = (page.lines[index].text for index in self._lines(row)[-6:])
         is_named = _CONVERSATION.search(" ".join([classes, *(t for t in texts if len(t) < 20)]))
-        return len(names) > 1 and is_named is not None
+        return len(self._names(posts)) > 1 and is_named is not None
+
+    def _names(self, posts: list[_Found]) -> set[str]:
+        return {self._page.text(post.author.start, post.author.end) for post in posts[:30]}
 
     def _known_post(self, row: int) -> int | None:
         for node in self._context.ancestors(row, _HIGHEST_POST):
@@ -304,7 +312,7 @@ class _Finder:
         return self._kept_words(start, end) > (name + 20 if is_one_line else beside)
 
     def _is_thread(self, posts: list[_Found]) -> bool:
-        """Posts are dated or are called so. Those with titles of their own are a listing."""
+        """Posts are dated, called so, or by several people: two of these. A listing has titles."""
         page, sample = self._page, posts[:8]
         names = " ".join(
             f"{self._nodes.classes[row]} {page.attribute(row, 'id')} {self._nodes.tags[row]}"
@@ -316,7 +324,8 @@ class _Finder:
         if 3 * len(titles) > 2 * len(sample):
             return False
         dated = sum(any(read_dates(page, self._lines(p.row), p.author)) for p in sample)
-        return 2 * dated > len(sample) or _POST_NAME.search(names) is not None
+        signs = 2 * dated > len(sample), _POST_NAME.search(names), len(self._names(posts)) > 1
+        return sum(map(bool, signs)) > 1
 
     def _linked_title(self, post: _Found) -> str:
         page, nodes = self._page, self._nodes
@@ -331,10 +340,13 @@ class _Finder:
         return ""
 
     def _rank(self, posts: list[_Found]) -> tuple[int, int, int]:
-        """The series that holds the most words comes first, and then the one that is named so."""
+        """The series that holds the most words comes first, unless its "names" are all one label."""
         starts, ends = self._nodes.starts, self._nodes.ends
         words = sum(self._kept_words(starts[post.row], ends[post.row]) for post in posts)
-        return -words, -len(posts), posts[0].author.row - posts[0].row
+        author = posts[0].author.row
+        is_label = len(posts) > 2 and len(self._names(posts)) == 1
+        is_box = self._nodes.tags[author] in ("div", "td")
+        return -words * (1 if is_label else 2 if is_box else 3), -len(posts), author - posts[0].row
 
     def _repeats_found(self, posts: list[_Found]) -> bool:
         """Another name in the same posts, such as an editor's, makes no second series."""
@@ -365,6 +377,10 @@ class _Finder:
                     if index < len(self._rows) and self._rows[index] < nodes.stops[row]:
                         post = _Found(row, self._authors[index])
                         yield from [post] if self._has_words(post) else []
+                    elif nodes.classes[row] and self._kept_words(
+                        nodes.starts[row], nodes.ends[row]
+                    ):
+                        self.anonymous.append(row)
                 row = nodes.stops[row]
 
     def _accept(self, found: Iterable[_Found]) -> None:
