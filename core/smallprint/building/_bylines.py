@@ -3,27 +3,40 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import compress
 from typing import NamedTuple
 
 from smallprint.building._context import BuildContext
-from smallprint.page import PREFORMATTED, Line, Page
+from smallprint.page import PREFORMATTED, Line, Page, line_index
 
 _AUTHOR_CLASS = re.compile(
     r"author(?!i[tz])|user[-_]?(?:name|link|nick)|nick[-_]?name|display[-_]?name|member[-_]?name"
     r"|comment(?:er|[-_]user)|poster|creator|reviewer|hnuser|(?:^|\s)(?:fn|user|nick|u?name)(?:\s|$)"
 )
+# Each pattern starts with a literal, which is many times quicker to search for.
 _PROFILE_PATH = re.compile(
-    r"(?:^|/)(?:u|users?|members?|memberlist|profiles?|people|author|space)(?:[/?.-]|$)|/[@~]"
-    r"|[?&]uid=|mod=space\b|action=profile|showuser"
+    r"/(?:[@~]|(?:u|users?|members?|memberlist|profiles?|people|author|space)(?:[/?.-]|$))"
+)
+_PROFILE_QUERY = re.compile(r"[?&](?:uid=|mod=space\b|action=profile|showuser)")
+_AUTHOR_WORDS = (
+    "author",
+    "user",
+    "name",
+    "nick",
+    "commenter",
+    "poster",
+    "creator",
+    "reviewer",
+    "fn",
 )
 _NOT_A_NAME = re.compile(r"avatar|badge|title|rank|status|group|login|register|signup|sign_?in")
 _DATE_CLASS = re.compile(r"(?:post|relative|comment)-?(?:date|time|when)|timeago")
 _TIMED = re.compile(r"\d:\d\d|\bago\b|[秒钟时天周月年]前")
 _COUNT = re.compile(r"[\d.,]+[kKmM万]? ")
+_MAY_BE_DATE = re.compile(r"\d\W|\W\d|\d.*前|ago|now|半|刚刚|月")
 _QUOTE_CLASS = re.compile(r"quote|mention", re.IGNORECASE)
 _LONGEST_NAME, _LONGEST_DATE, _LONGEST_BYLINE = 48, 60, 200
 _SEARCHED_LINES = 16
@@ -95,24 +108,29 @@ def is_filler(text: str) -> bool:
     return _wording().filler.fullmatch(text) is not None
 
 
-def line_index(page: Page, atom: int) -> int:
-    return bisect_right(page.lines, atom, key=lambda line: line.end)
-
-
-@lru_cache(maxsize=8192)
-def _names_author(classes: str) -> bool:
-    return _AUTHOR_CLASS.search(classes.lower()) is not None
+def _author_classes(classes: Iterable[str]) -> set[str]:
+    """One search of all the classes for each word costs far less than a pattern on each class."""
+    joined = "\0".join(["", *classes, ""])
+    lowered, found = joined.encode("ascii", "replace").lower().decode(), set()
+    for word in _AUTHOR_WORDS:
+        end = 0
+        while (index := lowered.find(word, end)) >= 0:
+            start, end = lowered.rfind("\0", 0, index) + 1, lowered.find("\0", index)
+            if _AUTHOR_CLASS.search(lowered[start:end]):
+                found.add(joined[start:end])
+    return found
 
 
 def author_rows(page: Page, root: int) -> list[int]:
     """The elements whose class, property or link says that they name a person."""
     nodes, stop = page.nodes, page.nodes.stops[root]
     classes = nodes.classes[root:stop]
-    named = set(filter(_names_author, set(classes)))
+    named = _author_classes(set(classes))
     rows = set(compress(range(root, stop), map(named.__contains__, classes))) if named else set()
     links = page.rows("a")
     for row in links[bisect_left(links, root) : bisect_left(links, stop)]:
-        if _PROFILE_PATH.search(page.attribute(row, "href") or ""):
+        href = page.attribute(row, "href") or ""
+        if _PROFILE_PATH.search(f"/{href}") or ("=" in href and _PROFILE_QUERY.search(href)):
             rows.add(row)
     for row in page.rows_with("itemprop"):
         if root <= row < stop and page.attribute(row, "itemprop") in ("author", "creator"):
@@ -186,13 +204,20 @@ def _is_name(page: Page, author: Author) -> bool:
     first_class = "".join(page.nodes.classes[author.row].lower().split()[:1])
     if _NOT_A_NAME.search(first_class) or _NOT_A_NAME.fullmatch(path):
         return False
-    return (any(map(str.isalpha, name)) or len(name) > 5) and not _wording().date.search(name)
+    if _MAY_BE_DATE.search(name) and _wording().date.search(name):
+        return False
+    return any(map(str.isalpha, name)) or len(name) > 5
+
+
+@lru_cache(maxsize=1024)
+def _is_quote_class(classes: str) -> bool:
+    return _QUOTE_CLASS.search(classes) is not None
 
 
 def _is_quoted(context: BuildContext, row: int) -> bool:
     nodes = context.page.nodes
     return any(
-        nodes.tags[node] == "blockquote" or _QUOTE_CLASS.search(nodes.classes[node])
+        nodes.tags[node] == "blockquote" or _is_quote_class(nodes.classes[node])
         for node in (row, *context.ancestors(row, 3))
     )
 
@@ -246,7 +271,7 @@ def _name(page: Page, author: Author) -> str:
 def _date_in(page: Page, line: Line, author: Author) -> tuple[int, int, int] | None:
     nodes, (_, prose, _, owners, _) = page.nodes, page.atoms
     wording = _wording()
-    if not any(map(str.isdigit, line.text[-_LONGEST_BYLINE:])) and len(line.text) > 30:
+    if not _MAY_BE_DATE.search(line.text[-_LONGEST_BYLINE:]) and len(line.text) > 30:
         return None
     for atom in range(line.start, line.end)[-60:]:
         if author.start <= atom < author.end or not (text := " ".join(prose[atom].split())):
@@ -258,7 +283,7 @@ def _date_in(page: Page, line: Line, author: Author) -> tuple[int, int, int] | N
         if len(text) > _LONGEST_DATE:
             continue
         is_time = nodes.tags[element] == "time" and is_apart and end <= line.end
-        if wording.date.search(text):
+        if _MAY_BE_DATE.search(text) and wording.date.search(text):
             # A Chinese character says about as much as three letters.
             if len("".join(filter(str.isalpha, wording.date.sub("", text))).encode()) <= 18:
                 end = _end_of_clock(page, atom + 1, line.end)

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from smallprint.accounting import ReviewItem
 from smallprint.base import is_private, relative_address, web_address
 from smallprint.building._context import BuildContext
+from smallprint.building._repeats import Repeats
+from smallprint.building._videos import video_of_player, video_of_thumbnail
 from smallprint.document import Math, Media, MediaKind, Text
 from smallprint.page import AtomKind, collapse
 
 _KINDS: dict[str, MediaKind] = {
     "img": "image",
+    "amp-img": "image",
     "video": "video",
     "audio": "audio",
     "iframe": "embed",
@@ -33,6 +36,9 @@ _EMOJI_CLASS = re.compile(
 )
 _EMOJI_PATH = re.compile(r"/(?:emojis?|twemoji|smilies|smiley|emoticons?)/", re.IGNORECASE)
 _MATH_CLASS = re.compile(r"(?:^|\s)(?:latex|tex|math|equation|mwe-math-fallback\S*)(?:\s|$)")
+# SingleFile moves a picture that is used twice into a variable of its style sheet.
+_SAVED_VARIABLE = re.compile(r"var\((--sf-img-\d+)\)")
+_SAVED_DEFINITION = re.compile(r"""(--sf-img-\d+): ?url\(["']?(data:[^"')]+)""")
 _PIXEL_SIZES = ("0", "1", "0px", "1px")
 _LARGEST_PLACEHOLDER = 200  # characters of a `data:` address
 
@@ -41,10 +47,13 @@ class MediaReader:
     def __init__(self, context: BuildContext) -> None:
         self._context, self._page = context, context.page
         self._noscript_copies: set[int] = set()
+        self._repeats = Repeats(context)
 
     def read(self, row: int, link: str | None) -> Media | Text | Math | None:
         """What a media element shows. Whatever shows nothing goes to the ledger."""
-        context = self._context
+        context, repeats = self._context, self._repeats
+        while repeats.removed and repeats.removed[-1] < row:
+            self._note_removed(repeats.removed.pop())
         if row in self._noscript_copies and context.set_aside_media(row, "duplicate-image"):
             return None
         if self._is_pixel(row) and context.set_aside_media(row, "tracking-pixel"):
@@ -53,11 +62,36 @@ class MediaReader:
         if isinstance(shown, str):
             context.set_aside_unshowable(row, shown)
             return None
-        return shown
+        is_repeat = isinstance(shown, Media) and repeats.repeats(row, shown)
+        return None if is_repeat and context.set_aside_media(row, "duplicate-image") else shown
+
+    def _note_removed(self, row: int) -> None:
+        written = list(self._addresses(row))
+        if copy := self._noscript_copy(row):
+            self._noscript_copies.add(copy)
+            written += self._addresses(copy)
+        self._repeats.repeats(row, Media("image", self._best_address(written)))
+
+    def _read_unfilled(self, row: int) -> Media | Text | str:
+        """A link card or a player that a script would have filled."""
+        context, page = self._context, self._page
+        nodes = page.nodes
+        names = ("data-text", "title", "aria-label", "playlabel", "data-title")
+        label = collapse(next(filter(None, (page.attribute(row, name) for name in names)), ""))
+        if page.atoms.kinds.count(AtomKind.MEDIA, nodes.starts[row], nodes.ends[row]) > 1:
+            return "no-address"
+        if video := video_of_player(page, row):
+            return self._choose(row, "embed", label, None, [video])
+        if nodes.tags[row] == "a" and not context.raw_prose(row).strip():
+            if address := context.address(row):
+                return Text(label or address)
+        return "no-address"
 
     def _read(self, row: int, link: str | None) -> Media | Text | Math | str:
         """A string is the reason that there is nothing to show."""
         page = self._page
+        if page.nodes.tags[row] not in _KINDS:
+            return self._read_unfilled(row)
         kind, classes = _KINDS[page.nodes.tags[row]], page.nodes.classes[row]
         names = ("alt",) if kind == "image" else ("title", "aria-label")
         label = collapse(next(filter(None, (page.attribute(row, name) for name in names)), ""))
@@ -72,15 +106,29 @@ class MediaReader:
                 self._noscript_copies.add(copy)
                 written += self._addresses(copy)
                 label = label or collapse(page.attribute(copy, "alt") or "")
+            link = self._video_behind(row, written, link) or link
         return self._choose(row, kind, label, link, written)
+
+    def _video_behind(self, row: int, written: list[str], link: str | None) -> str | None:
+        """What a click on a thumbnail would play, unless a link already leads somewhere."""
+        if link and "#" not in link:
+            return None
+        players = (
+            video_of_player(self._page, up) for up in (row, *self._context.ancestors(row, 3))
+        )
+        video = next(filter(None, (*map(video_of_thumbnail, written), *players)), None)
+        return video and self._resolve(video)
+
+    def _best_address(self, written: list[str]) -> str | None:
+        if len(written) > 1:
+            written.sort(key=_is_placeholder)
+        return next(filter(None, map(self._resolve, written)), None)
 
     def _choose(
         self, row: int, kind: MediaKind, label: str, link: str | None, written: list[str]
     ) -> Media | str:
         xpath = self._page.locator(row)
-        if len(written) > 1:
-            written.sort(key=_is_placeholder)
-        url = next(filter(None, map(self._resolve, written)), None)
+        url = self._best_address(written)
         saved = self._saved([*written, url] if url else written) if kind == "image" else None
         if saved and url and _names_placeholder(url):
             url = None
@@ -97,6 +145,11 @@ class MediaReader:
 
     def _addresses(self, row: int) -> Iterator[str]:
         page = self._page
+        if "style" in page.attribute_names(row):
+            variable = _SAVED_VARIABLE.search(page.attribute(row, "style") or "")
+            if variable and (saved := self._saved_variables.get(variable[1])):
+                self._context.count_repeat(saved)
+                yield saved
         parent = page.nodes.parents[row]
         while page.nodes.tags[parent] == "source":  # lxml lets `source` adopt its siblings
             parent = page.nodes.parents[parent]
@@ -106,9 +159,15 @@ class MediaReader:
             for name in _sources_among(page.attribute_names(node)):
                 if value := (page.attribute(node, name) or "").strip():
                     if name in _SOURCE_SETS:
-                        yield from _largest(value)
+                        yield from _by_size(value)[: None if self._context.images else 1]
                     elif name == "src" or "/" in value or "." in value:
                         yield value
+
+    @cached_property
+    def _saved_variables(self) -> dict[str, str]:
+        page = self._page
+        sheets = (page.node(row).raw_text for row in page.rows("style"))
+        return {name: url for sheet in sheets for name, url in _SAVED_DEFINITION.findall(sheet)}
 
     def _resolve(self, written: str) -> str | None:
         if written.startswith("data:"):
@@ -125,9 +184,11 @@ class MediaReader:
         )
 
     def _saved(self, addresses: list[str]) -> tuple[str, bytes] | None:
-        for address in addresses:
-            if address in self._context.images:
-                return self._context.images[address]
+        images = self._context.images
+        for address in addresses if images else ():
+            # Chromium leaves a `source` relative, and names the saved picture in full.
+            if saved := images.get(address) or images.get(self._resolve(address) or ""):
+                return saved
         # Beside a real address, an embedded image is only its blurred preview.
         embedded = [address for address in addresses if address.startswith("data:image/")]
         for address in embedded if embedded and _is_placeholder(addresses[0]) else ():
@@ -187,6 +248,7 @@ def _is_empty_canvas(address: str) -> bool:
     return address.startswith("data:image/gif") and len(address) < _LARGEST_PLACEHOLDER
 
 
-def _largest(source_set: str) -> Iterator[str]:
-    if candidates := _CANDIDATE.findall(source_set):
-        yield max(candidates, key=lambda found: float(found[1] or 1))[0]
+def _by_size(source_set: str) -> list[str]:
+    """The addresses, largest first. A browser saves the one that it chose, whatever its size."""
+    candidates = sorted(_CANDIDATE.findall(source_set), key=lambda found: -float(found[1] or 1))
+    return [address for address, _ in candidates]

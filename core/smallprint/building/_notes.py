@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import attrs
 
-from smallprint.accounting import Run
+from smallprint.accounting import REVIEWER, Run
 from smallprint.building._context import BuildContext
 from smallprint.building._runs import split_runs
 from smallprint.document import (
@@ -56,21 +56,20 @@ class Notes:
         links = self._links()
         if not links:
             return runs
-        numbers, spans = _number(links), self._page.note_spans
+        numbers = _number(links)
+        for span, mark in sorted({span: link.mark for link, span in links.items()}.items()):
+            self._drop_backlinks(span, mark)
+        links = {link: span for link, span in links.items() if self._has_kept_mark(link)}
         for link, span in links.items():
-            note = _Note(link.note, spans[link], numbers[span.start])
+            note = _Note(link.note, span, numbers[span.start])
             if self._is_kept(span.body, span.end):
                 self._notes[note.number] = note
                 if span.copy:
                     self._context.set_aside(span.copy, "duplicate-note", self._text(span))
             elif self._is_outside_scope(span):
                 continue
-            elif span.body == span.end:
-                self._context.set_aside(link.note, "footnote-backlink", link.mark)
             self.marks.setdefault(self._mark_row(link), {})[link.mark] = note
         notes = sorted(self._notes.values(), key=lambda note: note.span)
-        for note in notes:
-            self._drop_backlinks(note)
         rest, taken = split_runs(runs, [(note.span.start, note.span.end) for note in notes])
         self._runs = {note.number: own for note, own in zip(notes, taken, strict=True)}
         # A sidenote with no mark of its own is met where it stands.
@@ -109,7 +108,7 @@ class Notes:
         return tuple(unmarked), tuple(footnotes)
 
     def _links(self) -> dict[NoteLink, NoteSpan]:
-        """The marks that are kept, apart from those within a note."""
+        """The marks outside notes that are kept, or were until a reviewer removed them."""
         nodes, links = self._page.nodes, {}
         spans = self._page.note_spans
         apart: list[tuple[int, int]] = []
@@ -123,9 +122,14 @@ class Notes:
             own = apart[bisect_right(apart, (span.start, nodes.ends[0])) - 1]
             in_a_note = around[0] <= start < around[1] and row != link.note
             is_apart = own == (span.start, span.end)
-            if is_apart and not in_a_note and self._is_kept(start, nodes.ends[row]):
+            was_removed = self._context.fates.cause(start).component == REVIEWER
+            if is_apart and not in_a_note and (was_removed or self._has_kept_mark(link)):
                 links[link] = span
         return links
+
+    def _has_kept_mark(self, link: NoteLink) -> bool:
+        nodes, row = self._page.nodes, self._mark_row(link)
+        return self._is_kept(nodes.starts[row], nodes.ends[row])
 
     def _mark_row(self, link: NoteLink) -> int:
         """The element that shows the mark, with the brackets and commas around it."""
@@ -178,16 +182,16 @@ class Notes:
             if (word := prose[atom].strip()).isalpha() and not split_marks(word):
                 self._context.set_aside_ranges([(atom, atom + 1)], "footnote-backlink", None, word)
 
-    def _drop_backlinks(self, note: _Note) -> None:
+    def _drop_backlinks(self, span: NoteSpan, mark: str) -> None:
         """The note's own mark and its links back to the text mean nothing once it has moved."""
         context, page, nodes = self._context, self._page, self._page.nodes
-        start, body, end, _ = note.span
+        start, body, end, _ = span
         if start < body:
             label = page.text(start, body)
             context.set_aside_ranges([(start, body)], "footnote-backlink", None, label)
         for row in sorted({up for a in range(body, end) for up in self._inline_owners(a, body)}):
             if nodes.ends[row] <= end and _is_backlink(context, row):
-                context.set_aside(row, "footnote-backlink", str(note.number))
+                context.set_aside(row, "footnote-backlink", mark)
 
     def _inline_owners(self, atom: int, first: int) -> list[int]:
         owner = self._page.atoms.owners[atom]

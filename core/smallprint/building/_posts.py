@@ -6,8 +6,8 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from itertools import accumulate
+from functools import lru_cache, partial
+from itertools import accumulate, compress
 
 import attrs
 
@@ -17,7 +17,6 @@ from smallprint.building._bylines import (
     Date,
     author_rows,
     is_filler,
-    line_index,
     names_beside_dates,
     read_authors,
     read_dates,
@@ -26,7 +25,7 @@ from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, Part
 from smallprint.building._runs import split_runs
 from smallprint.document import Block, Heading, Inline, Paragraph, Post, Style, Text
-from smallprint.page import HEADINGS, Page
+from smallprint.page import HEADINGS, Page, line_index
 
 # These are posts even alone: Discourse (without and with scripts), XenForo, phpBB, vBulletin,
 # Invision, Flarum, WordPress, Discuz.
@@ -193,6 +192,11 @@ class _ThreadFrame(Frame):
         return done
 
 
+@lru_cache(maxsize=1024)
+def _is_post_class(classes: str) -> bool:
+    return not POST_CLASSES.isdisjoint(classes.split())
+
+
 def _depth(page: Page, row: int) -> int:
     for node in range(row, page.nodes.stops[row])[:8]:
         for name in _DEPTH_ATTRIBUTES:
@@ -207,7 +211,7 @@ class _Finder:
         self._context, self._page, self._root = context, context.page, root
         self._nodes = context.page.nodes
         rows = author_rows(context.page, root)
-        self._known = {row: post for row in rows if (post := self._known_post(row))}
+        self._known = self._known_posts(rows) if rows else {}
         self._authors = read_authors(context, rows) if len(rows) > 1 or self._known else []
         self._rows = [author.row for author in self._authors]
         self._words: list[int] = []
@@ -246,14 +250,21 @@ class _Finder:
     def _names(self, posts: list[_Found]) -> set[str]:
         return {self._page.text(post.author.start, post.author.end) for post in posts[:30]}
 
-    def _known_post(self, row: int) -> int | None:
-        for node in self._context.ancestors(row, _HIGHEST_POST):
-            if node < self._root:
-                break
-            is_typed = (self._page.attribute(node, "itemtype") or "").endswith(POST_TYPES)
-            if is_typed or not POST_CLASSES.isdisjoint(self._nodes.classes[node].split()):
-                return node
-        return None
+    def _known_posts(self, rows: list[int]) -> dict[int, int]:
+        """For each name in one, the nearest element that its platform calls a post."""
+        page, classes = self._page, self._nodes.classes
+        known: dict[int, int] = {}
+        for row in rows:
+            for node in self._context.ancestors(row, _HIGHEST_POST):
+                if node < self._root:
+                    break
+                if (self._nodes.tags[node] != "section" and _is_post_class(classes[node])) or (
+                    "itemtype" in page.attribute_names(node)
+                    and (page.attribute(node, "itemtype") or "").endswith(POST_TYPES)
+                ):
+                    known[row] = node
+                    break
+        return known
 
     def _shape(self, row: int) -> tuple[str, ...]:
         """What elements made by one template share."""
@@ -290,15 +301,15 @@ class _Finder:
 
     def _kept_words(self, start: int, end: int) -> int:
         """How many characters of kept text stand outside links."""
+        first, last = self._nodes.starts[self._root], self._nodes.ends[self._root]
         if not self._words:
-            _, prose, _, owners, _ = self._page.atoms
-            tags = self._nodes.tags
-            sizes = (
-                len(text.strip()) if fate == 1 and tags[owner] != "a" else 0
-                for text, fate, owner in zip(prose, self._context.fates.of, owners, strict=True)
-            )
+            prose, owners, tags = self._page.atoms.prose, self._page.atoms.owners, self._nodes.tags
+            sizes = [0] * (last - first)
+            for atom in compress(range(first, last), self._context.fates.of[first:last]):
+                if tags[owners[atom]] != "a":
+                    sizes[atom - first] = len(prose[atom].strip())
             self._words = [0, *accumulate(sizes)]
-        return self._words[end] - self._words[start]
+        return self._words[end - first] - self._words[start - first]
 
     def _has_words(self, post: _Found) -> bool:
         """Whether anything is kept of it besides the name's own short line."""

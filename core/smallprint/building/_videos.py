@@ -1,0 +1,34 @@
+"""The video that a thumbnail or an empty player stands for until it is clicked."""
+
+from __future__ import annotations
+
+import re
+
+from smallprint.page import Page
+
+_YOUTUBE, _VIMEO = "https://www.youtube.com/watch?v={}", "https://vimeo.com/{}"
+_YOUTUBE_ID, _VIMEO_ID = re.compile(r"[\w-]{11}", re.ASCII), re.compile(r"[0-9]{6,12}")
+_THUMBNAIL = re.compile(r"(?:ytimg|youtube)\.com/vi(?:_webp)?/([\w-]{11})/", re.ASCII)
+_ID_ATTRIBUTES = ("videoid", "data-videoid", "data-video-id", "data-youtube-id", "data-vimeo-id")
+_ADDRESS_ATTRIBUTES = ("data-video-url", "data-video-src", "data-embed-url")
+_ATTRIBUTES = frozenset(_ID_ATTRIBUTES + _ADDRESS_ATTRIBUTES)
+
+
+def video_of_thumbnail(address: str) -> str | None:
+    match = _THUMBNAIL.search(address) if "/vi" in address else None
+    return _YOUTUBE.format(match[1]) if match else None
+
+
+def video_of_player(page: Page, row: int) -> str | None:
+    """The address, as written or made from an id. Ids are told apart by their form."""
+    names = page.attribute_names(row)
+    for name in () if _ATTRIBUTES.isdisjoint(names) else filter(_ATTRIBUTES.__contains__, names):
+        value = (page.attribute(row, name) or "").strip()
+        if name in _ADDRESS_ATTRIBUTES and "/" in value:
+            return value
+        if _VIMEO_ID.fullmatch(value):
+            if "vimeo" in f"{page.nodes.tags[row]} {name} {page.nodes.classes[row]}".lower():
+                return _VIMEO.format(value)
+        elif _YOUTUBE_ID.fullmatch(value):
+            return _YOUTUBE.format(value)
+    return None
