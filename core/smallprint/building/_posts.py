@@ -319,7 +319,7 @@ class _Finder:
         line = self._page.lines[post.author.line]
         beside = self._kept_words(max(start, line.start), min(end, line.end))
         name = self._kept_words(post.author.start, post.author.end)
-        is_one_line = line.start <= start + 1 and end - 1 <= line.end
+        is_one_line = len(self._lines(post.row)) == 1
         return self._kept_words(start, end) > (name + 20 if is_one_line else beside)
 
     def _is_thread(self, posts: list[_Found]) -> bool:

@@ -141,9 +141,9 @@ def test_labels(markup, label):
 
 
 def test_a_picture_keeps_its_locator_and_any_link_that_leads_elsewhere():
-    assert media("<a href=/b><img src=/a></a><a href=/a><img src=/a></a>") == [
+    assert media("<a href=/b><img src=/a></a><a href=/c><img src=/c></a>") == [
         Media("image", f"{S}/a", link=f"{S}/b", xpath="/html/body/article/a[1]/img"),
-        Media("image", f"{S}/a", xpath="/html/body/article/a[2]/img"),
+        Media("image", f"{S}/c", xpath="/html/body/article/a[2]/img"),
     ]
 
 
