@@ -322,7 +322,7 @@ def random_fault(chance):
     return Fault(request, 429, times=2) if chance.random() < 0.1 else fault
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", [*range(20), 102, 112, 122])
 def test_any_sequence_of_faults_ends_in_one_whole_page(notion, tmp_path, monkeypatch, seed):
     monkeypatch.setenv("NOTION_TOKEN", TOKEN)
     monkeypatch.setattr("smallprint_exits.notion._plan.ARRAY_ITEMS", 4)

@@ -12,7 +12,7 @@ from smallprint_exits.notion._as_text import addresses, as_text
 from smallprint_exits.notion._limits import Json
 from smallprint_exits.notion._plan import Step
 from smallprint_exits.notion._record import Record
-from smallprint_exits.notion._stored import continuing, same_block
+from smallprint_exits.notion._stored import exactly_same, same_block
 
 # Each guess at which of a block's addresses is refused costs a request.
 _GUESSES = 24
@@ -41,7 +41,7 @@ class Appender:
             steps = [step for step in self.steps if step.target == target]
             stored = set(self.record.stored.get(target, ()))
             known_from = steps[-1].offset + len(steps[-1].blocks) - len(stored)
-            sent = [block for request in self._resent(target) for block in request]
+            sent = self._resent(target)
             for block in self.api.children(self.record.ids[target])[known_from:]:
                 if block["id"] not in stored and any(same_block(one, block) for one in sent):
                     yield block["id"]
@@ -54,13 +54,16 @@ class Appender:
             for offset, block in enumerate(step.blocks, step.offset)
         ]
 
-    def _resent(self, target: str) -> list[list[Json]]:
-        return [
-            self._blocks(step)[offset - step.offset :]
-            for offset in self.record.resent.get(target, ())
-            for step in self.steps
-            if step.target == target and 0 <= offset - step.offset < len(step.blocks)
-        ]
+    def _resent(self, target: str) -> list[Json]:
+        """The blocks of which a copy may arrive."""
+        offsets, blocks = self.record.resent.get(target, ()), []
+        for step in self.steps:
+            starts = [
+                at - step.offset for at in offsets if 0 <= at - step.offset < len(step.blocks)
+            ]
+            if starts and step.target == target:
+                blocks += self._blocks(step)[min(starts) :]
+        return blocks
 
     def _send_until(self, step: Step, ids: list[str], stop: int) -> None:
         """A refused request is halved until one block is left."""
@@ -115,10 +118,14 @@ class Appender:
     def _find(self, step: Step, start: int) -> list[str]:
         """What is stored of a step, after a doubtful request that began at its block `start`."""
         blocks, others = self._blocks(step), self._resent(step.target)
-        ids, passed = continuing(blocks, self._listed_after(step), others)
-        sent = [block for request in others for block in request]
-        if not all(any(same_block(one, block) for one in sent) for block in passed):
-            raise Diverged("the page was edited before its upload ended.")
+        ids: list[str] = []
+        for listed in self._listed_after(step):
+            if len(ids) == len(blocks):
+                break
+            if self._is_block(blocks[len(ids)], listed, others):
+                ids.append(listed["id"])
+            elif not (others and any(same_block(sent, listed) for sent in (*others, *blocks))):
+                raise Diverged("the page was edited before its upload ended.")
         # Only when there is no other doubt do the blocks found prove that this request is over.
         if others or len(ids) < len(blocks):
             offsets = {step.offset + at for at in (start, len(ids)) if at < len(blocks)}
@@ -126,6 +133,13 @@ class Appender:
             resent[step.target] = sorted(offsets.union(resent.get(step.target, ())))
             self.save()
         return ids
+
+    def _is_block(self, wanted: Json, listed: Json, others: list[Json]) -> bool:
+        """A closer look is needed only if it could be a late copy of a different block."""
+        if not same_block(wanted, listed):
+            return False
+        could_be_another = any(other != wanted and same_block(other, listed) for other in others)
+        return not could_be_another or exactly_same(wanted, listed, self.api.children)
 
     def _listed_after(self, step: Step) -> list[Json]:
         """The target's children that follow those of the steps before this one."""

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from collections.abc import Callable, Iterable
 
 from smallprint_exits.notion._limits import Json
 
@@ -16,32 +15,25 @@ def same_block(sent: Json, listed: Json) -> bool:
     return not listed.get(sent["type"]) or _block_letters(listed) == _block_letters(sent)
 
 
-def continuing(
-    wanted: Sequence[Json], listed: Sequence[Json], others: Sequence[Sequence[Json]]
-) -> tuple[list[str], list[Json]]:
-    """The IDs of the listed blocks that are the start of `wanted`, and the blocks passed over.
-
-    `others` are requests that may have been carried out late, in whole or in part. A listing shows
-    no children, so blocks that could as well be theirs are passed over, unless they are equal.
-    """
-    ids: list[str] = []
-    passed: list[Json] = []
-    position = 0
-    while position < len(listed):
-        rest, missing = listed[position:], wanted[len(ids) :]
-        own = _matching(missing, rest)
-        rivals = [other for other in others if not own or other[:own] != missing[:own]]
-        late = max((_matching(other, rest) for other in rivals), default=0)
-        if own > late:
-            ids += (block["id"] for block in rest[:own])
-        else:
-            passed += rest[: max(late, 1)]
-        position += max(own, late, 1)
-    return ids, passed
+def exactly_same(sent: Json, listed: Json, children_of: Callable[[str], list[Json]]) -> bool:
+    """Tells apart blocks that `same_block` does not, such as tables. It costs requests."""
+    if not same_block(sent, listed) or sent["type"] not in listed:
+        return False
+    if _details(sent) != _details(listed):
+        return False
+    children = sent[sent["type"]].get("children", [])
+    stored = children_of(listed["id"]) if listed.get("has_children", True) else []
+    return len(children) == len(stored) and all(
+        exactly_same(one, other, children_of) for one, other in zip(children, stored, strict=True)
+    )
 
 
-def _matching(sent: Sequence[Json], listed: Sequence[Json]) -> int:
-    return sum(takewhile(bool, map(same_block, sent, listed)))
+def _details(block: Json) -> tuple[object, ...]:
+    body = block[block["type"]]
+    texts = (body.get("rich_text", ()), body.get("caption", ()), *body.get("cells", ()))
+    links = {(i.get("text", {}).get("link") or {}).get("url") for items in texts for i in items}
+    values = body.get("external", body).get("url"), body.get("expression"), body.get("checked")
+    return *values, links, *("".join(_text(items).split()) for items in texts)
 
 
 def has_title(listed: Json, title: str) -> bool:
