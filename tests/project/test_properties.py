@@ -5,7 +5,7 @@ import re
 from itertools import count
 
 import attrs
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 import smallprint
@@ -151,3 +151,73 @@ def test_no_policy_can_lose_or_double_a_word(inside, outside, moves):
     assert verify(result) == []
     pieces = result.evidence.pieces
     assert [sum(word in piece.text for piece in pieces) for word in words] == [1] * len(words)
+
+
+# Markup from which the builder takes something out, or which it moves. WORD is any text.
+RESHAPED = [
+    "<div class=lightbox><img src=/a.png><p class=meta>WORD</p></div>",
+    "<pre><span class=gutter>NUMBER</span>WORD<button>WORD</button></pre>",
+    "<div><span class=line-numbers>NUMBER</span><code>WORD</code></div>",
+    "<table><tr><td><pre>1</pre><td><pre>WORD</pre></table>",
+    "<span class=katex><math><annotation encoding=tex>x</annotation></math><b>WORD</b></span>",
+    "<span data-math=x>WORD</span>",
+    "<span class=MathJax>WORD</span><script type=math/tex>x</script>",
+    "<p>WORD<a href=#n1>1</a></p><p id=n1>WORD <a href=#r class=backlink>WORD</a></p>",
+    "<div class=topic-post><p><b class=username>WORD</b> <i>WORD</i></p><p>WORD</p></div>",
+    "<ruby>WORD<rp>(</rp><rt>WORD</rt><rp>)</rp></ruby>",
+    "<b role=tab>WORD</b><b role=tab>WORD</b><p role=tabpanel>WORD</p><p role=tabpanel>WORD</p>",
+    "<b role=tab>WORD</b><pre><i role=tabpanel>WORD</i></pre>",
+    "<ul><li><i class=material-icons>WORD</i>WORD<li><i class='fa fa-times'></i>WORD</ul>",
+    "<p class=MsoListParagraph><span>NUMBER.<span>&nbsp;</span></span>WORD</p>",
+    "<div><div>WORD:</div><div>WORD</div></div>",
+    "<div role=table><div role=row><i role=cell>WORD</i>WORD</div></div>",
+    "<div>" + 2 * "<div><p>New WORD</p><p>WORD</p><p>$5/mo</p><p>WORD</p></div>" + "</div>",
+    "<dialog>WORD</dialog><p style=font-size:0>WORD</p><a class=attachment href=/f>WORD</a>",
+]
+
+
+@attrs.frozen
+class KeepWords:
+    words: tuple[str, ...] = ()
+    extent: str = "atom"
+
+    def decide(self, page, scope):
+        for atom, text in enumerate(page.atoms.prose):
+            if any(word in text for word in self.words):
+                target = {
+                    "atom": Span(atom, atom + 1),
+                    "element": page.node(page.atoms.owners[atom]),
+                    "line": page.lines_in(atom, atom + 1)[0],
+                }[self.extent]
+                yield Decision.keep(target, "wanted")
+
+
+class KeepPlugin:
+    @smallprint.hookimpl
+    def smallprint_exclusion_policies(self):
+        return {"keep-words": KeepWords}
+
+
+@settings(seeded, max_examples=120, phases=[Phase.generate])
+@given(
+    trees(st.sampled_from(RESHAPED), ["div", "blockquote", "li", "span", "h2", "td"]),
+    st.sampled_from(["atom", "element", "line"]),
+    st.booleans(),
+    st.integers(1, 3),
+)
+def test_kept_text_reaches_every_reading_exit(markup, extent, in_scope, step):
+    numbers = count(7000)
+    markup = re.sub("NUMBER", lambda _: str(next(numbers)), markup)
+    markup, words = number_words(markup)
+    kept = [*words, *re.findall(r"7\d{3}", markup)][::step]
+    config = Config.load().override(
+        scope="//main",
+        exclusion_policies=("non-prose", "hidden", "keep-words"),
+        options={"keep-words": {"words": kept, "extent": extent}},
+    )
+    inside, outside = (markup, "") if in_scope else ("", markup)
+    body = f"<main><p>{'The content. ' * 40}</p>{inside}</main><div>{outside}</div>"
+    result = Pipeline(config, plugins=[KeepPlugin()]).run(page(body))
+    for name in ("markdown", "obsidian", "notion", "text"):
+        shown = result.render(name)
+        assert [word for word in kept if word not in shown] == [], name

@@ -20,6 +20,7 @@ _PERIOD = re.compile(
 _BADGE = re.compile(
     r"popular|best |recommended|\bsave\b|\boff\b|^new\b|推荐|热门|最受", re.IGNORECASE
 )
+_NO_NAME = re.compile(rf"[{CURRENCIES}]|\d\s?元|price|价格|[:：]$|^(?:from|start\w+ at)$", re.I)
 _LONGEST_LINE, _LONGEST_NAME = 60, 40
 _MOST_PRICES = 80  # more are a shop's listing
 _MOST_CARDS = 8
@@ -87,7 +88,7 @@ def _is_card(context: BuildContext, row: int) -> bool:
 
 def _name(lines: list[Line]) -> Line | None:
     line = next((line for line in lines[:3] if not _BADGE.search(line.text)), None)
-    fits = line and len(line.text) <= _LONGEST_NAME and not _PRICE.search(line.text)
+    fits = line and len(line.text) <= _LONGEST_NAME and not _NO_NAME.search(line.text)
     return line if fits else None
 
 

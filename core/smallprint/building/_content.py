@@ -10,6 +10,7 @@ from smallprint.building._context import BuildContext
 from smallprint.building._frames import item_numbers
 from smallprint.building._icons import read_icons
 from smallprint.building._notes import Notes
+from smallprint.building._pairs import complete_pairs
 from smallprint.building._posts import Thread
 from smallprint.building._tables import complete_tables
 from smallprint.building._tabs import read_tabs
@@ -25,7 +26,7 @@ from smallprint.document import (
 
 _INSIDE_A_TABLE = frozenset({"thead", "tbody", "tfoot", "tr"})
 # Each reads one kind of widget before the walk, and leaves what it finds in the context.
-_WIDGETS = (read_tabs, read_cards, read_icons)
+_WIDGETS = (read_tabs, read_cards, complete_pairs, read_icons)
 
 
 def build_content(context: BuildContext, root: int) -> Document:
@@ -55,12 +56,13 @@ def build_excerpt(context: BuildContext, runs: Sequence[Run]) -> tuple[Inline, .
     context.fate = Fate.NOTICE
     root = context.page.enclosing(runs[0].start, runs[-1].end)
     blocks = Walker(context, runs, mark_hidden=True).walk(root)
+    number = None
     # Alone, a list's item needs no bullet.
     if len(blocks) == 1 and isinstance(only := blocks[0], ListBlock) and len(only.items) == 1:
-        blocks = only.items[0].blocks
-    if not blocks or isinstance(blocks[0], ListBlock):
-        return fold(blocks)
-    number = _item_number(context, runs[0].start)
+        item, blocks = only.items[0], only.items[0].blocks
+        number = item.number
+    if number is None and blocks and not isinstance(blocks[0], ListBlock):
+        number = _item_number(context, runs[0].start)
     return fold(blocks) if number is None else (Label(f"{number}. "), *fold(blocks))
 
 

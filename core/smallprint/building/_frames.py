@@ -43,6 +43,7 @@ _LARGEST_NUMBER = 999_999_999
 # Google Docs' and Quill's.
 _LEVEL_CLASS = re.compile(r"(?:lst-kix_\w+|ql-indent)-([0-9])")
 _DEEPEST_LEVEL = 8
+_SHORTEST_STEP = 40  # characters
 _CALLOUT_TITLE = re.compile(r"(?:^|[-_\s])(?:title|heading|label)\b|admonitionHeading")
 
 
@@ -181,14 +182,37 @@ class ListFrame(Frame):
     def __init__(self, context: BuildContext, row: int) -> None:
         super().__init__(context, row)
         self._numbers = item_numbers(context, row) if context.tags[row] == "ol" else {}
-        self._flat = False
+        self._flat, self._count = False, 0
 
     def child(self, row: int, tag: str) -> Frame | None:
         if tag != "li":
             return None
         level = self._level(row)
         self._flat = self._flat or level is not None
-        return ItemFrame(self.context, row, self._numbers.get(row), self.row, level or 0)
+        self._count += 1
+        number = self._numbers.get(row)
+        if self._takes_written_number(row, number or self._count):
+            number = number or self._count
+        return ItemFrame(self.context, row, number, self.row, level or 0)
+
+    def _takes_written_number(self, item: int, number: int) -> bool:
+        """A step often starts with its number in an element of its own. A quantity is no such."""
+        page, start = self.context.page, self.context.page.nodes.starts[item]
+        if self.context.atom_count(item) < 2:
+            return False
+        for atom in range(start, page.nodes.ends[item] - 1)[:6]:
+            if text := page.atoms.prose[atom].strip():
+                break
+        if text.lstrip("0").rstrip(".)") != str(number) or page.atoms.owners[atom] == item:
+            return False
+        lines = page.lines_in(atom, page.nodes.ends[item])
+        alone = (
+            lines[0].text == text and sum(len(line.text) for line in lines[1:4]) > _SHORTEST_STEP
+        )
+        pointed = text[-1] in ".)" and not page.atoms.prose[atom + 1][:1].isdigit()
+        if not (alone or pointed) or self.context.fates.of[atom] != self.context.fate:
+            return False
+        return self.context.set_aside_ranges([(atom, atom + 1)], "list-marker", None, text)
 
     def _level(self, item: int) -> int | None:
         page = self.context.page

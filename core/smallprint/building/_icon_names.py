@@ -38,7 +38,7 @@ _ICON_SETS = frozenset(
 _DECORATION = _ICON_SETS | frozenset(
     """circle circled square round rounded outline outlined solid fill filled line bold thin light
     regular alt o sm md lg small large big mini px mark green red grey gray blue white black dark
-    inv img image png gif webp new""".split()
+    normal simple default primary inv img image png gif webp new""".split()
 )
 _NEGATIONS = frozenset({"no", "not", "non", "un"})
 # A Material icon is a word that its font draws as a picture.

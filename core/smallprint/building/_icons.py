@@ -247,6 +247,8 @@ def _sign_of_picture(page: Page, row: int) -> str | None:
     width, alt = page.attribute(row, "width") or "", page.attribute(row, "alt") or ""
     if len(alt) > _LONGEST_NAME or (width.isdecimal() and (len(width) > 3 or int(width) > 64)):
         return None
+    if len(alt) == 1 and not alt.isalnum():
+        return sign_of_label(alt)
     source = next(filter(None, (page.attribute(row, name) for name in _SOURCES)), "")[-200:]
     named = "icon" in f"{source} {page.nodes.classes[row]} {alt}".lower()
     if not (named or width.isdecimal() or ".svg" in source or ".gif" in source or ".png" in source):

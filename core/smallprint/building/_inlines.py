@@ -87,16 +87,12 @@ class InlineBuffer:
 
     def remove_space(self) -> None:
         """Take back the space after the last word."""
-        while self._parts and not self._parts[-1].rstrip(" "):
-            self._parts.pop()
-        if self._parts:
-            self._parts[-1] = self._parts[-1].rstrip(" ")
-        elif self._inlines and isinstance(last := self._inlines[-1], Text) and last.text.strip(" "):
-            self._inlines[-1] = Text(last.text.rstrip(" "), last.style)
+        if self._parts and (last := self._parts.pop().removesuffix(" ")):
+            self._parts.append(last)
 
     def ends_with_break(self) -> bool:
         """Whether nothing but whitespace has come since a line break."""
-        if not is_blank("".join(self._parts[-4:])):
+        if not all(map(is_blank, reversed(self._parts))):
             return False
         for inline in reversed(self._inlines):
             if not isinstance(inline, Text) or not is_blank(inline.text):
@@ -131,7 +127,7 @@ class InlineBuffer:
 
     def _break_line(self) -> None:
         self._line_ended = False
-        if (self._parts or self._inlines) and not self.ends_with_break():
+        if not self.ends_with_break():
             self.add(LineBreak())
 
     def _unwrap(self, text: str) -> tuple[str, bool]:

@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
+from operator import itemgetter
 
+from smallprint.accounting import CORE, Cause
+from smallprint.building._context import BuildContext
 from smallprint.building._spacing import CURRENCIES, decimal_point
 from smallprint.document import Inline, Label, LineBreak, Text
 from smallprint.page import Line, Page
@@ -20,8 +24,30 @@ _PRICE = re.compile(rf"[A-Z]{{0,3}}[{CURRENCIES}]\s?\d[\d.,]*\*?|\d[\d.,]*\s?[{C
 _PERIOD = re.compile(r"/\s?\w|per \w|(?:an?|each) (?:month|year|week|user)|每[月年人]", re.I)
 _LABEL_CLASS = re.compile(r"label|(?<![a-z])(?:key|term|name|title)(?![a-z])", re.I)
 _VALUE_CLASS = re.compile(r"value|(?<![a-z])(?:val|data|amount|quantity|unit)(?![a-z])", re.I)
+_LOOSE = ("div", "p")
 _LARGEST_PAIR = 40  # atoms
 _SPACE, _COLON = (Text(" "),), (Label(":"), Text(" "))
+
+
+def complete_pairs(context: BuildContext, root: int) -> None:
+    """The scope judges line by line, and may have kept only one of a pair."""
+    page, fates, fate = context.page, context.fates.of, context.fate.value
+    lines, nodes = page.lines, page.nodes
+    first = bisect_left(lines, nodes.starts[root], key=itemgetter(0))
+    for index in range(first + 1, bisect_left(lines, nodes.ends[root], key=itemgetter(0))):
+        label, value = lines[index - 1], lines[index]
+        kept = fates[label.start] == fate
+        if kept == (fates[value.start] == fate):
+            continue
+        if len(label.text) > LONGEST_LABEL or len(value.text) > LONGEST_VALUE:
+            continue
+        if page.hidden_atoms.find(1, label.start, value.end) >= 0:
+            continue
+        # An item or a cell stands by itself, and so does a heading.
+        loose = context.tags[label.block] in _LOOSE and context.tags[value.block] in _LOOSE
+        if loose and joint(page, index - 1, index) is not None:
+            start, end, _, _ = value if kept else label
+            context.fates.include(start, end, Cause("label-or-value", CORE))
 
 
 def is_plain(first: tuple[Inline, ...], second: tuple[Inline, ...]) -> bool:

@@ -64,7 +64,9 @@ def decimal_point(page: Page, before: int, after: int) -> str | None:
         leading = "".join(prose[max(before - 6, 0) : before + 1])
     amount = _AMOUNT.search(" ".join(leading.split())[-_LONGEST_PRICE:])
     closed, opened, parent = _path(page, before, after)
-    if not amount or not opened or page.node(opened[-1]).text.strip(CURRENCIES + " *") != cents:
+    if not amount or not opened or nodes.ends[opened[-1]] - nodes.starts[opened[-1]] > _DEEPEST:
+        return None
+    if page.node(opened[-1]).text.strip(CURRENCIES + " *") != cents:
         return None
     following = "".join(prose[after + 1 : after + 4]).lstrip()[:1]
     trails = not amount["currency"] and following != "" and following in CURRENCIES

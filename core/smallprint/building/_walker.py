@@ -178,10 +178,11 @@ class Walker:
         """A block by CSS breaks no line inside a flex container, or in a box within a sentence."""
         nodes, line = self._nodes, self._page.lines[self._line]
         parent = nodes.parents[row]
-        fills_line = nodes.starts[parent] <= line.start + 1 and nodes.ends[parent] >= line.end - 1
-        if not fills_line or self._page.appearance(parent).arranges:
+        prose, start, end = self._atoms.prose, nodes.starts[parent], nodes.ends[parent]
+        beside = prose[max(line.start, start - 4) : start] + prose[end : min(line.end, end + 4)]
+        if any(map(str.strip, beside)) or self._page.appearance(parent).arranges:
             return False
-        return any(map(str.strip, self._atoms.prose[nodes.starts[row] : nodes.ends[row]][:8]))
+        return any(map(str.strip, prose[nodes.starts[row] : nodes.ends[row]][:8]))
 
     def _leave(self) -> None:
         row, outer_style, framed, own_line = self._open.pop()

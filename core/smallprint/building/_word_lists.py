@@ -6,6 +6,7 @@ import re
 
 from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, ItemFrame
+from smallprint.document import Text
 
 _LEVEL = re.compile(r"mso-list:\s*l\d+\s+level(\d)")
 _INDENT = re.compile(r"margin-left:\s*(\d{0,4}\.?\d{1,4})(pt|in|cm)")
@@ -40,6 +41,10 @@ def word_item(context: BuildContext, row: int) -> Frame | None:
     replaced = number or (marked and _BULLET.fullmatch(marker))
     if replaced and not context.set_aside_ranges([(first, first + 1)], "list-marker", None, marker):
         number = None
+    if marked and padded and not replaced:
+        # One space stands for the padding.
+        context.set_aside_ranges([(first + 1, first + 2)], "list-marker")
+        context.after[first] = [Text(" ")]
     level = int(listed[1]) - 1 if listed else _level_of_indent(style)
     return ItemFrame(context, row, number and int(number[1]), nodes.parents[row], level)
 

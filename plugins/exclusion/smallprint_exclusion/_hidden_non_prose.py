@@ -47,7 +47,8 @@ class HiddenNonProse:
                 yield Decision.set_aside(node, "form-message")
             elif self._repeats(node, self._page.hidden_atoms, self._visible_lines):
                 yield Decision.set_aside(node, "hidden-copy")
-        for node in (*self._copies_for_screen_readers(), *self._copies_for_phones()):
+        copies = list(self._copies_for_screen_readers())
+        for node in (*copies, *self._copies_for_phones([*copies, *dialogs.values()])):
             yield Decision.set_aside(node, "hidden-copy")
         yield from self._zero_size()
 
@@ -70,9 +71,10 @@ class HiddenNonProse:
                 closed.append(node)
         reached = 0
         for node in sorted(closed, key=lambda node: node.index):
-            if node.end > reached and not self._is_the_content(node):
+            if node.end > reached:
                 reached = node.end
-                yield node
+                if not self._is_the_content(node):
+                    yield node
 
     def _is_the_content(self, *extents: Node | Span) -> bool:
         """What holds most of the scope's text stays, whatever it is called."""
@@ -140,7 +142,7 @@ class HiddenNonProse:
                 yield copy
                 break
 
-    def _copies_for_phones(self) -> Iterator[Node]:
+    def _copies_for_phones(self, removed: list[Node]) -> Iterator[Node]:
         """What only a narrow screen shows, if a wide one shows the same."""
         page, root = self._page, self._scope.root
         classes = page.nodes.classes[root.index + 1 : page.nodes.stops[root.index]]
@@ -152,6 +154,8 @@ class HiddenNonProse:
         rows = (row for row, names in enumerate(classes, root.index + 1) if names in narrow)
         nodes = [node for node in map(page.node, rows) if self._scope.overlaps(node)]
         unseen, outermost, reached = bytearray(page.hidden_atoms), [], 0
+        for node in removed:
+            unseen[node.start : node.end] = b"\1" * (node.end - node.start)
         for node in nodes:
             if node.end > max(reached, node.start):
                 unseen[node.start : node.end], reached = b"\1" * (node.end - node.start), node.end
@@ -179,6 +183,12 @@ class HiddenNonProse:
                     yield from (Decision.set_aside(span, "zero-size") for span in spans)
                     message = "Text of size zero, which no reader sees, was left out."
                     yield Decision.flag(node, "zero-size", message)
+
+
+def is_alternative(node: Node) -> bool:
+    """Whether the element is only for narrow screens, or only for the eye, or only for the ear."""
+    for_one_sense = node.get("aria-hidden") == "true" or node.page.appearance(node.index).offscreen
+    return for_one_sense or _NARROW_ONLY.search(" ".join(node.classes)) is not None
 
 
 def _names(node: Node) -> str:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
 import attrs
 
 from smallprint import Decision, Node, Page, Scope
+from smallprint_exclusion._hidden_non_prose import is_alternative
 
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "\u200b", "\uf0c1"})
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "caption", "figcaption")
@@ -57,7 +58,7 @@ def _web_version(page: Page, scope: Scope) -> Iterator[Decision]:
 
 
 def _repeated_headings(page: Page, scope: Scope) -> Iterator[Decision]:
-    """With no kept words between them, as when a page has one for phones and one for desks."""
+    """With no kept words between them, as when a page's header and its article both have it."""
     headings = [node for node in page.find(*_HEADINGS[:6]) if scope.overlaps(node)]
     for first, second in pairwise(headings):
         if not 0 <= second.start - first.end < _LONGEST_GAP:
@@ -66,10 +67,22 @@ def _repeated_headings(page: Page, scope: Scope) -> Iterator[Decision]:
         if any(line.text and scope.overlaps(line) for line in between):
             continue
         masked = page.hidden_atoms.find(1, first.start, second.end) >= 0
-        if not masked and first.text and first.text == second.text:
+        if masked or not first.text or first.text != second.text:
+            continue
+        # The `hidden` policy removes a copy for phones, and the two must not each take one.
+        around = (node for heading in (first, second) for node in _up_to(heading, first, second))
+        if not any(map(is_alternative, around)):
             yield Decision.set_aside(
                 max(second, first, key=lambda node: node.tag), "repeated-heading"
             )
+
+
+def _up_to(heading: Node, first: Node, second: Node) -> Iterator[Node]:
+    """A heading and the elements around it that do not hold both."""
+    yield heading
+    yield from takewhile(
+        lambda node: not (node.contains(first) and node.contains(second)), heading.ancestors()
+    )
 
 
 def _is_control(node: Node) -> bool:

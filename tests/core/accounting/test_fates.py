@@ -128,6 +128,12 @@ def test_another_form_of_the_same_words_satisfies_a_wider_keep(markup, kept, sho
     assert letters(fates) == ("C--C" if goes else "CCCC")
 
 
+def test_only_a_decision_counts_as_removing_an_atom():
+    fates = settle([aside(1, 2, "x", component="policy"), keep(4, 5, "k", component="policy")])
+    fates.omit([(2, 3)], Fate.CONTENT, Cause("built", "core"), None)
+    assert [atom for atom in range(6) if fates.is_removed(atom)] == [1]
+
+
 def test_the_builder_includes_only_what_the_scope_left_out():
     fates = settle([aside(3, 4, "x")], ranges=[(1, 2)])
     fates.include(1, 5, Cause("header", "core"))

@@ -6,7 +6,8 @@ from smallprint.building._inlines import InlineBuffer, is_blank
 from smallprint.document import Label, LineBreak, Math, Style, Text
 
 BOLD, CODE = Style(bold=True), Style(code=True)
-BR, MATH, GAP = LineBreak(), Math("x"), object()
+BR, MATH = LineBreak(), Math("x")
+GAP, END, UNSPACE = InlineBuffer.keep_apart, InlineBuffer.end_line, InlineBuffer.remove_space
 
 
 def bold(text):
@@ -24,8 +25,8 @@ def inlines(pieces):
 def gather(pieces, buffer=None):
     buffer = buffer or InlineBuffer()
     for piece in inlines(pieces):
-        if piece is GAP:
-            buffer.keep_apart()
+        if callable(piece):
+            piece(buffer)
         elif isinstance(piece, Text):
             buffer.add_text(piece.text, piece.style)
         else:
@@ -46,6 +47,7 @@ def cases(*pairs):
     (["a ", "\xa0b"], ["a \xa0b"]),
     ([MATH, " a ", MATH, " b"], [MATH, " a ", MATH, " b"]),
     ([Label("l "), " a"], [Label("l "), "a"]),
+    ([Label("l"), " a"], [Label("l"), " a"]),
     ([code(" a  \n\tb "), " c"], [code(" a   \tb "), " c"]),
     (["a ", code(" b ")], ["a ", code(" b ")]),
 )
@@ -99,10 +101,82 @@ def test_a_gap_becomes_a_space_only_where_words_would_fuse(pieces, line):
     assert gather(pieces) == inlines(line)
 
 
+@cases(
+    (["a", END, END, "b", "c"], ["a", BR, "bc"]),
+    ([END, "a", END], ["a"]),
+    (["a", END, "\xa0", " b"], ["a", BR, "b"]),
+    (["a", END, BR, "b"], ["a", BR, "b"]),
+    (["a", BR, END, "b"], ["a", BR, "b"]),
+    (["a", BR, bold("\xa0"), "\xa0", END, "b"], ["a", BR, "b"]),
+    (["a", BR, bold("b"), "\xa0", END, "c"], ["a", BR, bold("b"), BR, "c"]),
+    (["a", BR, "b", END, "c"], ["a", BR, "b", BR, "c"]),
+    (["a", END, MATH, "b"], ["a", BR, MATH, "b"]),
+    ([MATH, END, "b"], [MATH, BR, "b"]),
+)
+def test_the_end_of_a_block_breaks_the_line_once(pieces, line):
+    assert gather(pieces) == inlines(line)
+
+
+@cases(
+    ([UNSPACE, "a"], ["a"]),
+    (["a ", UNSPACE, "b"], ["ab"]),
+    (["a", "X\xa0 ", UNSPACE, "b"], ["aX\xa0b"]),
+    (["a", "X", " ", UNSPACE, "b"], ["aXb"]),
+    (["a", "\xa0", UNSPACE, "b"], ["a\xa0b"]),
+    ([bold("a"), " ", UNSPACE, "b"], [bold("a"), "b"]),
+    ([MATH, " ", UNSPACE, "b"], [MATH, "b"]),
+)
+def test_a_space_can_be_taken_back(pieces, line):
+    assert gather(pieces) == inlines(line)
+
+
+@cases(
+    (["押\n金， \r\n\t当场"], ["押金，当场"]),
+    (["他说\n“好”\n吧"], ["他说“好”吧"]),
+    (["押\n\n金 退\nA\n回"], ["押 金 退 A 回"]),
+    (["한\n글"], ["한 글"]),
+    (["“a”\n“b”"], ["“a” “b”"]),
+    (["a押\n", bold("金a"), bold("退"), "\n回a"], ["a押", bold("金a退"), "回a"]),
+    ([bold("a退"), "\n回a"], [bold("a退"), "回a"]),
+    (["押\n", "a金"], ["押 a金"]),
+    (["押a\n", "金"], ["押a 金"]),
+    (["押a", "\n金"], ["押a 金"]),
+    (["押", "\na金"], ["押 a金"]),
+    (["押", " 金\n退"], ["押 金退"]),
+    (["押\n退 ", "金"], ["押退 金"]),
+    (["押\n", "a ", "金"], ["押 a 金"]),
+    (["押\n", MATH, "金"], ["押 ", MATH, "金"]),
+    (["\n金"], ["金"]),
+    (["原价\n  ", "\n  现价", "\n", "会员"], ["原价 现价 会员"]),
+)
+def test_chinese_gains_no_space_at_a_line_break_in_the_source(pieces, line):
+    assert gather(pieces) == inlines(line)
+
+
+@pytest.mark.parametrize(
+    ("pieces", "space", "line_break"),
+    [
+        (["a"], False, False),
+        (["a", "b", "cd\xa0"], True, False),
+        ([MATH], False, False),
+        (["a", BR], True, True),
+        (["\xa0"], True, False),
+    ],
+)
+def test_a_buffer_says_how_it_ends(pieces, space, line_break):
+    seen = []
+    gather(
+        [*pieces, lambda buffer: seen.extend((buffer.ends_with_space(), buffer.ends_with_break()))]
+    )
+    assert seen == [space, line_break]
+
+
 def test_a_buffer_starts_afresh_once_taken():
     buffer = InlineBuffer()
     assert gather([bold("a"), GAP], buffer) == (bold("a"),)
     assert gather([" b", "c"], buffer) == (Text("bc"),)
+    assert gather(["押\n", END], buffer) == (Text("押"),)
+    assert gather([code("a "), "金"], buffer) == (code("a "), Text("金"))
 
 
 def test_blank_text_is_whitespace_and_padding():

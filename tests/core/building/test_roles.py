@@ -215,3 +215,17 @@ def test_a_break_a_rule_and_a_drawing_are_seen_without_words():
     page = parse("<p>a<br>b</p><hr>c<svg></svg>d")
     kinds = [page.atoms.kinds[node.start] for node in page.find("br", "hr", "svg")]
     assert kinds == [AtomKind.BREAK, AtomKind.SHAPE, AtomKind.SHAPE]
+
+
+@pytest.mark.parametrize(
+    ("tag", "classes", "kind"),
+    [
+        ("p", "x MsoNormal", ListBlock),
+        ("p", "ListParagraph", ListBlock),
+        ("p", "x", Paragraph),
+        ("div", "MsoNormal", Paragraph),
+    ],
+)
+def test_only_a_word_processors_paragraph_can_be_a_list_item(tag, classes, kind):
+    markup = f"<{tag} class='{classes}' style='mso-list:l0 level1 lfo1'>a</{tag}>"
+    assert type(only_block(markup)) is kind
