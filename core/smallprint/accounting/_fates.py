@@ -56,6 +56,8 @@ class Fates:
         self._cause_of = [_OUTSIDE] * len(self.of)
         self._keeps: dict[int, Decision] = {}
         """The keeps, by the index of their cause."""
+        self.include_only: frozenset[str] | None = None
+        """If set, the only reasons for which `include` does anything."""
 
     @classmethod
     def settle(
@@ -113,6 +115,8 @@ class Fates:
 
     def include(self, start: int, end: int, cause: Cause) -> None:
         """Bring into the content the atoms that only the scope left out."""
+        if self.include_only is not None and cause.reason not in self.include_only:
+            return
         self.causes.append(cause)
         for atom in range(start, end):
             if self._cause_of[atom] == _OUTSIDE:

@@ -50,7 +50,7 @@ class _Icons:
             sign = _sign(self._page, row, in_cell=False)
             if _is_ligature(self._page, row):
                 # Its word is no word of the page's, whatever it draws.
-                if not context.set_aside(row, "icon", context.raw_prose(row)):
+                if not context.set_aside(row, "icon"):
                     continue
             elif sign is None and context.tags[row] != "svg":
                 continue
