@@ -1,20 +1,27 @@
-"""Limits what a reviewer's marks bring with them to what the review page can show."""
+"""Limits what follows from a reviewer's marks to what the review page can show."""
 
 from __future__ import annotations
 
 from smallprint.accounting import CORE, Fate, Fates
 
-MARKED_NOTE, MARKED_CLAIM = "marked-note", "marked-claim"
-DEPENDENT_REASONS = frozenset({MARKED_NOTE, MARKED_CLAIM, "table-header", "post-byline"})
+MARKED_NOTE, MARKED_CLAIM, TABLE_HEADER = "marked-note", "marked-claim", "table-header"
+DEPENDENT_REASONS = frozenset({MARKED_NOTE, MARKED_CLAIM, TABLE_HEADER})
 """Of the text that is kept only because other text cannot be read without it."""
+
+# The builder leaves these out because of what stands near them, which a mark may remove.
+_CONTEXTUAL_OMISSIONS = frozenset({"post-furniture", "tab-label"})
 
 
 def fix_additions(fates: Fates, unmarked: Fates) -> None:
-    """The builder's other additions correct the scope's guesses, and a mark is no guess. So they
+    """The builder's other changes correct the scope's guesses, and a mark is no guess. So they
     stay as they are in `unmarked`, the same extraction without the marks.
     """
-    for run in unmarked.runs([Fate.CONTENT]):
-        cause = unmarked.causes[run.cause]
-        if cause.component == CORE and cause.reason not in DEPENDENT_REASONS:
-            fates.include(run.start, run.end, cause)
+    for start, end, fate, index, _ in unmarked.runs():
+        cause = unmarked.causes[index]
+        if cause.component != CORE or cause.reason in DEPENDENT_REASONS:
+            continue
+        if fate == Fate.CONTENT:
+            fates.include(start, end, cause)
+        elif cause.reason in _CONTEXTUAL_OMISSIONS:
+            fates.omit([(start, end)], Fate.CONTENT, cause, None)
     fates.include_only = DEPENDENT_REASONS

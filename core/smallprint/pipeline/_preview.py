@@ -26,10 +26,14 @@ from smallprint.accounting import (
 )
 from smallprint.base import Limits, SmallprintError
 from smallprint.caveats import Placed
-from smallprint.document import Document, Post, walk
 from smallprint.hooks import Component, LinkResolver
 from smallprint.page import AtomKind, Page
-from smallprint.pipeline._additions import DEPENDENT_REASONS, MARKED_CLAIM, MARKED_NOTE
+from smallprint.pipeline._additions import (
+    DEPENDENT_REASONS,
+    MARKED_CLAIM,
+    MARKED_NOTE,
+    TABLE_HEADER,
+)
 from smallprint.pipeline._assembly import Findings, assemble
 from smallprint.pipeline._links import Links
 from smallprint.result import Outcome, Piece, Preview, ScopeCandidate, ScopePreview, read_pieces
@@ -42,7 +46,6 @@ class _Trial:
 
     findings: Findings
     fates: Fates
-    document: Document = attrs.Factory(Document)
     holds: tuple[Hold, ...] = ()
     caveats: Callable[[], Sequence[Placed]] = tuple
 
@@ -92,9 +95,7 @@ class PreviewRunner:
         except SmallprintError as error:
             return self._failed(error)
         evidence = parts.evidence
-        return _Trial(
-            findings, parts.fates, parts.document, evidence.holds, lambda: evidence.placed_caveats
-        )
+        return _Trial(findings, parts.fates, evidence.holds, lambda: evidence.placed_caveats)
 
     def _with_scope(self, xpath: str | None) -> _Trial:
         decisions = Decisions(sha256="", parser="", reviewer=REVIEWER, scope=xpath)
@@ -141,7 +142,7 @@ class _Probes:
             if claim.tie == "mark"
         ]
         self._notes = list(self._find_notes())
-        self._headers = list(self._find_headers(whole.document))
+        self._headers = list(self._find_headers())
 
     def preview(self, xpath: str | None, trial: _Trial) -> ScopePreview:
         scope = trial.findings.scope
@@ -202,21 +203,18 @@ class _Probes:
             )
             yield from self._brought(probe, self._ties, MARKED_CLAIM)
 
-    def _find_headers(self, whole: Document) -> Iterator[Dependency]:
-        """Keep only the last piece of each table and post, and see what else the builder takes."""
-        page, rows = self._page, list(self._page.rows("table"))
-        if posts := {block.xpath for block in walk(whole.blocks) if isinstance(block, Post)}:
-            rows += (row for row in range(len(page.nodes.tags)) if page.locator(row) in posts)
-        spans = [Span(page.nodes.starts[row], page.nodes.ends[row]) for row in sorted(rows)]
+    def _find_headers(self) -> Iterator[Dependency]:
+        """Keep only the last piece of each table, and see what else the builder takes."""
+        spans = [Span(table.start, table.end) for table in self._page.find("table")]
         inside = {span: indices for span in spans if (indices := self._inside(span))}
         if not inside:
             return
         probe = self._only(self._pieces[indices[-1]] for indices in inside.values())
-        # Inner elements come later, and the innermost owns a piece.
+        # Inner tables come later, and the innermost owns a piece.
         owners = {index: span for span, indices in inside.items() for index in indices}
         for index, span in owners.items():
             outcome = probe.outcome(self._atoms[index])
-            if probe.is_brought(self._atoms[index]) and outcome.component == CORE:
+            if outcome.fate == "content" and outcome.reason == TABLE_HEADER:
                 yield Dependency(piece=index, on=(span,), on_notices=False, outcome=outcome)
 
     def _brought(

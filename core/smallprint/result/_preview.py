@@ -26,8 +26,8 @@ class Outcome:
 
 @attrs.frozen(kw_only=True)
 class Dependency:
-    """A piece that is kept only for the sake of other text: a marked note, its claim, a table's
-    header or a post's byline. Unless a decision covers it, it is left out when that text is."""
+    """A piece that is kept only for the sake of other text: a marked note, its claim, or a table's
+    header. Unless a decision covers it, it is left out when that text is."""
 
     piece: int
     """Its index in `Preview.pieces`."""

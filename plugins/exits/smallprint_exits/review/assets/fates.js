@@ -35,7 +35,7 @@ function ownFate(index) {
   return !kind ? "unknown" : kind === "content" ? "content" : "notice";
 }
 
-/** A note, its claim, a table's header and a post's byline come and go with other text. */
+/** A note, its claim and a table's header come and go with other text. */
 function applyDependencies() {
   const unmarked = preview.dependencies.filter(({ piece }) => !marks.has(piece));
   for (const { piece } of unmarked) fates[piece] = "omitted";
