@@ -45,7 +45,7 @@ def build_content(context: BuildContext, root: int) -> Document:
         lambda runs, outer: Walker(context, runs, mark_hidden=mark_hidden).walk_inside(outer)
     )
     # A title is left over if its element was read whole, as code is.
-    blocks += (*context.titles.values(), *unmarked)
+    blocks += (*context.titles.values(), *unmarked, *thread.unshown())
     # A rule at an edge parted the content from something that is gone.
     worded = [index for index, block in enumerate(blocks) if not isinstance(block, Rule)]
     return Document(blocks[worded[0] : worded[-1] + 1] if worded else (), footnotes)

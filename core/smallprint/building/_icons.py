@@ -20,6 +20,7 @@ from smallprint.document import Inline, Label, Text
 from smallprint.page import HEADINGS, Page, collapse
 
 _NAMING_ATTRIBUTES = ("data-icon", "data-lucide", "data-testid", "icon", "name")
+_NAMED_BY = frozenset({"aria-label", "title", "data-icon", "data-lucide"})
 _SOURCES = ("data-src", "src", "href", "xlink:href")
 # A cross in one of these closes or removes something.
 _CONTROLS = HEADINGS | {"a", "button", "summary", "label"}
@@ -68,16 +69,24 @@ class _Icons:
     def _candidates(self, root: int) -> Iterator[int]:
         """The wordless elements within a few atoms of kept text."""
         tags, classes, _, _, starts, ends, stops = self._page.nodes
-        prose, fates, fate = self._page.atoms.prose, self._context.fates.of, self._context.fate
+        prose, fates, fate = (
+            self._page.atoms.prose,
+            self._context.fates.of,
+            self._context.fate.value,
+        )
+        names_of = self._page.attribute_names
         for row in range(root + 1, stops[root]):
             start, end = starts[row], ends[row]
             if end - start > 1 and tags[row] != "svg":
                 continue
-            if start == end:
-                wordless = bool(classes[row]) or "icon" in tags[row]
-            else:
-                wordless = not prose[start].strip() or "material-" in classes[row]
-            if wordless and fates.find(fate, max(start - 4, 0), end + 4) >= 0:
+            if start < end and prose[start].strip() and "material-" not in classes[row]:
+                continue
+            if fates.find(fate, max(start - 4, 0), end + 4) < 0:
+                continue
+            drawn = (
+                tags[row] in ("svg", "img") or "icon" in tags[row] or "material-" in classes[row]
+            )
+            if drawn or sign_of_name(classes[row], False) or _has_name(names_of(row)):
                 yield row
 
     def _item(self, icon: int) -> int | None:
@@ -192,6 +201,10 @@ def report_unread(context: BuildContext, row: int) -> None:
 def _unread_sign(context: BuildContext, row: int) -> Label:
     numbers = context.icon_numbers
     return Label(f"[icon {numbers.setdefault(_drawing(context.page, row), len(numbers) + 1)}]")
+
+
+def _has_name(attributes: tuple[str, ...]) -> bool:
+    return not _NAMED_BY.isdisjoint(attributes)
 
 
 def _drawing(page: Page, icon: int) -> str:

@@ -50,6 +50,7 @@ _DEEPEST_FRAME = 48
 _BRACKETS = {"rt": ("(", ")"), "q": ("“", "”")}
 # Browsers draw these as boxes, so their words never join a neighbour's.
 _BOXES = frozenset({"button", "label", "select", "time", "text", "tspan"})
+_LARGEST_STYLED = 16  # atoms
 _HIDDEN = "[hidden]"
 
 
@@ -139,7 +140,8 @@ class Walker:
     def _enter(self, row: int) -> bool:
         """Open an element. False means that it has been dealt with whole."""
         tag, names = self._context.tags[row], self._page.attribute_names(row)
-        role = role_of(tag, self._nodes.classes[row])
+        nodes, classes = self._nodes, self._nodes.classes[row]
+        role = role_of(tag, classes)
         capture = role.capture if TEX_ATTRIBUTES.isdisjoint(names) else "math"
         if row in self._marks:
             capture = "reference"
@@ -155,7 +157,11 @@ class Walker:
         if frame:
             self._flush()
             self._frames.append(frame)
-        appearance = self._page.appearance(row) if names else UNSTYLED
+        # A large container's classes neither emphasise its text nor give it a line.
+        styled = "style" in names or (
+            classes and nodes.ends[row] - nodes.starts[row] <= _LARGEST_STYLED
+        )
+        appearance = self._page.appearance(row) if styled else UNSTYLED
         own_line = appearance.block and not framed and self._has_own_line(row)
         if own_line:
             self._buffer.end_line()

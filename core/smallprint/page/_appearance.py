@@ -49,15 +49,24 @@ class Appearances:
 
     def __init__(self, page: PageColumns) -> None:
         self._sheets = StyleSheets(page)
-        self._ids = any(name[0] == "#" for name in self._sheets.names)
-        self._rules: dict[tuple[str, str, str], list[Rule]] = {}
+        self._ids = {name[1:] for name in self._sheets.names if name[0] == "#"}
+        self._classes = {name[1:] for name in self._sheets.names if name[0] == "."}
+        self._candidates: dict[tuple[str, str, str], list[Rule]] = {}
+        self._nodes, self._attribute = page.nodes, page.attribute
 
     def of(self, page: PageColumns, row: int) -> Appearance:
-        nodes = page.nodes
-        classes, style = nodes.classes[row], page.attribute(row, "style") or ""
+        nodes = self._nodes
+        classes, style = nodes.classes[row], self._attribute(row, "style")
         small = nodes.ends[row] - nodes.starts[row] <= _MOST_EMPHASISED
-        rules = self._rules_for(page, row) if self._sheets.names else ()
-        return _resolve(classes, read_declarations(style) if style else (), small, rules)
+        identifier = self._attribute(row, "id") if self._ids else None
+        rules: tuple[Rule, ...] = ()
+        if identifier in self._ids:
+            rules = self._rules_for(page, row, identifier or "")
+        elif self._classes and not self._classes.isdisjoint(classes.split()):
+            rules = self._rules_for(page, row, "")
+        if not rules and not style:
+            return _by_classes(classes, small)
+        return _resolve(class_facts(classes), read_declarations(style or ""), small, rules)
 
     def concealing_rows(self, page: PageColumns) -> list[int]:
         """The elements that a class or an id may take out of sight."""
@@ -71,13 +80,12 @@ class Appearances:
             rows += (row for row in page.rows_with("id") if page.attribute(row, "id") in ids)
         return rows
 
-    def _rules_for(self, page: PageColumns, row: int) -> tuple[Rule, ...]:
+    def _rules_for(self, page: PageColumns, row: int, identifier: str) -> tuple[Rule, ...]:
         tag, sheets = page.nodes.tags[row], self._sheets
-        identifier = f"#{page.attribute(row, 'id')}" if self._ids else ""
-        key = tag, page.nodes.classes[row], identifier if identifier in sheets.names else ""
-        if (rules := self._rules.get(key)) is None:
+        key = tag, page.nodes.classes[row], identifier
+        if (rules := self._candidates.get(key)) is None:
             names = names_of(page, row)
-            rules = self._rules[key] = [
+            rules = self._candidates[key] = [
                 rule
                 for name in sorted(names & sheets.names)
                 for rule in sheets.rules(name)
@@ -94,12 +102,18 @@ class Appearances:
         )
 
 
+@lru_cache(maxsize=8192)
+def _by_classes(classes: str, small: bool) -> Appearance:
+    facts = class_facts(classes)
+    return _resolve(facts, (), small, ()) if facts else UNSTYLED
+
+
 @lru_cache(maxsize=4096)
 def _resolve(
-    classes: str, inline: tuple[Fact, ...], small: bool, rules: tuple[Rule, ...]
+    named: tuple[Fact, ...], inline: tuple[Fact, ...], small: bool, rules: tuple[Rule, ...]
 ) -> Appearance:
     """The cascade. A rule that may or may not apply only casts doubt on what it would outrank."""
-    certain = _ranked(class_facts(classes), _CLASS_RANK)
+    certain = _ranked(named, _CLASS_RANK)
     doubtful: list[_Ranked] = []
     for rule in rules:
         (certain if rule.certain else doubtful).extend(_ranked(rule.facts, rule.rank))

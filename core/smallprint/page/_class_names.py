@@ -42,14 +42,16 @@ _CONCEALING = frozenset(
     if fact.name in ("invisible", "offscreen") or fact.value == "none"
 )
 # Sites add a prefix or a hash of their own to these.
-_PATTERNS = re.compile(
-    r"(?P<offscreen>.*(?:visually[-_]?hidden|sr[-_]?only|screen-?reader-?(?:only|text))(?:__.*)?)"
-    r"|(?P<struck>(?!.*(?:\b|_)(?:no|not|has|with)[-_])(?:.*[-_])?"
+_OFFSCREEN = re.compile(
+    r".*(?:visually[-_]?hidden|sr[-_]?only|screen-?reader-?(?:only|text))(?:__.*)?"
+)
+_STRUCK = re.compile(
+    r"(?!.*(?:\b|_)(?:no|not|has|with)[-_])(?:.*[-_])?"
     r"(?:(?:strike|line)[-_]?(?:through|thru)(?:[-_]?price)?|text-strike|crossed[-_]?out"
     r"|(?:old|was|strike|compare[-_]?at)[-_]?price|price[-_]*(?:old|was|strike|compare(?:-at)?))"
-    r"(?:__(?=[a-z]*\d).*)?)"
-    r"|(?P<spaced>[mp][lrxse]-(?:[1-9]|0\.5|auto).*)"
+    r"(?:__(?=[a-z]*\d).*)?"
 )
+_SPACED = re.compile(r"[mp][lrxse]-(?:[1-9]|0\.5|auto)")
 # Shown at some width or in some state, as in `hidden md:block` and `d-none d-lg-flex`.
 _SHOWS = re.compile(
     r".+:!?(?:[a-z]+-)?(?:block|flex|grid|inline|table|contents|visible|list-item)(?:-[a-z]+)?!?"
@@ -57,7 +59,7 @@ _SHOWS = re.compile(
 )
 _OFFSCREEN_HINTS = ("isually", "r-only", "rOnly", "r_only", "n-reader", "nReader")
 _LONGEST_NAME = 80
-SOMETIMES_SHOWN = Fact("sometimes_shown", True)
+_SOMETIMES_SHOWN = Fact("sometimes_shown", True)
 
 
 def concealing_names(classes: str) -> set[str]:
@@ -76,8 +78,10 @@ def concealing_names(classes: str) -> set[str]:
 @lru_cache(maxsize=8192)
 def class_facts(classes: str) -> tuple[Fact, ...]:
     """What a `class` attribute says by its names alone. Of two that differ, the later wins."""
-    facts = filter(None, map(_fact, classes.split()))
-    return tuple(sorted(facts, key=lambda fact: _ORDER.get(fact, 0)))
+    facts = [fact for fact in map(_fact, classes.split()) if fact]
+    if len(facts) > 1:
+        facts.sort(key=lambda fact: _ORDER.get(fact, 0))
+    return tuple(facts)
 
 
 @lru_cache(maxsize=8192)
@@ -85,7 +89,11 @@ def _fact(name: str) -> Fact | None:
     if name in _FACTS or len(name) > _LONGEST_NAME:
         return _FACTS.get(name)
     name = name.lower()
-    if _SHOWS.fullmatch(name):
-        return SOMETIMES_SHOWN
-    match = None if ":" in name else _PATTERNS.fullmatch(name)
-    return Fact(match.lastgroup or "", True) if match else None
+    # Most names are new on each page, so a pattern is tried only after a hint of it.
+    if ":" in name or name.startswith("d-") or "show" in name or "visible" in name:
+        return _SOMETIMES_SHOWN if _SHOWS.fullmatch(name) else None
+    if "thr" in name or "strike" in name or "price" in name or "crossed" in name:
+        return Fact("struck", True) if _STRUCK.fullmatch(name) else None
+    if "visually" in name or "only" in name or "reader" in name:
+        return Fact("offscreen", True) if _OFFSCREEN.fullmatch(name) else None
+    return Fact("spaced", True) if name[0] in "mp" and _SPACED.match(name) else None

@@ -59,7 +59,7 @@ class AtomKind(IntEnum):
 
     TEXT = 0
     MEDIA = 1
-    """An `img`, `video`, `audio` or `iframe`."""
+    """An `img`, `video`, `audio` or `iframe`, or a custom element that stands for one."""
     BREAK = 2
     SHAPE = 3
     """An `hr` or `svg`: seen, but with no words or address."""
@@ -72,6 +72,11 @@ ATOM_ELEMENTS = {
     "video": AtomKind.MEDIA,
     "audio": AtomKind.MEDIA,
     "iframe": AtomKind.MEDIA,
+    "amp-img": AtomKind.MEDIA,
+    "amp-youtube": AtomKind.MEDIA,
+    "amp-vimeo": AtomKind.MEDIA,
+    "lite-youtube": AtomKind.MEDIA,
+    "lite-vimeo": AtomKind.MEDIA,
     "br": AtomKind.BREAK,
     "hr": AtomKind.SHAPE,
     "svg": AtomKind.SHAPE,

@@ -148,12 +148,17 @@ def has_ancestors(page: PageColumns, row: int, ancestors: tuple[Compound, ...]) 
     steps = _MOST_ANCESTORS
     for tag, names, is_parent in ancestors:
         # One name, sought as a substring, rules out most elements quickly.
-        hint = next((name[1:] for name in names if name[0] == "."), "")
+        name = next(iter(names), "")
+        hint = name[1:] if name.startswith(".") else ""
+        identifier = name[1:] if name.startswith("#") else None
         while True:
             row, steps = parents[row], steps - 1
             if row <= 0 or steps < 0:
                 return False
-            if hint in classes[row] and tag in (None, tags[row]) and names <= names_of(page, row):
+            likely = hint in classes[row] and (tag is None or tag == tags[row])
+            if likely and identifier:
+                likely = page.attribute(row, "id") == identifier
+            if likely and (not names or names <= names_of(page, row)):
                 break
             if is_parent:
                 return False
