@@ -9,7 +9,7 @@ from itertools import accumulate, groupby
 from operator import attrgetter
 
 from smallprint.accounting import Extent, Fate, Fates, Span
-from smallprint.building import struck_mask
+from smallprint.building import is_struck, separator
 from smallprint.caveats._model import SmallPrint, TextRange
 from smallprint.caveats._sentences import split_sentences
 from smallprint.document import Style, Text, level_text
@@ -112,15 +112,20 @@ class PageText:
             for atom, text in parts
         ]
         spelled = []
-        for struck, group in groupby(shown, lambda part: self._struck[part[0]]):
-            text = "".join(self._level(*part) for part in group)
+        for struck, group in groupby(self._spaced(shown), lambda p: is_struck(self._page, p[0])):
+            text = "".join(text for _, text in group)
             marked = struck and text.strip()
             spelled.append(text.replace(marked, f"~~{marked}~~", 1) if marked else text)
         return " ".join("".join(spelled).split())
 
-    def _level(self, atom: int, text: str) -> str:
-        raised = self._page.nodes.tags[self._page.atoms.owners[atom]] == "sup"
-        return level_text(Text(text, _RAISED)) if raised else text
+    def _spaced(self, parts: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+        """With raised text spelt out, and what a reader sees between texts that touch."""
+        page, previous = self._page, -2
+        for atom, text in parts:
+            between = separator(page, previous, atom) if previous == atom - 1 else ""
+            is_raised = page.nodes.tags[page.atoms.owners[atom]] == "sup" and not between.strip()
+            yield atom, between + (level_text(Text(text, _RAISED)) if is_raised else text)
+            previous = atom
 
     def _parts(self, words: TextRange) -> Iterator[tuple[int, str]]:
         offsets = self._offsets
@@ -145,7 +150,3 @@ class PageText:
     @cached_property
     def _offsets(self) -> list[int]:
         return [0, *accumulate(map(len, self._page.atoms.prose))]
-
-    @cached_property
-    def _struck(self) -> bytes:
-        return struck_mask(self._page)

@@ -10,7 +10,17 @@ from typing import NamedTuple
 
 import attrs
 
-from smallprint.accounting import Cause, Decision, Fate, Fates, NoticeKind, ReviewItem, Scope, Span
+from smallprint.accounting import (
+    REVIEWER,
+    Cause,
+    Decision,
+    Fate,
+    Fates,
+    NoticeKind,
+    ReviewItem,
+    Scope,
+    Span,
+)
 from smallprint.caveats._context import Contexts
 from smallprint.caveats._model import Caveat, Claim, Place, SmallPrint, TextRange, Tie, TieKind
 from smallprint.caveats._text import PageText
@@ -136,12 +146,14 @@ class Ties:
             message = f"The note for the mark {mark} is not in this snapshot: “{claim}”{more}"
             yield ReviewItem("unmatched-mark", message, self._xpath(first.claim))
 
-    def small_print_in_content(self, decisions: Iterable[Decision]) -> list[SmallPrint]:
+    def small_print_in_content(self, decisions: Sequence[Decision]) -> list[SmallPrint]:
         """A keep may name the sentences of its passage that are the small print."""
         fates, found = self.fates, []
         named = {(keep.start, keep.end): keep.words for keep in decisions if keep.words}
         spans = sorted(named)
-        if not any(cause.kind for cause in fates.causes):
+        keeps = (keep for keep in decisions if keep.kind)
+        is_reviewed = any(cause.kind and cause.component == REVIEWER for cause in fates.causes)
+        if not is_reviewed and all(fates.of.find(Fate.CONTENT, k.start, k.end) < 0 for k in keeps):
             return []
         for index, group in groupby(fates.runs([Fate.CONTENT]), lambda run: run.cause):
             if kind := fates.causes[index].kind:

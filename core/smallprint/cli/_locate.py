@@ -1,26 +1,36 @@
-"""`smallprint locate FILE QUOTE`."""
+"""`smallprint locate FILE|FOLDER QUOTE`."""
 
 from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
+from pathlib import Path
 
-from smallprint.base import dump_json
+from smallprint.base import ConfigError, InputError, LimitError, dump_json
 from smallprint.cli._input import add_page_arguments, extract_file, load_pipeline
 from smallprint.cli._output import DONE, FAILED, HELD, printable, say, write_result
 from smallprint.locating import Location, Match
+from smallprint.pipeline import Pipeline
+
+_TIES = {"mark": "marked {mark}", "wording": "inferred from its wording"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a saved page, or - for standard input")
     parser.add_argument(
-        "quote", metavar="QUOTE", help="the words; spacing, case and quotation marks may differ"
+        "file", metavar="FILE", help="a saved page, a folder of them, or - for standard input"
+    )
+    parser.add_argument(
+        "quote",
+        metavar="QUOTE",
+        help="the words; spacing and case may differ, and … may shorten them",
     )
     parser.add_argument("--json", action="store_true", help="print the answer as JSON")
     add_page_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if Path(arguments.file).is_dir():
+        return _search_folder(arguments)
     result = extract_file(arguments.file, arguments, load_pipeline(arguments))
     location = result.evidence.locate(arguments.quote)
     if arguments.json:
@@ -32,13 +42,71 @@ def run(arguments: argparse.Namespace) -> int:
     if not location:
         say("the quote is not in this snapshot")
         return FAILED
-    if not location.whole_words:
-        say("the quote stands only inside longer words")
-    if location.count > len(location.matches):
-        say(
-            f"showing {len(location.matches)} of {location.count:,} places; quote more to narrow it"
-        )
+    for remark in _remarks(location):
+        say(remark)
     return HELD if result.held else DONE
+
+
+def _search_folder(arguments: argparse.Namespace) -> int:
+    for flag in ("url", "decisions", "encoding"):
+        if getattr(arguments, flag):
+            raise ConfigError(f"--{flag} describes one page, and {arguments.file} is a folder")
+    found, failed, searched = [], [], 0
+    for name, answer in _locations(arguments.file, arguments.quote, load_pipeline(arguments)):
+        if isinstance(answer, str):
+            say(f"{name}: not searched: {answer}")
+            failed.append({"page": name, "reason": answer})
+            continue
+        searched += 1
+        location, url, held = answer
+        if not location:
+            continue
+        if not arguments.json:
+            text = _field("page", " ".join(name.split("\n")) + " (held for review)" * held)
+            text += "\n" + "\n\n".join(_paragraphs(location))
+            write_result("\n" * bool(found) + printable(text) + "\n")
+        found.append({"page": name, "url": url, "held": held, **location.to_dict()})
+        for remark in _remarks(location):
+            say(f"{name}: {remark}")
+    if not searched:
+        raise InputError(f"{arguments.file} holds no page that can be read")
+    if arguments.json:
+        summary = {"found": bool(found), "quote": arguments.quote, "searched": searched}
+        write_result(dump_json(summary | {"pages": found, "failed": failed}))
+    say(f"the quote is in {len(found):,} of {searched:,} pages")
+    if not found:
+        return FAILED
+    return HELD if all(page["held"] for page in found) else DONE
+
+
+def _locations(
+    folder: str, quote: str, pipeline: Pipeline
+) -> Iterator[tuple[str, tuple[Location, str | None, bool] | str]]:
+    """Each page's name, with the quote's location, its URL and whether it is held, or a fault."""
+    from smallprint.batch import snapshots  # slow to import
+
+    for entry, snapshot in snapshots([folder], pipeline.config.limits):
+        name = f"{entry.name} {entry.url}" if entry.record_id else entry.name
+        if snapshot is None:
+            if entry.status == "failed":
+                yield name, entry.reason or "it cannot be read"
+            continue
+        try:
+            result = pipeline.run(snapshot)
+        except (InputError, LimitError) as error:
+            yield name, str(error)
+        else:
+            yield name, (result.evidence.locate(quote, nearest=False), snapshot.url, result.held)
+
+
+def _remarks(location: Location) -> Iterator[str]:
+    if location.shortened:
+        yield "the quote is shortened; check that what it leaves out does not change its sense"
+    if not location.whole_words:
+        yield "the quote stands only inside longer words"
+    if location.count > len(location.matches):
+        shown = len(location.matches)
+        yield f"showing {shown} of {location.count:,} places; quote more to narrow it"
 
 
 def _paragraphs(location: Location) -> Iterator[str]:
@@ -57,8 +125,12 @@ def _describe(heading: str, match: Match) -> str:
         ("fate", fate + ", hidden" * match.hidden + ", struck through" * match.struck),
         ("xpath", match.xpath),
         *([("tail of", match.tail_of)] if match.tail_of else []),
-        *((note.kind, note.text) for note in match.notes),
     ]
+    for caveat in match.caveats:
+        tie = _TIES[caveat.claims[0].tie].format(mark=caveat.mark)
+        fields.append(("caveat", f"{caveat.text} ({tie})"))
+    listed = tuple(caveat.text for caveat in match.caveats)
+    fields += ((note.kind, note.text) for note in match.notes if not note.text.endswith(listed))
     return "\n".join(_field(*field) for field in fields)
 
 

@@ -73,7 +73,9 @@ def spellings(quote: str) -> list[str]:
         text.rstrip(_CLOSING_PUNCTUATION).lstrip().removeprefix("…").removeprefix("...")
         for text in bare
     )
-    return list(filter(None, dict.fromkeys(map(fold, (quote, *bare, *trimmed)))))
+    # Our output puts a colon after a label that the page sets apart by style.
+    unlabelled = bare[-1].replace(": ", " ")
+    return list(filter(None, dict.fromkeys(map(fold, (quote, *bare, *trimmed, unlabelled)))))
 
 
 def shortened_parts(quote: str) -> list[list[str]]:

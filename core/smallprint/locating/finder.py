@@ -6,11 +6,11 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from smallprint.accounting import FATE_NAMES, Fate, Fates, Span
 from smallprint.base import ConfigError
-from smallprint.building import struck_mask
+from smallprint.building import is_struck, separator
 from smallprint.caveats import Placed
 from smallprint.locating._caveats import CaveatIndex
 from smallprint.locating._folding import shortened_parts, spellings
@@ -35,7 +35,7 @@ class Finder:
     def __init__(self, fates: Fates, caveats: Callable[[], Sequence[Placed]] = tuple) -> None:
         self._caveats = CaveatIndex(fates, caveats())
         self._fates, self._page = fates, fates.page
-        self._notes, self._struck = Notes(fates.page), struck_mask(fates.page)
+        self._notes = Notes(fates.page)
 
     def locate(
         self, quote: str, notices: tuple[Qualifier, ...], within: Span | None, *, nearest: bool
@@ -92,7 +92,16 @@ class Finder:
         views = [Haystack(content), self._as_parsed, self._beside_prose]
         for texts in (content, everything) if marks else ():
             views.append(Haystack({a: text for a, text in texts.items() if a not in marks}))
+        if points := self._decimal_points():
+            views.append(Haystack({a: text + points.get(a, "") for a, text in everything.items()}))
         return views
+
+    def _decimal_points(self) -> dict[int, str]:
+        """The point that our output puts before cents, by the atom that it follows."""
+        texts, page = self._as_parsed.texts, self._page
+        worded = [atom for atom, text in texts.items() if not text.isspace()]
+        cents = ((a, b) for a, b in pairwise(worded) if texts[b].strip().isdecimal())
+        return {a: point for a, b in cents if (point := separator(page, a, b).strip())}
 
     @cached_property
     def _as_parsed(self) -> Haystack:
@@ -144,7 +153,7 @@ class Finder:
             fate=FATE_NAMES[self._fate(first)] if len(fates) == 1 else "mixed",
             reason=self._reason(weakest),
             hidden=any(self._page.hidden_atoms[atom] for atom in worded),
-            struck=any(self._struck[atom] for atom in worded),
+            struck=any(is_struck(self._page, atom) for atom in worded),
             xpath=xpath,
             tail_of=tail_of,
             notes=self._notes.qualifying(inside, sentence, marked),

@@ -5,11 +5,12 @@ from smallprint.result._candidates import ScopeCandidate
 from smallprint.result._evidence import Evidence
 from smallprint.result._fields import Live, Notice, SnapshotInfo
 from smallprint.result._pieces import Piece, read_pieces
-from smallprint.result._preview import Outcome, Preview, Previewer, ScopePreview
+from smallprint.result._preview import Dependency, Outcome, Preview, Previewer, ScopePreview
 from smallprint.result._result import Result, exits_of, provide_exits
 
 __all__ = [
     "Audit",
+    "Dependency",
     "Evidence",
     "Live",
     "Notice",

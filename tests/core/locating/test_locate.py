@@ -217,3 +217,59 @@ def test_page_text_cannot_steer_the_terminal(run):
     _, output, _ = run("price", markup=markup, flags=["--scope", "//article"])
     assert "here" in output
     assert not {"\x1b", "\u202e"} & set(output)
+
+
+OFFER = page(
+    "<article><p>Pay $50 a month† and get a gift card‡</p><p>† With AutoPay.</p>"
+    f"<p>‡ Expires in May.</p></article><footer><p>{DISCLOSURE}</p></footer>"
+)
+
+
+def test_a_quote_has_its_own_caveats_apart_from_the_pages():
+    location = smallprint.locate(OFFER, "gift card", scope="//article")
+    [match] = location.matches
+    assert [(caveat.mark, caveat.text) for caveat in match.caveats] == [("‡", "Expires in May.")]
+    assert [note.text for note in match.notes] == ["‡ Expires in May."]
+    assert [notice.text for notice in location.notices] == [DISCLOSURE]
+
+
+def test_the_command_says_how_a_caveat_is_tied(run):
+    _, output, _ = run("$50", markup=OFFER, flags=["--scope", "//article"])
+    assert "caveat:      With AutoPay. (marked †)\n\ndisclosure:" in output
+
+
+@pytest.mark.parametrize("gap", ["…", " ... ", " […] ", "……", " . . . "])
+def test_a_shortened_quote_gives_the_whole_passage(gap):
+    location = locate(f"The free plan{gap}90 days.")
+    assert location.shortened
+    assert [match.text for match in location.matches] == ["The free plan keeps notes for 90 days."]
+
+
+@pytest.mark.parametrize("quote", ["90 days … free plan", "free plan … 30 days", "plan … 0 days"])
+def test_the_parts_of_a_shortened_quote_stand_whole_and_in_order(quote):
+    assert not locate(quote)
+
+
+def test_an_ellipsis_stands_for_a_passage_and_not_a_page():
+    markup = f"<p>Tea is free.</p>{'<p>Words in between.</p>' * 200}<p>Cake is dear.</p>"
+    assert not article(markup).locate("Tea is … dear")
+    assert not article("<p>Wait… then go.</p>").locate("Wait… then").shortened
+
+
+def test_a_price_is_found_as_our_output_spells_it():
+    assert only("<p>Now <span>$13</span><sup>27</sup> each</p>", "$13.27 each").fate == "content"
+
+
+def test_the_command_searches_a_folder(tmp_path, capsys):
+    (tmp_path / "old").mkdir()
+    (tmp_path / "old" / "offer.html").write_text(OFFER, "utf-8")
+    (tmp_path / "other.html").write_text(PAGE, "utf-8")
+    (tmp_path / "empty.html").write_text("", "utf-8")
+    assert main(["locate", str(tmp_path), "gift card"]) == 0
+    output, messages = capsys.readouterr()
+    assert output.startswith("page:        old/offer.html\nfound:") and "other" not in output
+    assert "empty.html: not searched" in messages and "in 1 of 2 pages" in messages
+    assert main(["locate", str(tmp_path), "gift horse", "--json"]) == 1
+    answer = json.loads(capsys.readouterr().out)
+    assert (answer["found"], answer["searched"], answer["pages"]) == (False, 2, [])
+    assert main(["locate", str(tmp_path), "gift", "--url", "https://site.example/"]) == 2

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, repeat
 from typing import ClassVar, NamedTuple
 
 import attrs
@@ -78,31 +78,25 @@ class _Neighbours:
                 at += len(run)
 
     def _sentences(self, line: Line) -> list[_Sentence]:
-        text, found = self._text, []
-        is_heading = self._tag(line) in _HEADINGS
-        for where in text.sentences(text.range_of(line)):
-            words = text.string[where.start : where.end]
-            limit = Limit.NONE if is_heading else limit_of(words)
-            if (
-                not limit
-                and self._flagged
-                and self._is_flagged(where)
-                and not is_about_the_page(words)
-            ):
-                limit = Limit.CONDITION
-            # A star that no claim shows still makes a note.
-            if (
-                not found
-                and words[0] in _SIGNS
-                and words[1:2].isalpha()
-                and words[0] not in words[1:]
-            ):
-                limit = Limit.NOTE
-            found.append(_Sentence(where, words, limit))
-        # A paragraph's opening sentence is its claim, even with a condition of its own.
-        if found and found[0].limit == Limit.CONDITION and len(found[0].words) > _LONGEST_LABEL:
-            found[0] = found[0]._replace(limit=Limit.NONE)
-        return found
+        text = self._text
+        ranges = text.sentences(text.range_of(line))
+        words = [text.string[start:end] for start, end in ranges]
+        if self._tag(line) in _HEADINGS or not words:
+            return list(map(_Sentence, ranges, words, repeat(Limit.NONE)))
+        limits, first = list(map(limit_of, words)), words[0]
+        flags = list(map(self._is_flagged, ranges)) if self._flagged else []
+        # A policy that keeps a whole paragraph does not say which sentence is the condition.
+        if any(flags) and not (all(flags) and any(limits) and not limits[0]):
+            for at, is_flagged in enumerate(flags):
+                if is_flagged and not limits[at] and not is_about_the_page(words[at]):
+                    limits[at] = Limit.CONDITION
+        # A star that no claim shows still makes a note.
+        if first[0] in _SIGNS and first[1:2].isalpha() and first[0] not in first[1:]:
+            limits[0] = Limit.NOTE
+        # A long opening sentence is its paragraph's claim, even with a condition of its own.
+        elif limits[0] == Limit.CONDITION and len(first) > _LONGEST_LABEL:
+            limits[0] = Limit.NONE
+        return list(map(_Sentence, ranges, words, limits))
 
     def _is_flagged(self, sentence: TextRange) -> bool:
         index = bisect_right(self._flagged, sentence.start, key=lambda passage: passage.end)

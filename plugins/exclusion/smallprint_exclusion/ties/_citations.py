@@ -7,6 +7,7 @@ from functools import cache
 
 _LONGEST_HINT = 80  # characters
 _LONGEST_CITATION = 600
+_AUTHOR_AND_YEAR = r"[A-Z][\w-]+(?:, [A-Z]\.| [A-Z]{1,2}[,.]| et al).{0,200}\b(?:19|20)\d\d\b"
 
 
 @cache
@@ -40,5 +41,7 @@ def is_citation(note: str) -> bool:
     _, cites, qualifies = _patterns()
     if len(note) > _LONGEST_CITATION or not cites.search(note):
         return False
+    if re.match(_AUTHOR_AND_YEAR, note):
+        return True
     # A title may say anything.
     return not qualifies.search(re.sub(r"[\"“《][^\"”》]{0,300}[\"”》]|https?://\S+", "", note))

@@ -53,13 +53,14 @@ _CONDITIONS = {
     "supplies stocks separately": r"(?:stocks|supplies) last|sold separately",
     "minimum Minimum": r"(?<!no )minimum (?:term|purchase|order|spend|contract)",
     "renew renews Renews": r"auto(?:matically |-)renew|renews (?:at|auto)",
-    "estimate estimates approximate": r"\b(?:is|are) (?:only |just )?(?:an )?(?:estimates?\b|appro)",
+    "estimate estimates approximate": r"\b(?:is|are) (?:only )?(?:an )?(?:estimates?\b|approx)",
     "Requires Limit Offer": r"^(?:requires|limit \w+ per|offer (?:ends|good))\b",
 }
 _RESERVATIONS = {
     "However But Though Unfortunately That Remember": (
         rf"^(?:however|but|though,|unfortunately|that (?:being )?said|remember,).*{_HEDGE}"
     ),
+    "course": r"^of course,.*\b(?:may|might|depend\w*|vary|only)\b",
     "catch downside caveat": r"^the (?:only )?(?:catch|downside|caveat)\b",
 }
 _NOTES = {
@@ -71,8 +72,8 @@ _NOTES = {
 }
 _CHINESE = {
     Limit.NOTE: r"^\W{0,4}(?:备注|注[：:意]|请注意|温馨提示|特别提[醒示]|需要?(?:注意|说明|指出))",
-    Limit.RESERVATION: r"^(?:不过|但|然而).*(?:若|如果|可能|并[不非未]|不[能宜代]|未必|仅|只[有能是]"
-    r"|尚|需|要求|风险|有限)",
+    Limit.RESERVATION: r"^(?:不过|但|然而).*(?:若|如果|可能|并[不非未]|不[能宜代]|未必|仅"
+    r"|只[有能是]|尚|需|要求|风险|有限)",
     Limit.CONDITION: "仅限|仅适用|只限|只适用|不含|不包[括含]|不适用|不参[与加]|除外|为准|售完即止"
     "|数量有限|有效期|不可[与退叠]|不得[与同]|限购|需另|另行收|因人而异|自动续|限新",
 }

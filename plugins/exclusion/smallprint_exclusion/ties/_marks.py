@@ -8,21 +8,25 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from smallprint import NoteLink, Page, PageText, Span, TextRange
+from smallprint import Node, NoteLink, Page, PageText, Span, TextRange
 
 _SYMBOLS = "*＊∗†‡§¶◊♦※"
 _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _CIRCLED = "①-⑳"
 _WRITTEN = re.compile(
-    rf"[{_SYMBOLS}{_DIGITS}{_CIRCLED}^](?:(?<=[*＊※])[0-9０-９]{{1,2}}(?![!-~])(?<![!-~].\d)"
-    rf"(?<![!-~].\d\d)|[{_SYMBOLS}{_DIGITS}^]*(?:[,˒][{_DIGITS}†‡§]+)*)"
+    rf"[{_SYMBOLS}{_DIGITS}{_CIRCLED}^]"
+    # Japanese and Chinese pages number their signs; after a Latin letter, `*2` multiplies.
+    r"(?:(?:(?<=※)|(?<=[*＊])(?<![!-~].))[0-9０-９]{1,2}(?![!-~])"
+    rf"|[{_SYMBOLS}{_DIGITS}^]*(?:[,˒][{_DIGITS}†‡§]+)*)"
 )
+_RATING = re.compile(r"(?:^|\s)[1-7]\* [a-z]")
 _LABEL = re.compile(r"[*※]\d{1,2}|\d{1,3}|([^\w\s,;()\[\]【】.])\1{0,3}|[a-zΔ]")
 _RAISED = re.compile(
     rf"(?:[\s,;，、()\[\]（）【】.]|注释?|note|\d{{1,3}}(?!\d)|[{_SYMBOLS}{_DIGITS}^#+±∆Δ◇]"
     r"|(?<![a-z])[a-h](?![a-z]))+"
 )
 _LONGEST_RAISED = 24  # characters
+_MOST_ONES = 40
 _LONGEST_RUN = 12
 _CODE = frozenset({"pre", "code", "kbd", "samp", "tt", "textarea", "math", "var"})
 _FIELDS = frozenset({"label", "legend", "option"})
@@ -83,7 +87,7 @@ class Marks:
     def _raised(self) -> Iterator[Mark]:
         page, text = self._page, self._text
         links = {link.reference for link in page.footnotes}
-        for node in page.find("sup"):
+        for node in (*page.find("sup"), *self._styled()):
             stop = min(page.nodes.stops[node.index], node.index + _LONGEST_RAISED)
             if not links.isdisjoint(range(node.index + 1, stop)):
                 continue
@@ -92,6 +96,28 @@ class Marks:
                 shown = text.string[where.start : where.end].replace("®", "").replace("™", "")
                 if _RAISED.fullmatch(shown) and (labels := read_labels(shown)):
                     yield Mark(where, labels, text.line_at(where.start), True)
+
+    def _styled(self) -> Iterator[Node]:
+        """Numbers that a class or a style raises. A page that has any has a first one."""
+        page = self._page
+        prose, start = page.atoms.prose, 0
+        for _ in range(min(prose.count("1"), _MOST_ONES)):
+            start = prose.index("1", start) + 1
+            if self._raising(start - 1):
+                short = (a for a, text in enumerate(prose) if len(text) < 9 and text[:1].isdigit())
+                yield from map(page.node, dict.fromkeys(filter(None, map(self._raising, short))))
+                return
+
+    def _raising(self, atom: int) -> int:
+        """The row of the element that raises an atom without being a `sup`, or 0."""
+        page = self._page
+        owner = page.atoms.owners[atom]
+        for row in (owner, page.nodes.parents[owner]):
+            if row <= 0 or page.nodes.tags[row] == "sup":
+                break
+            if page.attribute_names(row) and page.appearance(row).script == "sup":
+                return row
+        return 0
 
     def _written(self) -> Iterator[Mark]:
         for match in _WRITTEN.finditer(self._text.string):
@@ -187,6 +213,8 @@ class Marks:
             self._emphasis = None
             return False
         if label[0] in "§¶^♦" and (spaced or after.lstrip()[:1].isdigit()):
+            return False
+        if _RATING.search(f"{before[-2:]}{label}{after[:2]}"):
             return False
         if spaced:
             rest = after.lstrip()

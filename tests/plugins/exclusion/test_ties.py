@@ -1,0 +1,190 @@
+"""The built-in tie finders."""
+
+import pytest
+
+import smallprint
+from pages import page
+
+NOTE = "First year only, then the full price."
+
+
+def extract(content, footer="", **options):
+    markup = page(f"<main>{content}</main><footer>{footer}</footer>")
+    return smallprint.extract(markup, scope="//main", **options)
+
+
+def ties(content, footer="", tie="mark"):
+    caveats = extract(content, footer).caveats
+    return [(k.text, c.mark, c.text) for c in caveats for k in c.claims if k.tie == tie]
+
+
+def unmatched(content, footer=""):
+    return [i.message for i in extract(content, footer).review if i.code == "unmatched-mark"]
+
+
+@pytest.mark.parametrize(
+    ("mark", "note", "label"),
+    [
+        ("*", f"<p>* {NOTE}</p>", "*"),
+        (" *", f"<p>*{NOTE}</p>", "*"),
+        ("**", f"<p>* Another note here.<br>** {NOTE}</p>", "**"),
+        ("†", f"<p>*Another note here. †{NOTE} ‡And a third.</p>", "†"),
+        ("＊", f"<p>* {NOTE}</p>", "*"),
+        ("※1", f"<p>※2 Another note here.</p><p>※1 {NOTE}</p>", "※1"),
+        ("¹", f"<p>¹{NOTE}</p>", "1"),
+        ("①", f"<p>① {NOTE}</p>", "1"),
+        ("<sup>†</sup>", f"<div><span>†</span><p>{NOTE}</p></div>", "†"),
+        ("<sup>2</sup>", f"<p><sup>2</sup> {NOTE}</p>", "2"),
+        ("<sup>(2)</sup>", f"<p>(1) Another note here.</p><p>(2) {NOTE}</p>", "2"),
+        ("<sup>2</sup>", f"<ol><li>Another note here.<li>{NOTE}</ol>", "2"),
+        ("<sup>7</sup>", f"<ol class='legal' start='7'><li>{NOTE}</ol>", "7"),
+        ("<span style='vertical-align:super'>1</span>", f"<p>1. {NOTE}</p>", "1"),
+        ("<sup><a href='#n1'>1</a></sup>", f"<p id='n1'>{NOTE}</p>", "1"),
+    ],
+)
+def test_a_kept_claim_brings_the_note_of_its_mark(mark, note, label):
+    assert ties(f"<p>It is quick. Pay £8 a month{mark}</p>", note) == [
+        ("Pay £8 a month", label, NOTE)
+    ]
+
+
+def test_a_mark_belongs_to_the_words_before_it():
+    notes = "<p>† With AutoPay.</p><p>‡ Expires in May.</p>"
+    assert ties("<p>Pay $50 a month† and a gift card‡ is yours, with no wait.</p>", notes) == [
+        ("Pay $50 a month", "†", "With AutoPay."),
+        ("a gift card is yours", "‡", "Expires in May."),
+    ]
+
+
+def test_a_raised_number_after_a_full_stop_ends_its_sentence():
+    notes = "<p><sup>1</sup> In the lab.</p><p><sup>2</sup> Fresh water.</p>"
+    found = ties("<p>It lasts a day.<sup>1</sup> It is light. It floats.<sup>2</sup></p>", notes)
+    assert [claim for claim, _, _ in found] == ["It lasts a day.", "It floats."]
+
+
+def test_two_marks_in_one():
+    notes = "<p><sup>3</sup> In the lab.</p><p><sup>4</sup> When new.</p>"
+    found = ties("<p>It lasts a day<sup>3,4</sup></p>", notes)
+    assert found == [("It lasts a day", "3", "In the lab."), ("It lasts a day", "4", "When new.")]
+
+
+def test_the_nearest_following_note_wins():
+    content = "<p>Free tea*</p><p>* One cup.</p><h2>Cakes</h2><p>Free cake*</p><p>* One slice.</p>"
+    assert ties(content) == [("Free tea", "*", "One cup."), ("Free cake", "*", "One slice.")]
+
+
+def test_marks_that_share_an_anchor_go_by_their_numbers():
+    link = "<sup><a href='#legal'>{}</a></sup>".format
+    notes = "<div id='legal'><p>* Logo reused.</p><ol><li>In the lab.<li>Fresh water.</ol></div>"
+    found = ties(f"<p>It lasts.{link(1)}</p><p>It floats.{link(2)}</p>", notes)
+    assert found == [("It lasts.", "1", "In the lab."), ("It floats.", "2", "Fresh water.")]
+
+
+def test_notes_under_one_star_go_by_their_titles():
+    notes = (
+        "<p>*Disclaimers</p><ul><li>Free delivery: Mainland only.<li>Night rate: After ten.</ul>"
+    )
+    assert ties("<p>Try our night rates*</p>", notes) == [
+        ("Try our night rates", "*", "Night rate: After ten.")
+    ]
+
+
+def test_chinese_marks():
+    found = ties(
+        "<p>外观轻薄。续航长达30小时*，支持快充。</p>", "<p>*数据来自实验室，以实际为准。</p>"
+    )
+    assert found == [("续航长达30小时", "*", "数据来自实验室，以实际为准。")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<p>A flat of 90 m² or 90 m<sup>2</sup></p>",
+        "<p>About 10⁴ or 10<sup>4</sup> cells</p>",
+        "<p>Acme™ and Acme<sup>®</sup> on the 2<sup>nd</sup></p>",
+        "<p>Only $19<sup>99</sup></p>",
+        "<p>So 2*3 is 2 * 3, and *this* or **that** is emphasis</p>",
+        "<p>Run <code>ls a*</code></p>",
+        "<form><label>Email*</label><input></form><p>Write to us.</p>",
+        "<p>A 5* hotel, as § 4 says</p>",
+    ],
+)
+def test_what_is_no_mark(content):
+    notes = "".join(f"<p><sup>{mark}</sup> {NOTE}</p>" for mark in ("2", "4", "99", "*"))
+    assert ties(content, notes) == [] and unmatched(content) == []
+
+
+def test_numbered_steps_are_no_notes():
+    steps = "<ol><li>Open the box.<li>Plug it in.<li>Wait a minute.</ol>" + "<p>More words.</p>" * 6
+    assert ties(f"<p>Setup is free<sup>1</sup></p>{steps}") == []
+
+
+@pytest.mark.parametrize(
+    "note", ["Source: Tea Council, 2021.", "Lee, K. (2019). Tea is good. Leaf Studies 4(2), 11."]
+)
+def test_a_citation_is_no_caveat_and_its_mark_is_matched(note):
+    content = f"<p>Tea is popular.<sup>1</sup></p><p><sup>1</sup> {note}</p>"
+    assert ties(content) == [] and unmatched(content) == []
+
+
+def test_a_mark_with_no_note_is_flagged_once():
+    [message] = unmatched("<p>Free tea†</p><p>Free cake†</p>")
+    assert "†" in message and "“Free tea” and 1 more" in message
+
+
+def test_the_reference_profile_leaves_a_note_in_the_ledger():
+    result = extract("<p>Pay £8*</p>", f"<p>* {NOTE}</p>", profile="reference")
+    assert result.notices == result.caveats == ()
+
+
+@pytest.mark.parametrize(
+    ("content", "claim", "caveat"),
+    [
+        (
+            "<p>We sell tea. Your first box is free. Offer for new customers only.</p>",
+            "Your first box is free.",
+            "Offer for new customers only.",
+        ),
+        (
+            "<div><p>$30 a month</p><p>Subject to credit approval.</p></div>",
+            "$30 a month",
+            "Subject to credit approval.",
+        ),
+        (
+            "<p>The diet lowered blood pressure.</p><p>However, the trial had only ten people.</p>",
+            "The diet lowered blood pressure.",
+            "However, the trial had only ten people.",
+        ),
+        ("<p>门票一律半价优惠。仅限本地居民。</p>", "门票一律半价优惠。", "仅限本地居民。"),
+    ],
+)
+def test_a_condition_is_tied_to_the_claim_that_it_follows(content, claim, caveat):
+    assert ties(content, tie="wording") == [(claim, None, caveat)]
+
+
+PLANS = "<h2>Solo</h2><p>It costs $5 a month.</p><h2>Family</h2><p>It costs $12 a month.</p>"
+
+
+@pytest.mark.parametrize(
+    ("notice", "claims"),
+    [
+        ("Family plan prices are subject to change without notice.", ["It costs $12 a month."]),
+        ("The $5 rate is subject to change without notice.", ["It costs $5 a month."]),
+        ("All prices are subject to change without notice.", []),
+    ],
+)
+def test_a_notice_is_tied_to_the_plan_or_figure_that_it_names(notice, claims):
+    [caveat] = extract(PLANS, f"<p>{notice}</p>").caveats
+    assert [(claim.text, claim.tie) for claim in caveat.claims] == [(c, "wording") for c in claims]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "But I may not go again.",
+        "This article is not medical advice, and results may vary.",
+        "However, the harbour is lovely.",
+    ],
+)
+def test_when_unsure_it_stays_untied(sentence):
+    assert ties(f"<p>The ferry takes an hour. {sentence}</p>", tie="wording") == []
