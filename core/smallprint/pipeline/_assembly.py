@@ -26,6 +26,7 @@ from smallprint.caveats import Caveat
 from smallprint.document import Document, inline_text
 from smallprint.hooks import Component, TieFinder
 from smallprint.page import Node, Page
+from smallprint.pipeline._additions import fix_additions
 from smallprint.pipeline._links import Links
 from smallprint.pipeline._tying import Tying
 from smallprint.result import Evidence, Notice, Previewer
@@ -67,12 +68,17 @@ def assemble(
     if scope is None or findings.holds:
         return _held(page, findings, findings.holds)
     fates = Fates.settle(page, scope, findings.selector, findings.decisions, findings.verdicts)
+    proposed = list(findings.decisions)
     tying = Tying(fates, findings.decisions, findings.finders)
     if notes := tying.ties.notes_to_keep():
         findings.decisions += notes
         fates = Fates.settle(page, scope, findings.selector, findings.decisions, findings.verdicts)
         tying.ties.fates = fates
     tying.ties.keep_claims(scope)
+    if len(findings.verdicts) > len(findings.excluded):  # the exclusions come first
+        exclusions = findings.verdicts[: len(findings.excluded)]
+        unmarked = attrs.evolve(findings, decisions=proposed, verdicts=exclusions)
+        fix_additions(fates, assemble(page, unmarked, links, images, limits).fates)
     context = BuildContext(fates, links.address, images, limits)
     document = build_content(context, _content_root(fates, scope.root))
     if not document.blocks:
