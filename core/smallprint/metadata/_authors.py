@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 
 from smallprint.metadata._calendar import find_day
 from smallprint.metadata._candidates import Candidate, clean, first
@@ -17,15 +17,20 @@ from smallprint.metadata._site import SiteNames
 
 _TAGS = """citation_author author article:author og:article:author dc.creator dcterms.creator
     parsely-author sailthru.author byl""".split()
-_AUTHOR_CLASS = re.compile(r"author(?!i[tz])|byline|writer|user-?name|nickname")
+_AUTHOR_CLASS = re.compile(
+    r"author(?!i[tz])|autor(?![a-hj-z]|i[zts])|auteur|byline|writer|user-?name|nickname"
+)
 _OTHER_PART = re.compile(
     r"date|time|avatar|image|img|photo|bio\b|desc|role|job|position|label|social|badge|flair"
 )
 _PROFILE = re.compile(r"/(?:authors?|users?|members?|u|profile|people|contributors?)[/.][^/]")
 _CREDIT = re.compile(
     r"(?:Written|Posted|Article|Story|Words) [Bb]y|Author\b|By |.{0,20}(?:作者|记者|撰文)"
+    r"|(?:Autor|Auteur|Автор|Verfasser)|Texte?(?::| von)|(?:Von|Par|Por) [A-ZÀ-Þ]\S+ [A-ZÀ-Þ]\S+(?: \S+)?$"
+    r"|(?:[Ee]rstellt|Eingestellt|Geschrieben|Verfasst|Veröffentlicht|Publié|Publicado|Escrito) "
+    r"|Dieser (?:Beitrag|Eintrag) wurde|This entry was"
 )
-_PERSON = re.compile(r"[A-Z][\w'’-]+(?: [A-Z][\w'’.-]*){1,2}")
+_PERSON = re.compile(r"[A-ZÀ-Þ][\w'’-]+(?: [A-ZÀ-Þ][\w'’.-]*){1,2}")
 _MOST_ELEMENTS, _MOST_ATOMS, _MOST_TRIES = 40, 60, 12
 
 
@@ -40,9 +45,18 @@ def read_authors(declared: Declared, near: NearbyLines, site: SiteNames) -> list
         *first(_named(declared.meta_list(*_TAGS))),
         *(() if credited else first(byline.marked(near.closest))),
     ]
-    if all(site.is_owner(candidate.value) for candidate in candidates):
-        candidates += first(chain(_named(_from_card(declared)), byline.implied()))
-    return sorted(candidates, key=lambda candidate: site.is_owner(candidate.value))
+    organisations = {name.value for name in declared.json_ld.organisations("author")}
+
+    def is_owner(candidate: Candidate) -> bool:
+        return candidate.value in organisations or site.is_owner(candidate.value)
+
+    if all(map(is_owner, candidates)):
+        found = chain(_named(_from_card(declared)), byline.implied())
+        candidates += first(filterfalse(is_owner, found) if candidates else found)
+    candidates.sort(key=is_owner)
+    if candidates and not is_owner(candidates[0]):
+        return [*byline.full_name(candidates[0].value), *candidates]
+    return candidates
 
 
 def _named(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
@@ -77,6 +91,20 @@ class _Byline:
     def marked(self, places: list[int]) -> Iterator[Candidate]:
         """Names whose markup calls them the author's."""
         return self._marked(self._elements(places))
+
+    def full_name(self, name: str) -> list[Candidate]:
+        """Where only a first name is declared, a line of the byline may be the whole name."""
+        for place in () if " " in name else self._near.opening:
+            line = self._page.lines[place]
+            is_longer = line.text.startswith(f"{name} ") and _PERSON.fullmatch(line.text)
+            if (
+                is_longer
+                and name.istitle()
+                and (names := shown_names(line.text))
+                and shown_names(names[len(name) :].strip())
+            ):
+                return [Candidate(names, "byline", line.block)]
+        return []
 
     def implied(self) -> Iterator[Candidate]:
         """Names that a profile link or a portrait suggests, and those in an author's box."""
@@ -113,7 +141,7 @@ class _Byline:
                 rest = near.spaced_text(place)
             names = rest and shown_names(clean(rest))
             # "By default, ..." is prose, but "by jdoe on 3 May 2024" names an account.
-            if names and names[0].islower() and not find_day(lines[place].text, "en"):
+            if names and names[0].islower() and not find_day(lines[place].text, "de"):
                 continue
             if names and not near.is_elsewhere(lines[place].block):
                 yield Candidate(names, "byline", lines[place].block)

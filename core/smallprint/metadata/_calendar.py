@@ -5,33 +5,34 @@ from __future__ import annotations
 import datetime
 import re
 
-_MONTH_NAMES = (
-    "jan january januar jänner janvier janv enero ene janeiro gennaio januari",
-    "feb february februar février févr febrero fevereiro febbraio februari",
-    "mar march märz mär mars marzo março maart",
-    "apr april avril avr abril abr aprile",
-    "may mai mayo maio maggio mei",
-    "jun june juni juin junio junho giugno",
-    "jul july juli juillet juil julio julho luglio",
-    "aug august août agosto ago augustus",
-    "sep sept september septembre septiembre setembro settembre",
-    "oct october oktober okt octobre octubre outubro ottobre",
-    "nov november novembre noviembre novembro",
-    "dec december dezember dez décembre déc diciembre dic dezembro dicembre",
-)
-_MONTHS = {name: i for i, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+from smallprint.metadata._months import month_number
+
 _EARLIEST, _LATEST = 1900, 2100
+_BUDDHIST_ERA = 543
+_LAST_SHORT_YEAR = 39
+_NO_SHORT_YEARS = ("en", "zh", "ja", "ko")
+# Not `\w`, which lacks the vowel signs of Indian scripts and Thai.
+_WORD = r"[^\s\d,.:/|()\[\]-][^\s\d,:/|()\[\]-]{1,14}"
 _DATE = re.compile(
-    r"""(?<![0-9])(?:
-      (?P<y1>\d{4})\ ?[-/.年년]\ ?(?P<m1>\d\d?)\ ?[-/.月월]\ ?(?P<d1>\d\d?)
-    | (?P<d2>\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:of\ |de\ )?(?P<m2>[^\W\d]{3,10})\.?,?[ -](?:de\ )?
-      (?P<y2>\d{4})
-    | (?P<d3>\d\d?)(?P<mark>[-/.])(?P<m3>\d\d?)(?P=mark)(?P<y3>\d{4})
-    | (?P<d4>\d\d?)(?:st|nd|rd|th)?(?:,\ ?|\ )(?P<y4>\d{4})
+    rf"""(?<!\d)(?=\d)(?:
+      (?P<y1>\d{{4}})\ ?[-/.年년]\ ?(?P<m1>\d\d?)\ ?[-/.月월]\ ?(?P<d1>\d\d?)
+    | (?P<d2>\d\d?)(?:st|nd|rd|th|er|[º°]|\.)?[ /-](?:of\ |de\ |d[’']|ב(?=[א-ת]{{3}}))?(?P<m2>{_WORD})
+      [,،]?[ /-](?:del?\ |พ\.ศ\.\ )?(?P<y2>\d{{4}})
+    | (?P<d3>\d\d?)(?P<mark>[-/]|\.\ ?)(?P<m3>\d\d?)(?P=mark)(?P<y3>\d{{4}})
+    | (?P<d4>\d\d?)(?:st|nd|rd|th)?(?:,\ ?|\ )(?P<y4>\d{{4}})
+    | (?<![.\w])(?P<d5>\d\d?)\.(?P<m5>\d\d)\.(?P<y5>\d\d)(?![.,]?\w)
+    | (?P<y6>\d{{4}})(?:\.|\ m\.|\.\ gada|e?ko)\ (?:(?P<d7>\d\d?)\.\ (?P<m7>{_WORD})
+                                                 | (?P<m6>{_WORD})\ (?P<d6>\d\d?)(?!\d|,?\ \d{{4}}))
+    | (?P<d8>\d\d?)\ [Tt]háng\ (?P<m8>\d\d?)(?:,|\ năm)?\ (?P<y8>\d{{4}})
     )""",
     re.VERBOSE,
 )
-_MONTH_BEFORE = re.compile(r"([A-Z]?[a-z]{2,8}|[A-Z]{3,9})\.?,? $")
+_MONTH_BEFORE = re.compile(r"([A-Z]?[a-zà-ÿ]{2,9}|[A-Z]{3,9}|[^\s\d\0-\xff]{3,10})\.?,? $")
+_HAN_DIGITS = "〇一二三四五六七八九"
+_HAN_DATE = re.compile(
+    rf"([{_HAN_DIGITS}零○]{{4}})年([{_HAN_DIGITS}十]{{1,2}})月([{_HAN_DIGITS}十]{{1,3}})日"
+)
+_YEAR = re.compile(r"\d\d(?:\d\d|\.\d\d)|年.{1,2}月")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T?\d{4,6}Z?)?")
 # Systems write these for a date that was never set.
 _UNSET = frozenset({"1970-01-01", "1969-12-31", "1900-01-01"})
@@ -44,18 +45,48 @@ def find_day(text: str, language: str | None) -> tuple[str, int, int] | None:
         return (day, 0, len(text)) if day else None
     for match in _DATE.finditer(text):
         start, day = match.start(), None
-        if match["y1"]:
-            day = _day(int(match["y1"]), int(match["m1"]), int(match["d1"]))
-        elif match["y2"]:
-            day = _day(int(match["y2"]), _MONTHS.get(match["m2"].lower(), 0), int(match["d2"]))
-        elif match["y3"]:
+        if match["y3"]:
             day = _numeric_day(match, language)
-        elif name := _MONTH_BEFORE.search(text, max(start - 12, 0), start):
+        elif match["y5"]:
+            year = int(match["y5"])
+            day = _day(2000 + year, int(match["m5"]), int(match["d5"]))
+            # Elsewhere this form is a version number.
+            is_written_so = (
+                not language.startswith(_NO_SHORT_YEARS) if language else match[0] == text
+            )
+            day = day if is_written_so and year <= _LAST_SHORT_YEAR else None
+        elif not match["y4"]:
+            day = _named_day(match, language)
+        elif name := _MONTH_BEFORE.search(text, max(start - 13, 0), start):
             start = name.start()
-            day = _day(int(match["y4"]), _MONTHS.get(name[1].lower(), 0), int(match["d4"]))
+            day = _day(int(match["y4"]), month_number(name[1], language), int(match["d4"]))
         if day:
             return day, start, match.end()
+    if "年" in text and (match := _HAN_DATE.search(text)):
+        day = _day(*map(_han_number, match.groups()))
+        return (day, *match.span()) if day else None
     return None
+
+
+def has_year(text: str) -> bool:
+    """A quick test that most lines without a day fail."""
+    return _YEAR.search(text) is not None
+
+
+def _named_day(match: re.Match[str], language: str | None) -> str | None:
+    """The day of any form whose groups say which part is which."""
+    parts = {name[0]: text for name, text in match.groupdict().items() if text}
+    month = int(parts["m"]) if parts["m"].isdecimal() else month_number(parts["m"], language)
+    year = int(parts["y"])
+    if "\u0e00" <= parts["m"][0] <= "\u0e7f" and year > _LATEST:
+        year -= _BUDDHIST_ERA
+    return _day(year, month, int(parts["d"]))
+
+
+def _han_number(text: str) -> int:
+    digits = "".join(str(max(_HAN_DIGITS.find(c), 0)) if c != "十" else " " for c in text)
+    tens, has_ten, units = digits.partition(" ")
+    return 10 * int(tens or 1) + int(units.strip() or 0) if has_ten else int(tens)
 
 
 def days_apart(first: str, second: str) -> int:
@@ -66,7 +97,7 @@ def _numeric_day(match: re.Match[str], language: str | None) -> str | None:
     """`03/04/2025` is read by the page's language, and not at all without one."""
     year, first, second = int(match["y3"]), int(match["d3"]), int(match["m3"])
     day_first, month_first = _day(year, second, first), _day(year, first, second)
-    if not (day_first and month_first) or first == second or match["mark"] == ".":
+    if not (day_first and month_first) or first == second or "." in match["mark"]:
         return day_first or month_first
     if language is None:
         return None

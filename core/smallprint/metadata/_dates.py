@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from smallprint.metadata._calendar import days_apart, find_day
+from smallprint.metadata._calendar import days_apart, find_day, has_year
 from smallprint.metadata._candidates import Candidate, clean
 from smallprint.metadata._declared import Declared
 from smallprint.metadata._nearby_lines import NearbyLines
+from smallprint.metadata._script_dates import day_in_scripts, has_empty_date
 
 _PUBLISHED_TAGS = """article:published_time citation_publication_date citation_date
     og:published_time og:article:published_time itemprop:datepublished datepublished dcterms.issued
@@ -22,18 +23,27 @@ _VAGUE_TAGS = ("date", "dc.date", "dcterms.date", "ms.date")
 _MODIFIED_TAGS = """article:modified_time og:updated_time itemprop:datemodified dcterms.modified
     dc.date.modified last-modified lastmod""".split()
 _DATED_PATH = re.compile(r"/t?((?:19|20)\d\d)[-/]?(\d\d)[-/]?(\d\d)(?![0-9])")
-_YEAR = re.compile(r"(?:19|20)\d\d")
 _CHANGED = re.compile(
-    r"updat|modifi|edited|revised|reviewed|changed|aktualisiert|à jour|actualiza|更新|修改|编辑于"
+    r"updat|modifi|edited|revised|reviewed|changed|aktualisier|geändert|bearbeitet|à jour|actualiza"
+    r"|atualiza|aggiorna|bijgewerkt|gewijzigd|aktualiz|uppdater|oppdater|opdater|päivitetty"
+    r"|güncelle|обновл|оновл|更新|修改|编辑于|수정"
 )
-_PUBLISHED = re.compile(r"publi|posted|submitted|created|asked|发布|发表|發布|發表|公開|投稿")
+_PUBLISHED = re.compile(
+    r"pub+li|posted|created|asked|submitted|veröffentlich|erstellt|gepostet|erschienen|verfasst"
+    r"|geplaatst|julkaistu|yayın|публик|публік|发布|发表|發布|發表|公開|投稿|掲載|입력"
+)
 _UNRELATED = re.compile(
     r"join|regist|since|expire|until|ends|deadline|due|valid|deliver|arriv|born|accessed|retrieved"
     r"|founded|release date|effective|last (?:post|repl|activ|seen|visit)|最后回复|注册|截止|加入"
+    r"|erscheinungs|received|accepted|eingegangen|angenommen|dabei seit|abgerufen|gültig|reçu|accepté|recibido"
+    r"|aceptado|recebido|aceito|收稿|录用|接受日期|修回|出生"
 )
-_DATE_CLASS = re.compile(r"date|time|meta|author|byline|post")
+_DATELINE_END = re.compile(r"\)? ?[-–—|:] ")
+_DATE_CLASS = re.compile(r"dat[eu]|time|meta|author|byline|post|publi", re.IGNORECASE)
+_CLOCK_TIME = re.compile(r"\W{1,3}(?:\w{1,3} )?\d\d?:\d\d")
 _PROFILE_CLASS = re.compile("profile|user")
-_MOST_OTHER_CHARACTERS = 80
+_MOST_HEADLINE_ATOMS = 12
+_MOST_OTHER_CHARACTERS, _LONGEST_DATELINE, _LONGEST_PLACE = 80, 70, 40
 
 
 class Days(NamedTuple):
@@ -62,13 +72,55 @@ def read_days(declared: Declared, near: NearbyLines, language: str | None, url: 
     if not published and not shown.modified:
         distant = _shown(near, near.rest, language, anywhere=True)
         published, modified = distant.published[:1], modified or distant.modified[:1]
+    if not published and not modified:
+        is_article = any(kind.value == "article" for kind in declared.meta("og:type"))
+        published = _in_headline(near, language) or _dateline(near, language)
+        published = published or _labelled_nearby(near, language)
+        if not published and (is_article or declared.json_ld.has_work or has_empty_date(near)):
+            published = day_in_scripts(near, language)
     return Days(published or shown.modified[:1] or modified[:1], modified)
 
 
 def _reconcile(stated: list[Candidate], shown: list[Candidate]) -> list[Candidate]:
-    """An earlier day in the byline wins: the stated one is in UTC, or was stamped on a move."""
-    is_earlier = stated and shown and shown[0].value < stated[0].value
-    return shown + stated if is_earlier else stated + shown
+    """The byline wins if it is a time zone away, or earlier than a day stamped on a move."""
+    if not (stated and shown) or shown[0].value == stated[0].value:
+        return stated + shown
+    ours, theirs = shown[0].value, stated[0].value
+    wins = ours < theirs or days_apart(ours, theirs) == 1
+    return shown + stated if wins else stated + shown
+
+
+def _in_headline(near: NearbyLines, language: str | None) -> list[Candidate]:
+    """A day that has an element of its own inside the headline."""
+    atoms = near.page.atoms
+    for atom in near.headline[:_MOST_HEADLINE_ATOMS]:
+        found = find_day(atoms.prose[atom].strip()[:_LONGEST_DATELINE], language)
+        owner = atoms.owners[atom]
+        if found and found[1] == 0 and near.page.nodes.tags[owner] in ("time", "small", "span"):
+            return [Candidate(found[0], "byline", owner)]
+    return []
+
+
+def _labelled_nearby(near: NearbyLines, language: str | None) -> list[Candidate]:
+    """The one day outside the content that is called the day of publication."""
+    lines = near.page.lines
+    days = {
+        candidate.value: candidate
+        for place in near.outskirts
+        if has_year(lines[place].text)
+        for candidate, label in _written(near, place, language)
+        if _PUBLISHED.search(label) and not near.is_elsewhere(candidate.row)
+    }
+    return list(days.values()) if len(days) == 1 else []
+
+
+def _dateline(near: NearbyLines, language: str | None) -> list[Candidate]:
+    """The day with which a press release opens, as in "Leeds, 4 March 2026 - The ..."."""
+    for line in near.first_paragraphs:
+        found = find_day(line.text[:_LONGEST_DATELINE], language)
+        if found and found[1] <= _LONGEST_PLACE and _DATELINE_END.match(line.text, found[2]):
+            return [Candidate(found[0], "byline", line.block)]
+    return []
 
 
 def _shown(near: NearbyLines, places: list[int], language: str | None, *, anywhere: bool) -> Days:
@@ -76,7 +128,7 @@ def _shown(near: NearbyLines, places: list[int], language: str | None, *, anywhe
     found, lines, times = Days([], []), near.page.lines, near.page.rows("time")
     for place in places:
         stamped = _time_elements(near, place, times, language) if times else ()
-        written = _written(near, place, language) if _YEAR.search(lines[place].text) else ()
+        written = _written(near, place, language) if has_year(lines[place].text) else ()
         for candidate, label in chain(stamped, written):
             is_change = _CHANGED.search(label) and not _PUBLISHED.search(label[-14:])
             is_marked = is_change or candidate.origin == "time" or _PUBLISHED.search(label)
@@ -130,9 +182,10 @@ def _time_elements(
             label = f"{before} {text[:12]}".lower()
             if not (_CHANGED.search(label) or _UNRELATED.search(label)):
                 names = f"{page.attribute(row, 'itemprop')} {page.nodes.classes[row]}".lower()
-                label = (
-                    "published" if "publi" in names else "modified" * bool(_CHANGED.search(names))
-                )
+                if "publi" in names or _PUBLISHED.search(label):
+                    label = "published"
+                else:
+                    label = "modified" if _CHANGED.search(names) else ""
             yield Candidate(day, "time", row), label
 
 
@@ -148,7 +201,10 @@ def _written(
         is_sentence = text.endswith((".", "。")) and not (
             _PUBLISHED.search(label) or _CHANGED.search(label)
         )
-        if len(text) - (end - start) <= _MOST_OTHER_CHARACTERS and not is_sentence:
+        is_short = len(text) - (end - start) <= _MOST_OTHER_CHARACTERS
+        # Beside a day for readers, one in ISO 8601 is for machines, and a style hides it.
+        is_hidden = text.startswith("T", end) and find_day(text[end:], language)
+        if not is_hidden and (_CLOCK_TIME.match(text, end) or (is_short and not is_sentence)):
             yield Candidate(day, "byline", line.block), label
         text = text[end:]
 
@@ -156,4 +212,4 @@ def _written(
 def _label_before(near: NearbyLines, place: int, before: str) -> str:
     """The words before a day, which may be a short line of their own."""
     previous = near.page.lines[place - 1].text if place else ""
-    return before[-30:] or (previous if len(previous) <= 16 and not _YEAR.search(previous) else "")
+    return before[-30:] or (previous if len(previous) <= 16 and not has_year(previous) else "")

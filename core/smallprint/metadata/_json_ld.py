@@ -94,6 +94,16 @@ class JsonLd:
             if key in entity.facts and (texts := self._texts(entity.facts[key])):
                 yield Candidate(clean(", ".join(texts)), "json-ld", entity.row)
 
+    def organisations(self, key: str) -> Iterator[Candidate]:
+        """Those values of a key that are one organisation."""
+        for entity in self._subjects:
+            values = _listed(entity.facts.get(key))
+            kind = (
+                values[0].get("@type") if len(values) == 1 and isinstance(values[0], dict) else ""
+            )
+            if isinstance(kind, str) and kind.endswith("Organization"):
+                yield Candidate(self._text(values[0]), "json-ld", entity.row)
+
     def names(self, *types: str) -> Iterator[Candidate]:
         """The names of the entities of these types."""
         for entity in self._entities:

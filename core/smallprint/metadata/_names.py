@@ -4,22 +4,40 @@ from __future__ import annotations
 
 import re
 
-from smallprint.metadata._calendar import find_day
+from smallprint.metadata._calendar import find_day, has_year
 
-_LABEL = r"""
+_DEEDS = r"""erstellt|eingestellt|geschrieben|verfasst|veröffentlicht|gepostet|text|[ée]crit|publié|posté
+    |rédigé|escrito|publicado|postado|texto?|(?:ein\ )?(?:gast)?(?:artikel|beitrag|interview|kommentar|bericht)"""
+_LABEL = rf"""
     (?:(?:written|posted|published|story|words|text|reported|reporting|articles?|started|authored
         |created|submitted|analysis|opinion|review|recipe|post)\ )?by\b:?
-    | (?:authors?(?:\(s\))?|writer|autor(?:in|a)?|auteur)\ ?:
-    | (?:von|par|por)\b
+    | (?:authors?(?:\(s\))?|writer|aut(?:or|eur|ore|rice)(?:[/*:]?in(?:nen)?|en|a|es|s|\(s\))?|text|texte
+        |verfasser(?:in)?|forfatter|författare|yazar|penulis|автор|текст)\ ?:
+    | (?:(?:{_DEEDS})\ )?(?:von|par|por)\b:?
+    | (?:scritto\ da|a\ cura\ di|geschreven\ door|skrevet\ af|skrivet\ av)\b:?
+    | (?-i:(?:[Dd]i|[Dd]oor|A[fv]|Autor(?:in|en)?)(?=\ [A-ZÀ-Þ]\w+\ [A-ZÀ-Þ]))
     | (?:本文|原文)?(?:作者|记者|記者|撰文|撰稿|著者|筆者|執筆|文)\ ?[:：/／|｜丨]
     | (?:本报)?(?:记者|記者|作者)\ """
 _FLAGS = re.IGNORECASE | re.VERBOSE
 _LEADING_LABEL = re.compile(rf"(?:{_LABEL}|(?-i:By(?=[A-Z]))|author\b)\ ?", _FLAGS)
-_LABEL_IN_LINE = re.compile(rf"(?:^|(?<=[|·•/,–—\d(（]\ )|(?<=[(（\d]))(?:{_LABEL})\ ?", _FLAGS)
-_BARE_LABEL = re.compile(r"(?:about the )?authors?|作者", re.IGNORECASE)
+# A label opens the line, or follows a separator, a number or a time of day.
+_LABEL_START = re.compile(r"(?:[|·•/,–—\d(（-]|Uhr|[ap]m) |[(（]|\d(?!\d)")
+_LABEL_ALONE = re.compile(rf"(?:{_LABEL})\ ?", _FLAGS)
+_POSTED_BY = re.compile(
+    r"(?:posted|published|filed|veröffentlicht|publiziert|geschrieben|publié|publicado"
+    r"|dieser (?:beitrag|eintrag) wurde|this entry was)\b.{0,80}? (?:by|von|par|por) ",
+    re.IGNORECASE,
+)
+_BARE_LABEL = re.compile(
+    r"(?:about the |über d(?:en|ie) )?(?:authors?|autor(?:in|en|a)?|auteurs?|автор)|作者",
+    re.IGNORECASE,
+)
 _DENSE_LABEL = re.compile(r"(?:作者|记者|記者|撰文|撰稿) ?[:：/／|｜丨] ?")
 _AFTER_NAME = re.compile(
-    r"""\ ?[|·•⋅»/(（)）【《\[] | \ [-–—]\  | ,?\ (?:on|in|at|for|from|am|le|el)(?:\ |$)
+    r"""\ ?[|·•⋅»/(（)）【《\[] | \ [-–—]\  | ,?\ (?:on|in|at|for|from|am)(?:\ |$)
+    | ,?\ (?-i:le|el|il|op|um|à|vom|für|mit|unter|under|con|avec)(?:\ |$)
+    | \ (?:(?:k?eine?|no|one|leave\ a)\ (?:komment|comment)|veröffentlicht|aktualisiert|publi[éc]|fotos?\b
+        |illustration)
     | \.?\ ?(?:last\ )?(?:updated|published|posted|reviewed|edited|medically|fact.check)
     | ,?\ (?:mon|tues|wednes|thurs|fri|satur|sun)day
     | (?:^|,?\ )(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?\ \d
@@ -30,6 +48,7 @@ _AFTER_NAME = re.compile(
 _NAME_SEPARATOR = re.compile(r" ?; ?|,? (?:and|&|und|et|y) |, ?|[、，]")
 _ROLE = re.compile(
     r"""\b(?:editor|writer|reporter|correspondent|contributor|columnist|manager|director|founder
+    |\w*(?:redakteur|korrespondent|leiter|sprecher|führer|referent)(?:in)?|journalist\w*
     |ceo|cto|president|officer|analyst|specialist|engineer|producer|head|lead|senior|expert)\b""",
     _FLAGS,
 )
@@ -38,26 +57,37 @@ _PLACEHOLDERS = frozenset(
     """admin administrator unknown anonymous user none null undefined default webmaster root guest
     member by the on follow about written posted published updated login register online offline
     http https mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday
+    autor autorin auteur text von par por unbekannt anonym gast
+    facebook twitter linkedin instagram email
     type category collection review 佚名 未知 管理员 作者 联系作者 关注""".split()
 )
 _NOT_A_NAME = re.compile(
-    r"""://|www\.|[{}<>?!=*]|^\W|\w[@:.]\w+\.\w|:\ (?=.)
+    r"""^follow\b|://|www\.|[{}<>?!=*]|^\W|\w[@:.]\w+\.\w|:\ (?=.)
     |\b(?:authors?|from|get|bio|posts|view|share|sign|log|read|comments?|account|our|your|you|is|was
     |this|more|all)\b""",
     _FLAGS,
 )
-_CUES = ("by", "aut", "writer", "von ", "par ", "por ")
-_PARTICLES = ("von ", "par ", "por ")
+_CUES = re.compile(
+    r"by|aut[heor]|writer|von|p[ao]r|text|verfasser|forfatter|yazar|penulis|d[ia] |door|a[fv] "
+)
+# "Von" opens a byline, and "von" a surname.
+_SURNAME = re.compile(r"(?:von|par|por|[Dd]i|[Dd]oor|A[fv]) |Von \w+(?:,|$)")
+_TITLE_BEFORE = re.compile(
+    r"^[\w-]*(?:Expert|Redakteur|Autor|Korrespondent|Reporter)(?:e|in)? (?=\w+ \w)"
+)
 _MOST_WORDS = 6
 _LONGEST_NAME = 60
 
 
 def after_label(line: str) -> str | None:
     """What follows "By" or its like, if the line is worded as a byline."""
-    lower = line.lower()
-    if line.isascii() and not any(cue in lower for cue in _CUES):
+    if line.isascii() and not _CUES.search(line.lower()):
         return None
-    label = _BARE_LABEL.fullmatch(line) or _LABEL_IN_LINE.search(line) or _DENSE_LABEL.search(line)
+    label = _BARE_LABEL.fullmatch(line) or _LABEL_ALONE.match(line)
+    for separator in () if label else _LABEL_START.finditer(line):
+        if label := _LABEL_ALONE.match(line, separator.end()):
+            break
+    label = label or _DENSE_LABEL.search(line) or _POSTED_BY.match(line)
     return line[label.end() :] if label else None
 
 
@@ -67,9 +97,9 @@ def is_label(text: str) -> bool:
 
 def declared_names(text: str) -> str | None:
     """The value of an author field, unless it is a placeholder or an address."""
-    if not text.lower().startswith(_PARTICLES) and (label := _LEADING_LABEL.match(text)):
+    if not _SURNAME.match(text) and (label := _LEADING_LABEL.match(text)):
         text = text[label.end() :]
-    text = text.lstrip("@")
+    text = _TITLE_BEFORE.sub("", text.lstrip("@"))
     if "; " in text and "," in text:
         # "Doe, Jane; Roe, Rick" needs its semicolons.
         return text
@@ -80,7 +110,7 @@ def shown_names(text: str) -> str | None:
     """The names with which a byline's text begins."""
     if label := _LEADING_LABEL.match(text):
         text = text[label.end() :]
-    if (day := find_day(text, "en")) is not None:
+    if has_year(text) and (day := find_day(text, "de")) is not None:
         text = text[: day[1]]
     if after := _AFTER_NAME.search(text):
         text = text[: after.start()]

@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
+from operator import attrgetter
 
 from smallprint.accounting import Scope
-from smallprint.page import Page
+from smallprint.page import Line, Page
 
 LONGEST_LINE = 160  # characters
 _CLOSEST, _BEFORE, _AFTER, _PAST_THE_END = 6, 4, 16, 10  # lines
-_MOST_LINES = 400
+_OUTSKIRTS, _MOST_LINES = 30, 400
+_LINE_END = attrgetter("end")
 _MOST_ANCESTORS, _MOST_HEADINGS, _LARGEST_TEASER = 12, 100, 80
 _ELSEWHERE = re.compile(
     r"(?<![a-z-])(?:\w+-)?(?:comments?|related|sidebar|recommend|popular|reviews|reviewer|testimonial)",
@@ -28,7 +30,7 @@ class NearbyLines:
         start, end = (ranges[0].start, ranges[-1].end) if ranges else (0, len(page.atoms.texts))
         self._top = page.nodes.starts[headline] if headline else start
         self._middle = (start + end) // 2
-        self._headline = range(self._top, page.nodes.ends[headline] if headline else 0)
+        self.headline = range(self._top, page.nodes.ends[headline] if headline else 0)
         self.top, self._first, self._last = map(self.place, (self._top, start, end))
         around = self._around(self.top)
         if self._first > self.top:
@@ -47,8 +49,21 @@ class NearbyLines:
         opening = set(self.opening)
         return [place for place in self._short(ends) if place not in opening]
 
+    @property
+    def outskirts(self) -> list[int]:
+        """Further before the headline, and further past the end of the content."""
+        before = range(max(self.top - _OUTSKIRTS, 0), self.top)
+        after = range(self._last, self._last + _OUTSKIRTS)
+        return [] if self._is_shop else self._short([*before, *after])
+
+    @property
+    def first_paragraphs(self) -> list[Line]:
+        """The first two lines of the content that are too long for a byline."""
+        lines = self.page.lines[self._first : self._first + _AFTER]
+        return [line for line in lines if len(line.text) > LONGEST_LINE][:2]
+
     def place(self, atom: int) -> int:
-        return bisect_right(self.page.lines, atom, key=lambda line: line.end)
+        return bisect_right(self.page.lines, atom, key=_LINE_END)
 
     def spaced_text(self, place: int) -> str:
         """A line's text with its elements set apart, as style sheets do in a byline."""
@@ -105,7 +120,7 @@ class NearbyLines:
             for place in dict.fromkeys(places)
             if place < count
             and 0 < len(lines[place].text) <= LONGEST_LINE
-            and lines[place].start not in self._headline
+            and lines[place].start not in self.headline
         ]
 
 

@@ -10,7 +10,11 @@ SEPARATOR = re.compile(
     r"( [-–—·•»«>/:~⋆]{1,2} | ?[|｜丨] ?|(?<=[^\0-\u2fff])(?:_|-{1,2}|——)|[_-](?=[^\0-\u2fff]))"
 )
 PLACEHOLDERS = frozenset({"home", "homepage", "home page", "index", "untitled", "首页"})
-_COLLECTIVE = re.compile(r"\b(?:ltd|inc|llc|gmbh|team|staff|editors|editorial|media)\b", re.I)
+_COLLECTIVE = re.compile(
+    r"\b(?:ltd|inc|llc|gmbh|ag|e\. ?v|team|staff|editors|editorial|media|redaktion|rédaction"
+    r"|redacción|redazione|redactie)\b",
+    re.IGNORECASE,
+)
 _HOST = re.compile(r"\w+://([^/:]+)")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _LONGEST_SECTION, _LONGEST_ADDITION = 24, 16  # characters
@@ -35,7 +39,8 @@ class SiteNames:
 
     def is_owner(self, author: str) -> bool:
         """Whether an author is the site itself, as "Acme Ltd" or "Acme Team" is."""
-        return self.is_name(author) or self.is_name(_COLLECTIVE.sub("", author))
+        rest = _COLLECTIVE.sub("", author)
+        return self.is_name(author) or self.is_name(rest) or not _letters(rest)
 
     def resembles(self, text: str) -> bool:
         letters = _letters(text)

@@ -14,6 +14,7 @@ from smallprint.page import Node, Page
 _MOST_HEADINGS, _MOST_PIECES = 12, 60
 _ANCHOR_SIGNS = " ¶#§🔗\uf0c1"
 _RELATED, _ALIKE, _SAME = 0.3, 0.5, 0.8
+_WORDS_IN_A_HEADLINE = 4
 _SHORTEST_PIECE = 11  # characters
 
 
@@ -60,9 +61,19 @@ def read_titles(page: Page, scope: Scope | None, declared: Declared, site: SiteN
     # A shop's or a service's heading is often a slogan, while an article's is its title.
     types = (candidate.value for candidate in declared.meta("og:type"))
     enough = _RELATED if declared.json_ld.has_work or "article" in types else _ALIKE
-    # A simple site gives all its pages one `title`.
-    may_be_shared = [candidate.origin for candidate in written] == ["title"] and not ending
-    if best.similarity >= enough or may_be_shared or not known:
+    is_only_title = [candidate.origin for candidate in written] == ["title"]
+    own = words(best.candidate.value)
+    is_sole = page.nodes.tags[best.candidate.row] == "h1" and not _has_other_h1(
+        page, best.candidate
+    )
+    if (
+        best.similarity >= enough
+        or not known
+        # A simple site gives all its pages one `title`.
+        or (is_only_title and (not ending or (is_sole and len(own) >= _WORDS_IN_A_HEADLINE)))
+        # A shop pads its product's name with words for search engines.
+        or (is_sole and any(own <= words(title) for title in known))
+    ):
         return Titles([best.candidate, *stated], best.candidate.row, sites)
     if declared.json_ld.has_work:
         stated.append(best.candidate)
@@ -70,6 +81,12 @@ def read_titles(page: Page, scope: Scope | None, declared: Declared, site: SiteN
     return Titles(
         stated, _plain_headline(page, known) or (best.candidate.row if heads else 0), sites
     )
+
+
+def _has_other_h1(page: Page, heading: Candidate) -> bool:
+    """Pages repeat their heading for another width of screen, so only other words count."""
+    rows = page.rows("h1")[:_MOST_HEADINGS]
+    return len(rows) > 1 and any(page.node(r).text != page.node(heading.row).text for r in rows)
 
 
 def _title_elements(page: Page) -> Iterator[Candidate]:

@@ -88,7 +88,10 @@ def test_options_reach_their_component_and_the_result_records_them(write):
     path = write('extends = "reference"\n[options.hidden]\naction = "set-aside"')
     result = Pipeline.from_config(path).run(PAGE)
     assert "Concealed" not in result.text
-    assert json.loads(result.to_json())["config"]["options"]["hidden"] == {"action": "set-aside", "non_prose": "keep"}
+    assert json.loads(result.to_json())["config"]["options"]["hidden"] == {
+        "action": "set-aside",
+        "non_prose": "keep",
+    }
     assert Pipeline(Result.from_json(result.to_json()).config).run(PAGE) == result
 
 
@@ -241,3 +244,29 @@ def test_each_type_of_option_is_strict(kind, good, value, bad):
     assert structure(good, kind) == value
     with pytest.raises(ConfigError, match=r"^size"):
         structure(bad, kind, "size")
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ("parser = 'lxm'", "parser"),
+        ("exclusion_policies = ['...', 'hiden']", r"exclusion_policies\[\d\]"),
+        ("[options.hiden]\naction = 'keep'", "options.hiden"),
+        ("[options.hidden]\nacton = 'keep'", "options.hidden.acton"),
+    ],
+)
+def test_an_unknown_component_is_blamed_on_the_file_that_names_it(write, text, key):
+    write(text, "base.toml")
+    child = write("extends = 'base.toml'\nexits = ['text']\n[options.hidden]\nnon_prose = 'keep'")
+    with pytest.raises(ConfigError, match=rf"base\.toml: {key}: unknown"):
+        Pipeline.from_config(child)
+
+
+def test_a_flags_unknown_component_is_not_blamed_on_a_file(write):
+    config = Config.load(write("parser = 'selectolax'")).override(parser="lxm")
+    with pytest.raises(ConfigError, match=r"^parser: unknown"):
+        Pipeline(config)
+
+
+def test_an_unknown_users_folder_is_no_root(command):
+    assert command("mcp", "--root", "~nouser/x").status == 2

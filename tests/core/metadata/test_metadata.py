@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import smallprint
 from smallprint import Limits, Metadata, Scope
-from smallprint.metadata import read_metadata
+from smallprint.metadata import read_metadata, read_title
 from smallprint.parsers._lxml import LxmlParser
 
 URL = "https://www.harbourpost.example/news/tides"
@@ -317,3 +317,129 @@ def test_the_result_carries_metadata_and_conflicts():
     result = smallprint.extract(article(author="Ben Oar") + byline("<p>By Ada Quill</p>"), url=URL)
     assert result.metadata.author == "Ben Oar"
     assert "metadata-conflict" in [item.code for item in result.review]
+
+
+@pytest.mark.parametrize(
+    ("lang", "written"),
+    [
+        ("ru", "4 марта 2026 г."),
+        ("pl", "4 marca 2026"),
+        ("cs", "4. 3. 2026"),
+        ("fi", "4. maaliskuuta 2026"),
+        ("tr", "4 Mart 2026"),
+        ("el", "4 Μαρτίου 2026"),
+        ("ca", "4 de març del 2026"),
+        ("hu", "2026. március 4."),
+        ("lt", "2026 m. kovo 4 d."),
+        ("lv", "2026. gada 4. marts"),
+        ("vi", "ngày 4 tháng 3 năm 2026"),
+        ("hi", "4 मार्च 2026"),
+        ("th", "4 มี.ค. 2569"),
+        ("ar", "٤ مارس ٢٠٢٦"),
+        ("he", "4 במרץ 2026"),
+        ("zh", "二〇二六年三月四日"),
+        ("de", "04.03.26"),
+        ("de", "März 4, 2026"),
+        (None, "4 березня 2026"),
+    ],
+)
+def test_a_day_is_read_in_any_language(lang, written):
+    assert fields(body=byline(f"<p>{written}</p>"), lang=lang).date == "2026-03-04"
+
+
+@pytest.mark.parametrize(
+    ("lang", "written", "day"),
+    [
+        ("pl", "4 listopada 2026", "2026-11-04"),
+        ("hr", "4. listopada 2026", "2026-10-04"),
+        (None, "4 listopada 2026", None),
+        ("en", "Phone 14 Pro 2026", None),
+        ("en", "Version 3.11.12", None),
+        ("zh", "二〇二六年十二月二十一日", "2026-12-21"),
+    ],
+)
+def test_the_language_settles_what_looks_like_a_day(lang, written, day):
+    assert fields(body=byline(f"<p>{written}</p>"), lang=lang).date == day
+
+
+@pytest.mark.parametrize(
+    "history",
+    [
+        "<p>Received 2 June 2025; Accepted 16 December 2025; Published 9 January 2026</p>",
+        "<dl><dt>Received<dd>2 June 2025<dt>Published<dd>9 January 2026</dl>",
+        "<p>Submitted: 2 June 2025</p><p>Published online: 9 January 2026</p>",
+        "<p>收稿日期：2025-06-02</p><p>发布日期：2026-01-09</p>",
+    ],
+)
+def test_a_paper_is_dated_by_its_publication(history):
+    assert fields(body=byline(history)).date == "2026-01-09"
+
+
+def test_a_day_that_a_script_writes_in_is_read_in_chinas_time_for_a_chinese_page():
+    late = '<script>var ct = "1772557200";</script>'  # 17:00 UTC on 3 March
+    body = "<h1>潮汐表已经更新</h1><p>港务局 <em id=publish_time></em></p>" + PROSE
+    found = fields(body=body, after=late)
+    assert found.date == "2026-03-04"
+    assert "script" in [source.origin for source in found.sources]
+    assert fields(meta("og:type", "article"), after=late).date == "2026-03-03"
+
+
+def test_a_scripts_days_are_ignored_if_they_differ_or_the_page_is_no_article():
+    one = '<script>{"publishedAt":"2026-03-04"}</script>'
+    assert fields(after=one).date is None
+    assert fields(meta("og:type", "article"), after=one + one.replace("04", "05")).date is None
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        HEADLINE + PROSE.replace("<p>", "<p>Leeds, 4 March 2026 – "),
+        "<h1>New tide tables arrive <small>4 March 2026</small></h1>" + PROSE,
+        "<p>Published 4 March 2026</p>" + "<p>Share</p>" * 8 + HEADLINE + PROSE,
+    ],
+    ids=["dateline", "in the headline", "labelled, further up"],
+)
+def test_a_day_outside_the_byline_is_the_last_resort(body):
+    assert fields(body=body).date == "2026-03-04"
+
+
+def test_the_local_day_wins_over_one_in_utc():
+    head = article(datePublished="2026-03-03T23:30:00Z")
+    assert fields(head, byline("<p>4 March 2026</p>")).date == "2026-03-04"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Erstellt von Ada Quill am 4. März 2026",
+        "Eingestellt von Ada Quill um 10:52",
+        "Ein Interview von Ada Quill mit Ben Oar",
+        "Autor/in: Ada Quill",
+        "Publié par Ada Quill le 4 mars 2026",
+        "Escrito por Ada Quill",
+        "Di Ada Quill",
+        "Автор: Ada Quill",
+        "Posted in Tides by Ada Quill on 4 March 2026",
+        "<span class=autor>Ada Quill</span>",
+    ],
+)
+def test_a_byline_is_read_in_other_languages(line):
+    assert fields(body=byline(f"<p>{line}</p>")).author == "Ada Quill"
+
+
+def test_a_surname_keeps_its_particle():
+    assert fields(body=byline("<p>Par Yann Le Gall | 4 mars 2026</p>")).author == "Yann Le Gall"
+    assert fields(meta("author", "Von Ada Quill")).author == "Ada Quill"
+    assert fields(meta("author", "Di Santo")).author == "Di Santo"
+
+
+def test_a_person_comes_before_an_organisation_and_a_whole_name_before_a_first():
+    desk = article(author={"@type": "Organization", "name": "Coastal News Group"})
+    assert fields(desk, byline("<p>By Ada Quill</p>")).author == "Ada Quill"
+    assert fields(article(author="Ada"), byline("<p>Ada Quill</p>")).author == "Ada Quill"
+
+
+def test_the_title_alone_is_the_same_title():
+    text = "<title>Harbour Post - All the news</title>" + HEADLINE + PROSE
+    page = LxmlParser().parse(text, URL, Limits())
+    assert read_title(page, None) == read_metadata(page, None)[0].title == "New tide tables arrive"

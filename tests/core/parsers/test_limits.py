@@ -9,7 +9,7 @@ from benchmarks.scaling import SENTENCE, repeated
 from pages import URL
 from smallprint import Config, LimitError, Limits, Pipeline, Snapshot
 from smallprint.cli import main
-from smallprint.parsers import _lexbor_tree
+from smallprint.parsers import _lexbor_tree, _markup
 from smallprint.parsers._cost_estimate import risky_prefixes
 from smallprint.parsers._markup import check_markup
 
@@ -248,3 +248,31 @@ def test_text_outside_the_content_takes_a_few_times_its_size():
 def test_line_breaks_in_an_embedded_picture_are_no_part_of_it():
     result = run("<img alt=a src='data:image/bmp,X\ta\nb&#13;c'>", "lxml")
     assert result.document.blocks[0].data == b"Xabc"
+
+
+def test_the_quick_look_misses_no_tag_with_too_many_attributes():
+    pieces = [
+        " a",
+        " b=c",
+        ' d=">"',
+        " e = '>'",
+        "/f",
+        '"',
+        "'",
+        "=",
+        "<p",
+        ">",
+        "<!--",
+        "</p",
+        "x",
+    ]
+    chance, refused = random.Random(7), 0
+    for _ in range(4000):
+        text = "".join(chance.choices(pieces, k=chance.randrange(60)))
+        try:
+            _markup._check_each_element(text, Limits(element_attributes=6))
+        except LimitError:
+            refused += 1
+            assert _markup._may_have_too_many(text, 6), text
+    assert refused > 500
+    assert not _markup._may_have_too_many('<p class="a">Tea &amp; cake</p>' * 1000, 2000)

@@ -253,3 +253,50 @@ def tar(html):
 def test_other_formats_are_refused_with_the_cause(data, cause):
     with pytest.raises(InputError, match=cause):
         smallprint.extract(data)
+
+
+ARC = b"filedesc://crawl.arc 0.0.0.0 20260101000000 text/plain 76\n1 0 Test\n\n" + page("calm")
+PROPERTY_LIST = (
+    b'<?xml version="1.0"?>\n<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "a.dtd">\n'
+    b'<plist version="1.0"><dict><key>WebMainResource</key><data>PHA+</data></dict></plist>'
+)
+
+
+@pytest.mark.parametrize(
+    ("raw", "name"),
+    [
+        (ARC, "an ARC archive"),
+        (gzip.compress(ARC), "an ARC archive"),
+        (PROPERTY_LIST, "a Safari web archive"),
+        (b"PK\x03\x04archive/data.warc.gz\0datapackage.json", "a WACZ"),
+        (b"\x5d\x2a\x4d\x18\x04\0\0\0<p>x", "Zstandard"),
+    ],
+    ids=["ARC", "gzipped ARC", "XML web archive", "WACZ", "WARC with a dictionary"],
+)
+def test_other_archives_are_refused_by_name(raw, name):
+    with pytest.raises(InputError, match=name):
+        smallprint.extract(raw)
+
+
+def test_a_limit_too_large_to_allocate_reads_a_file(tmp_path):
+    (file := tmp_path / "a.html").write_bytes(page("calm"))
+    for limit in (2**63 - 1, 2**80):
+        assert Snapshot.from_file(file, limits=Limits(input_bytes=limit)).raw == page("calm")
+
+
+def test_a_url_or_a_path_that_cannot_be_one_is_a_clear_error():
+    with pytest.raises(smallprint.ConfigError, match="not UTF-8"):
+        smallprint.extract(page("calm"), "https://example.org/\udcff")
+    with pytest.raises(InputError, match="no file has such a name"):
+        Snapshot.from_file("a\0.html")
+
+
+def test_singlefiles_infobar_is_neither_content_nor_the_date():
+    bar = (
+        "<single-file-infobar><template shadowrootmode=open><div>"
+        "Sat Dec 26 2026 08:36:00 GMT+0000</div></template></single-file-infobar>"
+    )
+    result = smallprint.extract(page("calm").replace(b"</body>", bar.encode() + b"</body>"))
+    assert result.metadata.date is None
+    assert "2026" not in result.text
+    assert any("Dec 26 2026" in entry.text for entry in result.omitted)

@@ -222,3 +222,32 @@ def test_a_missing_extra_is_named():
     )
     assert run.returncode == 2
     assert b"pip install '.[warc]'" in run.stderr
+
+
+@pytest.mark.parametrize("pack", PACKINGS)
+@pytest.mark.parametrize(
+    "stored",
+    [
+        record(1, b"HTTP/1.1 100 Continue\r\n\r\n" + http(page("calm"))),
+        record(
+            1,
+            b"HTTP/1.1 100 Continue\n\nHTTP/1.1 103 Early Hints\r\nContent-Type: a/b\r\n\r\n"
+            + http(gzip.compress(page("calm")), "Content-Encoding:\r\n gzip"),
+        ),
+        record(1, http(page("calm")), "response", "WARC-Date: 2026-01-01T00:00:00Z"),
+        record(1, page("calm"), "response", "WARC-Date: 2026-01-01T00:00:00Z"),
+        response(1, b"<script>1</script>" + page("calm"), content_type=None),
+    ],
+    ids=["100", "100 and 103", "untyped record", "no HTTP head", "untyped response"],
+)
+def test_a_response_is_a_page_whatever_precedes_it_or_lacks_a_type(stored, pack):
+    result = smallprint.extract(pack([stored, request(1)]))
+    assert result.text.count("says calm") == 1
+    assert "HTTP" not in result.text
+    assert "truncated" not in [item.code for item in result.review]
+
+
+def test_an_interim_response_alone_or_before_an_error_is_no_page():
+    interim = b"HTTP/1.1 100 Continue\r\n\r\n"
+    archive = record(1, interim) + record(2, interim + http(b"<p>Gone", status="404 Not Found"))
+    assert [found.skipped for found in records(archive)] == ["HTTP status 100", "HTTP status 404"]
