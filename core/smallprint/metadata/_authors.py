@@ -26,7 +26,8 @@ _OTHER_PART = re.compile(
 _PROFILE = re.compile(r"/(?:authors?|users?|members?|u|profile|people|contributors?)[/.][^/]")
 _CREDIT = re.compile(
     r"(?:Written|Posted|Article|Story|Words) [Bb]y|Author\b|By |.{0,20}(?:作者|记者|撰文)"
-    r"|(?:Autor|Auteur|Автор|Verfasser)|Texte?(?::| von)|(?:Von|Par|Por) [A-ZÀ-Þ]\S+ [A-ZÀ-Þ]\S+(?: \S+)?$"
+    r"|(?:Autor|Auteur|Автор|Verfasser)|Texte?(?::| von)"
+    r"|(?:Von|Par|Por) [A-ZÀ-Þ]\S+ [A-ZÀ-Þ]\S+(?: \S+)?$"
     r"|(?:[Ee]rstellt|Eingestellt|Geschrieben|Verfasst|Veröffentlicht|Publié|Publicado|Escrito) "
     r"|Dieser (?:Beitrag|Eintrag) wurde|This entry was"
 )

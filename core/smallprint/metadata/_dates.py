@@ -35,14 +35,15 @@ _PUBLISHED = re.compile(
 _UNRELATED = re.compile(
     r"join|regist|since|expire|until|ends|deadline|due|valid|deliver|arriv|born|accessed|retrieved"
     r"|founded|release date|effective|last (?:post|repl|activ|seen|visit)|最后回复|注册|截止|加入"
-    r"|erscheinungs|received|accepted|eingegangen|angenommen|dabei seit|abgerufen|gültig|reçu|accepté|recibido"
-    r"|aceptado|recebido|aceito|收稿|录用|接受日期|修回|出生"
+    r"|erscheinungs|received|accepted|eingegangen|angenommen|dabei seit|abgerufen|gültig|reçu"
+    r"|accepté|recibido|aceptado|recebido|aceito|收稿|录用|接受日期|修回|出生"
 )
 _DATELINE_END = re.compile(r"\)? ?[-–—|:] ")
 _DATE_CLASS = re.compile(r"dat[eu]|time|meta|author|byline|post|publi", re.IGNORECASE)
 _CLOCK_TIME = re.compile(r"\W{1,3}(?:\w{1,3} )?\d\d?:\d\d")
 _PROFILE_CLASS = re.compile("profile|user")
 _MOST_HEADLINE_ATOMS = 12
+_LONGEST_SUFFIX = len(" року.")
 _MOST_OTHER_CHARACTERS, _LONGEST_DATELINE, _LONGEST_PLACE = 80, 70, 40
 
 
@@ -126,6 +127,7 @@ def _dateline(near: NearbyLines, language: str | None) -> list[Candidate]:
 def _shown(near: NearbyLines, places: list[int], language: str | None, *, anywhere: bool) -> Days:
     """The first days shown. Far from the headline, only a labelled or marked day counts."""
     found, lines, times = Days([], []), near.page.lines, near.page.rows("time")
+    is_submission = False
     for place in places:
         stamped = _time_elements(near, place, times, language) if times else ()
         written = _written(near, place, language) if has_year(lines[place].text) else ()
@@ -136,14 +138,15 @@ def _shown(near: NearbyLines, places: list[int], language: str | None, *, anywhe
                 anywhere and not is_marked and not _has_date_class(near, candidate.row)
             ):
                 continue
-            candidates = found.modified if is_change else found.published
-            if (
-                not candidates
-                and not near.is_elsewhere(candidate.row)
-                and not _in_profile(near, candidate.row)
-            ):
-                candidates.append(candidate)
-        if found.published and (anywhere or found.modified):
+            days = found.modified if is_change else found.published
+            # A forum's post is published when it is submitted, and a paper later.
+            replaces = is_submission and not is_change and "publi" in label
+            if (days and not replaces) or near.is_elsewhere(candidate.row):
+                continue
+            if not _in_profile(near, candidate.row):
+                days[:] = [candidate]
+                is_submission = is_submission if is_change else "submitted" in label
+        if found.published and (anywhere or found.modified) and not is_submission:
             break
     return found
 
@@ -182,9 +185,9 @@ def _time_elements(
             label = f"{before} {text[:12]}".lower()
             if not (_CHANGED.search(label) or _UNRELATED.search(label)):
                 names = f"{page.attribute(row, 'itemprop')} {page.nodes.classes[row]}".lower()
-                if "publi" in names or _PUBLISHED.search(label):
+                if "publi" in names:
                     label = "published"
-                else:
+                elif not _PUBLISHED.search(label):
                     label = "modified" if _CHANGED.search(names) else ""
             yield Candidate(day, "time", row), label
 
@@ -198,10 +201,10 @@ def _written(
     while found := find_day(text, language):
         day, start, end = found
         label = _label_before(near, place, text[:start]).lower()
-        is_sentence = text.endswith((".", "。")) and not (
-            _PUBLISHED.search(label) or _CHANGED.search(label)
-        )
-        is_short = len(text) - (end - start) <= _MOST_OTHER_CHARACTERS
+        others = len(text) - (end - start)
+        is_labelled = _PUBLISHED.search(label) or _CHANGED.search(label)
+        is_sentence = text.endswith((".", "。")) and others > _LONGEST_SUFFIX and not is_labelled
+        is_short = others <= _MOST_OTHER_CHARACTERS
         # Beside a day for readers, one in ISO 8601 is for machines, and a style hides it.
         is_hidden = text.startswith("T", end) and find_day(text[end:], language)
         if not is_hidden and (_CLOCK_TIME.match(text, end) or (is_short and not is_sentence)):

@@ -6,14 +6,15 @@ import re
 
 from smallprint.metadata._calendar import find_day, has_year
 
-_DEEDS = r"""erstellt|eingestellt|geschrieben|verfasst|veröffentlicht|gepostet|text|[ée]crit|publié|posté
-    |rédigé|escrito|publicado|postado|texto?|(?:ein\ )?(?:gast)?(?:artikel|beitrag|interview|kommentar|bericht)"""
+_BEFORE_BY = r"""erstellt|eingestellt|geschrieben|verfasst|veröffentlicht|gepostet|[ée]crit|publié
+    |posté|rédigé|escrito|publicado|postado|text[eo]?
+    |(?:ein\ )?(?:gast)?(?:artikel|beitrag|interview|kommentar|bericht)"""
 _LABEL = rf"""
     (?:(?:written|posted|published|story|words|text|reported|reporting|articles?|started|authored
         |created|submitted|analysis|opinion|review|recipe|post)\ )?by\b:?
-    | (?:authors?(?:\(s\))?|writer|aut(?:or|eur|ore|rice)(?:[/*:]?in(?:nen)?|en|a|es|s|\(s\))?|text|texte
-        |verfasser(?:in)?|forfatter|författare|yazar|penulis|автор|текст)\ ?:
-    | (?:(?:{_DEEDS})\ )?(?:von|par|por)\b:?
+    | (?:authors?(?:\(s\))?|writer|aut(?:or|eur|ore|rice)(?:[/*:]?in(?:nen)?|en|a|es|s|\(s\))?
+        |texte?|verfasser(?:in)?|forfatter|författare|yazar|penulis|автор|текст)\ ?:
+    | (?:(?:{_BEFORE_BY})\ )?(?:von|par|por)\b:?
     | (?:scritto\ da|a\ cura\ di|geschreven\ door|skrevet\ af|skrivet\ av)\b:?
     | (?-i:(?:[Dd]i|[Dd]oor|A[fv]|Autor(?:in|en)?)(?=\ [A-ZÀ-Þ]\w+\ [A-ZÀ-Þ]))
     | (?:本文|原文)?(?:作者|记者|記者|撰文|撰稿|著者|筆者|執筆|文)\ ?[:：/／|｜丨]
@@ -36,8 +37,8 @@ _DENSE_LABEL = re.compile(r"(?:作者|记者|記者|撰文|撰稿) ?[:：/／|�
 _AFTER_NAME = re.compile(
     r"""\ ?[|·•⋅»/(（)）【《\[] | \ [-–—]\  | ,?\ (?:on|in|at|for|from|am)(?:\ |$)
     | ,?\ (?-i:le|el|il|op|um|à|vom|für|mit|unter|under|con|avec)(?:\ |$)
-    | \ (?:(?:k?eine?|no|one|leave\ a)\ (?:komment|comment)|veröffentlicht|aktualisiert|publi[éc]|fotos?\b
-        |illustration)
+    | \ (?:(?:k?eine?|no|one|leave\ a)\ (?:komment|comment)|veröffentlicht|aktualisiert|publi[éc]
+        |fotos?\b|illustration)
     | \.?\ ?(?:last\ )?(?:updated|published|posted|reviewed|edited|medically|fact.check)
     | ,?\ (?:mon|tues|wednes|thurs|fri|satur|sun)day
     | (?:^|,?\ )(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?\ \d

@@ -71,7 +71,7 @@ def test_a_page_cut_before_its_text_is_called_truncated_and_no_script_shell():
 def test_a_few_words_kept_beside_a_long_omission_are_flagged(holder):
     raw = page(f"<main><p>Welcome aboard.</p></main><{holder}>{PROSE * 2}</{holder}>")
     [item] = [
-        i for i in smallprint.extract(raw, scope="//main").review if i.code == "little-content"
+        i for i in smallprint.extract(raw, profile="reference").review if i.code == "little-content"
     ]
     assert item.xpath.startswith(f"/html/body/{holder}")
 

@@ -7,7 +7,7 @@ import pytest
 from lxml import etree
 
 import smallprint
-from pages import URL, codes, page, places
+from pages import URL, codes, page, places, rendered
 from smallprint import Config, Decisions, Pipeline, Result, Verdict
 from smallprint.verification import verify
 
@@ -99,7 +99,8 @@ def test_a_recipe_keeps_its_lists():
     steps = [{"@type": "HowToStep", "text": text} for text in (FIRST, SECOND)]
     recipe = {"@type": "Recipe", "recipeIngredient": ["2 eggs"], "recipeInstructions": steps}
     markdown = extract(SHELL, script(recipe), scope="//body").render("markdown")
-    assert f"- 2 eggs\n\n1. {FIRST}\n2. {SECOND}" in markdown
+    assert [item.text_content() for item in rendered(markdown).xpath("//ul/li")] == ["2 eggs"]
+    assert [item.text_content() for item in rendered(markdown).xpath("//ol/li")] == [FIRST, SECOND]
 
 
 @either_parser
