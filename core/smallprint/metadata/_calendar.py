@@ -62,9 +62,9 @@ def find_day(text: str, language: str | None) -> tuple[str, int, int] | None:
             day = _day(int(match["y4"]), month_number(name[1], language), int(match["d4"]))
         if day:
             return day, start, match.end()
-    if "年" in text and (match := _HAN_DATE.search(text)):
-        day = _day(*map(_han_number, match.groups()))
-        return (day, *match.span()) if day else None
+    if "年" in text and (han := _HAN_DATE.search(text)):
+        day = _day(*map(_han_number, han.groups()))
+        return (day, *han.span()) if day else None
     return None
 
 

@@ -20,7 +20,7 @@ _LABEL = rf"""
     | (?:本文|原文)?(?:作者|记者|記者|撰文|撰稿|著者|筆者|執筆|文)\ ?[:：/／|｜丨]
     | (?:本报)?(?:记者|記者|作者)\ """
 _FLAGS = re.IGNORECASE | re.VERBOSE
-_LEADING_LABEL = re.compile(rf"(?:{_LABEL}|(?-i:By(?=[A-Z]))|author\b)\ ?", _FLAGS)
+_LOOSE_LABEL = re.compile(r"By(?=[A-Z])|(?i:author)\b ?")
 # A label opens the line, or follows a separator, a number or a time of day.
 _LABEL_START = re.compile(r"(?:[|·•/,–—\d(（-]|Uhr|[ap]m) |[(（]|\d(?!\d)")
 _LABEL_ALONE = re.compile(rf"(?:{_LABEL})\ ?", _FLAGS)
@@ -98,7 +98,7 @@ def is_label(text: str) -> bool:
 
 def declared_names(text: str) -> str | None:
     """The value of an author field, unless it is a placeholder or an address."""
-    if not _SURNAME.match(text) and (label := _LEADING_LABEL.match(text)):
+    if not _SURNAME.match(text) and (label := _leading_label(text)):
         text = text[label.end() :]
     text = _TITLE_BEFORE.sub("", text.lstrip("@"))
     if "; " in text and "," in text:
@@ -109,13 +109,17 @@ def declared_names(text: str) -> str | None:
 
 def shown_names(text: str) -> str | None:
     """The names with which a byline's text begins."""
-    if label := _LEADING_LABEL.match(text):
+    if label := _leading_label(text):
         text = text[label.end() :]
     if has_year(text) and (day := find_day(text, "de")) is not None:
         text = text[: day[1]]
     if after := _AFTER_NAME.search(text):
         text = text[: after.start()]
     return _join(_NAME_SEPARATOR.split(text.strip(" ,.:@").removesuffix(" and")))
+
+
+def _leading_label(text: str) -> re.Match[str] | None:
+    return _LABEL_ALONE.match(text) or _LOOSE_LABEL.match(text)
 
 
 def _join(parts: list[str]) -> str | None:

@@ -19,7 +19,6 @@ _VARIABLES = (
 )
 _DATE_NAME = re.compile(r"(?:publish|pub|post|create)(?:ed)?[-_]?(?:time|date)", re.IGNORECASE)
 _LINES, _ELEMENTS = 4, 60
-_HAN = re.compile("[\u4e00-\u9fff]")
 _CHINA = datetime.timezone(datetime.timedelta(hours=8))
 
 
@@ -39,9 +38,8 @@ def day_in_scripts(near: NearbyLines, language: str | None) -> list[Candidate]:
     """Only if the scripts name one day: several belong to comments, products or other pages."""
     page = near.page
     sources = [(row, page.node(row).raw_text) for row in page.rows("script")]
-    is_chinese = (language or "").startswith("zh") or any(
-        _HAN.search(line.text) for line in page.lines[near.top : near.top + 3]
-    )
+    opening = "".join(line.text for line in page.lines[near.top : near.top + _LINES])
+    is_chinese = (language or "").startswith("zh") or any("一" <= c <= "\u9fff" for c in opening)
     for variable in _VARIABLES:
         days: dict[str | None, int] = {}
         for row, source in sources:

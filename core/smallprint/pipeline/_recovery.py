@@ -203,7 +203,8 @@ class _Finder:
         return found._replace(after=self._block_showing(shown[-1]) if shown else None)
 
     def _recover(self, row: int, origin: str, markup: str, least: int) -> Recovered | None:
-        fragment = self._parse(markup, None)
+        # JSON can spell a NUL or half a surrogate pair, which no decoded page has.
+        fragment = self._parse(markup.encode(errors="replace").decode().replace("\0", ""), None)
         nodes, lines = fragment.nodes, [line for line in fragment.lines if line.text]
         known = self._among_markup(line.text for line in lines) | self._taken
         if sum(text_size(line.text) for line in lines if line.text not in known) < least:

@@ -87,7 +87,7 @@ def state_text(source: str, page_title: str) -> EmbeddedText:
         (name, item)
         for _, item, _ in _walk(values, as_prose=True)
         if isinstance(item, dict)
-        and len((name := _title(item)).encode()) >= _SHORTEST_TITLE
+        and _length(name := _title(item)) >= _SHORTEST_TITLE
         and name.casefold() in wanted
     )
     texts = [EmbeddedText(_prose(item).parts, name) for name, item in islice(titled, _MOST_TITLED)]
@@ -116,6 +116,11 @@ def _prose(root: Any) -> EmbeddedText:
 def _title(item: dict[str, Any]) -> str:
     title = item.get("title") or item.get("headline") or item.get("name")
     return _string(title) if isinstance(title, str) and len(title) <= _LONGEST_TITLE else ""
+
+
+def _length(text: str) -> int:
+    """In bytes, so that a Chinese character counts for more than a letter."""
+    return len(text) if text.isascii() else len(text.encode(errors="replace"))
 
 
 def _size(text: EmbeddedText) -> int:
@@ -176,7 +181,7 @@ def _walk(root: Any, *, as_prose: bool = False) -> Iterator[tuple[str, Any, dict
 
 
 def _is_prose(key: str, text: str) -> bool:
-    size = len(text) if text.isascii() else len(text.encode())
+    size = _length(text)
     if size < _SHORTEST_CONTENT or not _SENTENCE_END.search(text):
         return False
     if not is_markup(text) and _CODE.search(text, 0, _SHORTEST_OTHER):

@@ -130,6 +130,13 @@ def test_a_shell_with_no_article_is_still_held(holder):
     assert codes(extract("<div id=root></div>", holder))[0] == "script-shell"
 
 
+@either_parser
+def test_characters_that_only_json_can_spell_do_no_harm(parser):
+    post = {"title": "\ud800" + HEADLINE, "body": f"{FIRST}\0\ud800 {SECOND}"}
+    result = extract(SHELL, script(post, "application/json"), parser=parser)
+    assert f"{FIRST}? {SECOND}" in result.text
+
+
 def test_plain_text_stays_text():
     result = extract(SHELL, story(f"{FIRST} Type <img src=x> or *this*. {SECOND}"))
     assert "Type <img src=x> or *this*." in result.text
