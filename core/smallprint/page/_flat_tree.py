@@ -5,6 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
+# A script turns such an element into a player or a link card, so it has an atom as `img` has.
+PLACEHOLDER_TAGS = frozenset({"a", "div", "button"})
+PLACEHOLDER_ATTRIBUTES = frozenset(
+    {"data-draft-type", "data-youtube-id", "data-video-id", "data-vimeo-id"}
+)
+
 
 class Nodes(NamedTuple):
     """One column per fact, one row per element or comment, in document order.
@@ -41,6 +47,8 @@ class FlatTree(NamedTuple):
     """Where each run of atoms between block boundaries ends."""
     line_blocks: list[int]
     """The block that each of those runs lies in."""
+    placeholders: list[int]
+    """The rows that have a media atom because of an attribute."""
     has_controls: bool
     """Whether any text outside scripts and styles has a control character."""
 

@@ -7,7 +7,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from smallprint.base import Limits
-from smallprint.page._flat_tree import FlatTree, Nodes, list_elements
+from smallprint.page._flat_tree import (
+    PLACEHOLDER_ATTRIBUTES,
+    PLACEHOLDER_TAGS,
+    FlatTree,
+    Nodes,
+    list_elements,
+)
 from smallprint.page._rules import (
     ATOM_ELEMENTS,
     BLOCKS,
@@ -61,6 +67,7 @@ def flatten(roots: Sequence[_Element], limits: Limits) -> FlatTree:  # noqa: C90
     texts: list[str] = []
     owners: list[int] = []
     tail_of: list[int] = []
+    placeholders: list[int] = []
     line_ends: list[int] = []
     line_blocks: list[int] = []
     blocks = [0]
@@ -109,7 +116,9 @@ def flatten(roots: Sequence[_Element], limits: Limits) -> FlatTree:  # noqa: C90
                 last_boundary = atoms
             blocks.append(index)
             preformatted = tag in PREFORMATTED
-        if tag in ATOM_ELEMENTS:
+        if placeholder := tag in PLACEHOLDER_TAGS and not PLACEHOLDER_ATTRIBUTES.isdisjoint(names):
+            placeholders.append(index)
+        if placeholder or tag in ATOM_ELEMENTS:
             texts.append("")
             owners.append(index)
             tail_of.append(-1)
@@ -147,5 +156,6 @@ def flatten(roots: Sequence[_Element], limits: Limits) -> FlatTree:  # noqa: C90
         tuple(tail_of),
         line_ends,
         line_blocks,
+        placeholders,
         bool(CONTROLS.search("".join(read))),
     )

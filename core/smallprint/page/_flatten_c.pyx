@@ -13,7 +13,7 @@ from cpython.unicode cimport PyUnicode_1BYTE_DATA, PyUnicode_DecodeUTF8, PyUnico
 from libc.string cimport memcmp, memcpy, strcmp, strlen
 from lxml.includes cimport tree
 
-from smallprint.page._flat_tree import FlatTree, Nodes
+from smallprint.page._flat_tree import PLACEHOLDER_ATTRIBUTES, PLACEHOLDER_TAGS, FlatTree, Nodes
 from smallprint.page._rules import (
     ATOM_ELEMENTS,
     BLOCKS,
@@ -38,6 +38,8 @@ cdef enum:
     IS_PREFORMATTED = 2
     IS_ATOM = 4
     IS_SOURCE = 8
+    IS_PLACEHOLDER_TAG = 16
+    IS_PLACEHOLDER_ATTRIBUTE = 32
     SHARED_SLOTS = 2048
     LONGEST_SHARED = 80
     NAME_SLOTS = 512
@@ -132,7 +134,8 @@ cdef class _Walk:
     cdef Row *rows
     cdef int count, current, block, atoms, last_boundary, deepest
     cdef bint preformatted, has_controls
-    cdef list tags, classes, texts, owners, tail_of, line_ends, line_blocks, shared
+    cdef list tags, classes, texts, owners, tail_of, line_ends, line_blocks, placeholders, shared
+    cdef int attribute_flags
     cdef dict known_names, by_tag
     cdef const char *name_keys[NAME_SLOTS]
     cdef PyObject *name_values[NAME_SLOTS]  # owned by `known_names`
@@ -149,7 +152,7 @@ cdef class _Walk:
         self.count, self.rows[0].parent, self.rows[0].stop = 1, -1, count
         self.tags, self.classes, self.by_tag = [DOCUMENT], [""], {DOCUMENT: [0]}
         self.texts, self.owners, self.tail_of = [], [], []
-        self.line_ends, self.line_blocks = [], []
+        self.line_ends, self.line_blocks, self.placeholders = [], [], []
         self.shared, self.known_names = [None] * SHARED_SLOTS, {}
 
     def __dealloc__(self):
@@ -194,7 +197,10 @@ cdef class _Walk:
             self.end_line()
             row.outer_block, self.block = self.block, index
             self.preformatted = name.flags & IS_PREFORMATTED != 0
-        if name.flags & IS_ATOM:
+        if name.flags & IS_PLACEHOLDER_TAG and self.attribute_flags & IS_PLACEHOLDER_ATTRIBUTE:
+            self.placeholders.append(index)
+            self.add_atom("", -1)
+        elif name.flags & IS_ATOM:
             self.add_atom("", -1)
         if node.type == tree.XML_ELEMENT_NODE:
             self.add_text(node, node.children, -1)
@@ -249,7 +255,8 @@ cdef class _Walk:
         cdef const char *value
         cdef Py_ssize_t length
         cdef bytes joined
-        classes = None
+        cdef _Name name
+        classes, self.attribute_flags = None, 0
         while attribute != NULL:
             if attribute.children == NULL:
                 value, length = "", 0
@@ -259,7 +266,9 @@ cdef class _Walk:
             else:
                 joined = lxml_api.attributeValue(node, attribute).encode()
                 value, length = joined, len(joined)
-            self.attributes.add(self.name_of(<tree.xmlNode *>attribute).text, value, length)
+            name = self.name_of(<tree.xmlNode *>attribute)
+            self.attribute_flags |= name.flags
+            self.attributes.add(name.text, value, length)
             if attribute.ns == NULL and strcmp(<const char *>attribute.name, "class") == 0:
                 classes = self.decoded(value, length) if classes is None else classes
             attribute = attribute.next
@@ -286,6 +295,8 @@ cdef class _Walk:
                 | IS_PREFORMATTED * <bint>(text in PREFORMATTED)
                 | IS_ATOM * <bint>(text in ATOM_ELEMENTS)
                 | IS_SOURCE * <bint>(text in SOURCE_CODE)
+                | IS_PLACEHOLDER_TAG * <bint>(text in PLACEHOLDER_TAGS)
+                | IS_PLACEHOLDER_ATTRIBUTE * <bint>(text in PLACEHOLDER_ATTRIBUTES)
             )
         return name
 
@@ -329,6 +340,7 @@ cdef class _Walk:
             tuple(self.tail_of),
             self.line_ends,
             self.line_blocks,
+            self.placeholders,
             self.has_controls,
         )
 

@@ -155,6 +155,8 @@ def _apply(table: FlatTree, inert: list[Inert], *, from_noscript: bool) -> Prose
     for tag, kind in ATOM_ELEMENTS.items():
         for node in table.by_tag.get(tag, ()):
             kinds[nodes.starts[node]] = kind
+    for node in table.placeholders:
+        kinds[nodes.starts[node]] = _MEDIA
     for node in table.by_tag.get("br", ()):
         prose[nodes.starts[node]] = "\n"
 

@@ -16,7 +16,12 @@ pytestmark = pytest.mark.skipif(compiled is None, reason="this is the plain buil
 PIECES = [
     *"<p> </p> <div> </div> <pre> </pre> <b> </b> <br> <hr> <li> <td> <table> </table>".split(),
     *"<svg> </svg> <video> <script> </script> </html> <o:p> <!--note--> <?pi?> &amp;".split(),
-    *("<a href='' class='x y' CLASS=z>", "<img src=a {x}y=1 hidden>", "<i class='é'>"),
+    *(
+        "<a href='' class='x y' CLASS=z>",
+        "<img src=a {x}y=1 hidden>",
+        "<i class='é'>",
+        "<div data-video-id=1>",
+    ),
     *(" ", "\n  ", "word", "字", "\x01", "\x0c", "\x85", "\xa0", "\uffff", "\ufffd", "long " * 30),
 ]
 
