@@ -13,7 +13,7 @@ from smallprint.building import is_struck, separator
 from smallprint.caveats._model import SmallPrint, TextRange
 from smallprint.caveats._sentences import split_sentences
 from smallprint.document import Style, Text, level_text
-from smallprint.page import Line
+from smallprint.page import AtomKind, Line
 
 _END = attrgetter("end")
 _RAISED = Style(script="sup")
@@ -88,10 +88,11 @@ class PageText:
         return (ln for ln in self._page.lines if ln.text and find(content, ln.start, ln.end) >= 0)
 
     def sentences(self, words: TextRange) -> list[TextRange]:
-        """The sentences of a range. The end of a line ends one too."""
+        """The sentences of a range. The end of a line ends one too, and so may a `br`."""
         return [
             TextRange(start + opening, start + closing)
-            for start, end in self._by_line(words)
+            for line in self._by_line(words)
+            for start, end in self._by_break(line)
             for opening, closing in split_sentences(self.string[start:end])
         ]
 
@@ -137,6 +138,18 @@ class PageText:
                 start, end = max(piece.start, offsets[atom]), min(piece.end, offsets[atom + 1])
                 if start < end:
                     yield atom, self.string[start:end]
+
+    def _by_break(self, line: TextRange) -> Iterator[TextRange]:
+        """Before a small letter, a `br` only wraps the text."""
+        start, end = line
+        first, stop = self.atoms_of(line)
+        kinds = self._page.atoms.kinds
+        while first := kinds.find(AtomKind.BREAK, first, stop) + 1:
+            at = self._offsets[first]
+            if not self.string[at : at + 80].lstrip()[:1].islower():
+                yield TextRange(start, at)
+                start = at
+        yield TextRange(start, end)
 
     def _by_line(self, words: TextRange) -> Iterator[TextRange]:
         lines = self._page.lines

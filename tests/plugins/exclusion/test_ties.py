@@ -32,6 +32,8 @@ def unmatched(content, footer=""):
         ("＊", f"<p>* {NOTE}</p>", "*"),
         ("※1", f"<p>※2 Another note here.</p><p>※1 {NOTE}</p>", "※1"),
         ("¹", f"<p>¹{NOTE}</p>", "1"),
+        ("⁽¹⁾", f"<p>⁽¹⁾ {NOTE}</p>", "1"),
+        ("<i>Footnote </i><sup>1</sup>", f"<p><i>Footnote </i><sup>1</sup> {NOTE}</p>", "1"),
         ("①", f"<p>① {NOTE}</p>", "1"),
         ("<sup>†</sup>", f"<div><span>†</span><p>{NOTE}</p></div>", "†"),
         ("<sup>2</sup>", f"<p><sup>2</sup> {NOTE}</p>", "2"),
@@ -73,6 +75,20 @@ def test_the_nearest_following_note_wins():
     assert ties(content) == [("Free tea", "*", "One cup."), ("Free cake", "*", "One slice.")]
 
 
+def test_claims_and_notes_may_be_parted_only_by_breaks():
+    content = "<p>Menu<br>Free tea*<br>*One cup.<br>Free cake*<br>*One slice.</p>"
+    assert ties(content) == [("Free tea", "*", "One cup."), ("Free cake", "*", "One slice.")]
+
+
+def test_a_thousand_numbers_each_find_their_own_note():
+    numbers = range(1, 1101)
+    content = "".join(f"<p>Offer {n} is free<sup>{n}</sup></p>" for n in numbers)
+    notes = "".join(f"<li>For the first {n} buyers." for n in numbers)
+    assert ties(content, f"<ol>{notes}</ol>") == [
+        (f"Offer {n} is free", str(n), f"For the first {n} buyers.") for n in numbers
+    ]
+
+
 def test_marks_that_share_an_anchor_go_by_their_numbers():
     link = "<sup><a href='#legal'>{}</a></sup>".format
     notes = "<div id='legal'><p>* Logo reused.</p><ol><li>In the lab.<li>Fresh water.</ol></div>"
@@ -106,6 +122,7 @@ def test_chinese_marks():
         "<p>So 2*3 is 2 * 3, and *this* or **that** is emphasis</p>",
         "<p>Run <code>ls a*</code></p>",
         "<form><label>Email*</label><input></form><p>Write to us.</p>",
+        "<h2>Usage<a href='#usage'>§</a></h2><p><a href='#more'>§</a>More words</p>",
         "<p>A 5* hotel, as § 4 says</p>",
     ],
 )
@@ -120,7 +137,12 @@ def test_numbered_steps_are_no_notes():
 
 
 @pytest.mark.parametrize(
-    "note", ["Source: Tea Council, 2021.", "Lee, K. (2019). Tea is good. Leaf Studies 4(2), 11."]
+    "note",
+    [
+        "<a href='/tea'>Tea tables</a>",
+        "Source: Tea Council, 2021.",
+        "Lee, K. (2019). Tea is good. Leaf Studies 4(2), 11.",
+    ],
 )
 def test_a_citation_is_no_caveat_and_its_mark_is_matched(note):
     content = f"<p>Tea is popular.<sup>1</sup></p><p><sup>1</sup> {note}</p>"

@@ -54,9 +54,8 @@ def _surely_refers(text: PageText, mark: Mark, label: str) -> bool:
     """With no note to confirm it, a mark may be a power, a rating or an ornament."""
     before = text.string[max(0, mark.range.start - 2) : mark.range.start]
     if label.isdecimal():
-        return mark.raised and not before[-1:].isdigit() and before[-1:] != ")"
-    is_rating = label == "*" and before[-1:].isdigit() and not before[:-1].strip()
-    return label[0] in "*†‡※" and not is_rating and (mark.raised or not before[-1:].isspace())
+        return mark.raised and len(label) < 3 and not before[-1:].isdigit() and before[-1:] != ")"
+    return label[0] in "*†‡※" and (mark.raised or not before[-1:].isspace())
 
 
 def _claims(page: Page, text: PageText, marks: Sequence[Mark]) -> list[TextRange | None]:

@@ -19,8 +19,9 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     )
     cites = (
         r"(?i:^(?:sources?|quellen?|fuente|fonte|see(?: also)?|cf|vgl|ibid|ebd|op\. cit)\b)"
-        r"|^(?:数据|资料)?来源|^参见|https?://|www\.|\b(?i:doi|isbn|issn|pmid|arxiv)\b|\bet al\b"
-        r"|\b(?:Retrieved|Accessed|Archived|Abgerufen)\b|\b(?:pp?|[Vv]ol|S)\. ?\d|\[[JMNDC]\]"
+        r"|^(?:数据|资料)?来源|^参见|^\S+\.[a-z]{2,4}$"
+        r"|https?://|www\.|\b(?i:doi|isbn|issn|pmid|arxiv)\b|\bet al\b"
+        r"|\b(?:Retrieved|Accessed|[Cc]onsulted on|Archived|Abgerufen)\b|\b(?:pp?|[Vv]ol|S)\. ?\d|\[[JMNDC]\]"
         r"|\((?:[\w ,]{0,20} )?(?:1[5-9]|20)\d\d[a-z]?\)|\d\(\d+\)[:,]"
         r"|^[A-Z][\w-]+, [A-Z]\w*\.?[,;. ]"
         r"|^[\"“《].{8,}[\"”》]|\b(?:1[5-9]|20)\d\d[;:]\s?\d|Press\b|出版社|原始内容|引用日期"

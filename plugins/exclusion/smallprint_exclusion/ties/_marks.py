@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,7 +14,7 @@ from smallprint import Node, NoteLink, Page, PageText, Span, TextRange
 
 _SYMBOLS = "*＊∗†‡§¶◊♦※"
 _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_CIRCLED = "①-⑳"
+_CIRCLED = "①②③④⑤⑥⑦⑧⑨⑩"
 _WRITTEN = re.compile(
     rf"[{_SYMBOLS}{_DIGITS}{_CIRCLED}^]"
     # Japanese and Chinese pages number their signs; after a Latin letter, `*2` multiplies.
@@ -20,9 +22,9 @@ _WRITTEN = re.compile(
     rf"|[{_SYMBOLS}{_DIGITS}^]*(?:[,˒][{_DIGITS}†‡§]+)*)"
 )
 _RATING = re.compile(r"(?:^|\s)[1-7]\* [a-z]")
-_LABEL = re.compile(r"[*※]\d{1,2}|\d{1,3}|([^\w\s,;()\[\]【】.])\1{0,3}|[a-zΔ]")
+_LABEL = re.compile(r"[*※]\d{1,2}|\d{1,4}|([^\w\s,;()\[\]【】.])\1{0,3}|[a-zΔ]")
 _RAISED = re.compile(
-    rf"(?:[\s,;，、()\[\]（）【】.]|注释?|note|\d{{1,3}}(?!\d)|[{_SYMBOLS}{_DIGITS}^#+±∆Δ◇]"
+    rf"(?:[\s,;，、()\[\]（）【】.]|注释?|note|\d{{1,4}}(?!\d)|[{_SYMBOLS}{_DIGITS}^#+±∆Δ◇]"
     r"|(?<![a-z])[a-h](?![a-z]))+"
 )
 _LONGEST_RAISED = 24  # characters
@@ -30,6 +32,7 @@ _MOST_ONES = 40
 _LONGEST_RUN = 12
 _CODE = frozenset({"pre", "code", "kbd", "samp", "tt", "textarea", "math", "var"})
 _FIELDS = frozenset({"label", "legend", "option"})
+_PERMALINKS = frozenset({"a", "h1", "h2", "h3", "h4", "h5", "h6"})
 _MOST_ANCESTORS = 4
 _UNIT = re.compile(
     r"(?:(?<![^\W\d])(?:[kcdmµμn]?m|ft|in|yd|mi|[кс]?м|[b-z]|[A-Z])|(?<![\d.,$€£])(?:10|\d)"
@@ -37,6 +40,7 @@ _UNIT = re.compile(
 )
 _PRICE = re.compile(r"[$€£¥￥]\s?[\d,]+\.?\Z")
 _CLOSERS = ".,;:!?)]”’\"'/-–—|®™。，；：！？）、」"
+_BRACKETS = ("()", "[]", "⁽⁾", "（）")
 _STOPS = ".!?。！？；;"
 
 
@@ -59,7 +63,16 @@ class Marks:
         self.openings: list[Mark] = []
         self._emphasis: tuple[int, tuple[str, ...]] | None = None
         for mark in self._joined():
-            self._classify(mark)
+            self._classify(self._with_surroundings(mark))
+
+    def break_before(self, position: int) -> int:
+        """The position of the last `br` before this one, or -1."""
+        index = bisect_left(self._breaks, position)
+        return self._breaks[index - 1] if index else -1
+
+    @cached_property
+    def _breaks(self) -> list[int]:
+        return [self._text.range_of(node).start for node in self._page.find("br")]
 
     def _joined(self) -> Iterator[Mark]:
         """Marks in order. One inside another, as a link in a `sup`, counts once."""
@@ -69,6 +82,17 @@ class Marks:
             if mark.range.start >= reached:
                 reached = mark.range.end
                 yield mark
+
+    def _with_surroundings(self, mark: Mark) -> Mark:
+        """Its brackets, and the word that a screen reader says before it, are part of a mark."""
+        string, (start, end) = self._text.string, mark.range
+        first, last = self._text.range_of(self._page.lines[mark.line])
+        if first < start and end < last and string[start - 1] + string[end] in _BRACKETS:
+            start, end = start - 1, end + 1
+        before = string[max(first, start - 16) : start]
+        if mark.raised and before.rstrip().endswith("Footnote"):
+            start -= len(before) - before.rindex("Footnote")
+        return mark._replace(range=TextRange(start, end))
 
     def _linked(self) -> Iterator[Mark]:
         """The marks of `page.footnotes`. A sidenote may have none, and stands for its own."""
@@ -120,8 +144,7 @@ class Marks:
         return 0
 
     def _written(self) -> Iterator[Mark]:
-        for match in _WRITTEN.finditer(self._text.string):
-            start, end = match.span()
+        for start, end in _sign_runs(self._text.string):
             # Nothing in the string parts a line's last mark from the next line's first.
             while start < end <= start + _LONGEST_RUN:
                 line = self._text.line_at(start)
@@ -158,10 +181,8 @@ class Marks:
 
     def _follows_break(self, mark: Mark, before: str) -> bool:
         gap = len(before) - len(before.rstrip(" \t\r\n\xa0(（["))
-        if "\n" not in before[len(before) - gap :]:
-            return False
-        atoms = range(*self._text.atoms_of(TextRange(mark.range.start - gap, mark.range.start)))
-        return any(self._page.nodes.tags[self._page.atoms.owners[a]] == "br" for a in atoms)
+        start = mark.range.start
+        return "\n" in before[len(before) - gap :] and self.break_before(start) >= start - gap
 
     def _closes_box(self, mark: Mark) -> bool:
         """Whether a mark that is a line of its own is the last thing in the box around it."""
@@ -208,11 +229,15 @@ class Marks:
             return False
         opened = self.openings[-1] if self.openings else None
         if self._emphasis == (mark.line, mark.labels) or (
-            opened and (opened.line, opened.labels) == (mark.line, mark.labels)
+            opened
+            and (opened.line, opened.labels) == (mark.line, mark.labels)
+            and self.break_before(mark.range.start) < opened.range.start
         ):
             self._emphasis = None
             return False
         if label[0] in "§¶^♦" and (spaced or after.lstrip()[:1].isdigit()):
+            return False
+        if label[0] in "§¶" and self._is_inside(mark, _PERMALINKS):
             return False
         if _RATING.search(f"{before[-2:]}{label}{after[:2]}"):
             return False
@@ -243,6 +268,21 @@ class Marks:
         for _ in range(_MOST_ANCESTORS):
             yield row
             row = max(self._page.nodes.parents[row], 0)
+
+
+def _sign_runs(string: str) -> Iterator[tuple[int, int]]:
+    """Looking for each sign by itself is several times as quick as a pattern's search."""
+    places = []
+    for sign in f"{_SYMBOLS}{_DIGITS}{_CIRCLED}^":
+        at = string.find(sign)
+        while at >= 0:
+            places.append(at)
+            at = string.find(sign, at + 1)
+    reached = 0
+    for at in sorted(places):
+        if at >= reached and (run := _WRITTEN.match(string, at)):
+            reached = run.end()
+            yield at, reached
 
 
 def read_labels(shown: str) -> tuple[str, ...]:

@@ -15,13 +15,13 @@ from smallprint_exclusion.ties._citations import is_citation, is_form_hint
 from smallprint_exclusion.ties._marks import Mark, Marks, read_labels
 
 _NUMBER = re.compile(
-    r"\s*(?:[(\[（【]\s?(?:注释?)?(\d{1,3}|[a-h])\s?[)\]）】][.:：]?"
-    r"|(?:注释?|Note )(\d{1,3})[.:：]?"
-    r"|(\d{1,3})(?:[.)、．:](?!\d)|\s?[-–](?=\s)|(?=\s+[A-Z\u3400-\u9fff]|[A-Z][a-z]|\s*\Z)))"
+    r"\s*(?:[(\[（【]\s?(?:注释?)?(\d{1,4}|[a-h])\s?[)\]）】][.:：]?"
+    r"|(?:注释?|Note )(\d{1,4})[.:：]?"
+    r"|(\d{1,4})(?:[.)、．:](?!\d)|\s?[-–](?=\s)|(?=\s+[A-Z\u3400-\u9fff]|[A-Z][a-z]|\s*\Z)))"
 )
 _OWN_MARK = re.compile(
     r"[\s^↑(\[（【]*(?:注释?)?"
-    r"(\d{1,3}(?![\d,%a-z]|\.\d| [a-z])|[*†‡§¶]+|[⁰¹²³⁴-⁹]+|[a-z](?=[.)\]]))"
+    r"(\d{1,4}(?![\d,%a-z]|\.\d| [a-z])|[*†‡§¶]+|[⁰¹²³⁴-⁹]+|[a-z](?=[.)\]]))"
 )
 _AFTER_MARK = re.compile(r"[\s)\]）】:：.、^↑↩\ufe0e]*(?:[-–—]\s)?")
 _HINT = re.compile(
@@ -70,8 +70,15 @@ class Notes:
     def qualifies_nothing(self, note: TextRange) -> bool:
         if note not in self._empty:
             words = " ".join(self._text.string[note.start : note.end].split())
-            self._empty[note] = is_form_hint(words) or is_citation(words)
+            self._empty[note] = is_form_hint(words) or is_citation(words) or self._is_link(note)
         return self._empty[note]
+
+    def _is_link(self, note: TextRange) -> bool:
+        """A note that is only a link cites a source, unless it leads to the terms."""
+        page = self._page
+        owner = page.node(page.atoms.owners[self._text.atom_at(note.start)])
+        covers = owner.tag == "a" and self._text.range_of(owner).end >= note.end - 1
+        return covers and not _HINT.search(owner.text) and "details" not in owner.text.lower()
 
     def by_title(self, label: str, note: TextRange | None, claim: TextRange) -> TextRange | None:
         """Some pages gather all their notes under one `* Disclaimers`, each with a title."""
@@ -139,6 +146,12 @@ class Notes:
         if index + 1 < len(lines) and (len(rest) < 2 or _is_title(rest)):
             end = text.range_of(lines[index + 1]).end
         end = min(end, start + _LONGEST_NOTE if limit is None else limit)
+        # What follows a `br` and has a mark of its own is the next claim.
+        references = self._marks.references
+        at = bisect_left(references, start, key=lambda mark: mark.range.start)
+        if at < len(references) and references[at].range.start < end:
+            cut = self._marks.break_before(references[at].range.start)
+            end = cut if cut > start else end
         return self._words(start, end)
 
     @cached_property
