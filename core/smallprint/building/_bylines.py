@@ -13,25 +13,15 @@ from smallprint.building._context import BuildContext
 from smallprint.page import PREFORMATTED, Line, Page, line_index
 
 _AUTHOR_CLASS = re.compile(
-    r"author(?!i[tz])|user[-_]?(?:name|link|nick)|nick[-_]?name|display[-_]?name|member[-_]?name"
-    r"|comment(?:er|[-_]user)|poster|creator|reviewer|hnuser|(?:^|\s)(?:fn|user|nick|u?name)(?:\s|$)"
+    r"author(?!i[tz])|user[-_]?(?:name|link|nick)|(?:nick|display|member)[-_]?name|hnuser"
+    r"|comment(?:er|[-_]user)|poster|creator|reviewer|(?:^|\s)(?:fn|user|nick|u?name)(?:\s|$)"
 )
 # Each pattern starts with a literal, which is many times quicker to search for.
 _PROFILE_PATH = re.compile(
     r"/(?:[@~]|(?:u|users?|members?|memberlist|profiles?|people|author|space)(?:[/?.-]|$))"
 )
 _PROFILE_QUERY = re.compile(r"[?&](?:uid=|mod=space\b|action=profile|showuser)")
-_AUTHOR_WORDS = (
-    "author",
-    "user",
-    "name",
-    "nick",
-    "commenter",
-    "poster",
-    "creator",
-    "reviewer",
-    "fn",
-)
+_AUTHOR_WORDS = "author user name nick commenter poster creator reviewer fn".split()
 _NOT_A_NAME = re.compile(r"avatar|badge|title|rank|status|group|login|register|signup|sign_?in")
 _DATE_CLASS = re.compile(r"(?:post|relative|comment)-?(?:date|time|when)|timeago")
 _TIMED = re.compile(r"\d:\d\d|\bago\b|[秒钟时天周月年]前")
@@ -39,6 +29,7 @@ _COUNT = re.compile(r"[\d.,]+[kKmM万]? ")
 _MAY_BE_DATE = re.compile(r"\d\W|\W\d|\d.*前|ago|now|半|刚刚|月")
 _QUOTE_CLASS = re.compile(r"quote|mention", re.IGNORECASE)
 _LONGEST_NAME, _LONGEST_DATE, _LONGEST_BYLINE = 48, 60, 200
+_LONGEST_LINE = 200  # atoms
 _SEARCHED_LINES = 16
 
 
@@ -193,6 +184,8 @@ def names_beside_dates(context: BuildContext, root: int) -> list[Author]:
 
 def _is_name(page: Page, author: Author) -> bool:
     line = page.lines[author.line]
+    if line.end - line.start > _LONGEST_LINE:
+        return False
     if author.end > line.end or page.nodes.tags[line.block] in PREFORMATTED:
         return False
     name = " ".join("".join(page.atoms.prose[author.start : author.end]).split())
@@ -290,9 +283,12 @@ def _date_in(page: Page, line: Line, author: Author) -> tuple[int, int, int] | N
                 return atom, end, is_time + bool(wording.moment.search(page.text(atom, end)))
         elif is_time and len(page.text(start, end)) <= _LONGEST_DATE:
             return max(start, line.start), end, 1
-        elif _DATE_CLASS.search(nodes.classes[owner] + nodes.classes[element]) and len(text) < 20:
-            if any(map(str.isdigit, text)):
-                return atom, atom + 1, 1
+        elif (
+            len(text) < 20
+            and any(map(str.isdigit, text))
+            and _DATE_CLASS.search(nodes.classes[owner] + nodes.classes[element])
+        ):
+            return atom, atom + 1, 1
     return None
 
 

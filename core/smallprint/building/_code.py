@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from textwrap import dedent
 
 from smallprint.building._context import BuildContext
 from smallprint.building._inlines import is_blank
+from smallprint.building._languages import language_of_label, read_language
+from smallprint.building._masked import MASK_CLASS, unmask
 from smallprint.document import CodeBlock
 from smallprint.page import BLOCKS
 
@@ -21,13 +24,9 @@ GUTTER = re.compile(
 )
 _ONLY_NUMBERS = re.compile(r"[\d\s.:|]*")
 _LINE_CLASS = re.compile(r"(?:^|\s)(?:line|code-line|token-line|ec-line|cm-line)(?:\s|$)")
-_LANGUAGE_CLASS = re.compile(
-    r"(?:^|\s)(?:language-|lang-|highlight-source-|highlight-text-|highlight-|brush:\s*"
-    r"|sourceCode\s+(?!sourceCode)|hljs\s+(?!lang)|(?:syntax)?highlight(?:er)?\s+(?!highlight|lang|no))"
-    r"([A-Za-z][\w+#.-]{0,19})(?=[\s;]|$)"
-)
-_LANGUAGE_NAME = re.compile(r"[a-z][a-z0-9+#._-]{0,19}")
-_NO_LANGUAGE = frozenset({"none", "default", "plain", "plaintext", "text", "auto", "undefined"})
+_NUMBER_TOKEN = re.compile(r"number|literal|constant|token|^m[fhio]?$")
+_FARTHEST_CODE = 60  # elements into a `pre`
+_LONGEST_TOOLBAR = 40  # characters
 
 
 def is_gutter(context: BuildContext, row: int) -> bool:
@@ -44,21 +43,84 @@ def is_gutter(context: BuildContext, row: int) -> bool:
 
 
 def stands_as_block(context: BuildContext, row: int) -> bool:
-    """Whether a `code` outside `pre` has several lines, and nothing else beside it."""
+    """Whether a `code` outside `pre` is called a block, or has several lines to itself."""
     nodes, text = context.page.nodes, context.raw_prose(row).strip()
     parent = nodes.parents[row]
+    if "block" in nodes.classes[row].split():
+        return True
     if "\n" not in text or context.atom_count(parent) > context.atom_count(row) + 2:
         return False
     return nodes.tags[parent] in BLOCKS and context.raw_prose(parent).strip() == text
 
 
+def wraps_editor(context: BuildContext, row: int) -> bool:
+    """Whether a `pre` is only the frame of an editor, which holds the code."""
+    nodes = context.page.nodes
+    if nodes.tags[row] != "pre" or nodes.stops[row] == row + 1 or nodes.tags[row + 1] != "div":
+        return False
+    inside = range(row + 1, nodes.stops[row])[:_FARTHEST_CODE]
+    divs = (node for node in inside if nodes.tags[node] == "div")
+    if not any(CODE_CLASSES.intersection(nodes.classes[node].split()) for node in divs):
+        return False
+    _drop_toolbar(context, row)
+    return True
+
+
 def read_code(context: BuildContext, row: int) -> CodeBlock | None:
+    label = _drop_toolbar(context, row)
+    _drop_unnamed_numbers(context, row)
     text = _read_text(context, row)
+    if context.page.nodes.tags[row] == "code":
+        text = dedent(text).strip("\n")
     if is_blank(text):
         return None
     if _counts_lines_of_next_cell(context, row, text) and context.set_aside(row, "line-numbers"):
         return None
-    return CodeBlock(text, _language(context, row), context.page.locator(row))
+    return CodeBlock(text, label or read_language(context, row), context.page.locator(row))
+
+
+def _drop_toolbar(context: BuildContext, row: int) -> str | None:
+    """The language in a bar of buttons that a chat's `pre` holds before the code."""
+    nodes = context.page.nodes
+    if nodes.tags[row] != "pre" or nodes.stops[row] == row + 1 or nodes.tags[row + 1] != "div":
+        return None
+    for node in range(row + 2, nodes.stops[row])[:_FARTHEST_CODE]:
+        if nodes.tags[node] == "code" or not CODE_CLASSES.isdisjoint(nodes.classes[node].split()):
+            bar = range(nodes.starts[row], nodes.starts[node])
+            words = [text for atom in bar if (text := context.page.atoms.prose[atom].strip())]
+            if words and sum(map(len, words)) <= _LONGEST_TOOLBAR:
+                language = language_of_label(words[0])
+                if language:
+                    context.set_aside_ranges([(bar.start, bar.stop)], "control")
+                return language
+            break
+    return None
+
+
+def _drop_unnamed_numbers(context: BuildContext, row: int) -> None:
+    """Numbers that count up, each in a box that stands beside the box of its line."""
+    nodes, (_, prose, _, owners, _) = context.page.nodes, context.page.atoms
+    atoms = range(nodes.starts[row], nodes.ends[row])
+    first = next((atom for atom in atoms if prose[atom].strip()), None)
+    if first is None or not prose[first].strip().isdecimal() or owners[first] == row:
+        return
+    shape = nodes.depths[owners[first]], nodes.classes[owners[first]]
+    boxes = [
+        atom
+        for atom in atoms
+        if (nodes.depths[owners[atom]], nodes.classes[owners[atom]]) == shape
+        and prose[atom].strip().isdecimal()
+        and len(prose[atom]) < 8
+        and (opening := nodes.starts[nodes.parents[owners[atom]]]) > atom - 4
+        and not any(prose[opening:atom])
+    ]
+    numbers = [int(prose[atom]) for atom in boxes]
+    if len(boxes) < 2 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
+        return
+    # A highlighter also boxes a number that is part of the code, but then a space or sign follows.
+    after = ["".join(prose[atom + 1 : min(atom + 6, atoms.stop)])[:1] for atom in boxes]
+    if any(map(str.isalpha, after)) and not _NUMBER_TOKEN.search(shape[1]):
+        context.set_aside_ranges([(atom, atom + 1) for atom in boxes], "line-numbers")
 
 
 def _read_text(context: BuildContext, row: int) -> str:
@@ -71,6 +133,7 @@ def _read_text(context: BuildContext, row: int) -> str:
         blank_lines.update(nodes.starts[line] for line in lines if not context.atom_count(line))
     # Outside `pre`, whitespace between the elements that draw the lines is only markup.
     drawn = nodes.tags[row] in ("div", "table")
+    unmasked = _unmasked(context, row)
     parts: list[str] = []
     line_ended = False
     for atom in range(nodes.starts[row], nodes.ends[row]):
@@ -79,10 +142,10 @@ def _read_text(context: BuildContext, row: int) -> str:
             parts.append("\n")
         if atom in blank_lines:
             parts.append("\n" * blank_lines[atom])
-        text = prose[atom]
+        text = unmasked.get(atom) or prose[atom]
         if (
             not text
-            or fates[atom] != context.fate
+            or (fates[atom] != context.fate and atom not in unmasked)
             or (drawn and "\n" in text and text.isspace() and atom not in opens)
         ):
             continue
@@ -95,6 +158,15 @@ def _read_text(context: BuildContext, row: int) -> str:
     if context.atom_count(row) and page.atoms.owners[nodes.starts[row]] == row:
         text = text.removeprefix("\n")
     return text.removesuffix("\n")
+
+
+def _unmasked(context: BuildContext, row: int) -> dict[int, str]:
+    """The words behind each masked address, by the mask's first atom."""
+    nodes = context.page.nodes
+    if MASK_CLASS not in nodes.classes[row : nodes.stops[row]]:
+        return {}
+    masks = (node for node in range(row, nodes.stops[row]) if nodes.classes[node] == MASK_CLASS)
+    return {nodes.starts[node]: text for node in masks if (text := unmask(context, node))}
 
 
 def _line_elements(context: BuildContext, row: int) -> list[int]:
@@ -128,20 +200,3 @@ def _counts_lines_of_next_cell(context: BuildContext, row: int, text: str) -> bo
     numbers, beside = text.split(), nodes.stops[cell]
     counts = numbers == [str(number + 1) for number in range(len(numbers))]
     return counts and any(context.outermost(beside, {"pre"}))
-
-
-def _language(context: BuildContext, row: int) -> str | None:
-    page = context.page
-    inner = next(context.outermost(row, {"code"}), row)
-    for distance, node in enumerate((inner, row, *context.ancestors(row, 6))):
-        classes = page.nodes.classes[node]
-        # Far above the code, `lang-en` is more likely the language of the page.
-        if distance > 3 and "highlight" not in classes:
-            continue
-        names = [page.attribute(node, name) for name in ("data-language", "data-lang")]
-        names += _LANGUAGE_CLASS.findall(classes)
-        names += [page.attribute(node, "lang")] if distance < 2 else []
-        for name in filter(None, names):
-            if _LANGUAGE_NAME.fullmatch(name := name.lower()) and name not in _NO_LANGUAGE:
-                return name
-    return None

@@ -7,13 +7,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from smallprint.building._context import BuildContext
+from smallprint.building._mathjax import drawing_to_tex
 from smallprint.building._mathml import to_tex
 from smallprint.page import BLOCKS, CONTROLS, Page
 
 MATH_TAGS = frozenset({"math", "mjx-container", "script", "math-renderer"})
 TEX_ATTRIBUTES = frozenset({"data-math", "data-formula", "data-tex", "data-latex"})
 MATH_CLASS = re.compile(
-    r"(?:^|\s)(?:katex(?:-display|--\w+)?|MathJax\w*|mwe-math-element|arithmatex|math(?:-\w+)?)(?:\s|$)"
+    r"(?:^|\s)(?:katex(?:-display|--\w+)?|MathJax\w*|mwe-math-element|arithmatex"
+    r"|hurmet-tex|math(?:-\w+)?)(?:\s|$)"
 )
 _DISPLAY_CLASS = re.compile(r"display|block", re.IGNORECASE)
 _DELIMITED = re.compile(r"\\\((.+)\\\)|\\\[(.+)\\\]|\$\$(.+)\$\$|\$(.+)\$|(\\begin\{.+)", re.DOTALL)
@@ -93,7 +95,7 @@ def _find_source(context: BuildContext, row: int) -> _Source | None:
     nodes = page.nodes
     inside = range(row, nodes.stops[row])
     display = any(_is_display(page, node) for node in inside[:4])
-    for name in sorted(TEX_ATTRIBUTES):
+    for name in (*sorted(TEX_ATTRIBUTES), "data-entry"):
         if tex := page.attribute(row, name):
             return _undelimited(tex) or _Source(tex, display or nodes.tags[row] in BLOCKS)
     if not _is_one_formula(context, row):
@@ -110,6 +112,9 @@ def _find_source(context: BuildContext, row: int) -> _Source | None:
             if tex := page.attribute(node, "alttext") or page.attribute(node, "data-latex"):
                 return _Source(tex, display)
             return _Source(to_tex(context, node), display, node)
+    for node in inside[:4]:
+        if nodes.tags[node] == "mjx-math":
+            return _Source(drawing_to_tex(context, node), display, node)
     written = _undelimited(context.kept_prose(row))
     return written and _Source(written.tex, written.display, row)
 

@@ -29,12 +29,27 @@ _ACCENTS = {
     "~": "tilde",
     "˙": "dot",
 }
+_ENCLOSURES = {
+    "top": "overline",
+    "bottom": "underline",
+    "box": "boxed",
+    "updiagonalstrike": "cancel",
+}
+_GREEK = dict(
+    zip(
+        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
+        """alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma
+        tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi
+        Omega""".split(),
+        strict=True,
+    )
+)
 _FUNCTIONS = frozenset("sin cos tan cot sec csc log ln exp lim max min det gcd sup inf".split())
 _SYMBOLS = str.maketrans(
     {char: f"\\{char}" for char in "#$%&_{}"}
     | {"\\": r"\backslash ", "−": "-", "×": r"\times ", "·": r"\cdot ", "⋅": r"\cdot "}
     | {"±": r"\pm ", "≤": r"\le ", "≥": r"\ge ", "≠": r"\ne ", "∞": r"\infty "}
-    | {"∑": r"\sum ", "∏": r"\prod ", "∫": r"\int "}
+    | {"∑": r"\sum ", "∏": r"\prod ", "∫": r"\int ", "∮": r"\oint "}
     | dict.fromkeys("\u2061\u2062\u2063\u2064", "")
 )
 _SINGLE = re.compile(r".|\\[A-Za-z]+")
@@ -51,11 +66,11 @@ def to_tex(context: BuildContext, row: int) -> str:
         ):
             converted[index] = ""
         else:
-            converted[index] = _convert(node, _operands(context, node, converted))
+            converted[index] = convert(node, node.tag, read_operands(context, node, converted))
     return converted[row].strip()
 
 
-def _operands(context: BuildContext, node: Node, converted: dict[int, str]) -> list[str]:
+def read_operands(context: BuildContext, node: Node, converted: dict[int, str]) -> list[str]:
     """The TeX of the node's children and of the loose text between them, in order."""
     prose, fates = node.page.atoms.prose, context.fates.of
     operands, position = [], node.start
@@ -70,18 +85,22 @@ def _operands(context: BuildContext, node: Node, converted: dict[int, str]) -> l
     return operands
 
 
-def _convert(node: Node, operands: list[str]) -> str:
-    tag, joined = node.tag, "".join(operands)
+def convert(node: Node, tag: str, operands: list[str]) -> str:
+    joined = "".join(operands)
     template = _LAYOUTS.get(tag) or _COMMANDS.get(tag)
     if template and len(operands) == len(set(re.findall(r"\d", template))):
         return _lay_out(tag, template, operands)
     match tag:
         case "mi" | "mo" if joined in _FUNCTIONS:
             return f"\\{joined} "
+        case "mi" if joined in _GREEK:
+            return f"\\{_GREEK[joined]} "
         case "mtext" | "ms" if joined:
             return f"\\text{{{joined}}}"
         case "msqrt":
             return f"\\sqrt{{{joined}}}"
+        case "menclose" if node.get("notation") in _ENCLOSURES:
+            return f"\\{_ENCLOSURES[node.get('notation') or '']}{{{joined}}}"
         case "mfenced":
             opening, closing = node.get("open") or "(", node.get("close") or ")"
             return opening.translate(_SYMBOLS) + ",".join(operands) + closing.translate(_SYMBOLS)

@@ -82,9 +82,9 @@ class MediaReader:
             return "no-address"
         if video := video_of_player(page, row):
             return self._choose(row, "embed", label, None, [video])
-        if nodes.tags[row] == "a" and not context.raw_prose(row).strip():
-            if address := context.address(row):
-                return Text(label or address)
+        is_card = nodes.tags[row] == "a" and not context.raw_prose(row).strip()
+        if is_card and (address := context.address(row)):
+            return Text(label or address)
         return "no-address"
 
     def _read(self, row: int, link: str | None) -> Media | Text | Math | str:

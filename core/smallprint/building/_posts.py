@@ -1,55 +1,30 @@
-"""Threads: posts are the elements that repeat around an author's name and words of their own."""
+"""Threads: each post with its author and date, and each reply inside what it answers."""
 
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache, partial
-from itertools import accumulate, compress
+from collections.abc import Callable, Iterable
+from functools import partial
 
 import attrs
 
 from smallprint.accounting import CORE, Cause, Run
 from smallprint.building._bylines import (
-    Author,
-    Date,
-    author_rows,
     is_filler,
-    names_beside_dates,
-    read_authors,
-    read_dates,
 )
 from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, Part
+from smallprint.building._post_finder import HIGHEST_POST, FoundPost, PostFinder
 from smallprint.building._runs import split_runs
 from smallprint.document import Block, Heading, Inline, Paragraph, Post, Style, Text
-from smallprint.page import HEADINGS, Page, line_index
+from smallprint.page import Page
 
-# These are posts even alone: Discourse (without and with scripts), XenForo, phpBB, vBulletin,
-# Invision, Flarum, WordPress, Discuz.
-POST_CLASSES = frozenset(
-    """crawler-post topic-post message--post has-profile postcontainer cPost CommentPost
-    comment-body plhin""".split()
-)
-POST_TYPES = ("/Comment", "/Answer")
-_POST_NAME = re.compile(r"comment|reply|message|answer|review|comtr|floor|status", re.IGNORECASE)
-_CONVERSATION = re.compile(r"comment|reply|post-?(?:body|msg)|message|回复|回覆", re.IGNORECASE)
 _DEPTH_ATTRIBUTES = ("indent", "depth", "data-depth", "data-indent", "data-level", "aria-level")
 _DEPTH_CLASS = re.compile(r"(?:depth|level|indent)[-_]?(\d{1,2})\b")
 # These only lay the posts out, and are no list or table in the Document.
 _LAYOUT_TAGS = frozenset({"ul", "ol", "li", "table", "dl", "dd"})
-_HIGHEST_POST = 14  # ancestors above the name
 _DEEPEST_REPLY = 8
 _EDGE_PUNCTUATION = " \xa0»·•|-–—,:："
-
-
-@attrs.define
-class _Found:
-    row: int
-    author: Author
-    date: Date | None = None
 
 
 class Thread:
@@ -62,12 +37,12 @@ class Thread:
         self._unshown: dict[int, Post] = {}
         self._depths: dict[str, int] = {}
         self._opening = 0
-        finder = _Finder(context, root)
+        finder = PostFinder(context, root)
         posts = finder.posts()
         # Without a frame of its own, a post with no name would read as part of the one before it.
         for row in finder.anonymous:
-            post = Post((), (), (), context.page.locator(row))
-            self.frames[row] = partial(_PostFrame, context, row, post, holds_thread=False)
+            blank = Post((), (), (), context.page.locator(row))
+            self.frames[row] = partial(_PostFrame, context, row, blank, holds_thread=False)
         for post in posts:
             self._add(post)
         # A page can mark its whole thread as one post, by whoever began it.
@@ -87,7 +62,7 @@ class Thread:
         """The bylines of the posts that the walk never framed, as it does not in code."""
         return tuple(self._unshown.values())
 
-    def _add(self, found: _Found) -> None:
+    def _add(self, found: FoundPost) -> None:
         context, page, row = self._context, self._context.page, found.row
         spans = [(part.start, part.end) for part in (found.author, found.date) if part]
         for start, end in spans:
@@ -99,7 +74,7 @@ class Thread:
         self._unshown[row], self._depths[post.xpath] = post, _depth(page, row)
         self.frames[row] = partial(self._post_frame, row)
         above = (up for up in context.ancestors(row, 4) if up >= self._root)
-        inside = (up for up in context.ancestors(found.author.row, _HIGHEST_POST) if up > row)
+        inside = (up for up in context.ancestors(found.author.row, HIGHEST_POST) if up > row)
         for node in (*above, *inside):
             if page.nodes.tags[node] in _LAYOUT_TAGS or (
                 node == page.nodes.parents[row] and self._depths[post.xpath]
@@ -123,7 +98,7 @@ class Thread:
         link = context.address(anchor) if anchor else None
         return (Text(text, Style(link=link)),) if text else ()
 
-    def _drop_filler(self, found: _Found, spans: list[tuple[int, int]]) -> None:
+    def _drop_filler(self, found: FoundPost, spans: list[tuple[int, int]]) -> None:
         """The rest of a byline's line goes if it says nothing, and so does a repeated name."""
         context, page = self._context, self._context.page
         prose, fates = page.atoms.prose, context.fates.of
@@ -192,11 +167,6 @@ class _ThreadFrame(Frame):
         return done
 
 
-@lru_cache(maxsize=1024)
-def _is_post_class(classes: str) -> bool:
-    return not POST_CLASSES.isdisjoint(classes.split())
-
-
 def _depth(page: Page, row: int) -> int:
     for node in range(row, page.nodes.stops[row])[:8]:
         for name in _DEPTH_ATTRIBUTES:
@@ -204,223 +174,3 @@ def _depth(page: Page, row: int) -> int:
                 return int(value[:3])
     match = _DEPTH_CLASS.search(page.nodes.classes[row])
     return int(match[1]) if match else 0
-
-
-class _Finder:
-    def __init__(self, context: BuildContext, root: int) -> None:
-        self._context, self._page, self._root = context, context.page, root
-        self._nodes = context.page.nodes
-        rows = author_rows(context.page, root)
-        self._known = self._known_posts(rows) if rows else {}
-        self._authors = read_authors(context, rows) if len(rows) > 1 or self._known else []
-        self._rows = [author.row for author in self._authors]
-        self._words: list[int] = []
-        self._posts: dict[int, _Found] = {}
-        self._used: set[int] = set()
-        self.anonymous: list[int] = []
-
-    def posts(self) -> list[_Found]:
-        self._find_series(self._authors, guessed=False)
-        alone = {self._known.get(author.row): author for author in reversed(self._authors)}
-        for row, author in alone.items():
-            if row and self._has_words(post := _Found(row, author)):
-                self._accept([] if self._repeats_found([post]) else [post])
-        if len(self._posts) < 2:
-            self._find_series(names_beside_dates(self._context, self._root), guessed=True)
-        return list(self._posts.values())
-
-    def _find_series(self, authors: list[Author], *, guessed: bool) -> None:
-        groups: dict[tuple[str, ...], list[Author]] = {}
-        for author in authors if len(authors) > 1 else ():
-            groups.setdefault(self._shape(author.row), []).append(author)
-        repeated = sorted((group for group in groups.values() if len(group) > 1), key=len)[-12:]
-        series = [posts for group in repeated if (posts := self._series(group))]
-        for posts in sorted(series, key=self._rank):
-            if not self._repeats_found(posts) and (not guessed or self._is_conversation(posts)):
-                self._accept(self._with_siblings(posts))
-
-    def _is_conversation(self, posts: list[_Found]) -> bool:
-        """A timetable has names beside times too, but nothing in it is called a post or a reply."""
-        page, row = self._page, posts[-1].row
-        classes = " ".join(self._nodes.classes[row : self._nodes.stops[row]][:100])
-        texts = (page.lines[index].text for index in self._lines(row)[-6:])
-        is_named = _CONVERSATION.search(" ".join([classes, *(t for t in texts if len(t) < 20)]))
-        return len(self._names(posts)) > 1 and is_named is not None
-
-    def _names(self, posts: list[_Found]) -> set[str]:
-        return {self._page.text(post.author.start, post.author.end) for post in posts[:30]}
-
-    def _known_posts(self, rows: list[int]) -> dict[int, int]:
-        """For each name in one, the nearest element that its platform calls a post."""
-        page, classes = self._page, self._nodes.classes
-        known: dict[int, int] = {}
-        for row in rows:
-            for node in self._context.ancestors(row, _HIGHEST_POST):
-                if node < self._root:
-                    break
-                if (self._nodes.tags[node] != "section" and _is_post_class(classes[node])) or (
-                    "itemtype" in page.attribute_names(node)
-                    and (page.attribute(node, "itemtype") or "").endswith(POST_TYPES)
-                ):
-                    known[row] = node
-                    break
-        return known
-
-    def _shape(self, row: int) -> tuple[str, ...]:
-        """What elements made by one template share."""
-        path = (row, *self._context.ancestors(row, 3))
-        tags = (self._nodes.tags[node] for node in path)
-        return (*tags, *map(self._first_class, path[:3]))
-
-    def _first_class(self, row: int) -> str:
-        return next(iter(self._nodes.classes[row].split()), "").rstrip("0123456789")
-
-    def _series(self, group: list[Author]) -> list[_Found]:
-        """The posts around names of one shape: the ancestors in which each is the first."""
-        chains, previous = [], self._root - 1
-        for author in group:
-            chains.append(
-                [up for up in self._context.ancestors(author.row, _HIGHEST_POST) if up > previous]
-            )
-            previous = author.row
-        for height in sorted({len(chain) for chain in chains[1:]} - {0})[:4]:
-            posts = [
-                _Found(chain[height - 1], author)
-                for author, chain in zip(group, chains, strict=True)
-                if len(chain) >= height
-            ]
-            worded = list(filter(self._has_words, posts))
-            if len(posts) > 1 and worded and 3 * len(worded) >= len(posts):
-                return worded if self._is_thread(posts) else []
-        return []
-
-    def _lines(self, row: int) -> range:
-        page, nodes = self._page, self._nodes
-        first = line_index(page, nodes.starts[row])
-        return range(first, bisect_left(page.lines, nodes.ends[row], key=lambda line: line.start))
-
-    def _kept_words(self, start: int, end: int) -> int:
-        """How many characters of kept text stand outside links."""
-        first, last = self._nodes.starts[self._root], self._nodes.ends[self._root]
-        if not self._words:
-            prose, owners, tags = self._page.atoms.prose, self._page.atoms.owners, self._nodes.tags
-            sizes = [0] * (last - first)
-            for atom in compress(range(first, last), self._context.fates.of[first:last]):
-                if tags[owners[atom]] != "a":
-                    sizes[atom - first] = len(prose[atom].strip())
-            self._words = [0, *accumulate(sizes)]
-        return self._words[end - first] - self._words[start - first]
-
-    def _has_words(self, post: _Found) -> bool:
-        """Whether anything is kept of it besides the name's own short line."""
-        start, end = self._nodes.starts[post.row], self._nodes.ends[post.row]
-        if self._context.fates.of.find(1, start, end) < 0:
-            return False
-        line = self._page.lines[post.author.line]
-        beside = self._kept_words(max(start, line.start), min(end, line.end))
-        name = self._kept_words(post.author.start, post.author.end)
-        is_one_line = len(self._lines(post.row)) == 1
-        return self._kept_words(start, end) > (name + 20 if is_one_line else beside)
-
-    def _is_thread(self, posts: list[_Found]) -> bool:
-        """Posts are dated, called so, or by several people: two of these. A listing has titles."""
-        page, sample = self._page, posts[:8]
-        names = " ".join(
-            f"{self._nodes.classes[row]} {page.attribute(row, 'id')} {self._nodes.tags[row]}"
-            for row in (posts[-1].row, self._nodes.parents[posts[-1].row])
-        )
-        if all(post.author.row in self._known for post in sample):
-            return True
-        titles = {self._linked_title(post) for post in sample} - {""}
-        if 3 * len(titles) > 2 * len(sample):
-            return False
-        dated = sum(any(read_dates(page, self._lines(p.row), p.author)) for p in sample)
-        signs = 2 * dated > len(sample), _POST_NAME.search(names), len(self._names(posts)) > 1
-        return sum(map(bool, signs)) > 1
-
-    def _linked_title(self, post: _Found) -> str:
-        page, nodes = self._page, self._nodes
-        for index in self._lines(post.row)[:8]:
-            line = page.lines[index]
-            is_title = nodes.tags[line.block] in HEADINGS or "title" in nodes.classes[line.block]
-            if is_title and index != post.author.line:
-                rows = (*range(line.block, nodes.stops[line.block])[:4], nodes.parents[line.block])
-                hrefs = filter(None, (page.attribute(row, "href") for row in rows))
-                if any("#" not in href for href in hrefs):
-                    return line.text
-        return ""
-
-    def _rank(self, posts: list[_Found]) -> tuple[int, int, int]:
-        """The series that holds the most words comes first, unless its "names" are all one label."""
-        starts, ends = self._nodes.starts, self._nodes.ends
-        words = sum(self._kept_words(starts[post.row], ends[post.row]) for post in posts)
-        author = posts[0].author.row
-        is_label = len(posts) > 2 and len(self._names(posts)) == 1
-        is_box = self._nodes.tags[author] in ("div", "td")
-        return -words * (1 if is_label else 2 if is_box else 3), -len(posts), author - posts[0].row
-
-    def _repeats_found(self, posts: list[_Found]) -> bool:
-        """Another name in the same posts, such as an editor's, makes no second series."""
-        nodes, repeats = self._nodes, 0
-        for post in posts:
-            around = (post.row, *self._context.ancestors(post.row, _HIGHEST_POST))
-            outer = next((self._posts[row] for row in around if row in self._posts), None)
-            if outer:
-                size = self._kept_words(nodes.starts[post.row], nodes.ends[post.row])
-                whole = self._kept_words(nodes.starts[outer.row], nodes.ends[outer.row])
-                holds_name = post.row <= outer.author.row < nodes.stops[post.row]
-                name = self._page.text(post.author.start, post.author.end)
-                is_same = name == self._page.text(outer.author.start, outer.author.end)
-                repeats += holds_name or size == whole or (is_same and len(posts) > 1)
-        return 2 * repeats > len(posts)
-
-    def _with_siblings(self, posts: list[_Found]) -> Iterator[_Found]:
-        """A moderator's or a guest's name has another shape, in a post of the same shape."""
-        nodes = self._nodes
-        yield from posts
-        rows = {post.row for post in posts}
-        shapes = {(nodes.tags[row], self._first_class(row)) for row in rows}
-        for parent in {nodes.parents[row] for row in rows}:
-            row = parent + 1
-            while row < nodes.stops[parent]:
-                if row not in rows and (nodes.tags[row], self._first_class(row)) in shapes:
-                    index = bisect_left(self._rows, row)
-                    if index < len(self._rows) and self._rows[index] < nodes.stops[row]:
-                        post = _Found(row, self._authors[index])
-                        yield from [post] if self._has_words(post) else []
-                    elif nodes.classes[row] and self._kept_words(
-                        nodes.starts[row], nodes.ends[row]
-                    ):
-                        self.anonymous.append(row)
-                row = nodes.stops[row]
-
-    def _accept(self, found: Iterable[_Found]) -> None:
-        posts = []
-        for post in found:
-            is_new = post.row not in self._posts and post.author.start not in self._used
-            if is_new and post.row >= self._root:
-                self._posts[post.row] = post
-                self._used.update(range(post.author.start, post.author.end))
-                posts.append(post)
-        self._choose_dates(sorted(posts, key=lambda post: post.row))
-
-    def _choose_dates(self, posts: Sequence[_Found]) -> None:
-        """A post's date stands where the others' do, unlike a date in its words."""
-        page, options = self._page, []
-        for index, post in enumerate(posts):
-            lines = self._lines(post.row)
-            if index + 1 < len(posts):
-                lines = lines[: max(self._lines(posts[index + 1].row).start - lines.start, 1)]
-            dates = read_dates(page, lines, post.author)
-            options.append([(date, self._shape(page.atoms.owners[date.start])) for date in dates])
-        counts = Counter(shape for dates in options for shape in {shape for _, shape in dates})
-        for post, dates in zip(posts, options, strict=True):
-            best = 0.0
-            for date, shape in dates:
-                score = date.score + 2 * counts[shape] / len(posts) - 1
-                atoms = range(date.start, date.end)
-                inside = self._nodes.starts[post.row] <= date.start < self._nodes.ends[post.row]
-                if score > best and inside and self._used.isdisjoint(atoms):
-                    best, post.date = score, date
-            if post.date:
-                self._used.update(range(post.date.start, post.date.end))

@@ -124,7 +124,7 @@ def _opens_notes(
         if row <= 0 or nodes.tags[row] in ("body", "main", "article"):
             break
         names = [page.attribute(row, name) or "" for name in ("id", "role", "data-type")]
-        if row in anchors or _NOTES_NAME.search(" ".join([nodes.classes[row], *names])):
+        if row in anchors or _NOTES_NAME.search(" ".join([nodes.classes[row][:300], *names])):
             return True
         row = nodes.parents[row]
     line = line_index(page, start.atom)
@@ -220,12 +220,9 @@ def _wrapper(page: PageColumns, note: NoteStart, body: int, previous: int, follo
                 return row
             # With the mark alone on its line, the text is in the blocks beside it.
             line = line_index(page, body)
-            if not found and first_line < line < line_index(page, end):
-                found = (
-                    row
-                    if line_index(page, _end_of_lines(page, line, end)) >= (line_index(page, end))
-                    else 0
-                )
+            last = line_index(page, end)
+            if not found and first_line < line < last:
+                found = row if line_index(page, _end_of_lines(page, line, end)) >= last else 0
         row = nodes.parents[row]
     return found
 

@@ -3,7 +3,7 @@
 import pytest
 
 from pages import URL, article, left_out, page
-from smallprint import Config, LimitError, Limits, Pipeline, Snapshot
+from smallprint import Config, Decisions, LimitError, Limits, Pipeline, Snapshot, Verdict
 from smallprint.document import Math, Media, Text
 
 S = "https://site.example"
@@ -256,3 +256,126 @@ def test_an_image_saved_with_the_page_is_found_by_either_address(saved_as, writt
     snapshot = Snapshot(source, URL, images={saved_as: ("image/png", b"png")})
     image = Pipeline(Config.load().override(scope="//body")).run(snapshot).document.blocks[1]
     assert (image.url, image.media_type, image.data) == (url, "image/png", b"png")
+
+
+def test_a_saved_picture_is_found_by_any_candidate_of_a_relative_source_set():
+    source = page("<p>Look.</p><picture><source srcset='/a 1x, /b 2x'><img></picture>").encode()
+    snapshot = Snapshot(source, URL, images={f"{S}/a": ("image/png", b"png")})
+    image = Pipeline(Config.load().override(scope="//body")).run(snapshot).document.blocks[1]
+    assert (image.url, image.data) == (f"{S}/b", b"png")
+
+
+def test_singlefile_keeps_a_picture_that_is_used_twice_in_its_style_sheet():
+    canvas = "data:image/svg+xml,<svg/>"
+    image = f"<img src='{canvas}' style='background-image:var(--sf-img-{{}})!important'><p>a</p>"
+    sheet = f'<style>:root{{--sf-img-1: url("{PNG}")}}</style>'
+    found = media(sheet + image.format(1) + image.format(2) + image.format(1))
+    assert [(medium.media_type, medium.data) for medium in found] == [("image/png", b"\0\1\2")] * 2
+
+
+def test_each_use_of_a_shared_picture_counts_against_the_limit():
+    def extract(uses):
+        config = Config.load().override(scope="//body", limits=Limits(repeated_characters=len(PNG)))
+        body = f"<style>--sf-img-1:url({PNG})</style>a" + "<img style=var(--sf-img-1)>" * uses
+        return Pipeline(config).run(Snapshot.from_bytes(page(body), URL))
+
+    assert not extract(1).held
+    with pytest.raises(LimitError):
+        extract(2)
+
+
+@pytest.mark.parametrize(
+    ("first", "between", "second", "count"),
+    [
+        ("src=/a", "", "src=/a", 1),
+        ("src=/a.jpg", "", "src=/a-300x200.jpg", 1),
+        ("src='/a.jpg?w=1&id=2'", "", "src='/a.jpg?id=2&w=9'", 1),
+        ("src='/a.jpg?id=1'", "", "src='/a.jpg?id=2'", 2),
+        ("src=/a.jpg alt=x", "Words", "src=/a.jpg alt=x", 1),
+        ("src=/a.jpg alt=x", "Words", "src=/a.jpg alt=y", 2),
+        ("src=/a.png", "Words", "src=/a.png width=200", 1),
+        ("src=/a.png", "Words", "src=/a.png width=199", 2),
+        ("src=/a.png", "", "src=/a.png width=49", 2),
+    ],
+)
+def test_a_picture_is_shown_once_unless_it_may_be_an_icon(first, between, second, count):
+    markup = f"<p><img {first}></p><p>{between}</p><p><img {second}></p>"
+    assert len(media(markup)) == count
+    assert left_out(article(f"<p>Look.</p>{markup}")) == (
+        [] if count == 2 else [("duplicate-image", "x" if "alt" in second else "")]
+    )
+
+
+@pytest.mark.parametrize("markup", ["<p>{0}{0}{0}</p>", "<p>{0} a {0} b {0}</p>"])
+def test_stars_and_pictures_in_a_sentence_all_count(markup):
+    assert article(markup.format("<img src=/a.jpg>")).render().count("a.jpg") == 3
+
+
+def test_a_repeat_does_not_take_the_place_of_a_picture_that_a_reviewer_removed():
+    source = page("<p>a</p><p><img src=/a.jpg></p><p>b</p><p><img src=/a.jpg></p><img src=/b>")
+    snapshot = Snapshot.from_bytes(source.encode(), URL)
+    removal = Verdict(action="remove", xpath="//p[2]", text="")
+    pipeline = Pipeline(Config.load().override(scope="//body"))
+    result = pipeline.run(snapshot, decisions=Decisions(snapshot.sha256, decisions=(removal,)))
+    assert result.render() == f"a\n\nb\n\n![]({S}/b)\n"
+
+
+VIDEO = "https://www.youtube.com/watch?v=abcdefghijk"
+
+
+@pytest.mark.parametrize(
+    ("markup", "link"),
+    [
+        ("<img src=https://i.ytimg.com/vi/abcdefghijk/0.jpg>", VIDEO),
+        ("<img src=/a data-youtube-id=abcdefghijk>", VIDEO),
+        ("<p data-video-id=abcdefghijk><a href=#><i><img src=/a></i></a></p>", VIDEO),
+        ("<p data-video-id=abcdefghijk><i><i><i><img src=/a></i></i></i></p>", None),
+        ("<p data-video-id=abcdefghijk><a href=/b><img src=/a></a></p>", f"{S}/b"),
+        ("<p data-vimeo-id=12345678><img src=/a></p>", "https://vimeo.com/12345678"),
+        ("<p data-video-id=12345678901><img src=/a></p>", None),
+        ("<p data-video-url=/film.mp4><img src=/a></p>", f"{S}/film.mp4"),
+        ("<p data-video-url=http://localhost/a><img src=/a></p>", None),
+    ],
+)
+def test_a_thumbnail_links_to_its_video(markup, link):
+    assert [medium.link for medium in media(markup)] == [link]
+
+
+@pytest.mark.parametrize(
+    ("markup", "label"),
+    [
+        ("<lite-youtube videoid=abcdefghijk playlabel=' a  b'></lite-youtube>", "a b"),
+        *(
+            (f"<div data-youtube-id=abcdefghijk {name}=a></div>", "a")
+            for name in ("title", "aria-label", "data-title")
+        ),
+        ("<button data-video-id=abcdefghijk></button>", ""),
+    ],
+)
+def test_an_empty_player_is_its_video(markup, label):
+    assert [(m.kind, m.url, m.label) for m in media(markup)] == [("embed", VIDEO, label)]
+
+
+def test_a_player_that_holds_its_video_adds_no_second():
+    assert addresses("<div data-video-id=abcdefghijk><iframe src=/a></iframe></div>") == ["/a"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "written"),
+    [
+        ("<a data-draft-type=link-card data-text=List href=/a></a>", f"\n\n[List]({S}/a)"),
+        ("<a data-draft-type=link-card data-text=List href=/a>Own</a>", f"\n\n[Own]({S}/a)"),
+        ("<a data-draft-type=link-card data-text=List></a>", ""),
+        ("<div data-draft-type=x data-text=List href=/a></div>", ""),
+    ],
+)
+def test_an_empty_link_card_keeps_its_address(markup, written):
+    assert article(f"<p>Look.</p>{markup}").render() == f"Look.{written}\n"
+
+
+def test_a_link_card_with_no_title_shows_its_address():
+    assert article("<a data-draft-type=link-card href=/a></a>").text == f"{S}/a"
+
+
+def test_an_amp_image_is_a_picture():
+    assert addresses("<amp-img src=/a></amp-img>") == ["/a"]

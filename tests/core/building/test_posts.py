@@ -1,0 +1,118 @@
+"""Who said what in a thread, on platforms that no rule names."""
+
+import pytest
+
+from pages import article, left_out, markdown
+from smallprint.document import Paragraph, Post, block_text, inline_text, walk
+
+SAID = [
+    ("ann", "3 May 2024, 10:00", "Does the pump need priming?"),
+    ("bo", "3 May 2024, 11:30", "Only the first time you use it."),
+    ("ann", "4 May 2024, 09:15", "That worked, thank you very much."),
+]
+
+
+def outline(blocks):
+    """Each post as its author, date and own words, followed by its replies."""
+    return [
+        (
+            inline_text(post.author),
+            inline_text(post.date),
+            block_text(block for block in post.blocks if not isinstance(block, Post)),
+            *outline(post.blocks),
+        )
+        for post in blocks
+        if isinstance(post, Post)
+    ]
+
+
+def thread(template, around="{}", said=SAID):
+    markup = around.format("".join(template.format(*post) for post in said))
+    markdown(markup)
+    return outline(article(markup).document.blocks)
+
+
+@pytest.mark.parametrize(
+    ("template", "around"),
+    [
+        ("<div><div><a href=/user/{0}>{0}</a> <span>{1}</span></div><p>{2}</p></div>", "{}"),
+        ("<li><p>{2}</p><p>by <b class=nickname>{0}</b> on <i>{1}</i></p></li>", "<ol>{}</ol>"),
+        ("<li><span>{2}</span> <a href=/u/{0}>{0}</a> <time>{1}</time></li>", "<ul>{}</ul>"),
+        (
+            "<tr><td><a href='member.php?u=1'>{0}</a></td><td><p>{1}</p><p>{2}</p></td></tr>",
+            "<table>{}</table>",
+        ),
+        ("<x-reply><p><a href=/@{0}>{0}</a> · <i>{1}</i></p><p>{2}</p></x-reply>", "{}"),
+        ("<div><div><p>{0}</p><p>{1}</p></div><div class=reply-text>{2}</div></div>", "{}"),
+    ],
+)
+def test_posts_are_found_by_their_repeated_structure(template, around):
+    assert thread(template, around) == SAID
+
+
+@pytest.mark.parametrize("date", ["6 years ago", "3 天前", "发表于 2024-5-6 12:47", "昨天 10:00"])
+def test_a_date_is_no_author(date):
+    template = "<div><p><a href=/u/{0}>{1}</a> <a href=/u/{0}>{0}</a></p><p>{2}</p></div>"
+    said = [(name, date, words) for name, _, words in SAID]
+    assert thread(template, said=said) == said
+
+
+def test_an_editor_is_no_author():
+    card = "<div><div>{} <time>{{1}}</time></div><div><a href=/users/1>{}</a></div></div>"
+    template = "<div><p>{2}</p>" + card.format("edited", "cy") + card.format("answered", "{0}")
+    assert [post[0] for post in thread(template + "</div>")] == ["ann", "bo", "ann"]
+
+
+def test_the_day_of_joining_is_not_the_date_of_a_post():
+    template = (
+        "<div><p class=username>{0}</p><p>Joined: 1 Jan 2019, 08:00</p><p>{1}</p><p>{2}</p></div>"
+    )
+    assert [post[:2] for post in thread(template)] == [post[:2] for post in SAID]
+
+
+def test_a_reply_stands_inside_what_it_answers():
+    post = "<li><p><b class=author>{}</b> <time>{}</time></p><p>{}</p><ol>{}</ol></li>"
+    markup = "<ol>" + post.format(*SAID[0], post.format(*SAID[1], "")) + post.format(*SAID[2], "")
+    assert markdown(markup + "</ol>") == (
+        "***\n\n**ann** · 3 May 2024, 10:00\n\nDoes the pump need priming?\n\n"
+        "> **bo** · 3 May 2024, 11:30\n>\n> Only the first time you use it.\n\n"
+        "***\n\n**ann** · 4 May 2024, 09:15\n\nThat worked, thank you very much."
+    )
+
+
+def test_indentation_nests_replies_too():
+    template = "<tr><td indent={3}></td><td><p><a href='user?id=1'>{0}</a> {1}</p><p>{2}</p></tr>"
+    said = [(*post, depth) for post, depth in zip(SAID, (0, 1, 0), strict=True)]
+    assert thread(template, "<table>{}</table>", said) == [(*SAID[0], SAID[1]), SAID[2]]
+
+
+def test_a_post_with_no_name_is_not_taken_for_the_one_before_it():
+    template = "<div class=answer><p><a href=/u/1>{0}</a> {1}</p><p>{2}</p></div>"
+    found = thread(template, "{}<div class=answer><p>By a deleted account.</p></div>")
+    assert found == [*SAID, ("", "", "By a deleted account.")]
+
+
+def test_the_words_that_join_a_byline_go_to_the_ledger():
+    post = "<div><p>by <a href=/u/1>{}</a> <time>{}</time> #1</p><p>{}</p></div>"
+    result = article("".join(post.format(*said) for said in SAID))
+    assert {reason for reason, _ in left_out(result)} == {"post-furniture"}
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "<div><h2><a href=/{1[0]}{0}>{2}</a></h2><p><a href=/author/{0}>{0}</a> {1}</p><p>Go.</div>",
+        "<div><div><p>{0}</p><p>{1}</p></div><div class=talk>{2}</div></div>",
+        "<div><p>As <a href=/u/{0}>{0}</a> told us</p><p>{1}</p><p>{2}</p></div>",
+    ],
+    ids=["listing", "timetable", "sentence"],
+)
+def test_what_only_resembles_a_thread(template):
+    assert thread(template) == []
+
+
+def test_a_thread_of_any_depth_loses_no_name():
+    post = "<div><p><b class=author>user{0}</b> 3 days ago</p><p>Words, the {0}th time.</p>"
+    result = article("".join(map(post.format, range(70))))
+    assert all(f"user{number}\n" in result.text + "\n" for number in range(70))
+    assert any(isinstance(block, Paragraph) for block in walk(result.document.blocks))
