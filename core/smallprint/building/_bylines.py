@@ -83,7 +83,8 @@ def _wording() -> _Wording:
         ),
         re.compile(
             r"^(?:last )?edited\b(?!.*(?:asked|answered))"
-            r"|(?:(?:edited|modified|liked|thanked) by|(?:reply|replying|replied) to|回复|回覆)\W*$",
+            r"|(?:(?:edited|modified|liked|thanked) by"
+            r"|(?:reply|replying|replied) to|回复|回覆)\W*$",
             re.IGNORECASE,
         ),
         re.compile(
@@ -219,9 +220,11 @@ def _is_someone_else(context: BuildContext, author: Author) -> bool:
     """Whether the words just before a name make it an editor's, or that of whom a post answers."""
     page, nodes = context.page, context.page.nodes
     small = (up for up in context.ancestors(author.row, 3) if context.atom_count(up) < 48)
-    start = min((nodes.starts[up] for up in small), default=author.start)
-    before = " ".join("".join(page.atoms.prose[start : author.start])[-300:].split())
-    return bool(before) and _wording().other_person.search(before) is not None
+    for start in {nodes.starts[up] for up in small} - {author.start}:
+        before = " ".join("".join(page.atoms.prose[start : author.start])[-300:].split())
+        if before and _wording().other_person.search(before):
+            return True
+    return False
 
 
 def _stands_apart(page: Page, author: Author) -> bool:

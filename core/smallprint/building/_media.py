@@ -184,10 +184,10 @@ class MediaReader:
         )
 
     def _saved(self, addresses: list[str]) -> tuple[str, bytes] | None:
-        images = self._context.images
+        images, base = self._context.images, self._page.base.url
         for address in addresses if images else ():
             # Chromium leaves a `source` relative, and names the saved picture in full.
-            if saved := images.get(address) or images.get(self._resolve(address) or ""):
+            if saved := images.get(address) or images.get(web_address(address, base) or ""):
                 return saved
         # Beside a real address, an embedded image is only its blurred preview.
         embedded = [address for address in addresses if address.startswith("data:image/")]

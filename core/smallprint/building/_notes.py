@@ -110,7 +110,7 @@ class Notes:
     def _links(self) -> dict[NoteLink, NoteSpan]:
         """The marks outside notes that are kept, or were until a reviewer removed them."""
         nodes, links = self._page.nodes, {}
-        spans = self._page.note_spans
+        spans, fates = self._page.note_spans, self._context.fates
         apart: list[tuple[int, int]] = []
         for span in sorted(spans.values()):
             if not apart or span.start >= apart[-1][1]:
@@ -122,7 +122,7 @@ class Notes:
             own = apart[bisect_right(apart, (span.start, nodes.ends[0])) - 1]
             in_a_note = around[0] <= start < around[1] and row != link.note
             is_apart = own == (span.start, span.end)
-            was_removed = self._context.fates.cause(start).component == REVIEWER
+            was_removed = fates.is_removed(start) and fates.cause(start).component == REVIEWER
             if is_apart and not in_a_note and (was_removed or self._has_kept_mark(link)):
                 links[link] = span
         return links
@@ -150,8 +150,8 @@ class Notes:
 
     def _is_outside_scope(self, span: NoteSpan) -> bool:
         """Then nobody removed the note, and the mark's link still leads a reader to it."""
-        fates = self._context.fates
-        return span.body < span.end and fates.cause(span.body) is fates.causes[0]
+        fates, atoms = self._context.fates, range(span.body, span.end)
+        return bool(atoms) and not any(fates.of[a] or fates.is_removed(a) for a in atoms)
 
     def _text(self, span: NoteSpan) -> str:
         return self._page.text(span.start, span.end)

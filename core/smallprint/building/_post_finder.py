@@ -220,19 +220,32 @@ class PostFinder:
         yield from posts
         rows = {post.row for post in posts}
         shapes = {(nodes.tags[row], self._first_class(row)) for row in rows}
+        # The post that all the others answer stands at another depth.
+        first = posts[0]
+        for row in self._context.ancestors(first.row, 4):
+            author = self._first_author(row)
+            is_alike = (nodes.tags[row], self._first_class(row)) in shapes
+            if is_alike and author and author.row < first.row:
+                if self._shape(author.row)[:3] == self._shape(first.author.row)[:3]:
+                    yield FoundPost(row, author)
+                break
         for parent in {nodes.parents[row] for row in rows}:
             row = parent + 1
             while row < nodes.stops[parent]:
                 if row not in rows and (nodes.tags[row], self._first_class(row)) in shapes:
-                    index = bisect_left(self._rows, row)
-                    if index < len(self._rows) and self._rows[index] < nodes.stops[row]:
-                        post = FoundPost(row, self._authors[index])
+                    if author := self._first_author(row):
+                        post = FoundPost(row, author)
                         yield from [post] if self._has_words(post) else []
                     elif nodes.classes[row] and self._kept_words(
                         nodes.starts[row], nodes.ends[row]
                     ):
                         self.anonymous.append(row)
                 row = nodes.stops[row]
+
+    def _first_author(self, row: int) -> Author | None:
+        index = bisect_left(self._rows, row)
+        is_inside = index < len(self._rows) and self._rows[index] < self._nodes.stops[row]
+        return self._authors[index] if is_inside else None
 
     def _accept(self, found: Iterable[FoundPost]) -> None:
         posts = []

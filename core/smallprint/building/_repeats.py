@@ -38,7 +38,9 @@ class Repeats:
         fates, starts = self._context.fates, self._page.nodes.starts
         if not any(cause.component == REVIEWER for cause in fates.causes):
             return []
-        left_out = (row for row in reversed(self._page.rows("img")) if not fates.of[starts[row]])
+        left_out = (
+            row for row in reversed(self._page.rows("img")) if fates.is_removed(starts[row])
+        )
         return [row for row in left_out if fates.cause(starts[row]).component == REVIEWER]
 
     def repeats(self, row: int, picture: Media) -> bool:

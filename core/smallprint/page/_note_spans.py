@@ -163,7 +163,9 @@ def measure_notes(
         following = starts[index + 1].atom if index + 1 < len(starts) else nodes.ends[0]
         body = _after_label(page, note)
         row, start = note.row, note.atom
-        if _opens(page, row, start) and (row in targets or nodes.tags[row] in ("li", "dd")):
+        is_whole = row in targets or nodes.tags[row] in ("li", "dd")
+        has_text = is_whole and page.text(body, min(nodes.ends[row], body + _LONGEST_NOTE))
+        if has_text and _opens(page, row, start):
             end = nodes.ends[row]
         elif wrapper := _wrapper(page, note, body, previous, following):
             row, end = wrapper, nodes.ends[wrapper]

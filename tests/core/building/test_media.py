@@ -265,6 +265,13 @@ def test_a_saved_picture_is_found_by_any_candidate_of_a_relative_source_set():
     assert (image.url, image.data) == (f"{S}/b", b"png")
 
 
+def test_a_saved_picture_needs_no_public_host():
+    source = page("<p>Look.</p><img src=/a>").encode()
+    snapshot = Snapshot(source, "http://nas/", images={"http://nas/a": ("image/png", b"png")})
+    image = Pipeline(Config.load().override(scope="//body")).run(snapshot).document.blocks[1]
+    assert (image.url, image.data) == (None, b"png")
+
+
 def test_singlefile_keeps_a_picture_that_is_used_twice_in_its_style_sheet():
     canvas = "data:image/svg+xml,<svg/>"
     image = f"<img src='{canvas}' style='background-image:var(--sf-img-{{}})!important'><p>a</p>"
@@ -316,7 +323,8 @@ def test_a_repeat_does_not_take_the_place_of_a_picture_that_a_reviewer_removed()
     snapshot = Snapshot.from_bytes(source.encode(), URL)
     removal = Verdict(action="remove", xpath="//p[2]", text="")
     pipeline = Pipeline(Config.load().override(scope="//body"))
-    result = pipeline.run(snapshot, decisions=Decisions(snapshot.sha256, decisions=(removal,)))
+    decisions = Decisions(sha256=snapshot.sha256, parser="lxml", reviewer="A", decisions=(removal,))
+    result = pipeline.run(snapshot, decisions=decisions)
     assert result.render() == f"a\n\nb\n\n![]({S}/b)\n"
 
 
@@ -374,7 +382,7 @@ def test_an_empty_link_card_keeps_its_address(markup, written):
 
 
 def test_a_link_card_with_no_title_shows_its_address():
-    assert article("<a data-draft-type=link-card href=/a></a>").text == f"{S}/a"
+    assert article("See <a data-draft-type=link-card href=/a></a>").text == f"See {S}/a"
 
 
 def test_an_amp_image_is_a_picture():

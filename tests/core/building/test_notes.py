@@ -86,7 +86,8 @@ def test_each_note_stands_apart(generator):
     [
         "<label class=sidenote-number></label><input type=checkbox><span class=sidenote>{}</span>",
         "<span class=sidenote>{}</span>",
-        "<span class=ltx_note><sup>{n}</sup><span class=ltx_note_outer><sup>{n}</sup>{}</span></span>",
+        "<span class=ltx_note><sup>{n}</sup>"
+        "<span class=ltx_note_outer><sup>{n}</sup>{}</span></span>",
     ],
 )
 def test_a_sidenote_leaves_its_sentence(sidenote):

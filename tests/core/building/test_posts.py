@@ -101,7 +101,8 @@ def test_the_words_that_join_a_byline_go_to_the_ledger():
 @pytest.mark.parametrize(
     "template",
     [
-        "<div><h2><a href=/{1[0]}{0}>{2}</a></h2><p><a href=/author/{0}>{0}</a> {1}</p><p>Go.</div>",
+        "<div><h2><a href=/{1[0]}{0}>{2}</a></h2><p><a href=/author/{0}>{0}</a> {1}</p>"
+        "<p>Go.</p></div>",
         "<div><div><p>{0}</p><p>{1}</p></div><div class=talk>{2}</div></div>",
         "<div><p>As <a href=/u/{0}>{0}</a> told us</p><p>{1}</p><p>{2}</p></div>",
     ],
