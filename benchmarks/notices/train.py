@@ -1,113 +1,145 @@
-"""Train the small-print policy's word weights.
+"""Train the small-print policy's model.
 
-    python -m benchmarks.notices.train CORPUS [--out FILE]
-
-The unread folds are left out, so the weights that ship can be measured on them.
+    python -m benchmarks.notices.train CORPUS [--out FILE] [--without FOLD]...
 """
 
 from __future__ import annotations
 
 import argparse
+import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-from sklearn.feature_extraction import DictVectorizer
+from numpy.typing import NDArray
+from opencc import OpenCC
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks import corpus
-from benchmarks.small_print import UNREAD_FOLDS
-from smallprint import Limits, Scope
-from smallprint.parsers._lxml import LxmlParser
-from smallprint_exclusion.small_print._passages import Passages
-from smallprint_exclusion.small_print._phrases import CERTAIN, LIKELY, NOISE, wording
-from smallprint_exclusion.small_print._vocabulary import BUILT_IN, UNIT, Vocabulary, damping
-from smallprint_exclusion.small_print._words import is_dense, keys, length, split_words
+from benchmarks.notices.examples import Example, corpus_examples, written_examples
+from smallprint_exclusion.small_print._model import (
+    ALPHABET_SIZE,
+    BUILT_IN,
+    KINDS,
+    Floats,
+    Model,
+    Regression,
+    damping,
+)
+from smallprint_exclusion.small_print._ngrams import LONGEST, buckets
+from smallprint_exclusion.small_print._sentences import encode
+
+__all__ = ["corpus_examples", "fit", "written_examples"]
 
 SEED = 0
-_SAMPLES = Path(__file__).with_name("samples.txt")
-_WEIGHTS = {"labelled": 5.0, "written": 2.0, "phrase": 2.0, "furniture": 1.0, "content": 0.15}
-_POSITIVE = frozenset({"labelled", "written", "phrase"})
-# A word seen on fewer sites is a name, or would give away one page's text.
-_FEWEST_SITES = 3
-_LIGHTEST = 0.1
+_DETECTOR_BITS, _CLASSIFIER_BITS = 20, 16
+_PENALTY_INVERSE = 10.0
+_WRITTEN_WEIGHT, _LABELLED_WEIGHT, _PAGE_WEIGHT = 1.5, 1.5, 0.2
+# Nearly all of a page's text is plainly not small print, so most of it is left out.
+_SAMPLED = 0.04
+_HARD, _SUSPECT = -1.0, 0.0  # log odds
+_BATCH = 20_000
+_BY_CATEGORY = {"Nd": "0", "Sc": "$", "Pd": "-", "Pi": '"', "Pf": '"'}
+_QUOTES = {"‘": "'", "’": "'", "„": '"', "「": '"', "」": '"', "\r": "\n"}
 
 
-class Example(NamedTuple):
-    site: str
-    keys: frozenset[str]
-    origin: str
+@cache
+def alphabet() -> NDArray[np.uint16]:
+    """One spelling for case, width, digits, currencies, quotes and variant Han characters."""
+    traditional, simplified = OpenCC("jp2t"), OpenCC("t2s")
+    table = np.arange(ALPHABET_SIZE, dtype=np.uint16)
+    for code in range(ALPHABET_SIZE):
+        letter = chr(code)
+        if "\u3400" <= letter <= "\u9fff":
+            folded = simplified.convert(traditional.convert(letter))
+        else:
+            folded = _QUOTES.get(letter) or _BY_CATEGORY.get(unicodedata.category(letter))
+            folded = folded or unicodedata.normalize("NFKC", letter).lower()
+        if len(folded) == 1 and ord(folded) < ALPHABET_SIZE:
+            table[code] = ord(folded)
+    return table
 
 
-def corpus_examples(folder: Path) -> Iterator[Example]:
-    """Each distinct sentence-sized passage of the read folds whose class can be told."""
-    labels, seen = corpus.small_print(folder), set()
-    for sample in corpus.pages(folder):
-        if corpus.fold(sample.url) in UNREAD_FOLDS:
-            continue
-        lines = labels.get((sample.corpus, sample.id))
-        required = corpus.squeeze("".join(x["text"] for x in lines or () if x["kind"] != "neutral"))
-        neutral = corpus.squeeze("".join(x["text"] for x in lines or () if x["kind"] == "neutral"))
-        content = corpus.squeeze(sample.content)
-        page = LxmlParser().parse(sample.html, sample.url, Limits())
-        for passage in Passages(page, Scope(page.root, ())).outside:
-            [words], dense = split_words([passage.text[:1500]]), is_dense(passage.text)
-            if passage.linked or length(words, dense) < 5 or passage.text in seen:
-                continue
-            seen.add(passage.text)
-            present = keys(words, dense)
-            matches = wording(LIKELY, dense).find(words, present)
-            cues = [match.weight for match in matches if match.kind != NOISE]
-            if corpus.kept(passage.text, required):
-                origin = "labelled"
-            elif CERTAIN in cues and len(cues) == len(matches):
-                origin = "phrase"
-            elif corpus.kept(passage.text, content):
-                # Small print in the content has no label, so a cue leaves the class open.
-                origin = "" if cues else "content"
-            else:
-                known = lines is not None and not (cues and corpus.kept(passage.text, neutral))
-                origin = "furniture" if known else ""
-            if origin:
-                yield Example(corpus.site(sample.url), present, origin)
+def _counts(texts: Sequence[str], bits: int) -> sparse.csr_matrix:
+    """Each text's damped count of n-grams in each bucket."""
+    codes, starts, firsts = encode(texts, alphabet())
+    edges = np.append(starts[firsts], len(codes)) - starts[0]
+    columns = np.stack(list(buckets(codes, bits)), axis=1)[starts[0] :].ravel()
+    lengths = np.diff(edges)
+    values = np.repeat(1 / damping(lengths), lengths * LONGEST)
+    counts = sparse.csr_matrix((values, columns, edges * LONGEST), (len(texts), 1 << bits))
+    counts.sum_duplicates()
+    return counts
 
 
-def written_examples() -> Iterator[Example]:
-    for number, line in enumerate(_SAMPLES.read_text("utf-8").splitlines()):
-        if line and not line.startswith("#"):
-            yield Example(
-                f"sample {number}", keys(next(split_words([line])), is_dense(line)), "written"
-            )
+def _regress(counts: sparse.csr_matrix, classes: NDArray[np.bool_], weights: Floats) -> Regression:
+    """Features are scaled by their rarity and by their naive Bayes ratio, which learns from less."""
+    present = counts.sign().T
+    yes, no = present @ classes.astype(float), present @ (~classes).astype(float)
+    used = yes + no > 0
+    ratio = np.log((yes + 0.3) / (yes[used] + 0.3).sum() * (no[used] + 0.3).sum() / (no + 0.3))
+    scale = np.log(len(classes) / np.maximum(yes + no, 1)) / 5 * np.sqrt(np.abs(ratio) + 0.3)
+    regression = LogisticRegression(
+        C=_PENALTY_INVERSE,
+        solver="liblinear",
+        dual=True,
+        tol=0.1,
+        intercept_scaling=3,
+        random_state=SEED,
+    )
+    regression.fit(counts @ sparse.diags(scale), classes, sample_weight=weights)
+    exact = regression.coef_[0] * scale
+    unit = float(np.abs(exact).max() / np.iinfo(np.int8).max)
+    return Regression(np.rint(exact / unit).astype(np.int8), unit, float(regression.intercept_[0]))
 
 
-def fit(examples: Sequence[Example]) -> Vocabulary:
-    sites = Counter(key for _, key in {(e.site, key) for e in examples for key in e.keys})
-    table = DictVectorizer()
-    rows = table.fit_transform(
-        {key: 1 / damping(len(e.keys)) for key in sorted(e.keys) if sites[key] >= _FEWEST_SITES}
+def _detector(examples: Sequence[Example]) -> Regression:
+    weights = [
+        _WRITTEN_WEIGHT if e.fold is None else _LABELLED_WEIGHT if e.kind else _PAGE_WEIGHT
         for e in examples
-    )
-    model = LogisticRegression(C=10, max_iter=1000, random_state=SEED)
-    classes = [example.origin in _POSITIVE for example in examples]
-    model.fit(rows, classes, sample_weight=np.array([_WEIGHTS[e.origin] for e in examples]))
-    weights = zip(table.feature_names_, model.coef_[0], strict=True)
-    return Vocabulary(
-        round(UNIT * model.intercept_[0]),
-        {key: round(UNIT * weight) for key, weight in weights if abs(weight) >= _LIGHTEST},
-    )
+    ]
+    counts = _counts([example.text for example in examples], _DETECTOR_BITS)
+    return _regress(counts, np.array([bool(e.kind) for e in examples]), np.array(weights))
+
+
+def _classifiers(examples: Sequence[Example]) -> tuple[Regression, ...]:
+    # The corpus files a line such as "Source: the Post" under licences, so it teaches no licence.
+    known = [e for e in examples if e.kind and (e.fold is None or e.kind != "licence")]
+    counts = _counts([example.text for example in known], _CLASSIFIER_BITS)
+    kinds = np.array([example.kind for example in known])
+    return tuple(_regress(counts, kinds == kind, np.full(len(known), 3.0)) for kind in KINDS)
+
+
+def fit(examples: Sequence[Example]) -> Model:
+    """Train on a sample of the pages' other text, then again with the text that misled."""
+    core = [example for example in examples if example.kind or example.fold is None]
+    others = [example for example in examples if not example.kind and example.fold is not None]
+    sampled = np.random.default_rng(SEED).random(len(others)) < _SAMPLED
+    certain = np.array([example.is_certain for example in others], dtype=bool)
+
+    def train(chosen: NDArray[np.bool_]) -> Regression:
+        return _detector([*core, *(others[index] for index in np.flatnonzero(chosen))])
+
+    first = Model(alphabet(), train(sampled & certain), ())
+    texts = [example.text for example in others]
+    batches = (first.score(texts[at : at + _BATCH]).whole for at in range(0, len(texts), _BATCH))
+    odds = np.concatenate([np.empty(0), *batches])
+    chosen = (sampled | (odds > _HARD)) & (certain | (odds < _SUSPECT))
+    return Model(alphabet(), train(chosen), _classifiers(core))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Train the small-print policy's word weights.")
+    parser = argparse.ArgumentParser(description="Train the small-print policy's model.")
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--out", type=Path, default=BUILT_IN)
+    parser.add_argument("--without", type=int, action="append", default=[], metavar="FOLD")
     arguments = parser.parse_args()
-    examples = [*corpus_examples(arguments.corpus), *written_examples()]
-    vocabulary = fit(examples)
-    vocabulary.save(arguments.out)
-    print(dict(Counter(example.origin for example in examples)), len(vocabulary.weights), "weights")
+    real = (e for e in corpus_examples(arguments.corpus) if e.fold not in arguments.without)
+    examples = [*real, *written_examples()]
+    fit(examples).save(arguments.out)
+    print(dict(Counter(example.kind or "none" for example in examples)))
 
 
 if __name__ == "__main__":

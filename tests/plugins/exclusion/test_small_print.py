@@ -8,7 +8,6 @@ from smallprint.parsers._lxml import LxmlParser
 from smallprint_exclusion.small_print import SmallPrint
 
 PROSE = "<p>We carried the folding kettle through four weeks of trains and damp campsites.</p>"
-# Enough sentences outside the content that the page does not count as a bare one.
 CLUTTER = "".join(
     f"<div><p>Our readers in region {number} met for a walk along the river.</p></div>"
     for number in range(8)
@@ -119,28 +118,14 @@ def test_furniture_is_left_out(clutter, markup):
     assert notices(clutter + markup) == []
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Exports are limited to 100 rows.",
-        "It does not work offline.",
-        "Tested only on Linux.",
-        "该功能无法在离线状态下使用。",
-    ],
-)
-def test_a_plain_restriction_beside_a_simple_page_is_kept(text):
-    assert decide(f"<aside>{text}</aside>")[0] == [("limitation", text)]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "All Text And Images ©2025 Kettle Wholesale LLC. All Rights Reserved.",
-        "版权所有 水壶新闻中心Copyright © Kettle. All Rights Reserved",
-    ],
-)
-def test_a_rights_line_that_is_kept_is_a_licence(text):
-    assert decide(f"<footer><p>{text}</p></footer>")[0] == [("licence", text)]
+@pytest.mark.parametrize("text", [AFFILIATE, "It does not come in green.", "Card fee applies."])
+def test_the_amount_of_other_furniture_changes_nothing(text):
+    sidebar = "<p>Our readers met for a walk along the river.</p>"
+    found = {
+        tuple(notices(f"<footer><p>{text}</p></footer><aside>{sidebar * count}</aside>"))
+        for count in (0, 5, 6, 50)
+    }
+    assert len(found) == 1
 
 
 def test_a_class_can_announce_small_print():

@@ -7,14 +7,14 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 
-from smallprint import Node, Page, Scope
+from smallprint import Page, Scope
 from smallprint_exclusion.small_print._passages import Passage
 
 _SYMBOLS = "*＊∗†‡§¶◊∆Δ±^※"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _MARK = rf"[{_SYMBOLS}]{{1,4}}|[{_RAISED}]{{1,2}}"
 _OPENING_SYMBOL = re.compile(rf"[(（]?({_MARK})(?![{_SYMBOLS}])")
-_OPENING_NUMBER = re.compile(r"[(\[]?(\d{1,2})(?:[.)\]] ?(?=\D)| (?=[A-Z]))")
+_OPENING_NUMBER = re.compile(r"[(\[]?(\d{1,2})(?:[.)\]、．）] ?(?=\D)| (?=[A-Z]))")
 # A mark clings to the word before it; in `2*3` or `a * b` it is arithmetic.
 _CITED = re.compile(
     rf"[{_SYMBOLS}{_RAISED}](?<=[^\s(].)[{_SYMBOLS}{_RAISED}]{{0,3}}(?![a-zA-Z0-9])"
@@ -26,7 +26,7 @@ _CITED_APART = re.compile(
 )
 _RAISED_MARK = re.compile(rf"[{_SYMBOLS}]{{1,4}}|\d{{1,2}}")
 _LONGEST_RAISED = 5  # atoms
-_MOST_FOOTNOTES = 12  # more are a bibliography
+_DEEPEST_IN_ITEM = 3  # elements
 
 
 def _normal(mark: str) -> str:
@@ -36,7 +36,6 @@ def _normal(mark: str) -> str:
 class Marks:
     def __init__(self, page: Page, scope: Scope, content: Sequence[Passage]) -> None:
         self._page, self._scope, self._content = page, scope, content
-        self._has_raised_text = bool(page.rows("sup"))
 
     def opening(self, passage: Passage) -> str | None:
         """The symbol or raised number that a passage opens with."""
@@ -50,17 +49,23 @@ class Marks:
         raised = "sup" in (nodes.tags[owner], nodes.tags[nodes.parents[owner]])
         return atoms.prose[first].strip().rstrip(".)") if raised else None
 
-    def opens_with_cited_number(self, passage: Passage) -> bool:
-        match = _OPENING_NUMBER.match(passage.text)
-        return match is not None and match[1] in self.cited
+    def of(self, passage: Passage) -> str | None:
+        """A note's mark or number, as it opens the passage or as its list gives it."""
+        if mark := self.opening(passage):
+            return mark
+        if match := _OPENING_NUMBER.match(passage.text):
+            return match[1]
+        item = self.list_item(passage)
+        return None if item is None else self._numbers[item]
 
-    def is_cited_item(self, passage: Passage) -> bool:
-        """Whether its place in a numbered list is a number that the content cites."""
-        if not self._has_raised_text:
-            return False
-        parents = self._page.nodes.parents
-        place = self._places.get(passage.block) or self._places.get(parents[passage.block])
-        return place is not None and place in self.cited
+    def list_item(self, passage: Passage) -> int | None:
+        """The row of the item of a numbered list that the passage stands in."""
+        row, parents = passage.block, self._page.nodes.parents
+        for _ in range(_DEEPEST_IN_ITEM):
+            if row in self._numbers:
+                return row
+            row = max(parents[row], 0)
+        return None
 
     @cached_property
     def cited(self) -> frozenset[str]:
@@ -73,22 +78,33 @@ class Marks:
                 marks += _RAISED_MARK.findall(node.raw_text[:12])
         return frozenset(map(_normal, marks))
 
-    def is_footnote(self, passage: Passage) -> bool:
-        """Whether the content links to the passage as one of a few footnotes."""
-        notes = self._footnotes
-        return bool(notes) and any(note.start <= passage.start < note.end for note in notes)
-
     @cached_property
-    def _footnotes(self) -> list[Node]:
-        page, overlaps = self._page, self._scope.overlaps
-        rows = {link.note for link in page.footnotes if overlaps(page.node(link.reference))}
-        notes = [note for row in rows if not overlaps(note := page.node(row))]
-        return notes if len(notes) <= _MOST_FOOTNOTES else []
-
-    @cached_property
-    def _places(self) -> dict[int, str]:
-        return {
-            item.index: str(place)
-            for numbered in self._page.find("ol")
-            for place, item in enumerate((c for c in numbered.children if c.tag == "li"), 1)
+    def footnote_atoms(self) -> bytearray:
+        """1 for each atom of a note that the content links to."""
+        page, nodes = self._page, self._page.nodes
+        mask = bytearray(len(page.atoms.texts))
+        rows = {
+            link.note for link in page.footnotes if self._scope.overlaps(page.node(link.reference))
         }
+        reached = 0
+        for row in sorted(rows):
+            start, end = nodes.starts[row], nodes.ends[row]
+            if end > reached:
+                mask[start:end], reached = b"\1" * (end - start), end
+        return mask
+
+    @cached_property
+    def _numbers(self) -> dict[int, str]:
+        """The number of each item of a numbered list."""
+        numbers = {}
+        for numbered in self._page.find("ol"):
+            number = _integer(numbered.get("start"), 1)
+            for item in numbered.children:
+                if item.tag == "li":
+                    number = _integer(item.get("value"), number)
+                    numbers[item.index], number = str(number), number + 1
+        return numbers
+
+
+def _integer(text: str | None, default: int) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 10 else default

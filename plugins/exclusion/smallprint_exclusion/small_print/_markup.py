@@ -107,11 +107,6 @@ class Markup:
             row = parents[row]
         return flags, None
 
-    def may_be_named(self, passage: Passage) -> bool:
-        """A quick look at the block and its parent, which spares most passages a full reading."""
-        parent = self._page.nodes.parents[passage.block]
-        return any(self._own(row)[1] for row in (passage.block, parent) if row > 0)
-
     def _own(self, row: int) -> tuple[int, Name | None]:
         page = self._page
         names = page.nodes.classes[row]

@@ -8,7 +8,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from smallprint import AtomKind, Line, Page, Scope, Span
-from smallprint_exclusion.small_print._phrases import labels
+from smallprint_exclusion.small_print._labels import label_kind
 
 _LETTER = re.compile(r"\w")
 _SENTENCE_PUNCTUATION = frozenset(",.，、。")
@@ -33,7 +33,7 @@ class Passage(NamedTuple):
 def _may_matter(text: str) -> bool:
     """Whether a line of one or two words could be a label, a credit or a marked note."""
     is_bare = text.isascii() and text[0].isalpha() and ":" not in text
-    return not is_bare or text.lower() in labels(False)
+    return not is_bare or label_kind(text) is not None
 
 
 class Passages:

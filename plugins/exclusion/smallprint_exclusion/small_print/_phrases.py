@@ -1,4 +1,4 @@
-"""The wording of small print, and how to find it in a line.
+"""Set phrases that confirm or refute what the model suspects, and how to find them in a line.
 
 A file in `wording/` has a table for each kind of notice and one for `noise`, which speaks against
 a line. A table lists phrases by grade, one a line, in this notation:
@@ -15,15 +15,13 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from smallprint_exclusion.small_print._words import is_dense, spaced, split_words
+from smallprint_exclusion.small_print._words import is_dense, keys, spaced, split_words
 
 NOISE = "noise"
-CERTAIN, SURE, LIKELY = 6.0, 4.0, 2.0
-_GRADES = {"certain": CERTAIN, "sure": SURE, "likely": LIKELY}
+_GRADES = {"certain": 7.0, "sure": 5.0}  # log odds
 
 _SPACED_LANGUAGES, _DENSE_LANGUAGES = ("en", "de", "fr", "es"), ("zh", "ja")
 _SIGNS = {"^": r"(?:^|(?<= \.))", "$": r"(?= \.| $)", "#": r" \d+"}
@@ -54,12 +52,6 @@ class Phrase:
     def pattern(self) -> re.Pattern[str]:
         parts = [self._translate(slot) for slot in self._slots]
         return re.compile("".join(parts) + ("" if self._dense else "(?= )"))
-
-    def as_labels(self) -> Iterable[tuple[str, ...]]:
-        """Every wording of a phrase of the form `^ words :`."""
-        middle = self._slots[1:-1]
-        is_label = self._slots == ["^", *middle, ":"] and "..." not in middle
-        return product(*map(_choices, middle)) if is_label else ()
 
     def _translate(self, slot: str) -> str:
         if slot == "...":
@@ -95,14 +87,14 @@ def _rarity(need: frozenset[str]) -> tuple[bool, int, int]:
     return need.isdisjoint(_COMMON), min(map(len, need)), -len(need)
 
 
-class Match(NamedTuple):
+class PhraseMatch(NamedTuple):
     weight: float
     kind: str
     start: int
     end: int
 
 
-class Wording:
+class _PhraseIndex:
     """Phrases, indexed by their rarest word so that most lines are dismissed by one look-up."""
 
     def __init__(self, phrases: Iterable[Phrase]) -> None:
@@ -111,14 +103,14 @@ class Wording:
             rarest = sorted(phrase.needs, key=_rarity, reverse=True)[:2]
             for key in rarest[0]:
                 index[key].append((rarest[-1], phrase))
-        self._index, self.keys = dict(index), frozenset(index)
+        self._index, self._keys = dict(index), frozenset(index)
 
-    def find(self, words: Sequence[str], keys: frozenset[str]) -> list[Match]:
+    def find(self, words: Sequence[str], present: frozenset[str]) -> list[PhraseMatch]:
         """The phrases in the text, strongest first. Where two overlap, the weaker is dropped."""
-        absent, index = keys.isdisjoint, self._index
+        absent, index = present.isdisjoint, self._index
         possible = {
             phrase
-            for key in self.keys & keys
+            for key in self._keys & present
             for second, phrase in index[key]
             if not absent(second) and not any(map(absent, phrase.needs))
         }
@@ -126,12 +118,12 @@ class Wording:
             return []
         text = spaced(words)
         found = [
-            Match(phrase.weight, phrase.kind, *match.span())
+            PhraseMatch(phrase.weight, phrase.kind, *match.span())
             for phrase in possible
             if (match := phrase.pattern.search(text))
         ]
         found.sort(key=lambda match: (-match.weight, match.start, -match.end, match.kind))
-        distinct: list[Match] = []
+        distinct: list[PhraseMatch] = []
         for new in found:
             if not any(new.start < old.end and old.start < new.end for old in distinct):
                 distinct.append(new)
@@ -152,18 +144,13 @@ def _phrases(languages: tuple[str, ...]) -> tuple[Phrase, ...]:
 
 
 @cache
-def wording(weakest: float, dense: bool) -> Wording:
-    """The built-in phrases of at least this weight. Dense text can hold Latin words too."""
-    phrases = _phrases(_SPACED_LANGUAGES) + (_phrases(_DENSE_LANGUAGES) if dense else ())
-    return Wording(phrase for phrase in phrases if phrase.weight >= weakest)
+def _index(dense: bool) -> _PhraseIndex:
+    """Dense text can hold Latin words too."""
+    return _PhraseIndex(_phrases(_SPACED_LANGUAGES) + (_phrases(_DENSE_LANGUAGES) if dense else ()))
 
 
-@cache
-def labels(dense: bool) -> dict[str, str]:
-    """The kind that each bare label, such as "disclaimer", announces."""
-    return {
-        " ".join(words): phrase.kind
-        for phrase in _phrases(_DENSE_LANGUAGES if dense else _SPACED_LANGUAGES)
-        if phrase.weight == CERTAIN
-        for words in phrase.as_labels()
-    }
+def find_phrases(texts: Sequence[str]) -> Iterator[list[PhraseMatch]]:
+    """The built-in phrases in each text, strongest first."""
+    for text, words in zip(texts, split_words(texts), strict=True):
+        dense = is_dense(text)
+        yield _index(dense).find(words, keys(words, dense))

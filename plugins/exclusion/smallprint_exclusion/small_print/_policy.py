@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 
 import attrs
 
 from smallprint import ConfigError, Decision, NoticeKind, Page, Scope
+from smallprint_exclusion.small_print._model import Model, load_model
 from smallprint_exclusion.small_print._passages import Passage, Passages
-from smallprint_exclusion.small_print._vocabulary import load_vocabulary
-from smallprint_exclusion.small_print._weighing import Scales
+from smallprint_exclusion.small_print._scoring import Finding, Scorer
 from smallprint_exclusion.small_print._words import is_dense, plain
 
 _REASON = "small-print"
-_RIGHTS = re.compile("©|copyright|rights reserved|版[权權]", re.IGNORECASE)
 
 
 def _have_words(phrases: Iterable[str]) -> None:
@@ -27,11 +25,6 @@ def _needle(phrase: str) -> str:
     """A phrase matches whole words, except in a script that has no spaces between them."""
     text = plain(phrase).removesuffix(". ")
     return text.strip() if is_dense(text) else text
-
-
-def _likely_kind(passage: Passage) -> NoticeKind:
-    """For a passage that no phrase or name gave a kind."""
-    return "licence" if _RIGHTS.search(passage.text) else "limitation"
 
 
 def _sentences(text: str) -> set[str]:
@@ -48,51 +41,64 @@ class SmallPrint:
     ignore: tuple[str, ...] = ()
     """A passage that has one of these is never small print."""
     model: str | None = None
-    """The path of word weights to use instead of the built-in ones."""
+    """The path of trained weights to use instead of the built-in ones."""
 
     def __attrs_post_init__(self) -> None:
         for phrases in (*self.phrases.values(), self.ignore):
             _have_words(phrases)
         if self.model is not None:
-            load_vocabulary(self.model)
+            load_model(self.model)
 
     def decide(self, page: Page, scope: Scope) -> Iterator[Decision]:
-        passages = Passages(page, scope, every=bool(self.phrases))
-        scales = Scales(page, scope, passages, load_vocabulary(self.model))
-        inside = self._apply_options({f.passage: f.kind for f in scales.inside()}, passages.content)
-        for passage in _unsaid(sorted(inside), set()):
-            yield Decision.keep(passage, _REASON, kind=inside[passage])
-
-        found = {finding.passage: finding.kind for finding in scales.outside()}
-        outside = self._apply_options(found, passages.outside)
+        passages, model = Passages(page, scope, every=bool(self.phrases)), load_model(self.model)
+        scorer = Scorer(page, scope, passages, model)
+        inside = self._apply_options(scorer.inside(), passages.content)
+        outside = self._apply_options(scorer.outside(), passages.outside)
+        kinds = _kinds([*inside.values(), *outside.values()], model)
+        for passage in sorted(inside):
+            yield Decision.keep(passage, _REASON, kind=kinds[passage], words=inside[passage].words)
         if not outside:
             return
         said = _sentences("\n".join(passage.text for passage in passages.content))
         # Of several copies the fullest is kept, and a visible one before a hidden one.
         ranked = sorted(outside, key=lambda p: (-len(p.text), page.hidden_atoms[p.start], p.start))
-        for passage in sorted(_unsaid(ranked, said)):
-            yield Decision.keep(passages.without_menus(passage), _REASON, kind=outside[passage])
+        for passage in sorted(_unsaid(ranked, said, outside)):
+            yield Decision.keep(passages.without_menus(passage), _REASON, kind=kinds[passage])
 
     def _apply_options(
-        self, found: dict[Passage, NoticeKind | None], passages: list[Passage]
-    ) -> dict[Passage, NoticeKind]:
-        kinds = {passage: kind or _likely_kind(passage) for passage, kind in found.items()}
+        self, findings: Iterable[Finding], passages: list[Passage]
+    ) -> dict[Passage, Finding]:
+        found = {finding.passage: finding for finding in findings}
         if not (self.phrases or self.ignore):
-            return kinds
+            return found
         wanted = [(_needle(text), kind) for kind, texts in self.phrases.items() for text in texts]
         unwanted = [_needle(text) for text in self.ignore]
         for passage in passages:
             text = plain(passage.text)
             if any(needle in text for needle in unwanted):
-                kinds.pop(passage, None)
+                found.pop(passage, None)
             elif kind := next((kind for needle, kind in wanted if needle in text), None):
-                kinds[passage] = kind
-        return kinds
+                found[passage] = Finding(passage, kind=kind)
+        return found
 
 
-def _unsaid(passages: Iterable[Passage], said: set[str]) -> Iterator[Passage]:
-    """The passages that add a sentence to what has been said."""
+def _kinds(findings: list[Finding], model: Model) -> dict[Passage, NoticeKind]:
+    """The model names the kind where nothing else has."""
+    unknown = [finding for finding in findings if not finding.kind]
+    guessed = model.kinds([" ".join(one.words) or one.passage.text for one in unknown])
+    kinds = {finding.passage: finding.kind for finding in findings if finding.kind}
+    return kinds | {one.passage: kind for one, kind in zip(unknown, guessed, strict=True)}
+
+
+def _unsaid(
+    passages: Iterable[Passage], said: set[str], findings: dict[Passage, Finding]
+) -> Iterator[Passage]:
+    """The passages that add a sentence to what has been said, or the same words under a new mark."""
+    marked: set[tuple[str, str]] = set()
     for passage in passages:
-        if not (sentences := _sentences(passage.text)) <= said:
+        note = findings[passage].mark, passage.text
+        is_new_note = note[0].isdigit() and note not in marked
+        if not (sentences := _sentences(passage.text)) <= said or is_new_note:
             said |= sentences
+            marked.add(note)
             yield passage

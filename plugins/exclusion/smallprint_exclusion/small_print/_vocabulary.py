@@ -1,57 +1,49 @@
-"""A trained weight for each word, which catches small print that no phrase foresaw."""
+"""Weights of format version 1: a logistic regression over words, stored as JSON."""
 
 from __future__ import annotations
 
 import json
-from functools import lru_cache
+from collections.abc import Sequence
 from itertools import repeat
 from math import sqrt
 from pathlib import Path
 
 import attrs
 
-from smallprint import ConfigError
+from smallprint_exclusion.small_print._words import is_dense, keys, split_words
 
-FORMAT_VERSION = 1
-BUILT_IN = Path(__file__).with_name("vocabulary.json")
-UNIT = 100
-"""Weights are whole hundredths, so that their sum does not depend on the order of a set."""
-
-
-def damping(key_count: int) -> float:
-    """What a passage's summed weights are divided by, so that length alone decides nothing."""
-    return sqrt(key_count + 5)
+_UNIT = 100
+_LONGEST_READ = 1200  # characters
+_LARGEST = 1 << 53
 
 
 @attrs.frozen
 class Vocabulary:
-    """A logistic regression over the keys of a passage."""
-
     bias: int
     weights: dict[str, int]
 
-    def log_odds(self, keys: frozenset[str]) -> float:
-        total = sum(map(self.weights.get, keys, repeat(0)))
-        return (self.bias + total / damping(len(keys))) / UNIT
+    def score(self, texts: Sequence[str]) -> list[float]:
+        """Each text's log odds of being small print."""
+        texts = [text[:_LONGEST_READ] for text in texts]
+        return [
+            self._log_odds(keys(words, is_dense(text)))
+            for text, words in zip(texts, split_words(texts), strict=True)
+        ]
 
-    def save(self, path: Path) -> None:
-        stored = {"version": FORMAT_VERSION, "bias": self.bias, "weights": self.weights}
-        text = json.dumps(stored, ensure_ascii=False, indent=0, sort_keys=True)
-        path.write_text(text + "\n", "utf-8")
+    def _log_odds(self, present: frozenset[str]) -> float:
+        total = sum(map(self.weights.get, present, repeat(0)))
+        return (self.bias + total / sqrt(len(present) + 5)) / _UNIT
 
 
-@lru_cache(maxsize=8)
-def load_vocabulary(path: str | None) -> Vocabulary:
-    file = Path(path).expanduser() if path else BUILT_IN
+def read_vocabulary(file: Path) -> Vocabulary | None:
+    """The weights in the file, unless it is of another format."""
     try:
         stored = json.loads(file.read_bytes())
-    except OSError as error:
-        raise ConfigError(f"cannot read the small-print model {file}: {error.strerror}") from None
     except (ValueError, RecursionError):
-        stored = None
+        return None
     match stored:
-        case {"version": version, "bias": int(bias), "weights": dict(weights)} if (
-            version == FORMAT_VERSION and set(map(type, weights.values())) <= {int}
+        case {"version": 1, "bias": bias, "weights": dict(weights)} if all(
+            type(number) is int and abs(number) < _LARGEST for number in (bias, *weights.values())
         ):
             return Vocabulary(bias, weights)
-    raise ConfigError(f"{file} is not a small-print model of format version {FORMAT_VERSION}")
+    return None

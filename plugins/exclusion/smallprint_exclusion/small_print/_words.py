@@ -70,11 +70,10 @@ def keys(words: Sequence[str], dense: bool) -> frozenset[str]:
     return frozenset([*words, *map(add, text, text[1:])])
 
 
-def length(words: Sequence[str], dense: bool) -> int:
-    """The number of words, where two dense characters make one."""
-    if dense:
-        return sum(len(word) // 2 if _DENSE_RUN.match(word) else word not in ":." for word in words)
-    return len(words) - words.count(":") - words.count(".")
+def word_count(text: str) -> int:
+    """Roughly the number of words, where two dense characters make one."""
+    dense = 0 if text.isascii() else sum(map(len, _DENSE_RUN.findall(text)))
+    return text.count(" ") + max(dense // 2, 1)
 
 
 def is_dense(text: str) -> bool:

@@ -1,0 +1,40 @@
+"""Sums the weights of a text's hashed character n-grams, in exact integer arithmetic."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+LONGEST = 5
+"""The n-grams have from one to this many characters."""
+MULTIPLIER = 0x9E3779B1
+
+
+def buckets(codes: NDArray[np.uint16], bits: int) -> Iterator[NDArray[np.uint32]]:
+    """For each length n, the bucket of the n-gram that ends at each place.
+
+    Modulo 2**32, `hash[n][i] = (hash[n - 1][i - 1] + codes[i]) * MULTIPLIER`, where `hash[0]` and
+    whatever lies before the first place are 1. A bucket is the top `bits` of a hash.
+    """
+    wide = codes.astype(np.uint32)
+    hashes = np.ones(len(codes) + 1, np.uint32)
+    for _ in range(LONGEST):
+        np.multiply(hashes[:-1] + wide, np.uint32(MULTIPLIER), out=hashes[1:])
+        yield hashes[1:] >> np.uint32(32 - bits)
+
+
+def sum_weights(
+    codes: NDArray[np.uint16], starts: NDArray[np.intp], weights: NDArray[np.int8]
+) -> NDArray[np.int64]:
+    """The total weight of the n-grams that end in each segment of `codes`.
+
+    `starts` rises strictly, and a segment reaches to the next start or to the end. The number of
+    weights is a power of two.
+    """
+    totals = np.zeros(len(codes), np.int16)
+    for found in buckets(codes, len(weights).bit_length() - 1):
+        totals += weights.take(found)
+    sums: NDArray[np.int64] = np.add.reduceat(totals, starts, dtype=np.int64)
+    return sums

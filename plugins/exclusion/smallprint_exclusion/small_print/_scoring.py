@@ -1,0 +1,241 @@
+"""Adds a passage's phrases, marks, markup and place to the model's score of its wording.
+
+All weights are log odds. Only the few passages that the model or a mark singles out are looked at.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from typing import cast
+
+import attrs
+import numpy as np
+
+from smallprint import NoticeKind, Page, Scope
+from smallprint_exclusion.small_print._labels import LONGEST_LABEL, label_kind
+from smallprint_exclusion.small_print._marks import Marks
+from smallprint_exclusion.small_print._markup import Markup, Setting
+from smallprint_exclusion.small_print._model import Model
+from smallprint_exclusion.small_print._passages import Passage, Passages
+from smallprint_exclusion.small_print._phrases import NOISE, PhraseMatch, find_phrases
+from smallprint_exclusion.small_print._runs import complete_runs
+from smallprint_exclusion.small_print._sentences import sentences
+from smallprint_exclusion.small_print._words import word_count
+
+_ENOUGH, _ENOUGH_INSIDE = 2.0, 1.5
+_FLOOR, _FLOOR_INSIDE = -3.0, -1.0
+"""Wording that scores less is not looked at further, unless it has a mark or a label."""
+_CEILING = 6.0
+"""However sure the wording is, a link or a consent dialog can outweigh it."""
+_SETTINGS = {
+    Setting.SMALL: 1.0,
+    Setting.FOOTER: 1.0,
+    Setting.MENU: -1.0,
+    Setting.TEASER: -1.0,
+    Setting.CAPTION: -1.5,
+    Setting.DISCUSSION: -6.0,
+    Setting.CONSENT: -5.0,
+    Setting.CODE: -100.0,
+}
+_UNMISTAKABLE_NAME, _NAME = 4.0, 2.0
+_CITED, _MARK, _AFTER_LABEL = 7.5, 3.0, 5.0
+_LINKED, _FRAGMENT, _HEADING, _UNFINISHED, _HIDDEN = -7.0, -4.0, -1.0, -5.0, -0.5
+_NEAR_CONTENT, _PRICED_CONTENT, _NEIGHBOUR = 0.5, 0.5, 0.5
+_PHRASE_SHARE_INSIDE = 0.4
+
+_FEWEST_WORDS = 3
+_MOST_SOURCES = 12  # more are a bibliography
+_LONGEST_READ = 1200  # characters in which phrases are sought
+
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary", "th"})
+_CUT_SHORT = ("…", "...", "…]", "...]")
+_ONLY_A_QUESTION = re.compile(r"[^.!。！]*[?？]")
+_CITATION = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|https?://|www\.|(?i:doi|isbn|ibid|et al)\b")
+_PRICE = re.compile(r"[$£€¥￥₹₽₩元円원ł](?:(?<![元円원ł])|(?<=\d.)|(?<=\d .)|(?<=zł))")
+
+
+@attrs.define
+class Finding:
+    passage: Passage
+    score: float = _ENOUGH
+    kind: NoticeKind | None = None
+    """What a phrase, a label or a class says that it is."""
+    words: tuple[str, ...] = ()
+    """The sentences that are small print, if the others are not."""
+    mark: str = ""
+    """Its mark or number, if the content cites it."""
+    is_source: bool = False
+    """Whether it is a note that only cites a source."""
+
+
+def _from_phrases(matches: Sequence[PhraseMatch]) -> tuple[float, NoticeKind | None]:
+    kind = next((match.kind for match in matches if match.kind != NOISE), None)
+    score = sum(-match.weight if match.kind == NOISE else match.weight for match in matches)
+    return score, cast("NoticeKind | None", kind)
+
+
+@cache
+def _from_setting(flags: int) -> float:
+    return sum(weight for flag, weight in _SETTINGS.items() if flag & flags)
+
+
+class Scorer:
+    def __init__(self, page: Page, scope: Scope, passages: Passages, model: Model) -> None:
+        self._page, self._passages = page, passages
+        content = passages.content
+        self._markup = Markup(page, *((content[0].start, content[-1].end) if content else (0, 0)))
+        self._marks = Marks(page, scope, content)
+        self._scores = model.score([passage.text for passage in (*content, *passages.outside)])
+        self._wording = np.maximum(self._scores.whole, self._scores.best)
+
+    def inside(self) -> Iterator[Finding]:
+        """The small print in the content, sentence by sentence."""
+        content, scores = self._passages.content, self._scores
+        for index in np.flatnonzero(self._wording[: len(content)] > _FLOOR_INSIDE).tolist():
+            passage = content[index]
+            parts = sentences(passage.text)
+            first = scores.firsts[index]
+            odds = scores.sentences[first : first + len(parts)]
+            # Terms that read as small print together lend each other what one sentence lacks.
+            odds = np.maximum(odds, scores.whole[index]).tolist()
+            if finding := self._score_inside(passage, parts, odds):
+                yield finding
+
+    def outside(self) -> list[Finding]:
+        """The small print in the rest of the page."""
+        outside = self._passages.outside
+        wording = self._wording[len(self._passages.content) :].tolist()
+        notes, labels = self._notes(), self._labels()
+        chosen = [i for i, odds in enumerate(wording) if odds > _FLOOR or i in notes or i in labels]
+        phrases = find_phrases([outside[index].text[:_LONGEST_READ] for index in chosen])
+        findings = {
+            index: self._score_outside(
+                outside[index], wording[index], matches, notes.get(index), labels.get(index)
+            )
+            for index, matches in zip(chosen, phrases, strict=True)
+        }
+        found = {index for index, finding in findings.items() if finding.score >= _ENOUGH}
+        found |= {index for index in chosen if self._follows_neighbour(index, findings, found)}
+        sources = {index for index in notes if findings[index].is_source}
+        found |= complete_runs(self._page, self._marks, outside, notes, found - sources)
+        if len(sources) > _MOST_SOURCES:
+            found -= sources
+        return [findings[index] for index in sorted(found)]
+
+    def _score_inside(
+        self, passage: Passage, parts: list[str], odds: list[float]
+    ) -> Finding | None:
+        setting, kind = self._from_markup(passage)
+        setting += _MARK if self._marks.opening(passage) else 0
+        suspects = [pair for pair in zip(parts, odds, strict=True) if pair[1] > _FLOOR_INSIDE]
+        phrases = find_phrases([text[:_LONGEST_READ] for text, _ in suspects])
+        words, kinds = [], []
+        for (text, score), matches in zip(suspects, phrases, strict=True):
+            from_phrases, phrase_kind = _from_phrases(matches)
+            total = min(score, _CEILING) + setting + _PHRASE_SHARE_INSIDE * from_phrases
+            total += self._from_shape(passage, text, is_confirmed=from_phrases > 0)
+            # Every chart has its "Source:", and nobody needs to review them.
+            is_credit = phrase_kind == "attribution" and matches[0].end - matches[0].start < 16
+            if not is_credit and self._reaches(total, _ENOUGH_INSIDE):
+                words.append(text)
+                kinds.append(phrase_kind)
+        if not words:
+            return None
+        kind = next(filter(None, kinds), kind)
+        return Finding(passage, _ENOUGH, kind, tuple(words) if len(words) < len(parts) else ())
+
+    def _score_outside(
+        self,
+        passage: Passage,
+        wording: float,
+        matches: list[PhraseMatch],
+        mark: str | None,
+        label: NoticeKind | None,
+    ) -> Finding:
+        from_phrases, kind = _from_phrases(matches)
+        from_markup, named_kind = self._from_markup(passage)
+        is_cited = mark is not None and self._is_cited(passage, mark)
+        score = min(max(wording, _FLOOR - 1) + max(from_phrases, 0), _CEILING)
+        score += min(from_phrases, 0) + from_markup
+        if is_cited:
+            score += _CITED
+        else:
+            score += self._from_shape(passage, passage.text, is_confirmed=from_phrases > 0)
+            score += _MARK if mark and self._marks.opening(passage) else 0
+            score += _HIDDEN if self._page.hidden_atoms[passage.start] else 0
+        score += _LINKED if passage.linked else 0
+        score += _AFTER_LABEL if label else 0
+        score += _NEAR_CONTENT if self._passages.near_content(passage) else 0
+        if score < _ENOUGH <= score + _PRICED_CONTENT + _NEIGHBOUR and self._is_priced:
+            score += _PRICED_CONTENT
+        if self._marks.footnote_atoms[passage.start]:
+            score = max(score, _ENOUGH)
+        if mark is not None and wording < 0 and not kind and _is_citation(passage):
+            return Finding(passage, score, "attribution", is_source=True)
+        return Finding(passage, score, label or kind or named_kind, mark=mark if mark and is_cited else "")
+
+    def _notes(self) -> dict[int, str]:
+        """The mark of each outside passage that could be a note, which is empty if only linked to."""
+        marks, linked_to = self._marks, self._marks.footnote_atoms
+        notes = {}
+        for index, passage in enumerate(self._passages.outside):
+            mark = None if passage.linked else marks.of(passage)
+            if mark or linked_to[passage.start]:
+                notes[index] = mark or ""
+        return notes
+
+    def _labels(self) -> dict[int, NoticeKind]:
+        """The kind of each outside passage that follows a label."""
+        outside = self._passages.outside
+        return {
+            index: kind
+            for index, label in enumerate(outside[:-1], 1)
+            if len(label.text) <= LONGEST_LABEL
+            and not label.linked
+            and outside[index].line - label.line <= 1
+            and (kind := label_kind(label.text))
+        }
+
+    def _is_cited(self, passage: Passage, mark: str) -> bool:
+        content = self._passages.content
+        # Numbered lists are common, and one before the content is not its notes.
+        may_be_note = not mark.isdigit() or (bool(content) and passage.start > content[0].start)
+        return may_be_note and mark in self._marks.cited
+
+    def _follows_neighbour(self, index: int, findings: dict[int, Finding], found: set[int]) -> bool:
+        """Whether the small print beside it makes up for what it lacks."""
+        finding = findings[index]
+        return finding.score + _NEIGHBOUR >= _ENOUGH and any(
+            other in found and abs(findings[other].passage.line - finding.passage.line) <= 2
+            for other in (index - 1, index + 1)
+        )
+
+    def _reaches(self, score: float, enough: float) -> bool:
+        return score >= enough or (score + _PRICED_CONTENT >= enough and self._is_priced)
+
+    @cached_property
+    def _is_priced(self) -> bool:
+        """Whether the content names a price, which conditions are likely to follow."""
+        return any(_PRICE.search(passage.text) for passage in self._passages.content)
+
+    def _from_markup(self, passage: Passage) -> tuple[float, NoticeKind | None]:
+        flags, name = self._markup.read(passage)
+        if name is None:
+            return _from_setting(flags), None
+        return _from_setting(flags) + (_UNMISTAKABLE_NAME if name.unmistakable else _NAME), name.kind
+
+    def _from_shape(self, passage: Passage, text: str, *, is_confirmed: bool) -> float:
+        score = _HEADING if self._page.nodes.tags[passage.block] in _HEADINGS else 0
+        if text.endswith(_CUT_SHORT) or _ONLY_A_QUESTION.fullmatch(text):
+            score += _UNFINISHED
+        if len(text) <= LONGEST_LABEL and label_kind(text):
+            return -np.inf
+        if not is_confirmed and word_count(text) < _FEWEST_WORDS + (not text.endswith((".", "。"))):
+            score += _FRAGMENT
+        return score
+
+
+def _is_citation(passage: Passage) -> bool:
+    return passage.linked or _CITATION.search(passage.text[:_LONGEST_READ]) is not None
