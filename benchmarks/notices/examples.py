@@ -100,7 +100,9 @@ def _label(
             continue
         letters = corpus.squeeze(text) if required else ""
         # A few words of a labelled line, such as a site's name, are not that line.
-        kinds = (k for line, k in required if 2 * len(letters) > len(line) and corpus.kept(text, line))
+        kinds = (
+            k for line, k in required if 2 * len(letters) > len(line) and corpus.kept(text, line)
+        )
         if kind := next(kinds, None):
             yield Example(text[:_LONGEST], kind, fold)
             continue

@@ -1,6 +1,6 @@
 """Train the small-print policy's model.
 
-    python -m benchmarks.notices.train CORPUS [--out FILE] [--without FOLD]...
+python -m benchmarks.notices.train CORPUS [--out FILE] [--without FOLD]...
 """
 
 from __future__ import annotations
@@ -75,7 +75,7 @@ def _counts(texts: Sequence[str], bits: int) -> sparse.csr_matrix:
 
 
 def _regress(counts: sparse.csr_matrix, classes: NDArray[np.bool_], weights: Floats) -> Regression:
-    """Features are scaled by their rarity and by their naive Bayes ratio, which learns from less."""
+    """Scaling features by rarity and by their naive Bayes ratio learns from fewer lines."""
     present = counts.sign().T
     yes, no = present @ classes.astype(float), present @ (~classes).astype(float)
     used = yes + no > 0

@@ -148,6 +148,11 @@ def test_a_legal_block_brings_its_neighbours_but_no_address():
     assert notices(f"{CLUTTER}<div>{markup}</div>") == block[:2]
 
 
+def reported(after, content):
+    html = f"<body><main>{content}</main>{after}</body>"
+    return [notice.text for notice in smallprint.extract(html, scope="//main").notices]
+
+
 @pytest.mark.parametrize(
     ("cited", "note"),
     [
@@ -162,8 +167,8 @@ def test_a_legal_block_brings_its_neighbours_but_no_address():
 )
 def test_a_mark_in_the_content_brings_its_note(cited, note):
     after = f"{CLUTTER}<footer><p>{note}</p></footer>"
-    assert len(notices(after, f"<p>A ticket is {cited} at the door.</p>")) == 1
-    assert notices(after, "<p>A ticket is 2 * 4 pounds at the door.</p>") == []
+    assert len(reported(after, f"<p>A ticket is {cited} at the door.</p>")) == 1
+    assert reported(after, "<p>A ticket is 2 * 4 pounds at the door.</p>") == []
 
 
 @pytest.mark.parametrize(
@@ -179,17 +184,17 @@ def test_a_mark_in_the_content_brings_its_note(cited, note):
 )
 def test_a_mark_after_a_space_brings_its_note_if_it_ends_a_phrase(content, mark):
     note = f"{mark} Tuesdays and Thursdays"
-    assert notices(f"{CLUTTER}<p>{note}</p>", f"<p>{content}</p>{PROSE}") == [note]
+    assert reported(f"{CLUTTER}<p>{note}</p>", f"<p>{content}</p>{PROSE}") == [note]
 
 
 @pytest.mark.parametrize("content", ["* * *", "*", "It is 2 * (3 + 1)", "Take 2 * .5", "Open *.md"])
 def test_a_separator_an_operator_or_a_wildcard_brings_no_note(content):
-    assert notices(f"{CLUTTER}<p>* Tuesdays and Thursdays</p>", f"{PROSE}<p>{content}</p>") == []
+    assert reported(f"{CLUTTER}<p>* Tuesdays and Thursdays</p>", f"{PROSE}<p>{content}</p>") == []
 
 
 def test_a_mark_brings_only_its_own_note():
     after = f"{CLUTTER}<p>* Tuesdays and Thursdays<br>** Mondays and Fridays</p>"
-    assert notices(after, "<p>A ticket is £8** today.</p>") == ["** Mondays and Fridays"]
+    assert reported(after, "<p>A ticket is £8** today.</p>") == ["** Mondays and Fridays"]
 
 
 def test_a_repeated_notice_is_kept_once_in_its_fullest_form():

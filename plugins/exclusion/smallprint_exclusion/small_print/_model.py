@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -109,7 +110,8 @@ def load_model(path: str | None) -> Model:
     """The model in this file as it now stands, or the built-in one."""
     if not path:
         return _built_in()
-    file = Path(path).expanduser()
+    # Unlike Path.expanduser, this leaves the home of an unknown user as written.
+    file = Path(os.path.expanduser(path))  # noqa: PTH111
     try:
         status = file.stat()
         return _read(file, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))

@@ -51,7 +51,9 @@ class SmallPrint:
 
     def decide(self, page: Page, scope: Scope) -> Iterator[Decision]:
         passages, model = Passages(page, scope, every=bool(self.phrases)), load_model(self.model)
-        scorer = Scorer(page, scope, passages, model)
+        if not (passages.content or passages.outside):
+            return
+        scorer = Scorer(page, passages, model)
         inside = self._apply_options(scorer.inside(), passages.content)
         outside = self._apply_options(scorer.outside(), passages.outside)
         kinds = _kinds([*inside.values(), *outside.values()], model)
@@ -62,7 +64,11 @@ class SmallPrint:
         said = _sentences("\n".join(passage.text for passage in passages.content))
         # Of several copies the fullest is kept, and a visible one before a hidden one.
         ranked = sorted(outside, key=lambda p: (-len(p.text), page.hidden_atoms[p.start], p.start))
-        for passage in sorted(_unsaid(ranked, said, outside)):
+        kept = set(_unsaid(ranked, said))
+        # A note that repeats another keeps its place, unless its whole run is a copy.
+        runs = {outside[passage].run for passage in kept} - {None}
+        kept.update(passage for passage in outside if outside[passage].run in runs)
+        for passage in sorted(kept):
             yield Decision.keep(passages.without_menus(passage), _REASON, kind=kinds[passage])
 
     def _apply_options(
@@ -90,15 +96,9 @@ def _kinds(findings: list[Finding], model: Model) -> dict[Passage, NoticeKind]:
     return kinds | {one.passage: kind for one, kind in zip(unknown, guessed, strict=True)}
 
 
-def _unsaid(
-    passages: Iterable[Passage], said: set[str], findings: dict[Passage, Finding]
-) -> Iterator[Passage]:
-    """The passages that add a sentence to what has been said, or the same words under a new mark."""
-    marked: set[tuple[str, str]] = set()
+def _unsaid(passages: Iterable[Passage], said: set[str]) -> Iterator[Passage]:
+    """The passages that add a sentence to what has been said."""
     for passage in passages:
-        note = findings[passage].mark, passage.text
-        is_new_note = note[0].isdigit() and note not in marked
-        if not (sentences := _sentences(passage.text)) <= said or is_new_note:
+        if not (sentences := _sentences(passage.text)) <= said:
             said |= sentences
-            marked.add(note)
             yield passage

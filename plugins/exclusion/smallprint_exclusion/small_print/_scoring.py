@@ -13,14 +13,13 @@ from typing import cast
 import attrs
 import numpy as np
 
-from smallprint import NoticeKind, Page, Scope
+from smallprint import NoticeKind, Page
 from smallprint_exclusion.small_print._labels import LONGEST_LABEL, label_kind
-from smallprint_exclusion.small_print._marks import Marks
 from smallprint_exclusion.small_print._markup import Markup, Setting
 from smallprint_exclusion.small_print._model import Model
+from smallprint_exclusion.small_print._notes import has_mark, marked, runs
 from smallprint_exclusion.small_print._passages import Passage, Passages
 from smallprint_exclusion.small_print._phrases import NOISE, PhraseMatch, find_phrases
-from smallprint_exclusion.small_print._runs import complete_runs
 from smallprint_exclusion.small_print._sentences import sentences
 from smallprint_exclusion.small_print._words import word_count
 
@@ -40,13 +39,12 @@ _SETTINGS = {
     Setting.CODE: -100.0,
 }
 _UNMISTAKABLE_NAME, _NAME = 4.0, 2.0
-_CITED, _MARK, _AFTER_LABEL = 7.5, 3.0, 5.0
+_MARK, _AFTER_LABEL = 3.0, 5.0
 _LINKED, _FRAGMENT, _HEADING, _UNFINISHED, _HIDDEN = -7.0, -4.0, -1.0, -5.0, -0.5
 _NEAR_CONTENT, _PRICED_CONTENT, _NEIGHBOUR = 0.5, 0.5, 0.5
 _PHRASE_SHARE_INSIDE = 0.4
 
 _FEWEST_WORDS = 3
-_MOST_SOURCES = 12  # more are a bibliography
 _LONGEST_READ = 1200  # characters in which phrases are sought
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary", "th"})
@@ -64,10 +62,8 @@ class Finding:
     """What a phrase, a label or a class says that it is."""
     words: tuple[str, ...] = ()
     """The sentences that are small print, if the others are not."""
-    mark: str = ""
-    """Its mark or number, if the content cites it."""
-    is_source: bool = False
-    """Whether it is a note that only cites a source."""
+    run: int | None = None
+    """The row of the element around its run of notes, if it is in one."""
 
 
 def _from_phrases(matches: Sequence[PhraseMatch]) -> tuple[float, NoticeKind | None]:
@@ -82,11 +78,10 @@ def _from_setting(flags: int) -> float:
 
 
 class Scorer:
-    def __init__(self, page: Page, scope: Scope, passages: Passages, model: Model) -> None:
+    def __init__(self, page: Page, passages: Passages, model: Model) -> None:
         self._page, self._passages = page, passages
         content = passages.content
         self._markup = Markup(page, *((content[0].start, content[-1].end) if content else (0, 0)))
-        self._marks = Marks(page, scope, content)
         self._scores = model.score([passage.text for passage in (*content, *passages.outside)])
         self._wording = np.maximum(self._scores.whole, self._scores.best)
 
@@ -107,28 +102,34 @@ class Scorer:
         """The small print in the rest of the page."""
         outside = self._passages.outside
         wording = self._wording[len(self._passages.content) :].tolist()
-        notes, labels = self._notes(), self._labels()
-        chosen = [i for i, odds in enumerate(wording) if odds > _FLOOR or i in notes or i in labels]
+        marks, labels = marked(self._page, outside), self._labels()
+        chosen = [i for i, odds in enumerate(wording) if odds > _FLOOR or i in marks or i in labels]
         phrases = find_phrases([outside[index].text[:_LONGEST_READ] for index in chosen])
         findings = {
             index: self._score_outside(
-                outside[index], wording[index], matches, notes.get(index), labels.get(index)
+                outside[index], wording[index], matches, labels.get(index), index in marks
             )
             for index, matches in zip(chosen, phrases, strict=True)
         }
         found = {index for index, finding in findings.items() if finding.score >= _ENOUGH}
         found |= {index for index in chosen if self._follows_neighbour(index, findings, found)}
-        sources = {index for index in notes if findings[index].is_source}
-        found |= complete_runs(self._page, self._marks, outside, notes, found - sources)
-        if len(sources) > _MOST_SOURCES:
-            found -= sources
-        return [findings[index] for index in sorted(found)]
+        kept = [findings[index] for index in found]
+        for index, run in runs(self._page, outside, found):
+            if index in found:
+                findings[index].run = run
+            else:
+                is_source = _CITATION.search(outside[index].text[:_LONGEST_READ])
+                kind: NoticeKind | None = (
+                    "attribution" if is_source and wording[index] < -2 else None
+                )
+                kept.append(Finding(outside[index], kind=kind, run=run))
+        return kept
 
     def _score_inside(
         self, passage: Passage, parts: list[str], odds: list[float]
     ) -> Finding | None:
         setting, kind = self._from_markup(passage)
-        setting += _MARK if self._marks.opening(passage) else 0
+        setting += _MARK if has_mark(self._page, passage) else 0
         suspects = [pair for pair in zip(parts, odds, strict=True) if pair[1] > _FLOOR_INSIDE]
         phrases = find_phrases([text[:_LONGEST_READ] for text, _ in suspects])
         words, kinds = [], []
@@ -151,40 +152,22 @@ class Scorer:
         passage: Passage,
         wording: float,
         matches: list[PhraseMatch],
-        mark: str | None,
         label: NoticeKind | None,
+        is_marked: bool,
     ) -> Finding:
         from_phrases, kind = _from_phrases(matches)
         from_markup, named_kind = self._from_markup(passage)
-        is_cited = mark is not None and self._is_cited(passage, mark)
         score = min(max(wording, _FLOOR - 1) + max(from_phrases, 0), _CEILING)
         score += min(from_phrases, 0) + from_markup
-        if is_cited:
-            score += _CITED
-        else:
-            score += self._from_shape(passage, passage.text, is_confirmed=from_phrases > 0)
-            score += _MARK if mark and self._marks.opening(passage) else 0
-            score += _HIDDEN if self._page.hidden_atoms[passage.start] else 0
+        score += self._from_shape(passage, passage.text, is_confirmed=from_phrases > 0)
+        score += _MARK if is_marked else 0
+        score += _HIDDEN if self._page.hidden_atoms[passage.start] else 0
         score += _LINKED if passage.linked else 0
         score += _AFTER_LABEL if label else 0
         score += _NEAR_CONTENT if self._passages.near_content(passage) else 0
         if score < _ENOUGH <= score + _PRICED_CONTENT + _NEIGHBOUR and self._is_priced:
             score += _PRICED_CONTENT
-        if self._marks.footnote_atoms[passage.start]:
-            score = max(score, _ENOUGH)
-        if mark is not None and wording < 0 and not kind and _is_citation(passage):
-            return Finding(passage, score, "attribution", is_source=True)
-        return Finding(passage, score, label or kind or named_kind, mark=mark if mark and is_cited else "")
-
-    def _notes(self) -> dict[int, str]:
-        """The mark of each outside passage that could be a note, which is empty if only linked to."""
-        marks, linked_to = self._marks, self._marks.footnote_atoms
-        notes = {}
-        for index, passage in enumerate(self._passages.outside):
-            mark = None if passage.linked else marks.of(passage)
-            if mark or linked_to[passage.start]:
-                notes[index] = mark or ""
-        return notes
+        return Finding(passage, score, label or kind or named_kind)
 
     def _labels(self) -> dict[int, NoticeKind]:
         """The kind of each outside passage that follows a label."""
@@ -197,12 +180,6 @@ class Scorer:
             and outside[index].line - label.line <= 1
             and (kind := label_kind(label.text))
         }
-
-    def _is_cited(self, passage: Passage, mark: str) -> bool:
-        content = self._passages.content
-        # Numbered lists are common, and one before the content is not its notes.
-        may_be_note = not mark.isdigit() or (bool(content) and passage.start > content[0].start)
-        return may_be_note and mark in self._marks.cited
 
     def _follows_neighbour(self, index: int, findings: dict[int, Finding], found: set[int]) -> bool:
         """Whether the small print beside it makes up for what it lacks."""
@@ -224,7 +201,9 @@ class Scorer:
         flags, name = self._markup.read(passage)
         if name is None:
             return _from_setting(flags), None
-        return _from_setting(flags) + (_UNMISTAKABLE_NAME if name.unmistakable else _NAME), name.kind
+        return _from_setting(flags) + (
+            _UNMISTAKABLE_NAME if name.unmistakable else _NAME
+        ), name.kind
 
     def _from_shape(self, passage: Passage, text: str, *, is_confirmed: bool) -> float:
         score = _HEADING if self._page.nodes.tags[passage.block] in _HEADINGS else 0
@@ -235,7 +214,3 @@ class Scorer:
         if not is_confirmed and word_count(text) < _FEWEST_WORDS + (not text.endswith((".", "。"))):
             score += _FRAGMENT
         return score
-
-
-def _is_citation(passage: Passage) -> bool:
-    return passage.linked or _CITATION.search(passage.text[:_LONGEST_READ]) is not None

@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 # A stop after a word of one or two characters is an abbreviation's or an ordinal's: "am 7. Mai".
-_END = re.compile(r"([.!?。！？])(?:(?<=[。！？]) ?(?=[^\s”’」』）])|(?<=\S[^\s.]\S.) (?=[^\sa-z\d]))")
+_END = re.compile(
+    r"([.!?。！？])(?:(?<=[。！？]) ?(?=[^\s”’」』）])|(?<=\S[^\s.]\S.) (?=[^\sa-z\d]))"
+)
 # The gaps are wide enough that no n-gram spans two sentences.
 _PADDING = " \t\t\t"
 _PASSAGE_GAP, _SENTENCE_GAP = f"{_PADDING}\n ", f"{_PADDING}\r "
@@ -33,7 +35,7 @@ def sentences(text: str) -> list[str]:
 
 
 def encode(texts: Sequence[str], alphabet: NDArray[np.uint16]) -> Batch:
-    """Lay out texts whose whitespace is collapsed, spelled in the model's alphabet."""
+    """Lay out one or more texts whose whitespace is collapsed, in the model's alphabet."""
     text = _separate(f"{_PASSAGE_GAP}{_PASSAGE_GAP.join(texts)}{_PADDING}")
     units = np.frombuffer(text.encode("utf-16-le", "surrogatepass"), "<u2")
     starts = np.flatnonzero((units == ord("\n")) | (units == ord("\r")))
