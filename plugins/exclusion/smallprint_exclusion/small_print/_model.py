@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import NamedTuple, cast, get_args
 
 import attrs
 import numpy as np
@@ -104,6 +104,19 @@ class Model:
                 classifiers=np.stack([one.weights for one in self.classifiers]),
                 scales=np.array([(one.unit, one.bias) for one in regressions]),
             )
+
+
+def condition_scores(texts: Sequence[str]) -> list[float]:
+    """The chance that each text is small print, by its wording and the built-in model alone."""
+    if not texts:
+        return []
+    odds = _built_in().score([" ".join(text.split()) for text in texts]).whole
+    return cast("list[float]", (0.5 + 0.5 * np.tanh(odds / 2)).tolist())
+
+
+def likely_kinds(texts: Sequence[str]) -> list[NoticeKind]:
+    """Each text's kind by the built-in model, given that it is small print."""
+    return _built_in().kinds([" ".join(text.split()) for text in texts])
 
 
 def load_model(path: str | None) -> Model:
