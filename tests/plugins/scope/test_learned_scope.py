@@ -1,5 +1,7 @@
 """The trained selector, on pages of our own with a site's worth of clutter around them."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -154,3 +156,120 @@ def test_a_model_that_is_unsure_names_the_alternative():
     [doubt] = choose_scope(Pipeline().parse(markup), Undecided()).review
     assert (doubt.code, doubt.xpath) == ("uncertain-scope", "/html/body/div/section")
     assert f"among them: {PROSE[2][:80]}…" in doubt.message
+
+
+def headed(header, head="", title=TITLE):
+    """The result for an article whose `h1` is replaced by this markup."""
+    markup = site(paragraphs(PROSE), title).replace(f"<h1>{title}</h1>", header.format(title))
+    return smallprint.extract(markup.replace("</head>", f"{head}</head>"), URL)
+
+
+SUBTITLE = "Every plot will pay an equal share"
+
+
+@pytest.mark.parametrize(
+    ("header", "head"),
+    [
+        ("<h1>{}</h1><div class='standfirst'>%s</div>", ""),
+        ("<hgroup><h1>{}</h1><h2>%s</h2></hgroup>", ""),
+        ("<h1>{}</h1><div>%s</div>", f"<meta name='description' content='{SUBTITLE}'>"),
+    ],
+)
+def test_the_subtitle_stays(header, head):
+    assert lines(headed(header % SUBTITLE, head))[:3] == [TITLE, SUBTITLE, PROSE[0]]
+
+
+@pytest.mark.parametrize("title", [TITLE, "菜园成员同意维修公用水箱"])
+def test_a_headline_in_a_plain_block_stays(title):
+    assert lines(headed("<div class='t'>{}</div>", title=title)) == [title, *PROSE]
+
+
+def test_a_headline_is_given_once():
+    result = headed("<div class='sticky'>{0}</div><h1>{0}</h1><p>{0}</p>")
+    assert result.text.count(TITLE) == 1
+
+
+def test_the_lead_picture_stays_with_its_caption():
+    shown = headed(
+        "<h1>{}</h1><div><img src='/logo.png'></div><div class='meta'>3 May</div>"
+        "<figure><img src='/tank.jpg' width='800'><figcaption>Photo: A. Reed</figcaption></figure>"
+    ).render("markdown")
+    assert "/tank.jpg" in shown and "Photo: A. Reed" in shown
+
+
+@pytest.mark.parametrize(("old", "new"), [("$45.00", "$39.50"), ("1.245,00 €", "1.139,50 €")])
+def test_a_product_keeps_its_price_and_the_struck_one(old, new):
+    units = new.strip("$ €")[:-3].replace(".", "")
+    result = headed(
+        f"<h1>{{}}</h1><div class='buy'><div><s>{old}</s></div><div>{new}</div></div>",
+        f'<script type="application/ld+json">{{"offers": {{"price": "{units}.50"}}}}</script>',
+        title="Steel watering can",
+    )
+    assert lines(result)[:3] == ["Steel watering can", f"~~{old}~~", new]
+
+
+def test_each_pricing_card_keeps_its_price():
+    cards = "".join(
+        f"<div><h3>{name}</h3><div>£{price}</div><p>{text}</p></div>"
+        for name, price, text in [("Half plot", 20, PROSE[0][:99]), ("Full", 35, PROSE[1][:99])]
+    )
+    assert {"£20", "£35"} <= set(lines(amid(cards)))
+
+
+COOKIES = [
+    "We store cookies on your device so that the site can remember your choices and count visits.",
+    "Our partners may also set cookies, which they use to show you offers on other sites as well.",
+]
+
+
+def test_a_consent_panel_goes_even_if_it_is_the_longest_text():
+    panel = f"<div id='cookie-banner'>{paragraphs(COOKIES * 2)}<button>Accept all</button></div>"
+    result = smallprint.extract(page(f"{panel}<main><h1>Closed</h1><p>No water today.</p></main>"))
+    assert lines(result) == ["Closed", "No water today."]
+
+
+def test_a_policy_on_cookies_is_content():
+    policy = f"<div class='cookie-notice'>{paragraphs(COOKIES)}</div>"
+    assert lines(smallprint.extract(site(policy, "Cookie policy"))) == ["Cookie policy", *COOKIES]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "<p><a href='/share'>Share this post</a></p>",
+        "<p>Read also: <a href='/hose'>Council lifts the hosepipe ban after a wet June</a></p>",
+        "<p>Lea también: <a href='/agua'>El ayuntamiento levanta la prohibición de regar</a></p>",
+        "<p>相关阅读：<a href='/shui'>六月多雨，浇水禁令解除</a></p>",
+        "<h3>Mehr zum Thema</h3><p><a href='/wasser'>Die Stadt hebt das Gießverbot auf</a></p>",
+    ],
+)
+def test_a_prompt_or_a_link_to_another_story_goes(prompt):
+    assert lines(amid(prompt)) == [TITLE, *PROSE]
+
+
+@pytest.mark.parametrize(
+    "sentence", ["Read more slowly than you think you need to.", "Related: the tank also rusts."]
+)
+def test_a_sentence_that_begins_like_a_prompt_stays(sentence):
+    assert sentence in lines(amid(f"<p>{sentence}</p>"))
+
+
+def test_the_cutoff_rises_gradually_with_the_clutter():
+    """Each further line of clutter costs a few doubtful lines, never all of them."""
+
+    class Graded:
+        def predict(self, inputs):
+            chances = np.zeros(len(inputs.words))
+            chances[:21] = 1, *np.geomspace(0.5, 1e-5, 20)
+            return Prediction(chances, {"article": 1.0})
+
+    def kept(clutter):
+        notes = "".join(f"<p>Note {letter}</p>" for letter in "abcdefghijklmnopqrst")
+        body = f"<main><p>{PROSE[0]}</p>{notes}</main>{'<p><a href=/>Home</a></p>' * clutter}"
+        parsed = Pipeline().parse(page(body))
+        scope = choose_scope(parsed, Graded())
+        return sum(map(scope.overlaps, parsed.find("p")))
+
+    counts = [kept(clutter) for clutter in range(1, 45)]
+    assert (counts[0], counts[-1]) == (21, 1)
+    assert all(0 <= more - fewer <= 5 for more, fewer in pairwise(counts))

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import compress
 
-from smallprint import Node, Page, Scope
-from smallprint_scope.learned._cutoff import choose_cutoff
+from smallprint import Page, Scope, Span
 from smallprint_scope.learned._doubt import doubts
 from smallprint_scope.learned._inputs import read_inputs
 from smallprint_scope.learned._media import media_with
@@ -21,18 +20,18 @@ def choose_scope(page: Page, model: Model) -> Scope | None:
         return None
     outline = Outline(page, lines)
     inputs = read_inputs(outline)
-    chances, kinds = model.predict(inputs)
-    cutoff = choose_cutoff(chances, inputs.words, kinds)
-    kept = Selection(outline, inputs, chances, cutoff.least).complete()
-    body = Scope(page.root, [*compress(lines, kept), *media_with(outline, inputs.words, kept)])
+    selection = Selection(outline, inputs, model.predict(inputs))
+    kept = selection.complete()
+    media = media_with(outline, inputs.words, kept, selection.headline)
+    body = Scope(page.root, [*compress(lines, kept), *media])
     notes = list(_notes(page, body))
     ranges = Scope(page.root, [*body.ranges, *notes]).ranges if notes else body.ranges
     root = page.node(page.enclosing(ranges[0].start, ranges[-1].end))
-    review = tuple(doubts(outline, inputs.words, chances, kept, cutoff.expected_f1))
+    review = tuple(doubts(outline, inputs.words, selection.chances, kept, selection.expected_f1))
     return Scope(root, ranges, review=review, reason="furniture")
 
 
-def _notes(page: Page, body: Scope) -> Iterator[Node]:
-    for link in page.footnotes:
+def _notes(page: Page, body: Scope) -> Iterator[Span]:
+    for link, span in page.note_spans.items():
         if body.overlaps(page.node(link.reference)):
-            yield page.node(link.note)
+            yield Span(span.start, span.end)

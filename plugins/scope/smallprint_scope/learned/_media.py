@@ -2,45 +2,117 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
-from smallprint import Line
+from smallprint import Line, Node
 from smallprint_scope.learned._arrays import Array, integers, nearest_ancestor, prefix_sums
 from smallprint_scope.learned._cues import MARKUP_CUES
-from smallprint_scope.learned._outline import Outline
+from smallprint_scope.learned._outline import Outline, tag_table
 from smallprint_scope.learned._tokens import slots, tokenize
 
 _CLUTTER = MARKUP_CUES.columns("navigation related sharing offer advert overlay byline".split())
+_FIGURE, _ARTICLE = tag_table("figure"), tag_table("article")
+_DECORATION = re.compile(r"statusicon|/buttons?/|avatar", re.IGNORECASE)
+_NOT_LEAD = re.compile(r"logo|icon|banner|badge|sprite|author|profile|\.svg|\.gif", re.IGNORECASE)
+_PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp|avif)\b", re.IGNORECASE)
+_PARAGRAPH = 15  # words
+_LEAD_BEFORE, _LEAD_AFTER, _CAPTION = 4, 20, 3  # lines
+_NARROWEST_LEAD = 200  # pixels
+_MOST_LEADS, _MOST_WRAPPERS = 10, 4
 
 
-def media_with(outline: Outline, words: Array, kept: Array) -> Iterator[Line]:
-    """Those beside kept text, in an element whose text is mostly kept."""
+def media_with(
+    outline: Outline, words: Array, kept: Array, headline: int | None
+) -> Iterator[Line | Node]:
+    """Those beside kept text in an element whose text is mostly kept, and the lead picture."""
     lines = [line for line in outline.page.lines if not line.text]
     if not lines:
         return
     starts, blocks = integers([x.start for x in lines]), integers([x.block for x in lines])
     holders = nearest_ancestor(outline.parents, outline.stops > outline.firsts)[blocks]
-    firsts, stops = outline.firsts[holders], outline.stops[holders]
-    chosen, total = prefix_sums(kept * (words + 1)), prefix_sums(words + 1)
-    mostly = 2 * (chosen[stops] - chosen[firsts]) >= total[stops] - total[firsts]
-    after, padded = outline.starts.searchsorted(starts), np.append(kept, False)
-    before_kept, after_kept = padded[after - 1] & (after > firsts), padded[after] & (after < stops)
-    wanted = np.flatnonzero((before_kept & after_kept) | (mostly & (before_kept | after_kept)))
+    after = outline.starts.searchsorted(starts)
+    beside = _beside_kept(outline, words, kept, holders, after)
+    leads = np.zeros(len(lines), bool)
+    if headline is not None:
+        start, end = _lead_range(outline, words, kept, headline)
+        leads[np.flatnonzero((starts >= start) & (starts < end))[:_MOST_LEADS]] = True
+    wanted = np.flatnonzero(beside | leads)
     if not len(wanted):
         return
     names = [_wrapper_names(outline, lines[index], holders[index]) for index in wanted]
     tokens = tokenize(names, names=True)
     cues = MARKUP_CUES.count(slots(tokens.hashes), tokens.owners, len(names))
+    page, has_lead = outline.page, False
     for index in wanted[~cues[:, _CLUTTER].any(axis=1)]:
-        yield lines[index]
+        line = lines[index]
+        images = [
+            x for x in page.atoms.owners[line.start : line.end] if page.nodes.tags[x] == "img"
+        ]
+        if images and all(_DECORATION.search(page.attribute(x, "src") or "") for x in images):
+            continue
+        is_lead = leads[index] and not has_lead and any(_can_lead(page.node(x)) for x in images)
+        if is_lead or beside[index]:
+            yield line
+        if is_lead:
+            has_lead = True
+            if page.nodes.tags[holder := holders[index]] == "figure":
+                yield from islice(page.node(int(holder)).descendants("figcaption"), 1)
+
+
+def _beside_kept(
+    outline: Outline, words: Array, kept: Array, holders: Array, after: Array
+) -> Array:
+    """For each, `holders` has the nearest element with text, and `after` the next line of text."""
+    firsts, stops = outline.firsts[holders], outline.stops[holders]
+    chosen, total = prefix_sums(kept * (words + 1)), prefix_sums(words + 1)
+    mostly = 2 * (chosen[stops] - chosen[firsts]) >= total[stops] - total[firsts]
+    padded = np.append(kept, False)
+    before_kept, after_kept = padded[after - 1] & (after > firsts), padded[after] & (after < stops)
+    # A picture whose only text is a caption or a credit stays, even if that was left out.
+    captioned = (stops - firsts <= _CAPTION) & (_FIGURE[outline.tags[holders]] > 0)
+    captioned &= padded[firsts - 1] & padded[stops]
+    beside: Array = (before_kept & after_kept) | (mostly & (before_kept | after_kept)) | captioned
+    return beside
+
+
+def _lead_range(outline: Outline, words: Array, kept: Array, headline: int) -> tuple[int, int]:
+    """The atoms from the headline, or the start of its `article`, to the body's first paragraph."""
+    following = slice(headline + 1, headline + 1 + _LEAD_AFTER)
+    paragraphs = headline + 1 + np.flatnonzero(kept[following] & (words[following] >= _PARAGRAPH))
+    if not len(paragraphs):
+        return 0, 0
+    # The first may be a subtitle, which stands apart from the body.
+    apart = len(paragraphs) > 1 and (
+        outline.parents[outline.blocks[paragraphs[0]]]
+        != outline.parents[outline.blocks[paragraphs[1]]]
+    )
+    articles = outline.having(_ARTICLE)
+    firsts = outline.firsts[articles]
+    around = articles[(firsts <= headline) & (outline.stops[articles] > paragraphs[0])]
+    opens = len(around) and headline - outline.firsts[around[-1]] <= _LEAD_BEFORE
+    start = outline.node_starts[around[-1]] if opens else outline.ends[headline]
+    return int(start), int(outline.starts[paragraphs[int(apart)]])
+
+
+def _can_lead(image: Node) -> bool:
+    """Whether a picture is large, is no emblem, and is no link to another page."""
+    width = (image.get("width") or "").removesuffix("px")
+    if width.isdecimal() and len(width) < 5 and int(width) < _NARROWEST_LEAD:
+        return False
+    if _NOT_LEAD.search(" ".join([*image.classes, (image.get("src") or "")[:300]])):
+        return False
+    links = (node for node in islice(image.ancestors(), _MOST_WRAPPERS) if node.tag == "a")
+    return all(_PICTURE_FILE.search(href) for link in links if (href := link.get("href")))
 
 
 def _wrapper_names(outline: Outline, line: Line, holder: int) -> str:
     """The tags and classes of the nearest few elements that hold the line and no text."""
     nodes, row, names = outline.page.nodes, line.block, list[str]()
-    while row > holder and len(names) < 4:
+    while row > holder and len(names) < _MOST_WRAPPERS:
         names.append(f"{nodes.tags[row]} {nodes.classes[row][:200]}")
         row = nodes.parents[row]
     return " ".join(names)

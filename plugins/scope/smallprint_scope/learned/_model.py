@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import zlib
 from functools import lru_cache
 from pathlib import Path
@@ -82,7 +83,8 @@ def _smooth(chances: Array, inputs: Inputs) -> Array:
 
 def load_model(path: str | None) -> Model:
     """The model in the file as it is now, or else the built-in one."""
-    file = Path(path).expanduser() if path else BUILT_IN
+    # `Path.expanduser` raises for an unknown user.
+    file = Path(os.path.expanduser(path)) if path else BUILT_IN  # noqa: PTH111
     try:
         status = file.stat()
         return _read(file, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))

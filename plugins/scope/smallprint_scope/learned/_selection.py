@@ -7,9 +7,12 @@ import re
 import numpy as np
 
 from smallprint_scope.learned._arrays import Array, latest, prefix_sums, range_sums
-from smallprint_scope.learned._context import find_headline
+from smallprint_scope.learned._clutter import consent_panels, prompts
 from smallprint_scope.learned._cues import MARKUP_CUES
+from smallprint_scope.learned._cutoff import choose_cutoff
 from smallprint_scope.learned._inputs import FACTS, Inputs
+from smallprint_scope.learned._model import Prediction
+from smallprint_scope.learned._opening import choose_headline, price_lines, subtitle_lines
 from smallprint_scope.learned._outline import Outline, tag_table
 
 _WHOLE, _PART = tag_table("table ul ol dl blockquote figure"), tag_table("li td th dt dd")
@@ -21,6 +24,7 @@ _CLUTTER = MARKUP_CUES.columns(
     "navigation trail comment related sharing offer advert overlay".split()
 )
 _OPEN_ENDINGS = [FACTS["ending"].index(name) for name in ("colon", "question")]
+_CURRENCY = FACTS["marks"].index("currency")
 _SOURCES = re.compile(
     r"(?:sources?|references|citations|bibliography|works cited|quellen|fuentes|références"
     r"|[参參]考(?:[资資]料|文[献獻]|链接|来源)?|(?:[资資]料)?[来來]源|出典) ?[:：]?",
@@ -30,7 +34,7 @@ _SOURCES = re.compile(
 _SHORT_GAP = 3  # lines
 _CARD = 6  # lines
 _LONG_LINE = 15  # words
-_FEW_OUTSIDE = 8  # lines
+_USUAL_CLUTTER, _TAPER = 20, 4  # lines, and the power by which the cut-off falls below them
 # The chance that is enough for a line whose neighbours or section are kept.
 _IN_GAP, _IN_FLOW, _CAPTION, _HEADING = 0.2, 0.02, 0.03, 0.05
 
@@ -38,9 +42,13 @@ _IN_GAP, _IN_FLOW, _CAPTION, _HEADING = 0.2, 0.02, 0.03, 0.05
 class Selection:
     """The lines chosen so far, in `kept`."""
 
-    def __init__(self, outline: Outline, inputs: Inputs, chances: Array, cutoff: float) -> None:
-        self.outline, self.inputs, self.chances, self.cutoff = outline, inputs, chances, cutoff
-        self.kept: Array = chances >= cutoff
+    def __init__(self, outline: Outline, inputs: Inputs, prediction: Prediction) -> None:
+        self.outline, self.inputs, self._kinds = outline, inputs, prediction.kinds
+        self._panels = consent_panels(outline, inputs, prediction.chances)
+        self.chances: Array = prediction.chances * ~self._panels
+        self.cutoff, self.expected_f1 = choose_cutoff(self.chances, inputs.words, self._kinds)
+        self.kept: Array = self.chances >= self.cutoff
+        self.headline: int | None = None
         self._words = inputs.words + 1
         self._linked = inputs.facts["linked"] > 0.6
         self._tags = outline.tags[outline.blocks]
@@ -51,8 +59,9 @@ class Selection:
         self._drop_copies()
         self._add_sources()
         self._match_headings_to_sections()
-        self._add_headline()
-        self._trust_bare_page()
+        self._lower_cutoff_without_clutter()
+        self.kept &= ~(self._panels | prompts(self.outline, self.inputs, self.kept))
+        self._add_opening()
         return self.kept if self.kept.any() else self.chances >= self.cutoff
 
     def _keep_structures_whole(self) -> None:
@@ -99,7 +108,7 @@ class Selection:
         return flowing
 
     def _fill_gaps(self) -> None:
-        """Keep what stands in the flow of kept text: sentences, code and figures."""
+        """Keep what stands in the flow of kept text: sentences, prices, code and figures."""
         outline, containers, facts = self.outline, self.inputs.containers, self.inputs.facts
         before, after = self._neighbours()
         short_gap = (before >= 0) & (after < outline.size) & (after - before - 1 <= _SHORT_GAP)
@@ -112,6 +121,8 @@ class Selection:
         )
         figure = outline.inside(outline.having(_FIGURE))
         self.kept |= in_flow & ((beside & sentence) | (short_gap & (self.chances > _IN_FLOW)))
+        priced = (facts["marks"][:, _CURRENCY] > 0) & (facts["digits"] > 0) & (facts["copy"] == 0)
+        self.kept |= short_gap & beside & priced & ~self._linked & ~self._cued(_CLUTTER)
         self.kept |= short_gap & (self.chances >= _IN_GAP) & ~self._linked
         self.kept |= short_gap & ((_PRE[self._tags] > 0) | (figure & (self.chances >= _CAPTION)))
 
@@ -143,6 +154,10 @@ class Selection:
         ranks, kept, size = self.inputs.ranks, self.kept, self.outline.size
         headings = np.flatnonzero(ranks)
         body = (size - 1 - latest((ranks == 0)[::-1])[::-1])[headings]
+        # One line, such as a recipe's yield, can stand between a heading and its kept list.
+        items = np.append(kept & (_PART[self._tags] > 0), [False, False])
+        notes = body[items[body + 1] & (self.chances[headings] > _HEADING)]
+        kept[notes] |= (self.chances[notes] > _HEADING) & ~self._linked[notes]
         opens = np.append(kept, False)[body] & (body - headings <= 2)
         # A card's excerpt makes no sense without its title, however much that looks like a link.
         containers = self.inputs.containers[headings]
@@ -156,15 +171,23 @@ class Selection:
         bare = empty & childless & ~self._linked[headings]
         kept[headings[bare & (self.chances[headings] < 0.6)]] = False
 
-    def _add_headline(self) -> None:
-        line = find_headline(self.inputs, self.chances)
-        ranks, likeness = self.inputs.ranks, self.inputs.facts["is_title"]
-        repeated = (self.kept & (likeness >= max(likeness[line], 0.4))).any()
-        if ranks[line] and (likeness[line] > 0.4 or (ranks[line] == 1 and not repeated)):
-            self.kept[line] = True
+    def _add_opening(self) -> None:
+        outline, inputs = self.outline, self.inputs
+        self.headline = headline = choose_headline(inputs, self.chances, self.kept)
+        start = int(self.kept.argmax()) if headline is None else headline
+        self.kept[price_lines(outline, inputs, start, self._kinds.get("product", 0))] = True
+        if headline is None:
+            return
+        # A sticky bar, a trail or a layout for phones repeats the headline.
+        lines = np.arange(outline.size)
+        copies = (inputs.originals == inputs.originals[headline]) & (_PRE[self._tags] == 0)
+        self.kept &= ~(copies & ((inputs.ranks == 1) | (lines <= headline + _SHORT_GAP)))
+        self.kept[headline] = True
+        for line in subtitle_lines(outline, inputs, headline):
+            self.kept[line] |= not self.kept[inputs.originals == inputs.originals[line]].any()
 
-    def _trust_bare_page(self) -> None:
-        """The model learned from cluttered pages. With almost no clutter, the markup knows best."""
+    def _lower_cutoff_without_clutter(self) -> None:
+        """The less clutter lies around the content, the less is likely to lie inside it."""
         outline, kept = self.outline, self.kept
         chosen, rows = prefix_sums(kept * self._words), outline.having(_LANDMARK)
         rows = rows[chosen[outline.stops[rows]] - chosen[outline.firsts[rows]] > 0.8 * chosen[-1]]
@@ -176,8 +199,9 @@ class Selection:
         inside[first:stop] = True
         clutter = self._cued(_CLUTTER) | (self._cued(_FURNITURE) & self._linked)
         clutter &= self._linked | (self.chances < 0.03)
-        if (clutter | ~inside).sum() <= _FEW_OUTSIDE or outline.size <= 5 * _FEW_OUTSIDE:
-            kept |= inside & ~clutter
+        share = min((clutter | ~inside).sum() / _USUAL_CLUTTER, 1)
+        if share < 1:
+            kept |= inside & ~clutter & (self.chances >= self.cutoff * share**_TAPER)
 
     def _cued(self, columns: list[int]) -> Array:
         cued: Array = self.inputs.facts["markup_cue"][:, columns].max(axis=1) > 0.3

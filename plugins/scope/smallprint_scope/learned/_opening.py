@@ -1,0 +1,168 @@
+"""Keeps what a reader wants first, and the model's references often lack: headline and price."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice
+from math import log1p
+
+import numpy as np
+
+from smallprint import Page
+from smallprint_scope.learned._arrays import Array
+from smallprint_scope.learned._context import find_headline
+from smallprint_scope.learned._cues import MARKUP_CUES
+from smallprint_scope.learned._inputs import Inputs
+from smallprint_scope.learned._outline import Outline
+
+_NOT_SUBTITLE = MARKUP_CUES.columns(
+    "navigation trail comment related sharing offer advert overlay caption unseen".split()
+)
+_BYLINE = MARKUP_CUES.names.index("byline")
+_SUBTITLE = re.compile(
+    r"sub[-_]?(?:title|head|line)|standfirst|excerpt|summary|teaser|intro|abstract|chap(?:o|eau)"
+    r"|vorspann|bajada|(?<![a-z])(?:dec?k|lead|lede)(?![a-z])"
+)
+_AMOUNT = re.compile(
+    r"(?:[$€£¥￥₹₩₽]|\b(?:USD|EUR|GBP|CHF|RMB|Rs\.?|kr\.?)) ?([0-9][0-9.,]*)"
+    r"|(?<![0-9.,])([0-9][0-9.,]*) ?(?:[$€£₽元円]|(?:USD|EUR|GBP|CHF|kr|zł|Kč)\b)"
+)
+_PRICE_LABEL = re.compile(
+    r"(?i)price|preis|prix|precio|prezzo|[价價]|\b(?:was|now|from|rrp|msrp)\b"
+)
+_DECLARED_PRICE = re.compile(r'"(?:price|lowPrice)"\s*:\s*"?([0-9]{1,9})')
+_WHOLE_UNITS = re.compile(r"[.,][0-9]{1,2}[.,]?$|[.,]")
+
+_LIKELY_PRODUCT, _MOST_OFFERS = 0.35, 50
+_SUBTITLE_REACH, _HEADLINE_REACH, _PRICE_REACH, _PRICE_BOX = 4, 25, 200, 12  # lines
+_SHORTEST_SUBTITLE, _LONGEST_SUBTITLE, _LONGEST_PRICE, _LONGEST_LABEL = 4, 90, 16, 4  # words
+_LONGEST_SCHEMA = 100_000  # characters
+
+
+def choose_headline(inputs: Inputs, chances: Array, kept: Array) -> int | None:
+    """The line that is the page's headline, if it shows one."""
+    line = find_headline(inputs, chances)
+    ranks, facts, likeness = inputs.ranks, inputs.facts, inputs.facts["is_title"]
+    outdone = (kept & (likeness >= max(likeness[line], 0.4))).any() and not kept[line]
+    if (ranks[line] and likeness[line] > 0.4) or (ranks[line] == 1 and not outdone):
+        copies = (inputs.originals == inputs.originals[line]) & (ranks == ranks[line])
+        shown = np.flatnonzero(copies & (facts["hidden"] == 0))
+        return int(shown[np.argmax(kept[shown])]) if len(shown) else line
+    # Older templates set the headline in a plain block, a little above the content.
+    start = int(kept.argmax())
+    near = np.arange(max(start - _HEADLINE_REACH, 0), min(start + _SUBTITLE_REACH, len(kept)))
+    near = near[(likeness[near] > 0.5) & (facts["from_title"][near] > 0.9)]
+    near = near[(facts["linked"][near] < 0.5) & (facts["hidden"][near] == 0)]
+    return int(near[-1]) if len(near) else None
+
+
+def subtitle_lines(outline: Outline, inputs: Inputs, headline: int) -> list[int]:
+    """The line under the headline that the markup or the page's description marks as a summary."""
+    facts, nodes = inputs.facts, outline.page.nodes
+    for line in range(headline + 1, min(headline + 1 + _SUBTITLE_REACH, outline.size)):
+        cues = facts["markup_cue"][line] - facts["markup_cue"][headline]
+        if (
+            not _SHORTEST_SUBTITLE <= inputs.words[line] <= _LONGEST_SUBTITLE
+            or facts["linked"][line] > 0.5
+            or facts["hidden"][line]
+            or cues[_NOT_SUBTITLE].max() > 0.3
+        ):
+            continue
+        block = outline.blocks[line]
+        rows = [block, nodes.parents[block]]
+        names = " ".join(nodes.classes[row] for row in rows if outline.firsts[row] > headline)
+        described = facts["is_summary"][line] * facts["from_summary"][line] > 0.4
+        in_header = nodes.tags[rows[1]] in ("header", "hgroup") and (
+            outline.firsts[rows[1]] <= headline and cues[_BYLINE] < 0.3
+        )
+        worded = facts["digits"][line] < 0.05 and (facts["sentence"][line] or inputs.ranks[line])
+        if described or _SUBTITLE.search(names.lower()) or (in_header and worded):
+            return [line]
+    return []
+
+
+def price_lines(
+    outline: Outline, inputs: Inputs, headline: int, product_chance: float
+) -> list[int]:
+    """A product's price, with the old price and the labels that stand in the same box."""
+    is_product = product_chance >= _LIKELY_PRODUCT
+    before, after = (_PRICE_REACH, _PRICE_REACH) if is_product else (0, _PRICE_BOX)
+    facts = inputs.facts
+    lines = np.arange(max(headline - before, 0), min(headline + after, outline.size))
+    lines = lines[(facts["digits"][lines] > 0) & (inputs.words[lines] <= _LONGEST_PRICE)]
+    amounts = {x: found for x in lines.tolist() if (found := _amounts(outline.texts[x]))}
+    if not amounts:
+        return []
+    declared = _declared_prices(outline.page)
+
+    def score(line: int) -> float:
+        distance = line - headline if line > headline else 4 * (headline - line)
+        return float(
+            3 * bool(amounts[line] & set(declared))
+            + bool(amounts[line] & set(declared[:1]))
+            + ("price" in _classes_around(outline, line))
+            + (inputs.words[line] <= _LONGEST_LABEL)
+            - 2 * facts["linked"][line]
+            - 2 * facts["hidden"][line]
+            - log1p(distance / 8)
+        )
+
+    best = max(amounts, key=score)
+    if score(best) < (0 if is_product else 1.5):
+        return []
+    return _price_box(outline, inputs, headline, best, amounts)
+
+
+def _amounts(text: str) -> set[str]:
+    """The whole units of each sum of money, but for zero, which is an empty basket."""
+    found = (_WHOLE_UNITS.sub("", before or after) for before, after in _AMOUNT.findall(text))
+    return {units for units in found if units != "0" or re.search("[1-9]", text)}
+
+
+def _declared_prices(page: Page) -> list[str]:
+    """The whole units of the prices in the JSON-LD and the meta tags, the main offer's first."""
+    written = []
+    for row in islice(page.rows("script"), 300):
+        if page.attribute(row, "type") == "application/ld+json":
+            written += _DECLARED_PRICE.findall(page.node(row).raw_text, 0, _LONGEST_SCHEMA)
+    for row in islice(page.rows("meta"), 300):
+        name = page.attribute(row, "property") or page.attribute(row, "itemprop") or ""
+        if name.endswith(("price", "price:amount")):
+            written.append(
+                _WHOLE_UNITS.sub("", page.attribute(row, "content") or "0").strip("$€£ ")
+            )
+    return [units for units in written[:_MOST_OFFERS] if units != "0"]
+
+
+def _classes_around(outline: Outline, line: int) -> str:
+    nodes, block = outline.page.nodes, outline.blocks[line]
+    rows = range(block, min(nodes.stops[block], block + 4))
+    return " ".join(nodes.classes[row] for row in (nodes.parents[block], *rows)).lower()
+
+
+def _price_box(
+    outline: Outline, inputs: Inputs, headline: int, price: int, amounts: dict[int, set[str]]
+) -> list[int]:
+    """The run of prices around one, each once and each with a short label that precedes it."""
+    box = inputs.containers[price]
+    for _ in range(2):
+        if inputs.stops[parent := inputs.parents[box]] - inputs.firsts[parent] <= _PRICE_BOX:
+            box = parent
+    first, stop = price, price + 1
+    while near := [x for x in (first - 2, first - 1) if x in amounts and x >= inputs.firsts[box]]:
+        first = near[0]
+    while near := [x for x in (stop + 1, stop) if x in amounts and x < inputs.stops[box]]:
+        stop = near[0] + 1
+    chosen, seen = [], set[str]()
+    for line in range(max(first, price - _PRICE_BOX // 2), min(stop, price + _PRICE_BOX // 2)):
+        if line not in amounts or outline.texts[line] in seen:
+            continue
+        if line != price and (inputs.facts["hidden"][line] or inputs.facts["linked"][line] > 0.5):
+            continue
+        seen.add(outline.texts[line])
+        label = line - 1
+        is_label = label >= 0 and label not in amounts and inputs.words[label] <= _LONGEST_LABEL
+        if is_label and label != headline and _PRICE_LABEL.search(outline.texts[label]):
+            chosen.append(label)
+        chosen.append(line)
+    return chosen
