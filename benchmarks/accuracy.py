@@ -21,7 +21,7 @@ from tqdm import tqdm
 
 import smallprint
 from benchmarks import corpus, metadata, small_print
-from benchmarks.content.train import Trainer
+from benchmarks.content.train import Trainer, training_pages
 from benchmarks.notices import train as notices
 
 
@@ -36,16 +36,20 @@ Extractor = Callable[[corpus.Sample], Output]
 
 
 def train_folds(folder: Path, models: Path) -> None:
-    """Write a pair of models for each fold, unless it is there already."""
-    missing = [fold for fold in range(corpus.FOLDS) if not (models / f"{fold}.json").exists()]
-    if not missing:
-        return
-    trainer = Trainer(corpus.pages(folder))
-    passages = list(notices.corpus_examples(folder))
-    for fold in tqdm(missing, "training", disable=None):
-        trainer.train(without=fold).save(models / f"{fold}.npz")
-        seen = [passage for passage in passages if corpus.fold(f"//{passage.site}") != fold]
-        notices.fit([*seen, *notices.written_examples()]).save(models / f"{fold}.json")
+    """Write both models for each fold, unless they are there already."""
+    if missing := _missing(models, "npz"):
+        trainer = Trainer(training_pages(folder))
+        for fold in tqdm(missing, "training", disable=None):
+            trainer.train(without=fold).save(models / f"{fold}.npz")
+    if missing := _missing(models, "json"):
+        passages = list(notices.corpus_examples(folder))
+        for fold in missing:
+            seen = [passage for passage in passages if corpus.fold(f"//{passage.site}") != fold]
+            notices.fit([*seen, *notices.written_examples()]).save(models / f"{fold}.json")
+
+
+def _missing(models: Path, suffix: str) -> list[int]:
+    return [fold for fold in range(corpus.FOLDS) if not (models / f"{fold}.{suffix}").exists()]
 
 
 def cross_validated(models: Path, parser: str) -> Extractor:
@@ -99,8 +103,15 @@ def measure(extract: Extractor, samples: Sequence[corpus.Sample], folder: Path) 
     labels = corpus.small_print(folder)
     scores: dict[str, list[float]] = defaultdict(list)
     tallies: dict[str, small_print.Tally] = defaultdict(small_print.Tally)
+    found = wrong = 0
     for sample in tqdm(samples, disable=None, leave=False):
         output = extract(sample)
+        if sample.corpus == corpus.SNIPPETS:
+            text = " ".join(output.text.split())
+            found += sum(passage in text for passage in sample.wanted)
+            wrong += sum(passage not in text for passage in sample.wanted)
+            wrong += sum(passage in text for passage in sample.unwanted)
+            continue
         f1 = corpus.content_score(output.text, sample).f1
         scores[f"{sample.corpus} F1"].append(f1)
         scores[f"{sample.corpus} F1, {sample.kind}"].append(f1)
@@ -118,6 +129,8 @@ def measure(extract: Extractor, samples: Sequence[corpus.Sample], folder: Path) 
     if "F1 where unsure" not in scores:
         del scores["pages where unsure"]
     figures = {name: mean(values) for name, values in sorted(scores.items(), reverse=True)}
+    if found:
+        figures["snippets F1"] = 2 * found / (2 * found + wrong)
     for suffix, tally in tallies.items():
         figures[f"small print kept{suffix}"] = tally.recall
         if tally.notice_words:
@@ -140,7 +153,7 @@ def main() -> None:
     parser.add_argument("--alone", action="store_true", help="leave out the other extractors")
     parser.add_argument("--models", type=Path, help="keep the folds' models here, and reuse them")
     arguments = parser.parse_args()
-    samples = list(corpus.pages(arguments.corpus))
+    samples = [*corpus.pages(arguments.corpus), *corpus.snippet_pages(arguments.corpus)]
     with tempfile.TemporaryDirectory() as scratch:
         models = arguments.models or Path(scratch)
         models.mkdir(parents=True, exist_ok=True)

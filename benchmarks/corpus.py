@@ -1,9 +1,11 @@
 """Reads a corpus folder, scores text against its labels and splits it into folds by host.
 
-The folder holds either or both benchmarks as they are published, and optional small-print labels:
+The folder holds either or both benchmarks as they are published. The rest is optional.
 
     wcxb/dev/ground-truth/ID.json    wcxb/dev/html/ID.html.gz
     magic-html/KIND/base.json        magic-html/KIND/htmls/ID.html
+    snippets/labels.jsonl            snippets/html/FILE.gz
+    clips/SET/NAME.expected          clips/SET/NAME.html.gz
     small-print.jsonl
 """
 
@@ -11,6 +13,7 @@ from __future__ import annotations
 
 import gzip
 import hashlib
+import html
 import json
 import re
 import unicodedata
@@ -23,12 +26,15 @@ from urllib.parse import urlsplit
 
 import attrs
 
-WCXB, MAGIC_HTML = "wcxb", "magic-html"
+from smallprint import Snapshot
+
+WCXB, MAGIC_HTML, SNIPPETS, CLIPS = "wcxb", "magic-html", "snippets", "clips"
 FOLDS = 5
 
 _KANA_HAN_HANGUL = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _RUNS = re.compile(r"\w+")
 _RUNS_AND_CHARACTERS = re.compile(rf"[^\W{_KANA_HAN_HANGUL}]+|[{_KANA_HAN_HANGUL}]")
+_NOT_WORDS = re.compile(r"<[a-zA-Z/!][^>]*>|!\[[^]]*\]\([^)]*\)|\]\([^)]*\)")
 _WINDOW, _STRIDE, _ENOUGH = 16, 8, 0.8
 
 
@@ -46,6 +52,9 @@ class Sample:
     title: str | None = None
     author: str | None = None
     date: str | None = None
+    wanted: tuple[str, ...] = ()
+    """For a page with no reference text, some passages that belong to its content."""
+    unwanted: tuple[str, ...] = ()
 
     @property
     def marked(self) -> bytes:
@@ -93,6 +102,32 @@ def _read_wcxb(labels: Path, page: Path) -> Sample:
         truth.get("author"),
         truth.get("publish_date"),
     )
+
+
+def snippet_pages(folder: Path) -> Iterator[Sample]:
+    """The pages that are labelled with a few wanted and unwanted passages. Their kind is empty."""
+    index = folder / SNIPPETS / "labels.jsonl"
+    for labels in map(json.loads, index.read_bytes().splitlines()) if index.exists() else ():
+        raw = _as_utf8(index.parent / "html" / f"{labels['file']}.gz")
+        wanted, unwanted = (
+            tuple(" ".join(text.split()) for text in labels[key]) for key in ("with", "without")
+        )
+        url = labels.get("url")
+        yield Sample(SNIPPETS, labels["file"], url, "", raw, "", wanted=wanted, unwanted=unwanted)
+
+
+def clips(folder: Path) -> Iterator[Sample]:
+    """Other extractors' test pages, with the text of the HTML or Markdown that they expect."""
+    for expected in sorted(folder.glob(f"{CLIPS}/*/*.expected")):
+        name, raw = expected.stem, _as_utf8(expected.with_suffix(".html.gz"))
+        content = html.unescape(_NOT_WORDS.sub(" ", expected.read_text("utf-8")))
+        # They have no address. Pages of one site or family begin with the same word.
+        url = f"https://{words(name.removeprefix('general--'))[0]}.example/"
+        yield Sample(CLIPS, f"{expected.parent.name}/{name}", url, "", raw, content)
+
+
+def _as_utf8(file: Path) -> bytes:
+    return Snapshot.from_bytes(gzip.decompress(file.read_bytes())).decode()[1].encode()
 
 
 def small_print(folder: Path) -> dict[tuple[str, str], list[dict[str, str]]]:

@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from benchmarks import corpus
-from benchmarks.content.labels import label
+from benchmarks.content.labels import label, label_by_snippets
 from benchmarks.content.shortening import shorten
 from smallprint import Limits
 from smallprint.parsers._lxml import LxmlParser
@@ -24,9 +24,11 @@ _SHORTENED_SHARE = 1 / 3
 class Example:
     site: str
     fold: int
-    kind: int
+    kind: int | None
     inputs: Inputs
     labels: Array
+    labelled: Array
+    """Whether each line has a label. The others count for nothing."""
     repeats: int = 1
     """How often an epoch shows the page."""
     is_original: bool = True
@@ -39,6 +41,9 @@ class Example:
         almost no content cannot outweigh the rest.
         """
         worth = np.minimum(self.inputs.words, 400) + 1.5
+        if not self.labelled.all():
+            # A few labelled lines stand for the whole page, so their length matters less.
+            worth = np.clip(worth, 15, 60) * self.labelled
         weights: Array = worth / ((worth * self.labels).sum() + 0.1 * worth.sum() + 20)
         return weights
 
@@ -49,12 +54,19 @@ def read_examples(sample: corpus.Sample, random: np.random.Generator) -> Iterato
     if not (lines := [line for line in page.lines if line.text]):
         return
     outline = Outline(page, lines)
-    inputs, labels = read_inputs(outline), label(outline.texts, sample.content)
+    inputs, labelled = read_inputs(outline), np.ones(outline.size, bool)
+    if sample.wanted:
+        labels, labelled = label_by_snippets(outline, inputs, sample.wanted, sample.unwanted)
+    else:
+        labels = label(outline.texts, sample.content)
     if not labels.any():
         return
-    origin = corpus.site(sample.url), corpus.fold(sample.url), KINDS.index(sample.kind)
+    kind = KINDS.index(sample.kind) if sample.kind else None
+    origin = corpus.site(sample.url), corpus.fold(sample.url), kind
     # The smaller corpus has the Chinese pages.
-    yield Example(*origin, inputs, labels, repeats=2 if sample.corpus == corpus.MAGIC_HTML else 1)
+    repeats = 2 if sample.corpus == corpus.MAGIC_HTML else 1
+    yield Example(*origin, inputs, labels, labelled, repeats)
     chosen = sample.kind == "article" and random.random() < _SHORTENED_SHARE
     if chosen and (brief := shorten(outline, inputs.words, labels, random)):
-        yield Example(*origin, read_inputs(brief[0]), brief[1], is_original=False)
+        every = np.ones(brief[0].size, bool)
+        yield Example(*origin, read_inputs(brief[0]), brief[1], every, is_original=False)

@@ -25,7 +25,7 @@ def fit_lexicons(examples: Sequence[Example]) -> Lexicons:
     return Lexicons(
         _fit_lines(examples, lambda e: e.inputs.markup, len(MARKUP_ROLES), _MARKUP_PENALTY),
         _fit_lines(examples, lambda e: e.inputs.text, len(TEXT_ROLES), _TEXT_PENALTY),
-        _fit_genre(examples),
+        _fit_genre([example for example in examples if example.kind is not None]),
     )
 
 

@@ -11,9 +11,14 @@ import numpy as np
 
 from benchmarks.corpus import words
 from smallprint_scope.learned._arrays import Array, prefix_sums
+from smallprint_scope.learned._cues import MARKUP_CUES
+from smallprint_scope.learned._inputs import Inputs
+from smallprint_scope.learned._outline import Outline, tag_table
 
 _SEED = 3  # words that must agree for a passage to be tried
 _MOST_OCCURRENCES = 30
+_PARAGRAPH = 40  # words
+_CAPTION, _CAPTION_CUE = tag_table("figcaption"), MARKUP_CUES.names.index("caption")
 
 
 def label(lines: Sequence[str], reference: str) -> Array:
@@ -31,6 +36,42 @@ def label(lines: Sequence[str], reference: str) -> Array:
     shares /= np.maximum(np.diff(bounds), 1)
     _match_short_lines(split, shares, wanted, used_up)
     return shares
+
+
+def label_by_snippets(
+    outline: Outline, inputs: Inputs, wanted: Sequence[str], unwanted: Sequence[str]
+) -> tuple[Array, Array]:
+    """Labels from a few passages that are in the content or not, and which lines they reach."""
+    inside, outside = (_sole_lines(outline.texts, passages) for passages in (wanted, unwanted))
+    outside &= ~inside
+    if not inside.any():
+        return inside, inside
+    keys = (inputs.containers << 32) + inputs.peers[0]
+    alike = np.isin(keys, keys[inside])
+    marked = np.flatnonzero(inside)
+    lines = np.arange(outline.size)
+    between = (lines >= marked[0]) & (lines <= marked[-1])
+    unlinked = inputs.facts["linked"] < 0.5
+    inside |= alike & unlinked & ~outside & (between | (inputs.words > _PARAGRAPH))
+    # An unwanted line beyond the content shows what the rest of its container is.
+    found = prefix_sums(inside | between)
+    beyond = found[inputs.stops] == found[inputs.firsts]
+    for container in inputs.containers[outside & beyond[inputs.containers]]:
+        outside[inputs.firsts[container] : inputs.stops[container]] = True
+    # The set counts captions as unwanted, but we keep them with their pictures.
+    captions = outline.inside(outline.having(_CAPTION)) | (
+        inputs.facts["markup_cue"][:, _CAPTION_CUE] > 0.3
+    )
+    return inside.astype(float), inside | (outside & ~captions)
+
+
+def _sole_lines(lines: Sequence[str], passages: Sequence[str]) -> Array:
+    """Marks each line that is alone in having one of the passages."""
+    marked = np.zeros(len(lines), bool)
+    for passage in passages:
+        having = [index for index, line in enumerate(lines) if passage in line]
+        marked[having] |= len(having) == 1
+    return marked
 
 
 def _passages(page: list[str], wanted: list[str]) -> list[tuple[int, int, int]]:

@@ -6,7 +6,8 @@ python -m benchmarks.content.train CORPUS [--out FILE] [--seed N]
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,23 @@ from smallprint_scope.learned._features import FEATURES, Features
 from smallprint_scope.learned._model import BUILT_IN, Lexicons, Model
 
 SEED = 0
+# Cross-validation scores the same without these, and every page is faster.
+_UNUSED_GROUPS = frozenset(
+    """jump from_body is_body topic same_classes parent grandparent medium_region large_region
+    best_by_prose article densest""".split()
+)
+_UNUSED_PARTS = frozenset(
+    "from_body content_topic opening_topic has_summary share_of_likely before_30 after_30".split()
+)
+USED_FEATURES = tuple(
+    name
+    for name in FEATURES
+    if name.split(".")[0] not in _UNUSED_GROUPS and _UNUSED_PARTS.isdisjoint(name.split("."))
+)
+
+
+def training_pages(folder: Path) -> Iterator[corpus.Sample]:
+    return chain(corpus.pages(folder), corpus.snippet_pages(folder), corpus.clips(folder))
 
 
 class Trainer:
@@ -28,7 +46,7 @@ class Trainer:
     def __init__(self, samples: Iterable[corpus.Sample], seed: int = SEED) -> None:
         self._seed, random = seed, np.random.default_rng(seed)
         self.examples = [each for sample in samples for each in read_examples(sample, random)]
-        self.features = Features(FEATURES)
+        self.features = Features(USED_FEATURES)
         self._lexicons: dict[frozenset[int], Lexicons] = {}
 
     def train(self, *, without: int | None = None) -> Model:
@@ -45,7 +63,8 @@ class Trainer:
         """The second stage learns from scores of sites that the first has not seen, as in use."""
         scores = self._first_stage(unseen | {example.fold}).score(example.inputs)
         features = np.concatenate(list(self.features.tables(example.inputs, scores)))
-        return Rows(features, example.labels, example.weights)
+        labelled = example.labelled
+        return Rows(features[labelled], example.labels[labelled], example.weights[labelled])
 
     def _first_stage(self, unseen: frozenset[int]) -> Lexicons:
         if unseen not in self._lexicons:
@@ -60,7 +79,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=BUILT_IN)
     parser.add_argument("--seed", type=int, default=SEED)
     arguments = parser.parse_args()
-    trainer = Trainer(corpus.pages(arguments.corpus), arguments.seed)
+    trainer = Trainer(training_pages(arguments.corpus), arguments.seed)
     trainer.train().save(arguments.out)
     size = arguments.out.stat().st_size
     print(f"Trained on {len(trainer.examples):,} examples. Wrote {size:,} bytes to {arguments.out}")
