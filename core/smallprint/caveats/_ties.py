@@ -148,7 +148,8 @@ class Ties:
 
     def small_print_in_content(self, decisions: Sequence[Decision]) -> list[SmallPrint]:
         """A keep may name the sentences of its passage that are the small print."""
-        fates, found = self.fates, []
+        fates = self.fates
+        found: list[SmallPrint] = []
         named = {(keep.start, keep.end): keep.words for keep in decisions if keep.words}
         spans = sorted(named)
         keeps = (keep for keep in decisions if keep.kind)

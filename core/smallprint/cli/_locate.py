@@ -51,7 +51,8 @@ def _search_folder(arguments: argparse.Namespace) -> int:
     for flag in ("url", "decisions", "encoding"):
         if getattr(arguments, flag):
             raise ConfigError(f"--{flag} describes one page, and {arguments.file} is a folder")
-    found, failed, searched = [], [], 0
+    found: list[dict[str, object]] = []
+    failed, searched = [], 0
     for name, answer in _locations(arguments.file, arguments.quote, load_pipeline(arguments)):
         if isinstance(answer, str):
             say(f"{name}: not searched: {answer}")

@@ -69,7 +69,8 @@ class Names:
     @cached_property
     def _plans(self) -> dict[str, int]:
         """The short headings of the content over a figure, by their words."""
-        page, text, found = self._page, self._text, {}
+        page, text = self._page, self._text
+        found: dict[str, int] = {}
         for node in page.find(*_HEADINGS):
             where = text.range_of(node)
             if where.start < where.end and text.is_content(where):

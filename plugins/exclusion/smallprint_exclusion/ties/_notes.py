@@ -91,7 +91,8 @@ class Notes:
 
     @cached_property
     def _titled(self) -> dict[str, list[tuple[set[str], TextRange]]]:
-        page, text, found = self._page, self._text, defaultdict(list)
+        page, text = self._page, self._text
+        found: dict[str, list[tuple[set[str], TextRange]]] = defaultdict(list)
         for mark in self._marks.openings:
             if _is_title(page.lines[mark.line].text):
                 items = found[mark.labels[0]]
@@ -234,6 +235,9 @@ class Notes:
             return True
         sizes = [note.words.end - note.words.start for _, note in series]
         stopped = sum(text.string[note.words.end - 1] in ".。)" for _, note in series)
+        # A page's only number, opening a line that the scope left out, has nothing else to mean.
+        if cited == ["1"] == list(self._last_use) and len(series) == 1:
+            return bool(stopped) or not text.is_content(first.words)
         if 2 * stopped < len(series) and sum(sizes) < 40 * len(series):
             return False
         if len(series) == 1 and (cited != ["1"] or not stopped):
