@@ -58,6 +58,8 @@ class Fates:
         """The keeps, by the index of their cause."""
         self.include_only: frozenset[str] | None = None
         """If set, the only reasons for which `include` does anything."""
+        self.protected = b""
+        """If set, non-zero for each atom that `omit` must leave, as if a decision kept it."""
 
     @classmethod
     def settle(
@@ -154,6 +156,8 @@ class Fates:
     def _is_kept(self, start: int, end: int, fate: Fate, shown_as: str | None) -> bool:
         """Another form of the same words satisfies a keep, unless it names just these atoms."""
         for atom in range(start, end):
+            if self.protected and self.protected[atom] and self.of[atom] == fate:
+                return True
             kept = self._keeps.get(self._cause_of[atom])
             if kept is None or self.of[atom] != fate:
                 continue

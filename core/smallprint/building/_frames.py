@@ -203,13 +203,13 @@ class ListFrame(Frame):
         for atom in range(start, page.nodes.ends[item] - 1)[:6]:
             if text := page.atoms.prose[atom].strip():
                 break
-        if text.lstrip("0").rstrip(".)") != str(number) or page.atoms.owners[atom] == item:
+        if text.lstrip("#0").rstrip(".)") != str(number) or page.atoms.owners[atom] == item:
             return False
         lines = page.lines_in(atom, page.nodes.ends[item])
         alone = (
             lines[0].text == text and sum(len(line.text) for line in lines[1:4]) > _SHORTEST_STEP
         )
-        pointed = text[-1] in ".)" and not page.atoms.prose[atom + 1][:1].isdigit()
+        pointed = not text.isdigit() and not page.atoms.prose[atom + 1][:1].isdigit()
         if not (alone or pointed) or self.context.fates.of[atom] != self.context.fate:
             return False
         return self.context.set_aside_ranges([(atom, atom + 1)], "list-marker", None, text)

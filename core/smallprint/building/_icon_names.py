@@ -40,6 +40,10 @@ _DECORATION = _ICON_SETS | frozenset(
     regular alt o sm md lg small large big mini px mark green red grey gray blue white black dark
     normal simple default primary inv img image png gif webp new""".split()
 )
+# With one of these, a tick is a detail of another picture.
+_THINGS = frozenset(
+    "calendar shield user file folder clipboard cart bag envelope money spell form".split()
+)
 _NEGATIONS = frozenset({"no", "not", "non", "un"})
 # A Material icon is a word that its font draws as a picture.
 LIGATURE_CLASSES = ("material-icons", "material-symbols")
@@ -76,7 +80,7 @@ def sign_of_name(names: str, is_icon: bool) -> str | None:
         words = [word.lower() for word in _WORD.findall(segment)]
         *qualifiers, last = [word for word in words if word not in _DECORATION] or [""]
         negated = bool(qualifiers) and qualifiers[-1] in _NEGATIONS
-        sign = _PLAIN_WORDS.get(last)
+        sign = _PLAIN_WORDS.get(last) if _THINGS.isdisjoint(qualifiers) else None
         if sign is None and is_icon and len(qualifiers) == negated:
             sign = _ICON_WORDS.get(last)
         # Of `check check--no`, the modifier has the last word.

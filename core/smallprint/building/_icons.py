@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from smallprint.accounting import ReviewItem
@@ -24,6 +25,8 @@ _NAMED_BY = frozenset({"aria-label", "title", "data-icon", "data-lucide"})
 _SOURCES = ("data-src", "src", "href", "xlink:href")
 # A cross in one of these closes or removes something.
 _CONTROLS = HEADINGS | {"a", "button", "summary", "label"}
+_SWITCHED_OFF = re.compile(r"(?:^|\s|--|is-)(?:disabled?|inactive|no|off|na)(?!\S)")
+_PLAN = re.compile("pric|plan|feature|package", re.IGNORECASE)
 _CELLS = ("td", "th")
 _LARGEST_ICON = 8  # nodes that are read
 _LARGEST_ITEM = 40  # atoms
@@ -63,8 +66,11 @@ class _Icons:
             elif context.tags[item] == "li" and context.tags[row] == "svg":
                 unread.setdefault(self._page.nodes.parents[item], []).append((row, item))
         self._place_signs(signs)
-        self._place_unread(unread)
-        self._read_item_classes(root, {item for _, item, _ in signs})
+        with_ticks = {self._page.nodes.parents[item] for _, item, sign in signs if sign == TICK}
+        self._place_unread({row: icons for row, icons in unread.items() if row not in with_ticks})
+        signed = {item for _, item, _ in signs}
+        self._place_unread_among(signed, with_ticks)
+        self._read_item_classes(root, signed)
 
     def _candidates(self, root: int) -> Iterator[int]:
         """The wordless elements within a few atoms of kept text."""
@@ -132,6 +138,22 @@ class _Icons:
                 if _drawing(page, icon) in telling:
                     self._place(icon, item, _unread_sign(self._context, icon))
 
+    def _place_unread_among(self, signed: set[int], lists: set[int]) -> None:
+        """In a list of ticks, an item with another icon may well be the one that is left out."""
+        context, stops = self._context, self._page.nodes.stops
+        for row in sorted(row for row in lists if context.tags[row] in ("ul", "ol")):
+            others = []
+            for item in context.outermost(row, {"li"}):
+                inside = range(item + 1, min(stops[item], item + _LARGEST_ICON))
+                icon = next((node for node in inside if _is_drawn(context, node)), None)
+                if icon and item not in signed and self._item(icon) == item:
+                    others.append((icon, item))
+            # Many drawings only illustrate their items.
+            if 0 < len({_drawing(self._page, icon) for icon, _ in others}) <= 2:
+                placed = [self._place(i, item, _unread_sign(context, i)) for i, item in others]
+                if any(placed):
+                    report_unread(context, row)
+
     def _read_item_classes(self, root: int, signed: set[int]) -> None:
         """A style sheet draws the sign of an item such as `<li class="not-included">`."""
         context, nodes = self._context, self._page.nodes
@@ -141,11 +163,15 @@ class _Icons:
             if context.fates.of.find(context.fate, nodes.starts[row], nodes.ends[row]) < 0:
                 continue
             sign = sign_of_name(nodes.classes[row], False)
+            if _SWITCHED_OFF.search(nodes.classes[row]):
+                around = (nodes.classes[up] for up in (row, *context.ancestors(row, 3)))
+                sign = CROSS if any(map(_PLAN.search, around)) else sign
             # A post's classes name its tags, as in `tag-red-cross`.
             if sign in (TICK, CROSS) and nodes.classes[row].count(" ") < 4:
                 self._place(row, row, Text(sign))
 
-    def _place(self, icon: int, item: int, sign: Inline) -> None:
+    def _place(self, icon: int, item: int, sign: Inline) -> bool:
+        """False if the text that the icon belongs to is not kept."""
         nodes, prose, context = self._page.nodes, self._page.atoms.prose, self._context
         atoms = range(nodes.starts[item], nodes.ends[item])[:_LARGEST_ITEM]
         own = range(nodes.starts[icon], nodes.ends[icon] if icon != item else 0)
@@ -154,7 +180,7 @@ class _Icons:
         # Material's icons, which have gone to the ledger, stand in rows.
         kept = [a for a in earlier[::-1] + worded if context.fates.cause(a).reason != "icon"]
         if not kept or context.fates.of[kept[0]] != context.fate:
-            return
+            return False
         if kept[0] < nodes.starts[icon]:
             context.after.setdefault(kept[0], []).append(sign)
         elif prose[kept[0]].strip()[0] not in "✓✔✅✗✘✕❌":
@@ -162,9 +188,10 @@ class _Icons:
             # A page may draw one tick for narrow screens and one for wide.
             if sign != Text(TICK) or sign not in signs:
                 signs.append(sign)
+        return True
 
 
-def read_cell(context: BuildContext, cell: int) -> Inline | None:
+def read_cell(context: BuildContext, cell: int) -> Text | None:
     """The tick or cross in a cell that has no words."""
     page = context.page
     for row in range(cell, min(page.nodes.stops[cell], cell + _LARGEST_ICON)):
@@ -176,7 +203,9 @@ def read_cell(context: BuildContext, cell: int) -> Inline | None:
     return None
 
 
-def name_cell_icon(context: BuildContext, cell: int) -> tuple[Label, bool] | None:
+def name_cell_icon(
+    context: BuildContext, cell: int, among_icons: bool
+) -> tuple[Label, bool] | None:
     """A sign for any other icon in an empty cell, and whether it is the icon's own name."""
     page = context.page
     inside = range(cell + 1, min(page.nodes.stops[cell], cell + _LARGEST_ICON))
@@ -187,10 +216,29 @@ def name_cell_icon(context: BuildContext, cell: int) -> tuple[Label, bool] | Non
         if name := collapse(_label(page, row))[:_LONGEST_NAME]:
             return Label(f"[{name}]"), True
     for row in inside:
-        tag, classes = context.tags[row], page.nodes.classes[row]
-        if tag == "svg" or "icon" in tag or "icon" in classes.lower() or (tag == "i" and classes):
+        if _is_drawn(context, row) or (among_icons and empty_class(context, cell)):
             return None if context.is_removed(row) else (_unread_sign(context, row), False)
     return None
+
+
+def empty_class(context: BuildContext, cell: int) -> str:
+    """The class of a lone, empty `span`: a place for a script's value, or a style sheet's icon."""
+    nodes = context.page.nodes
+    lone = nodes.stops[cell] == cell + 2 and nodes.tags[cell + 1] == "span"
+    return nodes.classes[cell + 1] if lone and not context.atom_count(cell + 1) else ""
+
+
+def _is_drawn(context: BuildContext, row: int) -> bool:
+    tag, classes = context.tags[row], context.page.nodes.classes[row]
+    if tag == "svg":
+        return True
+    named = "icon" in tag or "ico" in classes.lower() or (tag == "i" and classes != "")
+    return (
+        named
+        and tag != "img"
+        and context.atom_count(row) < 2
+        and not context.raw_prose(row).strip()
+    )
 
 
 def report_unread(context: BuildContext, row: int) -> None:

@@ -8,11 +8,12 @@ from operator import itemgetter
 
 from smallprint.accounting import CORE, Cause
 from smallprint.building._context import BuildContext
+from smallprint.building._frames import Part
 from smallprint.building._spacing import CURRENCIES, decimal_point
-from smallprint.document import Inline, Label, LineBreak, Text
+from smallprint.document import Inline, Label, LineBreak, Paragraph, Text, restyle
 from smallprint.page import Line, Page
 
-LONGEST_LABEL, LONGEST_VALUE = 40, 80
+_LONGEST_LABEL, _LONGEST_VALUE = 40, 80
 _NUMBER = r"[\d¼-¾⅐-⅞]"
 _QUANTITY = re.compile(
     rf"[~<>+{CURRENCIES}]?\s?{_NUMBER}(?:{_NUMBER}|[ .,/⁄–-])*"
@@ -24,9 +25,44 @@ _PRICE = re.compile(rf"[A-Z]{{0,3}}[{CURRENCIES}]\s?\d[\d.,]*\*?|\d[\d.,]*\s?[{C
 _PERIOD = re.compile(r"/\s?\w|per \w|(?:an?|each) (?:month|year|week|user)|每[月年人]", re.I)
 _LABEL_CLASS = re.compile(r"label|(?<![a-z])(?:key|term|name|title)(?![a-z])", re.I)
 _VALUE_CLASS = re.compile(r"value|(?<![a-z])(?:val|data|amount|quantity|unit)(?![a-z])", re.I)
+_MOST_PARTS = 4
 _LOOSE = ("div", "p")
 _LARGEST_PAIR = 40  # atoms
 _SPACE, _COLON = (Text(" "),), (Label(":"), Text(" "))
+
+
+class Paragraphs:
+    """Makes each line a paragraph, or the rest of the one before if the two are a pair."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._last: Paragraph | None = None
+        self._first_line = self._last_line = -1
+
+    def add(self, parts: list[Part], inlines: tuple[Inline, ...], line: int, atom: int) -> None:
+        """`atom` is the first that the inlines show."""
+        page, last = self._page, self._last
+        follows = line == self._last_line + 1 and parts and parts[-1] is last
+        if follows and last and (joined := self._joined(last, inlines, line)):
+            parts[-1] = self._last = joined
+        else:
+            before = page.atoms.tail_of[atom]
+            xpath = page.locator(page.lines[line].block)
+            self._last = Paragraph(inlines, xpath, None if before < 0 else page.locator(before))
+            self._first_line = line
+            parts.append(self._last)
+        self._last_line = line
+
+    def _joined(self, last: Paragraph, inlines: tuple[Inline, ...], line: int) -> Paragraph | None:
+        page, lines = self._page, self._page.lines
+        if len(lines[line - 1].text) > _LONGEST_LABEL or len(lines[line].text) > _LONGEST_VALUE:
+            return None
+        if not _is_plain(last.inlines, inlines):
+            return None
+        if (between := _joint(page, self._first_line, line)) is None:
+            return None
+        container = page.enclosing(lines[self._first_line].start, lines[line].end)
+        return Paragraph(restyle(last.inlines + between + inlines), page.locator(container))
 
 
 def complete_pairs(context: BuildContext, root: int) -> None:
@@ -39,18 +75,18 @@ def complete_pairs(context: BuildContext, root: int) -> None:
         kept = fates[label.start] == fate
         if kept == (fates[value.start] == fate):
             continue
-        if len(label.text) > LONGEST_LABEL or len(value.text) > LONGEST_VALUE:
+        if len(label.text) > _LONGEST_LABEL or len(value.text) > _LONGEST_VALUE:
             continue
         if page.hidden_atoms.find(1, label.start, value.end) >= 0:
             continue
         # An item or a cell stands by itself, and so does a heading.
         loose = context.tags[label.block] in _LOOSE and context.tags[value.block] in _LOOSE
-        if loose and joint(page, index - 1, index) is not None:
+        if loose and _joint(page, index - 1, index) is not None:
             start, end, _, _ = value if kept else label
             context.fates.include(start, end, Cause("label-or-value", CORE))
 
 
-def is_plain(first: tuple[Inline, ...], second: tuple[Inline, ...]) -> bool:
+def _is_plain(first: tuple[Inline, ...], second: tuple[Inline, ...]) -> bool:
     """Whether two paragraphs each have one line, and meet with words."""
     last, following = first[-1], second[0]
     if not isinstance(last, Text) or not isinstance(following, Text):
@@ -60,11 +96,11 @@ def is_plain(first: tuple[Inline, ...], second: tuple[Inline, ...]) -> bool:
     return not alone and LineBreak not in map(type, first + second)
 
 
-def joint(page: Page, first: int, last: int) -> tuple[Inline, ...] | None:
+def _joint(page: Page, first: int, last: int) -> tuple[Inline, ...] | None:
     """What joins line `last` to the lines from `first` up to it, or `None` if they are apart."""
     lines = page.lines
     previous, line = lines[last - 1], lines[last]
-    if not previous.text or not line.text or line.text[-1] in ":：":
+    if not previous.text or not line.text or line.text[-1] in ":：" or last - first >= _MOST_PARTS:
         return None
     if (within_price := _within_price(page, first, last)) is not None:
         return within_price

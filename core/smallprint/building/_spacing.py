@@ -19,6 +19,7 @@ _RUN_CLASS = re.compile(
     r"[a-zA-Z]\d+(?: [a-z]\d+)*$|font\d|Apple-|Mso|SpellE|GramE|ql-|ne-|bjh-|wixui-|hljs|token"
     r"|.*(?:TextRun|[Dd]rop-?[Cc]ap|[Hh]ighlight|small-?caps|has-inline-color)"
 )
+_FIELD_CLASS = re.compile(r"amount|quantity|qty|unit|name|ingredient|label|value", re.I)
 _EMPHASIS_TAGS = frozenset({"em", "mark", "u", "font", "wbr", "sup", "sub", "abbr"})
 _MARK = re.compile(r"\d{1,2}(?:, ?\d{1,2})*")
 _MARK_CLASS = re.compile(
@@ -71,7 +72,9 @@ def decimal_point(page: Page, before: int, after: int) -> str | None:
     following = "".join(prose[after + 1 : after + 4]).lstrip()[:1]
     trails = not amount["currency"] and following != "" and following in CURRENCIES
     if not any(_CENTS_CLASS.search(nodes.classes[row]) for row in opened):
-        raised = any(nodes.tags[row] == "sup" or page.appearance(row).script for row in opened)
+        raised = any(
+            nodes.tags[row] in ("sup", "small") or page.appearance(row).script for row in opened
+        )
         touches = after == before + 1 and not prose[before][-1].isspace()
         styled = touches and _is_price_alone(page, closed, opened, parent)
         if not (amount["currency"] or trails) or _is_reference(page, opened):
@@ -81,6 +84,17 @@ def decimal_point(page: Page, before: int, after: int) -> str | None:
     if amount["point"]:
         return ""
     return "," if "." in amount["whole"] or (trails and "," not in amount["whole"]) else "."
+
+
+def has_own_line(page: Page, row: int, line: int) -> bool:
+    """A block by CSS breaks no line inside a flex container, or in a box within a sentence."""
+    nodes, prose, (first, last, _, _) = page.nodes, page.atoms.prose, page.lines[line]
+    parent = nodes.parents[row]
+    start, end = nodes.starts[parent], nodes.ends[parent]
+    beside = prose[max(first, start - 4) : start] + prose[end : min(last, end + 4)]
+    if any(map(str.strip, beside)) or page.appearance(parent).arranges:
+        return False
+    return any(map(str.strip, prose[nodes.starts[row] : nodes.ends[row]][:_DEEPEST]))
 
 
 def is_part_of_price(text: str) -> bool:
@@ -170,6 +184,8 @@ def _are_separate_items(
         return True
     siblings = bool(closed and opened)
     in_prose = tags[parent] == "p"
+    if siblings and first.isalpha() and _are_fields(page, closed[-1], opened[-1], parent):
+        return not (last.isdigit() and len(right.strip()) <= 2)
     named = _is_named(page, closed + opened)
     if not named and not (siblings and not in_prose and _is_named(page, [parent])):
         return False
@@ -190,6 +206,19 @@ def _are_separate_items(
         return len(left) > 1 and (last.islower() or siblings)
     # The lines of a headline, each in its own element.
     return named and siblings and not in_prose and " " in left[:-2] and " " in right[2:]
+
+
+def _are_fields(page: Page, one: int, other: int, parent: int) -> bool:
+    """Elements that are named as fields, or that follow a quantity in an element of its own."""
+    nodes = page.nodes
+    classes = nodes.classes[one], nodes.classes[other]
+    if classes[0] != classes[1] and all(map(_FIELD_CLASS.search, classes)):
+        return page.atoms.prose[nodes.ends[one] - 1][-1:].isalnum()
+    leading = page.atoms.prose[nodes.starts[parent]]
+    own = page.atoms.owners[nodes.starts[parent]] != parent
+    return (
+        nodes.tags[parent] == "li" and own and leading.isdigit() and not page.attribute_names(other)
+    )
 
 
 def _are_chinese_items(left: str, right: str) -> bool:

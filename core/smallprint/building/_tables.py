@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, Part, Slot
-from smallprint.building._icons import name_cell_icon, read_cell, report_unread
+from smallprint.building._icons import empty_class, name_cell_icon, read_cell, report_unread
 from smallprint.document import (
     Block,
     Cell,
@@ -104,6 +104,7 @@ class TableFrame(Frame):
         self._content: dict[int, list[Block]] = {c: [] for row in self._rows for c in row.cells}
         self._caption: list[Block] = []
         self._has_unread_icon = False
+        self._drawings: set[str] = set()
 
     def child(self, row: int, tag: str) -> Frame | None:
         if row in self._content:
@@ -130,6 +131,9 @@ class TableFrame(Frame):
                     continue
                 if sign := read_cell(context, cell):
                     blocks[:] = [Paragraph((sign,), context.page.locator(cell))]
+                    self._drawings.add(sign.text)
+                elif classes := empty_class(context, cell):
+                    self._drawings.add(classes)
 
     def _is_layout(self) -> bool:
         page, content = self.context.page, self._content
@@ -201,7 +205,7 @@ class TableFrame(Frame):
         self.context.limits.check("table_cells", self.context.table_cells)
 
     def _other_icon(self, cell: int) -> tuple[Block, ...]:
-        found = name_cell_icon(self.context, cell)
+        found = name_cell_icon(self.context, cell, len(self._drawings) > 1)
         if not found:
             return ()
         sign, named = found

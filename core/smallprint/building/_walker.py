@@ -23,10 +23,16 @@ from smallprint.building._math import (
 )
 from smallprint.building._media import MediaReader
 from smallprint.building._notes import Notes
-from smallprint.building._pairs import LONGEST_LABEL, LONGEST_VALUE, is_plain, joint
+from smallprint.building._pairs import Paragraphs
 from smallprint.building._posts import Thread
 from smallprint.building._roles import Role, role_of
-from smallprint.building._spacing import decimal_point, is_note_mark, is_part_of_price, separator
+from smallprint.building._spacing import (
+    decimal_point,
+    has_own_line,
+    is_note_mark,
+    is_part_of_price,
+    separator,
+)
 from smallprint.building._styles import TAG_STYLES, with_appearance, with_field
 from smallprint.document import (
     PLAIN,
@@ -41,7 +47,6 @@ from smallprint.document import (
     Rule,
     Style,
     Text,
-    restyle,
 )
 from smallprint.page import BLOCKS, UNSTYLED, AtomKind
 
@@ -79,9 +84,8 @@ class Walker:
         self._line = -1
         self._first_atom: int | None = None
         self._atom = self._resume_at = 0
-        # The last text atom in the buffer, and the first and last line of the last paragraph.
-        self._previous = self._first_line = self._last_line = -1
-        self._paragraph: Paragraph | None = None
+        self._previous = -1  # the last text atom in the buffer
+        self._paragraphs = Paragraphs(context.page)
         self._marks = notes.marks if notes else {}
         self._thread_frames = thread.frames if thread else {}
         self._mark_hidden, self._in_hidden = mark_hidden, False
@@ -162,7 +166,7 @@ class Walker:
             classes and nodes.ends[row] - nodes.starts[row] <= _LARGEST_STYLED
         )
         appearance = self._page.appearance(row) if styled else UNSTYLED
-        own_line = appearance.block and not framed and self._has_own_line(row)
+        own_line = appearance.block and not framed and has_own_line(self._page, row, self._line)
         if own_line:
             self._buffer.end_line()
         self._open.append((row, self._style, frame is not None, own_line))
@@ -179,16 +183,6 @@ class Walker:
         if appearance is not UNSTYLED:
             self._style = with_appearance(self._style, appearance)
         return True
-
-    def _has_own_line(self, row: int) -> bool:
-        """A block by CSS breaks no line inside a flex container, or in a box within a sentence."""
-        nodes, line = self._nodes, self._page.lines[self._line]
-        parent = nodes.parents[row]
-        prose, start, end = self._atoms.prose, nodes.starts[parent], nodes.ends[parent]
-        beside = prose[max(line.start, start - 4) : start] + prose[end : min(line.end, end + 4)]
-        if any(map(str.strip, beside)) or self._page.appearance(parent).arranges:
-            return False
-        return any(map(str.strip, prose[nodes.starts[row] : nodes.ends[row]][:8]))
 
     def _leave(self) -> None:
         row, outer_style, framed, own_line = self._open.pop()
@@ -352,34 +346,7 @@ class Walker:
         if Media in map(type, inlines) and all(map(_shows_no_words, inlines)):
             self._frames[-1].parts += [inline for inline in inlines if isinstance(inline, Media)]
             return
-        page, parts, line = self._page, self._frames[-1].parts, self._line
-        follows = line == self._last_line + 1 and parts and parts[-1] is self._paragraph
-        if follows and (joined := self._joined(inlines)):
-            parts[-1] = self._paragraph = joined
-        else:
-            before = self._atoms.tail_of[first]
-            xpath = page.locator(page.lines[line].block)
-            self._paragraph = Paragraph(
-                inlines, xpath, None if before < 0 else page.locator(before)
-            )
-            self._first_line = line
-            parts.append(self._paragraph)
-        self._last_line = line
-
-    def _joined(self, inlines: tuple[Inline, ...]) -> Paragraph | None:
-        """The last paragraph and these inlines as one, if they are a label and its value."""
-        page, lines = self._page, self._page.lines
-        label, value = lines[self._last_line], lines[self._line]
-        if len(label.text) > LONGEST_LABEL or len(value.text) > LONGEST_VALUE:
-            return None
-        if self._paragraph is None or not is_plain(self._paragraph.inlines, inlines):
-            return None
-        if (between := joint(page, self._first_line, self._line)) is None:
-            return None
-        container = page.enclosing(lines[self._first_line].start, value.end)
-        return Paragraph(
-            restyle(self._paragraph.inlines + between + inlines), page.locator(container)
-        )
+        self._paragraphs.add(self._frames[-1].parts, inlines, self._line, first)
 
     def _capture_code(self, row: int) -> bool:
         if code := read_code(self._context, row):

@@ -128,6 +128,16 @@ def test_another_form_of_the_same_words_satisfies_a_wider_keep(markup, kept, sho
     assert letters(fates) == ("C--C" if goes else "CCCC")
 
 
+def test_a_protected_atom_stays_and_only_the_allowed_reasons_include():
+    fates = settle()
+    fates.protected, fates.include_only = bytes([0, 1, 0, 1, 0, 0]), frozenset({"header"})
+    built = Cause("built", "core")
+    assert [fates.omit([r], Fate.CONTENT, built, None) for r in ((0, 2), (2, 4))] == [False, True]
+    fates.include(4, 5, Cause("header", "core"))
+    fates.include(5, 6, Cause("card", "core"))
+    assert letters(fates) == "CC--C-"
+
+
 def test_only_a_decision_counts_as_removing_an_atom():
     fates = settle([aside(1, 2, "x", component="policy"), keep(4, 5, "k", component="policy")])
     fates.omit([(2, 3)], Fate.CONTENT, Cause("built", "core"), None)

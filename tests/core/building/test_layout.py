@@ -29,6 +29,11 @@ def spans(*texts, around="x"):
     (spans("3 beds", "2 baths", "900 sq ft"), "3 beds 2 baths 900 sq ft"),
     (spans("Ada Byron", "Student"), "Ada Byron Student"),
     (spans("$116.97", "$145", "19% off"), r"\$116.97 \$145 19% off"),
+    (
+        "<span class=qty>200</span><span class=unit>g</span><span class=name>oats</span>",
+        "200g oats",
+    ),
+    ("<li><span>1</span><span>cup</span><span>sugar</span>", "- 1 cup sugar"),
     (spans("9.5", "x"), "9.5x"),
     (spans("249", "€"), "249€"),
     (spans("os.", "Path"), "os.Path"),
@@ -61,6 +66,7 @@ def test_words_that_the_layout_parts_never_fuse_and_others_never_part(markup, wr
     ("<p>$13.<sup>27</sup> or £4<sup>.50</sup></p>", "$13.27 or £4.50"),
     ("<p>1.299<sup>95</sup> €</p>", "1.299,95 €"),
     ("<p>13<span class=price-cents>27</span></p>", "13.27"),
+    ("<p>$13<small>27</small></p>", "$13.27"),
     (spans("$", "13", "27"), "$13.27"),
     ("<div><div>$</div><div>13</div><div class=cents>27</div><div>/mo</div></div>", "$13.27 /mo"),
     (
@@ -113,6 +119,9 @@ def test_ticks_and_crosses_are_read_in_lists_rows_and_cells(tick, cross):
     ("<ul><li><i class='fab fa-x-twitter gap-x-2'></i>a<div class=clear></div></ul>", "- a"),
     ("<ul><li>a<button><i class='fa fa-times'></i></button></ul>", "- a"),
     ("<ul><li><i class='fa fa-check hidden'></i><i class='fa fa-times'></i>a</ul>", "- ✗ a"),
+    ("<ul class=plan><li>a<li class=disabled>b</ul>", "- a\n- ✗ b"),
+    ("<ul class=pages><li>a<li class=disabled>b</ul>", "- a\n- b"),
+    ("<ul><li><i class='fa fa-calendar-check'></i>a</ul>", "- a"),
     ("<p>Sale <i class='icon-close'></i></p>", "Sale"),
     ("<p><i class=material-icons>star</i><i class=material-icons>east</i>a</p>", "★ a"),
     ("<ul><li><img src=/cross.jpg>a</ul>", f"- ![]({S}/cross.jpg)a"),
@@ -130,6 +139,12 @@ def test_an_icon_that_cannot_be_read_leaves_a_sign_and_a_review_item():
     assert codes(article(table)) == codes(article(mixed)) == ["unread-icon"]
     decorated = f"<ul><li>{one}a<li>{two}b<li>{three}c</ul>"
     assert (markdown(decorated), codes(article(decorated))) == ("- a\n- b\n- c", [])
+    locked = "<ul><li><i class='fa fa-check'></i>a<li><i class='fa fa-lock'></i>b</ul>"
+    assert markdown(locked) == "- ✓ a\n- \\[icon 1\\] b"
+    assert codes(article(locked)) == ["unread-icon"]
+    drawn = "<table><tr><th>a<th>b<th>c<tr><td>d<td><span class=p></span><td><span class={}></span>"
+    assert markdown(drawn.format("q")).endswith(r"| d | \[icon 1\] | \[icon 2\] |")
+    assert markdown(drawn.format("p")).endswith("| d |  |  |")
     named = "<table><tr><th>a<th>b<tr><td>c<td><svg aria-label=Partly></svg></table>"
     assert markdown(named).endswith(r"| c | \[Partly\] |")
 
@@ -272,6 +287,7 @@ def docs(tag, level, items):
         "1. a\n   - b\n   - c\n2. d",
     ),
     ("<ul><li>a<li class=ql-indent-1>b</ul>", "- a\n  - b"),
+    ("<ul><li><b>#1</b> Spades<li><b>#2</b> Rakes</ul>", "1. Spades\n2. Rakes"),
     ("<ol><li><b>1.</b> Stir<li><b>2</b> eggs</ol>", "1. Stir\n2. **2** eggs"),
 )
 def test_the_lists_that_editors_write(markup, written):
