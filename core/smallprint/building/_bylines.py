@@ -13,8 +13,8 @@ from smallprint.building._context import BuildContext
 from smallprint.page import PREFORMATTED, Line, Page, line_index
 
 _AUTHOR_CLASS = re.compile(
-    r"author(?!i[tz])|user[-_]?(?:name|link|nick)|(?:nick|display|member)[-_]?name|hnuser"
-    r"|comment(?:er|[-_]user)|poster|creator|reviewer|(?:^|\s)(?:fn|user|nick|u?name)(?:\s|$)"
+    r"author(?!i[tz])|user[-_]?(?:name|link|nick)|(?:nick|display|member)[-_]?name|hnuser|uname"
+    r"|comment(?:er|[-_]user)|poster|creator|reviewer|(?:^|\s)(?:fn|user|nick|name)(?:\s|$)"
 )
 # Each pattern starts with a literal, which is many times quicker to search for.
 _PROFILE_PATH = re.compile(
@@ -22,7 +22,10 @@ _PROFILE_PATH = re.compile(
 )
 _PROFILE_QUERY = re.compile(r"[?&](?:uid=|mod=space\b|action=profile|showuser)")
 _AUTHOR_WORDS = "author user name nick commenter poster creator reviewer fn".split()
-_NOT_A_NAME = re.compile(r"avatar|badge|title|rank|status|group|login|register|signup|sign_?in")
+_NOT_A_NAME = re.compile(r"title|status|group|location|role|login|register|signup|sign_?in")
+_BESIDE_A_NAME = re.compile(
+    r"(?<!has-)(?<!with-)avatar|badge|rank|signature|\bbio\b", re.IGNORECASE
+)
 _DATE_CLASS = re.compile(r"(?:post|relative|comment)-?(?:date|time|when)|timeago")
 _TIMED = re.compile(r"\d:\d\d|\bago\b|[秒钟时天周月年]前")
 _COUNT = re.compile(r"[\d.,]+[kKmM万]? ")
@@ -192,15 +195,25 @@ def _is_name(page: Page, author: Author) -> bool:
     name = " ".join("".join(page.atoms.prose[author.start : author.end]).split())
     if not 1 < len(name) <= _LONGEST_NAME or name.count(" ") > 4 or ": " in name or "：" in name:
         return False
-    if _COUNT.match(name):
+    if _COUNT.match(name) or _is_decoration(page.nodes.classes[page.atoms.owners[author.start]]):
         return False
     path = (page.attribute(author.row, "href") or "").partition("?")[0].rpartition("/")[2]
     first_class = "".join(page.nodes.classes[author.row].lower().split()[:1])
-    if _NOT_A_NAME.search(first_class) or _NOT_A_NAME.fullmatch(path):
+    if (
+        _is_decoration(first_class)
+        or _NOT_A_NAME.search(first_class)
+        or _NOT_A_NAME.fullmatch(path)
+    ):
         return False
     if _MAY_BE_DATE.search(name) and _wording().date.search(name):
         return False
-    return any(map(str.isalpha, name)) or len(name) > 5
+    return len(name) > 3 or not name.isascii() or any(map(str.isalpha, name))
+
+
+@lru_cache(maxsize=1024)
+def _is_decoration(classes: str) -> bool:
+    """An avatar's initial, a badge or a motto."""
+    return _BESIDE_A_NAME.search(classes) is not None
 
 
 @lru_cache(maxsize=1024)

@@ -169,13 +169,17 @@ class PostFinder:
             f"{self._nodes.classes[row]} {page.attribute(row, 'id')} {self._nodes.tags[row]}"
             for row in (posts[-1].row, self._nodes.parents[posts[-1].row])
         )
+        inside = " ".join(
+            self._nodes.classes[posts[-1].row : self._nodes.stops[posts[-1].row]][:20]
+        )
+        is_named = _POST_NAME.search(names) or "post-body" in inside.lower()
         if all(post.author.row in self._known for post in sample):
             return True
         titles = {self._linked_title(post) for post in sample} - {""}
         if 3 * len(titles) > 2 * len(sample):
             return False
         dated = sum(any(read_dates(page, self._lines(p.row), p.author)) for p in sample)
-        signs = 2 * dated > len(sample), _POST_NAME.search(names), len(self._names(posts)) > 1
+        signs = 2 * dated > len(sample), is_named, len(self._names(posts)) > 1
         return sum(map(bool, signs)) > 1
 
     def _linked_title(self, post: FoundPost) -> str:
@@ -257,22 +261,33 @@ class PostFinder:
                 posts.append(post)
         self._choose_dates(sorted(posts, key=lambda post: post.row))
 
+    def _header(self, row: int, line: int) -> int:
+        """The element before a post that holds its date and number, or else the post."""
+        nodes, block = self._nodes, self._page.lines[max(line - 1, 0)].block
+        for node in (block, *self._context.ancestors(block, 3)):
+            is_small = self._context.atom_count(node) < 32
+            if nodes.stops[node] == row and is_small and "head" in nodes.classes[node]:
+                return node
+        return row
+
     def _choose_dates(self, posts: Sequence[FoundPost]) -> None:
         """A post's date stands where the others' do, unlike a date in its words."""
-        page, options = self._page, []
+        page, options, firsts = self._page, [], []
         for index, post in enumerate(posts):
             lines = self._lines(post.row)
             if index + 1 < len(posts):
                 lines = lines[: max(self._lines(posts[index + 1].row).start - lines.start, 1)]
+            firsts.append(self._nodes.starts[self._header(post.row, lines.start)])
+            lines = range(line_index(page, firsts[-1]), lines.stop)
             found = read_dates(page, lines, post.author)
             options.append([(date, self._shape(page.atoms.owners[date.start])) for date in found])
         counts = Counter(shape for dates in options for shape in {shape for _, shape in dates})
-        for post, dates in zip(posts, options, strict=True):
+        for post, dates, first in zip(posts, options, firsts, strict=True):
             best = 0.0
             for date, shape in dates:
                 score = date.score + 2 * counts[shape] / len(posts) - 1
                 atoms = range(date.start, date.end)
-                inside = self._nodes.starts[post.row] <= date.start < self._nodes.ends[post.row]
+                inside = first <= date.start < self._nodes.ends[post.row]
                 if score > best and inside and self._used.isdisjoint(atoms):
                     best, post.date = score, date
             if post.date:

@@ -17,12 +17,13 @@ from smallprint.building._frames import Frame, Part
 from smallprint.building._post_finder import HIGHEST_POST, FoundPost, PostFinder
 from smallprint.building._runs import split_runs
 from smallprint.document import Block, Heading, Inline, Paragraph, Post, Style, Text
-from smallprint.page import Page
+from smallprint.page import HEADINGS, Page
 
 _DEPTH_ATTRIBUTES = ("indent", "depth", "data-depth", "data-indent", "data-level", "aria-level")
 _DEPTH_CLASS = re.compile(r"(?:depth|level|indent)[-_]?(\d{1,2})\b")
-# These only lay the posts out, and are no list or table in the Document.
-_LAYOUT_TAGS = frozenset({"ul", "ol", "li", "table", "dl", "dd"})
+# These only lay the posts out, and are no heading, list or table in the Document.
+_LAYOUT_TAGS = HEADINGS | {"ul", "ol", "li", "table", "dl", "dd"}
+_BODY_CLASS = re.compile(r"(?:post|message)-?(?:content|text|body)", re.IGNORECASE)
 _DEEPEST_REPLY = 8
 _EDGE_PUNCTUATION = " \xa0»·•|-–—,:："
 
@@ -45,6 +46,10 @@ class Thread:
             self.frames[row] = partial(_PostFrame, context, row, blank, holds_thread=False)
         for post in posts:
             self._add(post)
+        # Some forums put each post's own words in a `blockquote`.
+        for row in context.page.rows("blockquote") if posts else ():
+            if _BODY_CLASS.search(context.page.nodes.classes[row]):
+                self.frames.setdefault(row, partial(Frame, context, row))
         # A page can mark its whole thread as one post, by whoever began it.
         first, nodes = min((post.row for post in posts), default=0), context.page.nodes
         if first and all(

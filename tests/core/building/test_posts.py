@@ -42,6 +42,12 @@ def thread(template, around="{}", said=SAID):
             "<tr><td><a href='member.php?u=1'>{0}</a></td><td><p>{1}</p><p>{2}</p></td></tr>",
             "<table>{}</table>",
         ),
+        (
+            "<div class=header>{1}</div>"
+            "<div class=reply><p><a href=/u/{0}>{0}</a></p><p>{2}</p></div>",
+            "{}",
+        ),
+        ("<div><h3><a href=/u/{0}>{0}</a> {1}</h3><blockquote class=postcontent>{2}</div>", "{}"),
         ("<x-reply><p><a href=/@{0}>{0}</a> · <i>{1}</i></p><p>{2}</p></x-reply>", "{}"),
         ("<div><div><p>{0}</p><p>{1}</p></div><div class=reply-text>{2}</div></div>", "{}"),
     ],
