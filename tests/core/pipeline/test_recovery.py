@@ -2,6 +2,7 @@
 
 import html
 import json
+import unicodedata
 
 import pytest
 from lxml import etree
@@ -157,3 +158,9 @@ def test_a_reviewer_can_remove_one_recovered_paragraph():
     again = extract(SHELL, story(MARKUP), decisions=decisions)
     assert paragraphs(again) == [FIRST, SECOND]
     assert places(again, "gale") == {"ledger": 1}
+
+
+def test_the_same_text_in_another_normal_form_is_not_repeated():
+    shown = "Die Fähre läuft täglich größere Häfen an, wenn das Wetter es überhaupt zulässt."
+    body = f"<main><p>{unicodedata.normalize('NFD', shown)}</p></main>"
+    assert places(extract(body, story(f"{shown} {SECOND} {THIRD}")), "Wetter") == {"content": 1}
