@@ -149,8 +149,9 @@ class _Byline:
 
     def _is_author(self, row: int) -> bool:
         page = self._page
+        classes = page.nodes.classes[row]
         return (
-            _is_author_class(page.nodes.classes[row][:200])
+            (bool(classes) and _is_author_class(classes[:200]))
             or page.attribute(row, "itemprop") == "author"
             or (page.nodes.tags[row] == "a" and page.attribute(row, "rel") == "author")
         )

@@ -32,7 +32,8 @@ _HAN_DIGITS = "〇一二三四五六七八九"
 _HAN_DATE = re.compile(
     rf"([{_HAN_DIGITS}零○]{{4}})年([{_HAN_DIGITS}十]{{1,2}})月([{_HAN_DIGITS}十]{{1,3}})日"
 )
-_YEAR = re.compile(r"\d\d(?:\d\d|\.\d\d)|年.{1,2}月")
+_YEAR = re.compile(r"\d\d\.?\d\d")
+_ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T?\d{4,6}Z?)?")
 # Systems write these for a date that was never set.
 _UNSET = frozenset({"1970-01-01", "1969-12-31", "1900-01-01"})
@@ -40,7 +41,10 @@ _UNSET = frozenset({"1970-01-01", "1969-12-31", "1900-01-01"})
 
 def find_day(text: str, language: str | None) -> tuple[str, int, int] | None:
     """The first day in the text, in ISO 8601, and where it stands. No time zone is applied."""
-    if compact := _COMPACT.fullmatch(text):
+    if iso := _ISO.match(text):  # by far the commonest, and quicker by itself
+        if day := _day(int(iso[1]), int(iso[2]), int(iso[3])):
+            return day, 0, iso.end()
+    elif compact := _COMPACT.fullmatch(text):
         day = _day(*map(int, compact.groups()))
         return (day, 0, len(text)) if day else None
     for match in _DATE.finditer(text):
@@ -70,7 +74,7 @@ def find_day(text: str, language: str | None) -> tuple[str, int, int] | None:
 
 def has_year(text: str) -> bool:
     """A quick test that most lines without a day fail."""
-    return _YEAR.search(text) is not None
+    return _YEAR.search(text) is not None or ("年" in text and "月" in text)
 
 
 def _named_day(match: re.Match[str], language: str | None) -> str | None:

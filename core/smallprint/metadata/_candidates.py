@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -29,12 +30,15 @@ def first(candidates: Iterable[Candidate]) -> list[Candidate]:
 
 def clean(text: str, longest: int = LONGEST_VALUE) -> str:
     """One printable line of bounded length."""
+    if len(text) <= longest and text.isprintable() and "  " not in text:
+        return text.strip()
     line = " ".join(text.split(maxsplit=longest)[:longest])[: 2 * longest]
     if not line.isprintable():
         line = " ".join(_UNPRINTABLE.sub("", line).split())
     return line if len(line) <= longest else line[: longest - 1].rstrip() + "…"
 
 
+@lru_cache(maxsize=64)
 def words(text: str) -> frozenset[str]:
     """The distinct words in lower case. Each character of an East Asian script is one."""
     spaced = text if text.isascii() else "".join(f" {c} " if c >= "\u3040" else c for c in text)

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from smallprint.metadata._calendar import days_apart, find_day, has_year
-from smallprint.metadata._candidates import Candidate, clean
+from smallprint.metadata._candidates import Candidate, clean, first
 from smallprint.metadata._declared import Declared
 from smallprint.metadata._nearby_lines import NearbyLines
 from smallprint.metadata._script_dates import day_in_scripts, has_empty_date
@@ -55,21 +55,20 @@ class Days(NamedTuple):
 
 
 def read_days(declared: Declared, near: NearbyLines, language: str | None, url: str | None) -> Days:
-    def days(*candidates: Iterable[Candidate]) -> list[Candidate]:
-        found = (
-            (candidate, find_day(candidate.value, language)) for candidate in chain(*candidates)
-        )
-        return [candidate._replace(value=day[0]) for candidate, day in found if day]
+    def days(*candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+        for candidate in chain(*candidates):
+            if day := find_day(candidate.value, language):
+                yield Candidate(day[0], candidate.origin, candidate.row)
 
     json_ld = declared.json_ld.candidates
     # Later entities and tags describe comments and other pages.
-    stated = days(json_ld("datePublished"))[:1] + days(declared.meta(*_PUBLISHED_TAGS))[:1]
-    stated = stated or days(json_ld("dateCreated"), declared.meta(*_VAGUE_TAGS))[:1]
+    stated = first(days(json_ld("datePublished"))) + first(days(declared.meta(*_PUBLISHED_TAGS)))
+    stated = stated or first(days(json_ld("dateCreated"), declared.meta(*_VAGUE_TAGS)))
     shown = _shown(near, near.closest if stated else near.opening, language, anywhere=False)
-    modified = days(json_ld("dateModified"), declared.meta(*_MODIFIED_TAGS)) + shown.modified[:1]
+    modified = [*days(json_ld("dateModified"), declared.meta(*_MODIFIED_TAGS)), *shown.modified[:1]]
     published = _reconcile(stated, shown.published[:1])
     if not published and (path := _DATED_PATH.search(url or "")):
-        published = days([Candidate("-".join(path.groups()), "url", 0)])
+        published = first(days([Candidate("-".join(path.groups()), "url", 0)]))
     if not published and not shown.modified:
         distant = _shown(near, near.rest, language, anywhere=True)
         published, modified = distant.published[:1], modified or distant.modified[:1]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import islice
 
 from smallprint.base import web_address
@@ -12,7 +13,7 @@ from smallprint.metadata._candidates import Candidate, clean
 from smallprint.metadata._json_ld import JsonLd
 from smallprint.page import Page
 
-_MOST_REPEATS = 20
+_MOST_REPEATS, _CLOSING_LINKS = 20, 60
 _LONGEST_ADDRESS = 2000
 
 
@@ -27,15 +28,16 @@ class Declared:
             if not (name or kind):
                 name = attribute(row, "http-equiv")
                 kind = (item := attribute(row, "itemprop")) and f"itemprop:{item}"
-            for key in {name, kind}:
-                if key:
-                    self._meta[key.strip().lower()].append(row)
+            if name:
+                self._meta[name.strip().lower()].append(row)
+            if kind and kind != name:
+                self._meta[kind.strip().lower()].append(row)
 
     def meta(self, *names: str) -> Iterator[Candidate]:
         """The values of the meta tags with these names, in the order of the names."""
-        for name in names:
+        for name in filter(self._meta.__contains__, names):
             origin = "microdata" if name.startswith("itemprop:") else "meta"
-            for row in self._meta.get(name, ())[:_MOST_REPEATS]:
+            for row in self._meta[name][:_MOST_REPEATS]:
                 # Templates often escape a value twice.
                 content = clean(self._page.attribute(row, "content") or "")
                 if value := clean(html.unescape(content)) if ";" in content else content:
@@ -43,22 +45,24 @@ class Declared:
 
     def meta_list(self, *names: str) -> Iterator[Candidate]:
         """Like `meta`, but the tags of one name make one value, as a paper's authors do."""
-        for name in names:
+        for name in filter(self._meta.__contains__, names):
             if candidates := list(self.meta(name)):
                 values = dict.fromkeys(
                     candidate.value for candidate in candidates if "://" not in candidate.value
                 )
                 yield candidates[0]._replace(value=clean("; ".join(values)))
 
-    def addresses(self, relation: str, among: Iterable[int]) -> Iterator[Candidate]:
-        """The web address of each of these elements that has the link relation."""
-        attribute = self._page.attribute
-        rows = (
-            row
-            for row in among
-            if (rel := attribute(row, "rel")) and relation in rel.lower().split()
-        )
+    def addresses(self, relation: str) -> Iterator[Candidate]:
+        """The web address of each `link`, or `a` near the page's end, that has this relation."""
+        rows = (row for row, rel in self._relations if relation in rel and relation in rel.split())
         return self._resolve(islice(rows, _MOST_REPEATS), "href", "link")
+
+    @cached_property
+    def _relations(self) -> list[tuple[int, str]]:
+        """A page's own licence closes it, while a picture's stands further up."""
+        page, attribute = self._page, self._page.attribute
+        rows = page.rows("link") + page.rows("a")[-_CLOSING_LINKS:]
+        return [(row, rel.lower()) for row in rows if (rel := attribute(row, "rel"))]
 
     def meta_addresses(self, name: str) -> Iterator[Candidate]:
         return self._resolve(self._meta.get(name, ())[:_MOST_REPEATS], "content", "meta")

@@ -68,9 +68,9 @@ class _Identity(NamedTuple):
 
 
 def _identify(page: Page, declared: Declared) -> _Identity:
-    addresses = list(declared.addresses("canonical", page.rows("link"))) or first(
-        declared.meta_addresses("og:url")
-    )
+    addresses = [
+        found for found in declared.addresses("canonical") if page.nodes.tags[found.row] == "link"
+    ] or first(declared.meta_addresses("og:url"))
     url = page.url or (addresses[0].value if addresses else None)
     sites = [candidate for candidate in _sites(declared) if "://" not in candidate.value]
     return _Identity(addresses, url, sites, SiteNames([name.value for name in sites], url))

@@ -20,13 +20,12 @@ _GRANT = re.compile(
 )
 _PICTURE = re.compile(r"photo|image|picture|图|圖", re.IGNORECASE)
 _LONGEST_STATEMENT = 400
-_CLOSING_LINKS = 60
 
 
 def read_licences(page: Page, declared: Declared) -> Iterator[Candidate]:
     """The candidates, best first. A page's own licence closes it; a picture's stands further up."""
     yield from declared.json_ld.candidates("license")
-    yield from declared.addresses("license", page.rows("link") + page.rows("a")[-_CLOSING_LINKS:])
+    yield from declared.addresses("license")
     yield from declared.meta("dcterms.license", "dc.rights.license", "license")
     for line in reversed(page.lines):
         text = line.text

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 # Chinese titles join their parts with a bare hyphen or underscore.
 SEPARATOR = re.compile(
@@ -20,6 +21,7 @@ _NOT_LETTERS = re.compile(r"[\W_]+")
 _LONGEST_SECTION, _LONGEST_ADDITION = 24, 16  # characters
 
 
+@lru_cache(maxsize=64)
 def _letters(text: str) -> str:
     return _NOT_LETTERS.sub("", text.casefold())
 
