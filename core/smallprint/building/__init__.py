@@ -2,6 +2,7 @@
 
 from smallprint.building._content import build_content, build_excerpt
 from smallprint.building._context import BuildContext
+from smallprint.building._headline import with_headline
 from smallprint.building._spacing import separator
 from smallprint.building._struck import is_struck, struck_mask
 
@@ -12,4 +13,5 @@ __all__ = [
     "is_struck",
     "separator",
     "struck_mask",
+    "with_headline",
 ]

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from smallprint.accounting import Run
-from smallprint.building._code import is_gutter, read_code, stands_as_block
+from smallprint.building._code import is_gutter, read_code, stands_as_block, wraps_editor
 from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, HeadingFrame
 from smallprint.building._inlines import InlineBuffer, is_blank
@@ -349,6 +349,8 @@ class Walker:
         self._paragraphs.add(self._frames[-1].parts, inlines, self._line, first)
 
     def _capture_code(self, row: int) -> bool:
+        if wraps_editor(self._context, row):
+            return False
         if code := read_code(self._context, row):
             if self._starts_hidden_run(code.text):
                 self._add_block(Paragraph((Label(_HIDDEN),), code.xpath))
