@@ -41,11 +41,13 @@ def train_folds(folder: Path, models: Path) -> None:
         trainer = Trainer(training_pages(folder))
         for fold in tqdm(missing, "training", disable=None):
             trainer.train(without=fold).save(models / f"{fold}.npz")
-    if missing := _missing(models, "json"):
+    if missing := _missing(models, "small-print.npz"):
         passages = list(notices.corpus_examples(folder))
         for fold in missing:
-            seen = [passage for passage in passages if corpus.fold(f"//{passage.site}") != fold]
-            notices.fit([*seen, *notices.written_examples()]).save(models / f"{fold}.json")
+            seen = [passage for passage in passages if passage.fold != fold]
+            notices.fit([*seen, *notices.written_examples()]).save(
+                models / f"{fold}.small-print.npz"
+            )
 
 
 def _missing(models: Path, suffix: str) -> list[int]:
@@ -58,7 +60,7 @@ def cross_validated(models: Path, parser: str) -> Extractor:
     for fold in range(corpus.FOLDS):
         options = {
             "learned": {"model": str(models / f"{fold}.npz")},
-            "small-print": {"model": str(models / f"{fold}.json")},
+            "small-print": {"model": str(models / f"{fold}.small-print.npz")},
         }
         pipelines.append(smallprint.Pipeline(attrs.evolve(base, options=options)))
 

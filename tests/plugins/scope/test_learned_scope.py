@@ -273,3 +273,59 @@ def test_the_cutoff_rises_gradually_with_the_clutter():
     counts = [kept(clutter) for clutter in range(1, 45)]
     assert (counts[0], counts[-1]) == (21, 1)
     assert all(0 <= more - fewer <= 5 for more, fewer in pairwise(counts))
+
+
+class Scripted:
+    """A model that wants these lines, somewhat, and the paragraphs, for certain."""
+
+    def __init__(self, outline_texts, wanted):
+        self.chances = np.array([(t in PROSE) or 0.8 * (t in wanted) for t in outline_texts], float)
+
+    def predict(self, inputs):
+        return Prediction(self.chances, {"article": 1.0})
+
+
+def chosen(markup, *wanted):
+    """The text and the pictures in the scope, given the lines that the model wants."""
+    parsed = Pipeline().parse(markup)
+    texts = [line for line in parsed.lines if line.text]
+    scope = choose_scope(parsed, Scripted([line.text for line in texts], wanted))
+    pictures = [image.get("src") for image in parsed.find("img") if scope.overlaps(image)]
+    return [line.text for line in texts if scope.overlaps(line)], pictures
+
+
+@pytest.mark.parametrize(("tag", "text"), [("h2", "Join in"), ("p", "Our picks:")])
+def test_a_last_heading_or_lead_in_goes_with_what_it_introduced(tag, text):
+    markup = site(f"{paragraphs(PROSE)}<{tag}>{text}</{tag}>{links('{} this week')}")
+    assert chosen(markup, text)[0] == [TITLE, *PROSE]
+
+
+def test_a_heading_and_a_note_stay_with_the_list_below_them():
+    box = "<div><h2>Ingredients</h2><p>Makes 3 jars</p><ul><li>Beans<li>Salt</ul></div>"
+    parsed = Pipeline().parse(site(box + paragraphs(PROSE)))
+    texts = [line.text for line in parsed.lines if line.text]
+    model = Scripted(texts, ["Beans", "Salt"])
+    model.chances[[texts.index("Ingredients"), texts.index("Makes 3 jars")]] = 0.1
+    scope = choose_scope(parsed, model)
+    assert scope.overlaps(parsed.find("h2")[0]) and scope.overlaps(parsed.find("p")[0])
+
+
+@pytest.mark.parametrize(
+    ("picture", "stays"),
+    [
+        ("<img src='/tank.jpg'>", True),
+        ("<a href='/tank-large.jpg'><img src='/tank.jpg'></a>", True),
+        ("<a href='/other-story'><img src='/tank.jpg'></a>", False),
+        ("<img src='/tank.jpg' width='48'>", False),
+        ("<img src='/tank.jpg' class='site-logo'>", False),
+    ],
+)
+def test_a_photograph_before_a_paragraph_stays_without_its_credit(picture, stays):
+    box = f"<div>{picture}<div><a href='/reed'>A. Reed</a></div></div>"
+    markup = site(paragraphs(PROSE[:2]) + box + paragraphs(PROSE[2:]))
+    assert chosen(markup) == ([TITLE, *PROSE], ["/tank.jpg"] if stays else [])
+
+
+def test_a_forum_icon_between_paragraphs_goes():
+    icon = "<div><img src='/images/statusicon/post_old.png'></div>"
+    assert chosen(site(paragraphs(PROSE[:2]) + icon + paragraphs(PROSE[2:])))[1] == []

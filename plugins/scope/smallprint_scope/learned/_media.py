@@ -15,13 +15,13 @@ from smallprint_scope.learned._outline import Outline, tag_table
 from smallprint_scope.learned._tokens import slots, tokenize
 
 _CLUTTER = MARKUP_CUES.columns("navigation related sharing offer advert overlay byline".split())
-_FIGURE, _ARTICLE = tag_table("figure"), tag_table("article")
+_ARTICLE = tag_table("article")
 _DECORATION = re.compile(r"statusicon|/buttons?/|avatar", re.IGNORECASE)
-_NOT_LEAD = re.compile(r"logo|icon|banner|badge|sprite|author|profile|\.svg|\.gif", re.IGNORECASE)
+_EMBLEM = re.compile(r"logo|icon|banner|badge|sprite|author|profile|\.svg|\.gif", re.IGNORECASE)
 _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp|avif)\b", re.IGNORECASE)
 _PARAGRAPH = 15  # words
 _LEAD_BEFORE, _LEAD_AFTER, _CAPTION = 4, 20, 3  # lines
-_NARROWEST_LEAD = 200  # pixels
+_NARROWEST = 200  # pixels
 _MOST_LEADS, _MOST_WRAPPERS = 10, 4
 
 
@@ -40,10 +40,13 @@ def media_with(
     if headline is not None:
         start, end = _lead_range(outline, words, kept, headline)
         leads[np.flatnonzero((starts >= start) & (starts < end))[:_MOST_LEADS]] = True
-    wanted = np.flatnonzero(beside | leads)
+    in_flow = _in_flow(outline, words, kept, holders) & ~beside
+    wanted = np.flatnonzero(beside | leads | in_flow)
     if not len(wanted):
         return
-    names = [_wrapper_names(outline, lines[index], holders[index]) for index in wanted]
+    # Where the element's own text was left out, its name can tell why.
+    outer = np.where(in_flow, outline.parents[holders], holders)
+    names = [_wrapper_names(outline, lines[index], outer[index]) for index in wanted]
     tokens = tokenize(names, names=True)
     cues = MARKUP_CUES.count(slots(tokens.hashes), tokens.owners, len(names))
     page, has_lead = outline.page, False
@@ -54,11 +57,12 @@ def media_with(
         ]
         if images and all(_DECORATION.search(page.attribute(x, "src") or "") for x in images):
             continue
-        is_lead = leads[index] and not has_lead and any(_can_lead(page.node(x)) for x in images)
-        if is_lead or beside[index]:
+        optional = in_flow[index] or (leads[index] and not has_lead)
+        is_photograph = optional and any(_is_photograph(page.node(x)) for x in images)
+        if is_photograph or beside[index]:
             yield line
-        if is_lead:
-            has_lead = True
+        if is_photograph:
+            has_lead |= leads[index]
             if page.nodes.tags[holder := holders[index]] == "figure":
                 yield from islice(page.node(int(holder)).descendants("figcaption"), 1)
 
@@ -72,11 +76,18 @@ def _beside_kept(
     mostly = 2 * (chosen[stops] - chosen[firsts]) >= total[stops] - total[firsts]
     padded = np.append(kept, False)
     before_kept, after_kept = padded[after - 1] & (after > firsts), padded[after] & (after < stops)
-    # A picture whose only text is a caption or a credit stays, even if that was left out.
-    captioned = (stops - firsts <= _CAPTION) & (_FIGURE[outline.tags[holders]] > 0)
-    captioned &= padded[firsts - 1] & padded[stops]
-    beside: Array = (before_kept & after_kept) | (mostly & (before_kept | after_kept)) | captioned
+    beside: Array = (before_kept & after_kept) | (mostly & (before_kept | after_kept))
     return beside
+
+
+def _in_flow(outline: Outline, words: Array, kept: Array, holders: Array) -> Array:
+    """Whether each element is a few lines, such as a caption, just before a kept paragraph."""
+    spans = outline.stops - outline.firsts
+    around = nearest_ancestor(outline.parents, spans > _CAPTION)
+    following = np.minimum(outline.stops[holders], outline.size - 1)
+    found: Array = kept[following] & (words[following] >= _PARAGRAPH) & (spans[holders] <= _CAPTION)
+    found &= around[holders] == outline.parents[outline.blocks[following]]
+    return found
 
 
 def _lead_range(outline: Outline, words: Array, kept: Array, headline: int) -> tuple[int, int]:
@@ -98,12 +109,12 @@ def _lead_range(outline: Outline, words: Array, kept: Array, headline: int) -> t
     return int(start), int(outline.starts[paragraphs[int(apart)]])
 
 
-def _can_lead(image: Node) -> bool:
+def _is_photograph(image: Node) -> bool:
     """Whether a picture is large, is no emblem, and is no link to another page."""
     width = (image.get("width") or "").removesuffix("px")
-    if width.isdecimal() and len(width) < 5 and int(width) < _NARROWEST_LEAD:
+    if width.isdecimal() and len(width) < 5 and int(width) < _NARROWEST:
         return False
-    if _NOT_LEAD.search(" ".join([*image.classes, (image.get("src") or "")[:300]])):
+    if _EMBLEM.search(" ".join([*image.classes, (image.get("src") or "")[:300]])):
         return False
     links = (node for node in islice(image.ancestors(), _MOST_WRAPPERS) if node.tag == "a")
     return all(_PICTURE_FILE.search(href) for link in links if (href := link.get("href")))

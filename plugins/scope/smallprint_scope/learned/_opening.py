@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 from math import log1p
 
@@ -33,9 +34,10 @@ _PRICE_LABEL = re.compile(
 _DECLARED_PRICE = re.compile(r'"(?:price|lowPrice)"\s*:\s*"?([0-9]{1,9})')
 _WHOLE_UNITS = re.compile(r"[.,][0-9]{1,2}[.,]?$|[.,]")
 
-_LIKELY_PRODUCT, _MOST_OFFERS = 0.35, 50
-_SUBTITLE_REACH, _HEADLINE_REACH, _PRICE_REACH, _PRICE_BOX = 4, 25, 200, 12  # lines
+_LIKELY_PRODUCT, _LIKELY_SUBTITLE, _MOST_OFFERS = 0.35, 0.2, 50
+_SUBTITLE_REACH, _HEADLINE_REACH, _PRICE_REACH, _PRICE_BOX = 5, 25, 200, 12  # lines
 _SHORTEST_SUBTITLE, _LONGEST_SUBTITLE, _LONGEST_PRICE, _LONGEST_LABEL = 4, 90, 16, 4  # words
+_PARAGRAPH = 15  # words
 _LONGEST_SCHEMA = 100_000  # characters
 
 
@@ -56,8 +58,10 @@ def choose_headline(inputs: Inputs, chances: Array, kept: Array) -> int | None:
     return int(near[-1]) if len(near) else None
 
 
-def subtitle_lines(outline: Outline, inputs: Inputs, headline: int) -> list[int]:
-    """The line under the headline that the markup or the page's description marks as a summary."""
+def subtitle_lines(
+    outline: Outline, inputs: Inputs, chances: Array, headline: int
+) -> Iterator[int]:
+    """The subtitle and the standfirst, known by their markup or by the page's description."""
     facts, nodes = inputs.facts, outline.page.nodes
     for line in range(headline + 1, min(headline + 1 + _SUBTITLE_REACH, outline.size)):
         cues = facts["markup_cue"][line] - facts["markup_cue"][headline]
@@ -72,13 +76,14 @@ def subtitle_lines(outline: Outline, inputs: Inputs, headline: int) -> list[int]
         rows = [block, nodes.parents[block]]
         names = " ".join(nodes.classes[row] for row in rows if outline.firsts[row] > headline)
         described = facts["is_summary"][line] * facts["from_summary"][line] > 0.4
-        in_header = nodes.tags[rows[1]] in ("header", "hgroup") and (
-            outline.firsts[rows[1]] <= headline and cues[_BYLINE] < 0.3
+        in_header = (
+            nodes.tags[rows[1]] in ("header", "hgroup") and outline.firsts[rows[1]] <= headline
         )
         worded = facts["digits"][line] < 0.05 and (facts["sentence"][line] or inputs.ranks[line])
-        if described or _SUBTITLE.search(names.lower()) or (in_header and worded):
-            return [line]
-    return []
+        likely = chances[line] > _LIKELY_SUBTITLE and inputs.words[line] > _PARAGRAPH
+        marked = _SUBTITLE.search(names.lower()) or (worded and (in_header or likely))
+        if described or (marked and cues[_BYLINE] < 0.3):
+            yield line
 
 
 def price_lines(

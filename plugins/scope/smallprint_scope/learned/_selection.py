@@ -24,6 +24,7 @@ _CLUTTER = MARKUP_CUES.columns(
     "navigation trail comment related sharing offer advert overlay".split()
 )
 _OPEN_ENDINGS = [FACTS["ending"].index(name) for name in ("colon", "question")]
+_COLON, _IMAGE = FACTS["ending"].index("colon"), FACTS["objects"].index("img")
 _CURRENCY = FACTS["marks"].index("currency")
 _SOURCES = re.compile(
     r"(?:sources?|references|citations|bibliography|works cited|quellen|fuentes|références"
@@ -33,8 +34,11 @@ _SOURCES = re.compile(
 
 _SHORT_GAP = 3  # lines
 _CARD = 6  # lines
+_SURE = 0.9
+_LEAD_IN = 8  # words
 _LONG_LINE = 15  # words
-_USUAL_CLUTTER, _TAPER = 20, 4  # lines, and the power by which the cut-off falls below them
+# Below this many lines of clutter, the cut-off falls as a power of their number.
+_USUAL_CLUTTER, _TAPER_INSIDE, _TAPER_OUTSIDE = 20, 4, 0.4
 # The chance that is enough for a line whose neighbours or section are kept.
 _IN_GAP, _IN_FLOW, _CAPTION, _HEADING = 0.2, 0.02, 0.03, 0.05
 
@@ -59,6 +63,7 @@ class Selection:
         self._drop_copies()
         self._add_sources()
         self._match_headings_to_sections()
+        self._drop_dangling_end()
         self._lower_cutoff_without_clutter()
         self.kept &= ~(self._panels | prompts(self.outline, self.inputs, self.kept))
         self._add_opening()
@@ -135,7 +140,7 @@ class Selection:
         in_structure = (_PART[self._tags] > 0) | (_PRE[self._tags] > 0)
         # Further away a likely copy is meant, as a parameter's description is under each function.
         near = np.arange(len(again)) - self.inputs.originals <= _SHORT_GAP
-        needless = (near | (self.chances < 0.9)) & (self._words > _LONG_LINE) & ~in_structure
+        needless = (near | (self.chances < _SURE)) & (self._words > _LONG_LINE) & ~in_structure
         self.kept &= ~(again & needless)
 
     def _add_sources(self) -> None:
@@ -171,6 +176,19 @@ class Selection:
         bare = empty & childless & ~self._linked[headings]
         kept[headings[bare & (self.chances[headings] < 0.6)]] = False
 
+    def _drop_dangling_end(self) -> None:
+        """A last heading or lead-in that introduces text which was left out."""
+        inputs, size = self.inputs, self.outline.size
+        for line in np.flatnonzero(self.kept)[:0:-1].tolist():
+            leads_in = inputs.facts["ending"][line, _COLON] and self._words[line] <= _LEAD_IN
+            if not (inputs.ranks[line] or leads_in) or self._linked[line] or line + 1 == size:
+                return
+            # What it introduces can also be a picture, which is no line of text.
+            pictured = inputs.facts["objects"][line + 1, _IMAGE] and not self._linked[line + 1]
+            if pictured or self.chances[line] >= _SURE:
+                return
+            self.kept[line] = False
+
     def _add_opening(self) -> None:
         outline, inputs = self.outline, self.inputs
         self.headline = headline = choose_headline(inputs, self.chances, self.kept)
@@ -183,7 +201,7 @@ class Selection:
         copies = (inputs.originals == inputs.originals[headline]) & (_PRE[self._tags] == 0)
         self.kept &= ~(copies & ((inputs.ranks == 1) | (lines <= headline + _SHORT_GAP)))
         self.kept[headline] = True
-        for line in subtitle_lines(outline, inputs, headline):
+        for line in subtitle_lines(outline, inputs, self.chances, headline):
             self.kept[line] |= not self.kept[inputs.originals == inputs.originals[line]].any()
 
     def _lower_cutoff_without_clutter(self) -> None:
@@ -201,7 +219,8 @@ class Selection:
         clutter &= self._linked | (self.chances < 0.03)
         share = min((clutter | ~inside).sum() / _USUAL_CLUTTER, 1)
         if share < 1:
-            kept |= inside & ~clutter & (self.chances >= self.cutoff * share**_TAPER)
+            needed = self.cutoff * share ** np.where(inside, _TAPER_INSIDE, _TAPER_OUTSIDE)
+            kept |= ~clutter & (self.chances >= needed)
 
     def _cued(self, columns: list[int]) -> Array:
         cued: Array = self.inputs.facts["markup_cue"][:, columns].max(axis=1) > 0.3
