@@ -5,7 +5,7 @@ import html
 import pytest
 
 from pages import article, markdown, rendered
-from smallprint.document import Label, Math, Media, NoteReference, Style, Text
+from smallprint.document import Label, LineBreak, Math, Media, NoteReference, Style, Text
 from smallprint_exits.markdown import MarkdownWriter, escape
 
 
@@ -87,7 +87,7 @@ def test_what_could_open_a_structure_is_escaped(text, written):
         ("<b>€</b>5 <b>a</b>€", "<strong>€</strong>5 **a**€"),
         ("x<b>\xa0a\xa0</b>y", "x\xa0**a**\xa0y"),
         ("x<b><a href=/a> </a> a<i> b</i>\xa0</b>y", "x **a *b***\xa0y"),
-        ("<b>a<br><br>b</b>", "**a**  \n\\\n**b**"),
+        ("<b>a<br><br>b</b>", "**a**\n\n**b**"),
         ("a<br>=<br>- b", "a  \n\\=  \n\\- b"),
         (
             "<code>a`b</code> <code>`</code> <code> c </code> <code>d </code>",
@@ -213,3 +213,7 @@ def test_a_table_escapes_pipes_in_code_and_math_too():
 def test_plain_text_keeps_what_a_style_meant(markup, text):
     result = article(f"<p>{markup}</p>")
     assert (result.text, result.render("text")) == (text, text + "\n")
+
+
+def test_repeated_line_breaks_in_a_stored_document_stay_in_their_paragraph():
+    assert written("a", LineBreak(), LineBreak(), "b") == "a  \n\\\nb"
