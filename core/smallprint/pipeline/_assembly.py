@@ -21,10 +21,11 @@ from smallprint.accounting import (
     Span,
 )
 from smallprint.base import Limits
-from smallprint.building import BuildContext, build_content, build_excerpt
+from smallprint.building import BuildContext, build_content, build_excerpt, with_headline
 from smallprint.caveats import Caveat
 from smallprint.document import Document, inline_text
 from smallprint.hooks import Component, TieFinder
+from smallprint.metadata import read_title
 from smallprint.page import Node, Page
 from smallprint.pipeline._additions import fix_additions
 from smallprint.pipeline._links import Links
@@ -84,6 +85,7 @@ def assemble(
     if not document.blocks:
         message = "Nothing readable is left in the scope; check the scope and the exclusions."
         return _held(page, findings, [Hold("no-content", message, scope.root.xpath)])
+    document = with_headline(document, fates, lambda: read_title(page, scope))
     notices = tying.tie_notices(list(_notices(context)), document)
     decided = sorted([*findings.decisions, *findings.verdicts], key=lambda decision: decision.start)
     review = (
