@@ -28,6 +28,9 @@ _BESIDE_A_NAME = re.compile(
 )
 _DATE_CLASS = re.compile(r"(?:post|relative|comment)-?(?:date|time|when)|timeago")
 _TIMED = re.compile(r"\d:\d\d|\bago\b|[秒钟时天周月年]前")
+_COMMAND = re.compile(
+    r"(?:[Vv]iew|[Ss]end|[Vv]isit|[Ff]ind) |[Pp]rofile$|[Aa]lbums$|发消息|私信|资料$"
+)
 _COUNT = re.compile(r"[\d.,]+[kKmM万]? ")
 _MAY_BE_DATE = re.compile(r"\d\W|\W\d|\d.*前|ago|now|半|刚刚|月")
 _QUOTE_CLASS = re.compile(r"quote|mention", re.IGNORECASE)
@@ -205,7 +208,8 @@ def _is_name(page: Page, author: Author) -> bool:
         or _NOT_A_NAME.fullmatch(path)
     ):
         return False
-    if _MAY_BE_DATE.search(name) and _wording().date.search(name):
+    spaced = " ".join(page.atoms.prose[author.start : author.end])
+    if _COMMAND.search(name) or (_MAY_BE_DATE.search(spaced) and _wording().date.search(spaced)):
         return False
     return len(name) > 3 or not name.isascii() or any(map(str.isalpha, name))
 

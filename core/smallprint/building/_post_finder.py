@@ -75,7 +75,9 @@ class PostFinder:
             groups.setdefault(self._shape(author.row), []).append(author)
         repeated = sorted((group for group in groups.values() if len(group) > 1), key=len)[-12:]
         series = [posts for group in repeated if (posts := self._series(group))]
-        for posts in sorted(series, key=self._rank):
+        # A menu beside each name repeats one label, where the names differ.
+        varied = [posts for posts in series if len(posts) < 3 or len(self._names(posts)) > 1]
+        for posts in sorted(varied or series, key=self._rank):
             if not self._repeats_found(posts) and (not guessed or self._is_conversation(posts)):
                 self._accept(self._with_siblings(posts))
 
@@ -186,7 +188,8 @@ class PostFinder:
         page, nodes = self._page, self._nodes
         for index in self._lines(post.row)[:8]:
             line = page.lines[index]
-            is_title = nodes.tags[line.block] in HEADINGS or "title" in nodes.classes[line.block]
+            tag, classes = nodes.tags[line.block], nodes.classes[line.block]
+            is_title = tag in HEADINGS or tag == "header" or "title" in classes
             if is_title and index != post.author.line:
                 rows = (*range(line.block, nodes.stops[line.block])[:4], nodes.parents[line.block])
                 hrefs = filter(None, (page.attribute(row, "href") for row in rows))
@@ -195,13 +198,12 @@ class PostFinder:
         return ""
 
     def _rank(self, posts: list[FoundPost]) -> tuple[int, int, int]:
-        """The series with the most words comes first, unless its names are all one label."""
+        """The series with the most words comes first, and a whole box is the less likely name."""
         starts, ends = self._nodes.starts, self._nodes.ends
         words = sum(self._kept_words(starts[post.row], ends[post.row]) for post in posts)
         author = posts[0].author.row
-        is_label = len(posts) > 2 and len(self._names(posts)) == 1
         is_box = self._nodes.tags[author] in ("div", "td")
-        return -words * (1 if is_label else 2 if is_box else 3), -len(posts), author - posts[0].row
+        return -words * (2 if is_box else 3), -len(posts), author - posts[0].row
 
     def _repeats_found(self, posts: list[FoundPost]) -> bool:
         """Another name in the same posts, such as an editor's, makes no second series."""

@@ -11,10 +11,13 @@ from smallprint.document import Media
 from smallprint.page import AtomKind, line_index
 
 _SIZE_SUFFIX = re.compile(r"(?:[-_]\d{2,4}x\d{0,4}|@[23]x|-scaled)(?=\.\w{3,4}$)")
-_SIZE_PARAMETERS = frozenset("w h width height resize fit crop size q quality dpr v".split())
+_SIZE_PARAMETERS = frozenset({"w", "h", "width", "height", "dpr"})
+_FILE_PARAMETERS = _SIZE_PARAMETERS | {"resize", "fit", "crop", "size", "q", "quality", "v"}
+_FILE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)$", re.IGNORECASE)
+_COUNTED = re.compile(r"star(?!t)|rating|tick|check", re.IGNORECASE)
 _PHOTOGRAPH = (".jpg", ".jpeg", ".webp", ".avif")
 _NARROWEST_PICTURE = 200  # pixels; a narrower one may be an icon, which means something each time
-_FARTHEST_NEIGHBOUR = 40  # atoms
+_FARTHEST_NEIGHBOUR = 400  # atoms
 
 
 def picture_key(address: str) -> str:
@@ -22,7 +25,9 @@ def picture_key(address: str) -> str:
     path, _, query = address.partition("?")
     if query:
         parts = query.split("&")
-        query = "&".join(part for part in parts if part.partition("=")[0] not in _SIZE_PARAMETERS)
+        # With no file's name in the path, any other parameter may say which picture it is.
+        sizes = _FILE_PARAMETERS if _FILE.search(path[-5:]) else _SIZE_PARAMETERS
+        query = "&".join(part for part in parts if part.partition("=")[0] not in sizes)
     folder, _, name = path.rpartition("/")
     return f"{folder}/{_SIZE_SUFFIX.sub('', name)}?{query}"
 
@@ -31,6 +36,7 @@ class Repeats:
     def __init__(self, context: BuildContext) -> None:
         self._context, self._page = context, context.page
         self._seen: dict[str, tuple[int, str]] = {}
+        self._last = 0
 
     @cached_property
     def removed(self) -> list[int]:
@@ -49,7 +55,8 @@ class Repeats:
             return False
         key = picture_key(picture.url)
         earlier, label = self._seen.get(key, (0, ""))
-        if earlier and self._stands_alone(row):
+        previous, self._last = self._last, row
+        if earlier and self._stands_alone(row, key, follows_itself=earlier == previous):
             is_large = (self._context.number(row, "width") or 0) >= _NARROWEST_PICTURE
             is_picture = is_large or key.partition("?")[0].lower().endswith(_PHOTOGRAPH)
             if self._are_neighbours(earlier, row) or (is_picture and picture.label in ("", label)):
@@ -58,14 +65,19 @@ class Repeats:
         self._seen[key] = row, picture.label
         return False
 
-    def _stands_alone(self, row: int) -> bool:
+    def _stands_alone(self, row: int, key: str, *, follows_itself: bool) -> bool:
         """In a sentence, a cell or a row of stars, each picture counts."""
         page = self._page
         line = page.lines[line_index(page, page.nodes.starts[row])]
         if line.text or any(page.nodes.tags[up] == "td" for up in self._context.ancestors(row, 3)):
             return False
         is_small = (self._context.number(row, "width") or _NARROWEST_PICTURE) < 50
-        return not is_small and page.atoms.kinds.count(AtomKind.MEDIA, line.start, line.end) < 3
+        is_row = (
+            page.atoms.kinds.count(AtomKind.MEDIA, line.start, min(line.end, line.start + 40)) > 2
+        )
+        return not (
+            is_small or (is_row and follows_itself) or _COUNTED.search(key.rpartition("/")[2])
+        )
 
     def _are_neighbours(self, earlier: int, row: int) -> bool:
         start, end = self._page.nodes.starts[earlier], self._page.nodes.starts[row]

@@ -303,6 +303,9 @@ def test_each_use_of_a_shared_picture_counts_against_the_limit():
         ("src=/a.png", "Words", "src=/a.png width=200", 1),
         ("src=/a.png", "Words", "src=/a.png width=199", 2),
         ("src=/a.png", "", "src=/a.png width=49", 2),
+        ("src='/a.png?v=1'", "", "src='/a.png?v=2'", 1),
+        ("src='/a?v=1'", "", "src='/a?v=2'", 2),
+        ("src=/star.png", "", "src=/star.png", 2),
     ],
 )
 def test_a_picture_is_shown_once_unless_it_may_be_an_icon(first, between, second, count):
@@ -316,6 +319,10 @@ def test_a_picture_is_shown_once_unless_it_may_be_an_icon(first, between, second
 @pytest.mark.parametrize("markup", ["<p>{0}{0}{0}</p>", "<p>{0} a {0} b {0}</p>"])
 def test_stars_and_pictures_in_a_sentence_all_count(markup):
     assert article(markup.format("<img src=/a.jpg>")).render().count("a.jpg") == 3
+
+
+def test_a_strip_that_scrolls_for_ever_shows_each_picture_once():
+    assert addresses("<img src=/a><img src=/b><img src=/c>" * 2) == ["/a", "/b", "/c"]
 
 
 def test_a_repeat_does_not_take_the_place_of_a_picture_that_a_reviewer_removed():
