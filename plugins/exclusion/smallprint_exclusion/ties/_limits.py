@@ -24,7 +24,7 @@ class Limit(IntEnum):
 _NOT = r"(?:\bnot|n['’]t|cannot|no longer|never)"
 _HEDGE = (
     rf"(?:{_NOT}|\b(?:may|might|only|unclear|uncertain|depend\w*|limit\w*|lacks?|needs? to|risks?"
-    r"|must|requires?|vary|based on|unless|matters?|gr[ae]y area|extra|fees?))\b"
+    r"|must|requires?|vary|based on|unless|extra|fees?|some|small))\b"
 )
 # Key words, as a sentence spells them, and what the sentence must then match in lower case.
 _CONDITIONS = {
@@ -54,12 +54,23 @@ _CONDITIONS = {
     "minimum Minimum": r"(?<!no )minimum (?:term|purchase|order|spend|contract)",
     "renew renews Renews": r"auto(?:matically |-)renew|renews (?:at|auto)",
     "estimate estimates approximate": r"\b(?:is|are) (?:only )?(?:an )?(?:estimates?\b|approx)",
-    "Requires Limit Offer": r"^(?:requires|limit \w+ per|offer (?:ends|good))\b",
+    "must required Requires": (
+        r"^requires |^(?:you|(?:new )?(?:customers|members|applicants|students|orders|items)) must"
+        r" (?:be (?!aware)|have|meet|spend|sign|enrol|pay|purchase|return)|(?<!no )\b(?:purchase"
+        r"|subscription|membership|contract|approval|deposit|plan) (?:is |may be )?required\W*$"
+    ),
+    "study trial needed findings": (
+        r"(?:more|further) (?:research|studies) (?:is|are) (?:still )?needed"
+        rf"|^(?:the|this|these) (?:study|trial|findings)\b.{{0,30}}(?:{_NOT}|\bonly\b"
+        r"|small|limited|preliminary|observational)"
+    ),
+    "Limit Offer": r"^(?:limit \w+ per|offer (?:ends|good))\b",
 }
 _RESERVATIONS = {
     "However But Though Unfortunately That Remember": (
         rf"^(?:however|but|though,|unfortunately|that (?:being )?said|remember,).*{_HEDGE}"
     ),
+    "however though": rf"^[^,]{{1,40}}, (?:however|though),.*{_HEDGE}",
     "course": r"^of course,.*\b(?:may|might|depend\w*|vary|only)\b",
     "catch downside caveat": r"^the (?:only )?(?:catch|downside|caveat)\b",
 }
