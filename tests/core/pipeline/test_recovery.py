@@ -164,3 +164,11 @@ def test_the_same_text_in_another_normal_form_is_not_repeated():
     shown = "Die Fähre läuft täglich größere Häfen an, wenn das Wetter es überhaupt zulässt."
     body = f"<main><p>{unicodedata.normalize('NFD', shown)}</p></main>"
     assert places(extract(body, story(f"{shown} {SECOND} {THIRD}")), "Wetter") == {"content": 1}
+
+
+def test_beside_a_busy_page_only_a_long_article_is_taken_from_its_state():
+    busy = "<main>" + "".join(f"<div>Sailing number {n} is on time</div>" for n in range(40))
+    long = "".join(f"<p>Stop {n}: {FIRST}</p>" for n in range(20))
+    for content, is_taken in ((long, True), (MARKUP, False)):
+        result = extract(busy, script({"content": content}, "application/json"))
+        assert ("recovered-text" in codes(result)) == is_taken
