@@ -1,0 +1,6 @@
+"""What a summary leaves behind or gets wrong."""
+
+from smallprint.checking._entry import check_summary
+from smallprint.checking._model import LONGEST_SUMMARY, CheckReport, Finding
+
+__all__ = ["LONGEST_SUMMARY", "CheckReport", "Finding", "check_summary"]

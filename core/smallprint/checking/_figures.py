@@ -1,0 +1,230 @@
+"""Numbers, prices and dates, by value: `1,000`, `one thousand` and `一千` are one figure."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from smallprint.checking._words import LISTS, fold
+
+_NUMBERS: dict[str, int] = LISTS["numbers"]
+_SCALES: dict[str, int] = LISTS["scales"]
+_ORDINALS: dict[str, float] = LISTS["loose_numbers"]
+_UNITS = {word: unit for unit, words in LISTS["units"].items() for word in words.split()}
+_MONTHS = {word: n for n, words in enumerate(LISTS["months"], 1) for word in words.split()}
+_CURRENCIES = frozenset("$€£¥₹")
+_HOURS = {"minute": 1 / 60, "hour": 1, "day": 24, "week": 168, "month": 730, "year": 8760}
+
+
+def _any_of(words: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+
+
+_WORD = _any_of(w for w in (*_NUMBERS, *_SCALES) if w.isascii() and len(w) > 2)
+_HAN = "".join(w for w in (*_NUMBERS, *_SCALES) if not w.isascii())
+_MONTH = _any_of(_MONTHS)
+_DAY = r"[0-3]?\d(?:st|nd|rd|th)?(?![\d%]|[.,:]\d)"
+_YEAR = r"(?:1[5-9]|2[01])\d\d(?!\d)"
+_FIGURE = re.compile(
+    rf"""(?P<iso>{_YEAR}[-/.][01]?\d[-/.][0-3]?\d(?!\d))
+    |(?P<date>\b(?:{_DAY}\.?\ (?:of\ )?(?:{_MONTH})\b(?:\.?,?\ {_YEAR})?
+        |(?:{_MONTH})\b(?:\.?\ {_DAY})?(?:\.?,?\ {_YEAR})?))
+    |(?P<time>\b[0-2]?\d:[0-5]\d(?!\d))
+    |(?P<percent>百分之)?(?:
+        (?P<digits>(?:\d{{1,3}}(?:[,.]\d{{3}}(?!\d)){{1,5}}|\d{{1,18}})(?:[.,]\d{{1,8}})?)
+            (?P<scale>(?:k|m|b|bn|mn)\b|[\ -](?:hundred|thousand|[mb]illion|trillion)\b
+                |\ ?[多余]?[百千万萬亿億]{{1,2}}(?![米克瓦卡]))?
+        |(?P<words>\b(?:{_WORD})\b(?:(?:(?<=hundred)\ and\ |[\ -])(?:{_WORD})\b){{0,12}})
+        |(?P<han>[{_HAN}]{{1,16}}(?:点[零一二三四五六七八九]{{1,4}}[万萬亿億]?(?![十刻分]))?)
+        |(?P<loose>\b(?:{_any_of(_ORDINALS)})\b|半))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_BEFORE = re.compile(r"(?:[$€£¥₹]|\b(?:usd|eur|gbp|rmb|cny|inr)) ?$")
+_AFTER = re.compile(
+    rf"\+?\)?[ -]?[多余]?({_any_of(w for w in _UNITS if not w.isalpha() or not w.isascii())}"
+    r"|per cent|[a-z]+|[\u3400-\u9fff])"
+)
+_RANGE = re.compile(r" ?(?:[-–—~至到]|to|and|or) ?[$€£¥₹]?")
+_ROUGHLY = re.compile(rf"(?:{_any_of(LISTS['roughly'])}) ?[$€£¥₹]?$")
+
+
+class Figure(NamedTuple):
+    text: str
+    """As it is written. Each part of a date has the whole date."""
+    values: tuple[float, ...]
+    """More than one where it can be read in several ways."""
+    kind: str = ""
+    """`money`, `percent`, `duration`, `time`, a part of a date, or empty for a plain number."""
+    unit: str = ""
+    """Its currency, or the word after it."""
+    loose: bool = False
+    """A word such as "one" or "second", which is often no figure at all."""
+    rough: bool = False
+    start: int = 0
+    end: int = 0
+
+    @property
+    def term(self) -> str:
+        return f"#{self.values[0]:.12g}"
+
+    def agrees_with(self, given: Figure) -> bool:
+        """Whether this figure is the given one, or that one rounded."""
+        if self.kind == given.kind == "duration" and self.unit != given.unit:
+            mine, theirs = (f.values[0] * _HOURS[f.unit] for f in (self, given))
+            return math.isclose(mine, theirs, rel_tol=0.05)
+        if {self.kind, given.kind} == {"money", "percent"}:
+            return False
+        if self.kind == given.kind == "money" and self.unit != given.unit:
+            return False
+        return any(self._rounds(mine, theirs) for mine in self.values for theirs in given.values)
+
+    def _rounds(self, mine: float, theirs: float) -> bool:
+        if math.isclose(mine, theirs):
+            return True
+        if not mine or self.kind in ("year", "month", "day", "time"):
+            return False
+        mantissa, _, exponent = f"{mine:.11e}".partition("e")
+        step = 10.0 ** (int(exponent) - len(mantissa.rstrip("0")) + 2)
+        gap = abs(mine - theirs)
+        if self.rough:
+            return gap < step and gap <= 0.07 * theirs
+        return gap <= step / 2 and gap <= (0.02 if mine >= 1e6 else 0.002) * theirs
+
+
+def read_figures(text: str) -> list[Figure]:
+    """Offsets are into `fold(text)`."""
+    text = fold(text)
+    found: list[Figure] = []
+    for match in _FIGURE.finditer(text):
+        if match["iso"] or match["date"]:
+            found += _date(match)
+        elif match["time"]:
+            hour, minute = map(int, match[0].split(":"))
+            values = (hour % 12 + minute / 60, hour, hour % 12, minute)
+            found.append(Figure(match[0], values, "time", start=match.start(), end=match.end()))
+        else:
+            figure = _quantity(match)
+            if found and _RANGE.fullmatch(text, found[-1].end, figure.start):
+                found[-1], figure = _range(found[-1], figure, match)
+            found.append(figure)
+    return found
+
+
+def _date(match: re.Match[str]) -> Iterator[Figure]:
+    parts = re.findall(r"\d+|[a-z]+", match[0].lower())
+    # "May" and "march" are words too.
+    if len(parts) == 1 and (not match[0].istitle() or len(match[0]) < 4 or not match.start()):
+        return
+    if not match["iso"] and "may" in match[0]:
+        parts.remove("may")
+    for index, part in enumerate(parts):
+        if value := int(part) if part.isdecimal() else _MONTHS.get(part):
+            is_month = index == 1 if match["iso"] else part in _MONTHS
+            kind = "month" if is_month else "year" if value > 99 else "day"
+            yield Figure(match[0], (value,), kind, start=match.start(), end=match.end())
+
+
+def _quantity(match: re.Match[str]) -> Figure:
+    text, (start, end) = match.string, match.span()
+    values = _values(match)
+    before = text[max(0, start - 20) : start].lower()
+    after = _AFTER.match(text[end : end + 24].lower())
+    word = after[1] if after else ""
+    kind, unit = "", _UNITS.get(word, word.removesuffix("s"))
+    if after and word in _UNITS:
+        end += after.end()
+    if sign := _BEFORE.search(before):
+        kind, unit, start = "money", _UNITS[sign[0].strip()], start - len(sign[0])
+        end = match.end()
+    elif unit in _CURRENCIES:
+        kind = "money"
+    elif unit == "cent":
+        kind, values = "", (values[0] / 100, *values)
+    elif unit == "%" or match["percent"]:
+        kind = "percent"
+    elif word in ("折", "成") and values[0] < 100:
+        share = values[0] * (10 if values[0] < 10 else 1)
+        kind, values, end = "percent", (share, 100 - share) if word == "折" else (share,), end + 1
+    elif re.fullmatch(_YEAR, match[0]) and (unit not in _HOURS or word == "年"):
+        kind = "year"
+    elif word in ("月", "日", "号", "號"):
+        kind, end = "month" if word == "月" else "day", end + 1
+    elif unit in _HOURS:
+        kind = "duration"
+    if match["han"]:
+        loose = len(match[0]) < 3 and kind in ("", "day") and not match[0][1:].strip("一二三四五")
+        loose = loose or (match[0] in ("一", "千万", "万一") and kind != "money")
+    elif match["digits"]:
+        loose = before[-1:].isalpha() and before[-1:].isascii() and not kind  # as in "B12"
+    else:
+        loose = bool(match["loose"]) or (match[0].lower() in ("one", "zero") and not kind)
+    rough = bool(_ROUGHLY.search(before)) or text.startswith(("+", "多", "余", "左右"), match.end())
+    return Figure(text[start:end], values, kind, unit, loose, rough, start, end)
+
+
+def _values(match: re.Match[str]) -> tuple[float, ...]:
+    if digits := match["digits"]:
+        scale = _scale_of(match)
+        plain = _decimal(digits)
+        return (*(value * scale for value in plain), *(plain if match["scale"] == "m" else ()))
+    if match["words"]:
+        return (_spelt(w for w in re.split("[ -]", match["words"].lower()) if w != "and"),)
+    if han := match["han"]:
+        whole, _, rest = han.partition("点")
+        if len(whole) > 2 and not any(c in _SCALES or c == "十" for c in whole):
+            return (float("".join(str(_NUMBERS[c]) for c in whole)),)  # as in 二〇二四
+        places = [_NUMBERS[c] / 10**n for n, c in enumerate(rest, 1) if c in _NUMBERS]
+        value = (_spelt(whole) + sum(places)) * _SCALES.get(rest[-1:], 1)
+        if len(whole) > 2 and whole[-2] in _SCALES and _NUMBERS.get(whole[-1], 10) < 10:
+            value += _NUMBERS[whole[-1]] * (_SCALES[whole[-2]] / 10 - 1)  # 一万五 is 15,000
+        return (
+            (value, _NUMBERS[whole[0]] * 10 + _NUMBERS[whole[1]]) if _is_pair(whole) else (value,)
+        )
+    value = _ORDINALS.get(match[0].lower(), 0.5)
+    return (50, 0.5) if value == 0.5 else (value,)
+
+
+def _is_pair(han: str) -> bool:
+    """Two bare digits, as in 八五折."""
+    return len(han) == 2 and all(_NUMBERS.get(c, 10) < 10 for c in han)
+
+
+def _scale_of(match: re.Match[str]) -> int:
+    scale = (match["scale"] or "").strip(" -多余").lower()
+    return _SCALES.get(scale) or math.prod(_SCALES[c] for c in scale)
+
+
+def _decimal(digits: str) -> tuple[float, ...]:
+    """`1.299` is a thousand and more in German, so it has both values."""
+    *groups, last = re.split("[.,]", digits)
+    if not groups:
+        return (float(last),)
+    whole, fraction = float("".join(groups) + last), float(f"{''.join(groups)}.{last}")
+    if len(last) != 3 or groups[0] == "0" or ("," in digits and "." in digits):
+        return (fraction,)
+    return (fraction, whole) if len(groups) == 1 and "." in digits else (whole,)
+
+
+def _spelt(words: Iterable[str]) -> float:
+    """English and Chinese build numbers alike: a scale multiplies the smaller parts before it."""
+    parts: list[int] = []
+    for word in words:
+        if scale := 10 if word == "十" else _SCALES.get(word):
+            smaller = 0
+            while parts and parts[-1] < scale:
+                smaller += parts.pop()
+            parts.append((smaller or 1) * scale)
+        else:
+            parts.append(_NUMBERS[word])
+    return sum(parts)
+
+
+def _range(low: Figure, high: Figure, match: re.Match[str]) -> tuple[Figure, Figure]:
+    """In "3 to 5 million" and "$3–5", one end speaks for both."""
+    if (scale := _scale_of(match)) > 1 and low.values[0] * scale <= high.values[0]:
+        low = low._replace(values=(low.values[0] * scale, *low.values))
+    if not low.kind:
+        return low._replace(kind=high.kind, unit=high.unit), high
+    return low, high if high.kind else high._replace(kind=low.kind, unit=low.unit)

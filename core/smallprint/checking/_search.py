@@ -1,0 +1,172 @@
+"""Finds the passages on which a sentence rests, by the rare terms that they share."""
+
+from __future__ import annotations
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import attrs
+from rapidfuzz import fuzz, process
+
+from smallprint.checking._figures import Figure, read_figures
+from smallprint.checking._passages import STRUCK, Passage
+from smallprint.checking._words import Vocabulary, is_character
+
+P = dict(
+    ctx=0.5,
+    near=0.35,
+    fig=0.8,
+    kind=0.3,
+    ledger=0.8,
+    length=0.15,
+    char=0.3,
+    second=0.2,
+    tie=0.9,
+    note=0.9,
+    head=0.9,
+    nosrc=0.15,
+    unrel=0.4,
+    fuzz=82,
+)
+_CANDIDATES = 12
+_MOST_SOURCES = 3
+
+
+class Wording(NamedTuple):
+    terms: frozenset[str]
+    """With a term for each figure, and one for each kind of figure."""
+    figures: tuple[Figure, ...]
+
+
+@attrs.frozen(eq=False)
+class Entry:
+    passage: Passage
+    page: int
+    position: int
+    own: Wording
+    context: frozenset[str]
+
+
+class Hit(NamedTuple):
+    entry: Entry
+    score: float
+    """About the share of the sentence, by weight, that the passage and its surroundings hold."""
+
+
+class Index:
+    def __init__(self, pages: Iterable[Sequence[Passage]], vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._wordings: dict[str, Wording] = {}
+        self.entries: list[Entry] = []
+        self._holders: dict[str, list[int]] = defaultdict(list)
+        for page, passages in enumerate(pages):
+            for passage in passages:
+                own = self.wording(passage.text)
+                context = frozenset().union(*(self.wording(p).terms for p in passage.context))
+                for term in own.terms:
+                    self._holders[term].append(len(self.entries))
+                self.entries.append(Entry(passage, page, len(self.entries), own, context))
+        self._by_opening: dict[str, list[str]] = defaultdict(list)
+        for term in sorted(self._holders):
+            if len(term) > 3 and term.isalpha():
+                self._by_opening[term[:3]].append(term)
+
+    def wording(self, text: str) -> Wording:
+        if text not in self._wordings:
+            figures = tuple(read_figures(text))
+            terms = self._vocabulary.terms(text)
+            terms += (figure.term for figure in figures if not figure.loose or figure.values[0] > 1)
+            terms += (f"@{figure.kind}" for figure in figures if figure.kind)
+            self._wordings[text] = Wording(frozenset(terms), figures)
+        return self._wordings[text]
+
+    def query(self, text: str) -> Wording:
+        """A summary's words, each spelt as the pages spell it."""
+        terms, figures = self.wording(text)
+        return Wording(frozenset(map(self._respell, terms)), figures)
+
+    def _respell(self, term: str) -> str:
+        if term in self._holders or len(term) < 5:
+            return term
+        others = self._by_opening.get(term[:3], ())
+        nearest = process.extractOne(term, others, scorer=fuzz.ratio, score_cutoff=P["fuzz"])
+        return nearest[0] if nearest else term
+
+    def weight(self, term: str) -> float:
+        # A term that no page has counts as a fairly rare one: most are the summary's own wording.
+        holders = len(self._holders.get(term, ())) or 3
+        rarity = math.log(1 + (len(self.entries) + 20) / holders)
+        if is_character(term):
+            return P["char"] * rarity
+        return rarity * {"#": P["fig"], "@": P["kind"]}.get(term[0], 1)
+
+    def weigh(self, terms: Iterable[str]) -> float:
+        return math.fsum(map(self.weight, terms))
+
+    def has(self, term: str) -> bool:
+        return term in self._holders
+
+    def around(self, entry: Entry, before: int, after: int) -> list[Entry]:
+        """Its neighbours in the same section, in order."""
+        nearby = self.entries[max(0, entry.position - before) : entry.position + after + 1]
+        passage = entry.passage
+        inside = (*passage.context, passage.text)
+        return [
+            other
+            for other in nearby
+            if other is not entry
+            and other.page == entry.page
+            and other.passage.doubt == passage.doubt
+            and other.passage.context in (passage.context, inside)
+        ]
+
+    def search(self, terms: frozenset[str], context: frozenset[str] = frozenset()) -> list[Hit]:
+        """The likeliest passages, the best first. `context` only tells like ones apart."""
+        weights = {term: self.weight(term) for term in sorted(terms)}
+        total = sum(weights.values())
+        shared: dict[int, float] = defaultdict(float)
+        for term, weight in weights.items():
+            for position in self._holders.get(term, ()):
+                shared[position] += weight
+        hints = {term: self.weight(term) / 2 for term in sorted(context - terms)}
+        hits = []
+        for position, own in shared.items():
+            entry = self.entries[position]
+            placed = (weights.keys() & entry.context) - entry.own.terms
+            share = 0.9 if entry.passage.place == "cell" else P["ctx"]
+            shared[position] = own + share * math.fsum(weights[term] for term in placed)
+            if hints:
+                hinted = hints.keys() & (entry.context | entry.own.terms)
+                shared[position] += math.fsum(hints[term] for term in hinted)
+        for position in heapq.nlargest(4 * _CANDIDATES, shared, key=shared.__getitem__):
+            entry = self.entries[position]
+            rest = terms - entry.own.terms - entry.context
+            near = {t for other in self.around(entry, 2, 1) for t in rest & other.own.terms}
+            score = (shared[position] + P["near"] * self.weigh(near)) / total
+            used = self.weigh(terms & entry.own.terms) / self.weigh(entry.own.terms)
+            score *= used ** P["length"] * _trust(entry.passage)
+            hits.append(Hit(entry, score))
+        return sorted(hits, key=lambda hit: (-hit.score, hit.entry.position))[:_CANDIDATES]
+
+    def sources(self, terms: frozenset[str], best: Entry) -> list[Entry]:
+        """The best passage, and those that hold what else the sentence says."""
+        found, total = [best], self.weigh(terms)
+        rest = terms - best.own.terms - best.context
+        while len(found) < _MOST_SOURCES and (hits := self.search(rest, terms)):
+            entry = hits[0].entry
+            gained = {t for t in rest & entry.own.terms if t[0] != "@" and not is_character(t)}
+            if len(gained) < 2 or self.weigh(gained) < P["second"] * total:
+                break
+            found.append(entry)
+            rest -= entry.own.terms
+        return found
+
+
+def _trust(passage: Passage) -> float:
+    """Where the content and the rest of the page say the same, the content is the source."""
+    if passage.doubt or STRUCK.fullmatch(passage.text):
+        return P["ledger"]
+    return {"note": P["note"], "heading": P["head"]}.get(passage.place, 1)
