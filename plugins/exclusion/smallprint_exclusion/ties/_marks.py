@@ -21,6 +21,7 @@ _WRITTEN = re.compile(
     r"(?:(?:(?<=※)|(?<=[*＊])(?<![!-~].))[0-9０-９]{1,2}(?![!-~])"
     rf"|[{_SYMBOLS}{_DIGITS}^]*(?:[,˒][{_DIGITS}†‡§]+)*)"
 )
+_BRACKETED = re.compile(r"[(\[（](?<=[^\s:：;；,，、].)注?(\d{1,2})[)\]）](?![A-Za-z0-9])")
 _RATING = re.compile(r"(?:^|\s)[1-7]\* [a-z]")
 _LABEL = re.compile(r"[*※]\d{1,2}|\d{1,4}|([^\w\s,;()\[\]【】.])\1{0,3}|[a-zΔ]")
 _RAISED = re.compile(
@@ -76,7 +77,7 @@ class Marks:
 
     def _joined(self) -> Iterator[Mark]:
         """Marks in order. One inside another, as a link in a `sup`, counts once."""
-        found = [*self._linked(), *self._raised(), *self._written()]
+        found = [*self._linked(), *self._raised(), *self._written(), *self._bracketed()]
         reached = 0
         for mark in sorted(found, key=lambda mark: (mark.range.start, not mark.links)):
             if mark.range.start >= reached:
@@ -154,6 +155,19 @@ class Marks:
                     yield Mark(TextRange(start, stop), labels, line, shown[0] in _DIGITS)
                 start = stop
 
+    def _bracketed(self) -> Iterator[Mark]:
+        """Numbers on the line, as in `free[1]`. They only refer: `Notes` reads those that open."""
+        string = self._text.string
+        if any(first in string for first in ("[1]", "(1)", "（1）", "注1")):
+            for match in _BRACKETED.finditer(string):
+                line = self._text.line_at(match.start())
+                if (
+                    self._text.line_at(match.start() - 1)
+                    == line
+                    == self._text.line_at(match.end() - 1)
+                ):
+                    yield Mark(TextRange(*match.span()), (match[1],), line, False)
+
     def _classify(self, mark: Mark) -> None:
         if self._is_inside(mark, _CODE):
             return
@@ -214,8 +228,9 @@ class Marks:
         label, following = mark.labels[0], after[:1]
         spaced = before[-1].isspace()
         if label.isalnum():
-            if not mark.raised:  # a circled number, which also counts the items of a sentence
-                return not spaced and before[-1] not in "：:；;，,、。"
+            if not mark.raised:  # a circled or bracketed number may also count items
+                is_clause = before[-1].isdigit() and self._text.string[mark.range.start] == "("
+                return not (spaced or is_clause) and before[-1] not in "：:；;，,、。"
             if following.isascii() and following.isalpha() and (spaced or following.islower()):
                 return False  # an isotope, or a power inside a formula
             is_cents = len(label) == 2 and _PRICE.search(before)
