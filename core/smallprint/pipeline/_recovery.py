@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from smallprint.accounting import ReviewItem
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 _SENTENCE, _MOST_SENTENCES, _ARTICLE = 80, 600, 1500
 _LEAST_TEXT, _LEAST_SHORT_TEXT = 120, 12
 _PROBE, _PROBES = 20, 5
+_MOST_SHOWINGS, _ANSWER_LINES, _REWORDED = 3, 4, 0.35
 _MOST_TEXTS, _MOST_SEARCHES = 100, 200
 _ARTICLE_KEY = re.compile(r'"(?:body|content|html|articleBody)\\?": ?\\?"')
 _JSON_LD_KEYS = ('"articleBody"', '"acceptedAnswer"', '"recipeInstructions"')
@@ -92,6 +94,14 @@ def _probes(text: str) -> list[str]:
     return [text[(at := last * step // (_PROBES - 1)) : at + _PROBE] for step in range(_PROBES)]
 
 
+def _rewords(shown: str, text: str) -> bool:
+    """Whether much of a text's spelling is in what is shown, in whatever order."""
+    letters, theirs = _letters(text[:_ARTICLE]), _letters(shown[: 2 * _ARTICLE])
+    size = 4 if letters.isascii() else 3
+    pieces = [letters[at : at + size] for at in range(len(letters) - size + 1)]
+    return sum(piece in theirs for piece in pieces) > _REWORDED * len(pieces)
+
+
 class _Finder:
     """Most pages have nothing to recover, so a cheap test guards each dearer one."""
 
@@ -156,18 +166,24 @@ class _Finder:
         """An answer goes under its question, if the page shows that with no answer of its own."""
         lines, question = self._page.lines, text.heading[: 3 * _PROBE]
         asked = (at for at, line in enumerate(lines) if question in line.text)
-        place = next(asked, None) if question else None
-        if place is None:
+        # A table of contents shows the question too.
+        places = list(islice(asked, _MOST_SHOWINGS)) if question else []
+        if not places:
             if not self._is_shell:
                 return None
             return self._text_of(row, "JSON-LD", text, _LEAST_SHORT_TEXT)
-        following = (line.text for line in lines[place : place + 3])
-        if any(
-            text_size(line) >= _SENTENCE and not line.endswith(("?", "？")) for line in following
-        ) or not self._lacks(text):
+        following = " ".join(
+            line.text for at in reversed(places) for line in lines[at + 1 : at + 1 + _ANSWER_LINES]
+        )
+        answer = _TAG.sub(" ", text.parts[0])
+        if (
+            answer[: 2 * _PROBE] in following
+            or _rewords(following, answer)
+            or not self._lacks(text)
+        ):
             return None
         found = self._text_of(row, "JSON-LD", text._replace(heading=""), _LEAST_SHORT_TEXT)
-        return found and found._replace(after=lines[place].block)
+        return found and found._replace(after=lines[places[-1]].block)
 
     def _body(self, row: int, text: EmbeddedText) -> Recovered | None:
         """Beside sentences of the page's own, a body counts if it continues or outweighs them."""

@@ -96,6 +96,17 @@ def test_an_answer_goes_under_its_question():
     assert places(result, "gale") == {}
 
 
+@pytest.mark.parametrize(
+    ("following", "is_recovered"),
+    [(FIRST, True), ("A refund is only given within two weeks of paying for the ticket.", False)],
+)
+def test_an_answer_is_recovered_unless_the_page_rewords_it(following, is_recovered):
+    answer = {"text": "Refunds are given only within 14 days of paying for a ticket."}
+    head = script({"name": "Can I get a refund?", "acceptedAnswer": answer})
+    result = extract(f"<main><h2>Can I get a refund?</h2><p>{following}</p></main>", head)
+    assert ("recovered-text" in codes(result)) == is_recovered
+
+
 def test_a_recipe_keeps_its_lists():
     steps = [{"@type": "HowToStep", "text": text} for text in (FIRST, SECOND)]
     recipe = {"@type": "Recipe", "recipeIngredient": ["2 eggs"], "recipeInstructions": steps}
