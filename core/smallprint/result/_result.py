@@ -10,6 +10,7 @@ import attrs
 from smallprint.accounting import Omission, ReviewItem
 from smallprint.base import SmallprintError
 from smallprint.caveats import Caveat
+from smallprint.checking import CheckReport, check_summary
 from smallprint.locating import Location
 from smallprint.metadata import Metadata
 from smallprint.result._evidence import Evidence
@@ -61,6 +62,10 @@ class Result(ResultFields):
     def locate(self, quote: str) -> Location:
         """Where a quote stands in the page, its fate, and what qualifies it."""
         return self.evidence.locate(quote)
+
+    def check(self, summary: str) -> CheckReport:
+        """What a summary, plain or in Markdown, drops or gets wrong of this page."""
+        return check_summary([self], summary)
 
     def publish(
         self, publisher: str, *, progress: Callable[[str], None] | None = None, **options: Any
