@@ -16,6 +16,9 @@ from smallprint.cli._options import option_files
 from smallprint.cli._output import DONE, HELD, refuse_overwriting, say, write_result
 from smallprint.result import Result
 
+# These put the whole output in doubt, so a count would not be enough.
+_GRAVE = ("truncated", "unclosed-markup", "replacement-characters", "little-content")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a saved page, or - for standard input")
@@ -48,9 +51,8 @@ def summarise(result: Result) -> str:
         f" left out {_count(len(result.omitted), 'piece')},"
         f" flagged {len(result.review):,} for review"
     )
-    # These two put the whole output in doubt, so a count would not be enough.
-    grave = (i.message for i in result.review if i.code in ("truncated", "replacement-characters"))
-    return ". ".join((summary, *grave))
+    grave = " ".join(item.message for item in result.review if item.code in _GRAVE)
+    return f"{summary}. {grave}" if grave else summary
 
 
 def _count(number: int, noun: str) -> str:
