@@ -59,6 +59,7 @@ class Comparison:
         config = Config.load(profile).override(options={"review": {"language": "en"}})
         self._tab, self._file, self._pipeline = tab, folder / "review.html", Pipeline(config)
         self._snapshot = Snapshot.from_bytes(raw, url=url)
+        self._texts = self._pipeline.parse(self._snapshot).atoms.texts
         self._random = Random(self._snapshot.sha256)
         self.steps = self.rows = 0
 
@@ -113,6 +114,7 @@ class Comparison:
             for piece in result.evidence.pieces
             if not piece.inert
             for position in range(piece.start, piece.end)
+            if not self._texts[position].isspace()
         }
         counts = Counter(FATES[fate] for _, fate, _ in shown["rows"])
         if shown["counts"] != [f"{counts[fate]:,}" for fate in FATES.values()]:

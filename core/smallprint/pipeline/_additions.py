@@ -24,4 +24,4 @@ def fix_additions(fates: Fates, unmarked: Fates) -> None:
             fates.include(start, end, cause)
         elif cause.reason in _CONTEXTUAL_OMISSIONS:
             fates.omit([(start, end)], Fate.CONTENT, cause, None)
-    fates.include_only = DEPENDENT_REASONS
+    fates.include_only, fates.protected = DEPENDENT_REASONS, bytes(unmarked.of)

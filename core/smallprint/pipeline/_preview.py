@@ -36,8 +36,15 @@ from smallprint.pipeline._additions import (
 )
 from smallprint.pipeline._assembly import Findings, assemble
 from smallprint.pipeline._links import Links
-from smallprint.result import Outcome, Piece, Preview, ScopeCandidate, ScopePreview, read_pieces
-from smallprint.result._preview import Dependency
+from smallprint.result import (
+    Dependency,
+    Outcome,
+    Piece,
+    Preview,
+    ScopeCandidate,
+    ScopePreview,
+    read_pieces,
+)
 
 
 @attrs.frozen
@@ -74,7 +81,9 @@ class PreviewRunner:
         chosen = (self.decisions and self.decisions.scope) or None
         xpaths = dict.fromkeys([None, *(candidate.xpath for candidate in candidates), chosen])
         trials = {xpath: self._with_scope(xpath) for xpath in xpaths}
-        cuts = {run.start for trial in trials.values() for run in trial.fates.runs()}
+        # With no policy in its way, the builder shows all that it would ever leave out.
+        unfiltered = self.run(Findings(scope=Scope(self.page.root)))
+        cuts = {run.start for trial in (*trials.values(), unfiltered) for run in trial.fates.runs()}
         pieces = read_pieces(fates, cuts.union(self._decided_edges()))
         finders = next((t.findings.finders for t in trials.values() if t.findings.finders), ())
         probes = _Probes(self, pieces, Findings(finders=finders))
@@ -186,7 +195,9 @@ class _Probes:
 
     def _find_notes(self) -> Iterator[Dependency]:
         if self._ties:
-            probe = self._only(claim for claim, _ in self._ties)
+            probe = self._only(
+                line for claim, _ in self._ties for line in self._page.lines_in(*claim)
+            )
             yield from self._brought(
                 probe, ((note, claim) for claim, note in self._ties), MARKED_NOTE
             )
@@ -224,7 +235,9 @@ class _Probes:
         sources: dict[int, list[Span]] = defaultdict(list)
         for target, source in pairs:
             # What is brought may be wider than the tie's words, as a note is by its own mark.
-            sources[id(probe.fates.cause(target.start))].append(source)
+            atoms = (target.start, *(self._atoms[index] for index in self._inside(target)))
+            for key in {id(probe.fates.cause(atom)) for atom in atoms}:
+                sources[key].append(source)
         for index in self.showable:
             cause = probe.fates.cause(atom := self._atoms[index])
             if cause.reason == reason and probe.fates.of[atom] and id(cause) in sources:

@@ -171,6 +171,23 @@ def test_a_removed_footnote_leaves_no_dead_link_and_shifts_no_other():
     assert not any(trace in output for trace in ("#fn", "[^1]", "↩", "On wires"))
 
 
+def test_a_kept_line_of_a_pricing_card_brings_no_other():
+    cards = "".join(
+        f"<div class=plan><h3>{name}</h3><p>${price} per month</p><p>{name} support</p></div>"
+        for name, price in (("Solo", 5), ("Team", 9))
+    )
+    markup = page(f"<article><p>Words.</p></article><section>{cards}</section>")
+    result = decided(piece("Solo", markup=markup).verdict("keep", kind="content"), markup=markup)
+    assert result.text == "Words.\n\nSolo"
+
+
+def test_two_kept_parts_of_a_line_keep_the_space_between_them():
+    markup = page("<article>Words.</article><p><b>Seen</b> <i hidden>unseen</i></p>")
+    parts = [piece(text, markup=markup) for text in ("Seen", "unseen")]
+    result = decided(*(part.verdict("keep", kind="content") for part in parts), markup=markup)
+    assert result.text.endswith("Seen unseen")
+
+
 def test_a_decision_may_be_written_by_hand_from_the_ledger():
     markup = page("<article><p>Kept</p>Loose <b>words</b>\n here<p>End</p></article>")
     verdict = Verdict(action="remove", xpath="//article", text="Loose words here")

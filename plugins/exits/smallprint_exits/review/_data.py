@@ -138,7 +138,8 @@ def _caveats(result: Result, index: PieceIndex) -> Iterator[Data]:
         for claim, span in zip(placed.caveat.claims, placed.claim_spans, strict=True):
             if (note := index.covered(placed.span)) and (where := index.covered(span)):
                 # Alone, a cell such as "£8" says too little.
-                context = claim.context if len(claim.text) < _SHORT_LINE else ""
+                nearest = " › ".join(claim.context.split(" › ")[-2:])
+                context = nearest if len(claim.text) < _SHORT_LINE else ""
                 shown = {"text": claim.text, "context": context, "tie": claim.tie, "range": where}
                 claims = found.setdefault((note, placed.caveat.text), {})
                 claims.setdefault((where, claim.text), shown)
