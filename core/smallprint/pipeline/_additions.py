@@ -9,7 +9,7 @@ DEPENDENT_REASONS = frozenset({MARKED_NOTE, MARKED_CLAIM, TABLE_HEADER})
 """Of the text that is kept only because other text cannot be read without it."""
 
 # The builder leaves these out because of what stands near them, which a mark may remove.
-_CONTEXTUAL_OMISSIONS = frozenset({"post-furniture", "tab-label"})
+_CONTEXTUAL_OMISSIONS = frozenset({"duplicate-image", "post-furniture", "tab-label"})
 
 
 def fix_additions(fates: Fates, unmarked: Fates) -> None:

@@ -73,6 +73,11 @@ def test_a_superscript_does_not_run_into_its_number():
     assert (piece["text"], piece["raised"]) == ("Rated IP682, it says", [[10, 11]])
 
 
+def test_cents_in_their_own_element_are_shown_with_their_point():
+    (piece,) = data(extract("<article>$13<sup>27</sup> <s>$19</s></article>"))["pieces"]
+    assert (piece["layout"], piece["struck"]) == ("$13.27 $19", [[7, 10]])
+
+
 def test_a_scope_that_would_pass_a_limit_is_shown_to_fail():
     markup = page(f"<article>Words</article><table>{'<tr><td>a<td>b' * 9}</table>")
     config = Config.load("reference").override(limits={"table_cells": 5})
