@@ -27,6 +27,7 @@ from smallprint.base import (
     write_atomically,
 )
 from smallprint.caveats import Caveat, Claim, PageText, SmallPrint, TextRange, Tie
+from smallprint.checking import CheckReport, Finding, check_summary
 from smallprint.config import Config
 from smallprint.hooks import (
     ExclusionPolicy,
@@ -78,6 +79,7 @@ __all__ = [
     "Audit",
     "Base",
     "Caveat",
+    "CheckReport",
     "Claim",
     "Config",
     "ConfigError",
@@ -87,6 +89,7 @@ __all__ = [
     "ExclusionPolicy",
     "Exit",
     "Extent",
+    "Finding",
     "Hold",
     "Inert",
     "InputError",
@@ -132,6 +135,7 @@ __all__ = [
     "Verdict",
     "VerifiableExit",
     "__version__",
+    "check_summary",
     "dump_json",
     "extract",
     "hookimpl",

@@ -22,6 +22,7 @@ _COMMANDS = {
     "batch": "extract many pages, folders or archives",
     "publish": "write a page into Notion or an Obsidian vault",
     "locate": "trace a quote to its place in the page",
+    "check": "find what a summary drops or gets wrong",
     "verify": "check that the exits show the same content",
     "diff-parsers": "compare what two parsers make of pages",
     "plugins": "list the installed components and their options",
