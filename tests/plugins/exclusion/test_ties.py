@@ -124,6 +124,8 @@ def test_chinese_marks():
         "<p>Only $19<sup>99</sup></p>",
         "<p>So 2*3 is 2 * 3, and *this* or **that** is emphasis</p>",
         "<p>Do (1) this and (2) that, under rule 3(2)</p>",
+        "<p>The day ended.</p><p>*</p>",
+        "<p>Take 2 * .5 and open *.md</p>",
         "<p>Run <code>ls a*</code></p>",
         "<form><label>Email*</label><input></form><p>Write to us.</p>",
         "<h2>Usage<a href='#usage'>§</a></h2><p><a href='#more'>§</a>More words</p>",

@@ -30,6 +30,7 @@ _RAISED = re.compile(
 )
 _LONGEST_RAISED = 24  # characters
 _MOST_ONES = 40
+_LONGEST_LABEL = 80
 _LONGEST_RUN = 12
 _CODE = frozenset({"pre", "code", "kbd", "samp", "tt", "textarea", "math", "var"})
 _FIELDS = frozenset({"label", "legend", "option"})
@@ -177,7 +178,7 @@ class Marks:
             # A mark alone in its line belongs to the line before, or opens the one after.
             if not mark.links and (after.strip() or not self._closes_box(mark)):
                 self.openings.append(mark)
-            elif not after.strip() and mark.line:
+            elif not after.strip() and mark.line and not self._is_divider(mark):
                 self.references.append(mark)
         elif mark.links:
             self.references.append(mark)
@@ -197,6 +198,11 @@ class Marks:
         gap = len(before) - len(before.rstrip(" \t\r\n\xa0(（["))
         start = mark.range.start
         return "\n" in before[len(before) - gap :] and self.break_before(start) >= start - gap
+
+    def _is_divider(self, mark: Mark) -> bool:
+        """A sign alone after a sentence parts two passages. After a price or a label it refers."""
+        before = self._page.lines[mark.line - 1].text
+        return not mark.raised and (len(before) > _LONGEST_LABEL or before.endswith(tuple(_STOPS)))
 
     def _closes_box(self, mark: Mark) -> bool:
         """Whether a mark that is a line of its own is the last thing in the box around it."""
@@ -258,7 +264,8 @@ class Marks:
             return False
         if spaced:
             rest = after.lstrip()
-            return not rest or rest[0] in _CLOSERS or label[0] in "†‡"
+            is_operand = rest[:1] == "." and rest[1:2].isalnum()  # `2 * .5`, `*.md`
+            return not rest or (rest[0] in _CLOSERS and not is_operand) or label[0] in "†‡"
         return before[-1] not in "/(=\\_[" and not (before[-1].isdigit() and following.isdigit())
 
     def _ends_atom(self, mark: Mark) -> bool:
