@@ -35,11 +35,11 @@ __all__ = ["corpus_examples", "fit", "written_examples"]
 
 SEED = 0
 _DETECTOR_BITS, _CLASSIFIER_BITS = 20, 16
-_PENALTY_INVERSE = 10.0
+_PENALTY_INVERSE = 25.0
 _WRITTEN_WEIGHT, _LABELLED_WEIGHT, _PAGE_WEIGHT = 1.5, 1.5, 0.2
 # Nearly all of a page's text is plainly not small print, so most of it is left out.
 _SAMPLED = 0.04
-_HARD, _SUSPECT = -1.0, 0.0  # log odds
+_HARD, _SUSPECT = -0.5, 0.5  # log odds
 _BATCH = 20_000
 _BY_CATEGORY = {"Nd": "0", "Sc": "$", "Pd": "-", "Pi": '"', "Pf": '"'}
 _QUOTES = {"‘": "'", "’": "'", "„": '"', "「": '"', "」": '"', "\r": "\n"}

@@ -24,9 +24,9 @@ from smallprint_exclusion.small_print._sentences import sentences
 from smallprint_exclusion.small_print._words import word_count
 
 _ENOUGH, _ENOUGH_INSIDE = 2.0, 1.5
-_FLOOR, _FLOOR_INSIDE = -3.0, -1.0
+_FLOOR, _FLOOR_INSIDE = -3.6, -1.0
 """Wording that scores less is not looked at further, unless it has a mark or a label."""
-_CEILING = 6.0
+_CEILING = 7.0
 """However sure the wording is, a link or a consent dialog can outweigh it."""
 _SETTINGS = {
     Setting.SMALL: 1.0,
@@ -42,7 +42,7 @@ _UNMISTAKABLE_NAME, _NAME = 4.0, 2.0
 _MARK, _AFTER_LABEL = 3.0, 5.0
 _LINKED, _FRAGMENT, _HEADING, _UNFINISHED, _HIDDEN = -7.0, -4.0, -1.0, -5.0, -0.5
 _NEAR_CONTENT, _PRICED_CONTENT, _NEIGHBOUR = 0.5, 0.5, 0.5
-_PHRASE_SHARE_INSIDE = 0.4
+_MOST_SUPPORT, _PHRASE_SHARE_INSIDE = 7.0, 0.4
 
 _FEWEST_WORDS = 3
 _LONGEST_READ = 1200  # characters in which phrases are sought
@@ -68,7 +68,8 @@ class Finding:
 
 def _from_phrases(matches: Sequence[PhraseMatch]) -> tuple[float, NoticeKind | None]:
     kind = next((match.kind for match in matches if match.kind != NOISE), None)
-    score = sum(-match.weight if match.kind == NOISE else match.weight for match in matches)
+    support = sum(match.weight for match in matches if match.kind != NOISE)
+    score = min(support, _MOST_SUPPORT) - sum(m.weight for m in matches if m.kind == NOISE)
     return score, cast("NoticeKind | None", kind)
 
 
@@ -136,7 +137,7 @@ class Scorer:
         for (text, score), matches in zip(suspects, phrases, strict=True):
             from_phrases, phrase_kind = _from_phrases(matches)
             total = min(score, _CEILING) + setting + _PHRASE_SHARE_INSIDE * from_phrases
-            total += self._from_shape(passage, text, is_confirmed=from_phrases > 0)
+            total += self._from_shape(passage, text, is_confirmed=from_phrases > _ENOUGH)
             # Every chart has its "Source:", and nobody needs to review them.
             is_credit = phrase_kind == "attribution" and matches[0].end - matches[0].start < 16
             if not is_credit and self._reaches(total, _ENOUGH_INSIDE):
@@ -157,9 +158,8 @@ class Scorer:
     ) -> Finding:
         from_phrases, kind = _from_phrases(matches)
         from_markup, named_kind = self._from_markup(passage)
-        score = min(max(wording, _FLOOR - 1) + max(from_phrases, 0), _CEILING)
-        score += min(from_phrases, 0) + from_markup
-        score += self._from_shape(passage, passage.text, is_confirmed=from_phrases > 0)
+        score = min(wording + from_phrases, _CEILING) + from_markup
+        score += self._from_shape(passage, passage.text, is_confirmed=from_phrases > _ENOUGH)
         score += _MARK if is_marked else 0
         score += _HIDDEN if self._page.hidden_atoms[passage.start] else 0
         score += _LINKED if passage.linked else 0
