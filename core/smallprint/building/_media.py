@@ -113,10 +113,7 @@ class MediaReader:
         """What a click on a thumbnail would play, unless a link already leads somewhere."""
         if link and "#" not in link:
             return None
-        players = (
-            video_of_player(self._page, up) for up in (row, *self._context.ancestors(row, 3))
-        )
-        video = next(filter(None, (*map(video_of_thumbnail, written), *players)), None)
+        video = video_of_thumbnail(self._page, row, written)
         return video and self._resolve(video)
 
     def _best_address(self, written: list[str]) -> str | None:
@@ -145,11 +142,11 @@ class MediaReader:
 
     def _addresses(self, row: int) -> Iterator[str]:
         page = self._page
-        if "style" in page.attribute_names(row):
-            variable = _SAVED_VARIABLE.search(page.attribute(row, "style") or "")
-            if variable and (saved := self._saved_variables.get(variable[1])):
-                self._context.count_repeat(saved)
-                yield saved
+        style = page.attribute(row, "style")
+        variable = style and _SAVED_VARIABLE.search(style)
+        if variable and (saved := self._saved_variables.get(variable[1])):
+            self._context.count_repeat(saved)
+            yield saved
         parent = page.nodes.parents[row]
         while page.nodes.tags[parent] == "source":  # lxml lets `source` adopt its siblings
             parent = page.nodes.parents[parent]
@@ -187,7 +184,7 @@ class MediaReader:
         images, base = self._context.images, self._page.base.url
         for address in addresses if images else ():
             # Chromium leaves a `source` relative, and names the saved picture in full.
-            if saved := images.get(address) or images.get(web_address(address, base) or ""):
+            if saved := images.get(address) or images.get(web_address(address, base) or address):
                 return saved
         # Beside a real address, an embedded image is only its blurred preview.
         embedded = [address for address in addresses if address.startswith("data:image/")]

@@ -14,15 +14,21 @@ _ADDRESS_ATTRIBUTES = ("data-video-url", "data-video-src", "data-embed-url")
 _ATTRIBUTES = frozenset(_ID_ATTRIBUTES + _ADDRESS_ATTRIBUTES)
 
 
-def video_of_thumbnail(address: str) -> str | None:
-    match = _THUMBNAIL.search(address) if "/vi" in address else None
-    return _YOUTUBE.format(match[1]) if match else None
+def video_of_thumbnail(page: Page, row: int, addresses: list[str]) -> str | None:
+    """The video that a picture's own address names, or else a player just around it."""
+    for address in addresses:
+        if "/vi" in address and (match := _THUMBNAIL.search(address)):
+            return _YOUTUBE.format(match[1])
+    for _ in range(4):
+        if not _ATTRIBUTES.isdisjoint(page.attribute_names(row)):
+            return video_of_player(page, row)
+        row = max(page.nodes.parents[row], 0)
+    return None
 
 
 def video_of_player(page: Page, row: int) -> str | None:
     """The address, as written or made from an id. Ids are told apart by their form."""
-    names = page.attribute_names(row)
-    for name in () if _ATTRIBUTES.isdisjoint(names) else filter(_ATTRIBUTES.__contains__, names):
+    for name in filter(_ATTRIBUTES.__contains__, page.attribute_names(row)):
         value = (page.attribute(row, name) or "").strip()
         if name in _ADDRESS_ATTRIBUTES and "/" in value:
             return value

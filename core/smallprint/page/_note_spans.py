@@ -171,22 +171,30 @@ def measure_notes(
             row, end = wrapper, nodes.ends[wrapper]
         elif (line := line_index(page, body)) < len(page.lines):
             row, end = page.lines[line].block, _end_in_line(page, line, body)
-            limit = nodes.ends[nodes.parents[row]]
-            # Text between two notes belongs to the first, unless the article goes on there.
-            mark_between = bisect_left(marks, following) > bisect_left(marks, end)
-            if end == page.lines[line].end and following < limit and not mark_between:
-                further = _end_of_lines(page, line, following)
-                continued |= further > end
-                end = further
-            elif end == page.lines[line].end and continued and following >= limit:
-                is_short = line_index(page, limit) - line <= _LONGEST_LAST_NOTE
-                end = _end_of_lines(page, line, limit) if is_short else end
+            if end == page.lines[line].end:
+                limit = _continuation_limit(page, line, following, marks, continued=continued)
+                end = _end_of_lines(page, line, limit)
+                continued |= end > page.lines[line].end
         else:
             continue
         end = min(end, following) if following > start else end
         if end - start <= _LONGEST_NOTE and page.text(body, end):
             found[note] = row, NoteSpan(start, body, end)
     return found
+
+
+def _continuation_limit(
+    page: PageColumns, index: int, following: int, marks: list[int], *, continued: bool
+) -> int:
+    """How far a note may go on after its first line. `continued` says that an earlier one did."""
+    line = page.lines[index]
+    parent_end = page.nodes.ends[page.nodes.parents[line.block]]
+    if following < parent_end:
+        # Text between two notes belongs to the first, unless a mark shows it to be the article.
+        has_mark = bisect_left(marks, following) > bisect_left(marks, line.end)
+        return line.end if has_mark else following
+    is_short = line_index(page, parent_end) - index <= _LONGEST_LAST_NOTE
+    return parent_end if continued and is_short else line.end
 
 
 def _opens(page: PageColumns, row: int, atom: int) -> bool:

@@ -193,6 +193,7 @@ def test_what_only_resembles_an_emoji_a_formula_or_a_pixel_is_media(markup):
         ("<img src=/a width=1px height=0px>", "tracking-pixel"),
         ("<img src=/a class=emoji>", "decoration"),
         ("<img srcset=,>", "no-address"),
+        ("<div data-video-id=1></div>", "no-address"),
         (f"<img src='{PIXEL}'>", "no-address"),
         ("<iframe src=about:blank></iframe>", "no-address"),
         (f"<iframe src='{PNG}'></iframe>", "no-address"),
@@ -325,14 +326,31 @@ def test_a_strip_that_scrolls_for_ever_shows_each_picture_once():
     assert addresses("<img src=/a><img src=/b><img src=/c>" * 2) == ["/a", "/b", "/c"]
 
 
-def test_a_repeat_does_not_take_the_place_of_a_picture_that_a_reviewer_removed():
-    source = page("<p>a</p><p><img src=/a.jpg></p><p>b</p><p><img src=/a.jpg></p><img src=/b>")
+PHOTO = "<p><img src=/a.jpg></p>"
+LAZY = "<p><img src=/spacer.gif><noscript><img src=/a.jpg></noscript></p>"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "removed", "shown"),
+    [
+        (PHOTO, PHOTO, "//p[2]", []),
+        (PHOTO, PHOTO, "//p[4]", ["/a.jpg"]),
+        (LAZY, PHOTO, "//p[2]", []),
+        (LAZY, "", "//p[2]/img", []),
+        (LAZY.replace("a.jpg", "a.png"), "", "//p[2]/img", []),
+        (LAZY.replace("spacer.gif", "c.jpg"), PHOTO.replace("a.jpg", "c.jpg"), "//p[2]", []),
+    ],
+)
+def test_nothing_takes_the_place_of_a_picture_that_a_reviewer_removed(
+    first, second, removed, shown
+):
+    source = page(f"<p>a</p>{first}<p>b</p>{second}<p><img src=/b></p>")
     snapshot = Snapshot.from_bytes(source.encode(), URL)
-    removal = Verdict(action="remove", xpath="//p[2]", text="")
-    pipeline = Pipeline(Config.load().override(scope="//body"))
+    removal = Verdict(action="remove", xpath=removed, text="")
     decisions = Decisions(sha256=snapshot.sha256, parser="lxml", reviewer="A", decisions=(removal,))
-    result = pipeline.run(snapshot, decisions=decisions)
-    assert result.render() == f"a\n\nb\n\n![]({S}/b)\n"
+    result = Pipeline(Config.load().override(scope="//body")).run(snapshot, decisions=decisions)
+    urls = [block.url for block in result.document.blocks if isinstance(block, Media)]
+    assert urls == [S + address for address in (*shown, "/b")]
 
 
 VIDEO = "https://www.youtube.com/watch?v=abcdefghijk"
@@ -373,6 +391,8 @@ def test_an_empty_player_is_its_video(markup, label):
 
 def test_a_player_that_holds_its_video_adds_no_second():
     assert addresses("<div data-video-id=abcdefghijk><iframe src=/a></iframe></div>") == ["/a"]
+    result = article("Look.<div data-video-id=abcdefghijk><iframe src=/a></iframe></div>")
+    assert left_out(result) == [("no-address", "")]
 
 
 @pytest.mark.parametrize(
@@ -380,6 +400,7 @@ def test_a_player_that_holds_its_video_adds_no_second():
     [
         ("<a data-draft-type=link-card data-text=List href=/a></a>", f"\n\n[List]({S}/a)"),
         ("<a data-draft-type=link-card data-text=List href=/a>Own</a>", f"\n\n[Own]({S}/a)"),
+        ("<a data-draft-type=link-card data-text=List href=/a> </a>", f"\n\n[List]({S}/a)"),
         ("<a data-draft-type=link-card data-text=List></a>", ""),
         ("<div data-draft-type=x data-text=List href=/a></div>", ""),
     ],
