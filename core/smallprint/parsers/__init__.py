@@ -1,7 +1,7 @@
 """The built-in parsers. They load through the `smallprint` entry-point group like any plugin."""
 
 from smallprint.base import hookimpl
-from smallprint.parsers._lxml import LxmlParser, Utf8Text
+from smallprint.parsers._lxml import LxmlParser
 from smallprint.parsers._selectolax import SelectolaxParser
 from smallprint.parsers._slots import fill_slots, shadow_roots
 from smallprint.parsers._unclosed import Unclosed, find_unclosed
@@ -10,7 +10,6 @@ __all__ = [
     "LxmlParser",
     "SelectolaxParser",
     "Unclosed",
-    "Utf8Text",
     "fill_slots",
     "find_unclosed",
     "shadow_roots",

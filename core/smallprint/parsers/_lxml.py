@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import attrs
 from lxml import etree
@@ -25,35 +25,25 @@ _NOT_SCRIPT = tuple(tag for tag in RAW_TEXT if tag != "script")
 _BREAK_END = re.compile(r"</[bB][rR](?=[\s/>])", re.ASCII)
 
 
-class Utf8Text(str):
-    """A text with the bytes that it was decoded from, which spare lxml encoding it again."""
-
-    utf8: bytes
-
-    def __new__(cls, text: str, utf8: bytes) -> Utf8Text:
-        self = super().__new__(cls, text)
-        self.utf8 = utf8
-        return self
-
-
 @attrs.frozen
 class LxmlParser:
     """libxml2's HTML parser: fast, and close to a browser on real pages."""
 
-    def parse(self, text: str, url: str | None, limits: Limits) -> Page:
+    def parse(self, text: str, url: str | None, limits: Limits, utf8: bytes | None = None) -> Page:
+        """`utf8` is the text's bytes, if they are at hand and need not be encoded again."""
         check_markup(text, limits)
-        roots, fatal, ignored = _parse(text)
+        roots, fatal, ignored, noscripts = _parse(text, utf8)
         # A browser reads `</br>` as a line break. libxml2 drops it, and would join two words.
         if "br" in ignored and _BREAK_END.search(text):
-            text, roots = _BREAK_END.sub(r" \g<0>", text), []
-            roots, fatal, ignored = _parse(text)
+            text, roots, noscripts = _BREAK_END.sub(r" \g<0>", text), [], []
+            roots, fatal, ignored, noscripts = _parse(text)
         if fatal and "depth" in fatal.lower():
             limits.check("depth", _LIBXML2_DEPTH + 1)
             raise LimitError(
                 f"the page has over {_LIBXML2_DEPTH:,} levels of nesting, the most that lxml reads"
                 " whatever limits.depth says; try the selectolax parser"
             )
-        cause = fatal or _unclosed_raw_text(roots)
+        cause = fatal or _unclosed_raw_text(noscripts)
         return Page(
             roots,
             url=url,
@@ -68,15 +58,18 @@ class _Tree(NamedTuple):
     fatal: str | None
     ignored: set[str]
     """Among these are the names of the end tags that may have been ignored."""
+    noscripts: list[etree._Element]
 
 
-def _parse(text: str) -> _Tree:
+def _parse(text: str, utf8: bytes | None = None) -> _Tree:
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
-    data = text.utf8 if isinstance(text, Utf8Text) else text.encode("utf-8", "replace")
+    data = utf8 or text.encode("utf-8", "replace")
     root = etree.fromstring(data, parser) if data and not data.isspace() else None
     # Whatever follows `</html>` becomes a second root.
     roots = [] if root is None else [root, *root.itersiblings(etree.Element)]
-    _restore_cdata(roots)
+    rare = _elements(roots, "noscript", etree.Comment)
+    if any(node.tag != "noscript" and (node.text or "").startswith("[CDATA[") for node in rare):
+        _restore_cdata(roots)
     log = parser.error_log
     mismatches = log.filter_types([etree.ErrorTypes.ERR_TAG_NAME_MISMATCH])
     return _Tree(
@@ -85,10 +78,11 @@ def _parse(text: str) -> _Tree:
         {"br", *_CONTAINERS}
         if len(log) >= _LIBXML2_ERRORS
         else {word for error in mismatches for word in error.message.split()},
+        [node for node in rare if node.tag == "noscript"],
     )
 
 
-def _elements(roots: list[etree._Element], *tags: str) -> list[etree._Element]:
+def _elements(roots: list[etree._Element], *tags: Any) -> list[etree._Element]:
     return [element for root in roots for element in root.iter(*tags)]
 
 
@@ -109,9 +103,9 @@ def _restore_cdata(roots: list[etree._Element]) -> None:
                 node.tail = storable(rest.replace("]]>", "", 1))
 
 
-def _unclosed_raw_text(roots: list[etree._Element]) -> str | None:
+def _unclosed_raw_text(noscripts: list[etree._Element]) -> str | None:
     """To a browser `</noscript>` ends whatever is inside. libxml2 reads on, and sees no tags."""
-    for noscript in _elements(roots, "noscript"):
+    for noscript in noscripts:
         for element in noscript.iterchildren(*_NOT_SCRIPT):
             end = _CONTAINER_END.search(element.text or "")
             if end and end[1].lower() == "noscript":

@@ -38,6 +38,7 @@ from smallprint.hooks import (
 )
 from smallprint.metadata import read_metadata
 from smallprint.page import Page
+from smallprint.parsers import LxmlParser
 from smallprint.pipeline._assembly import Findings, assemble
 from smallprint.pipeline._consulting import checked_scope, consult
 from smallprint.pipeline._empty import explain_emptiness, sparse_content
@@ -181,12 +182,14 @@ class Pipeline:
             return snapshot
         return Snapshot.from_bytes(snapshot, limits=self.config.limits)
 
-    def _parse(self, text: str, url: str | None) -> Page:
+    def _parse(self, text: str, url: str | None, utf8: bytes | None = None) -> Page:
         limits = self.config.limits
         # A tree costs far more memory than its markup, so count before building one.
         if len(text) > 3 * limits.nodes and text.count("<") > limits.nodes:
             limits.check("nodes", sum(1 for _ in islice(_OPENING.finditer(text), limits.nodes + 1)))
         with self._parser.blamed() as parser:
+            if type(parser) is LxmlParser:
+                return parser.parse(text, url, limits, utf8)
             page = parser.parse(text, url, limits)
             if not isinstance(page, Page):
                 raise TypeError(f"it returned {type(page).__name__}, not a Page")

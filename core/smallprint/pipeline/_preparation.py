@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import Protocol
 
 import attrs
 
@@ -12,13 +13,17 @@ from smallprint.accounting import Hold, ReviewItem
 from smallprint.base import outdated_libxml2
 from smallprint.config import Config
 from smallprint.page import Page, PageEdit, collapse, with_claimed_base
-from smallprint.parsers import Unclosed, Utf8Text, fill_slots, find_unclosed, shadow_roots
+from smallprint.parsers import Unclosed, fill_slots, find_unclosed, shadow_roots
 from smallprint.pipeline._empty import EMPTINESS
 from smallprint.pipeline._recovery import find_recoverable, insert_recovered
 from smallprint.sources import Snapshot
 
 _TAG = re.compile(r"<[^<>]*>|^[^<>]*>")
 _EXCERPT_LENGTH = 120
+
+
+class _Parse(Protocol):
+    def __call__(self, text: str, url: str | None, utf8: bytes | None = None, /) -> Page: ...
 
 
 @attrs.frozen
@@ -41,15 +46,12 @@ class PreparedPage:
         return (*others, *(cut for cut in self.cuts if cut not in others[:1]), *self.doubts)
 
 
-def prepare(
-    snapshot: Snapshot, parse: Callable[[str, str | None], Page], config: Config
-) -> PreparedPage:
+def prepare(snapshot: Snapshot, parse: _Parse, config: Config) -> PreparedPage:
     encoding, text = snapshot.decode()
     uses_lxml = config.parser.removeprefix("smallprint:") == "lxml"
     damaged = text.count("\ufffd") if "\ufffd" in text else 0
-    if uses_lxml and encoding == "utf-8" and not damaged and 0 not in snapshot.raw:
-        text = Utf8Text(text, snapshot.raw.removeprefix(BOM_UTF8))
-    page = parse(text, snapshot.url)
+    is_utf8 = encoding == "utf-8" and not damaged and 0 not in snapshot.raw
+    page = parse(text, snapshot.url, snapshot.raw.removeprefix(BOM_UTF8) if is_utf8 else None)
     cuts = [ReviewItem("truncated", defect) for defect in snapshot.defects]
     if unclosed := find_unclosed(text, page):
         cuts.append(_unclosed_item(unclosed, page))
