@@ -38,7 +38,7 @@ def test_text_after_a_part_of_over_10_mb_is_kept(holder):
 
 def test_any_other_fatal_error_holds_the_page(monkeypatch):
     parse = _lxml._parse
-    monkeypatch.setattr(_lxml, "_parse", lambda text: parse(text)._replace(fatal="out of room"))
+    monkeypatch.setattr(_lxml, "_parse", lambda *args: parse(*args)._replace(fatal="out of room"))
     result = article("<p>The start.</p>")
     assert result.held
     assert codes(result) == ["parse-incomplete"]
