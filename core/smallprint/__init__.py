@@ -30,6 +30,7 @@ from smallprint.caveats import Caveat, Claim, PageText, SmallPrint, TextRange, T
 from smallprint.checking import CheckReport, Finding, check_summary
 from smallprint.config import Config
 from smallprint.hooks import (
+    ChunkingExit,
     ExclusionPolicy,
     Exit,
     ExitRegistry,
@@ -58,7 +59,11 @@ from smallprint.page import (
 from smallprint.pipeline import Pipeline, extract, locate
 from smallprint.result import (
     Audit,
+    Chunk,
+    ChunkOptions,
+    Dependency,
     Evidence,
+    Locator,
     Notice,
     Outcome,
     Piece,
@@ -80,11 +85,15 @@ __all__ = [
     "Base",
     "Caveat",
     "CheckReport",
+    "Chunk",
+    "ChunkOptions",
+    "ChunkingExit",
     "Claim",
     "Config",
     "ConfigError",
     "Decision",
     "Decisions",
+    "Dependency",
     "Evidence",
     "ExclusionPolicy",
     "Exit",
@@ -99,6 +108,7 @@ __all__ = [
     "Link",
     "LinkResolver",
     "Location",
+    "Locator",
     "Match",
     "Metadata",
     "Node",

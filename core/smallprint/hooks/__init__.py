@@ -4,6 +4,7 @@ from smallprint.hooks._discovery import FAILURES, KINDS, Discovery, Offer, descr
 from smallprint.hooks._exits import ExitRegistry
 from smallprint.hooks._registry import Component, Registry
 from smallprint.hooks._specs import (
+    ChunkingExit,
     ExclusionPolicy,
     Exit,
     LinkResolver,
@@ -17,6 +18,7 @@ from smallprint.hooks._specs import (
 __all__ = [
     "FAILURES",
     "KINDS",
+    "ChunkingExit",
     "Component",
     "Discovery",
     "ExclusionPolicy",

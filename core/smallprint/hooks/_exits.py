@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from smallprint.base import ConfigError, SmallprintError
 from smallprint.document import ReadBack
+from smallprint.hooks._discovery import OWN_PACKAGE
 from smallprint.hooks._registry import Component, Registry
-from smallprint.hooks._specs import Exit, Publisher
-from smallprint.result import Result
+from smallprint.hooks._specs import ChunkingExit, Exit, Publisher
+from smallprint.result import Chunk, ChunkOptions, Result
 
 
 class ExitRegistry:
@@ -33,6 +34,20 @@ class ExitRegistry:
             if not isinstance(output, str):
                 raise TypeError(f"it returned {type(output).__name__}, not str")
         return output
+
+    def chunks(self, result: Result, options: ChunkOptions) -> list[Chunk]:
+        offers = self._registry.offers
+        able = [o for o in offers if o.kind == "exit" and hasattr(o.cls, "split")]
+        names = {self._registry.shortest_name(o): o for o in able} | {o.full_name: o for o in able}
+        chosen = [name for name in result.config.exits if name in names]
+        chosen += (offer.name for offer in able if offer.package == OWN_PACKAGE)
+        if not chosen:
+            raise ConfigError("no installed exit splits a result into chunks")
+        with self.exit(chosen[0]).blamed() as exit:
+            chunks = list(cast(ChunkingExit, exit).split(result, options))
+            if not all(isinstance(chunk, Chunk) for chunk in chunks):
+                raise TypeError("its split gave something other than a Chunk")
+        return chunks
 
     def verifiable(self) -> list[str]:
         """The names of the exits that offer a read-back."""

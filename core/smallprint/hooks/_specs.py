@@ -14,7 +14,7 @@ from smallprint.base import Limits, hookspec
 from smallprint.caveats import PageText, Tie
 from smallprint.document import ReadBack
 from smallprint.page import Page
-from smallprint.result import Result
+from smallprint.result import Chunk, ChunkOptions, Result
 
 
 class Parser(Protocol):
@@ -43,6 +43,10 @@ class Exit(Protocol):
 
 class VerifiableExit(Exit, Protocol):
     def read_back(self, result: Result, output: str) -> ReadBack: ...
+
+
+class ChunkingExit(Exit, Protocol):
+    def split(self, result: Result, options: ChunkOptions) -> Iterable[Chunk]: ...
 
 
 class Publisher(Protocol):
@@ -89,6 +93,8 @@ class Hooks(Protocol):
 
         A class attribute `suffix`, such as `".md"`, names its files in a batch. Its options are
         also flags of `smallprint --to NAME`. With a `read_back`, `smallprint verify` checks it.
+        With a `split`, it can make `Result.chunks`: the first such among the configured `exits`
+        does, or else the built-in one.
         """
 
     @hookspec

@@ -2,6 +2,7 @@
 
 from smallprint.result._audit import Audit
 from smallprint.result._candidates import ScopeCandidate
+from smallprint.result._chunks import Chunk, ChunkOptions, Locator
 from smallprint.result._evidence import Evidence
 from smallprint.result._fields import Live, Notice, SnapshotInfo
 from smallprint.result._pieces import Piece, read_pieces
@@ -10,9 +11,12 @@ from smallprint.result._result import Result, exits_of, provide_exits
 
 __all__ = [
     "Audit",
+    "Chunk",
+    "ChunkOptions",
     "Dependency",
     "Evidence",
     "Live",
+    "Locator",
     "Notice",
     "Outcome",
     "Piece",

@@ -14,6 +14,7 @@ from smallprint.config import Config
 from smallprint.document import Document, Inline, ReadBack, block_text
 from smallprint.metadata import Metadata
 from smallprint.page import Base
+from smallprint.result._chunks import Chunk, ChunkOptions
 from smallprint.result._evidence import Evidence
 
 
@@ -57,6 +58,8 @@ class Exits(Protocol):
     """The exits and publishers that a result can be handed to. A higher floor provides them."""
 
     def render(self, result: Any, name: str) -> str: ...
+
+    def chunks(self, result: Any, options: ChunkOptions) -> list[Chunk]: ...
 
     def verifiable(self) -> list[str]: ...
 
