@@ -18,6 +18,8 @@ from smallprint_scope.learned._outline import Outline
 
 # With more, the model begins to take a forum's replies and a listing's cards for teasers.
 _SHORTENED_SHARE = 1 / 3
+# magic-html is small and has the Chinese pages. The last two have partial labels or plain pages.
+_REPEATS = {corpus.WCXB: 2, corpus.MAGIC_HTML: 4, corpus.SNIPPETS: 1, corpus.CLIPS: 1}
 
 
 @attrs.frozen(eq=False)
@@ -63,10 +65,9 @@ def read_examples(sample: corpus.Sample, random: np.random.Generator) -> Iterato
         return
     kind = KINDS.index(sample.kind) if sample.kind else None
     origin = corpus.site(sample.url), corpus.fold(sample.url), kind
-    # The smaller corpus has the Chinese pages.
-    repeats = 2 if sample.corpus == corpus.MAGIC_HTML else 1
+    repeats = _REPEATS[sample.corpus]
     yield Example(*origin, inputs, labels, labelled, repeats)
     chosen = sample.kind == "article" and random.random() < _SHORTENED_SHARE
     if chosen and (brief := shorten(outline, inputs.words, labels, random)):
         every = np.ones(brief[0].size, bool)
-        yield Example(*origin, read_inputs(brief[0]), brief[1], every, is_original=False)
+        yield Example(*origin, read_inputs(brief[0]), brief[1], every, repeats, is_original=False)

@@ -47,6 +47,8 @@ def with_headline(document: Document, fates: Fates, title: Callable[[], str | No
     tops = [block for block in walk(blocks) if isinstance(block, Heading) and block.level == 1]
     opening = _opening(blocks)
     first = tops[0] if tops and any(tops[0] is block for block in opening) else None
+    if first and isinstance(first.inlines[0], Label):
+        first = None  # hidden, so the page does not show it
     headline: _Worded | None = first
     if (first is None or len(tops) > 1) and (text := title()):
         # An item or a cell that shows the title cannot leave its list or table.

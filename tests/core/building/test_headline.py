@@ -91,3 +91,7 @@ def test_a_fragment_keeps_its_headings_as_written():
 def test_the_title_is_not_read_for_content_that_opens_with_its_one_top_heading(monkeypatch):
     monkeypatch.setattr("smallprint.pipeline._assembly.read_title", None)
     assert blocks("<h1>Boats</h1><p>Four a day.</p>")[0] == "# Boats"
+
+
+def test_a_hidden_heading_is_no_headline():
+    assert blocks("<h1 hidden>Home</h1><p>Four a day.</p>")[0] == f"# {TITLE}"

@@ -237,6 +237,7 @@ def test_a_policy_on_cookies_is_content():
     "prompt",
     [
         "<p><a href='/share'>Share this post</a></p>",
+        "<div class='box'><p>Sign up for our newsletter!</p></div>",
         "<p>Read also: <a href='/hose'>Council lifts the hosepipe ban after a wet June</a></p>",
         "<p>Lea también: <a href='/agua'>El ayuntamiento levanta la prohibición de regar</a></p>",
         "<p>相关阅读：<a href='/shui'>六月多雨，浇水禁令解除</a></p>",
@@ -298,6 +299,20 @@ def chosen(markup, *wanted):
 def test_a_last_heading_or_lead_in_goes_with_what_it_introduced(tag, text):
     markup = site(f"{paragraphs(PROSE)}<{tag}>{text}</{tag}>{links('{} this week')}")
     assert chosen(markup, text)[0] == [TITLE, *PROSE]
+
+
+@pytest.mark.parametrize(("tag", "text"), [("h2", "Suppliers"), ("p", "We asked these firms:")])
+def test_a_list_of_links_stays_under_the_line_that_announces_it(tag, text):
+    firms = "<ul><li><a href='/a'>Acme</a><li><a href='/b'>Brook</a></ul>"
+    markup = site(f"{paragraphs(PROSE[:2])}<{tag}>{text}</{tag}>{firms}{paragraphs(PROSE[2:])}")
+    assert chosen(markup, text)[0][3:6] == [text, "Acme", "Brook"]
+    assert "Acme" not in chosen(markup)[0]
+
+
+def test_a_quotation_stays_after_the_line_that_announces_it():
+    quoted = "<p>Ann said:</p><blockquote><a href='/tank'>The tank</a></blockquote>"
+    markup = site(paragraphs(PROSE) + quoted)
+    assert chosen(markup, "Ann said:")[0][-2:] == ["Ann said:", "The tank"]
 
 
 def test_a_heading_and_a_note_stay_with_the_list_below_them():

@@ -12,6 +12,7 @@ from smallprint_scope.learned._inputs import FACTS, Inputs
 from smallprint_scope.learned._outline import Outline
 
 _LEGAL, _BUTTON = TEXT_CUES.names.index("legal"), FACTS["styles"].index("label")
+_ACCOUNT = TEXT_CUES.names.index("account")
 _ITEM, _CODE = FACTS["block"].index("li"), FACTS["styles"].index("code")
 _CONSENT = re.compile(
     r"consent|gdpr|onetrust|cmplz|cookiebot|didomi|usercentrics|cookies?[-_]?(?:banner|bar|box"
@@ -46,6 +47,11 @@ _OTHER_STORIES = re.compile(
     r"\s*(?:[:：|>»】]|\W*$)",
     re.IGNORECASE,
 )
+_INVITATION = (
+    re.compile(r"sign up|subscribe|anmelden|abonn|suscr[ií]b|订阅", re.IGNORECASE),
+    re.compile(r"newsletter|inbox|mailing list|boletín|邮件|通讯", re.IGNORECASE),
+)
+_SURE = 0.97
 _PANEL_LEVELS = 8
 _LONGEST_ACTION, _LONGEST_TEASER = 8, 40  # words
 
@@ -80,7 +86,7 @@ def _asks_consent(outline: Outline, inputs: Inputs, lines: slice) -> bool:
     return any(map(_CONSENT_ANSWER.search, texts))
 
 
-def prompts(outline: Outline, inputs: Inputs, kept: Array) -> Array:
+def prompts(outline: Outline, inputs: Inputs, chances: Array, kept: Array) -> Array:
     """The kept lines that only ask the reader to do something, or to read another story."""
     facts, texts, found = inputs.facts, outline.texts, np.zeros(outline.size, bool)
     linked = facts["linked"] > 0.4
@@ -89,6 +95,9 @@ def prompts(outline: Outline, inputs: Inputs, kept: Array) -> Array:
         # In a manual, "Print" or "Share" can be the linked name of a section or an entry.
         named = inputs.ranks[line] or facts["block"][line, _ITEM] or facts["styles"][line, _CODE]
         found[line] = not named and bool(_ACTION.fullmatch(texts[line]))
+    doubtful = kept & (chances < _SURE) & (facts["text_cue"][:, _ACCOUNT] > 0)
+    for line in np.flatnonzero(doubtful & (inputs.words <= _LONGEST_TEASER)).tolist():
+        found[line] |= all(part.search(texts[line]) for part in _INVITATION)
     before_link = np.append(linked[1:] | ~kept[1:], True)
     suspects = kept & (linked | before_link) & (inputs.words <= _LONGEST_TEASER)
     for line in np.flatnonzero(suspects).tolist():

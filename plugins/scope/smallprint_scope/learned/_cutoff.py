@@ -9,7 +9,7 @@ import numpy as np
 
 from smallprint_scope.learned._arrays import Array
 
-_FIXED = {"article": 0.56, "forum": 0.35}
+_FIXED = {"article": 0.6, "forum": 0.35}
 _SHARE_OF_F1 = 0.42
 
 

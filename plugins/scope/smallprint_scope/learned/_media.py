@@ -16,12 +16,13 @@ from smallprint_scope.learned._tokens import slots, tokenize
 
 _CLUTTER = MARKUP_CUES.columns("navigation related sharing offer advert overlay byline".split())
 _ARTICLE = tag_table("article")
-_DECORATION = re.compile(r"statusicon|/buttons?/|avatar", re.IGNORECASE)
+_DECORATION = re.compile(r"statusicon|/buttons?/|avatar|pin[-_]?it", re.IGNORECASE)
 _EMBLEM = re.compile(r"logo|icon|banner|badge|sprite|author|profile|\.svg|\.gif", re.IGNORECASE)
 _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp|avif)\b", re.IGNORECASE)
 _PARAGRAPH = 15  # words
 _LEAD_BEFORE, _LEAD_AFTER, _CAPTION = 4, 20, 3  # lines
 _NARROWEST = 200  # pixels
+_LONGEST_ADDRESS = 300
 _MOST_LEADS, _MOST_WRAPPERS = 10, 4
 
 
@@ -55,7 +56,7 @@ def media_with(
         images = [
             x for x in page.atoms.owners[line.start : line.end] if page.nodes.tags[x] == "img"
         ]
-        if images and all(_DECORATION.search(page.attribute(x, "src") or "") for x in images):
+        if images and all(_DECORATION.search(_address(page.node(x))) for x in images):
             continue
         optional = in_flow[index] or (leads[index] and not has_lead)
         is_photograph = optional and any(_is_photograph(page.node(x)) for x in images)
@@ -84,9 +85,15 @@ def _in_flow(outline: Outline, words: Array, kept: Array, holders: Array) -> Arr
     """Whether each element is a few lines, such as a caption, just before a kept paragraph."""
     spans = outline.stops - outline.firsts
     around = nearest_ancestor(outline.parents, spans > _CAPTION)
-    following = np.minimum(outline.stops[holders], outline.size - 1)
-    found: Array = kept[following] & (words[following] >= _PARAGRAPH) & (spans[holders] <= _CAPTION)
-    found &= around[holders] == outline.parents[outline.blocks[following]]
+    paragraphs = np.flatnonzero(kept & (words >= _PARAGRAPH))
+    if not len(paragraphs):
+        return np.zeros(len(holders), bool)
+    stops = outline.stops[holders]
+    following = paragraphs.take(paragraphs.searchsorted(stops), mode="clip")
+    # A byline can stand between them, and the paragraphs can have an element of their own.
+    found: Array = (spans[holders] <= _CAPTION) & (following >= stops) & (following <= stops + 1)
+    parents = outline.parents[outline.blocks[following]]
+    found &= (around[holders] == parents) | (around[holders] == outline.parents[parents])
     return found
 
 
@@ -114,10 +121,14 @@ def _is_photograph(image: Node) -> bool:
     width = (image.get("width") or "").removesuffix("px")
     if width.isdecimal() and len(width) < 5 and int(width) < _NARROWEST:
         return False
-    if _EMBLEM.search(" ".join([*image.classes, (image.get("src") or "")[:300]])):
+    if _EMBLEM.search(" ".join([*image.classes, _address(image)])):
         return False
     links = (node for node in islice(image.ancestors(), _MOST_WRAPPERS) if node.tag == "a")
     return all(_PICTURE_FILE.search(href) for link in links if (href := link.get("href")))
+
+
+def _address(image: Node) -> str:
+    return (image.get("data-src") or image.get("src") or "")[:_LONGEST_ADDRESS]
 
 
 def _wrapper_names(outline: Outline, line: Line, holder: int) -> str:

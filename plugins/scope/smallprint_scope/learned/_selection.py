@@ -17,6 +17,7 @@ from smallprint_scope.learned._outline import Outline, tag_table
 
 _WHOLE, _PART = tag_table("table ul ol dl blockquote figure"), tag_table("li td th dt dd")
 _FIGURE, _PRE, _LANDMARK = tag_table("figure"), tag_table("pre"), tag_table("article main")
+_QUOTE = tag_table("blockquote")
 _FURNITURE = MARKUP_CUES.columns(
     "navigation trail side comment related sharing offer overlay".split()
 )
@@ -34,7 +35,7 @@ _SOURCES = re.compile(
 
 _SHORT_GAP = 3  # lines
 _CARD = 6  # lines
-_SURE = 0.9
+_ANNOUNCES, _SURE = 0.7, 0.9
 _LEAD_IN = 8  # words
 _LONG_LINE = 15  # words
 # Below this many lines of clutter, the cut-off falls as a power of their number.
@@ -61,11 +62,12 @@ class Selection:
         self._keep_structures_whole()
         self._fill_gaps()
         self._drop_copies()
+        self._add_quotations()
         self._add_sources()
         self._match_headings_to_sections()
         self._drop_dangling_end()
         self._lower_cutoff_without_clutter()
-        self.kept &= ~(self._panels | prompts(self.outline, self.inputs, self.kept))
+        self.kept &= ~(self._panels | prompts(self.outline, self.inputs, self.chances, self.kept))
         self._add_opening()
         return self.kept if self.kept.any() else self.chances >= self.cutoff
 
@@ -97,6 +99,11 @@ class Selection:
         cluttered = prefix_sums(self._words * (self._linked | self._cued(_CLUTTER)))
         words = prefix_sums(self._words)
         plain = 2 * (cluttered[stops] - cluttered[firsts]) < words[stops] - words[firsts]
+        # Links that a kept heading or lead-in announces are what the author meant to list.
+        announced = (before == firsts - 1) & (self.chances[before] >= _ANNOUNCES)
+        announced &= (self.inputs.ranks[before] > 0) | self.inputs.facts["ending"][before, _COLON]
+        cued = prefix_sums(self._cued(_CLUTTER))
+        plain |= announced & (cued[stops] == cued[firsts])
         amid = close & plain & self._share_container(before, after)
         self.kept |= range_sums(firsts[amid], stops[amid], self.outline.size) > 0
 
@@ -142,6 +149,12 @@ class Selection:
         near = np.arange(len(again)) - self.inputs.originals <= _SHORT_GAP
         needless = (near | (self.chances < _SURE)) & (self._words > _LONG_LINE) & ~in_structure
         self.kept &= ~(again & needless)
+
+    def _add_quotations(self) -> None:
+        """Without the quotation after "Ann said:", the next words would read as Ann's."""
+        rows = self.outline.having(_QUOTE)
+        announces = np.append(False, self.kept & self.inputs.facts["ending"][:, _COLON])
+        self.kept |= self.outline.inside(rows[announces[self.outline.firsts[rows]]])
 
     def _add_sources(self) -> None:
         """A list of sources looks like any list of links, but for the heading above it."""
