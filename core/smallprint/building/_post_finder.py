@@ -69,6 +69,10 @@ class PostFinder:
             self._find_series(names_beside_dates(self._context, self._root), guessed=True)
         return list(self._posts.values())
 
+    def is_declared(self, post: FoundPost) -> bool:
+        """Whether the markup calls it a post, so that it is not known by its structure alone."""
+        return post.author.row in self._known
+
     def _find_series(self, authors: list[Author], *, guessed: bool) -> None:
         groups: dict[tuple[str, ...], list[Author]] = {}
         for author in authors if len(authors) > 1 else ():

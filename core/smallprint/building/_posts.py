@@ -45,7 +45,7 @@ class Thread:
             blank = Post((), (), (), context.page.locator(row))
             self.frames[row] = partial(_PostFrame, context, row, blank, holds_thread=False)
         for post in posts:
-            self._add(post)
+            self._add(post, brings_date=finder.is_declared(post))
         # Some forums put each post's own words in a `blockquote`.
         for row in context.page.rows("blockquote") if posts else ():
             if _BODY_CLASS.search(context.page.nodes.classes[row]):
@@ -67,10 +67,11 @@ class Thread:
         """The bylines of the posts that the walk never framed, as it does not in code."""
         return tuple(self._unshown.values())
 
-    def _add(self, found: FoundPost) -> None:
+    def _add(self, found: FoundPost, *, brings_date: bool) -> None:
+        """A post brings its author from outside the scope, and its date only if asked to."""
         context, page, row = self._context, self._context.page, found.row
         spans = [(part.start, part.end) for part in (found.author, found.date) if part]
-        for start, end in spans:
+        for start, end in spans if brings_date else spans[:1]:
             context.fates.include(start, end, Cause("post-byline", CORE))
         self._bylines += spans
         self._drop_filler(found, spans)

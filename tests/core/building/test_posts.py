@@ -1,8 +1,10 @@
 """Who said what in a thread, on platforms that no rule names."""
 
+import attrs
 import pytest
 
-from pages import article, left_out, markdown
+import smallprint
+from pages import article, left_out, markdown, page
 from smallprint.document import Paragraph, Post, block_text, inline_text, walk
 
 SAID = [
@@ -123,3 +125,24 @@ def test_a_thread_of_any_depth_loses_no_name():
     result = article("".join(map(post.format, range(70))))
     assert all(f"user{number}\n" in result.text + "\n" for number in range(70))
     assert any(isinstance(block, Paragraph) for block in walk(result.document.blocks))
+
+
+@pytest.mark.parametrize(("name", "dated"), [("topic-post", True), ("reply", False)])
+def test_only_a_declared_post_brings_its_date_from_outside_the_scope(name, dated):
+    @attrs.frozen
+    class Paragraphs:
+        def select(self, page):
+            return smallprint.Scope(page.find("body")[0], page.find("p"))
+
+    class Plugin:
+        @smallprint.hookimpl
+        def smallprint_scope_selectors(self):
+            return {"paragraphs": Paragraphs}
+
+    post = "<div class={}><div><b class=author>{}</b> <time>{}</time></div><p>{}</p></div>"
+    config = attrs.evolve(smallprint.Config.load(), scope_selectors=("paragraphs",))
+    markup = page("".join(post.format(name, *said) for said in SAID))
+    result = smallprint.Pipeline(config, plugins=[Plugin()]).run(markup)
+    expected = [(author, date if dated else "", words) for author, date, words in SAID]
+    assert outline(result.document.blocks) == expected
+    assert any(SAID[0][1] in text for _, text in left_out(result)) != dated

@@ -9,6 +9,7 @@ import smallprint
 from pages import URL, codes, page
 from smallprint import Pipeline
 from smallprint_scope.learned._choice import choose_scope
+from smallprint_scope.learned._features import Features
 from smallprint_scope.learned._model import Prediction
 
 PROSE = [
@@ -142,7 +143,11 @@ def test_every_page_with_text_gives_content(body):
     assert result.text
 
 
-class Undecided:
+class StandIn:
+    features = Features([])
+
+
+class Undecided(StandIn):
     """A model that leans a little towards the first of two regions."""
 
     def predict(self, inputs):
@@ -258,7 +263,7 @@ def test_a_sentence_that_begins_like_a_prompt_stays(sentence):
 def test_the_cutoff_rises_gradually_with_the_clutter():
     """Each further line of clutter costs a few doubtful lines, never all of them."""
 
-    class Graded:
+    class Graded(StandIn):
         def predict(self, inputs):
             chances = np.zeros(len(inputs.words))
             chances[:21] = 1, *np.geomspace(0.5, 1e-5, 20)
@@ -276,7 +281,7 @@ def test_the_cutoff_rises_gradually_with_the_clutter():
     assert all(0 <= more - fewer <= 5 for more, fewer in pairwise(counts))
 
 
-class Scripted:
+class Scripted(StandIn):
     """A model that wants these lines, somewhat, and the paragraphs, for certain."""
 
     def __init__(self, outline_texts, wanted):
@@ -339,6 +344,13 @@ def test_a_photograph_before_a_paragraph_stays_without_its_credit(picture, stays
     box = f"<div>{picture}<div><a href='/reed'>A. Reed</a></div></div>"
     markup = site(paragraphs(PROSE[:2]) + box + paragraphs(PROSE[2:]))
     assert chosen(markup) == ([TITLE, *PROSE], ["/tank.jpg"] if stays else [])
+
+
+@pytest.mark.parametrize(("name", "stays"), [("photo", True), ("author-bio", False)])
+def test_a_lead_picture_that_shares_a_line_with_its_caption_stays(name, stays):
+    lead = f"<div class='{name}'><img src='/tank.jpg'><span>The tank in May</span></div>"
+    texts, pictures = chosen(site(lead + paragraphs(PROSE)))
+    assert ("The tank in May" in texts, pictures == ["/tank.jpg"]) == (stays, stays)
 
 
 def test_a_forum_icon_between_paragraphs_goes():

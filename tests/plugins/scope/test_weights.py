@@ -1,6 +1,7 @@
 """The file of weights, and the features that it names."""
 
 import json
+from collections import defaultdict
 
 import attrs
 import numpy as np
@@ -28,7 +29,7 @@ def outline():
 
 
 def chances(model, outline):
-    return model.predict(read_inputs(outline)).chances.tolist()
+    return model.predict(read_inputs(outline, model.features.needs)).chances.tolist()
 
 
 def with_model(path):
@@ -60,6 +61,19 @@ def test_columns_are_chosen_by_the_names_in_the_file(outline, tmp_path):
     ).save(tmp_path / "reversed.npz")
     again = load_model(str(tmp_path / "reversed.npz"))
     assert chances(again, outline) == pytest.approx(RELEASED_CHANCES, abs=1e-4)
+
+
+def test_a_feature_is_the_same_without_the_inputs_that_it_does_not_need(outline):
+    whole = read_inputs(outline)
+    scores = load_model(None).lexicons.score(whole)
+    [table] = Features(FEATURES).tables(whole, scores)
+    by_needs = defaultdict(list)
+    for name in FEATURES:
+        by_needs[Features([name]).needs].append(name)
+    assert len(by_needs) == 4
+    for needs, names in by_needs.items():
+        [own] = Features(names).tables(read_inputs(outline, needs), scores)
+        assert (own == table[:, list(map(FEATURES.index, names))]).all()
 
 
 def test_every_column_has_a_name_of_its_own(outline):

@@ -19,7 +19,7 @@ def choose_scope(page: Page, model: Model) -> Scope | None:
     if not lines:
         return None
     outline = Outline(page, lines)
-    inputs = read_inputs(outline)
+    inputs = read_inputs(outline, model.features.needs)
     selection = Selection(outline, inputs, model.predict(inputs))
     kept = selection.complete()
     media = media_with(outline, inputs.words, kept, selection.headline)

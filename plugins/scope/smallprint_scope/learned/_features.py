@@ -8,7 +8,7 @@ import numpy as np
 
 from smallprint_scope.learned._arrays import Array
 from smallprint_scope.learned._context import GROUPS, Context, FirstScores
-from smallprint_scope.learned._inputs import Inputs
+from smallprint_scope.learned._inputs import Inputs, Needs
 
 FEATURES = tuple(name for group in GROUPS for name in group.names)
 _MOST_ROWS = 20_000
@@ -23,6 +23,12 @@ class Features:
         computed = tuple(name for group in self._groups for name in group.names)
         self._width = len(computed)
         self._columns = None if computed == self.names else list(map(computed.index, names))
+        parts = {part for name in names for part in name.split(".")}
+        self.needs = Needs(
+            jumps="jump" in parts,
+            body=not parts.isdisjoint(("from_body", "is_body")),
+            topics=not parts.isdisjoint(("topic", "content_topic", "opening_topic")),
+        )
 
     def tables(self, inputs: Inputs, first: FirstScores) -> Iterator[Array]:
         """One row for each line, and one column for each name. Most pages need one table."""

@@ -117,7 +117,18 @@ class Inputs(NamedTuple):
     """Whether each container is an `article` element."""
 
 
-def read_inputs(outline: Outline) -> Inputs:
+class Needs(NamedTuple):
+    """The costly inputs, which read as zero for a model with no feature that depends on them."""
+
+    jumps: bool = True
+    body: bool = True
+    topics: bool = True
+
+
+_EVERYTHING = Needs()
+
+
+def read_inputs(outline: Outline, needs: Needs = _EVERYTHING) -> Inputs:
     texts, size = outline.texts, outline.size
     lengths = np.fromiter(map(len, texts), np.float64, size)
     if lengths.sum() > _MOST_CHARACTERS:
@@ -126,7 +137,7 @@ def read_inputs(outline: Outline) -> Inputs:
     words = tokens.counts * lengths / (np.diff(tokens.bounds) - 1)
     text_slots = slots(tokens.hashes)
     originals = find_originals(outline.texts)
-    declared = read_declared(outline.page)
+    declared = read_declared(outline.page, with_body=needs.body)
     ranks = _HEADING[outline.tags[outline.blocks]]
 
     atom_lengths = np.fromiter(map(len, map(str.strip, outline.page.atoms.prose)), np.float64)
@@ -148,6 +159,7 @@ def read_inputs(outline: Outline) -> Inputs:
         **_spelling(tokens, lengths, words),
         **similarities(originals, tokens, declared),
         **_surroundings(outline, fills, shares),
+        "jump": _jumps(outline, fills) if needs.jumps else np.zeros(size),
         **_objects(outline),
         **_repeats(outline, signatures),
         "text_cue": np.sqrt(
@@ -157,14 +169,15 @@ def read_inputs(outline: Outline) -> Inputs:
     }
     # The flipped bit keeps a word of a label apart from the same word in a class.
     labels = text_slots[(tokens.counts <= _SHORT_LINE)[tokens.owners]] ^ 1
+    topical = tokens.topical if needs.topics else slice(0)
     return Inputs(
         words,
         facts,
         markup,
         _text_bags(tokens, text_slots, ranks),
         _distinct(markup.slots, slots(hash32(declared.genre)), labels),
-        (tokens.hashes[tokens.topical] >> 16).astype(np.intp),
-        tokens.owners[tokens.topical],
+        (tokens.hashes[topical] >> 16).astype(np.intp),
+        tokens.owners[topical],
         originals,
         ranks,
         _peers(outline, signatures, fills),
@@ -232,25 +245,24 @@ def _surroundings(outline: Outline, fills: Array, shares: Array) -> dict[str, Ar
     landmarks = _sum_by_line(
         outline, around, _AROUND[tags[around]] - 1, 1 - shares[around] / 2, len(_AROUND_GROUPS)
     )
-    anchors = np.flatnonzero(_ANCHOR[tags] * fills)
-    targets = [page.attribute(row, "href") or "#" for row in anchors.tolist()]
-    local = np.fromiter((target[0] == "#" for target in targets), bool, len(targets))
     return {
         "block": _BLOCK[tags[outline.blocks], None] == np.arange(1, len(_BLOCK_GROUPS) + 1),
         "linked": np.minimum(styles[:, 0], 1),
         "styles": np.minimum(styles[:, 1:], 1),
-        "jump": np.minimum(
-            range_sums(
-                outline.firsts[anchors],
-                outline.stops[anchors],
-                outline.size,
-                fills[anchors] * local,
-            ),
-            1,
-        ),
         "landmarks": np.minimum(landmarks, 2),
         "hidden": np.frombuffer(page.hidden_atoms, np.uint8)[outline.starts],
     }
+
+
+def _jumps(outline: Outline, fills: Array) -> Array:
+    """How much of each line is links within the page."""
+    rows = np.flatnonzero(_ANCHOR[outline.tags] * fills)
+    targets = [outline.page.attribute(row, "href") or "#" for row in rows.tolist()]
+    local = np.fromiter((target[0] == "#" for target in targets), bool, len(targets))
+    shares = range_sums(
+        outline.firsts[rows], outline.stops[rows], outline.size, fills[rows] * local
+    )
+    return np.minimum(shares, 1)
 
 
 def _objects(outline: Outline) -> dict[str, Array]:

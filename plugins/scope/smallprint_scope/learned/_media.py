@@ -30,7 +30,8 @@ def media_with(
     outline: Outline, words: Array, kept: Array, headline: int | None
 ) -> Iterator[Line | Node]:
     """Those beside kept text in an element whose text is mostly kept, and the lead picture."""
-    lines = [line for line in outline.page.lines if not line.text]
+    captioned = _before_body(outline, words, kept)
+    lines = [line for line in outline.page.lines if not line.text or line.start in captioned]
     if not lines:
         return
     starts, blocks = integers([x.start for x in lines]), integers([x.block for x in lines])
@@ -41,7 +42,10 @@ def media_with(
     if headline is not None:
         start, end = _lead_range(outline, words, kept, headline)
         leads[np.flatnonzero((starts >= start) & (starts < end))[:_MOST_LEADS]] = True
-    in_flow = _in_flow(outline, words, kept, holders) & ~beside
+    # A picture can share its line with its caption.
+    worded = np.fromiter((bool(line.text) for line in lines), bool, len(lines))
+    beside &= ~worded
+    in_flow = (_in_flow(outline, words, kept, holders) | worded) & ~beside
     wanted = np.flatnonzero(beside | leads | in_flow)
     if not len(wanted):
         return
@@ -66,6 +70,12 @@ def media_with(
             has_lead |= leads[index]
             if page.nodes.tags[holder := holders[index]] == "figure":
                 yield from islice(page.node(int(holder)).descendants("figcaption"), 1)
+
+
+def _before_body(outline: Outline, words: Array, kept: Array) -> set[int]:
+    """The first atoms of the two lines before the first kept paragraph, unless they are kept."""
+    first = int(np.argmax(kept & (words >= _PARAGRAPH)))
+    return {int(outline.starts[line]) for line in range(max(first - 2, 0), first) if not kept[line]}
 
 
 def _beside_kept(

@@ -31,7 +31,7 @@ class Declared(NamedTuple):
     genre: Array
 
 
-def read_declared(page: Page) -> Declared:
+def read_declared(page: Page, *, with_body: bool) -> Declared:
     title = "".join(page.node(row).raw_text for row in page.rows("title")[:1])
     summary, genre = "", [(page.url or "").partition("//")[2].partition("/")[2][:_LONGEST_FIELD]]
     for row in islice(page.rows("meta"), 100):
@@ -46,7 +46,7 @@ def read_declared(page: Page) -> Declared:
         if page.attribute(row, "type") == "application/ld+json"
     )[:_LONGEST_SCHEMA]
     genre += set(_SCHEMA_TYPE.findall(schema))
-    body = " ".join(_SCHEMA_TEXT.findall(schema))
+    body = " ".join(_SCHEMA_TEXT.findall(schema)) if with_body else ""
     with suppress(ValueError):
         body = loads(f'"{body}"', strict=False)
     fields = title[:_LONGEST_FIELD], summary[:_LONGEST_FIELD], body[:_LONGEST_BODY], " ".join(genre)

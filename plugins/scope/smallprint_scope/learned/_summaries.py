@@ -84,6 +84,8 @@ class Sums:
 def _topical(inputs: Inputs, likely: Array) -> Array:
     """How much of each line's vocabulary recurs in the likely content, and in the opening."""
     facts, owners, size = inputs.facts, inputs.topic_owners, len(likely)
+    if not len(owners):
+        return np.zeros((size, 2))
     counts = np.bincount(owners, minlength=size) + 2
     opening = facts["is_title"] ** 2 + facts["is_summary"] * facts["from_summary"]
     columns = []
