@@ -8,8 +8,9 @@ from typing import Any, ClassVar
 import attrs
 
 from smallprint.accounting import Omission, ReviewItem
-from smallprint.base import SmallprintError
+from smallprint.base import InputError, SmallprintError
 from smallprint.caveats import Caveat
+from smallprint.changes import Diff, Version, compare
 from smallprint.checking import CheckReport, check_summary
 from smallprint.locating import Location
 from smallprint.metadata import Metadata
@@ -67,6 +68,15 @@ class Result(ResultFields):
         """What a summary, plain or in Markdown, drops or gets wrong of this page."""
         return check_summary([self], summary)
 
+    def diff(self, new: Result) -> Diff:
+        """What changed from this snapshot of a page to a later one.
+
+        Raises `InputError` if either is held, or if they are unrelated pages.
+        """
+        if not isinstance(new, Result):
+            raise TypeError(f"diff takes a Result, not {type(new).__name__}; extract the page first")
+        return compare(_version(self, "old"), _version(new, "new"))
+
     def publish(
         self, publisher: str, *, progress: Callable[[str], None] | None = None, **options: Any
     ) -> str:
@@ -96,6 +106,20 @@ class Result(ResultFields):
         if callable(value := values[name]):
             value = values[name] = value()
         return value
+
+
+def _version(result: Result, name: str) -> Version:
+    if result.held:
+        reason = result.review[0].message
+        raise InputError(f"the {name} page is held for review, so nothing was compared: {reason}")
+    names = (result.source.url, result.metadata.canonical_url, result.metadata.title)
+    return Version(
+        document=result.document,
+        notices=result.notices,
+        caveats=result.caveats,
+        omitted=result.omitted,
+        names=frozenset(filter(None, names)),
+    )
 
 
 def exits_of(result: Result) -> Exits:
