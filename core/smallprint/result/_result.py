@@ -14,6 +14,7 @@ from smallprint.changes import Diff, Version, compare
 from smallprint.checking import CheckReport, check_summary
 from smallprint.locating import Location
 from smallprint.metadata import Metadata
+from smallprint.result._chunks import Chunk, ChunkOptions
 from smallprint.result._evidence import Evidence
 from smallprint.result._fields import Exits, ResultFields
 
@@ -59,6 +60,10 @@ class Result(ResultFields):
     def render(self, exit: str = "markdown") -> str:
         """The result in the format of the exit with this name."""
         return exits_of(self).render(self, exit)
+
+    def chunks(self, **options: Any) -> list[Chunk]:
+        """The result in parts for an index. The options are the fields of `ChunkOptions`."""
+        return exits_of(self).chunks(self, ChunkOptions(**options))
 
     def locate(self, quote: str) -> Location:
         """Where a quote stands in the page, its fate, and what qualifies it."""
