@@ -20,15 +20,15 @@ _LEAST_SHARED = 0.1  # of the words of the content
 _Placed = tuple[float, Change]
 
 
-def find_changes(old: Version, new: Version) -> tuple[Change, ...]:
+def find_changes(old: Version, new: Version, *, same_page: bool) -> tuple[Change, ...]:
     marks = [{ledger_form(c.mark) for c in side.caveats if c.mark} for side in (old, new)]
     known = frozenset(marks[0] | marks[1])
     olds, news = read_passages(old, known), read_passages(new, known)
     match(olds, news, Ledgers(old.omitted, new.omitted, known))
-    if old.names.isdisjoint(new.names) and max(map(_shared, (olds, news))) < _LEAST_SHARED:
+    if not same_page and max(map(_shared, (olds, news))) < _LEAST_SHARED:
         raise InputError(
             "these look like two unrelated pages: they share no address, no title and under a"
-            " tenth of their content; declare one URL for both to compare them anyway"
+            " tenth of their content; to compare them anyway, give --url, or in Python `same_page=True`"
         )
     placed = [*_in_old(olds), *_in_new(news), *_retied(news, both_tied=all(marks))]
     placed.sort(key=lambda item: (item[1].place != "caveat", not item[1].figures, item[0]))

@@ -27,8 +27,8 @@ class Diff:
         return write_page(self.changes, old, new, language)
 
 
-def compare(old: Version, new: Version) -> Diff:
+def compare(old: Version, new: Version, *, same_page: bool) -> Diff:
     """Raises `InputError` if the two are unrelated pages."""
     from smallprint.changes._changes import find_changes
 
-    return Diff(find_changes(old, new))
+    return Diff(find_changes(old, new, same_page=same_page or bool(old.names & new.names)))

@@ -99,7 +99,7 @@ def _pair_values(old: list[Passage], new: list[Passage]) -> None:
     pair(lambda p: p.column or object(), alone=True)
     pair(lambda p: p.words)
     # A table may have become a list, or a list a table.
-    _pair_by(old, new, lambda p: (p.role == 'cell', p.words), lambda p: (p.role != 'cell', p.words))
+    _pair_by(old, new, lambda p: (p.role == "cell", p.words), lambda p: (p.role != "cell", p.words))
 
 
 def _settle_copies(passages: list[Passage], others: list[Passage]) -> None:

@@ -50,12 +50,17 @@ class Result(ResultFields):
     @property
     def evidence(self) -> Evidence:
         """The page's raw text and each piece's fate. Only a result fresh from a run has it."""
-        if self._live is None:
+        if self._live is None or self._live.evidence is None:
             raise SmallprintError(
-                "this result was reloaded and has no raw evidence, which the audit and other"
-                " views of the whole page need; extract the snapshot again"
+                f"this result was {'detached from its page' if self._live else 'reloaded'} and has"
+                " no raw evidence, which the audit and other views of the whole page need;"
+                " extract the snapshot again"
             )
         return self._live.evidence
+
+    def without_evidence(self) -> Result:
+        """An equal result that lets the parsed page be freed, and still has this run's exits."""
+        return attrs.evolve(self, live=self._live and attrs.evolve(self._live, evidence=None))
 
     def render(self, exit: str = "markdown") -> str:
         """The result in the format of the exit with this name."""
@@ -73,14 +78,16 @@ class Result(ResultFields):
         """What a summary, plain or in Markdown, drops or gets wrong of this page."""
         return check_summary([self], summary)
 
-    def diff(self, new: Result) -> Diff:
+    def diff(self, new: Result, *, same_page: bool = False) -> Diff:
         """What changed from this snapshot of a page to a later one.
 
-        Raises `InputError` if either is held, or if they are unrelated pages.
+        Raises `InputError` if either is held, or if they look unrelated and `same_page` is false.
         """
         if not isinstance(new, Result):
-            raise TypeError(f"diff takes a Result, not {type(new).__name__}; extract the page first")
-        return compare(_version(self, "old"), _version(new, "new"))
+            raise TypeError(
+                f"diff takes a Result, not {type(new).__name__}; extract the page first"
+            )
+        return compare(_version(self, "old"), _version(new, "new"), same_page=same_page)
 
     def publish(
         self, publisher: str, *, progress: Callable[[str], None] | None = None, **options: Any

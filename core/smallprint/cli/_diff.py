@@ -1,0 +1,78 @@
+"""`smallprint diff OLD NEW`."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator
+
+from smallprint.base import ConfigError, dump_json
+from smallprint.changes import Change, Diff
+from smallprint.cli._input import add_page_arguments, extract_file, load_pipeline
+from smallprint.cli._output import DONE, FAILED, HELD, printable, say, write_result
+from smallprint.cli._stored import load_result
+
+_MOST_CLAIMS = 3
+_TIES = {"mark": "about", "wording": "probably about"}
+# As `git diff --word-diff` spells them. `~~` already means that the page strikes the words.
+_SEGMENTS = {"same": "%s", "removed": "[-%s-]", "added": "{+%s+}"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("old", metavar="OLD", help="a saved page, or a result stored as .json")
+    parser.add_argument("new", metavar="NEW", help="a later one of the same page")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print the changes as JSON")
+    form.add_argument("--html", action="store_true", help="print the changes as one HTML page")
+    parser.add_argument("--caveats-only", action="store_true", help="leave out the other changes")
+    add_page_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    names = (arguments.old, arguments.new)
+    if names == ("-", "-"):
+        raise ConfigError("standard input can give one of the pages, not both")
+    if arguments.decisions:
+        raise ConfigError(
+            "--decisions belong to one snapshot; extract each with its own and --to json,"
+            " then compare the results"
+        )
+    pipeline = load_pipeline(arguments)
+    old, new = (
+        load_result(name)
+        if name.lower().endswith(".json")
+        else extract_file(name, arguments, pipeline)
+        for name in names
+    )
+    for name, result in zip(names, (old, new), strict=True):
+        if result.held:
+            say(f"{name} is held for review, so nothing was compared: {result.review[0].message}")
+            return HELD
+    whole = old.diff(new, same_page=arguments.url is not None)
+    diff = whole.caveats_only() if arguments.caveats_only else whole
+    if arguments.json:
+        write_result(dump_json(diff.to_dict() | {"old": names[0], "new": names[1]}))
+    elif arguments.html:
+        write_result(diff.to_html(*names, language=new.metadata.language))
+    else:
+        paragraphs = ("\n".join(_lines(change)) + "\n\n" for change in diff.changes)
+        write_result(printable("".join(paragraphs)) + _total(diff, whole))
+    return FAILED if diff.changes else DONE
+
+
+def _lines(change: Change) -> Iterator[str]:
+    yield f"{change.action} {change.place}" + (f": {change.context}" if change.context else "")
+    for claim in change.claims[:_MOST_CLAIMS]:
+        yield f"  {_TIES[claim.tie]} “{claim.text}”"
+    if len(change.claims) > _MOST_CLAIMS:
+        yield f"  and {len(change.claims) - _MOST_CLAIMS:,} more"
+    words = "".join(_SEGMENTS[how] % text for how, text in change.segments())
+    yield from (f"  {line}" for line in words.splitlines())
+    yield f"  at {change.new_xpath or change.old_xpath}"
+
+
+def _total(diff: Diff, whole: Diff) -> str:
+    shown, caveats = len(diff.changes), len(whole.caveats_only().changes)
+    count = f"{f'{shown:,}' if shown else 'No'} change{'' if shown == 1 else 's'}"
+    if diff is not whole:
+        return f"{count} in caveats, and {len(whole.changes) - caveats:,} elsewhere.\n"
+    return f"{count}, {caveats:,} in caveats.\n" if shown else f"{count}.\n"
