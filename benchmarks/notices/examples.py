@@ -14,13 +14,14 @@ from benchmarks import corpus
 from benchmarks.small_print import UNREAD_FOLDS
 from smallprint import Page, Pipeline, Scope, Snapshot
 from smallprint_exclusion.small_print._passages import Passages
+from smallprint_exclusion.small_print._phrases import CERTAIN, NOISE, find_phrases
 from smallprint_exclusion.small_print._sentences import sentences
 
 _HERE = Path(__file__).parent
 _SECTION = re.compile(r"\[([a-z]+)\]")
 _KINDS = {"offer": "limitation", "furniture": None, "prose": None}
 _UNSURE = "unsure"
-_LONGEST_WHOLE, _LONGEST = 300, 1200  # characters
+_SHORTEST_SENTENCE, _LONGEST_WHOLE, _LONGEST = 80, 300, 1200  # characters
 
 Lines = Sequence[Mapping[str, str]]
 
@@ -66,7 +67,18 @@ def corpus_examples(folder: Path) -> Iterator[Example]:
         for example in _label(texts, corpus.fold(page.url), lines, content, labels):
             if example.kind or example.text not in found:
                 found[example.text] = example
-    return iter(found.values())
+    yield from (example for example in found.values() if example.is_certain)
+    yield from _by_phrase([example for example in found.values() if not example.is_certain])
+
+
+def _by_phrase(unlabelled: Sequence[Example]) -> Iterator[Example]:
+    """An unmistakable phrase stands in for a label."""
+    texts = [example.text for example in unlabelled]
+    for example, matches in zip(unlabelled, find_phrases(texts), strict=True):
+        if matches and matches[0].weight == CERTAIN and all(m.kind != NOISE for m in matches):
+            yield Example(example.text, matches[0].kind, example.fold)
+        else:
+            yield example
 
 
 def _pages(folder: Path) -> Iterator[tuple[Page, Lines | None, str | None]]:
@@ -75,10 +87,16 @@ def _pages(folder: Path) -> Iterator[tuple[Page, Lines | None, str | None]]:
     for sample in corpus.pages(folder):
         page = parse(Snapshot.from_bytes(sample.marked, sample.url))
         yield page, labels.get((sample.corpus, sample.id)), sample.content
+    for snapshot, lines in snippet_pages(folder):
+        yield parse(snapshot), lines, None
+
+
+def snippet_pages(folder: Path) -> Iterator[tuple[Snapshot, Lines | None]]:
+    """The pages of the optional `snippets` folder, with their small print if it is labelled."""
     index = folder / "snippets" / "labels.jsonl"
     for record in map(json.loads, index.read_bytes().splitlines() if index.exists() else ()):
         raw = gzip.decompress((index.parent / "html" / f"{record['file']}.gz").read_bytes())
-        yield parse(Snapshot.from_bytes(raw, record.get("url"))), record.get("small_print"), None
+        yield Snapshot.from_bytes(raw, record.get("url")), record.get("small_print")
 
 
 def _label(
@@ -105,6 +123,9 @@ def _label(
         )
         if kind := next(kinds, None):
             yield Example(text[:_LONGEST], kind, fold)
+            if len(parts := sentences(text)) > 1:
+                long = (part for part in parts if len(part) >= _SHORTEST_SENTENCE)
+                yield from (Example(part[:_LONGEST], kind, fold) for part in long)
             continue
         parts = [part[:_LONGEST] for part in sentences(text)]
         sections = [labels.get(digest(part)) for part in parts]

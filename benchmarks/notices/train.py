@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+import attrs
 import numpy as np
 from numpy.typing import NDArray
 from opencc import OpenCC
@@ -85,8 +86,9 @@ def _regress(counts: sparse.csr_matrix, classes: NDArray[np.bool_], weights: Flo
         C=_PENALTY_INVERSE,
         solver="liblinear",
         dual=True,
-        tol=0.1,
-        intercept_scaling=3,
+        tol=0.3,
+        max_iter=1000,
+        intercept_scaling=2,
         random_state=SEED,
     )
     regression.fit(counts @ sparse.diags(scale), classes, sample_weight=weights)
@@ -109,7 +111,11 @@ def _classifiers(examples: Sequence[Example]) -> tuple[Regression, ...]:
     known = [e for e in examples if e.kind and (e.fold is None or e.kind != "licence")]
     counts = _counts([example.text for example in known], _CLASSIFIER_BITS)
     kinds = np.array([example.kind for example in known])
-    return tuple(_regress(counts, kinds == kind, np.full(len(known), 3.0)) for kind in KINDS)
+    # Limitations far outnumber the rest, and would otherwise win every doubt.
+    sizes = Counter(kinds.tolist())
+    weights = np.sqrt(max(sizes.values()) / np.array([sizes[example.kind] for example in known]))
+    fitted = (_regress(counts, kinds == kind, weights) for kind in KINDS)
+    return tuple(attrs.evolve(one, bias=one.bias / 2) for one in fitted)
 
 
 def fit(examples: Sequence[Example]) -> Model:

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 import smallprint
@@ -166,7 +164,7 @@ def reported(after, content):
     ],
 )
 def test_a_mark_in_the_content_brings_its_note(cited, note):
-    after = f"{CLUTTER}<footer><p>{note}</p></footer>"
+    after = f"{CLUTTER}<div><p>{note}</p></div>"
     assert len(reported(after, f"<p>A ticket is {cited} at the door.</p>")) == 1
     assert reported(after, "<p>A ticket is 2 * 4 pounds at the door.</p>") == []
 
@@ -188,8 +186,12 @@ def test_a_mark_after_a_space_brings_its_note_if_it_ends_a_phrase(content, mark)
 
 
 def test_a_mark_brings_only_its_own_note():
-    after = f"{CLUTTER}<p>* Greta told us about the harbour<br>** Piet told us about the station</p>"
-    assert reported(after, "<p>A ticket is £8** today.</p>") == ["** Piet told us about the station"]
+    after = (
+        f"{CLUTTER}<p>* Greta told us about the harbour<br>** Piet told us about the station</p>"
+    )
+    assert reported(after, "<p>A ticket is £8** today.</p>") == [
+        "** Piet told us about the station"
+    ]
 
 
 def test_a_repeated_notice_is_kept_once_in_its_fullest_form():
@@ -259,17 +261,107 @@ def test_a_phrase_needs_words():
         SmallPrint(phrases={"limitation": ("***",)})
 
 
-def test_other_word_weights_can_be_used(tmp_path):
-    path = tmp_path / "words.json"
-    path.write_text(json.dumps({"version": 1, "bias": -500, "weights": {"gulls": 5000}}))
-    text = "The gulls come back every spring."
-    assert notices(f"{CLUTTER}<p>{text}</p>", model=str(path)) == [text]
+# None of these is a training line.
+CONDITIONS = [
+    "After month six the fee rises to £27 a month, and leaving early costs £90.",
+    "Discount valid on first bookings only and not combinable with vouchers.",
+    "优惠仅限首单，次月起按原价自动续费。",
+    "Nur für Neukunden, nach sechs Monaten gilt der reguläre Preis.",
+    "Offre non cumulable, valable jusqu'au 15 juin pour les nouveaux abonnés.",
+    "Oferta no acumulable, válida solo para nuevas altas hasta el 15 de junio.",
+    "Offerta non cumulabile, valida solo per i nuovi abbonati fino al 15 giugno.",
+    "Oferta não cumulativa, válida apenas para novos assinantes até 15 de junho.",
+    "Alleen geldig voor nieuwe abonnees, daarna geldt het normale tarief.",
+    "Oferta tylko dla nowych abonentów, nie łączy się z innymi rabatami.",
+    "Скидка действует только для новых абонентов и не суммируется с другими акциями.",
+    "割引は新規のお客様に限り、他のキャンペーンとは併用できません。",
+    "할인은 신규 고객에 한하며 다른 혜택과 중복 적용되지 않습니다.",
+]
 
 
-@pytest.mark.parametrize("stored", [None, "{", "[]", '{"version": 2, "bias": 0, "weights": {}}'])
-def test_unusable_word_weights_are_named(tmp_path, stored):
-    path = tmp_path / "words.json"
-    if stored is not None:
-        path.write_text(stored)
-    with pytest.raises(ConfigError, match=r"words\.json"):
-        SmallPrint(model=str(path))
+@pytest.mark.parametrize("text", CONDITIONS)
+def test_the_conditions_of_an_offer_are_kept(text):
+    found = decide(f"{CLUTTER}<footer><p>{text}</p></footer>", f"{PROSE}<p>Yours for £19.</p>")
+    assert found[0] == [("limitation", text)]
+
+
+@pytest.mark.parametrize(
+    ("before", "condition", "after"),
+    [
+        ("The kettle folds flat and boils in four minutes. " * 9, CONDITIONS[1], " It is blue."),
+        ("这把水壶可以折叠，四分钟就能烧开。" * 9, CONDITIONS[2], "它是蓝色的。"),
+        ("Der Kessel kam am 7. Mai bei uns an. ", CONDITIONS[3], " Er ist blau."),
+    ],
+)
+def test_a_condition_is_named_wherever_it_stands_in_a_paragraph(before, condition, after):
+    html = f"<main><p>{before}{condition}{after}</p></main>"
+    page = LxmlParser().parse(html, None, Limits())
+    [decision] = SmallPrint().decide(page, Scope(page.find("main")[0]))
+    assert (decision.kind, decision.words) == ("limitation", (condition,))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "This field is required",
+        "Your account is not approved yet",
+        "This commit does not belong to any branch here, and may come from a fork elsewhere.",
+        "Your browser is too old to show this page correctly.",
+        "Share this link with anyone, even if they do not subscribe.",
+        "Switch to us today and enjoy the fastest network in town!",
+        "该字段不能为空",
+        "Marsh, P. (2018). Risk and liability in tidal power. Coastal Review, 4(2), 11–30.",
+    ],
+)
+def test_interface_text_and_sources_are_not_small_print(text):
+    assert notices(f"<footer><p>{text}</p></footer>") == []
+
+
+LEGAL_NOTES = [
+    "Subject to credit approval. Terms apply.",
+    "Greta told us about the harbour.",
+    "Not available in all regions.",
+    "Subject to credit approval. Terms apply.",
+    "Piet told us about the station.",
+]
+
+
+@pytest.mark.parametrize("shape", ["<ol>{}</ol>", "<div>{}</div>"])
+def test_a_run_of_legal_notes_stays_whole(shape):
+    items = [
+        f"<li>{text}</li>" if "ol" in shape else f"<p>{number}. {text}</p>"
+        for number, text in enumerate(LEGAL_NOTES, 1)
+    ]
+    found = notices(CLUTTER + shape.format("".join(items)) * 2)
+    assert [text.lstrip("12345. ") for text in found] == LEGAL_NOTES
+
+
+def test_one_condition_does_not_bring_a_list_of_steps():
+    items = "".join(f"<li>{text}</li>" for text in LEGAL_NOTES[1:3] + LEGAL_NOTES[4:])
+    assert notices(f"{CLUTTER}<ol>{items}</ol>") == [LEGAL_NOTES[2]]
+
+
+def test_a_source_in_a_run_of_notes_is_an_attribution():
+    source = "Marsh, P. The harbour and its people. Coastal Review, 2018."
+    items = "".join(f"<li>{text}</li>" for text in (LEGAL_NOTES[0], source, LEGAL_NOTES[2]))
+    assert decide(f"{CLUTTER}<ol>{items}</ol>")[0][1] == ("attribution", source)
+
+
+def test_a_line_that_every_card_repeats_is_furniture_but_a_list_of_terms_is_not():
+    lines = [f"<p>Price excludes VAT and a £{fee} delivery fee.</p>" for fee in (3, 5, 9)]
+    assert notices("".join(f"<div>{line}</div>" for line in lines)) == []
+    assert len(notices(f"<div>{''.join(lines)}</div>")) == 3
+
+
+def test_links_at_both_ends_of_a_sentence_stay():
+    markup = (
+        "<p><a href='/k'>Kettles</a> <a href='/b'>Blog</a> steht unter der Lizenz"
+        " <a href='/c'>Creative Commons</a> <a href='/v'>Namensnennung 4.0</a></p>"
+    )
+    assert notices(markup) == [
+        "Kettles Blog steht unter der Lizenz Creative Commons Namensnennung 4.0"
+    ]
+
+
+def test_a_page_without_words_has_no_small_print():
+    assert decide(content="<img src='a.png'>") == ([], [])

@@ -54,7 +54,6 @@ _KIND_NAMES: dict[NoticeKind, str] = {
     "licence": "licen[cs]e|banquan",
     "limitation": "disclaim|(?:fine|small)[-_]?print|caveat|limitation|mianze|legal|footnote|terms"
     "|shengming|statement|deprecat|outdated|paywall",
-    "attribution": "attribution",
 }
 _KIND_PATTERNS = {kind: re.compile(names) for kind, names in _KIND_NAMES.items()}
 _ANY_KIND = re.compile("|".join(_KIND_NAMES.values()))

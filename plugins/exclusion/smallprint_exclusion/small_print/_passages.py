@@ -12,7 +12,7 @@ from smallprint_exclusion.small_print._labels import label_kind
 
 _LETTER = re.compile(r"\w")
 _SENTENCE_PUNCTUATION = frozenset(",.，、。")
-_RUNS_ON = re.compile(r"(?:\b(?:under|by|from|and|the|an?|of|in|at|with)|[:：,，、自])$")
+_DIVIDERS = re.compile("[|｜·•–—-]")
 _BREAK = AtomKind.BREAK.value
 _SHORTEST_LINKED_SENTENCE = 30  # characters
 _SHORTEST_MENU = 2  # links
@@ -31,9 +31,10 @@ class Passage(NamedTuple):
 
 
 def _may_matter(text: str) -> bool:
-    """Whether a line of one or two words could be a label, a credit or a marked note."""
-    is_bare = text.isascii() and text[0].isalpha() and ":" not in text
-    return not is_bare or label_kind(text) is not None
+    """Whether a short line could be a sentence, a label, a credit or a marked note."""
+    if text.count(" ") > 1 or not text.isascii() or not text[0].isalpha() or text[-1] == ".":
+        return True
+    return ":" in text or label_kind(text) is not None
 
 
 class Passages:
@@ -54,12 +55,11 @@ class Passages:
             several = end - start > 1
             if inside[start] or (several and inside.find(1, start, end) >= 0):
                 self._content_lines[place], found, linked = 1, self.content, False
-            elif text.count(" ") < 2 and not (every or _may_matter(text)):
-                continue
             else:
                 found = self.outside
                 linked = self._is_linked(start, end) if several else not unlinked[start]
-                if linked and len(text) < _SHORTEST_LINKED_SENTENCE and not every:
+                is_short = len(text) < _SHORTEST_LINKED_SENTENCE
+                if is_short and not every and (linked or not _may_matter(text)):
                     continue
             if several and kinds.find(_BREAK, start, end) >= 0:
                 found += self._split(page.lines[place], place)
@@ -76,24 +76,27 @@ class Passages:
 
     def _menu(self, atoms: range) -> int:
         """How many of the first atoms are links with nothing but separators between them."""
-        prose, links, size = self._page.atoms.prose, 0, 0
+        prose, links, size, is_divided = self._page.atoms.prose, 0, 0, False
         for count, atom in enumerate(atoms, 1):
             text = prose[atom].strip()
             if not self._unlinked[atom]:
                 links, size = links + bool(text), count
             elif _LETTER.search(text) or text in _SENTENCE_PUNCTUATION:
-                # A sentence can run into links, as "licensed under A / B" does.
-                runs_on = atoms.step < 0 and _RUNS_ON.search(text[-12:])
-                return size if links >= _SHORTEST_MENU and not runs_on else 0
+                # A sentence can run into or out of links, as "licensed under A / B" does.
+                is_apart = text.endswith((".", "。")) if atoms.step < 0 else not text[0].islower()
+                is_menu = links >= _SHORTEST_MENU and (is_apart or is_divided)
+                return size if is_menu else 0
+            elif _DIVIDERS.search(text):
+                is_divided = True
         return 0
 
     def _find_unlinked(self) -> bytearray:
         page = self._page
-        starts, ends = page.nodes.starts, page.nodes.ends
+        tags, starts, ends = page.nodes.tags, page.nodes.starts, page.nodes.ends
         mask, reached = bytearray(b"\1" * len(page.atoms.texts)), 0
-        for row in page.rows("a"):
+        for row in page.rows_with("href"):
             start, end = starts[row], ends[row]
-            if end > reached and page.attribute(row, "href") is not None:
+            if end > reached and tags[row] == "a":
                 mask[start:end], reached = bytes(end - start), end
         return mask
 
@@ -117,7 +120,7 @@ class Passages:
         while 0 <= cut < line.end - 1:
             before = prose[cut - 1].rstrip()[-1:] if cut > start else ""
             wrapped = prose[cut + 1].lstrip()[:1].islower() or before in (",", "，", "、")
-            if not wrapped:
+            if not (wrapped or (before.islower() and not self._unlinked[cut + 1])):
                 yield Span(start, cut)
                 start = cut + 1
             cut = kinds.find(_BREAK, cut + 1, line.end)

@@ -21,7 +21,8 @@ from typing import NamedTuple
 from smallprint_exclusion.small_print._words import is_dense, keys, spaced, split_words
 
 NOISE = "noise"
-_GRADES = {"certain": 7.0, "sure": 5.0, "likely": 2.0}  # log odds
+CERTAIN = 7.0  # log odds
+_GRADES = {"certain": CERTAIN, "sure": 5.0, "likely": 2.0}
 
 _SPACED_LANGUAGES, _DENSE_LANGUAGES = ("en", "de", "fr", "es"), ("zh", "ja")
 _SIGNS = {"^": r"(?:^|(?<= \.))", "$": r"(?= \.| $)", "#": r" \d+"}

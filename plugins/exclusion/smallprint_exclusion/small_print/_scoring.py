@@ -6,6 +6,7 @@ All weights are log odds. Only the few passages that the model or a mark singles
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import cast
@@ -26,6 +27,8 @@ from smallprint_exclusion.small_print._words import word_count
 _ENOUGH, _ENOUGH_INSIDE = 2.0, 1.5
 _FLOOR, _FLOOR_INSIDE = -3.6, -1.0
 """Wording that scores less is not looked at further, unless it has a mark or a label."""
+_HOPELESS = -2.5
+"""Below this, no markup or place is trusted to make up the rest."""
 _CEILING = 7.0
 """However sure the wording is, a link or a consent dialog can outweigh it."""
 _SETTINGS = {
@@ -39,17 +42,19 @@ _SETTINGS = {
     Setting.CODE: -100.0,
 }
 _UNMISTAKABLE_NAME, _NAME = 4.0, 2.0
-_MARK, _AFTER_LABEL = 3.0, 5.0
-_LINKED, _FRAGMENT, _HEADING, _UNFINISHED, _HIDDEN = -7.0, -4.0, -1.0, -5.0, -0.5
+_MARK, _AFTER_LABEL, _LONG_IN_FOOTER = 3.0, 5.0, 2.0
+_LINKED, _FRAGMENT, _HEADING, _UNFINISHED, _HIDDEN = -7.0, -4.0, -1.0, -5.0, -1.5
 _NEAR_CONTENT, _PRICED_CONTENT, _NEIGHBOUR = 0.5, 0.5, 0.5
-_MOST_SUPPORT, _PHRASE_SHARE_INSIDE = 7.0, 0.4
+_MOST_SUPPORT, _NOISE_FACTOR, _PHRASE_SHARE_INSIDE = 7.0, 1.2, 0.4
 
-_FEWEST_WORDS = 3
+_FEWEST_WORDS, _FEWEST_CARDS = 3, 3
+_LONG = 200  # characters
 _LONGEST_READ = 1200  # characters in which phrases are sought
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary", "th"})
 _CUT_SHORT = ("…", "...", "…]", "...]")
 _ONLY_A_QUESTION = re.compile(r"[^.!。！]*[?？]")
+_DIGITS = re.compile(r"\d+")
 _CITATION = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|https?://|www\.|(?i:doi|isbn|ibid|et al)\b")
 _PRICE = re.compile(r"[$£€¥￥₹₽₩元円원ł](?:(?<![元円원ł])|(?<=\d.)|(?<=\d .)|(?<=zł))")
 
@@ -69,7 +74,8 @@ class Finding:
 def _from_phrases(matches: Sequence[PhraseMatch]) -> tuple[float, NoticeKind | None]:
     kind = next((match.kind for match in matches if match.kind != NOISE), None)
     support = sum(match.weight for match in matches if match.kind != NOISE)
-    score = min(support, _MOST_SUPPORT) - sum(m.weight for m in matches if m.kind == NOISE)
+    doubt = sum(match.weight for match in matches if match.kind == NOISE)
+    score = min(support, _MOST_SUPPORT) - _NOISE_FACTOR * doubt
     return score, cast("NoticeKind | None", kind)
 
 
@@ -114,6 +120,7 @@ class Scorer:
         }
         found = {index for index, finding in findings.items() if finding.score >= _ENOUGH}
         found |= {index for index in chosen if self._follows_neighbour(index, findings, found)}
+        found -= self._in_listing(found - marks)
         kept = [findings[index] for index in found]
         for index, run in runs(self._page, outside, found):
             if index in found:
@@ -157,13 +164,16 @@ class Scorer:
         is_marked: bool,
     ) -> Finding:
         from_phrases, kind = _from_phrases(matches)
-        from_markup, named_kind = self._from_markup(passage)
-        score = min(wording + from_phrases, _CEILING) + from_markup
-        score += self._from_shape(passage, passage.text, is_confirmed=from_phrases > _ENOUGH)
+        score = min(wording + from_phrases, _CEILING)
         score += _MARK if is_marked else 0
-        score += _HIDDEN if self._page.hidden_atoms[passage.start] else 0
         score += _LINKED if passage.linked else 0
         score += _AFTER_LABEL if label else 0
+        if score < _HOPELESS:
+            return Finding(passage, score)
+        from_markup, named_kind = self._from_markup(passage)
+        score += from_markup
+        score += self._from_shape(passage, passage.text, is_confirmed=from_phrases > _ENOUGH)
+        score += _HIDDEN if self._page.hidden_atoms[passage.start] else 0
         score += _NEAR_CONTENT if self._passages.near_content(passage) else 0
         if score < _ENOUGH <= score + _PRICED_CONTENT + _NEIGHBOUR and self._is_priced:
             score += _PRICED_CONTENT
@@ -179,6 +189,22 @@ class Scorer:
             and not label.linked
             and outside[index].line - label.line <= 1
             and (kind := label_kind(label.text))
+        }
+
+    def _in_listing(self, found: set[int]) -> set[int]:
+        """The lines that each card of a listing repeats with its own figures."""
+        if len(found) < _FEWEST_CARDS:
+            return set()
+        outside, parents = self._passages.outside, self._page.nodes.parents
+        alike: dict[str, list[int]] = defaultdict(list)
+        for index in found:
+            alike[_DIGITS.sub("", outside[index].text)].append(index)
+        return {
+            index
+            for group in alike.values()
+            if len({outside[index].text for index in group}) >= _FEWEST_CARDS
+            and len({parents[outside[index].block] for index in group}) >= _FEWEST_CARDS
+            for index in group
         }
 
     def _follows_neighbour(self, index: int, findings: dict[int, Finding], found: set[int]) -> bool:
@@ -199,11 +225,13 @@ class Scorer:
 
     def _from_markup(self, passage: Passage) -> tuple[float, NoticeKind | None]:
         flags, name = self._markup.read(passage)
+        score = _from_setting(flags)
+        # The model averages over a text, which underrates a long legal paragraph.
+        if len(passage.text) >= _LONG and flags & (Setting.FOOTER | Setting.SMALL):
+            score += _LONG_IN_FOOTER
         if name is None:
-            return _from_setting(flags), None
-        return _from_setting(flags) + (
-            _UNMISTAKABLE_NAME if name.unmistakable else _NAME
-        ), name.kind
+            return score, None
+        return score + (_UNMISTAKABLE_NAME if name.unmistakable else _NAME), name.kind
 
     def _from_shape(self, passage: Passage, text: str, *, is_confirmed: bool) -> float:
         score = _HEADING if self._page.nodes.tags[passage.block] in _HEADINGS else 0

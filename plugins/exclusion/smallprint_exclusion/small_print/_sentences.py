@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-# A stop after a word of one or two characters is an abbreviation's or an ordinal's: "am 7. Mai".
+# A stop after one or two digits or capitals is an ordinal's or an abbreviation's: "am 7. Mai".
 _END = re.compile(
-    r"([.!?。！？])(?:(?<=[。！？]) ?(?=[^\s”’」』）])|(?<=\S[^\s.]\S.) (?=[^\sa-z\d]))"
+    r"([.!?。！？])(?:(?<=[。！？]) ?(?=[^\s”’」』）])"
+    r"|(?:(?<=\S[^\s.]\S.)|(?<= [a-z]{2}.)) (?=[^\sa-z\d]))"
 )
 # The gaps are wide enough that no n-gram spans two sentences.
 _PADDING = " \t\t\t"
@@ -27,7 +28,9 @@ class Batch(NamedTuple):
 
 
 def _separate(text: str) -> str:
-    return _END.sub(lambda end: end[1] + _SENTENCE_GAP, text)
+    pieces = _END.split(text)
+    pieces[1::2] = [stop + _SENTENCE_GAP for stop in pieces[1::2]]
+    return "".join(pieces)
 
 
 def sentences(text: str) -> list[str]:

@@ -1,0 +1,129 @@
+import json
+
+import attrs
+import numpy as np
+import pytest
+
+import smallprint
+from pages import ROOT
+from smallprint import ConfigError
+from smallprint_exclusion.small_print import SmallPrint, condition_scores, likely_kinds
+from smallprint_exclusion.small_print._model import BUILT_IN, load_model
+from smallprint_exclusion.small_print._ngrams import sum_weights
+from smallprint_exclusion.small_print._sentences import sentences
+
+GULLS = "The gulls come back every spring."
+AFFILIATE = "We may earn a commission when you buy through our links."
+
+
+def run(model, *lines):
+    options = {"small-print": {"model": str(model)}}
+    config = attrs.evolve(smallprint.Config.load("auto"), scope="//main", options=options)
+    aside = "".join(f"<p>{line}</p>" for line in lines)
+    html = f"<main><p>The council agreed to repair the old bridge.</p></main><aside>{aside}</aside>"
+    return [notice.text for notice in smallprint.Pipeline(config).run(html).notices]
+
+
+def test_the_sums_are_those_of_the_stated_hash():
+    random = np.random.default_rng(0)
+    codes = random.integers(0, 1 << 16, 200).astype(np.uint16)
+    weights = random.integers(-128, 128, 1 << 10).astype(np.int8)
+    hashes, totals = [1] * 5, []
+    for code in codes.tolist():
+        hashes = [(before + code) * 0x9E3779B1 % 2**32 for before in [1, *hashes[:-1]]]
+        totals.append(sum(int(weights[value >> 22]) for value in hashes))
+    found = sum_weights(codes, np.array([3, 4, 90]), weights)
+    assert found.tolist() == [totals[3], sum(totals[4:90]), sum(totals[90:])]
+
+
+def test_a_score_does_not_depend_on_the_other_texts():
+    texts = [AFFILIATE, "", "🫖 水壶。仅限新用户。", f"{GULLS}\n\tTerms apply.", "\ud83d"]
+    assert condition_scores(texts) == [condition_scores([text])[0] for text in texts]
+    assert condition_scores([]) == likely_kinds([]) == []
+
+
+def test_case_digits_and_traditional_characters_are_folded():
+    plain = condition_scores(["ends 30 june, €12 fee", "优惠仅限新用户"])
+    assert condition_scores(["Ends 19 JUNE, $45 fee", "優惠僅限新用戶"]) == plain
+
+
+def test_the_model_tells_the_kinds_apart():
+    texts = {
+        "disclosure": "The shop pays us a share when readers order.",
+        "limitation": "Prices differ between branches.",
+        "correction": "We first gave the wrong name for the mayor, and have corrected it.",
+        "licence": "Nobody may copy these photographs without our permission.",
+        "attribution": "First published in the Quay Gazette.",
+    }
+    assert likely_kinds(list(texts.values())) == list(texts)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["It costs $49.99.", "Terms apply!", "Really?", "Yes"],
+        ["Am 7. Mai kam Dr. Pell, z. B. mit der U.S. Post."],
+        ["Plans incl. tax start at approx. 30 euros."],
+    ],
+)
+def test_sentences_end_at_stops_but_not_at_abbreviations(parts):
+    assert sentences(" ".join(parts)) == parts
+
+
+def test_chinese_sentences_need_no_space():
+    assert sentences("他说：“好。”然后走了。仅限新用户！") == [
+        "他说：“好。”然后走了。",
+        "仅限新用户！",
+    ]
+
+
+def test_stored_weights_of_version_1_add_to_what_is_found():
+    lines = [GULLS, "每年春天海鸥都会回到港口。", "Our readers met by the river.", AFFILIATE]
+    assert run(BUILT_IN, *lines) == [AFFILIATE]
+    assert run(ROOT / "tests/stored/small-print-1.json", *lines) == [*lines[:2], AFFILIATE]
+
+
+def test_weights_are_read_again_when_their_file_changes(tmp_path):
+    path, built_in = tmp_path / "weights.npz", load_model(None)
+    built_in.save(path)
+    assert run(path, GULLS) == []
+    attrs.evolve(built_in, detector=attrs.evolve(built_in.detector, bias=20.0)).save(path)
+    assert run(path, GULLS) == [GULLS]
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        None,
+        b"{",
+        b"[]",
+        json.dumps({"version": 2, "bias": 0, "weights": {}}).encode(),
+        json.dumps({"version": 1, "bias": 10**400, "weights": {}}).encode(),
+        BUILT_IN.read_bytes()[:5000],
+    ],
+    ids=range(6),
+)
+def test_an_unusable_file_is_named(tmp_path, stored):
+    path = tmp_path / "words.json"
+    if stored is not None:
+        path.write_bytes(stored)
+    with pytest.raises(ConfigError, match=r"words\.json"):
+        SmallPrint(model=str(path))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"version": 3},
+        {"detector": np.zeros(1000, np.int8)},
+        {"detector": np.zeros(1024)},
+        {"alphabet": np.zeros(10, np.uint16)},
+        {"classifiers": np.int8(0)},
+        {"scales": np.full((6, 2), np.nan)},
+    ],
+)
+def test_unusable_arrays_are_refused(tmp_path, change):
+    with np.load(BUILT_IN) as stored:
+        np.savez(tmp_path / "weights.npz", **{**stored, **change})
+    with pytest.raises(ConfigError, match="not a small-print model"):
+        SmallPrint(model=str(tmp_path / "weights.npz"))
