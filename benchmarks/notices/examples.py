@@ -13,7 +13,7 @@ from typing import NamedTuple
 from benchmarks import corpus
 from benchmarks.small_print import UNREAD_FOLDS
 from smallprint import Page, Pipeline, Scope, Snapshot
-from smallprint_exclusion.small_print._passages import Passages
+from smallprint_exclusion.small_print._passages import PagePassages
 from smallprint_exclusion.small_print._phrases import CERTAIN, NOISE, find_phrases
 from smallprint_exclusion.small_print._sentences import sentences
 
@@ -61,7 +61,7 @@ def corpus_examples(folder: Path) -> Iterator[Example]:
     labels = {line: section for section, line in _sections(_HERE / "labels.txt")}
     found: dict[str, Example] = {}
     for page, lines, content in _pages(folder):
-        everything = Passages(page, Scope(page.root, ())).outside
+        everything = PagePassages(page, Scope(page.root, ())).outside
         tags = page.nodes.tags
         texts = (one.text for one in everything if not one.linked and tags[one.block] != "pre")
         for example in _label(texts, corpus.fold(page.url), lines, content, labels):

@@ -42,7 +42,7 @@ def test_each_kind_is_found_in_its_example():
 
 def test_the_added_phrases_apply(tmp_path):
     (file := tmp_path / "smallprint.toml").write_text(examples("small-print.md", "toml")[0])
-    footers = ["Gemaakt in samenwerking met de bakker.", "Prices include VAT and may change."]
+    footers = ["Het brood komt van onze bakker.", "Prices include VAT and may change."]
     assert [kinds(footer) for footer in footers] == [[], ["limitation"]]
     assert [kinds(footer, file) for footer in footers] == [["disclosure"], []]
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from smallprint import NoticeKind, Page
-from smallprint_exclusion.small_print._passages import Passage
+from smallprint_exclusion.small_print._passages import PagePassage
 
 
 class Setting(IntFlag):
@@ -94,7 +94,7 @@ class Markup:
         self._settings = {0: 0}
         self._names: dict[int, Name | None] = {}
 
-    def read(self, passage: Passage) -> tuple[int, Name | None]:
+    def read(self, passage: PagePassage) -> tuple[int, Name | None]:
         """The `Setting` flags of the elements that hold the passage, and the closest name."""
         row, parents = self._holder(passage), self._page.nodes.parents
         flags = self._inherit(row)
@@ -113,7 +113,7 @@ class Markup:
             names = f"{identifier} {names}"
         return _read_names(names[:_LONGEST_NAMES])
 
-    def _holder(self, passage: Passage) -> int:
+    def _holder(self, passage: PagePassage) -> int:
         """The innermost element around the passage's longest piece of text."""
         atoms = self._page.atoms
         if passage.end - passage.start == 1:

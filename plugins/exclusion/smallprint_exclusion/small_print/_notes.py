@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from smallprint import Page
-from smallprint_exclusion.small_print._passages import Passage
+from smallprint_exclusion.small_print._passages import PagePassage
 
 _SYMBOLS = "*＊∗†‡§¶◊∆Δ±^※"
 _MARK = re.compile(rf"[(（]?(?:[{_SYMBOLS}]{{1,4}}(?![{_SYMBOLS}])|[⁰¹²³⁴-⁹])")
@@ -20,7 +20,7 @@ _DEEPEST_IN_ITEM = 3  # elements
 _FEWEST_FOUND, _LEAST_SHARE = 2, 1 / 3
 
 
-def marked(page: Page, passages: Sequence[Passage]) -> set[int]:
+def marked(page: Page, passages: Sequence[PagePassage]) -> set[int]:
     """The places of the passages that open with a symbol or a raised number."""
     return {
         index
@@ -29,7 +29,7 @@ def marked(page: Page, passages: Sequence[Passage]) -> set[int]:
     }
 
 
-def has_mark(page: Page, passage: Passage) -> bool:
+def has_mark(page: Page, passage: PagePassage) -> bool:
     if not passage.text[0].isdecimal():
         return _MARK.match(passage.text) is not None
     atoms, nodes = page.atoms, page.nodes
@@ -38,7 +38,7 @@ def has_mark(page: Page, passage: Passage) -> bool:
     return "sup" in (nodes.tags[owner], nodes.tags[nodes.parents[owner]])
 
 
-def runs(page: Page, passages: Sequence[Passage], found: set[int]) -> Iterator[tuple[int, int]]:
+def runs(page: Page, passages: Sequence[PagePassage], found: set[int]) -> Iterator[tuple[int, int]]:
     """The place and the parent of each passage in a run of notes that is largely `found`."""
     if len(found) < _FEWEST_FOUND or not any(_note(page, passages[index]) for index in found):
         return
@@ -54,7 +54,7 @@ def runs(page: Page, passages: Sequence[Passage], found: set[int]) -> Iterator[t
             yield from ((index, parent) for index in run)
 
 
-def _note(page: Page, passage: Passage) -> int:
+def _note(page: Page, passage: PagePassage) -> int:
     """The row of the numbered item or marked block that the passage is in, or 0."""
     row, parents, tags = passage.block, page.nodes.parents, page.nodes.tags
     for _ in range(_DEEPEST_IN_ITEM):

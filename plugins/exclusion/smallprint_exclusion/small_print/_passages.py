@@ -18,7 +18,7 @@ _SHORTEST_LINKED_SENTENCE = 30  # characters
 _SHORTEST_MENU = 2  # links
 
 
-class Passage(NamedTuple):
+class PagePassage(NamedTuple):
     """A line, or the part of one between line breaks."""
 
     start: int
@@ -37,11 +37,11 @@ def _may_matter(text: str) -> bool:
     return ":" in text or label_kind(text) is not None
 
 
-class Passages:
+class PagePassages:
     def __init__(self, page: Page, scope: Scope, *, every: bool = False) -> None:
         self._page = page
-        self.content: list[Passage] = []
-        self.outside: list[Passage] = []
+        self.content: list[PagePassage] = []
+        self.outside: list[PagePassage] = []
         """What lies outside the scope, less short links and stray words unless `every` is set."""
         self._content_lines = bytearray(len(page.lines))
         self._unlinked = self._find_unlinked()
@@ -64,12 +64,12 @@ class Passages:
             if several and kinds.find(_BREAK, start, end) >= 0:
                 found += self._split(page.lines[place], place)
             else:
-                found.append(Passage(start, end, block, text, place, linked))
+                found.append(PagePassage(start, end, block, text, place, linked))
 
-    def near_content(self, passage: Passage) -> bool:
+    def near_content(self, passage: PagePassage) -> bool:
         return 1 in self._content_lines[max(passage.line - 2, 0) : passage.line + 3]
 
-    def without_menus(self, passage: Passage) -> Span:
+    def without_menus(self, passage: PagePassage) -> Span:
         """The passage less any row of links, such as `Privacy | Terms`, at either end."""
         atoms = range(passage.start, passage.end)
         return Span(passage.start + self._menu(atoms), passage.end - self._menu(atoms[::-1]))
@@ -106,10 +106,10 @@ class Passages:
             return False
         return not _LETTER.search("".join(compress(self._page.atoms.prose[start:end], unlinked)))
 
-    def _split(self, line: Line, place: int) -> list[Passage]:
+    def _split(self, line: Line, place: int) -> list[PagePassage]:
         prose = self._page.atoms.prose
         return [
-            Passage(start, end, line.block, text, place, self._is_linked(start, end))
+            PagePassage(start, end, line.block, text, place, self._is_linked(start, end))
             for start, end in self._sentences_between_breaks(line)
             if (text := " ".join("".join(prose[start:end]).split()))
         ]

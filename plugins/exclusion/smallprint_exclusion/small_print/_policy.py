@@ -8,7 +8,7 @@ import attrs
 
 from smallprint import ConfigError, Decision, NoticeKind, Page, Scope
 from smallprint_exclusion.small_print._model import Model, load_model
-from smallprint_exclusion.small_print._passages import Passage, Passages
+from smallprint_exclusion.small_print._passages import PagePassage, PagePassages
 from smallprint_exclusion.small_print._scoring import Finding, Scorer
 from smallprint_exclusion.small_print._words import is_dense, plain
 
@@ -50,7 +50,10 @@ class SmallPrint:
             load_model(self.model)
 
     def decide(self, page: Page, scope: Scope) -> Iterator[Decision]:
-        passages, model = Passages(page, scope, every=bool(self.phrases)), load_model(self.model)
+        passages, model = (
+            PagePassages(page, scope, every=bool(self.phrases)),
+            load_model(self.model),
+        )
         if not (passages.content or passages.outside):
             return
         scorer = Scorer(page, passages, model)
@@ -72,8 +75,8 @@ class SmallPrint:
             yield Decision.keep(passages.without_menus(passage), _REASON, kind=kinds[passage])
 
     def _apply_options(
-        self, findings: Iterable[Finding], passages: list[Passage]
-    ) -> dict[Passage, Finding]:
+        self, findings: Iterable[Finding], passages: list[PagePassage]
+    ) -> dict[PagePassage, Finding]:
         found = {finding.passage: finding for finding in findings}
         if not (self.phrases or self.ignore):
             return found
@@ -88,7 +91,7 @@ class SmallPrint:
         return found
 
 
-def _kinds(findings: list[Finding], model: Model) -> dict[Passage, NoticeKind]:
+def _kinds(findings: list[Finding], model: Model) -> dict[PagePassage, NoticeKind]:
     """The model names the kind where nothing else has."""
     unknown = [finding for finding in findings if not finding.kind]
     guessed = model.kinds([" ".join(one.words) or one.passage.text for one in unknown])
@@ -96,7 +99,7 @@ def _kinds(findings: list[Finding], model: Model) -> dict[Passage, NoticeKind]:
     return kinds | {one.passage: kind for one, kind in zip(unknown, guessed, strict=True)}
 
 
-def _unsaid(passages: Iterable[Passage], said: set[str]) -> Iterator[Passage]:
+def _unsaid(passages: Iterable[PagePassage], said: set[str]) -> Iterator[PagePassage]:
     """The passages that add a sentence to what has been said."""
     for passage in passages:
         if not (sentences := _sentences(passage.text)) <= said:

@@ -5,6 +5,7 @@ All weights are log odds. Only the few passages that the model or a mark singles
 
 from __future__ import annotations
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -19,7 +20,7 @@ from smallprint_exclusion.small_print._labels import LONGEST_LABEL, label_kind
 from smallprint_exclusion.small_print._markup import Markup, Setting
 from smallprint_exclusion.small_print._model import Model
 from smallprint_exclusion.small_print._notes import has_mark, marked, runs
-from smallprint_exclusion.small_print._passages import Passage, Passages
+from smallprint_exclusion.small_print._passages import PagePassage, PagePassages
 from smallprint_exclusion.small_print._phrases import NOISE, PhraseMatch, find_phrases
 from smallprint_exclusion.small_print._sentences import sentences
 from smallprint_exclusion.small_print._words import word_count
@@ -29,6 +30,8 @@ _FLOOR, _FLOOR_INSIDE = -3.6, -1.0
 """Wording that scores less is not looked at further, unless it has a mark or a label."""
 _HOPELESS = -2.5
 """Below this, no markup or place is trusted to make up the rest."""
+_SOURCE = -2.0
+"""A note that scores less, and has a year or an address, only cites a source."""
 _CEILING = 7.0
 """However sure the wording is, a link or a consent dialog can outweigh it."""
 _SETTINGS = {
@@ -61,7 +64,7 @@ _PRICE = re.compile(r"[$£€¥￥₹₽₩元円원ł](?:(?<![元円원ł])|(?<
 
 @attrs.define
 class Finding:
-    passage: Passage
+    passage: PagePassage
     score: float = _ENOUGH
     kind: NoticeKind | None = None
     """What a phrase, a label or a class says that it is."""
@@ -85,7 +88,7 @@ def _from_setting(flags: int) -> float:
 
 
 class Scorer:
-    def __init__(self, page: Page, passages: Passages, model: Model) -> None:
+    def __init__(self, page: Page, passages: PagePassages, model: Model) -> None:
         self._page, self._passages = page, passages
         content = passages.content
         self._markup = Markup(page, *((content[0].start, content[-1].end) if content else (0, 0)))
@@ -100,9 +103,9 @@ class Scorer:
             parts = sentences(passage.text)
             first = scores.firsts[index]
             odds = scores.sentences[first : first + len(parts)]
-            # Terms that read as small print together lend each other what one sentence lacks.
-            odds = np.maximum(odds, scores.whole[index]).tolist()
-            if finding := self._score_inside(passage, parts, odds):
+            # A doubtful sentence counts for more in a paragraph that reads as small print.
+            odds = np.where(odds > _FLOOR_INSIDE, np.maximum(odds, scores.whole[index]), odds)
+            if finding := self._score_inside(passage, parts, odds.tolist()):
                 yield finding
 
     def outside(self) -> list[Finding]:
@@ -126,18 +129,17 @@ class Scorer:
             if index in found:
                 findings[index].run = run
             else:
-                is_source = _CITATION.search(outside[index].text[:_LONGEST_READ])
-                kind: NoticeKind | None = (
-                    "attribution" if is_source and wording[index] < -2 else None
-                )
+                is_source = wording[index] < _SOURCE and _CITATION.search(outside[index].text)
+                kind: NoticeKind | None = "attribution" if is_source else None
                 kept.append(Finding(outside[index], kind=kind, run=run))
         return kept
 
     def _score_inside(
-        self, passage: Passage, parts: list[str], odds: list[float]
+        self, passage: PagePassage, parts: list[str], odds: list[float]
     ) -> Finding | None:
         setting, kind = self._from_markup(passage)
         setting += _MARK if has_mark(self._page, passage) else 0
+        setting += _HIDDEN if self._page.hidden_atoms[passage.start] else 0
         suspects = [pair for pair in zip(parts, odds, strict=True) if pair[1] > _FLOOR_INSIDE]
         phrases = find_phrases([text[:_LONGEST_READ] for text, _ in suspects])
         words, kinds = [], []
@@ -157,7 +159,7 @@ class Scorer:
 
     def _score_outside(
         self,
-        passage: Passage,
+        passage: PagePassage,
         wording: float,
         matches: list[PhraseMatch],
         label: NoticeKind | None,
@@ -175,6 +177,7 @@ class Scorer:
         score += self._from_shape(passage, passage.text, is_confirmed=from_phrases > _ENOUGH)
         score += _HIDDEN if self._page.hidden_atoms[passage.start] else 0
         score += _NEAR_CONTENT if self._passages.near_content(passage) else 0
+        # The content is searched for a price only when that could decide.
         if score < _ENOUGH <= score + _PRICED_CONTENT + _NEIGHBOUR and self._is_priced:
             score += _PRICED_CONTENT
         return Finding(passage, score, label or kind or named_kind)
@@ -223,7 +226,7 @@ class Scorer:
         """Whether the content names a price, which conditions are likely to follow."""
         return any(_PRICE.search(passage.text) for passage in self._passages.content)
 
-    def _from_markup(self, passage: Passage) -> tuple[float, NoticeKind | None]:
+    def _from_markup(self, passage: PagePassage) -> tuple[float, NoticeKind | None]:
         flags, name = self._markup.read(passage)
         score = _from_setting(flags)
         # The model averages over a text, which underrates a long legal paragraph.
@@ -233,12 +236,12 @@ class Scorer:
             return score, None
         return score + (_UNMISTAKABLE_NAME if name.unmistakable else _NAME), name.kind
 
-    def _from_shape(self, passage: Passage, text: str, *, is_confirmed: bool) -> float:
+    def _from_shape(self, passage: PagePassage, text: str, *, is_confirmed: bool) -> float:
         score = _HEADING if self._page.nodes.tags[passage.block] in _HEADINGS else 0
         if text.endswith(_CUT_SHORT) or _ONLY_A_QUESTION.fullmatch(text):
             score += _UNFINISHED
         if len(text) <= LONGEST_LABEL and label_kind(text):
-            return -np.inf
+            return -math.inf
         if not is_confirmed and word_count(text) < _FEWEST_WORDS + (not text.endswith((".", "。"))):
             score += _FRAGMENT
         return score
