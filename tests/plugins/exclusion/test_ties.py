@@ -188,11 +188,33 @@ def test_the_reference_profile_leaves_a_note_in_the_ledger():
             "Students fly at half price.",
             "You must be under 26.",
         ),
+        (
+            "<p>The pump saves 30% of your fuel. It is quiet, though it may freeze in winter.</p>",
+            "The pump saves 30% of your fuel.",
+            "It is quiet, though it may freeze in winter.",
+        ),
         ("<p>门票一律半价优惠。仅限本地居民。</p>", "门票一律半价优惠。", "仅限本地居民。"),
     ],
 )
 def test_a_condition_is_tied_to_the_claim_that_it_follows(content, claim, caveat):
     assert ties(content, tie="wording") == [(claim, None, caveat)]
+
+
+def test_a_caveat_reaches_past_its_neighbour_to_the_paragraphs_figure():
+    content = (
+        "<p>The harbour is old. A berth is $40 a night. Boats lie along the quay. Each has water."
+        " Note that winter is dearer.</p>"
+    )
+    claims = [claim for claim, _, _ in ties(content, tie="wording")]
+    assert claims == ["A berth is $40 a night.", "Each has water."]
+
+
+def test_a_caveat_on_prices_reaches_those_of_its_section_alone():
+    content = (
+        "<h2>Canoes</h2><p>A day is $15.</p><h2>Boats</h2><p>A day is $90.</p>"
+        "<p>They lie along the quay.</p><p>Prices may vary by season.</p>"
+    )
+    assert ties(content, tie="wording") == [("A day is $90.", None, "Prices may vary by season.")]
 
 
 PLANS = "<h2>Solo</h2><p>It costs $5 a month.</p><h2>Family</h2><p>It costs $12 a month.</p>"
@@ -217,6 +239,8 @@ def test_a_notice_is_tied_to_the_plan_or_figure_that_it_names(notice, claims):
         "But I may not go again.",
         "This article is not medical advice, and results may vary.",
         "However, the harbour is lovely.",
+        "But you don't need a ticket.",
+        "You may bring a dog.",
     ],
 )
 def test_when_unsure_it_stays_untied(sentence):

@@ -11,13 +11,21 @@ from typing import ClassVar, NamedTuple
 import attrs
 
 from smallprint import Line, Page, PageText, TextRange, Tie
-from smallprint_exclusion.ties._limits import Limit, is_about_the_page, limit_of, may_limit
+from smallprint_exclusion.ties._hedges import reassures, weakens
+from smallprint_exclusion.ties._limits import Limit, is_about_prices, is_about_the_page, limit_of
 from smallprint_exclusion.ties._names import Names, has_figure
+from smallprint_exclusion.ties._topics import is_promise, terms
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "th", "dt", "summary"})
 _WORD = re.compile(r"[^\W\d]{6,}")
 _NUMBERED = re.compile(r"\d{1,3}[.、．)]\s?\D")
 _FIELD = re.compile(r"[^:：]{1,16}[:：]")
+_STOPS = (".", "!", "。", "！", "；")
+_REACH = 8  # sentences
+_PARAGRAPH_REACH = 5
+_OPENING_REACH = 3
+_MOST_PRICES = 2
+_SAME_SUBJECT = 4  # shared terms
 _SIGNS = "*†※"
 _SHORTEST_CLAIM = 12  # characters, unless it has a figure
 _LONGEST_CLAIM = 500
@@ -59,25 +67,31 @@ class _Neighbours:
         self._flagged = [found.range for found in text.small_print if found.kind == "limitation"]
 
     def ties(self) -> Iterator[Tie]:
-        flagged = {self._text.line_at(passage.start) for passage in self._flagged}
-        starts = {self._page.lines[index].start for index in flagged}
+        section: list[_Sentence] = []
+        before: list[_Sentence] = []
         for index, line in enumerate(self._lines):
-            if not (may_limit(line.text) or line.text[0] in _SIGNS or line.start in starts):
-                continue
-            sentences, at = self._sentences(line), 0
+            sentences, at = self._sentences(line, before), 0
             for limits, group in groupby(sentences, lambda sentence: bool(sentence.limit)):
                 run = list(group)
                 if limits:
                     caveat = TextRange(run[0].range.start, run[-1].range.end)
                     claims = (
-                        _within_line(sentences[max(at - 2, 0) : at], run[0], at)
+                        _in_paragraph(sentences, at, run)
                         if at
-                        else self._before_line(index, run[0], len(run) == len(sentences))
+                        else self._before_line(index, before, run, len(run) == len(sentences))
                     )
-                    yield from (Tie(caveat, claim) for claim in claims)
+                    claims += _in_section(section + sentences[max(at - _REACH, 0) : at], run)
+                    yield from (Tie(caveat, claim) for claim in dict.fromkeys(claims))
                 at += len(run)
+            before = sentences
+            if self._tag(line) == "td":
+                section = []
+            elif self._tag(line) in _HEADINGS:
+                section = [found for found in sentences if has_figure(found.words)]
+            else:
+                section = (section + sentences)[-_REACH:]
 
-    def _sentences(self, line: Line) -> list[_Sentence]:
+    def _sentences(self, line: Line, before: Sequence[_Sentence]) -> list[_Sentence]:
         text = self._text
         ranges = text.sentences(text.range_of(line))
         words = [text.string[start:end] for start, end in ranges]
@@ -96,17 +110,26 @@ class _Neighbours:
         # A long opening sentence is its paragraph's claim, even with a condition of its own.
         elif limits[0] == Limit.CONDITION and len(first) > _LONGEST_LABEL:
             limits[0] = Limit.NONE
+        previous = before[-1].words if before and self._tag(line) == "p" else ""
+        for at, sentence in enumerate(words):
+            if not limits[at] and previous.endswith(_STOPS) and weakens(sentence, previous):
+                limits[at] = Limit.RESERVATION
+            elif limits[at] == Limit.RESERVATION and reassures(sentence):
+                limits[at] = Limit.NONE
+            previous = sentence
         return list(map(_Sentence, ranges, words, limits))
 
     def _is_flagged(self, sentence: TextRange) -> bool:
         index = bisect_right(self._flagged, sentence.start, key=lambda passage: passage.end)
         return index < len(self._flagged) and self._flagged[index].start < sentence.end
 
-    def _before_line(self, index: int, first: _Sentence, is_whole: bool) -> list[TextRange]:
+    def _before_line(
+        self, index: int, before: Sequence[_Sentence], run: Sequence[_Sentence], is_whole: bool
+    ) -> list[TextRange]:
         """The claims of a caveat that opens its line."""
-        if not index or not (before := self._sentences(self._lines[index - 1])):
+        if not before:
             return []
-        line, previous = self._lines[index], self._lines[index - 1]
+        line, previous, first = self._lines[index], self._lines[index - 1], run[0]
         if self._tag(previous) == "td":
             is_note = first.limit == Limit.NOTE
             return self._priced_cells(index) if is_note and self._tag(line) != "td" else []
@@ -115,7 +138,7 @@ class _Neighbours:
         if first.limit >= Limit.RESERVATION:
             is_item = self._tag(line) == "li" and line.block != previous.block
             is_claim = _is_claim(before[-1]) and self._tag(previous) not in _HEADINGS
-            return [before[-1].range] if is_claim and not is_item else []
+            return _in_paragraph(before, len(before), run) if is_claim and not is_item else []
         # A bare condition belongs to an offer just above it, as on a card.
         offers = [found for found in before[-2:] if has_figure(found.words) and not found.limit]
         is_list = self._tag(line) == self._tag(previous) == "li"
@@ -145,16 +168,37 @@ class _Neighbours:
         return self._page.nodes.tags[line.block]
 
 
-def _within_line(before: Sequence[_Sentence], first: _Sentence, at: int) -> list[TextRange]:
-    """The sentence before, and the one before that if the caveat takes up its words or figure."""
-    claims = [before[-1].range] if _is_claim(before[-1]) else []
-    if len(before) > 1 and _is_claim(earlier := before[-2]):
-        stems = {word[:6] for word in _WORD.findall(first.words.lower())}
-        shared = any(word[:6] in stems for word in _WORD.findall(earlier.words.lower()))
-        is_offer = has_figure(earlier.words) and not has_figure(before[-1].words)
-        if not claims or is_offer or (at == 2 and shared):
-            claims.append(earlier.range)
-    return claims
+def _in_paragraph(
+    sentences: Sequence[_Sentence], at: int, run: Sequence[_Sentence]
+) -> list[TextRange]:
+    """The sentence before a caveat, and those that it only elaborates: the paragraph's opening,
+    its last figure, and what the caveat takes up the words of.
+    """
+    near = [found for found in sentences[max(at - _PARAGRAPH_REACH, 0) : at] if _is_claim(found)]
+    own = terms(" ".join(sentence.words for sentence in run))
+    claims = [found for found in near[-1:] if found in sentences[max(at - 2, 0) : at]]
+    claims += [found for found in near if has_figure(found.words)][-1:]
+    for found in near:
+        shared = len(own & terms(found.words))
+        is_opening = found is sentences[0] and at <= _OPENING_REACH
+        if shared + is_opening + (is_opening and is_promise(found.words)) >= 2:
+            claims.append(found)
+    return [found.range for found in claims]
+
+
+def _in_section(before: Sequence[_Sentence], run: Sequence[_Sentence]) -> list[TextRange]:
+    """Past its own paragraph, a stated condition reaches a figure on the same subject."""
+    words = " ".join(sentence.words for sentence in run)
+    claims = [found for found in before[-_REACH:] if _is_claim(found)]
+    figures = [found for found in claims if has_figure(found.words)]
+    if is_about_prices(words):
+        return [found.range for found in figures[-_MOST_PRICES:]]
+    if all(sentence.limit == Limit.RESERVATION for sentence in run):
+        return []
+    own = terms(words)
+    named = [found for found in figures if own & terms(found.words)]
+    retold = [found for found in claims if len(own & terms(found.words)) >= _SAME_SUBJECT]
+    return [found.range for found in named[-1:] + retold[:1]]
 
 
 def _is_claim(sentence: _Sentence) -> bool:

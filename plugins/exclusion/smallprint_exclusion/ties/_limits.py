@@ -94,6 +94,11 @@ _ABOUT_THE_PAGE = (
     r"\b(?:this|the|our) (?:article|post|page|(?:web)?site|blog|content|information|guide|review)\b"
     r"|affiliate|commission|advice\b|本[文站网页]|仅供参考|免责"
 )
+_ABOUT_PRICES = (
+    r"\b(?:prices?|pricing|costs?|rates?|fees?|figures?|amounts?|numbers|savings)\b.{0,40}"
+    r"\b(?:var(?:y|ies)|depends?|differ|estimat|approx|subject to|exclud|not includ|based on)"
+    r"|(?:价格|费用|票价|售价).{0,20}(?:为准|而异|而定|取决|不含|不包)"
+)
 _LONGEST = 400  # characters; a longer sentence is read to here
 
 _RULES = {
@@ -111,12 +116,6 @@ _LETTERS = bytes(code if bytes([code]).isalpha() else 32 for code in range(256))
 _compiled = cache(re.compile)
 
 
-def may_limit(words: str) -> bool:
-    """A quick test that no text with a limiting sentence fails."""
-    encoded = words.encode("utf-8", "replace")
-    return _is_chinese(words, encoded) or not _KEYS.isdisjoint(encoded.translate(_LETTERS).split())
-
-
 def limit_of(sentence: str) -> Limit:
     words = sentence[:_LONGEST]
     encoded = words.encode("utf-8", "replace")
@@ -126,12 +125,16 @@ def limit_of(sentence: str) -> Limit:
     text = " ".join(words.lower().split()) if rules else ""
     for limit, pattern in sorted(rules, reverse=True):
         if _compiled(pattern).search(text):
-            return (
-                Limit.NONE
-                if _compiled(_PERSONAL).search(text) or is_about_the_page(text)
-                else limit
-            )
+            return Limit.NONE if is_personal(text) or is_about_the_page(text) else limit
     return Limit.NONE
+
+
+def is_personal(lowered: str) -> bool:
+    return _compiled(_PERSONAL).search(lowered) is not None
+
+
+def is_about_prices(sentence: str) -> bool:
+    return _compiled(_ABOUT_PRICES).search(sentence[:_LONGEST].lower()) is not None
 
 
 def is_about_the_page(sentence: str) -> bool:
