@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from smallprint.base import InputError, LimitError
-from smallprint.checking._dropped import Summary, dropped_caveats
+from smallprint.checking._dropped import CaveatCheck, Dropped
 from smallprint.checking._limits import pattern
 from smallprint.checking._mismatches import struck_words, wrong_figures
 from smallprint.checking._model import LONGEST_SUMMARY, CheckedPage, CheckReport, Code, Finding
 from smallprint.checking._passages import Passage, read_passages
-from smallprint.checking._search import Entry, Index, P
-from smallprint.checking._summary import Sentence, read_summary
+from smallprint.checking._search import Entry, Index, P, Traced
+from smallprint.checking._summary import read_summary
 from smallprint.checking._words import LISTS, Vocabulary, languages_of
 
 _SAID = {kind: pattern(words) for kind, words in LISTS["disclosed"].items()}
@@ -28,11 +28,15 @@ def check(pages: Sequence[CheckedPage], summary: str) -> CheckReport:
     passages = list(map(read_passages, pages))
     words = " ".join(sentence.text for sentence in sentences)
     index = Index(passages, Vocabulary(_shared_language(words, passages)))
-    whole = Summary(index, sentences)
+    traced = [index.trace(sentence.text, sentence.context) for sentence in sentences]
+    caveats = CaveatCheck(index, traced)
     findings: list[Finding] = []
-    used = {0} if len(pages) == 1 else set()
-    for number, sentence in enumerate(sentences):
-        findings += _check_sentence(index, whole, number, sentence, used)
+    for number, (sentence, trace) in enumerate(zip(sentences, traced, strict=True)):
+        if trace.hits and (trace.said.figures or not sentence.is_label):
+            findings += _doubts(index, trace, caveats.dropped(number))
+        elif not sentence.is_label and len(trace.said.terms) > 1:
+            findings.append(Finding("no-source", sentence.text))
+    used = {0} if len(pages) == 1 else {e.page for trace in traced for e in trace.sources}
     for page in sorted(used):
         findings += _undisclosed(pages[page], page, words)
     ranked = sorted(dict.fromkeys(findings), key=lambda found: get_args(Code).index(found.code))
@@ -64,33 +68,20 @@ def _shared_language(summary: str, pages: Sequence[Sequence[Passage]]) -> str | 
     return next(iter(written + known), None)
 
 
-def _check_sentence(
-    index: Index, summary: Summary, number: int, sentence: Sentence, used: set[int]
-) -> Iterator[Finding]:
-    said = index.query(sentence.text)
-    hits = index.search(said.terms, index.query(sentence.context).terms)
-
+def _doubts(index: Index, sentence: Traced, dropped: list[Dropped]) -> Iterator[Finding]:
     def finding(code: Code, entry: Entry, text: str, reason: str = "") -> Finding:
         passage, context = entry.passage, " › ".join(entry.passage.context)
         where = (sentence.text, passage.text, passage.xpath, text)
         return Finding(code, *where, context=context, reason=reason, page=entry.page)
 
-    if sentence.is_label and not said.figures:
-        return
-    if not hits or hits[0].score < P["nosrc"]:
-        if len(said.terms) > 1:
-            yield Finding("no-source", sentence.text)
-        return
-    best = hits[0].entry
-    sources = index.sources(said.terms, best)
-    used.update(entry.page for entry in sources)
-    if struck := struck_words(index, said, best):
+    best, score = sentence.hits[0]
+    if struck := struck_words(index, sentence.said, best):
         yield finding("unreliable-source", best, struck, "struck")
-    elif best.passage.doubt and hits[0].score >= P["unrel"]:
+    elif best.passage.doubt and score >= P["unrel"]:
         yield finding("unreliable-source", best, best.passage.text, best.passage.doubt)
-    for entry, figure in wrong_figures(index, said, hits, sources):
+    for entry, figure in wrong_figures(index, sentence):
         yield finding("wrong-figure", entry, figure)
-    for entry, text, tie in dropped_caveats(index, summary, number, hits, sources):
+    for entry, text, tie in dropped:
         yield finding("dropped-caveat", entry, text, tie)
 
 

@@ -23,8 +23,12 @@ _CONTRAST = pattern(_CUES["contrast"])
 _RESTRICTION = pattern(_CUES["restriction"])
 _TURN = re.compile(rf"\W*(?:{pattern(_CUES['turn']).pattern})", re.IGNORECASE)
 _BOUNDS = [(pattern(bound["page"]), pattern(bound["summary"])) for bound in _CUES["bound"]]
+_SENTENCE_END = re.compile(r"[;；。！？)）]|[.!?]?$")
 _CLAUSE_END = re.compile(r"[,;:](?!\d)|[，；：。！？()（）—]| [-–] |[.!?](?:\s|$)|$")
-HEDGE = pattern(_CUES["hedge"])
+_HEDGE = pattern(_CUES["hedge"])
+_PRONOUN = pattern(_CUES["pronoun"])
+_PLAIN_RESTRICTION = pattern(_CUES["plain_restriction"])
+_ADMISSION = pattern(_CUES["admission"])
 
 
 class Limit(NamedTuple):
@@ -45,7 +49,9 @@ def limits_in(sentence: str) -> Iterator[Limit]:
     for match in sorted(cues, key=re.Match.start):
         if match.start() < reached:
             continue
-        end = _CLAUSE_END.search(sentence, match.end() + (sentence[match.end() :][:1] in ",，"))
+        # A contrast runs to the end of the sentence, or to the main clause that it stands before.
+        is_tail = match.re is _CONTRAST and match.start() > 0
+        end = (_SENTENCE_END if is_tail else _CLAUSE_END).search(sentence, match.end())
         stop = end.start() if end else len(sentence)
         text = sentence[match.start() : stop].strip()
         if match.re is _CONTRAST and not _RESTRICTION.search(text, len(match[0])):
@@ -54,7 +60,33 @@ def limits_in(sentence: str) -> Iterator[Limit]:
         yield Limit(text, f"{sentence[: match.start()]} {sentence[stop:]}")
 
 
-def restricts(sentence: str) -> int:
-    """How plainly a sentence takes something back from the one before it, from 0 to 2."""
-    turn = _TURN.match(sentence)
-    return bool(turn) + bool(_RESTRICTION.search(sentence, turn.end() if turn else 0))
+def opens_with_turn(sentence: str) -> bool:
+    """As "However" and "Note that" do."""
+    return bool(_TURN.match(sentence))
+
+
+def refers_back(sentence: str) -> bool:
+    return bool(_PRONOUN.match(sentence))
+
+
+def restricts(sentence: str) -> bool:
+    """Whether it has words that are seldom used but to limit a claim."""
+    return not sentence.endswith(("?", "？")) and bool(_PLAIN_RESTRICTION.search(sentence))
+
+
+def may_restrict(sentence: str) -> bool:
+    return bool(_RESTRICTION.search(sentence))
+
+
+def qualifying_part(sentence: str) -> str:
+    """A summary's words from the first sign that it qualifies what it says, if there is one."""
+    if not (hedge := _HEDGE.search(sentence)):
+        return ""
+    # "Only" and the like may follow what they limit.
+    opening = max(sentence.rfind(comma, 0, hedge.start()) for comma in ",;，；") + 1
+    return sentence[hedge.start() if _CONTRAST.match(hedge[0]) else opening :]
+
+
+def admits_conditions(sentence: str) -> bool:
+    """As "terms apply" does, without naming them."""
+    return bool(_ADMISSION.search(sentence))

@@ -2,13 +2,25 @@
 
 from __future__ import annotations
 
+import re
+from typing import NamedTuple
 from collections.abc import Iterable, Iterator, Sequence
 
 from smallprint.checking._figures import Figure
 from smallprint.checking._passages import STRUCK
-from smallprint.checking._search import Entry, Hit, Index, P, Wording
+from smallprint.checking._search import Entry, Hit, Index, P, Traced, Wording
 
-P.update(rival=0.7, agree=0.85)
+P.update(rival=0.7, agree=0.85, like=2, rmin=0.3, none=1, sec=1)
+_MOST_FIGURES = 20  # in one sentence; each costs a search
+_CLAUSES = re.compile(r"[,;](?!\d)|[，；、]|\b(?:and|but|while|whereas)\b")
+
+
+class _Rival(NamedTuple):
+    """A figure of the page that the summary's may have been meant for."""
+
+    likeness: int
+    hit: Hit
+    figure: Figure
 
 
 def struck_words(index: Index, said: Wording, source: Entry) -> str:
@@ -28,39 +40,69 @@ def struck_words(index: Index, said: Wording, source: Entry) -> str:
     return ""
 
 
-def wrong_figures(
-    index: Index, said: Wording, hits: Sequence[Hit], sources: Sequence[Entry]
-) -> Iterator[tuple[Entry, str]]:
+def wrong_figures(index: Index, sentence: Traced) -> Iterator[tuple[Entry, str]]:
     """For each figure that its source does not give, the source and the figure that it gives."""
+    for figure in sentence.said.figures[:_MOST_FIGURES]:
+        if not figure.loose and (found := _contradiction(index, sentence, figure)):
+            yield found
+
+
+def _contradiction(index: Index, sentence: Traced, figure: Figure) -> tuple[Entry, str] | None:
+    # With the figure in the search, another plan's price would lead to the other plan.
+    hits = index.search(sentence.said.terms - {figure.term}, sentence.hints) or sentence.hits
     best = hits[0]
-    likely = [hit.entry for hit in hits if hit.score >= P["rival"] * best.score]
-    equals = [hit.entry for hit in hits if hit.score >= P["agree"] * best.score]
-    for figure in said.figures:
-        if figure.loose or _agrees(figure, _given(index, best.entry)):
+    support = next((hit for hit in hits if _agrees(figure, _given(index, hit.entry))), None)
+    rivals = [
+        _Rival(likeness, hit, other)
+        for hit in hits
+        if hit.score >= P["rival"] * best.score
+        for other in _standing(index, hit.entry)
+        if (likeness := _likeness(figure, other))
+        and not any(mine.agrees_with(other) for mine in sentence.said.figures)
+    ]
+    rival = max(rivals, key=lambda r: (r.likeness > 1, r.hit.score, r.likeness), default=None)
+    if support is best:
+        return _misplaced(index, sentence, figure, [r for r in rivals if r.hit is best])
+    others = [*sentence.sources[1:], *index.around(best.entry, 3, 3), *(h.entry for h in sentence.hits)]
+    nearby = support or any(_agrees(figure, _given(index, entry)) for entry in others)
+    if not nearby:
+        if rival and (rival.likeness > 1 or not index.has(figure.term)):
+            return rival.hit.entry, rival.figure.text
+        return (best.entry, "") if figure.kind and not index.has(figure.term) and P["none"] else None
+    if not rival or rival.likeness < P["like"] or rival.hit.score < P["rmin"]:
+        return None
+    if support and support.score >= P["agree"] * rival.hit.score:
+        return None
+    if any(_agrees(figure, _given(index, entry)) for entry in sentence.sources[1:]) and P["sec"]:
+        return None
+    return rival.hit.entry, rival.figure.text
+
+
+def _misplaced(
+    index: Index, sentence: Traced, figure: Figure, rivals: Sequence[_Rival]
+) -> tuple[Entry, str] | None:
+    """The source has the figure, but says it of something else: "Basic is $5 and Pro is $9"."""
+    for likeness, (entry, _), other in rivals:
+        if likeness < 3 or not _agrees(figure, entry.own.figures):
             continue
-        rivals = [
-            (likeness, -rank, entry, other)
-            for rank, entry in enumerate(likely)
-            for other in index.wording(STRUCK.sub(" ", entry.passage.text)).figures
-            if (likeness := _likeness(figure, other))
-            and not any(mine.agrees_with(other) for mine in said.figures)
-        ]
-        contradicted = any(e is best.entry and likeness > 1 for likeness, _, e, _ in rivals)
-        others = [*equals, *sources]
-        if not contradicted:
-            others += (*(hit.entry for hit in hits), *index.around(best.entry, 3, 3))
-        if any(_agrees(figure, _given(index, entry)) for entry in others):
-            continue
-        if rivals and (contradicted or not index.has(figure.term) or max(r[0] for r in rivals) > 1):
-            *_, entry, other = max(rivals, key=lambda rival: (rival[0] > 1, rival[1], rival[0]))
-            yield entry, other.text
-        elif not index.has(figure.term) and figure.kind:
-            yield best.entry, ""
+        clauses = [index.wording(clause) for clause in _CLAUSES.split(entry.passage.text)]
+        own = [c.terms for c in clauses if _agrees(figure, c.figures)]
+        theirs = [c.terms for c in clauses if _agrees(other, c.figures)]
+        mine, its = frozenset().union(*own), frozenset().union(*theirs)
+        said = {term for term in sentence.said.terms if term[0] not in "#@"}
+        if index.weigh(said & (its - mine)) > 0 and not said & (mine - its) and any(t[0] not in "#@" for t in mine - its):
+            return entry, other.text
+    return None
 
 
 def _given(index: Index, entry: Entry) -> Iterator[Figure]:
-    for text in (entry.passage.text, *entry.passage.context):
+    passage = entry.passage
+    for text in (passage.text, *passage.context, *(caveat.text for _, caveat in passage.ties)):
         yield from index.wording(text).figures
+
+
+def _standing(index: Index, entry: Entry) -> tuple[Figure, ...]:
+    return index.wording(STRUCK.sub(" ", entry.passage.text)).figures
 
 
 def _agrees(figure: Figure, given: Iterable[Figure]) -> bool:

@@ -56,6 +56,22 @@ class Hit(NamedTuple):
     """About the share of the sentence, by weight, that the passage and its surroundings hold."""
 
 
+class Traced(NamedTuple):
+    """A sentence of the summary, and where it comes from."""
+
+    text: str
+    said: Wording
+    hints: frozenset[str]
+    """The terms of its heading."""
+    hits: list[Hit]
+    """Empty when nothing resembles it."""
+    sources: list[Entry]
+
+    def within(self, share: float) -> list[Entry]:
+        """The passages that match at least this share as well as the best."""
+        return [hit.entry for hit in self.hits if hit.score >= share * self.hits[0].score]
+
+
 class Index:
     def __init__(self, pages: Iterable[Sequence[Passage]], vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
@@ -123,6 +139,13 @@ class Index:
             and other.passage.context in (passage.context, inside)
         ]
 
+    def trace(self, text: str, context: str) -> Traced:
+        said, hints = self.query(text), self.query(context).terms
+        hits = self.search(said.terms, hints)
+        if not hits or hits[0].score < P["nosrc"]:
+            return Traced(text, said, hints, [], [])
+        return Traced(text, said, hints, hits, self._sources(said.terms, hits[0].entry))
+
     def search(self, terms: frozenset[str], context: frozenset[str] = frozenset()) -> list[Hit]:
         """The likeliest passages, the best first. `context` only tells like ones apart."""
         weights = {term: self.weight(term) for term in sorted(terms)}
@@ -151,7 +174,7 @@ class Index:
             hits.append(Hit(entry, score))
         return sorted(hits, key=lambda hit: (-hit.score, hit.entry.position))[:_CANDIDATES]
 
-    def sources(self, terms: frozenset[str], best: Entry) -> list[Entry]:
+    def _sources(self, terms: frozenset[str], best: Entry) -> list[Entry]:
         """The best passage, and those that hold what else the sentence says."""
         found, total = [best], self.weigh(terms)
         rest = terms - best.own.terms - best.context
