@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from smallprint.base import InputError, LimitError
-from smallprint.checking._dropped import CaveatCheck, Dropped
+from smallprint.checking._dropped import CaveatCheck
+from smallprint.checking._language import shared_language
 from smallprint.checking._limits import pattern
 from smallprint.checking._mismatches import struck_words, wrong_figures
 from smallprint.checking._model import LONGEST_SUMMARY, CheckedPage, CheckReport, Code, Finding
-from smallprint.checking._passages import Passage, read_passages
-from smallprint.checking._search import Entry, Index, P, Traced
+from smallprint.checking._passages import read_passages
+from smallprint.checking._search import Entry, Index, P, Traced, words
 from smallprint.checking._summary import read_summary
-from smallprint.checking._words import LISTS, Vocabulary, languages_of
+from smallprint.checking._words import LISTS, Vocabulary
 
 _SAID = {kind: pattern(words) for kind, words in LISTS["disclosed"].items()}
 _DENIED = pattern(LISTS["not_sponsored"])
@@ -26,19 +27,28 @@ def check(pages: Sequence[CheckedPage], summary: str) -> CheckReport:
         raise InputError("the summary is empty: it has no sentence to check")
     _refuse_held(pages)
     passages = list(map(read_passages, pages))
-    words = " ".join(sentence.text for sentence in sentences)
-    index = Index(passages, Vocabulary(_shared_language(words, passages)))
-    traced = [index.trace(sentence.text, sentence.context) for sentence in sentences]
-    caveats = CaveatCheck(index, traced)
+    plain = " ".join(sentence.text for sentence in sentences)
+    texts = [" ".join(passage.text for passage in page if not passage.doubt) for page in passages]
+    index = Index(passages, Vocabulary(shared_language(plain, texts)))
     findings: list[Finding] = []
-    for number, (sentence, trace) in enumerate(zip(sentences, traced, strict=True)):
-        if trace.hits and (trace.said.figures or not sentence.is_label):
-            findings += _doubts(index, trace, caveats.dropped(number))
-        elif not sentence.is_label and len(trace.said.terms) > 1:
-            findings.append(Finding("no-source", sentence.text))
+    traced = []
+    for text, context, is_label in sentences:
+        sentence = index.trace(text, context)
+        if wrong := wrong_figures(index, sentence):
+            findings += (_finding("wrong-figure", text, *found) for found in wrong.values())
+            # Another plan's price would bring the other plan's caveats.
+            sentence = index.trace(text, context, without=(figure.term for figure in wrong))
+        elif not sentence.hits and not is_label and len(words(sentence.said.terms)) > 1:
+            findings.append(Finding("no-source", text))
+        traced.append(sentence)
+    caveats = CaveatCheck(index, traced)
+    for number, sentence in enumerate(traced):
+        if sentence.hits and (sentence.said.figures or not sentences[number].is_label):
+            findings += _unreliable(index, sentence)
+            findings += (_finding("dropped-caveat", sentence.text, *d) for d in caveats.dropped(number))
     used = {0} if len(pages) == 1 else {e.page for trace in traced for e in trace.sources}
     for page in sorted(used):
-        findings += _undisclosed(pages[page], page, words)
+        findings += _undisclosed(pages[page], page, plain)
     ranked = sorted(dict.fromkeys(findings), key=lambda found: get_args(Code).index(found.code))
     return CheckReport(tuple(ranked), len(sentences))
 
@@ -53,36 +63,18 @@ def _refuse_held(pages: Sequence[CheckedPage]) -> None:
             raise InputError(f"{name} is held for review and has no content to check: {reason}")
 
 
-def _shared_language(summary: str, pages: Sequence[Sequence[Passage]]) -> str | None:
-    written = languages_of(summary)
-    read = [languages_of(" ".join(p.text for p in page if not p.doubt)) for page in pages]
-    known = [language for languages in read for language in languages]
-    if shared := [language for language in written if language in known]:
-        return shared[0]
-    if written and all(read):
-        mine, theirs = (n if " " in n else n.title() for n in (written[0], known[0]))
-        raise InputError(
-            f"the summary is in {mine} and the {'page is' if len(pages) == 1 else 'pages are'} in"
-            f" {theirs}; a check compares their words, so both must be in one language"
-        )
-    return next(iter(written + known), None)
+def _finding(code: Code, sentence: str, source: Entry, text: str, reason: str = "") -> Finding:
+    passage, context = source.passage, " › ".join(source.passage.context)
+    where = (passage.text, passage.xpath)
+    return Finding(code, sentence, *where, text, context=context, reason=reason, page=source.page)
 
 
-def _doubts(index: Index, sentence: Traced, dropped: list[Dropped]) -> Iterator[Finding]:
-    def finding(code: Code, entry: Entry, text: str, reason: str = "") -> Finding:
-        passage, context = entry.passage, " › ".join(entry.passage.context)
-        where = (sentence.text, passage.text, passage.xpath, text)
-        return Finding(code, *where, context=context, reason=reason, page=entry.page)
-
+def _unreliable(index: Index, sentence: Traced) -> Iterator[Finding]:
     best, score = sentence.hits[0]
     if struck := struck_words(index, sentence.said, best):
-        yield finding("unreliable-source", best, struck, "struck")
-    elif best.passage.doubt and score >= P["unrel"]:
-        yield finding("unreliable-source", best, best.passage.text, best.passage.doubt)
-    for entry, figure in wrong_figures(index, sentence):
-        yield finding("wrong-figure", entry, figure)
-    for entry, text, tie in dropped:
-        yield finding("dropped-caveat", entry, text, tie)
+        yield _finding("unreliable-source", sentence.text, best, struck, "struck")
+    elif (doubt := best.passage.doubt) and score >= P["unrel"]:
+        yield _finding("unreliable-source", sentence.text, best, best.passage.text, doubt)
 
 
 def _undisclosed(page: CheckedPage, number: int, summary: str) -> Iterator[Finding]:

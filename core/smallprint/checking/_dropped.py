@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from smallprint.checking import _limits
-from smallprint.checking._search import Entry, Index, P, Traced
-from smallprint.checking._words import is_character
+from smallprint.checking._search import Entry, Index, P, Traced, words
 
-P.update(share=0.3, many=3, rests=0.2, ownmin=0.15, tiemin=0.2, reach=3, link=1, novel=2, mark=0.75, folmin=0.25, owneq=0.95, cue=1)
+P.update(share=0.3, many=3, rests=0.1, ownmin=0.15, tiemin=0.2, reach=5, novel=2, mark=0.65, folmin=0.3, eqmin=0.2, other=0.35, owneq=0.9)
 _TIES = ("mark", "sentence", "wording")
 
 
@@ -25,40 +24,54 @@ class CaveatCheck:
         self._index, self._sentences = index, sentences
         self._sayers: dict[str, list[int]] = defaultdict(list)
         for number, sentence in enumerate(sentences):
-            for term in _words(sentence.said.terms):
+            for term in words(sentence.said.terms):
                 self._sayers[term].append(number)
         self._said_elsewhere: dict[tuple[str, frozenset[str]], bool] = {}
 
     def dropped(self, number: int) -> list[Dropped]:
         """What the sentence with this number leaves behind, the surest first."""
         found = [*self._tied(number), *self._in_sentence(number), *self._following(number)]
-        unique: dict[str, Dropped] = {}
+        unique: list[Dropped] = []
         for dropped in sorted(found, key=lambda dropped: _TIES.index(dropped.tie)):
-            if not any(dropped.text in text for text in unique):
-                unique[dropped.text] = dropped
-        return list(unique.values())
+            if not any(dropped.text in d.text or d.text in dropped.text for d in unique):
+                unique.append(dropped)
+        return unique
 
     def _tied(self, number: int) -> Iterator[Dropped]:
-        """A page often makes one claim several times, and marks it once."""
+        """A page often makes one claim several times and marks it once, so near misses count."""
         sentence, weigh = self._sentences[number], self._index.weigh
-        said, close = sentence.said.terms, sentence.within(P["tie"])
-        for entry in dict.fromkeys([*sentence.sources, *sentence.within(P["mark"])]):
+        said = sentence.said.terms
+        close = {
+            "mark": [*sentence.sources, *self._repeats(sentence, P["mark"])],
+            "wording": [*sentence.sources, *self._repeats(sentence, P["tie"])],
+        }
+        for entry in dict.fromkeys(close["mark"]):
             for claim, caveat in entry.passage.ties:
-                if claim.tie == "wording" and entry not in (*sentence.sources, *close):
-                    continue
+                # One sentence may hold several claims, of which the summary repeats only some.
                 claimed = self._index.wording(claim.text).terms
                 least = P["tiemin"] * min(weigh(said & entry.own.terms), weigh(claimed))
-                if weigh(claimed & said) >= least and not self._is_carried(
-                    number, caveat.text, entry.own.terms | entry.context
-                ):
-                    yield Dropped(entry, caveat.text, claim.tie)
+                is_made = weigh(claimed & said) >= least or len(entry.passage.ties) == 1 and bool(entry.passage.headers)
+                if entry in close[claim.tie] and is_made:
+                    if not self._is_carried(number, caveat.text, entry.own.terms | entry.context):
+                        yield Dropped(entry, caveat.text, claim.tie)
+
+    def _repeats(self, sentence: Traced, share: float) -> Iterator[Entry]:
+        """The passages that match nearly as well as the best, and not as another plan does."""
+        best = sentence.hits[0]
+        named = {t for t in sentence.said.terms & best.entry.own.terms if t[0] == "#"}
+        for entry, score in sentence.hits:
+            if score < max(share * best.score, P["eqmin"]):
+                break
+            figures = {term for term in entry.own.terms if term[0] == "#"}
+            if not (named and figures) or figures & sentence.said.terms:
+                yield entry
 
     def _in_sentence(self, number: int) -> Iterator[Dropped]:
         sentence, index = self._sentences[number], self._index
         if sentence.hits[0].score < P["ownmin"]:
             return
         said = sentence.said
-        for entry in dict.fromkeys([sentence.hits[0].entry]):
+        for entry in dict.fromkeys([*sentence.sources, *self._repeats(sentence, P["owneq"])]):
             for limit in _limits.limits_in(entry.passage.text):
                 if limit.said_by:
                     bounded = index.wording(limit.text).figures
@@ -73,63 +86,68 @@ class CaveatCheck:
 
     def _following(self, number: int) -> Iterator[Dropped]:
         """The first of the next few sentences that takes something back."""
-        best = self._sentences[number].hits[0]
-        entry = best.entry
-        if best.score < P["folmin"]:
-            return
-        for other in self._index.around(entry, 0, P["reach"]):
-            text, is_next = other.passage.text, other.position == entry.position + 1
-            if _limits.opens_with_turn(text):
-                limits = (is_next and _limits.may_restrict(text)) or _limits.restricts(text)
-            else:
-                linked = len(_words(other.own.terms & entry.own.terms)) >= P["link"]
-                limits = _limits.restricts(text) and (linked or (is_next and _limits.refers_back(text)))
-            if limits:
+        entry, score = self._sentences[number].hits[0]
+        for other in self._index.around(entry, 0, P["reach"] if score >= P["folmin"] else 0):
+            if _takes_back(other, entry):
+                text = other.passage.text
                 if not self._is_carried(number, text, entry.own.terms | entry.context):
                     yield Dropped(entry, text, "wording")
                 return
 
     def _is_carried(self, number: int, caveat: str, claim: frozenset[str]) -> bool:
         """Only the words that the caveat adds to its claim can show that it was kept."""
-        terms = _words(self._index.wording(caveat).terms)
+        terms = words(self._index.wording(caveat).terms)
         substance = terms - claim or terms
-        if self._is_enough(substance & self._sentences[number].said.terms, substance):
+        sentence = self._sentences[number]
+        if self._is_enough(substance & sentence.said.terms, substance):
             return True
-        for sentence in self._sentences[number : number + 2]:
-            own = sentence is self._sentences[number]
-            if _limits.admits_conditions(sentence.text):
+        for nearby in self._sentences[number : number + 2]:
+            part = self._index.query(_limits.qualifying_part(nearby.text)).terms
+            if part & substance or _limits.admits_conditions(nearby.text):
                 return True
-            part = _words(self._index.query(_limits.qualifying_part(sentence.text)).terms)
-            if part & substance:
-                return True
-            if own and len(part - claim) >= P["novel"] and P["cue"] and _limits._CONTRAST.search(sentence.text):
-                return True
+        if self._is_reworded(sentence, caveat, claim):
+            return True
         if (caveat, substance) not in self._said_elsewhere:
             self._said_elsewhere[caveat, substance] = self._is_said(caveat, substance)
         return self._said_elsewhere[caveat, substance]
 
+    def _is_reworded(self, sentence: Traced, caveat: str, claim: frozenset[str]) -> bool:
+        """A "but" with words that nothing else on the page explains is taken for the caveat."""
+        part = self._index.query(_limits.qualifying_part(sentence.text)).terms - claim
+        if not _limits.has_contrast(sentence.text) or len(words(part)) < P["novel"]:
+            return False
+        hits = self._index.search(part)
+        return not hits or hits[0].score < P["other"] or hits[0].entry.passage.text in caveat
+
     def _is_said(self, caveat: str, substance: frozenset[str]) -> bool:
-        """By any sentence, in words that it does not owe to some other passage."""
+        """By a sentence that is more about the caveat than about any other passage."""
+        weigh = self._index.weigh
         for number in {n for term in substance for n in self._sayers.get(term, ())}:
             sentence = self._sentences[number]
             shared = substance & sentence.said.terms
-            for source in sentence.sources[:1]:
-                text = source.passage.text
-                is_same = text in caveat or caveat in text
-                if is_same and text in caveat and len(shared) > 1:
-                    return True
-                if not is_same and not self._is_enough(substance & source.own.terms, substance, 0.6):
-                    shared -= source.own.terms
-            if self._is_enough(shared, substance):
+            others = [e for e in sentence.sources if e.passage.text not in caveat]
+            if len(others) < len(sentence.sources) and not others and len(shared) > 1:
+                return True
+            owed = words(t for e in others[:1] for t in e.own.terms & sentence.said.terms)
+            is_about = weigh(shared) > weigh(owed - substance) or _limits.qualifying_part(sentence.text)
+            if is_about and self._is_enough(shared, substance):
                 return True
         return False
 
-    def _is_enough(self, shared: frozenset[str], substance: frozenset[str], share=None) -> bool:
-        weigh = self._index.weigh
-        if share:
-            return weigh(shared) >= share * weigh(substance)
-        return weigh(shared) >= min(P["share"] * weigh(substance), P["many"] * self._index.weight("\0"))
+    def _is_enough(self, shared: frozenset[str], substance: frozenset[str]) -> bool:
+        """A share of a short caveat, or a few rare words of a long one."""
+        index = self._index
+        least = min(P["share"] * index.weigh(substance), P["many"] * index.rare_weight)
+        return index.weigh(shared) >= least
 
 
-def _words(terms: Iterable[str]) -> frozenset[str]:
-    return frozenset(term for term in terms if term[0] != "@" and not is_character(term))
+def _takes_back(later: Entry, claim: Entry) -> bool:
+    text, is_next = later.passage.text, later.position == claim.position + 1
+    if later.passage.place != claim.passage.place and later.passage.place != "content":
+        return False
+    if _limits.opens_with_turn(text):
+        return _limits.restricts(text) or (is_next and _limits.may_restrict(text))
+    if not (is_next or later.passage.xpath == claim.passage.xpath):
+        return False
+    is_linked = words(later.own.terms & claim.own.terms) or (is_next and _limits.refers_back(text))
+    return bool(is_linked) and _limits.restricts(text)

@@ -46,6 +46,8 @@ _AFTER = re.compile(
     rf"\+?\)?[ -]?[多余]?({_any_of(w for w in _UNITS if not w.isalpha() or not w.isascii())}"
     r"|per cent|[a-z]+|[\u3400-\u9fff])"
 )
+_PERIOD_AFTER = re.compile(r" ?(?:/ ?|(?:an?|per|each|every) )([a-z]+|[年月周天])|\ (month|year|week)ly")
+_PERIOD_BEFORE = re.compile(r"每([年月周天])$")
 _RANGE = re.compile(r" ?(?:[-–—~至到]|to|and|or) ?[$€£¥₹]?")
 _ROUGHLY = re.compile(rf"(?:{_any_of(LISTS['roughly'])}) ?[$€£¥₹]?$")
 
@@ -64,6 +66,8 @@ class Figure(NamedTuple):
     rough: bool = False
     start: int = 0
     end: int = 0
+    period: str = ""
+    """For a price, the time that it pays for, if its own words say."""
 
     @property
     def term(self) -> str:
@@ -78,6 +82,9 @@ class Figure(NamedTuple):
             return False
         if self.kind == given.kind == "money" and self.unit != given.unit:
             return False
+        if self.period and given.period and self.period != given.period:
+            mine, theirs = (f.values[0] / _HOURS[f.period] for f in (self, given))
+            return math.isclose(mine, theirs, rel_tol=0.02)
         return any(self._rounds(mine, theirs) for mine in self.values for theirs in given.values)
 
     def _rounds(self, mine: float, theirs: float) -> bool:
@@ -117,7 +124,7 @@ def _date(match: re.Match[str]) -> Iterator[Figure]:
     # "May" and "march" are words too.
     if len(parts) == 1 and (not match[0].istitle() or len(match[0]) < 4 or not match.start()):
         return
-    if not match["iso"] and "may" in match[0]:
+    if "may" in match[0]:
         parts.remove("may")
     for index, part in enumerate(parts):
         if value := int(part) if part.isdecimal() else _MONTHS.get(part):
@@ -127,41 +134,59 @@ def _date(match: re.Match[str]) -> Iterator[Figure]:
 
 
 def _quantity(match: re.Match[str]) -> Figure:
-    text, (start, end) = match.string, match.span()
-    values = _values(match)
-    before = text[max(0, start - 20) : start].lower()
-    after = _AFTER.match(text[end : end + 24].lower())
+    text = match.string
+    before = text[max(0, match.start() - 20) : match.start()].lower()
+    figure = _with_unit(match, before)
+    if match["han"]:
+        # Short numerals are parts of many words, such as 十分 "very" and 第一 "first".
+        is_short = len(match[0]) < 3 and not match[0][1:].strip("一二三四五")
+        loose = (is_short and figure.kind in ("", "day")) or before.endswith("第")
+        loose |= match[0] in ("一", "千万", "万一") and figure.kind != "money"
+    elif match["digits"]:
+        loose = "a" <= before[-1:] <= "z" and not figure.kind  # as in "B12"
+    else:
+        loose = bool(match["loose"]) or (match[0].lower() in ("one", "zero") and not figure.kind)
+    rough = bool(_ROUGHLY.search(before)) or text.startswith(("+", "多", "余", "左右"), match.end())
+    period = _period(text, figure) if figure.kind == "money" else ""
+    written = text[figure.start : figure.end]
+    return figure._replace(text=written, loose=loose, rough=rough, period=period)
+
+
+def _with_unit(match: re.Match[str], before: str) -> Figure:
+    values, (start, end) = _values(match), match.span()
+    if sign := _BEFORE.search(before):
+        currency = _UNITS[sign[0].strip()]
+        return Figure("", values, "money", currency, start=start - len(sign[0]), end=end)
+    after = _AFTER.match(match.string[end : end + 24].lower())
     word = after[1] if after else ""
     kind, unit = "", _UNITS.get(word, word.removesuffix("s"))
-    if after and word in _UNITS:
-        end += after.end()
-    if sign := _BEFORE.search(before):
-        kind, unit, start = "money", _UNITS[sign[0].strip()], start - len(sign[0])
-        end = match.end()
-    elif unit in _CURRENCIES:
+    if unit in _CURRENCIES:
         kind = "money"
     elif unit == "cent":
-        kind, values = "", (values[0] / 100, *values)
+        values = (values[0] / 100, *values)
     elif unit == "%" or match["percent"]:
         kind = "percent"
     elif word in ("折", "成") and values[0] < 100:
-        share = values[0] * (10 if values[0] < 10 else 1)
-        kind, values, end = "percent", (share, 100 - share) if word == "折" else (share,), end + 1
-    elif re.fullmatch(_YEAR, match[0]) and (unit not in _HOURS or word == "年"):
+        # 三成 is 30%. 八折 is 80% of the price, which is 20% off.
+        share = values[-1] * (10 if values[-1] < 10 else 1)
+        kind, values = "percent", (share, 100 - share) if word == "折" else (share,)
+    elif 1500 <= values[0] < 2200 and len(match[0]) == 4 and (unit not in _HOURS or word == "年"):
         kind = "year"
     elif word in ("月", "日", "号", "號"):
-        kind, end = "month" if word == "月" else "day", end + 1
+        kind = "month" if word == "月" else "day"
     elif unit in _HOURS:
         kind = "duration"
-    if match["han"]:
-        loose = len(match[0]) < 3 and kind in ("", "day") and not match[0][1:].strip("一二三四五")
-        loose = loose or (match[0] in ("一", "千万", "万一") and kind != "money")
-    elif match["digits"]:
-        loose = before[-1:].isalpha() and before[-1:].isascii() and not kind  # as in "B12"
-    else:
-        loose = bool(match["loose"]) or (match[0].lower() in ("one", "zero") and not kind)
-    rough = bool(_ROUGHLY.search(before)) or text.startswith(("+", "多", "余", "左右"), match.end())
-    return Figure(text[start:end], values, kind, unit, loose, rough, start, end)
+    if after and (word in _UNITS or word in "折成月日号號"):
+        end += after.end()
+    return Figure("", values, kind, unit, start=start, end=end)
+
+
+def _period(text: str, price: Figure) -> str:
+    named = _PERIOD_AFTER.match(text[price.end : price.end + 16].lower())
+    named = named or _PERIOD_BEFORE.search(text, max(0, price.start - 2), price.start)
+    word = named[named.lastindex or 0] if named else ""
+    unit = "month" if word == "月" else _UNITS.get(word, "")
+    return unit if unit in _HOURS else ""
 
 
 def _values(match: re.Match[str]) -> tuple[float, ...]:
@@ -175,20 +200,16 @@ def _values(match: re.Match[str]) -> tuple[float, ...]:
         whole, _, rest = han.partition("点")
         if len(whole) > 2 and not any(c in _SCALES or c == "十" for c in whole):
             return (float("".join(str(_NUMBERS[c]) for c in whole)),)  # as in 二〇二四
+        if len(han) == 2 and all(_NUMBERS.get(c, 10) < 10 for c in han):
+            first, second = _NUMBERS[han[0]], _NUMBERS[han[1]]
+            return first, second, 10 * first + second  # 两三 is two or three, and 八五折 is 85%
         places = [_NUMBERS[c] / 10**n for n, c in enumerate(rest, 1) if c in _NUMBERS]
         value = (_spelt(whole) + sum(places)) * _SCALES.get(rest[-1:], 1)
         if len(whole) > 2 and whole[-2] in _SCALES and _NUMBERS.get(whole[-1], 10) < 10:
             value += _NUMBERS[whole[-1]] * (_SCALES[whole[-2]] / 10 - 1)  # 一万五 is 15,000
-        return (
-            (value, _NUMBERS[whole[0]] * 10 + _NUMBERS[whole[1]]) if _is_pair(whole) else (value,)
-        )
+        return (value,)
     value = _ORDINALS.get(match[0].lower(), 0.5)
     return (50, 0.5) if value == 0.5 else (value,)
-
-
-def _is_pair(han: str) -> bool:
-    """Two bare digits, as in 八五折."""
-    return len(han) == 2 and all(_NUMBERS.get(c, 10) < 10 for c in han)
 
 
 def _scale_of(match: re.Match[str]) -> int:

@@ -19,6 +19,7 @@ def pattern(phrases: list[str]) -> re.Pattern[str]:
 
 
 _CLAUSE = pattern(_CUES["clause"])
+_PHRASE = pattern(_CUES["phrase"])
 _CONTRAST = pattern(_CUES["contrast"])
 _RESTRICTION = pattern(_CUES["restriction"])
 _TURN = re.compile(rf"\W*(?:{pattern(_CUES['turn']).pattern})", re.IGNORECASE)
@@ -45,19 +46,22 @@ def limits_in(sentence: str) -> Iterator[Limit]:
         for match in cue.finditer(sentence):
             yield Limit(match[0], sentence, said_by)
     reached = 0
-    cues = [*_CLAUSE.finditer(sentence), *_CONTRAST.finditer(sentence)]
+    cues = (match for cue in (_CLAUSE, _PHRASE, _CONTRAST) for match in cue.finditer(sentence))
     for match in sorted(cues, key=re.Match.start):
-        if match.start() < reached:
+        start, end = match.span()
+        if start < reached:
             continue
-        # A contrast runs to the end of the sentence, or to the main clause that it stands before.
-        is_tail = match.re is _CONTRAST and match.start() > 0
-        end = (_SENTENCE_END if is_tail else _CLAUSE_END).search(sentence, match.end())
-        stop = end.start() if end else len(sentence)
-        text = sentence[match.start() : stop].strip()
-        if match.re is _CONTRAST and not _RESTRICTION.search(text, len(match[0])):
-            continue
-        reached = stop
-        yield Limit(text, f"{sentence[: match.start()]} {sentence[stop:]}")
+        if match.re is not _PHRASE:
+            # A contrast runs to the end, unless it stands before the main clause.
+            ending = _SENTENCE_END if match.re is _CONTRAST and start else _CLAUSE_END
+            end = stop.start() if (stop := ending.search(sentence, end)) else end
+        if match.re is not _CONTRAST or _RESTRICTION.search(sentence, match.end(), end):
+            reached = end
+            yield Limit(sentence[start:end].strip(), f"{sentence[:start]} {sentence[end:]}")
+
+
+def has_contrast(sentence: str) -> bool:
+    return bool(_CONTRAST.search(sentence))
 
 
 def opens_with_turn(sentence: str) -> bool:

@@ -10,7 +10,7 @@ from smallprint.checking._figures import Figure
 from smallprint.checking._passages import STRUCK
 from smallprint.checking._search import Entry, Hit, Index, P, Traced, Wording
 
-P.update(rival=0.7, agree=0.85, like=2, rmin=0.3, none=1, sec=1)
+P.update(rival=0.7, agree=0.85, like=2, rmin=0.22, none=1, sec=1)
 _MOST_FIGURES = 20  # in one sentence; each costs a search
 _CLAUSES = re.compile(r"[,;](?!\d)|[，；、]|\b(?:and|but|while|whereas)\b")
 
@@ -40,69 +40,78 @@ def struck_words(index: Index, said: Wording, source: Entry) -> str:
     return ""
 
 
-def wrong_figures(index: Index, sentence: Traced) -> Iterator[tuple[Entry, str]]:
+def wrong_figures(index: Index, sentence: Traced) -> dict[Figure, tuple[Entry, str]]:
     """For each figure that its source does not give, the source and the figure that it gives."""
-    for figure in sentence.said.figures[:_MOST_FIGURES]:
-        if not figure.loose and (found := _contradiction(index, sentence, figure)):
-            yield found
+    figures = [f for f in sentence.said.figures if sentence.hits and not f.loose][:_MOST_FIGURES]
+    return {f: found for f in figures if (found := _contradiction(index, sentence, f))}
 
 
 def _contradiction(index: Index, sentence: Traced, figure: Figure) -> tuple[Entry, str] | None:
     # With the figure in the search, another plan's price would lead to the other plan.
     hits = index.search(sentence.said.terms - {figure.term}, sentence.hints) or sentence.hits
-    best = hits[0]
-    support = next((hit for hit in hits if _agrees(figure, _given(index, hit.entry))), None)
-    rivals = [
-        _Rival(likeness, hit, other)
-        for hit in hits
-        if hit.score >= P["rival"] * best.score
-        for other in _standing(index, hit.entry)
-        if (likeness := _likeness(figure, other))
-        and not any(mine.agrees_with(other) for mine in sentence.said.figures)
-    ]
-    rival = max(rivals, key=lambda r: (r.likeness > 1, r.hit.score, r.likeness), default=None)
-    if support is best:
-        return _misplaced(index, sentence, figure, [r for r in rivals if r.hit is best])
-    others = [*sentence.sources[1:], *index.around(best.entry, 3, 3), *(h.entry for h in sentence.hits)]
-    nearby = support or any(_agrees(figure, _given(index, entry)) for entry in others)
-    if not nearby:
-        if rival and (rival.likeness > 1 or not index.has(figure.term)):
-            return rival.hit.entry, rival.figure.text
-        return (best.entry, "") if figure.kind and not index.has(figure.term) and P["none"] else None
-    if not rival or rival.likeness < P["like"] or rival.hit.score < P["rmin"]:
+    best, rivals = hits[0], list(_rivals(index, sentence, figure, hits))
+    near = [*(h.entry for h in (*hits, *sentence.hits)), *sentence.sources]
+    near += index.around(best.entry, 3, 3)
+    givers = [entry for entry in near if _agrees(figure, _given(index, entry))]
+    if best.entry in givers:
+        others = [rival.figure for rival in rivals if rival.hit is best and rival.likeness == 3]
+        other = _misplaced(index, sentence, figure, best.entry, others)
+        return (best.entry, other.text) if other else None
+    is_invented = not givers and not index.has(figure.term)
+    if not rivals:
+        return (best.entry, "") if is_invented and figure.kind else None
+    likeness, hit, other = max(rivals, key=lambda r: (r.likeness > 1, r.hit.score, r.likeness))
+    if not (is_invented or likeness > 1 or hit is best):
         return None
-    if support and support.score >= P["agree"] * rival.hit.score:
-        return None
-    if any(_agrees(figure, _given(index, entry)) for entry in sentence.sources[1:]) and P["sec"]:
-        return None
-    return rival.hit.entry, rival.figure.text
+    if givers:
+        scores = dict(hits)
+        if hit.score < P["rmin"] or max(scores.get(e, 0) for e in givers) >= P["agree"] * hit.score:
+            return None
+        # The sentence may join two passages, each with a figure of its own.
+        clause = _clause_terms(index, sentence.text, figure)
+        fit, *fits = (index.weigh(clause & (e.own.terms | e.context)) for e in (hit.entry, *givers))
+        if max(fits) > fit and P["sec"] and clause != _clause_terms(index, sentence.text, None):
+            return None
+    return hit.entry, other.text
+
+
+def _rivals(index: Index, sentence: Traced, figure: Figure, hits: Sequence[Hit]) -> Iterator[_Rival]:
+    for hit in hits:
+        if hit.score < P["rival"] * hits[0].score:
+            break
+        passage = hit.entry.passage
+        notes = (caveat.text for claim, caveat in passage.ties if claim.tie == "mark")
+        for text in (STRUCK.sub(" ", passage.text), *notes):
+            for other in index.wording(text).figures:
+                likeness = _likeness(figure, other)
+                if likeness and not any(f.agrees_with(other) for f in sentence.said.figures):
+                    yield _Rival(likeness, hit, other)
 
 
 def _misplaced(
-    index: Index, sentence: Traced, figure: Figure, rivals: Sequence[_Rival]
-) -> tuple[Entry, str] | None:
+    index: Index, sentence: Traced, figure: Figure, source: Entry, others: Sequence[Figure]
+) -> Figure | None:
     """The source has the figure, but says it of something else: "Basic is $5 and Pro is $9"."""
-    for likeness, (entry, _), other in rivals:
-        if likeness < 3 or not _agrees(figure, entry.own.figures):
-            continue
-        clauses = [index.wording(clause) for clause in _CLAUSES.split(entry.passage.text)]
-        own = [c.terms for c in clauses if _agrees(figure, c.figures)]
-        theirs = [c.terms for c in clauses if _agrees(other, c.figures)]
-        mine, its = frozenset().union(*own), frozenset().union(*theirs)
-        said = {term for term in sentence.said.terms if term[0] not in "#@"}
-        if index.weigh(said & (its - mine)) > 0 and not said & (mine - its) and any(t[0] not in "#@" for t in mine - its):
-            return entry, other.text
+    said = sentence.said.terms
+    mine = _clause_terms(index, source.passage.text, figure)
+    for other in others:
+        its = _clause_terms(index, source.passage.text, other)
+        if said & (its - mine) and mine - its and not said & (mine - its):
+            return other
     return None
+
+
+def _clause_terms(index: Index, text: str, figure: Figure | None) -> frozenset[str]:
+    """The words of the clauses that have this figure, or of all."""
+    clauses = map(index.query, _CLAUSES.split(text))
+    having = (c.terms for c in clauses if figure is None or _agrees(figure, c.figures))
+    return frozenset(term for terms in having for term in terms if term[0] not in "#@")
 
 
 def _given(index: Index, entry: Entry) -> Iterator[Figure]:
     passage = entry.passage
     for text in (passage.text, *passage.context, *(caveat.text for _, caveat in passage.ties)):
         yield from index.wording(text).figures
-
-
-def _standing(index: Index, entry: Entry) -> tuple[Figure, ...]:
-    return index.wording(STRUCK.sub(" ", entry.passage.text)).figures
 
 
 def _agrees(figure: Figure, given: Iterable[Figure]) -> bool:

@@ -15,7 +15,7 @@ from smallprint.metadata import Metadata
 LONGEST_SUMMARY = 50_000  # characters
 
 # The most serious first.
-Code = Literal["wrong-figure", "dropped-caveat", "unreliable-source", "undisclosed", "no-source"]
+Code = Literal["wrong-figure", "unreliable-source", "dropped-caveat", "undisclosed", "no-source"]
 
 
 class CheckedPage(Protocol):

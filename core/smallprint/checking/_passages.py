@@ -44,8 +44,10 @@ class Passage:
     xpath: str
     context: tuple[str, ...] = ()
     """Its headings, and last its row and column headers."""
+    headers: tuple[str, ...] = ()
+    """Those headers alone, without which a cell says nothing."""
     place: str = "content"
-    """`content`, `cell`, `heading`, `note` or `ledger`."""
+    """`content`, `heading`, `note` or `ledger`."""
     doubt: str = ""
     """`hidden`, or the ledger's reason."""
     ties: list[tuple[Claim, Caveat]] = attrs.Factory(list)
@@ -71,7 +73,7 @@ def read_passages(page: CheckedPage) -> list[Passage]:
 
 
 def _split(
-    text: str, xpath: str, context: tuple[str, ...], place: str, doubt: str = ""
+    text: str, xpath: str, context: tuple[str, ...], place: str, doubt: str = "", headers: tuple[str, ...] = ()
 ) -> Iterator[Passage]:
     is_struck = False
     for line in text.split("\n"):
@@ -81,7 +83,7 @@ def _split(
                 is_struck = words.count("~~") % 2 == 1
                 why = "hidden" if words.startswith(_HIDDEN) else doubt
                 words = words.replace(_HIDDEN, "") + ("~~" if is_struck else "")
-                yield Passage(words, xpath, context, place, why)
+                yield Passage(words, xpath, context, headers, place, why)
 
 
 class _Reader:
@@ -133,7 +135,7 @@ class _Reader:
                 column = columns[index] if number and index < len(columns) else ""
                 self.read(cell.blocks, (name if index else "", column))
 
-    def _add(self, text: str, xpath: str, headers: tuple[str, ...], place: str = "") -> None:
+    def _add(self, text: str, xpath: str, headers: tuple[str, ...], place: str = "content") -> None:
         if not text.strip():
             return
         # The label opens a run of hidden blocks, and only the review items say where it ends.
@@ -146,8 +148,9 @@ class _Reader:
             for part in parts
             if 0 < len(part) <= _LONGEST_CONTEXT
         )
-        place = place or ("cell" if headers else "content")
-        self.passages += _split(text, xpath, context, place, "hidden" if self._in_hidden else "")
+        headers = tuple(header for header in headers if len(header) <= _LONGEST_CONTEXT)
+        doubt = "hidden" if self._in_hidden else ""
+        self.passages += _split(text, xpath, context, place, doubt, headers)
 
 
 def _spread(row: tuple[Cell, ...]) -> Iterator[Cell]:
@@ -185,11 +188,18 @@ def _tie(passages: list[Passage], caveats: Iterable[Caveat]) -> list[Passage]:
         blocks.setdefault(passage.xpath, []).append(passage)
     squeezed = cache(_squeeze)
     others: dict[tuple[str, str], Passage] = {}
+
+    def block_of(xpath: str) -> list[Passage]:
+        return next((blocks[p] for p in _lineage(xpath) if p in blocks), [])[:_LONGEST_BLOCK]
+
     for caveat in caveats:
+        if caveat.mark and caveat.claims and caveat.place == "content":
+            for passage in block_of(caveat.xpath):
+                if squeezed(passage.text) in squeezed(caveat.text):
+                    passage.place = "note"
         for claim in caveat.claims:
             words = squeezed(claim.text)
-            block = next((blocks[path] for path in _lineage(claim.xpath) if path in blocks), [])
-            holders = [p for p in block[:_LONGEST_BLOCK] if words in squeezed(p.text)]
+            holders = [p for p in block_of(claim.xpath) if words in squeezed(p.text)]
             if not holders:
                 context = tuple(filter(None, claim.context.split(" › ")))
                 own = Passage(claim.text[:_LONGEST_PASSAGE], claim.xpath, context)

@@ -20,16 +20,16 @@ P = dict(
     near=0.35,
     fig=0.8,
     kind=0.3,
-    ledger=0.8,
+    ledger=0.65,
     length=0.15,
     char=0.3,
     second=0.2,
-    tie=0.9,
-    note=0.9,
+    tie=0.75,
+    note=0.75,
     head=0.9,
-    nosrc=0.15,
-    unrel=0.4,
-    fuzz=82,
+    nosrc=0.12,
+    unrel=0.42,
+    fuzz=82, unk=0.6,
 )
 _CANDIDATES = 12
 _MOST_SOURCES = 3
@@ -81,10 +81,14 @@ class Index:
         for page, passages in enumerate(pages):
             for passage in passages:
                 own = self.wording(passage.text)
+                if passage.headers:
+                    headers = (self.wording(header).terms for header in passage.headers)
+                    own = own._replace(terms=own.terms.union(*headers))
                 context = frozenset().union(*(self.wording(p).terms for p in passage.context))
                 for term in own.terms:
                     self._holders[term].append(len(self.entries))
                 self.entries.append(Entry(passage, page, len(self.entries), own, context))
+        self.rare_weight = self.weight(" ")
         self._by_opening: dict[str, list[str]] = defaultdict(list)
         for term in sorted(self._holders):
             if len(term) > 3 and term.isalpha():
@@ -96,6 +100,8 @@ class Index:
             terms = self._vocabulary.terms(text)
             terms += (figure.term for figure in figures if not figure.loose or figure.values[0] > 1)
             terms += (f"@{figure.kind}" for figure in figures if figure.kind)
+            if any(figure[1:4] == ((12,), "duration", "month") for figure in figures):
+                terms.append("year")
             self._wordings[text] = Wording(frozenset(terms), figures)
         return self._wordings[text]
 
@@ -139,12 +145,20 @@ class Index:
             and other.passage.context in (passage.context, inside)
         ]
 
-    def trace(self, text: str, context: str) -> Traced:
+    def trace(self, text: str, context: str, without: Iterable[str] = ()) -> Traced:
         said, hints = self.query(text), self.query(context).terms
-        hits = self.search(said.terms, hints)
-        if not hits or hits[0].score < P["nosrc"]:
+        terms = said.terms.difference(without)
+        hits = self.search(terms, hints)
+        if not hits or not self._resembles(terms, hits[0]):
             return Traced(text, said, hints, [], [])
-        return Traced(text, said, hints, hits, self._sources(said.terms, hits[0].entry))
+        return Traced(text, said, hints, hits, self._sources(terms, hits[0].entry))
+
+    def _resembles(self, terms: frozenset[str], best: Hit) -> bool:
+        """One word in common, such as the product's name, is no resemblance."""
+        said = words(terms)
+        shared = said & (best.entry.own.terms | best.entry.context)
+        unknown = sum(not self.has(term) for term in said)
+        return best.score >= P["nosrc"] and (len(shared) > 1 or unknown < P["unk"] * len(said) or len(said) < 3)
 
     def search(self, terms: frozenset[str], context: frozenset[str] = frozenset()) -> list[Hit]:
         """The likeliest passages, the best first. `context` only tells like ones apart."""
@@ -159,8 +173,7 @@ class Index:
         for position, own in shared.items():
             entry = self.entries[position]
             placed = (weights.keys() & entry.context) - entry.own.terms
-            share = 0.9 if entry.passage.place == "cell" else P["ctx"]
-            shared[position] = own + share * math.fsum(weights[term] for term in placed)
+            shared[position] = own + P["ctx"] * math.fsum(weights[term] for term in placed)
             if hints:
                 hinted = hints.keys() & (entry.context | entry.own.terms)
                 shared[position] += math.fsum(hints[term] for term in hinted)
@@ -180,12 +193,17 @@ class Index:
         rest = terms - best.own.terms - best.context
         while len(found) < _MOST_SOURCES and (hits := self.search(rest, terms)):
             entry = hits[0].entry
-            gained = {t for t in rest & entry.own.terms if t[0] != "@" and not is_character(t)}
+            gained = words(rest & entry.own.terms)
             if len(gained) < 2 or self.weigh(gained) < P["second"] * total:
                 break
             found.append(entry)
             rest -= entry.own.terms
         return found
+
+
+def words(terms: Iterable[str]) -> frozenset[str]:
+    """The terms that say something by themselves."""
+    return frozenset(term for term in terms if term[0] != "@" and not is_character(term))
 
 
 def _trust(passage: Passage) -> float:
