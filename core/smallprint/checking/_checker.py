@@ -12,10 +12,11 @@ from smallprint.checking._limits import pattern
 from smallprint.checking._mismatches import struck_words, wrong_figures
 from smallprint.checking._model import LONGEST_SUMMARY, CheckedPage, CheckReport, Code, Finding
 from smallprint.checking._passages import read_passages
-from smallprint.checking._search import Entry, Index, P, Traced, words
+from smallprint.checking._search import Entry, Index, Traced, words
 from smallprint.checking._summary import read_summary
 from smallprint.checking._words import LISTS, Vocabulary
 
+_LEAST_UNRELIABLE = 0.42  # a score; the ledger is long, and much in it matches by chance
 _SAID = {kind: pattern(words) for kind, words in LISTS["disclosed"].items()}
 _DENIED = pattern(LISTS["not_sponsored"])
 
@@ -45,7 +46,9 @@ def check(pages: Sequence[CheckedPage], summary: str) -> CheckReport:
     for number, sentence in enumerate(traced):
         if sentence.hits and (sentence.said.figures or not sentences[number].is_label):
             findings += _unreliable(index, sentence)
-            findings += (_finding("dropped-caveat", sentence.text, *d) for d in caveats.dropped(number))
+            findings += (
+                _finding("dropped-caveat", sentence.text, *d) for d in caveats.dropped(number)
+            )
     used = {0} if len(pages) == 1 else {e.page for trace in traced for e in trace.sources}
     for page in sorted(used):
         findings += _undisclosed(pages[page], page, plain)
@@ -73,7 +76,7 @@ def _unreliable(index: Index, sentence: Traced) -> Iterator[Finding]:
     best, score = sentence.hits[0]
     if struck := struck_words(index, sentence.said, best):
         yield _finding("unreliable-source", sentence.text, best, struck, "struck")
-    elif (doubt := best.passage.doubt) and score >= P["unrel"]:
+    elif (doubt := best.passage.doubt) and score >= _LEAST_UNRELIABLE:
         yield _finding("unreliable-source", sentence.text, best, best.passage.text, doubt)
 
 

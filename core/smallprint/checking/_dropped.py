@@ -7,10 +7,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from smallprint.checking import _limits
-from smallprint.checking._search import Entry, Index, P, Traced, words
+from smallprint.checking._search import Entry, Index, Traced, words
+from smallprint.checking._words import is_character
 
-P.update(share=0.3, many=3, rests=0.1, ownmin=0.15, tiemin=0.2, reach=5, novel=2, mark=0.65, folmin=0.3, eqmin=0.2, other=0.35, owneq=0.9)
-_TIES = ("mark", "sentence", "wording")
+# How nearly a passage must match the best one for its caveats to count. The surest come first.
+_TIES = {"mark": 0.65, "sentence": 0.9, "wording": 0.75}
+# The least score of a source, of a passage that repeats it, and of one whose sequel is read.
+_LEAST_SOURCE, _LEAST_REPEAT, _LEAST_FOLLOWED = 0.15, 0.2, 0.3
+_FOLLOWING = 5  # sentences
+_CLAIM_SHARE, _MAIN_CLAUSE_SHARE = 0.2, 0.1
+_CAVEAT_SHARE, _RARE_WORDS = 0.3, 3
+_EXPLAINED = 0.35  # a score
 
 
 class Dropped(NamedTuple):
@@ -32,7 +39,7 @@ class CaveatCheck:
         """What the sentence with this number leaves behind, the surest first."""
         found = [*self._tied(number), *self._in_sentence(number), *self._following(number)]
         unique: list[Dropped] = []
-        for dropped in sorted(found, key=lambda dropped: _TIES.index(dropped.tie)):
+        for dropped in sorted(found, key=lambda dropped: list(_TIES).index(dropped.tie)):
             if not any(dropped.text in d.text or d.text in dropped.text for d in unique):
                 unique.append(dropped)
         return unique
@@ -41,26 +48,29 @@ class CaveatCheck:
         """A page often makes one claim several times and marks it once, so near misses count."""
         sentence, weigh = self._sentences[number], self._index.weigh
         said = sentence.said.terms
-        close = {
-            "mark": [*sentence.sources, *self._repeats(sentence, P["mark"])],
-            "wording": [*sentence.sources, *self._repeats(sentence, P["tie"])],
-        }
-        for entry in dict.fromkeys(close["mark"]):
-            for claim, caveat in entry.passage.ties:
-                # One sentence may hold several claims, of which the summary repeats only some.
-                claimed = self._index.wording(claim.text).terms
-                least = P["tiemin"] * min(weigh(said & entry.own.terms), weigh(claimed))
-                is_made = weigh(claimed & said) >= least or len(entry.passage.ties) == 1 and bool(entry.passage.headers)
-                if entry in close[claim.tie] and is_made:
-                    if not self._is_carried(number, caveat.text, entry.own.terms | entry.context):
-                        yield Dropped(entry, caveat.text, claim.tie)
+        for tie in ("mark", "wording"):
+            for entry in self._sources(sentence, tie):
+                passage, known = entry.passage, entry.own.terms | entry.context
+                for claim, caveat in passage.ties:
+                    # One sentence may hold several claims, of which the summary repeats only some.
+                    claimed = self._index.wording(claim.text).terms
+                    least = _CLAIM_SHARE * min(weigh(said & entry.own.terms), weigh(claimed))
+                    is_made = passage.headers or weigh(claimed & said) >= least
+                    is_due = is_made and claim.tie == tie
+                    if is_due and not self._is_carried(number, caveat.text, known):
+                        yield Dropped(entry, caveat.text, tie)
+
+    def _sources(self, sentence: Traced, tie: str) -> list[Entry]:
+        """A note's own limits are judged with the claim that it qualifies."""
+        entries = dict.fromkeys([*sentence.sources, *self._repeats(sentence, _TIES[tie])])
+        return [entry for entry in entries if tie == "mark" or entry.passage.place != "note"]
 
     def _repeats(self, sentence: Traced, share: float) -> Iterator[Entry]:
-        """The passages that match nearly as well as the best, and not as another plan does."""
+        """The passages that match nearly as well as the best, but for those with other figures."""
         best = sentence.hits[0]
         named = {t for t in sentence.said.terms & best.entry.own.terms if t[0] == "#"}
         for entry, score in sentence.hits:
-            if score < max(share * best.score, P["eqmin"]):
+            if score < max(share * best.score, _LEAST_REPEAT):
                 break
             figures = {term for term in entry.own.terms if term[0] == "#"}
             if not (named and figures) or figures & sentence.said.terms:
@@ -68,10 +78,10 @@ class CaveatCheck:
 
     def _in_sentence(self, number: int) -> Iterator[Dropped]:
         sentence, index = self._sentences[number], self._index
-        if sentence.hits[0].score < P["ownmin"]:
+        if sentence.hits[0].score < _LEAST_SOURCE:
             return
         said = sentence.said
-        for entry in dict.fromkeys([*sentence.sources, *self._repeats(sentence, P["owneq"])]):
+        for entry in self._sources(sentence, "sentence"):
             for limit in _limits.limits_in(entry.passage.text):
                 if limit.said_by:
                     bounded = index.wording(limit.text).figures
@@ -80,14 +90,16 @@ class CaveatCheck:
                         yield Dropped(entry, limit.text, "sentence")
                     continue
                 rest = index.wording(limit.rest).terms
-                rests = index.weigh(rest & said.terms) >= P["rests"] * index.weigh(said.terms)
+                rests = index.weigh(rest & said.terms) >= _MAIN_CLAUSE_SHARE * index.weigh(
+                    said.terms
+                )
                 if rests and not self._is_carried(number, limit.text, rest):
                     yield Dropped(entry, limit.text, "sentence")
 
     def _following(self, number: int) -> Iterator[Dropped]:
         """The first of the next few sentences that takes something back."""
         entry, score = self._sentences[number].hits[0]
-        for other in self._index.around(entry, 0, P["reach"] if score >= P["folmin"] else 0):
+        for other in self._index.around(entry, 0, _FOLLOWING if score >= _LEAST_FOLLOWED else 0):
             if _takes_back(other, entry):
                 text = other.passage.text
                 if not self._is_carried(number, text, entry.own.terms | entry.context):
@@ -114,10 +126,10 @@ class CaveatCheck:
     def _is_reworded(self, sentence: Traced, caveat: str, claim: frozenset[str]) -> bool:
         """A "but" with words that nothing else on the page explains is taken for the caveat."""
         part = self._index.query(_limits.qualifying_part(sentence.text)).terms - claim
-        if not _limits.has_contrast(sentence.text) or len(words(part)) < P["novel"]:
+        if not _limits.has_contrast(sentence.text) or len(words(part)) < 2:
             return False
         hits = self._index.search(part)
-        return not hits or hits[0].score < P["other"] or hits[0].entry.passage.text in caveat
+        return not hits or hits[0].score < _EXPLAINED or hits[0].entry.passage.is_part_of(caveat)
 
     def _is_said(self, caveat: str, substance: frozenset[str]) -> bool:
         """By a sentence that is more about the caveat than about any other passage."""
@@ -125,11 +137,13 @@ class CaveatCheck:
         for number in {n for term in substance for n in self._sayers.get(term, ())}:
             sentence = self._sentences[number]
             shared = substance & sentence.said.terms
-            others = [e for e in sentence.sources if e.passage.text not in caveat]
-            if len(others) < len(sentence.sources) and not others and len(shared) > 1:
+            others = [e for e in sentence.sources if not e.passage.is_part_of(caveat)]
+            if sentence.sources and not others and len(shared) > 1:
                 return True
             owed = words(t for e in others[:1] for t in e.own.terms & sentence.said.terms)
-            is_about = weigh(shared) > weigh(owed - substance) or _limits.qualifying_part(sentence.text)
+            is_about = weigh(shared) > weigh(owed - substance) or _limits.qualifying_part(
+                sentence.text
+            )
             if is_about and self._is_enough(shared, substance):
                 return True
         return False
@@ -137,13 +151,15 @@ class CaveatCheck:
     def _is_enough(self, shared: frozenset[str], substance: frozenset[str]) -> bool:
         """A share of a short caveat, or a few rare words of a long one."""
         index = self._index
-        least = min(P["share"] * index.weigh(substance), P["many"] * index.rare_weight)
-        return index.weigh(shared) >= least
+        least = min(_CAVEAT_SHARE * index.weigh(substance), _RARE_WORDS * index.rare_weight)
+        # Only about half of the pairs of Chinese characters are words.
+        is_paired = 2 * sum(is_character(term[0]) for term in substance) > len(substance)
+        return index.weigh(shared) >= (0.6 * least if is_paired else least)
 
 
 def _takes_back(later: Entry, claim: Entry) -> bool:
     text, is_next = later.passage.text, later.position == claim.position + 1
-    if later.passage.place != claim.passage.place and later.passage.place != "content":
+    if later.passage.place not in ("content", "ledger"):
         return False
     if _limits.opens_with_turn(text):
         return _limits.restricts(text) or (is_next and _limits.may_restrict(text))

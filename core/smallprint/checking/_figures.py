@@ -46,8 +46,11 @@ _AFTER = re.compile(
     rf"\+?\)?[ -]?[多余]?({_any_of(w for w in _UNITS if not w.isalpha() or not w.isascii())}"
     r"|per cent|[a-z]+|[\u3400-\u9fff])"
 )
-_PERIOD_AFTER = re.compile(r" ?(?:/ ?|(?:an?|per|each|every) )([a-z]+|[年月周天])|\ (month|year|week)ly")
+_PERIOD_AFTER = re.compile(
+    r" ?(?:/ ?|(?:an?|per|each|every) )([a-z]+|[年月周天])|\ (month|year|week)ly"
+)
 _PERIOD_BEFORE = re.compile(r"每([年月周天])$")
+_TITLE = re.compile(r"\b[a-z]?[A-Z][A-Za-z]+ $")
 _RANGE = re.compile(r" ?(?:[-–—~至到]|to|and|or) ?[$€£¥₹]?")
 _ROUGHLY = re.compile(rf"(?:{_any_of(LISTS['roughly'])}) ?[$€£¥₹]?$")
 
@@ -68,6 +71,8 @@ class Figure(NamedTuple):
     end: int = 0
     period: str = ""
     """For a price, the time that it pays for, if its own words say."""
+    name: str = ""
+    """The name of which it may be a part, such as `fibre 500`."""
 
     @property
     def term(self) -> str:
@@ -149,7 +154,11 @@ def _quantity(match: re.Match[str]) -> Figure:
     rough = bool(_ROUGHLY.search(before)) or text.startswith(("+", "多", "余", "左右"), match.end())
     period = _period(text, figure) if figure.kind == "money" else ""
     written = text[figure.start : figure.end]
-    return figure._replace(text=written, loose=loose, rough=rough, period=period)
+    titled = not (figure.kind or rough) and _TITLE.search(
+        text, max(0, figure.start - 20), figure.start
+    )
+    name = f"{titled[0]}{written}".lower() if titled and match["digits"] else ""
+    return figure._replace(text=written, loose=loose, rough=rough, period=period, name=name)
 
 
 def _with_unit(match: re.Match[str], before: str) -> Figure:

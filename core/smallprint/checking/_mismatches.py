@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from smallprint.checking._figures import Figure
 from smallprint.checking._passages import STRUCK
-from smallprint.checking._search import Entry, Hit, Index, P, Traced, Wording
+from smallprint.checking._search import Entry, Hit, Index, Traced, Wording
 
-P.update(rival=0.7, agree=0.85, like=2, rmin=0.22, none=1, sec=1)
+_LEAST_RIVAL_SCORE = 0.22
+# Shares of a better passage's score.
+_RIVAL_SHARE, _SUPPORT_SHARE = 0.7, 0.85
 _MOST_FIGURES = 20  # in one sentence; each costs a search
 _CLAUSES = re.compile(r"[,;](?!\d)|[，；、]|\b(?:and|but|while|whereas)\b")
 
@@ -42,8 +44,12 @@ def struck_words(index: Index, said: Wording, source: Entry) -> str:
 
 def wrong_figures(index: Index, sentence: Traced) -> dict[Figure, tuple[Entry, str]]:
     """For each figure that its source does not give, the source and the figure that it gives."""
-    figures = [f for f in sentence.said.figures if sentence.hits and not f.loose][:_MOST_FIGURES]
-    return {f: found for f in figures if (found := _contradiction(index, sentence, f))}
+    figures = [f for f in sentence.said.figures if not (f.loose or index.has(f.name))]
+    return {
+        f: found
+        for f in figures[:_MOST_FIGURES]
+        if sentence.hits and (found := _contradiction(index, sentence, f))
+    }
 
 
 def _contradiction(index: Index, sentence: Traced, figure: Figure) -> tuple[Entry, str] | None:
@@ -65,26 +71,34 @@ def _contradiction(index: Index, sentence: Traced, figure: Figure) -> tuple[Entr
         return None
     if givers:
         scores = dict(hits)
-        if hit.score < P["rmin"] or max(scores.get(e, 0) for e in givers) >= P["agree"] * hit.score:
+        if (
+            hit.score < _LEAST_RIVAL_SCORE
+            or max(scores.get(e, 0) for e in givers) >= _SUPPORT_SHARE * hit.score
+        ):
             return None
         # The sentence may join two passages, each with a figure of its own.
+        if any(hit.entry.passage.is_part_of(c.text) for e in givers for _, c in e.passage.ties):
+            return None
         clause = _clause_terms(index, sentence.text, figure)
         fit, *fits = (index.weigh(clause & (e.own.terms | e.context)) for e in (hit.entry, *givers))
-        if max(fits) > fit and P["sec"] and clause != _clause_terms(index, sentence.text, None):
+        if max(fits) > fit and clause != _clause_terms(index, sentence.text, None):
             return None
     return hit.entry, other.text
 
 
-def _rivals(index: Index, sentence: Traced, figure: Figure, hits: Sequence[Hit]) -> Iterator[_Rival]:
+def _rivals(
+    index: Index, sentence: Traced, figure: Figure, hits: Sequence[Hit]
+) -> Iterator[_Rival]:
+    stated = [f for f in sentence.said.figures if not f.loose]
     for hit in hits:
-        if hit.score < P["rival"] * hits[0].score:
+        if hit.score < _RIVAL_SHARE * hits[0].score:
             break
         passage = hit.entry.passage
         notes = (caveat.text for claim, caveat in passage.ties if claim.tie == "mark")
         for text in (STRUCK.sub(" ", passage.text), *notes):
             for other in index.wording(text).figures:
                 likeness = _likeness(figure, other)
-                if likeness and not any(f.agrees_with(other) for f in sentence.said.figures):
+                if likeness and not any(f.agrees_with(other) for f in stated):
                     yield _Rival(likeness, hit, other)
 
 
@@ -121,6 +135,9 @@ def _agrees(figure: Figure, given: Iterable[Figure]) -> bool:
 def _likeness(figure: Figure, other: Figure) -> int:
     """How surely two figures measure the same thing, from 0 to 3."""
     if other.loose:
+        return 0
+    is_alike = 0.2 * other.values[0] <= figure.values[0] <= 5 * other.values[0]
+    if figure.unit != other.unit and not (figure.kind and other.kind) and not is_alike:
         return 0
     if figure.kind != other.kind:
         return int(not (figure.kind and other.kind) and "year" not in (figure.kind, other.kind))

@@ -33,6 +33,7 @@ from smallprint.document import (
 STRUCK = re.compile("~~(.*?)~~")
 _NOT_PROSE = frozenset({"script", "style", "icon", "footnote-backlink", "duplicate-image"})
 _HIDDEN = "\0"  # stands for the label while a block is split; no page text holds it
+_MARKS = "*＊†‡§¶⁰¹²³⁴⁵⁶⁷⁸⁹ "
 _LONGEST_CONTEXT = 200
 _LONGEST_PASSAGE = 1_000
 _LONGEST_BLOCK = 200  # sentences searched for a claim, so that time stays linear
@@ -51,6 +52,10 @@ class Passage:
     doubt: str = ""
     """`hidden`, or the ledger's reason."""
     ties: list[tuple[Claim, Caveat]] = attrs.Factory(list)
+
+    def is_part_of(self, caveat: str) -> bool:
+        """A note in the content opens with its mark, and its caveat's text may not."""
+        return self.text.lstrip(_MARKS) in caveat
 
 
 def read_passages(page: CheckedPage) -> list[Passage]:
@@ -73,7 +78,12 @@ def read_passages(page: CheckedPage) -> list[Passage]:
 
 
 def _split(
-    text: str, xpath: str, context: tuple[str, ...], place: str, doubt: str = "", headers: tuple[str, ...] = ()
+    text: str,
+    xpath: str,
+    context: tuple[str, ...],
+    place: str,
+    doubt: str = "",
+    headers: tuple[str, ...] = (),
 ) -> Iterator[Passage]:
     is_struck = False
     for line in text.split("\n"):

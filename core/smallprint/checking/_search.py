@@ -15,23 +15,20 @@ from smallprint.checking._figures import Figure, read_figures
 from smallprint.checking._passages import STRUCK, Passage
 from smallprint.checking._words import Vocabulary, is_character
 
-P = dict(
-    ctx=0.5,
-    near=0.35,
-    fig=0.8,
-    kind=0.3,
-    ledger=0.65,
-    length=0.15,
-    char=0.3,
-    second=0.2,
-    tie=0.75,
-    note=0.75,
-    head=0.9,
-    nosrc=0.12,
-    unrel=0.42,
-    fuzz=82, unk=0.6,
-)
+# What a term counts for, beside a word in the passage itself.
+_IN_TITLE, _IN_HEADING, _IN_NEIGHBOUR = 0.9, 0.5, 0.35
+_CHARACTER = 0.3
+_PREFIXES = {"#": 0.8, "@": 0.3}  # a figure, and a kind of figure
+# Where the content and the rest of the page say the same, the content is the source.
+_PLACES = {"note": 0.75, "heading": 0.8}
+_DOUBTED = 0.65
+_LENGTH_PENALTY = 0.15
+_LEAST_SCORE = 0.12
+_MOST_UNKNOWN = 0.6  # the share of a sentence's words that no page has
+_LEAST_GAIN = 0.2  # the share of the sentence that a further source must add
+_LEAST_LIKENESS = 82  # of two spellings, in percent
 _CANDIDATES = 12
+_LONGEST_NAME = 25  # characters
 _MOST_SOURCES = 3
 
 
@@ -48,6 +45,8 @@ class Entry:
     position: int
     own: Wording
     context: frozenset[str]
+    title: frozenset[str]
+    """The terms of the nearest heading, if it is as short as a plan's name."""
 
 
 class Hit(NamedTuple):
@@ -67,10 +66,6 @@ class Traced(NamedTuple):
     """Empty when nothing resembles it."""
     sources: list[Entry]
 
-    def within(self, share: float) -> list[Entry]:
-        """The passages that match at least this share as well as the best."""
-        return [hit.entry for hit in self.hits if hit.score >= share * self.hits[0].score]
-
 
 class Index:
     def __init__(self, pages: Iterable[Sequence[Passage]], vocabulary: Vocabulary) -> None:
@@ -87,7 +82,9 @@ class Index:
                 context = frozenset().union(*(self.wording(p).terms for p in passage.context))
                 for term in own.terms:
                     self._holders[term].append(len(self.entries))
-                self.entries.append(Entry(passage, page, len(self.entries), own, context))
+                names = (part for part in passage.context[-1:] if len(part) <= _LONGEST_NAME)
+                title = self.wording("".join(names)).terms
+                self.entries.append(Entry(passage, page, len(self.entries), own, context, title))
         self.rare_weight = self.weight(" ")
         self._by_opening: dict[str, list[str]] = defaultdict(list)
         for term in sorted(self._holders):
@@ -100,7 +97,8 @@ class Index:
             terms = self._vocabulary.terms(text)
             terms += (figure.term for figure in figures if not figure.loose or figure.values[0] > 1)
             terms += (f"@{figure.kind}" for figure in figures if figure.kind)
-            if any(figure[1:4] == ((12,), "duration", "month") for figure in figures):
+            terms += (figure.name for figure in figures if figure.name)
+            if any(f.values == (12,) and f.unit == "month" for f in figures):
                 terms.append("year")
             self._wordings[text] = Wording(frozenset(terms), figures)
         return self._wordings[text]
@@ -111,10 +109,10 @@ class Index:
         return Wording(frozenset(map(self._respell, terms)), figures)
 
     def _respell(self, term: str) -> str:
-        if term in self._holders or len(term) < 5:
+        if term in self._holders or len(term) < 5 or not term.isalpha():
             return term
         others = self._by_opening.get(term[:3], ())
-        nearest = process.extractOne(term, others, scorer=fuzz.ratio, score_cutoff=P["fuzz"])
+        nearest = process.extractOne(term, others, scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS)
         return nearest[0] if nearest else term
 
     def weight(self, term: str) -> float:
@@ -122,8 +120,8 @@ class Index:
         holders = len(self._holders.get(term, ())) or 3
         rarity = math.log(1 + (len(self.entries) + 20) / holders)
         if is_character(term):
-            return P["char"] * rarity
-        return rarity * {"#": P["fig"], "@": P["kind"]}.get(term[0], 1)
+            return _CHARACTER * rarity
+        return rarity * _PREFIXES.get(term[0], 1)
 
     def weigh(self, terms: Iterable[str]) -> float:
         return math.fsum(map(self.weight, terms))
@@ -157,8 +155,10 @@ class Index:
         """One word in common, such as the product's name, is no resemblance."""
         said = words(terms)
         shared = said & (best.entry.own.terms | best.entry.context)
-        unknown = sum(not self.has(term) for term in said)
-        return best.score >= P["nosrc"] and (len(shared) > 1 or unknown < P["unk"] * len(said) or len(said) < 3)
+        unknown = sum(term.isalpha() and not self.has(term) for term in said)
+        return best.score >= _LEAST_SCORE and (
+            len(shared) > 1 or unknown < _MOST_UNKNOWN * len(said) or len(said) < 3
+        )
 
     def search(self, terms: frozenset[str], context: frozenset[str] = frozenset()) -> list[Hit]:
         """The likeliest passages, the best first. `context` only tells like ones apart."""
@@ -173,7 +173,10 @@ class Index:
         for position, own in shared.items():
             entry = self.entries[position]
             placed = (weights.keys() & entry.context) - entry.own.terms
-            shared[position] = own + P["ctx"] * math.fsum(weights[term] for term in placed)
+            shared[position] = own + math.fsum(
+                weights[term] * (_IN_TITLE if term in entry.title else _IN_HEADING)
+                for term in placed
+            )
             if hints:
                 hinted = hints.keys() & (entry.context | entry.own.terms)
                 shared[position] += math.fsum(hints[term] for term in hinted)
@@ -181,9 +184,9 @@ class Index:
             entry = self.entries[position]
             rest = terms - entry.own.terms - entry.context
             near = {t for other in self.around(entry, 2, 1) for t in rest & other.own.terms}
-            score = (shared[position] + P["near"] * self.weigh(near)) / total
+            score = (shared[position] + _IN_NEIGHBOUR * self.weigh(near)) / total
             used = self.weigh(terms & entry.own.terms) / self.weigh(entry.own.terms)
-            score *= used ** P["length"] * _trust(entry.passage)
+            score *= used**_LENGTH_PENALTY * _trust(entry.passage)
             hits.append(Hit(entry, score))
         return sorted(hits, key=lambda hit: (-hit.score, hit.entry.position))[:_CANDIDATES]
 
@@ -194,7 +197,7 @@ class Index:
         while len(found) < _MOST_SOURCES and (hits := self.search(rest, terms)):
             entry = hits[0].entry
             gained = words(rest & entry.own.terms)
-            if len(gained) < 2 or self.weigh(gained) < P["second"] * total:
+            if len(gained) < 2 or self.weigh(gained) < _LEAST_GAIN * total:
                 break
             found.append(entry)
             rest -= entry.own.terms
@@ -207,7 +210,6 @@ def words(terms: Iterable[str]) -> frozenset[str]:
 
 
 def _trust(passage: Passage) -> float:
-    """Where the content and the rest of the page say the same, the content is the source."""
     if passage.doubt or STRUCK.fullmatch(passage.text):
-        return P["ledger"]
-    return {"note": P["note"], "heading": P["head"]}.get(passage.place, 1)
+        return _DOUBTED
+    return _PLACES.get(passage.place, 1)

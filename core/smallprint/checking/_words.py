@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import tomllib
 import unicodedata
-from collections import Counter
 from importlib.resources import files
 from typing import Any
 
@@ -35,7 +34,7 @@ class Vocabulary:
     def __init__(self, language: str | None) -> None:
         name = language if language in STOP_WORDS else "english"
         self._stem = Stemmer.Stemmer(name).stemWord
-        self._terms = dict.fromkeys(STOP_WORDS[name], "")
+        self._terms = dict.fromkeys((*STOP_WORDS[name], *LISTS["numbers"], *LISTS["scales"]), "")
         groups = [group.split() for group in LISTS["synonyms"].get(name, ())]
         self._synonyms = {self._stem(w): self._stem(group[0]) for group in groups for w in group}
         self._pairs = {w: g.split()[0] for g in LISTS["synonyms"]["chinese"] for w in g.split()}
@@ -45,7 +44,7 @@ class Vocabulary:
         for unspaced, word in TOKEN.findall(fold(text).lower()):
             if unspaced:
                 pairs = map(str.__add__, unspaced, unspaced[1:])
-                found += (self._pairs.get(pair, pair) for pair in pairs)
+                found += (self._pairs.get(pair, pair) for pair in pairs if "的" not in pair)
                 found += (c for c in unspaced if c not in LISTS["stop_characters"])
                 continue
             if (term := self._terms.get(word)) is None:
