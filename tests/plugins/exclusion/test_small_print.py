@@ -353,6 +353,20 @@ def test_a_line_that_every_card_repeats_is_furniture_but_a_list_of_terms_is_not(
     assert len(notices(f"<div>{''.join(lines)}</div>")) == 3
 
 
+def test_a_list_of_sources_is_no_limitation():
+    source = "Revenue Office. “Limits on tax relief, and fees that may apply,” October 2025."
+    assert (
+        notices(f"<footer><p><sup>1</sup> {source}</p><p><sup>2</sup> {source}</p></footer>") == []
+    )
+
+
+def test_a_sites_whole_terms_are_not_the_pages_small_print():
+    clause = "We are not liable for any loss, and give no warranty of accuracy. " * 6
+    terms = "".join(f"<p>{clause} Clause {'x' * number}.</p>" for number in range(40))
+    after = f"<div><div>{terms}</div></div><footer><p>{AFFILIATE}</p></footer>"
+    assert notices(after) == [AFFILIATE]
+
+
 def test_links_at_both_ends_of_a_sentence_stay():
     markup = (
         "<p><a href='/k'>Kettles</a> <a href='/b'>Blog</a> steht unter der Lizenz"

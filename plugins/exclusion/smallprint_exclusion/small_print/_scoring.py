@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import cast
@@ -16,6 +15,7 @@ import attrs
 import numpy as np
 
 from smallprint import NoticeKind, Page
+from smallprint_exclusion.small_print._groups import in_document, in_listing
 from smallprint_exclusion.small_print._labels import LONGEST_LABEL, label_kind
 from smallprint_exclusion.small_print._markup import Markup, Setting
 from smallprint_exclusion.small_print._model import Model
@@ -45,20 +45,22 @@ _SETTINGS = {
     Setting.CODE: -100.0,
 }
 _UNMISTAKABLE_NAME, _NAME = 4.0, 2.0
-_MARK, _AFTER_LABEL, _LONG_IN_FOOTER = 3.0, 5.0, 2.0
+_MARK, _AFTER_LABEL, _LONG_IN_FOOTER = 3.0, 5.0, 1.0
 _LINKED, _FRAGMENT, _HEADING, _UNFINISHED, _HIDDEN = -7.0, -4.0, -1.0, -5.0, -1.5
+_CITATION = -5.0
 _NEAR_CONTENT, _PRICED_CONTENT, _NEIGHBOUR = 0.5, 0.5, 0.5
 _MOST_SUPPORT, _NOISE_FACTOR, _PHRASE_SHARE_INSIDE = 7.0, 1.2, 0.4
 
-_FEWEST_WORDS, _FEWEST_CARDS = 3, 3
+_FEWEST_WORDS = 3
 _LONG = 200  # characters
 _LONGEST_READ = 1200  # characters in which phrases are sought
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary", "th"})
 _CUT_SHORT = ("…", "...", "…]", "...]")
 _ONLY_A_QUESTION = re.compile(r"[^.!。！]*[?？]")
-_DIGITS = re.compile(r"\d+")
-_CITATION = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|https?://|www\.|(?i:doi|isbn|ibid|et al)\b")
+_DATED = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|https?://|www\.")
+# Authors, an identifier, a journal's volume, or a quoted title that a date closes.
+_REFERENCE = re.compile(r'et al\.|doi[:.]|ISBN|\d;\d+\(|[,.][”"] (?:\w+ )?\d{4}\.?$')
 _PRICE = re.compile(r"[$£€¥￥₹₽₩元円원ł](?:(?<![元円원ł])|(?<=\d.)|(?<=\d .)|(?<=zł))")
 
 
@@ -80,6 +82,10 @@ def _from_phrases(matches: Sequence[PhraseMatch]) -> tuple[float, NoticeKind | N
     doubt = sum(match.weight for match in matches if match.kind == NOISE)
     score = min(support, _MOST_SUPPORT) - _NOISE_FACTOR * doubt
     return score, cast("NoticeKind | None", kind)
+
+
+def _is_citation(text: str) -> bool:
+    return _REFERENCE.search(text) is not None and _DATED.search(text) is not None
 
 
 @cache
@@ -123,13 +129,16 @@ class Scorer:
         }
         found = {index for index, finding in findings.items() if finding.score >= _ENOUGH}
         found |= {index for index in chosen if self._follows_neighbour(index, findings, found)}
-        found -= self._in_listing(found - marks)
+        found -= in_listing(self._page, outside, found - marks)
+        in_runs = dict(runs(self._page, outside, found))
+        found -= in_document(self._page, outside, found - marks - in_runs.keys())
         kept = [findings[index] for index in found]
-        for index, run in runs(self._page, outside, found):
+        for index, run in in_runs.items():
             if index in found:
                 findings[index].run = run
             else:
-                is_source = wording[index] < _SOURCE and _CITATION.search(outside[index].text)
+                text = outside[index].text[:_LONGEST_READ]
+                is_source = _is_citation(text) or (wording[index] < _SOURCE and _DATED.search(text))
                 kind: NoticeKind | None = "attribution" if is_source else None
                 kept.append(Finding(outside[index], kind=kind, run=run))
         return kept
@@ -174,6 +183,7 @@ class Scorer:
             return Finding(passage, score)
         from_markup, named_kind = self._from_markup(passage)
         score += from_markup
+        score += _CITATION if not kind and _is_citation(passage.text[:_LONGEST_READ]) else 0
         score += self._from_shape(passage, passage.text, is_confirmed=from_phrases > _ENOUGH)
         score += _HIDDEN if self._page.hidden_atoms[passage.start] else 0
         score += _NEAR_CONTENT if self._passages.near_content(passage) else 0
@@ -192,22 +202,6 @@ class Scorer:
             and not label.linked
             and outside[index].line - label.line <= 1
             and (kind := label_kind(label.text))
-        }
-
-    def _in_listing(self, found: set[int]) -> set[int]:
-        """The lines that each card of a listing repeats with its own figures."""
-        if len(found) < _FEWEST_CARDS:
-            return set()
-        outside, parents = self._passages.outside, self._page.nodes.parents
-        alike: dict[str, list[int]] = defaultdict(list)
-        for index in found:
-            alike[_DIGITS.sub("", outside[index].text)].append(index)
-        return {
-            index
-            for group in alike.values()
-            if len({outside[index].text for index in group}) >= _FEWEST_CARDS
-            and len({parents[outside[index].block] for index in group}) >= _FEWEST_CARDS
-            for index in group
         }
 
     def _follows_neighbour(self, index: int, findings: dict[int, Finding], found: set[int]) -> bool:
