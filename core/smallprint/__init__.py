@@ -27,6 +27,7 @@ from smallprint.base import (
     write_atomically,
 )
 from smallprint.caveats import Caveat, Claim, PageText, SmallPrint, TextRange, Tie
+from smallprint.changes import Change, Diff
 from smallprint.checking import CheckReport, Finding, check_summary
 from smallprint.config import Config
 from smallprint.hooks import (
@@ -84,6 +85,7 @@ __all__ = [
     "Audit",
     "Base",
     "Caveat",
+    "Change",
     "CheckReport",
     "Chunk",
     "ChunkOptions",
@@ -94,6 +96,7 @@ __all__ = [
     "Decision",
     "Decisions",
     "Dependency",
+    "Diff",
     "Evidence",
     "ExclusionPolicy",
     "Exit",

@@ -23,6 +23,8 @@ _COMMANDS = {
     "publish": "write a page into Notion or an Obsidian vault",
     "locate": "trace a quote to its place in the page",
     "check": "find what a summary drops or gets wrong",
+    "diff": "show what changed between two snapshots of a page",
+    "caveats": "list the claims and caveats of many pages",
     "verify": "check that the exits show the same content",
     "diff-parsers": "compare what two parsers make of pages",
     "plugins": "list the installed components and their options",

@@ -74,7 +74,7 @@ class Exits(Protocol):
 class Live:
     """What only the run that made a result can give. It is neither stored nor pickled."""
 
-    evidence: Evidence
+    evidence: Evidence | None
     exits: Exits
 
 
