@@ -59,9 +59,10 @@ def compile_modules(scratch: Path) -> dict[Path, Path]:
     from Cython.Build import cythonize
     from setuptools import Distribution, Extension
 
-    flags = [] if sys.platform == "win32" else ["-O2", "-g0", "-ffp-contract=off", "-w"]
     extensions = [
-        Extension(name, [str(file)], include_dirs=lxml.get_include(), extra_compile_args=flags)
+        Extension(
+            name, [str(file)], include_dirs=lxml.get_include(), extra_compile_args=_flags(file)
+        )
         for name, file in sources().items()
     ]
     _check_compiler(scratch)
@@ -82,6 +83,12 @@ def copy_plain(folder: Path) -> None:
     for root in _source_roots():
         ignored = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__")
         shutil.copytree(root, folder, ignore=ignored, dirs_exist_ok=True)
+
+
+def _flags(source: Path) -> list[str]:
+    """Array loops are vectorised only at -O3. Fused arithmetic would round unlike numpy's."""
+    level = "-O3" if source.suffix == ".pyx" else "-O2"
+    return [] if sys.platform == "win32" else [level, "-g0", "-ffp-contract=off", "-w"]
 
 
 def _check_compiler(scratch: Path) -> None:

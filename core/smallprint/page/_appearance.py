@@ -9,7 +9,8 @@ from typing import Any, Literal, NamedTuple
 from smallprint.page._class_names import class_facts, concealing_names
 from smallprint.page._columns import PageColumns
 from smallprint.page._declarations import Fact, read_declarations
-from smallprint.page._style_sheets import Rule, StyleSheets, has_ancestors, names_of
+from smallprint.page._rules import HIDING_STYLE
+from smallprint.page._style_sheets import Rule, StyleSheets
 
 
 class Appearance(NamedTuple):
@@ -45,61 +46,41 @@ _Ranked = tuple[bool, tuple[int, int], Fact]
 
 
 class Appearances:
-    """Answers for one page. It is handed the page each time, so that the two make no cycle."""
+    """Answers for one page. It keeps the page's columns and not the page, to make no cycle."""
 
     def __init__(self, page: PageColumns) -> None:
         self._sheets = StyleSheets(page)
-        self._ids = {name[1:] for name in self._sheets.names if name[0] == "#"}
-        self._classes = {name[1:] for name in self._sheets.names if name[0] == "."}
-        self._candidates: dict[tuple[str, str, str], list[Rule]] = {}
-        self._nodes, self._attribute = page.nodes, page.attribute
+        nodes = page.nodes
+        self._classes, self._starts, self._ends = nodes.classes, nodes.starts, nodes.ends
+        self._attribute = page.attribute
+        self._styled, self._identified = page.rows_with("style"), page.rows_with("id")
+        self._known: list[Appearance | None] = [None] * len(nodes.tags)
 
-    def of(self, page: PageColumns, row: int) -> Appearance:
-        nodes = self._nodes
-        classes, style = nodes.classes[row], self._attribute(row, "style")
-        small = nodes.ends[row] - nodes.starts[row] <= _MOST_EMPHASISED
-        identifier = self._attribute(row, "id") if self._ids else None
-        rules: tuple[Rule, ...] = ()
-        if identifier in self._ids:
-            rules = self._rules_for(page, row, identifier or "")
-        elif self._classes and not self._classes.isdisjoint(classes.split()):
-            rules = self._rules_for(page, row, "")
-        if not rules and not style:
-            return _by_classes(classes, small)
-        return _resolve(class_facts(classes), read_declarations(style or ""), small, rules)
+    def of(self, row: int) -> Appearance:
+        if (found := self._known[row]) is None:
+            classes, style = self._classes[row], self._attribute(row, "style")
+            small = self._ends[row] - self._starts[row] <= _MOST_EMPHASISED
+            if (rules := self._sheets.rules_for(row)) or style:
+                found = _resolve(class_facts(classes), read_declarations(style or ""), small, rules)
+            else:
+                found = _by_classes(classes, small) if classes else UNSTYLED
+            self._known[row] = found
+        return found
 
-    def concealing_rows(self, page: PageColumns) -> list[int]:
-        """The elements that a class or an id may take out of sight."""
-        classes = page.nodes.classes
-        distinct = set(classes)
+    def concealing_rows(self) -> list[int]:
+        """The elements that a class, an id or a style may take out of sight."""
+        distinct = set(self._classes)
         hiding = concealing_names(" ".join(distinct))
-        hiding.update(name[1:] for name in self._sheets.hiding if name[0] == ".")
+        hiding.update([name[1:] for name in self._sheets.hiding if name[0] == "."])
         found = {names for names in distinct if not hiding.isdisjoint(names.split())}
-        rows = [row for row, names in enumerate(classes) if names in found] if found else []
+        rows = [row for row, names in enumerate(self._classes) if names in found] if found else []
         if ids := {name[1:] for name in self._sheets.hiding if name[0] == "#"}:
-            rows += (row for row in page.rows_with("id") if page.attribute(row, "id") in ids)
+            rows += [row for row in self._identified if self._attribute(row, "id") in ids]
+        for row in self._styled:
+            style = (self._attribute(row, "style") or "").lower()
+            if ("none" in style or "visibility" in style) and HIDING_STYLE.search(style):
+                rows.append(row)
         return rows
-
-    def _rules_for(self, page: PageColumns, row: int, identifier: str) -> tuple[Rule, ...]:
-        tag, sheets = page.nodes.tags[row], self._sheets
-        key = tag, page.nodes.classes[row], identifier
-        if (rules := self._candidates.get(key)) is None:
-            names = names_of(page, row)
-            rules = self._candidates[key] = [
-                rule
-                for name in sorted(names & sheets.names)
-                for rule in sheets.rules(name)
-                if rule.subject.names <= names and rule.subject.tag in (None, tag)
-            ]
-        if not rules:
-            return ()
-        return tuple(
-            [
-                rule
-                for rule in rules
-                if not rule.ancestors or has_ancestors(page, row, rule.ancestors)
-            ]
-        )
 
 
 @lru_cache(maxsize=8192)

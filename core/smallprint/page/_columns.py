@@ -11,7 +11,6 @@ from smallprint.base import Limits
 from smallprint.page._flat_tree import Nodes, list_elements
 from smallprint.page._locators import Locators
 from smallprint.page._prose import Atoms, Inert, Line, read_prose
-from smallprint.page._rules import HIDING_STYLE
 from smallprint.page._walk import flatten
 
 if TYPE_CHECKING:
@@ -127,14 +126,6 @@ class PageColumns:
             words = "".join(prose[max(start, line.start) : min(end, line.end)]).split()
             parts.append(" ".join(words))
         return " ".join(filter(None, parts))
-
-    @cached_property
-    def _hidden_rows(self) -> list[int]:
-        styled = self.rows_with("style")
-        by_style = (
-            row for row in styled if HIDING_STYLE.search(self.attribute(row, "style") or "")
-        )
-        return sorted({*self.rows_with("hidden"), *by_style})
 
     @cached_property
     def _elements(self) -> list[Any]:

@@ -13,6 +13,8 @@ from cpython.unicode cimport PyUnicode_1BYTE_DATA, PyUnicode_DecodeUTF8, PyUnico
 from libc.string cimport memcmp, memcpy, strcmp, strlen
 from lxml.includes cimport tree
 
+from sys import intern
+
 from smallprint.page._flat_tree import PLACEHOLDER_ATTRIBUTES, PLACEHOLDER_TAGS, FlatTree, Nodes
 from smallprint.page._rules import (
     ATOM_ELEMENTS,
@@ -58,6 +60,7 @@ ctypedef struct Row:
 
 
 @cython.final
+@cython.no_gc
 cdef class _Name:
     """A tag's or an attribute's name, with what is looked up once for it."""
 
@@ -66,26 +69,35 @@ cdef class _Name:
     cdef list rows
 
 
+ctypedef struct Attribute:
+    PyObject *name  # a `_Name`, owned by `known_names`
+    Py_ssize_t start  # of its value in `values`
+    Py_ssize_t length
+    int row
+
+
 @cython.final
+@cython.no_gc
 cdef class _Attributes:
-    cdef Py_ssize_t count, size, capacity, offsets_capacity
-    cdef list keys
+    cdef Py_ssize_t count, used, room, size, capacity
+    cdef dict known_names
     cdef Py_ssize_t *firsts  # for each row, its first attribute
-    cdef Py_ssize_t *offsets  # for each attribute, where its value starts in `values`
+    cdef Attribute *entries
     cdef char *values
 
     def __dealloc__(self):
         PyMem_Free(self.firsts)
-        PyMem_Free(self.offsets)
+        PyMem_Free(self.entries)
         PyMem_Free(self.values)
 
     def get(self, Py_ssize_t index, name):
-        cdef Py_ssize_t at, start
+        cdef Py_ssize_t at
+        cdef Attribute *entry
         index = self.checked(index)
         for at in range(self.firsts[index], self.firsts[index + 1]):
-            if <str>self.keys[at] == name:
-                start = self.offsets[at]
-                return PyUnicode_DecodeUTF8(self.values + start, self.offsets[at + 1] - start, NULL)
+            entry = &self.entries[at]
+            if (<_Name>entry.name).text == name:
+                return PyUnicode_DecodeUTF8(self.values + entry.start, entry.length, NULL)
         return None
 
     def names(self, Py_ssize_t index):
@@ -93,17 +105,18 @@ cdef class _Attributes:
         cdef Py_ssize_t at, first = self.firsts[index], stop = self.firsts[index + 1]
         names = PyTuple_New(stop - first)
         for at in range(first, stop):
-            _put(names, at - first, self.keys[at])
+            _put(names, at - first, (<_Name>self.entries[at].name).text)
         return names
 
-    def rows_with(self, str name not None):
-        cdef Py_ssize_t row, at
+    def rows_with(self, name):
+        cdef Py_ssize_t at
+        cdef int last = -1
         cdef list rows = []
-        for row in range(self.count):
-            for at in range(self.firsts[row], self.firsts[row + 1]):
-                if <str>self.keys[at] == name:
-                    rows.append(_number(row))
-                    break
+        wanted = self.known_names.get(name)
+        for at in range(0 if wanted is None else self.used):
+            if self.entries[at].name == <PyObject *>wanted and self.entries[at].row != last:
+                last = self.entries[at].row
+                rows.append(_number(last))
         return tuple(rows)
 
     cdef Py_ssize_t checked(self, Py_ssize_t index) except -1:
@@ -111,21 +124,17 @@ cdef class _Attributes:
             raise IndexError("no such row")
         return index if index >= 0 else index + self.count
 
-    cdef int add(self, str key, const char *value, Py_ssize_t length) except -1:
-        cdef Py_ssize_t number = len(self.keys)
-        if number + 2 > self.offsets_capacity:
-            self.offsets_capacity = 2 * number + 1024
-            self.offsets = <Py_ssize_t *>_resized(
-                self.offsets, self.offsets_capacity * sizeof(Py_ssize_t)
-            )
+    cdef int add(self, int row, _Name name, const char *value, Py_ssize_t length) except -1:
+        if self.used == self.room:
+            self.room = 2 * self.used + 2048
+            self.entries = <Attribute *>_resized(self.entries, self.room * sizeof(Attribute))
         if self.size + length >= self.capacity:
-            self.capacity = 2 * self.size + length + 16384
+            self.capacity = 2 * self.size + length + 65536
             self.values = <char *>_resized(self.values, self.capacity)
         memcpy(self.values + self.size, value, length)
-        self.offsets[number] = self.size
+        self.entries[self.used] = Attribute(<PyObject *>name, self.size, length, row)
         self.size += length
-        self.offsets[number + 1] = self.size
-        self.keys.append(key)
+        self.used += 1
         return 0
 
 
@@ -144,7 +153,6 @@ cdef class _Walk:
     def __cinit__(self, int count):
         self.rows = <Row *>PyMem_Calloc(count, sizeof(Row))
         self.attributes = _Attributes()
-        self.attributes.keys = []
         self.attributes.firsts = <Py_ssize_t *>PyMem_Calloc(count + 1, sizeof(Py_ssize_t))
         if self.rows == NULL or self.attributes.firsts == NULL:
             raise MemoryError
@@ -154,6 +162,7 @@ cdef class _Walk:
         self.texts, self.owners, self.tail_of = [], [], []
         self.line_ends, self.line_blocks, self.placeholders = [], [], []
         self.shared, self.known_names = [None] * SHARED_SLOTS, {}
+        self.attributes.known_names = self.known_names
 
     def __dealloc__(self):
         PyMem_Free(self.rows)
@@ -187,7 +196,7 @@ cdef class _Walk:
         else:
             name = self.name_of(node)
             self.classes.append(self.read_attributes(node))
-        self.attributes.firsts[index + 1] = len(self.attributes.keys)
+        self.attributes.firsts[index + 1] = self.attributes.used
         self.tags.append(name.text)
         if name.rows is None:
             name.rows = self.by_tag.setdefault(name.text, [])
@@ -268,7 +277,7 @@ cdef class _Walk:
                 value, length = joined, len(joined)
             name = self.name_of(<tree.xmlNode *>attribute)
             self.attribute_flags |= name.flags
-            self.attributes.add(name.text, value, length)
+            self.attributes.add(self.current, name, value, length)
             if attribute.ns == NULL and strcmp(<const char *>attribute.name, "class") == 0:
                 classes = self.decoded(value, length) if classes is None else classes
             attribute = attribute.next
@@ -289,7 +298,7 @@ cdef class _Walk:
         cdef _Name name = self.known_names.get(text)
         if name is None:
             name = self.known_names[text] = _Name()
-            name.text = text
+            name.text = intern(text)
             name.flags = (
                 IS_BLOCK * <bint>(text in BLOCKS)
                 | IS_PREFORMATTED * <bint>(text in PREFORMATTED)

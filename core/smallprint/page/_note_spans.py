@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from smallprint.page._columns import PageColumns
@@ -51,7 +52,7 @@ class NoteStart(NamedTuple):
 
 def line_index(page: PageColumns, atom: int) -> int:
     """The line that holds the atom, or else the next."""
-    return bisect_right(page.lines, atom, key=lambda line: line.end)
+    return bisect_right(page.lines, atom, key=itemgetter(1))
 
 
 def text_before(page: PageColumns, atom: int) -> str:

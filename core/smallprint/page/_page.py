@@ -64,7 +64,7 @@ class Page(PageColumns):
 
     def appearance(self, index: int) -> Appearance:
         """How an element is drawn, by its style, well-known classes and the page's style sheets."""
-        return self._appearances.of(self, index)
+        return self._appearances.of(index)
 
     @property
     def hidden(self) -> tuple[Node, ...]:
@@ -136,9 +136,9 @@ class Page(PageColumns):
         """The rows of `hidden` and of `offscreen`."""
         starts, ends = self.nodes.starts, self.nodes.ends
         hidden = {row for row in self.rows("dialog") if self.attribute(row, "open") is None}
-        hidden.update(self.rows_with("hidden"))
+        hidden.update(hidden_attribute := self.rows_with("hidden"))
         offscreen = []
-        for row in sorted({*self._hidden_rows, *self._appearances.concealing_rows(self)}):
+        for row in sorted({*hidden_attribute, *self._appearances.concealing_rows()}):
             if starts[row] < ends[row]:
                 appearance = self.appearance(row)
                 if appearance.hidden:

@@ -7,7 +7,6 @@ whole extraction. So they are only split at their braces, and a rule is read whe
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from smallprint.page._columns import PageColumns
@@ -52,17 +51,59 @@ class StyleSheets:
         self._count = 0
         self.hiding: set[str] = set()
         """The names to which some rule may give no size or no display."""
-        nodes = page.nodes
+        self._candidates: dict[tuple[str, str, str | None], list[Rule]] = {}
+        nodes, self._attribute = page.nodes, page.attribute
+        self._tags, self._classes, self._parents = nodes.tags, nodes.classes, nodes.parents
+        self._names: list[set[str] | None] = [None] * len(nodes.tags)
         for row in page.rows("style"):
             # A shadow root's rules, and those for a browser without scripts, are not the page's.
             if nodes.tags[nodes.parents[row]] not in ("template", "noscript"):
                 media = (page.attribute(row, "media") or "all").strip()
                 source = "".join(page.atoms.texts[nodes.starts[row] : nodes.ends[row]])
                 if media != "print":
-                    self._index(_COMMENT.sub("", source), media in ("all", "screen"))
-        self.names = self._sources.keys()
+                    self._index(
+                        _COMMENT.sub("", source) if "/*" in source else source,
+                        media in ("all", "screen"),
+                    )
 
-    def rules(self, name: str) -> list[Rule]:
+    def rules_for(self, row: int) -> tuple[Rule, ...]:
+        """The rules that match an element."""
+        if not self._sources:
+            return ()
+        tag, classes, identifier = self._tags[row], self._classes[row], self._attribute(row, "id")
+        if not classes and identifier is None:
+            return ()
+        if (rules := self._candidates.get((tag, classes, identifier))) is None:
+            names = self._names_of(row)
+            rules = self._candidates[tag, classes, identifier] = []
+            for name in sorted([name for name in names if name in self._sources]):
+                for rule in self._named_rules(name):
+                    if rule.subject.names <= names and rule.subject.tag in (None, tag):
+                        rules.append(rule)
+        return tuple([rule for rule in rules if self._has_ancestors(row, rule.ancestors)])
+
+    def _names_of(self, row: int) -> set[str]:
+        if (names := self._names[row]) is None:
+            names = self._names[row] = {f".{name}" for name in self._classes[row].split()}
+            if identifier := self._attribute(row, "id"):
+                names.add(f"#{identifier}")
+        return names
+
+    def _has_ancestors(self, row: int, ancestors: tuple[Compound, ...]) -> bool:
+        steps = _MOST_ANCESTORS
+        for ancestor in ancestors:
+            tag, names, is_parent = ancestor[0], ancestor[1], ancestor[2]
+            while True:
+                row, steps = self._parents[row], steps - 1
+                if row <= 0 or steps < 0:
+                    return False
+                if (tag is None or tag == self._tags[row]) and names <= self._names_of(row):
+                    break
+                if is_parent:
+                    return False
+        return True
+
+    def _named_rules(self, name: str) -> list[Rule]:
         """The rules whose subject has this class or id."""
         if name not in self._rules:
             sources = self._sources[name][-_MOST_RULES:]
@@ -116,7 +157,8 @@ def _may_hide(body: str) -> bool:
     )
 
 
-def _read(name: str, position: int, head: str, body: str, certain: bool) -> Iterator[Rule]:
+def _read(name: str, position: int, head: str, body: str, certain: bool) -> list[Rule]:
+    rules = []
     for selector in head.rpartition(";")[2].split(","):
         if name not in selector or _PSEUDO_ELEMENT.search(selector):
             continue
@@ -131,35 +173,8 @@ def _read(name: str, position: int, head: str, body: str, certain: bool) -> Iter
                 simple = simple and not rest
         if name in compounds[-1].names and (facts := read_declarations(body)):
             specificity = 10_000 * selector.count("#") + 100 * selector.count(".")
-            specificity += 100 * (not simple) + sum(bool(part.tag) for part in compounds)
+            specificity += 100 * (not simple) + len([one for one in compounds if one.tag])
             ancestors = tuple(compounds[-2::-1]) if simple else ()
-            yield Rule((specificity, position), compounds[-1], ancestors, certain and simple, facts)
-
-
-def names_of(page: PageColumns, row: int) -> set[str]:
-    names = {f".{name}" for name in page.nodes.classes[row].split()}
-    if identifier := page.attribute(row, "id"):
-        names.add(f"#{identifier}")
-    return names
-
-
-def has_ancestors(page: PageColumns, row: int, ancestors: tuple[Compound, ...]) -> bool:
-    parents, tags, classes = page.nodes.parents, page.nodes.tags, page.nodes.classes
-    steps = _MOST_ANCESTORS
-    for tag, names, is_parent in ancestors:
-        # One name, sought as a substring, rules out most elements quickly.
-        name = next(iter(names), "")
-        hint = name[1:] if name.startswith(".") else ""
-        identifier = name[1:] if name.startswith("#") else None
-        while True:
-            row, steps = parents[row], steps - 1
-            if row <= 0 or steps < 0:
-                return False
-            likely = hint in classes[row] and (tag is None or tag == tags[row])
-            if likely and identifier:
-                likely = page.attribute(row, "id") == identifier
-            if likely and (not names or names <= names_of(page, row)):
-                break
-            if is_parent:
-                return False
-    return True
+            rank = specificity, position
+            rules.append(Rule(rank, compounds[-1], ancestors, certain and simple, facts))
+    return rules

@@ -19,7 +19,9 @@ _LONGEST_MESSAGE = 300
 _LARGEST_FORM = 400  # atoms; some frameworks wrap the whole page in one
 _LARGEST_COPY = 24  # atoms, for a copy that stands beside its original
 _LONGEST_LINE = 2000
-_ZERO = re.compile(r"(?:font(?:-size)?|height)\s*:\s*0(?!\.\d*[1-9])", re.IGNORECASE)
+# Any value of zero. The colon comes first so that `re` can skip to it.
+_ZERO = re.compile(r":\s*0(?!\.\d*[1-9])")
+_ZERO_SIZE = re.compile(rf"(?:font(?:-size)?|height)\s*{_ZERO.pattern}")
 _NARROW_ONLY = re.compile(
     r"(?<!\S)(?:(?:sm|md|lg|xl):hidden|d-(?:sm|md|lg|xl)-none|visible-xs|hidden-(?:lg|md-up)"
     r"|(?:is-)?hid(?:e|den)-+(?:on-)?desktop|show-+(?:on-)?mobile|mobile-only|only-mobile)(?!\S)"
@@ -176,7 +178,9 @@ class HiddenNonProse:
         for row in page.rows_with("style"):
             if not max(root.index, reached - 1) < row < stop:
                 continue
-            if _ZERO.search(page.attribute(row, "style") or "") and page.appearance(row).zero_size:
+            style = page.attribute(row, "style") or ""
+            has_zero = _ZERO.search(style) and _ZERO_SIZE.search(style.lower())
+            if has_zero and page.appearance(row).zero_size:
                 reached, node = page.nodes.stops[row], page.node(row)
                 spans = [span for span in _unsized_text(node) if self._scope.overlaps(span)]
                 if spans and not self._is_the_content(*spans):

@@ -7,23 +7,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from smallprint.document import (
+    PLAIN,
     Block,
     Cell,
     CodeBlock,
     Footnote,
     Heading,
     Inline,
-    Label,
     ListBlock,
     ListItem,
-    Math,
     MathBlock,
     Media,
     Paragraph,
     Quote,
     Reading,
     Rule,
-    Style,
     Table,
     Text,
     fold,
@@ -44,7 +42,7 @@ _BASIC = (Paragraph, Heading, CodeBlock, MathBlock, Rule, Media, Quote, ListBloc
 _FRAGILE_TEX = re.compile(
     r"[`\[\]<&~|$@]|\\(?![A-Za-z])|://|www\.|%%|==|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])"
 )
-_PLAIN = Style()
+_CHECKBOXES = {None: "", True: "[x] ", False: "[ ] "}
 # The hash comes before the lookbehind, so that `re` can skip to it.
 _CLOSING_HASHES = re.compile(r"#(?<![^ ]#)(?=#*$)")
 
@@ -65,7 +63,7 @@ class MarkdownWriter:
         return "\n\n".join(filter(None, sections)) + "\n"
 
     def blocks(self, blocks: Iterable[Block]) -> str:
-        return "\n\n".join(self._written(blocks))
+        return "\n\n".join(self._written(self._expanded(blocks)))
 
     def footnote(self, note: Footnote) -> str:
         first = f"[^{note.number}]:" + (" " if _starts_with_text(note.blocks) else "\n    ")
@@ -76,11 +74,12 @@ class MarkdownWriter:
         return isinstance(block, _BASIC)
 
     def block(self, block: Block) -> str:
+        if isinstance(block, Paragraph):
+            return self.paragraph(block.inlines)
         match block:
-            case Paragraph():
-                return self.paragraph(block.inlines)
             case Heading():
-                text = _CLOSING_HASHES.sub(r"\\#", self.line(block.inlines).strip())
+                text = self.line(block.inlines).strip()
+                text = _CLOSING_HASHES.sub(r"\\#", text) if text.endswith("#") else text
                 return f"{'#' * block.level} {text}"
             case CodeBlock():
                 return self.code(
@@ -111,13 +110,9 @@ class MarkdownWriter:
     def inlines(self, inlines: Sequence[Inline], line_break: str, *, in_cell: bool = False) -> str:
         """Every run of inlines passes through here, in a paragraph, a heading or a cell."""
         only = inlines[0] if len(inlines) == 1 else None
-        if isinstance(only, Text) and only.style == _PLAIN:
-            return escape(only.text, dollars=only.text.count("$") > 1)
-        dollars = sum(map(_dollars, inlines)) > 1
-        if isinstance(only, Media):
-            return self.media(only, dollars)
-        writer = InlineWriter(line_break, self.inline_math, self.media, dollars, in_cell)
-        return writer.write(inlines)
+        if isinstance(only, Text) and only.style is PLAIN:
+            return escape(only.text, only.text.count("$") > 1)
+        return InlineWriter(line_break, self.inline_math, self.media, in_cell).write(inlines)
 
     def code(self, text: str, language: str | None) -> str:
         fence = backticks(text, 3)
@@ -153,35 +148,38 @@ class MarkdownWriter:
     def _cell(self, cell: Cell) -> str:
         return self.inlines(fold(cell.blocks), "<br>", in_cell=True).strip(" \t")
 
-    def _expanded(self, blocks: Iterable[Block]) -> Iterator[Block]:
+    def _expanded(self, blocks: Iterable[Block]) -> list[Block]:
+        expanded = []
         for block in blocks:
             if self.has_form(block):
-                yield block
+                expanded.append(block)
             else:
-                yield from self._expanded(simplify(block))
+                expanded += self._expanded(simplify(block))
+        return expanded
 
-    def _written(self, blocks: Iterable[Block]) -> Iterator[str]:
+    def _written(self, blocks: list[Block]) -> list[str]:
         # Lists that touch would join, unless their markers differ.
-        alternate = False
-        for block in self._expanded(blocks):
+        written, alternate = [], False
+        for block in blocks:
             if not isinstance(block, ListBlock):
                 alternate = False
-                yield self.block(block)
+                written.append(self.block(block))
                 continue
             for items in _countable_runs(block.items):
-                yield self._list(items, alternate)
+                written.append(self._list(items, alternate))
                 alternate = not alternate
+        return written
 
     def _list(self, items: list[ListItem], alternate: bool) -> str:
         written, tight = [], True
         for item in items:
-            number, blocks = item.number, list(self._expanded(item.blocks))
+            number, blocks = item.number, self._expanded(item.blocks)
             if number is None:
                 marker = "+ " if alternate else "- "
             else:
                 marker = f"{number}{')' if alternate else '.'} "
-            lead = {None: "", True: "[x] ", False: "[ ] "}[item.checked]
-            parts = list(self._written(blocks))
+            lead = _CHECKBOXES[item.checked]
+            parts = self._written(blocks)
             if lead and not _starts_with_text(blocks):
                 parts.insert(0, "")
             compact = len(parts) == 1 or (len(parts) == 2 and _may_interrupt(blocks))
@@ -189,12 +187,6 @@ class MarkdownWriter:
             body = lead + ("\n" if compact else "\n\n").join(parts)
             written.append(indent(body, marker, " " * len(marker)))
         return ("\n" if tight else "\n\n").join(written)
-
-
-def _dollars(inline: Inline) -> int:
-    if isinstance(inline, Text | Label):
-        return inline.text.count("$")
-    return inline.label.count("$") if isinstance(inline, Media) else 2 * isinstance(inline, Math)
 
 
 def _starts_with_text(blocks: Sequence[Block]) -> bool:

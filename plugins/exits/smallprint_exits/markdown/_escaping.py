@@ -25,8 +25,6 @@ _SPECIAL = re.compile(
     )""",
     re.VERBOSE,
 )
-# Most text has none of these, and this is ten times as quick to find out.
-_SIGN = re.compile(r"[\\`\[\]~|*_<&=%#^]")
 _LINE_START = re.compile(
     r"""(?: \d{1,9} (?=[.)](?:\s|$))
     | (?= > | \#{1,6}(?:\s|$) | [-+*](?:\s|$) | =+\s*$ | [-:][-:\s]*$ | --- ) )""",
@@ -40,29 +38,49 @@ _BALANCED = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
 _BACKTICKS = re.compile(r"`+")
 
 
-def escape(text: str, *, dollars: bool = True) -> str:
+def escape(text: str, dollars: bool = True) -> str:
     """Escape what can open a structure anywhere in a line.
 
     `dollars` may be false where no second dollar sign can pair with one into math.
     """
-    if _SIGN.search(text) or "://" in text or "w." in text or "W." in text:
-        text = _SPECIAL.sub(r"\\\g<0>", text)
+    if _may_be_special(text):
+        text = _SPECIAL.sub(_with_backslash, text)
     return text.replace("$", "\\$") if dollars else text
+
+
+def _may_be_special(text: str) -> bool:
+    """Most text has nothing to escape, and this is far quicker to find out."""
+    before = " "
+    for sign in text:
+        if sign in "\\`[]~|*_<&=%#^":
+            return True
+        if (sign == "." and before in "wW") or (sign == "/" and before == ":"):
+            return True
+        before = sign
+    return False
+
+
+def _with_backslash(match: re.Match[str]) -> str:
+    return "\\" + match[0]
 
 
 def escape_line_start(line: str) -> str:
     """Escape what opens a structure only at the start of a line."""
-    match = _LINE_START.match(line)
+    match = None if line[:1].isalpha() else _LINE_START.match(line)
     return f"{match[0]}\\{line[match.end() :]}" if match else line
 
 
 def destination(url: str) -> str:
     """An address for the parentheses of a link or an image."""
-    url = _UNSAFE_IN_ADDRESS.sub(lambda match: quote(match[0]), url)
-    if not _BALANCED.fullmatch(url):
-        url = _PARENTHESES.sub(r"\\\g<0>", url)
+    url = _UNSAFE_IN_ADDRESS.sub(_percent_encoded, url)
+    if ("(" in url or ")" in url) and not _BALANCED.fullmatch(url):
+        url = _PARENTHESES.sub(_with_backslash, url)
     # A backslash does not stop an entity here.
     return _ENTITY.sub("&amp;", url)
+
+
+def _percent_encoded(match: re.Match[str]) -> str:
+    return quote(match[0])
 
 
 def backticks(text: str, least: int) -> str:

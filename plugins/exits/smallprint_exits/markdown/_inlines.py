@@ -3,116 +3,134 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
-from operator import attrgetter
+from collections.abc import Callable, Sequence
 from typing import Any
 
-import attrs
-
-from smallprint.document import Inline, Label, Math, Media, NoteReference, Style, Text
+from smallprint.document import PLAIN, Inline, Label, Math, Media, NoteReference, Style, Text
 from smallprint_exits.markdown._escaping import code_span, destination, escape
 from smallprint_exits.markdown._tokens import Token, join
 
-# From the outermost to the innermost: the field of `Style`, its delimiter and its tag.
-_EMPHASES = (("struck", "~~", "del"), ("bold", "**", "strong"), ("italic", "*", "em"))
-_PLAIN, _BOLD = Style(), Style(bold=True)
-_NOTHING = Token("")
+# From the outermost to the innermost: the delimiter and the tag of struck, bold and italic text.
+_EMPHASES = (("~~", "del"), ("**", "strong"), ("*", "em"))
+_BOLD = Style(bold=True)
 _BARE_ADDRESS = re.compile(r"https?://[^\s<>|\\`&$%]+")
 # With no link definitions anywhere, a label such as `[hidden] ` reads as itself.
 _NO_LINK = re.compile(r"\[[a-z]{2,}\] ?")
 
-# An inline's style, and its text or else its finished token.
-_Run = tuple[Style, Any]
+
+class _Run:
+    """An inline's style, and its text or else its finished token."""
+
+    def __init__(self, style: Style, text: str, token: Token | None = None) -> None:
+        self.text, self.token = text, token
+        self.link, self.code, self.script = style.link, style.code, style.script
+        self.emphases = style.struck | style.bold << 1 | style.italic << 2
+        """One bit for each of `_EMPHASES`."""
 
 
-@attrs.frozen
 class InlineWriter:
-    line_break: str
-    math: Callable[[str, str, str], str]
-    """Writes TeX, given the characters before and after it."""
-    media: Callable[[Media, bool], str]
-    dollars: bool
-    """Whether dollar signs could pair into math, and so need escaping."""
-    in_cell: bool
+    def __init__(
+        self,
+        line_break: str,
+        math: Callable[[str, str, str], str],
+        media: Callable[[Media, bool], str],
+        in_cell: bool,
+    ) -> None:
+        """`math` writes TeX, given the characters before and after it."""
+        self._line_break, self._math, self._media, self._in_cell = line_break, math, media, in_cell
 
     def write(self, inlines: Sequence[Inline]) -> str:
-        runs = list(self._runs(inlines))
-        styles = [style for style, _ in runs]
-        used = [entry for entry in _EMPHASES if any(map(attrgetter(entry[0]), styles))]
-        return join(self._emphasise(runs, used))
-
-    def _runs(self, inlines: Sequence[Inline]) -> Iterator[_Run]:
-        for index, inline in enumerate(inlines):
-            match inline:
-                case Text():
-                    yield inline.style, inline.text
-                case Label() if _NO_LINK.fullmatch(inline.text):
-                    yield _PLAIN, Token(inline.text)
-                case Label():
-                    yield _BOLD if inline.bold else _PLAIN, inline.text
-                case Math():
-                    edges = _edge(inlines, index - 1, -1), _edge(inlines, index + 1, 0)
-                    yield _PLAIN, Token(self._verbatim(self.math(inline.tex, *edges)))
-                case Media():
-                    yield _PLAIN, Token(self.media(inline, self.dollars))
-                case NoteReference():
-                    yield _PLAIN, Token(f"[^{inline.number}]", "reference")
-                case _:
-                    yield _PLAIN, Token(self.line_break)
-
-    def _emphasise(self, runs: list[_Run], emphases: list[tuple[str, str, str]]) -> list[Token]:
-        if not emphases:
-            return self._links(runs)
-        (field, delimiter, tag), *rest = emphases
+        # Dollar signs need escaping only where two could pair into math.
+        self._dollars = sum([_dollars(inline) for inline in inlines]) > 1
+        runs = [self._run(inlines, index) for index in range(len(inlines))]
         tokens: list[Token] = []
-        for marked, group in groupby(runs, lambda run: getattr(run[0], field)):
+        self._emphasise(runs, 0, tokens)
+        return join(tokens)
+
+    def _run(self, inlines: Sequence[Inline], index: int) -> _Run:
+        inline = inlines[index]
+        if isinstance(inline, Text):
+            return _Run(inline.style, inline.text)
+        if isinstance(inline, Label):
+            if not _NO_LINK.fullmatch(inline.text):
+                return _Run(_BOLD if inline.bold else PLAIN, inline.text)
+            token = Token(inline.text)
+        elif isinstance(inline, Math):
+            edges = _edge(inlines, index - 1, -1), _edge(inlines, index + 1, 0)
+            token = Token(self._verbatim(self._math(inline.tex, *edges)))
+        elif isinstance(inline, Media):
+            token = Token(self._media(inline, self._dollars))
+        elif isinstance(inline, NoteReference):
+            token = Token(f"[^{inline.number}]", "reference")
+        else:
+            token = Token(self._line_break)
+        return _Run(PLAIN, "", token)
+
+    def _emphasise(self, runs: list[_Run], level: int, tokens: list[Token]) -> None:
+        """Add the runs' tokens, with the emphases from this level inwards."""
+        present = 0
+        for run in runs:
+            present |= run.emphases >> level
+        if not present:
+            self._links(runs, tokens)
+            return
+        delimiter, tag = _EMPHASES[level]
+        marks = [run.emphases >> level & 1 for run in runs]
+        for marked, group in _groups(runs, marks):
             if not marked:
-                tokens += self._emphasise(list(group), rest)
+                self._emphasise(group, level + 1, tokens)
                 continue
-            before, inner, after = _split_spaces(list(group))
+            before, inner, after = _split_spaces(group)
             tokens.append(before)
             if inner:
                 tokens.append(Token(delimiter, "open", tag))
-                tokens += self._emphasise(inner, rest)
+                self._emphasise(inner, level + 1, tokens)
                 tokens.append(Token(delimiter, "close", tag))
             tokens.append(after)
-        return tokens
 
-    def _links(self, runs: list[_Run]) -> list[Token]:
-        tokens: list[Token] = []
-        for link, group in groupby(runs, lambda run: run[0].link):
+    def _links(self, runs: list[_Run], tokens: list[Token]) -> None:
+        for link, group in _groups(runs, [run.link for run in runs]):
             if link is None:
-                tokens += self._leaves(list(group))
+                tokens += self._leaves(group)
                 continue
-            before, inner, after = _split_spaces(list(group))
+            before, inner, after = _split_spaces(group)
             tokens.append(before)
-            if [text for _, text in inner] == [link] and _BARE_ADDRESS.fullmatch(link):
+            if [run.text for run in inner] == [link] and _BARE_ADDRESS.fullmatch(link):
                 tokens.append(Token(f"<{link}>"))
             elif inner:
                 tokens.append(Token(f"[{join(self._leaves(inner))}]({destination(link)})"))
             tokens.append(after)
-        return tokens
 
     def _leaves(self, runs: list[_Run]) -> list[Token]:
         tokens: list[Token] = []
-        for (is_text, code, script), group in groupby(
-            runs, lambda run: (isinstance(run[1], str), run[0].code, run[0].script)
-        ):
-            values = [value for _, value in group]
-            if not is_text:
-                tokens += values
-                continue
-            text = "".join(values)
-            written = (
-                self._verbatim(code_span(text)) if code else escape(text, dollars=self.dollars)
-            )
-            tokens.append(Token(f"<{script}>{written}</{script}>" if script else written))
+        keys = [(run.token, run.code, run.script) for run in runs]
+        for (token, code, script), group in _groups(runs, keys):
+            if token is None:
+                text = "".join([run.text for run in group])
+                text = self._verbatim(code_span(text)) if code else escape(text, self._dollars)
+                token = Token(f"<{script}>{text}</{script}>" if script else text)
+            tokens.append(token)
         return tokens
 
     def _verbatim(self, markup: str) -> str:
         """A table splits at pipes before it looks for code."""
-        return markup.replace("|", "\\|") if self.in_cell else markup
+        return markup.replace("|", "\\|") if self._in_cell else markup
+
+
+def _groups(runs: list[_Run], keys: list[Any]) -> list[tuple[Any, list[_Run]]]:
+    """Each stretch of runs that have the same key."""
+    groups, start = [], 0
+    for stop in range(1, len(runs) + 1):
+        if stop == len(runs) or keys[stop] != keys[start]:
+            groups.append((keys[start], runs[start:stop]))
+            start = stop
+    return groups
+
+
+def _dollars(part: Inline) -> int:
+    if isinstance(part, (Text, Label)):
+        return part.text.count("$")
+    return part.label.count("$") if isinstance(part, Media) else 2 * isinstance(part, Math)
 
 
 def _edge(inlines: Sequence[Inline], index: int, side: int) -> str:
@@ -125,18 +143,17 @@ def _edge(inlines: Sequence[Inline], index: int, side: int) -> str:
 
 def _split_spaces(runs: list[_Run]) -> tuple[Token, list[_Run], Token]:
     """Move whitespace out of the edges, where it would stop a delimiter from working."""
-    if len(runs) == 1 and runs[0][1] and runs[0][1] == runs[0][1].strip():
-        return _NOTHING, runs, _NOTHING
-    solid = [index for index, (style, text) in enumerate(runs) if style.code or text.strip()]
-    start, stop = (solid[0], solid[-1] + 1) if solid else (0, 0)
-    before, after = ("".join(text for _, text in edge) for edge in (runs[:start], runs[stop:]))
-    inner = runs[start:stop]
-    if inner and not inner[0][0].code:
-        style, text = inner[0]
-        inner[0] = style, text.lstrip()
-        before += text.removesuffix(text.lstrip())
-    if inner and not inner[-1][0].code:
-        style, text = inner[-1]
-        inner[-1] = style, text.rstrip()
-        after = text.removeprefix(text.rstrip()) + after
-    return Token(before), inner, Token(after)
+    solid = [index for index, run in enumerate(runs) if run.code or run.text.strip()]
+    if not solid:
+        return Token("".join([run.text for run in runs])), [], Token("")
+    start, stop = solid[0], solid[-1] + 1
+    before = "".join([run.text for run in runs[:start]])
+    after = "".join([run.text for run in runs[stop:]])
+    first, last = runs[start], runs[stop - 1]
+    if not first.code:
+        text, first.text = first.text, first.text.lstrip()
+        before += text.removesuffix(first.text)
+    if not last.code:
+        text, last.text = last.text, last.text.rstrip()
+        after = text.removeprefix(last.text) + after
+    return Token(before), runs[start:stop], Token(after)

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import string
 import unicodedata
-from typing import Literal, NamedTuple
+from typing import Literal
+
+Role = Literal["text", "reference", "open", "close"]
 
 
-class Token(NamedTuple):
-    text: str
-    role: Literal["text", "reference", "open", "close"] = "text"
-    tag: str = ""
-    """For a delimiter, the element to write where the delimiter would not work."""
+class Token:
+    def __init__(self, text: str, role: Role = "text", tag: str = "") -> None:
+        """For a delimiter, `tag` is the element to write where the delimiter would not work."""
+        self.text, self.role, self.tag = text, role, tag
 
 
 def join(tokens: list[Token]) -> str:
     tokens = [token for token in tokens if token.text]
-    if len(tokens) == 1:
-        return tokens[0].text
     parts = [token.text for token in tokens]
     opened: list[int] = []
     for index, token in enumerate(tokens):
@@ -26,7 +25,7 @@ def join(tokens: list[Token]) -> str:
         elif token.role == "close":
             start = opened.pop()
             # Inside `**`, a `*` that could also close would close the wrong span.
-            strict = any(tokens[outer].text == "**" for outer in opened)
+            strict = "**" in [tokens[outer].text for outer in opened]
             if not (_works(tokens, start, 1, strict) and _works(tokens, index, -1, strict)):
                 parts[start], parts[index] = f"<{token.tag}>", f"</{token.tag}>"
         elif index:
