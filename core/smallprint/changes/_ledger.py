@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from smallprint.accounting import Omission
 from smallprint.changes._passages import Passage, read_ledger
-from smallprint.changes._words import ledger_form
+from smallprint.changes._words import ledger_form, segments
 
 _SIZES_ONLY = frozenset({"script", "style"})
 
@@ -19,6 +19,7 @@ class Ledgers:
         self, old: Iterable[Omission], new: Iterable[Omission], marks: frozenset[str]
     ) -> None:
         self._old, self._new, self._marks = _lines(old), _lines(new), marks
+        self._forms: dict[str, set[str]] = {}
 
     def settle(self, old: list[Passage], new: list[Passage]) -> tuple[list[Passage], list[Passage]]:
         """Settles what the other side left out. Returns the rest of what only one ledger has.
@@ -29,7 +30,17 @@ class Ledgers:
         only_new = read_ledger(_surplus(self._new, self._old), self._marks)
         _settle(old, new, only_new)
         _settle(new, old, only_old)
+        self._forms = {
+            "added": {ledger_form(passage.text) for passage in only_old},
+            "removed": {ledger_form(passage.text) for passage in only_new},
+        }
         return only_old, only_new
+
+    def explain(self, old: Passage, new: Passage) -> bool:
+        """Whether two wordings differ only by parts of the line that one side left out."""
+        edits = [edit for edit in segments(old.text, new.text) if edit[0] != "same"]
+        ways = {how for how, _ in edits}
+        return len(ways) == 1 and all(ledger_form(text) in self._forms[how] for how, text in edits)
 
 
 def _lines(ledger: Iterable[Omission]) -> list[_Line]:
@@ -49,7 +60,7 @@ def _surplus(lines: list[_Line], others: list[_Line]) -> list[_Line]:
 def _settle(kept: list[Passage], others: list[Passage], left_out: list[Passage]) -> None:
     """By the sentence or by the whole line, since a ledger's marks can hide a sentence's end."""
     sentences: dict[str, list[Passage]] = {}
-    lines: dict[str, list[Passage]] = {}
+    lines: dict[int, list[Passage]] = {}
     for passage in left_out:
         sentences.setdefault(ledger_form(passage.text), []).append(passage)
         lines.setdefault(passage.line, []).append(passage)

@@ -12,7 +12,7 @@ from smallprint.changes._passages import Passage
 from smallprint.changes._words import similarity, template
 
 ALIKE = 0.5
-_ALIKE_ELSEWHERE = 0.7
+_ALIKE_IN_PLACE, _ALIKE_ELSEWHERE = 0.25, 0.7
 _SAME_CONTEXT_BONUS = 0.05
 _WINDOW = 8
 _RARE = 4  # passages that have a word
@@ -38,6 +38,10 @@ def match(old: list[Passage], new: list[Passage], ledgers: Ledgers) -> None:
     _pair_values(old, new)
     _pair_alike(old, left_out_of_new, by_position=False)
     _pair_alike(left_out_of_old, new, by_position=False)
+    for passage in old:
+        other = passage.partner
+        if other and other.words != passage.words and ledgers.explain(passage, other):
+            passage.words = other.words
 
 
 def positions(passages: Iterable[Passage]) -> Iterator[int]:
@@ -140,11 +144,14 @@ def _settle_regrouped(old: list[Passage], new: list[Passage]) -> None:
 
 
 def _pair_replaced(old: list[Passage], new: list[Passage]) -> None:
-    """What took another's very place is its rewording, however unlike: "Free" and "$5"."""
+    """What took another's place need be less like it, and if short not at all: "Free", "$5"."""
     for (first, *olds), (other, *news) in _gaps(old, new):
         is_alone = not olds and not news and not (_is_value(first) or _is_value(other))
         is_like = first.role == other.role and (first.role != "notice" or first.kind == other.kind)
-        if is_alone and is_like:
+        if not (is_alone and is_like):
+            continue
+        is_short = max(len(first.words), len(other.words)) <= _LONGEST_VALUE
+        if is_short or similarity(first.words, other.words) >= _ALIKE_IN_PLACE:
             _pair(first, other)
 
 

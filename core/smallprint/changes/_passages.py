@@ -6,14 +6,14 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from typing import Generic, Literal, TypeVar
 
 import attrs
 
 from smallprint.accounting import NoticeKind
 from smallprint.caveats import Caveat, Claim, split_sentences
-from smallprint.changes._marks import without_marks, without_number
+from smallprint.changes._marks import guarded_text, without_marks, without_number
 from smallprint.changes._model import Version
 from smallprint.changes._words import ledger_form, words_of
 from smallprint.document import (
@@ -23,6 +23,7 @@ from smallprint.document import (
     Heading,
     Inline,
     MathBlock,
+    Post,
     Table,
     block_text,
     children,
@@ -50,8 +51,8 @@ class Passage:
     words: tuple[str, ...]
     written: str
     """With its marks."""
-    line: str
-    """Its whole line, as a ledger would have it."""
+    line: int
+    """A hash of its whole line, as a ledger would have it."""
     xpath: str
     role: Role
     context: tuple[str, ...]
@@ -144,7 +145,7 @@ class _Reader:
     def read(self, blocks: Iterable[Block], headers: tuple[str, ...] = ()) -> None:
         for block in blocks:
             match block:
-                case Heading() if not _PRICE.match(text := inline_text(block.inlines).strip()):
+                case Heading() if not _PRICE.match(text := guarded_text(block.inlines).strip()):
                     self._headings = [above for above in self._headings if above[0] < block.level]
                     self.add(text, block.xpath, "heading", headers)
                     self._headings.append((block.level, self._header(text)))
@@ -157,6 +158,10 @@ class _Reader:
                             self._inlines(term, block.xpath, headers)
                         name = self._header(", ".join(map(inline_text, item.terms)))
                         self.read(item.blocks, (name,))
+                case Post():
+                    self._inlines(block.author, block.xpath, headers)
+                    self._inlines(block.date, block.xpath, headers)
+                    self.read(block.blocks, headers)
                 case CodeBlock(text) | MathBlock(text):
                     self._code(text, block.xpath)
                 case _:
@@ -168,7 +173,7 @@ class _Reader:
     ) -> list[Passage]:
         group = len(self.passages)
         for line in _WRAPPED.sub(" ", text).split("\n"):
-            whole = ledger_form(line)
+            whole = hash(ledger_form(line))
             for number, written in enumerate(_sentences(line)):
                 said = without_marks(written, self._marks)
                 caveat = self._caveats.find(said, xpath) if said else None
@@ -205,15 +210,15 @@ class _Reader:
         return without_marks(text, self._marks) if len(text) <= _LONGEST_HEADER else ""
 
     def _inlines(self, inlines: Iterable[Inline], xpath: str, headers: tuple[str, ...]) -> None:
-        self.add(inline_text(inlines), xpath, "text", headers)
+        self.add(guarded_text(inlines), xpath, "text", headers)
 
     def _code(self, text: str, xpath: str) -> None:
         """Quotes, stars and indentation all count in code."""
         group, context = len(self.passages), self._context("", "code", ())
+        whole = hash(ledger_form(text))
         for line in map(str.rstrip, text.split("\n")):
             for piece in _pieces(line):
                 words = tuple(re.findall(r"^\s+|\w+|\S", piece))
-                whole = ledger_form(line)
                 self.passages.append(
                     Passage(piece, words, piece, whole, xpath, "code", context, group)
                 )
@@ -258,7 +263,10 @@ def _pieces(text: str) -> Iterator[str]:
 
 
 def _attach_notes(passages: list[Passage]) -> None:
-    notes = [(c, note) for note in passages for c in note.claims if c.tie == "mark"]
+    caveats = (
+        islice(run, _MOST_NEIGHBOURS) for _, run in groupby(passages, lambda p: id(p.claims))
+    )
+    notes = [(c, note) for run in caveats for note in run for c in note.claims if c.tie == "mark"]
     if notes:
         places = _Places((passage.text, passage.xpath, passage) for passage in passages)
         for claim, note in notes:

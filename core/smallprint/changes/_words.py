@@ -20,7 +20,7 @@ _STYLES = str.maketrans(
     | dict.fromkeys("\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
 )
 # What the Document's plain text adds to the page's, and the ledger does not.
-_SPELLING = re.compile(r"[\s~^()\[\]]+")
+_SPELLING = re.compile(r"[\s\0~^()\[\]]+")
 _FIGURE = re.compile(
     r"[$€£¥]? ?\d+(?:[.,]\d+)* ?(?:%|[kmgt]b(?:ps)?\b)?"
     r"|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif)teen"
