@@ -28,7 +28,8 @@ def find_changes(old: Version, new: Version, *, same_page: bool) -> tuple[Change
     if not same_page and max(map(_shared, (olds, news))) < _LEAST_SHARED:
         raise InputError(
             "these look like two unrelated pages: they share no address, no title and under a"
-            " tenth of their content; to compare them anyway, give --url, or in Python `same_page=True`"
+            " tenth of their content; to compare them anyway, give --url, or in Python"
+            " `same_page=True`"
         )
     placed = [*_in_old(olds), *_in_new(news), *_retied(news, both_tied=all(marks))]
     placed.sort(key=lambda item: (item[1].place != "caveat", not item[1].figures, item[0]))
