@@ -6,6 +6,7 @@ A module is compiled if it is a `.pyx` file, or a `.py` file with a `.pxd` besid
 
 from __future__ import annotations
 
+import compileall
 import os
 import shutil
 import sys
@@ -32,6 +33,8 @@ class CompileHook(BuildHookInterface):  # type: ignore[type-arg]
             return
         if version == "editable":
             _place_beside_sources(built)
+            for root in _source_roots():  # as pip does for a wheel's modules
+                compileall.compile_dir(root, quiet=1)
         else:
             build_data |= {"pure_python": False, "infer_tag": True}
             library = self._scratch / "lib"
@@ -59,10 +62,9 @@ def compile_modules(scratch: Path) -> dict[Path, Path]:
     from Cython.Build import cythonize
     from setuptools import Distribution, Extension
 
+    headers = lxml.get_include()
     extensions = [
-        Extension(
-            name, [str(file)], include_dirs=lxml.get_include(), extra_compile_args=_flags(file)
-        )
+        Extension(name, [str(file)], include_dirs=headers, extra_compile_args=_flags(file))
         for name, file in sources().items()
     ]
     _check_compiler(scratch)

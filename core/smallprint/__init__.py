@@ -24,6 +24,7 @@ from smallprint.base import (
     __version__,
     dump_json,
     hookimpl,
+    lazy_pattern,
     write_atomically,
 )
 from smallprint.caveats import Caveat, Claim, PageText, SmallPrint, TextRange, Tie
@@ -152,6 +153,7 @@ __all__ = [
     "dump_json",
     "extract",
     "hookimpl",
+    "lazy_pattern",
     "locate",
     "write_atomically",
 ]
