@@ -309,6 +309,8 @@ def test_a_condition_is_named_wherever_it_stands_in_a_paragraph(before, conditio
         "Your browser is too old to show this page correctly.",
         "Share this link with anyone, even if they do not subscribe.",
         "Switch to us today and enjoy the fastest network in town!",
+        "No credit card required.",
+        "Licensed. Bonded. Insured.",
         "该字段不能为空",
         "Marsh, P. (2018). Risk and liability in tidal power. Coastal Review, 4(2), 11–30.",
     ],
