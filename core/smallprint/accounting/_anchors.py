@@ -6,7 +6,6 @@ tree's elements and text nodes do not change.
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from functools import cached_property
@@ -14,10 +13,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from smallprint.accounting._answers import Span
-from smallprint.base import InputError
+from smallprint.base import InputError, lazy_pattern
 from smallprint.page import AtomKind, Node, Page, SelectorError, collapse
 
-_TEXT_NODE = re.compile(r"(.*)/text\(\)\[([1-9][0-9]{0,8})\]")
+_TEXT_NODE = lazy_pattern(r"(.*)/text\(\)\[([1-9][0-9]{0,8})\]")
 
 
 class Anchor(NamedTuple):

@@ -1,11 +1,12 @@
 """JSON as every exit writes it."""
 
 import json
-import re
 from itertools import islice
 
+from smallprint.base._patterns import lazy_pattern
+
 # JSON escapes the C0 controls itself. These could still steer a terminal or break UTF-8.
-_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_UNSAFE = lazy_pattern("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def dump_json(value: object, *, indent: int | None = 2) -> str:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import ipaddress
-import re
 from functools import lru_cache
 
 import ada_url
 
+from smallprint.base._patterns import lazy_pattern
+
 # After parsing, an `@` before the first slash of the path can only end credentials.
-_WEB = re.compile(r"https?://[^/@]+/")
-_HOST = re.compile(r"https?://(?:\[([^]]+)\]|([^/:]+))")
-_IGNORED = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_WEB = lazy_pattern(r"https?://[^/@]+/")
+_HOST = lazy_pattern(r"https?://(?:\[([^]]+)\]|([^/:]+))")
+_IGNORED = lazy_pattern(r"[\x00-\x1f\x7f-\x9f]")
 _LOCAL_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
 
 

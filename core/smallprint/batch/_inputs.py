@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import attrs
 
-from smallprint.base import SmallprintError
+from smallprint.base import SmallprintError, lazy_pattern
 from smallprint.batch._entries import PACKED_ARCHIVES, Entry
 from smallprint.batch._storage import cause, filesystem, open_input
 from smallprint.batch._url_list import LIST_SUFFIX
@@ -17,7 +17,7 @@ from smallprint.sources import HEAD, is_mhtml, is_warc, peek, starts_like_html
 
 Kind = Literal["page", "archive", "list", "skipped", "failed"]
 
-KNOWN_SUFFIX = re.compile(r"\.(?:(warc)|[sx]?html?|mht(?:ml)?)(?:\.gz)?\Z", re.IGNORECASE)
+KNOWN_SUFFIX = lazy_pattern(r"\.(?:(warc)|[sx]?html?|mht(?:ml)?)(?:\.gz)?\Z", re.IGNORECASE)
 # Stores report a file's version under different names.
 _VERSION_KEYS = ("size", "ETag", "etag", "generation", "mtime", "LastModified", "last_modified")
 

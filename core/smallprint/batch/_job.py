@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import os
-import re
 
 import attrs
 
+from smallprint.base import lazy_pattern
 from smallprint.config import BatchSettings, Config
 from smallprint.pipeline import Pipeline
 
-_UNSAFE = re.compile(r"[^\w.-]")
+_UNSAFE = lazy_pattern(r"[^\w.-]")
 
 
 @attrs.frozen(kw_only=True)

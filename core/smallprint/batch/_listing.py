@@ -16,7 +16,7 @@ from typing import Any
 
 import attrs
 
-from smallprint.base import ConfigError, InputError, SmallprintError
+from smallprint.base import ConfigError, InputError, SmallprintError, lazy_pattern
 from smallprint.batch._inputs import (
     KNOWN_SUFFIX,
     Input,
@@ -29,7 +29,7 @@ from smallprint.batch._storage import STATE, cause, filesystem, is_remote, locat
 from smallprint.batch._url_list import ListedFile, listed_files
 from smallprint.sources import RESOURCES
 
-_WILDCARD = re.compile(r"[*?[]")
+_WILDCARD = lazy_pattern(r"[*?[]")
 _OTHER_BATCH = "it is a batch's output folder"
 
 

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 import sqlite3
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import count
 
+from smallprint.base import lazy_pattern
 from smallprint.batch._inputs import KNOWN_SUFFIX, key_of
 from smallprint.batch._job import digest
 from smallprint.batch._storage import MANIFEST, PRIVATE, Folder
 
 SHARDS = "shards/"
 
-_UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff<>:"\\|?*]|^\.')
+_UNSAFE = lazy_pattern(r'[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff<>:"\\|?*]|^\.')
 # File systems allow 255 bytes in a name, which must also hold a digest and a suffix.
 _PART_BYTES = 180
 _STEM_BYTES = 700

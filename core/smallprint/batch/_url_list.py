@@ -12,17 +12,17 @@ from typing import Any, NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
-from smallprint.base import InputError, web_address
+from smallprint.base import InputError, lazy_pattern, web_address
 
-LIST_SUFFIX = re.compile(r"\.(?:csv|tsv|txt|jsonl?|ndjson)\Z", re.IGNORECASE)
+LIST_SUFFIX = lazy_pattern(r"\.(?:csv|tsv|txt|jsonl?|ndjson)\Z", re.IGNORECASE)
 
 _FILE_HEADERS = {"file", "filename", "filepath", "path", "input", "文件", "文件名", "路径"}
 _URL_HEADERS = {"url", "pageurl", "sourceurl", "address", "link", "网址", "链接", "地址"}
-_URL = re.compile(r"https?://", re.IGNORECASE)
-_URL_AFTER_FILE = re.compile(r"(.*?)\s(https?://\S+)", re.IGNORECASE)
-_URL_BEFORE_FILE = re.compile(r"(https?://\S+)\s(.*)", re.IGNORECASE)
+_URL = lazy_pattern(r"https?://", re.IGNORECASE)
+_URL_AFTER_FILE = lazy_pattern(r"(.*?)\s(https?://\S+)", re.IGNORECASE)
+_URL_BEFORE_FILE = lazy_pattern(r"(https?://\S+)\s(.*)", re.IGNORECASE)
 _NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "none", "null", "\\n"}
-_NO_DATA = re.compile(r"[-:\s]*|```\w*")
+_NO_DATA = lazy_pattern(r"[-:\s]*|```\w*")
 _SAMPLE_ROWS = 200
 
 

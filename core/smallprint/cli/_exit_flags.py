@@ -31,15 +31,15 @@ def parse_with_exit_flags(parser: argparse.ArgumentParser, words: list[str]) -> 
     return parser.parse_args(words)
 
 
-def exit_options(config: Config, arguments: argparse.Namespace) -> dict[str, dict[str, Any]]:
-    """The configured options, under those that flags give to each chosen exit that has them."""
-    options = dict(config.options)
-    if given := option_values(arguments):
-        registry = Registry()
-        for name in _given_exits(arguments) or config.exits:
-            known = registry.find("exit", name).options
-            if own := {key: value for key, value in given.items() if key in known}:
-                options[name] = options.get(name, {}) | own
+def exit_options(config: Config, arguments: argparse.Namespace) -> dict[str, dict[str, Any]] | None:
+    """The configured options under those that flags give the chosen exits, if flags give any."""
+    if not (given := option_values(arguments)):
+        return None
+    options, registry = dict(config.options), Registry()
+    for name in _given_exits(arguments) or config.exits:
+        known = registry.find("exit", name).options
+        if own := {key: value for key, value in given.items() if key in known}:
+            options[name] = options.get(name, {}) | own
     return options
 
 

@@ -8,7 +8,8 @@ from smallprint.config._config import (
     naming_files,
     replaces_lxml,
 )
-from smallprint.config._structure import decode_text, nearest, structure, unknown_key, unstructure
+from smallprint.config._structure import structure, unstructure
+from smallprint.config._typed_text import decode_text, nearest, unknown_key
 
 __all__ = [
     "DEFAULT_PROFILE",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,11 +10,12 @@ from typing import Any
 
 import attrs
 
-from smallprint.base import ConfigError, Limits, outdated_libxml2
+from smallprint.base import ConfigError, Limits, lazy_pattern, outdated_libxml2
 from smallprint.config._batch_settings import BatchSettings
 from smallprint.config._provenance import ConfigFile, Provenance
-from smallprint.config._structure import closest, nearest, structure
+from smallprint.config._structure import structure
 from smallprint.config._toml import read_toml
+from smallprint.config._typed_text import closest, nearest
 
 CONFIG_VERSION = 1
 DEFAULT_PROFILE = "auto"
@@ -27,7 +27,7 @@ _LISTS = (
     *("scope_selectors", "exclusion_policies", "tie_finders", "link_resolvers"),
     *("exits", "exclude"),
 )
-_PART_OF_PATH = re.compile(r"[./\\]")
+_PART_OF_PATH = lazy_pattern(r"[./\\]")
 
 
 @attrs.frozen(kw_only=True)
@@ -82,7 +82,10 @@ class Config:
             merged = merged | {"parser": "selectolax"}
         for _, table in reversed(files):
             merged = _merge(merged, table | _spliced_lists(merged, table))
-        config = structure(merged | {"extends": root.table["extends"]}, cls)
+        if files:
+            config = structure(merged | {"extends": root.table["extends"]}, cls)
+        else:  # our own profile needs no checking, which would slow every start of the command
+            config = cls(**(merged | {key: tuple(merged[key]) for key in _LISTS if key in merged}))
         return _with_provenance(config, Provenance(tuple(files), replaces_lxml))
 
     def override(self, **changes: Any) -> Config:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any, NamedTuple
 
 import attrs
 
-_KEY = re.compile(r"(\w+)(?:\[(\d+)\])?: ")
+from smallprint.base import lazy_pattern
+
+_KEY = lazy_pattern(r"(\w+)(?:\[(\d+)\])?: ")
 
 
 class ConfigFile(NamedTuple):

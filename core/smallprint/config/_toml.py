@@ -8,17 +8,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from smallprint.base import ConfigError
-from smallprint.config._structure import QUOTATION_MARKS, closest, decode_text
+from smallprint.base import ConfigError, lazy_pattern
+from smallprint.config._typed_text import QUOTATION_MARKS, closest, decode_text
 
-_POSITION = re.compile(r"\(at line (\d+), column (\d+)\)")
+_POSITION = lazy_pattern(r"\(at line (\d+), column (\d+)\)")
 _LONGEST_LINE = 80
 _BACKSLASH = (
     "a backslash between double quotes starts an escape; use 'single quotes', or / in a path"
 )
 # What TOML makes of the \b, \t, \n, \f and \r in "C:\temp" or "pages\new".
 _ESCAPED = "[\b\t\n\f\r]"
-_ESCAPED_DRIVE = re.compile(f"[A-Za-z]:{_ESCAPED}")
+_ESCAPED_DRIVE = lazy_pattern(f"[A-Za-z]:{_ESCAPED}")
 
 
 def read_toml(path: Path, path_keys: tuple[str, ...]) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import attrs
 import pluggy
 
+from smallprint.base import lazy_pattern
 from smallprint.config import nearest
 from smallprint.hooks._specs import Hooks
 
@@ -43,11 +44,11 @@ FAILURES = (Exception, SystemExit)
 
 _PREFIX = "smallprint_"
 _STEMS = [kind.hook.removeprefix(_PREFIX) for kind in KINDS.values()]
-_NAME = re.compile(r"\w[\w.-]*")
-_SUFFIX = re.compile(r"(\.[\w-]+)+")
+_NAME = lazy_pattern(r"\w[\w.-]*")
+_SUFFIX = lazy_pattern(r"(\.[\w-]+)+")
 # The ledger names these as the authors of a decision.
 _RESERVED_NAMES = ("core", "reviewer")
-_MEANT_AS_GROUP = re.compile(r"(?i)small[-_]?prints?([-_.](plugin|hook|exit)s?)?")
+_MEANT_AS_GROUP = lazy_pattern(r"(?i)small[-_]?prints?([-_.](plugin|hook|exit)s?)?")
 _REDIRECTING = threading.RLock()
 
 

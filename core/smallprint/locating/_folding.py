@@ -6,6 +6,8 @@ import html
 import re
 import unicodedata
 
+from smallprint.base import lazy_pattern
+
 _QUOTATION_MARKS = frozenset("\"'`´ʼ′″„‚「」『』〝〞〟＂＇")
 # The Document spells icons with these, and no text of the page has them.
 _ICONS = frozenset("✓✗")
@@ -13,20 +15,20 @@ _ALIKE = {"−": "-", "。": ".", "、": ","}
 _INVISIBLE = frozenset({"Cc", "Cf", "Zs", "Zl", "Zp", "Pi", "Pf"})
 
 # What a quote picks up when it is copied from our plain text.
-_LABEL = re.compile(
+_LABEL = lazy_pattern(
     r"\[(?:Image|Video|Audio|Attachment|Embedded content)(?:: ([^\[\]]{0,1000}))?\]"
 )
-_PLAIN_MARKS = re.compile(
+_PLAIN_MARKS = lazy_pattern(
     r"""^[ >]{0,32}(?:(?:[-+•]|\d{1,9}[.)])[ ]){1,8}
     | \[\^?\d{1,4}\]:? | \[hidden\] | (?<!\S)\|(?:\ ---\ \|)*(?!\S) | (?<!\\)~~""",
     re.VERBOSE | re.MULTILINE,
 )
 # And when it is copied from Markdown or from HTML source.
-_LINK = re.compile(
+_LINK = lazy_pattern(
     r"\[((?:\\.|[^\[\]\\]){0,500})\]\((?:\\.|[^()\s\\]|\([^()\s]{0,200}\)){0,2000}\)"
 )
-_IMAGE = re.compile(f"!{_LINK.pattern}")
-_MARKUP = re.compile(
+_IMAGE = lazy_pattern(f"!{_LINK.pattern}")
+_MARKUP = lazy_pattern(
     r"""\\(?P<escaped>[^\w\s]|_)
     | <(?P<address>https?://[^\s<>]{1,2000})>
     | </?[A-Za-z][A-Za-z0-9]{0,20}(?:\s[^<>]{0,500})?/?>
@@ -34,7 +36,7 @@ _MARKUP = re.compile(
     | :[a-z][a-z_]{1,30}: | \\$ | \*+ | (?<![^\W_])_ | _(?![^\W_])""",
     re.VERBOSE | re.MULTILINE,
 )
-_ELLIPSIS = re.compile(r"[\[(（]?(?:…+|⋯+|\.{3,}|\. \. \.(?: \.)?)[\])）]?")
+_ELLIPSIS = lazy_pattern(r"[\[(（]?(?:…+|⋯+|\.{3,}|\. \. \.(?: \.)?)[\])）]?")
 _CLOSING_PUNCTUATION = ".,;:!?…。，；：！？、 \t\r\n" + "".join(_QUOTATION_MARKS) + "“”‘’«»"
 
 

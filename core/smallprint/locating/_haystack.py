@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -11,11 +10,12 @@ from enum import IntEnum
 from itertools import accumulate
 from typing import NamedTuple
 
+from smallprint.base import lazy_pattern
 from smallprint.locating._folding import fold
 
 # Scripts from Thai and the CJK radicals on put no spaces between words.
-_SPACED_LETTER = re.compile(r"(?![\u0e00-\u0eff\u2e80-\U0010ffff])[^\W_]")
-_INSIDE_A_NUMBER = re.compile(r"(?<=[0-9])(?=[.,]?[0-9])|(?<=[0-9][.,])(?=[0-9])")
+_SPACED_LETTER = lazy_pattern(r"(?![\u0e00-\u0eff\u2e80-\U0010ffff])[^\W_]")
+_INSIDE_A_NUMBER = lazy_pattern(r"(?<=[0-9])(?=[.,]?[0-9])|(?<=[0-9][.,])(?=[0-9])")
 _LONGEST_OMISSION = 2000  # characters that one `…` may stand for
 
 

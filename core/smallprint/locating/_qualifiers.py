@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from smallprint.base import lazy_pattern
 from smallprint.caveats import Placed
 from smallprint.locating._model import Qualifier
 from smallprint.page import AtomKind, Line, NoteLink, Page
 
 _SIGNS = r"[*＊†‡※]{1,3}|[⁰¹²³⁴-⁹]{1,2}"
-_TRAILING_SIGN = re.compile(rf"(?<=[^\s*＊])({_SIGNS})(?![A-Za-z0-9*＊])")
-_LEADING_SIGN = re.compile(rf"\s*({_SIGNS})")
-_RAISED_MARK = re.compile(r"[\[(]?([0-9]{1,2}|[*＊†‡※§]{1,3})[\])]?")
+_TRAILING_SIGN = lazy_pattern(rf"(?<=[^\s*＊])({_SIGNS})(?![A-Za-z0-9*＊])")
+_LEADING_SIGN = lazy_pattern(rf"\s*({_SIGNS})")
+_RAISED_MARK = lazy_pattern(r"[\[(]?([0-9]{1,2}|[*＊†‡※§]{1,3})[\])]?")
 _CAPTIONS = {"table": ("caption", "tfoot"), "figure": ("figcaption",)}
 
 

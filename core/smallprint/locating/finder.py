@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from itertools import accumulate, groupby, pairwise
 
 from smallprint.accounting import FATE_NAMES, Fate, Fates, Span
-from smallprint.base import ConfigError
+from smallprint.base import ConfigError, lazy_pattern
 from smallprint.building import is_struck, separator
 from smallprint.caveats import Placed
 from smallprint.locating._caveats import CaveatIndex
@@ -21,7 +21,7 @@ from smallprint.page import SOURCE_CODE, AtomKind, collapse
 
 _MOST_MATCHES = 20
 _FARTHEST_CONTEXT = 400  # characters on each side, for text that never ends a sentence
-_SENTENCE_END = re.compile(
+_SENTENCE_END = lazy_pattern(
     r"""(?<!\b[A-Za-z])(?<!\b(?:Mr|Ms|Dr|St|No|vs))(?<!\b(?:Mrs|Inc|Ltd|Fig))
         [.!?][”’"')\]*†‡⁰¹²³⁴-⁹]{0,24}(?=\s{1,80}[^\sa-z])
     | [。！？][”’」』）*＊]{0,24}""",

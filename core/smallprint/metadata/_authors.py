@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, filterfalse, islice
 
+from smallprint.base import lazy_pattern
 from smallprint.metadata._calendar import find_day
 from smallprint.metadata._candidates import Candidate, clean, first
 from smallprint.metadata._declared import Declared
@@ -17,21 +17,21 @@ from smallprint.metadata._site import SiteNames
 
 _TAGS = """citation_author author article:author og:article:author dc.creator dcterms.creator
     parsely-author sailthru.author byl""".split()
-_AUTHOR_CLASS = re.compile(
+_AUTHOR_CLASS = lazy_pattern(
     r"author(?!i[tz])|autor(?![a-hj-z]|i[zts])|auteur|byline|writer|user-?name|nickname"
 )
-_OTHER_PART = re.compile(
+_OTHER_PART = lazy_pattern(
     r"date|time|avatar|image|img|photo|bio\b|desc|role|job|position|label|social|badge|flair"
 )
-_PROFILE = re.compile(r"/(?:authors?|users?|members?|u|profile|people|contributors?)[/.][^/]")
-_CREDIT = re.compile(
+_PROFILE = lazy_pattern(r"/(?:authors?|users?|members?|u|profile|people|contributors?)[/.][^/]")
+_CREDIT = lazy_pattern(
     r"(?:Written|Posted|Article|Story|Words) [Bb]y|Author\b|By |.{0,20}(?:作者|记者|撰文)"
     r"|(?:Autor|Auteur|Автор|Verfasser)|Texte?(?::| von)"
     r"|(?:Von|Par|Por) [A-ZÀ-Þ]\S+ [A-ZÀ-Þ]\S+(?: \S+)?$"
     r"|(?:[Ee]rstellt|Eingestellt|Geschrieben|Verfasst|Veröffentlicht|Publié|Publicado|Escrito) "
     r"|Dieser (?:Beitrag|Eintrag) wurde|This entry was"
 )
-_PERSON = re.compile(r"[A-ZÀ-Þ][\w'’-]+(?: [A-ZÀ-Þ][\w'’.-]*){1,2}")
+_PERSON = lazy_pattern(r"[A-ZÀ-Þ][\w'’-]+(?: [A-ZÀ-Þ][\w'’.-]*){1,2}")
 _MOST_ELEMENTS, _MOST_ATOMS, _MOST_TRIES = 40, 60, 12
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 import re
 
+from smallprint.base import lazy_pattern
 from smallprint.metadata._months import month_number
 
 _EARLIEST, _LATEST = 1900, 2100
@@ -13,7 +14,7 @@ _LAST_SHORT_YEAR = 39
 _NO_SHORT_YEARS = ("en", "zh", "ja", "ko")
 # Not `\w`, which lacks the vowel signs of Indian scripts and Thai.
 _WORD = r"[^\s\d,.:/|()\[\]-][^\s\d,:/|()\[\]-]{1,14}"
-_DATE = re.compile(
+_DATE = lazy_pattern(
     rf"""(?<!\d)(?=\d)(?:
       (?P<y1>\d{{4}})\ ?[-/.年년]\ ?(?P<m1>\d\d?)\ ?[-/.月월]\ ?(?P<d1>\d\d?)
     | (?P<d2>\d\d?)(?:st|nd|rd|th|er|[º°]|\.)?[ /-](?:of\ |de\ |d[’']|ב(?=[א-ת]{{3}}))?
@@ -27,14 +28,14 @@ _DATE = re.compile(
     )""",
     re.VERBOSE,
 )
-_MONTH_BEFORE = re.compile(r"([A-Z]?[a-zà-ÿ]{2,9}|[A-Z]{3,9}|[^\W\d\0-\xff]{3,10})\.?,? $")
+_MONTH_BEFORE = lazy_pattern(r"([A-Z]?[a-zà-ÿ]{2,9}|[A-Z]{3,9}|[^\W\d\0-\xff]{3,10})\.?,? $")
 _HAN_DIGITS = "〇一二三四五六七八九"
-_HAN_DATE = re.compile(
+_HAN_DATE = lazy_pattern(
     rf"([{_HAN_DIGITS}零○]{{4}})年([{_HAN_DIGITS}十]{{1,2}})月([{_HAN_DIGITS}十]{{1,3}})日"
 )
-_YEAR = re.compile(r"\d\d\.?\d\d")
-_ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
-_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T?\d{4,6}Z?)?")
+_YEAR = lazy_pattern(r"\d\d\.?\d\d")
+_ISO = lazy_pattern(r"(\d{4})-(\d\d)-(\d\d)")
+_COMPACT = lazy_pattern(r"(\d{4})(\d\d)(\d\d)(?:T?\d{4,6}Z?)?")
 # Systems write these for a date that was never set.
 _UNSET = frozenset({"1970-01-01", "1969-12-31", "1900-01-01"})
 

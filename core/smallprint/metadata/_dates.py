@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from smallprint.base import lazy_pattern
 from smallprint.metadata._calendar import days_apart, find_day, has_year
 from smallprint.metadata._candidates import Candidate, clean, first
 from smallprint.metadata._declared import Declared
@@ -22,26 +23,26 @@ _PUBLISHED_TAGS = """article:published_time citation_publication_date citation_d
 _VAGUE_TAGS = ("date", "dc.date", "dcterms.date", "ms.date")
 _MODIFIED_TAGS = """article:modified_time og:updated_time itemprop:datemodified dcterms.modified
     dc.date.modified last-modified lastmod""".split()
-_DATED_PATH = re.compile(r"/t?((?:19|20)\d\d)[-/]?(\d\d)[-/]?(\d\d)(?![0-9])")
-_CHANGED = re.compile(
+_DATED_PATH = lazy_pattern(r"/t?((?:19|20)\d\d)[-/]?(\d\d)[-/]?(\d\d)(?![0-9])")
+_CHANGED = lazy_pattern(
     r"updat|modifi|edited|revised|reviewed|changed|aktualisier|geändert|bearbeitet|à jour|actualiza"
     r"|atualiza|aggiorna|bijgewerkt|gewijzigd|aktualiz|uppdater|oppdater|opdater|päivitetty"
     r"|güncelle|обновл|оновл|更新|修改|编辑于|수정"
 )
-_PUBLISHED = re.compile(
+_PUBLISHED = lazy_pattern(
     r"pub+li|posted|created|asked|submitted|veröffentlich|erstellt|gepostet|erschienen|verfasst"
     r"|geplaatst|julkaistu|yayın|публик|публік|发布|发表|發布|發表|公開|投稿|掲載|입력"
 )
-_UNRELATED = re.compile(
+_UNRELATED = lazy_pattern(
     r"join|regist|since|expire|until|ends|deadline|due|valid|deliver|arriv|born|accessed|retrieved"
     r"|founded|release date|effective|last (?:post|repl|activ|seen|visit)|最后回复|注册|截止|加入"
     r"|erscheinungs|received|accepted|eingegangen|angenommen|dabei seit|abgerufen|gültig|reçu"
     r"|accepté|recibido|aceptado|recebido|aceito|收稿|录用|接受日期|修回|出生"
 )
-_DATELINE_END = re.compile(r"\)? ?[-–—|:] ")
-_DATE_CLASS = re.compile(r"dat[eu]|time|meta|author|byline|post|publi", re.IGNORECASE)
-_CLOCK_TIME = re.compile(r"\W{1,3}(?:\w{1,3} )?\d\d?:\d\d")
-_PROFILE_CLASS = re.compile("profile|user")
+_DATELINE_END = lazy_pattern(r"\)? ?[-–—|:] ")
+_DATE_CLASS = lazy_pattern(r"dat[eu]|time|meta|author|byline|post|publi", re.IGNORECASE)
+_CLOCK_TIME = lazy_pattern(r"\W{1,3}(?:\w{1,3} )?\d\d?:\d\d")
+_PROFILE_CLASS = lazy_pattern("profile|user")
 _MOST_HEADLINE_ATOMS = 12
 _LONGEST_SUFFIX = len(" року.")
 _MOST_OTHER_CHARACTERS, _LONGEST_DATELINE, _LONGEST_PLACE = 80, 70, 40

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from smallprint.base import lazy_pattern
 from smallprint.metadata._calendar import find_day, has_year
 
 _BEFORE_BY = r"""erstellt|eingestellt|geschrieben|verfasst|veröffentlicht|gepostet|[ée]crit|publié
@@ -20,21 +21,21 @@ _LABEL = rf"""
     | (?:本文|原文)?(?:作者|记者|記者|撰文|撰稿|著者|筆者|執筆|文)\ ?[:：/／|｜丨]
     | (?:本报)?(?:记者|記者|作者)\ """
 _FLAGS = re.IGNORECASE | re.VERBOSE
-_LOOSE_LABEL = re.compile(r"By(?=[A-Z])|(?i:author)\b ?")
+_LOOSE_LABEL = lazy_pattern(r"By(?=[A-Z])|(?i:author)\b ?")
 # A label opens the line, or follows a separator, a number or a time of day.
-_LABEL_START = re.compile(r"(?:[|·•/,–—\d(（-]|Uhr|[ap]m) |[(（]|\d(?!\d)")
-_LABEL_ALONE = re.compile(rf"(?:{_LABEL})\ ?", _FLAGS)
-_POSTED_BY = re.compile(
+_LABEL_START = lazy_pattern(r"(?:[|·•/,–—\d(（-]|Uhr|[ap]m) |[(（]|\d(?!\d)")
+_LABEL_ALONE = lazy_pattern(rf"(?:{_LABEL})\ ?", _FLAGS)
+_POSTED_BY = lazy_pattern(
     r"(?:posted|published|filed|veröffentlicht|publiziert|geschrieben|publié|publicado"
     r"|dieser (?:beitrag|eintrag) wurde|this entry was)\b.{0,80}? (?:by|von|par|por) ",
     re.IGNORECASE,
 )
-_BARE_LABEL = re.compile(
+_BARE_LABEL = lazy_pattern(
     r"(?:about the |über d(?:en|ie) )?(?:authors?|autor(?:in|en|a)?|auteurs?|автор)|作者",
     re.IGNORECASE,
 )
-_DENSE_LABEL = re.compile(r"(?:作者|记者|記者|撰文|撰稿) ?[:：/／|｜丨] ?")
-_AFTER_NAME = re.compile(
+_DENSE_LABEL = lazy_pattern(r"(?:作者|记者|記者|撰文|撰稿) ?[:：/／|｜丨] ?")
+_AFTER_NAME = lazy_pattern(
     r"""\ ?[|·•⋅»/(（)）【《\[] | \ [-–—]\  | ,?\ (?:on|in|at|for|from|am)(?:\ |$)
     | ,?\ (?-i:le|el|il|op|um|à|vom|für|mit|unter|under|con|avec)(?:\ |$)
     | \ (?:(?:k?eine?|no|one|leave\ a)\ (?:komment|comment)|veröffentlicht|aktualisiert|publi[éc]
@@ -46,14 +47,14 @@ _AFTER_NAME = re.compile(
     | \ ?(?:来源|來源|责任编辑|编辑|編輯|发布|發布|时间|時間|日期|发表于|浏览|阅读)""",
     _FLAGS,
 )
-_NAME_SEPARATOR = re.compile(r" ?; ?|,? (?:and|&|und|et|y) |, ?|[、，]")
-_ROLE = re.compile(
+_NAME_SEPARATOR = lazy_pattern(r" ?; ?|,? (?:and|&|und|et|y) |, ?|[、，]")
+_ROLE = lazy_pattern(
     r"""\b(?:editor|writer|reporter|correspondent|contributor|columnist|manager|director|founder
     |\w*(?:redakteur|korrespondent|leiter|sprecher|führer|referent)(?:in)?|journalist\w*
     |ceo|cto|president|officer|analyst|specialist|engineer|producer|head|lead|senior|expert)\b""",
     _FLAGS,
 )
-_DEGREE = re.compile(r"(?:[A-Z]\.?){2,6}(?:-[A-Z]+)?®?|Ph\.? ?D\.?|MSc|BSc|Esq\.?|Jr\.?|Sr\.?")
+_DEGREE = lazy_pattern(r"(?:[A-Z]\.?){2,6}(?:-[A-Z]+)?®?|Ph\.? ?D\.?|MSc|BSc|Esq\.?|Jr\.?|Sr\.?")
 _PLACEHOLDERS = frozenset(
     """admin administrator unknown anonymous user none null undefined default webmaster root guest
     member by the on follow about written posted published updated login register online offline
@@ -62,18 +63,18 @@ _PLACEHOLDERS = frozenset(
     facebook twitter linkedin instagram email
     type category collection review 佚名 未知 管理员 作者 联系作者 关注""".split()
 )
-_NOT_A_NAME = re.compile(
+_NOT_A_NAME = lazy_pattern(
     r"""^follow\b|://|www\.|[{}<>?!=*]|^\W|\w[@:.]\w+\.\w|:\ (?=.)
     |\b(?:authors?|from|get|bio|posts|view|share|sign|log|read|comments?|account|our|your|you|is|was
     |this|more|all)\b""",
     _FLAGS,
 )
-_CUES = re.compile(
+_CUES = lazy_pattern(
     r"by|aut[heor]|writer|von|p[ao]r|text|verfasser|forfatter|yazar|penulis|d[ia] |door|a[fv] "
 )
 # "Von" opens a byline, and "von" a surname.
-_SURNAME = re.compile(r"(?:von|par|por|[Dd]i|[Dd]oor|A[fv]) |Von \w+(?:,|$)")
-_TITLE_BEFORE = re.compile(
+_SURNAME = lazy_pattern(r"(?:von|par|por|[Dd]i|[Dd]oor|A[fv]) |Von \w+(?:,|$)")
+_TITLE_BEFORE = lazy_pattern(
     r"^[\w-]*(?:Expert|Redakteur|Autor|Korrespondent|Reporter)(?:e|in)? (?=\w+ \w)"
 )
 _MOST_WORDS = 6

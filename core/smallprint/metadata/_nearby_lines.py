@@ -8,6 +8,7 @@ from functools import cached_property
 from operator import attrgetter
 
 from smallprint.accounting import Scope
+from smallprint.base import lazy_pattern
 from smallprint.page import Line, Page
 
 LONGEST_LINE = 160  # characters
@@ -15,7 +16,7 @@ _CLOSEST, _BEFORE, _AFTER, _PAST_THE_END = 6, 4, 16, 10  # lines
 _OUTSKIRTS, _MOST_LINES = 30, 400
 _LINE_END = attrgetter("end")
 _MOST_ANCESTORS, _MOST_HEADINGS, _LARGEST_TEASER = 12, 100, 80
-_ELSEWHERE = re.compile(
+_ELSEWHERE = lazy_pattern(
     r"(?<![a-z-])(?:\w+-)?(?:comments?|related|sidebar|recommend|popular|reviews|reviewer|testimonial)",
     re.IGNORECASE,
 )

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
 from smallprint.accounting import ReviewItem, Scope
+from smallprint.base import lazy_pattern
 from smallprint.metadata._authors import read_authors
 from smallprint.metadata._candidates import Candidate, first
 from smallprint.metadata._conflicts import find_conflicts
@@ -20,7 +20,7 @@ from smallprint.metadata._site import SiteNames
 from smallprint.metadata._title import read_titles
 from smallprint.page import Page
 
-_LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|[0-9]{3}))?(?![a-z0-9])")
+_LANGUAGE = lazy_pattern(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|[0-9]{3}))?(?![a-z0-9])")
 
 
 def read_title(page: Page, scope: Scope | None) -> str | None:

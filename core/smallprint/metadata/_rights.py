@@ -5,20 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from smallprint.base import lazy_pattern
 from smallprint.metadata._candidates import Candidate, clean
 from smallprint.metadata._declared import Declared
 from smallprint.page import Page
 
-_CREATIVE_COMMONS = re.compile(
+_CREATIVE_COMMONS = lazy_pattern(
     r"CC[ -](?:\d\.\d )?BY(?:[ -](?:NC|SA|ND)){0,2}(?:[ -]\d\.\d)?|CC0(?: 1\.0)?"
     r"|Creative Commons Attribution"
     r"(?:[ -]{1,2}(?:Non-? ?Commercial|Share-? ?Alike|No ?Deriv\w{0,6})){0,2}(?: \d\.\d)?",
     re.IGNORECASE,
 )
-_GRANT = re.compile(
+_GRANT = lazy_pattern(
     r"(?:licen[sc]ed|available|released|published) under|^licen[sc]e|遵循|采用|採用", re.I
 )
-_PICTURE = re.compile(r"photo|image|picture|图|圖", re.IGNORECASE)
+_PICTURE = lazy_pattern(r"photo|image|picture|图|圖", re.IGNORECASE)
 _LONGEST_STATEMENT = 400
 
 

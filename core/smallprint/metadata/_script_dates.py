@@ -6,6 +6,7 @@ import datetime
 import re
 from bisect import bisect_left
 
+from smallprint.base import lazy_pattern
 from smallprint.metadata._calendar import find_day
 from smallprint.metadata._candidates import Candidate
 from smallprint.metadata._nearby_lines import NearbyLines
@@ -13,11 +14,11 @@ from smallprint.metadata._nearby_lines import NearbyLines
 _VALUE = r"""\\?["']?\s?[:=]\s?(?:JsDecode\()?\\?["']?(1\d{9}(?:\d{3})?(?!\d)|\d{4}-\d\d-\d\d)"""
 # Each begins with a fixed string, which is searched for many times faster than a choice.
 _VARIABLES = (
-    re.compile(rf"ublish(?:ed)?(?:_?(?:[Tt]ime|[Dd]ate)|At)?{_VALUE}"),
-    re.compile(rf"create_time{_VALUE}"),
-    re.compile(rf"var ct{_VALUE}"),
+    lazy_pattern(rf"ublish(?:ed)?(?:_?(?:[Tt]ime|[Dd]ate)|At)?{_VALUE}"),
+    lazy_pattern(rf"create_time{_VALUE}"),
+    lazy_pattern(rf"var ct{_VALUE}"),
 )
-_DATE_NAME = re.compile(r"(?:publish|pub|post|create)(?:ed)?[-_]?(?:time|date)", re.IGNORECASE)
+_DATE_NAME = lazy_pattern(r"(?:publish|pub|post|create)(?:ed)?[-_]?(?:time|date)", re.IGNORECASE)
 _LINES, _ELEMENTS = 4, 60
 _CHINA = datetime.timezone(datetime.timedelta(hours=8))
 

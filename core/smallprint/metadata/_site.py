@@ -6,18 +6,20 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from smallprint.base import lazy_pattern
+
 # Chinese titles join their parts with a bare hyphen or underscore.
-SEPARATOR = re.compile(
+SEPARATOR = lazy_pattern(
     r"( [-–—·•»«>/:~⋆]{1,2} | ?[|｜丨] ?|(?<=[^\0-\u2fff])(?:_|-{1,2}|——)|[_-](?=[^\0-\u2fff]))"
 )
 PLACEHOLDERS = frozenset({"home", "homepage", "home page", "index", "untitled", "首页"})
-_COLLECTIVE = re.compile(
+_COLLECTIVE = lazy_pattern(
     r"\b(?:ltd|inc|llc|gmbh|ag|e\. ?v|team|staff|editors|editorial|media|redaktion|rédaction"
     r"|redacción|redazione|redactie)\b",
     re.IGNORECASE,
 )
-_HOST = re.compile(r"\w+://([^/:]+)")
-_NOT_LETTERS = re.compile(r"[\W_]+")
+_HOST = lazy_pattern(r"\w+://([^/:]+)")
+_NOT_LETTERS = lazy_pattern(r"[\W_]+")
 _LONGEST_SECTION, _LONGEST_ADDITION = 24, 16  # characters
 
 

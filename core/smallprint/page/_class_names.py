@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 
+from smallprint.base import lazy_pattern
 from smallprint.page._declarations import Fact
 
 # Tailwind, Bootstrap, Bulma, Foundation, UIkit, WordPress, Drupal, Webflow and their like.
@@ -42,18 +42,18 @@ _CONCEALING = frozenset(
     if fact.name in ("invisible", "offscreen") or fact.value == "none"
 )
 # Sites add a prefix or a hash of their own to these.
-_OFFSCREEN = re.compile(
+_OFFSCREEN = lazy_pattern(
     r".*(?:visually[-_]?hidden|sr[-_]?only|screen-?reader-?(?:only|text))(?:__.*)?"
 )
-_STRUCK = re.compile(
+_STRUCK = lazy_pattern(
     r"(?!.*(?:\b|_)(?:no|not|has|with)[-_])(?:.*[-_])?"
     r"(?:(?:strike|line)[-_]?(?:through|thru)(?:[-_]?price)?|text-strike|crossed[-_]?out"
     r"|(?:old|was|strike|compare[-_]?at)[-_]?price|price[-_]*(?:old|was|strike|compare(?:-at)?))"
     r"(?:__(?=[a-z]*\d).*)?"
 )
-_SPACED = re.compile(r"[mp][lrxse]-(?:[1-9]|0\.5|auto)")
+_SPACED = lazy_pattern(r"[mp][lrxse]-(?:[1-9]|0\.5|auto)")
 # Shown at some width or in some state, as in `hidden md:block` and `d-none d-lg-flex`.
-_SHOWS = re.compile(
+_SHOWS = lazy_pattern(
     r".+:!?(?:[a-z]+-)?(?:block|flex|grid|inline|table|contents|visible|list-item)(?:-[a-z]+)?!?"
     r"|d-(?:sm|md|lg|xl|xxl)-(?!none).+|(?:show|visible)-.+|.+-(?:show|visible)"
 )

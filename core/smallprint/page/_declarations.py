@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from smallprint.base import lazy_pattern
+
 # tinycss2 takes some 10 µs for a declaration, so it is given only those that matter.
-_RELEVANT = re.compile(
+_RELEVANT = lazy_pattern(
     r"(?:^|;)\s*((?:display|visibility|font(?:-weight|-style|-size)?|text-decoration(?:-line)?"
     r"|vertical-align|flex-(?:direction|flow)|float|position|clip|width|height|overflow)"
     r"\s*:[^;]{1,100})"

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from smallprint.base import lazy_pattern
 from smallprint.page._columns import PageColumns
 from smallprint.page._note_spans import (
     LABEL_PUNCTUATION,
@@ -19,24 +20,24 @@ from smallprint.page._note_spans import (
     text_before,
 )
 
-_MARK = re.compile(
+_MARK = lazy_pattern(
     r"(?:(?i:foot ?note|fn\.?|脚注) ?)?"
     r"((?:[Nn]ote|nb|[注註][释釋]?)? ?\d{1,4}|[a-z]|[ivx]{1,5}|[*†‡§¶◊±θΩ]{1,4})"
 )
-_SEPARATORS = re.compile(r"[\[\]()（）【】〔〕,，、;]")
-_RANGE = re.compile(r"(\d{1,4}) ?[-–] ?(\d{1,4})")
+_SEPARATORS = lazy_pattern(r"[\[\]()（）【】〔〕,，、;]")
+_RANGE = lazy_pattern(r"(\d{1,4}) ?[-–] ?(\d{1,4})")
 _LONGEST_RANGE = 10
-_NOTE_WORD = re.compile(r"foot|note|fn|ftn|edn|cite|ref|bib|^f\d+n\b", re.IGNORECASE)
+_NOTE_WORD = lazy_pattern(r"foot|note|fn|ftn|edn|cite|ref|bib|^f\d+n\b", re.IGNORECASE)
 # What a raised number is a power or the cents of: a unit, a variable, ten, or a price.
-_TAKES_A_POWER = re.compile(
+_TAKES_A_POWER = lazy_pattern(
     r"(?:(?<![^\W\d])(?:[kcdmµμn]?m|ft|in|yd|mi|[^\W\d\u2e80-\uffff])|(?<![\w.,])(?:10|\d)"
     r"|[$£€¥￥] ?[\d.,]+)$"
 )
-_SIDENOTE_CLASS = re.compile(
+_SIDENOTE_CLASS = lazy_pattern(
     r"(?:^|\s)(?:sidenote|marginnote|side-note|margin-note|ltx_note_outer|inline-footnote"
     r"|footnote-content|footnoteContent|modern-footnotes-footnote__note)(?:\s|$)"
 )
-_SIDENOTE_LABEL = re.compile(r"number|_mark|_tag|_type")
+_SIDENOTE_LABEL = lazy_pattern(r"number|_mark|_tag|_type")
 
 
 class NoteLink(NamedTuple):

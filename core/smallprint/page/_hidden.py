@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
-
+from smallprint.base import lazy_pattern
 from smallprint.page._columns import PageColumns
 
-_PANEL = re.compile(
+_PANEL = lazy_pattern(
     r"(?<![a-z])tabs?(?![a-z])|tab(?:bed|pane|content|item)|accordi[oa]n|collaps|faq|spoiler"
     r"|expand|toggle|(?:read|show|see)[-_]?more|more[-_]?(?:text|content)|carousel|slide"
 )
-_CAMEL = re.compile("(?<=[a-z])(?=[A-Z])")
+_CAMEL = lazy_pattern("(?<=[a-z])(?=[A-Z])")
 _LONGEST_NAMES = 300
 
 

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 from itertools import accumulate
 
+from smallprint.base import lazy_pattern
 from smallprint.page._flat_tree import Nodes
 from smallprint.page._rules import COMMENT
 
 # Past this depth or length a path restarts from a position, so that locators stay a bounded size.
 _LONGEST_PATH = 100
 _LONGEST_PREFIX = 600
-_PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]{0,63}")
+_PLAIN_NAME = lazy_pattern(r"[A-Za-z_][A-Za-z0-9_.-]{0,63}")
 
 
 @lru_cache(maxsize=1024)

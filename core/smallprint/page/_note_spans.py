@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from operator import itemgetter
 from typing import NamedTuple
 
+from smallprint.base import lazy_pattern
 from smallprint.page._columns import PageColumns
 from smallprint.page._rules import BLOCKS, HEADINGS, AtomKind
 
@@ -15,16 +16,16 @@ LABEL_PUNCTUATION = "[]()（）【】〔〕.:：．、^↑ \xa0\t\r\n"
 _NOTE_BLOCKS = frozenset({"li", "p", "div", "aside", "dd", "section", "td", "tr", "table"})
 _LONGEST_NOTE = 400  # atoms; anything longer is a section that happens to be linked by a number
 _LONGEST_LAST_NOTE = 4  # lines, where nothing marks its end
-_NUMBER = re.compile(
+_NUMBER = lazy_pattern(
     r"\s*([\[(（【〔]?)(?:注释?)?\s?(\d{1,4})(?:([\])）】〕])|([.:：．、](?!\d))|(?!\d))"
 )
-_STARTS_A_NOTE = re.compile(r"[\[(（【〔]?\d|[*†‡§◊©]")
-_NOTES_NAME = re.compile(
+_STARTS_A_NOTE = lazy_pattern(r"[\[(（【〔]?\d|[*†‡§◊©]")
+_NOTES_NAME = lazy_pattern(
     r"(?:foot|end|side)-?note|\bnotes\b|references|citation|sources|bibliograph|disclaimer"
     r"|disclosure|legal|fine-?print|sosumi",
     re.IGNORECASE,
 )
-_NOTES_HEADING = re.compile(
+_NOTES_HEADING = lazy_pattern(
     r"\W*(?:\w+ )?(?:(?:foot|end)? ?notes?|references?|sources?|citations?|bibliography"
     r"|works cited|disclaimers?|disclosures?|fu(?:ß|ss)noten|anmerkungen|quellen|notas|références"
     r"|[脚尾附备]?[注註][释釋解]?|参考(?:资料|文献|链接)?|參考(?:資料|文獻)?)\W*",

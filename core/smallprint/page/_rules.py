@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from enum import IntEnum
 
+from smallprint.base import lazy_pattern
+
 COMMENT = "#comment"
 DOCUMENT = "#document"
 
@@ -41,12 +43,12 @@ NEVER_PROSE = {
 }
 SOURCE_CODE = frozenset({"script", "style"})
 
-HIDING_STYLE = re.compile(
+HIDING_STYLE = lazy_pattern(
     r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.IGNORECASE
 )
 
 # Control characters show nothing in a browser, and would steer a terminal.
-CONTROLS = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+CONTROLS = lazy_pattern("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 def collapse(text: str) -> str:

@@ -9,17 +9,18 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from smallprint.base import lazy_pattern
 from smallprint.page._columns import PageColumns
 from smallprint.page._declarations import Fact, read_declarations
 
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_ALWAYS = re.compile(r"@(?:layer\b.*|media\s+(?:only\s+)?(?:all|screen)\s*)", re.DOTALL)
-_NEVER = re.compile(r"@(?:media\s+(?:only\s+)?print\s*|(?:-\w+-)?keyframes\b.*)", re.DOTALL)
+_COMMENT = lazy_pattern(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_ALWAYS = lazy_pattern(r"@(?:layer\b.*|media\s+(?:only\s+)?(?:all|screen)\s*)", re.DOTALL)
+_NEVER = lazy_pattern(r"@(?:media\s+(?:only\s+)?print\s*|(?:-\w+-)?keyframes\b.*)", re.DOTALL)
 # The last class or id of each selector in a list.
-_SUBJECTS = re.compile(r"([.#][\w-]++)[^\s,.#>+~]*+\s*+(?:,|$)")
-_COMPOUND = re.compile(r"([a-zA-Z][\w-]*+)?((?:[.#][\w-]++)*+)(.*)", re.DOTALL)
-_NAME = re.compile(r"[.#][\w-]+")
-_PSEUDO_ELEMENT = re.compile(r"::|:(?:before|after|first-l)")
+_SUBJECTS = lazy_pattern(r"([.#][\w-]++)[^\s,.#>+~]*+\s*+(?:,|$)")
+_COMPOUND = lazy_pattern(r"([a-zA-Z][\w-]*+)?((?:[.#][\w-]++)*+)(.*)", re.DOTALL)
+_NAME = lazy_pattern(r"[.#][\w-]+")
+_PSEUDO_ELEMENT = lazy_pattern(r"::|:(?:before|after|first-l)")
 _MOST_RULES = 40  # for one name; the last are kept, since they win
 _MOST_ANCESTORS = 24
 _LONGEST_SELECTORS = 2000

@@ -7,12 +7,11 @@ it names a prefix that is still cheap to parse, and the real tree of that prefix
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from smallprint.base import Limits
+from smallprint.base import Limits, lazy_pattern
 from smallprint.parsers._markup import (
     ATTRIBUTES,
     COMMENT,
@@ -43,11 +42,11 @@ _CHARACTERS_PER_NODE = 200
 # Ten times the depth limit in tags, all of them nested, takes Lexbor about half a second.
 _HARMLESS_DEPTHS = 10
 
-_COPIED_TAG = re.compile(
+_COPIED_TAG = lazy_pattern(
     rf"<({'|'.join(sorted(FORMATTING | _MERGED))}){NAME_END}({ATTRIBUTES})", FLAGS
 )
-_TOKEN = re.compile(rf"<(?:(/?)({NAME})({ATTRIBUTES})|{COMMENT})", FLAGS)
-_RAW_TEXT_END = {name: re.compile(rf"</{name}{NAME_END}|\Z", FLAGS) for name in RAW_TEXT}
+_TOKEN = lazy_pattern(rf"<(?:(/?)({NAME})({ATTRIBUTES})|{COMMENT})", FLAGS)
+_RAW_TEXT_END = {name: lazy_pattern(rf"</{name}{NAME_END}|\Z", FLAGS) for name in RAW_TEXT}
 
 
 def risky_prefixes(text: str, limits: Limits) -> Iterator[int]:

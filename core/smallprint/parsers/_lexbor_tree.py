@@ -5,17 +5,16 @@ Serialising it and parsing again would let libxml2 repair the tree, and cut it o
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from lxml import etree
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from smallprint.base import Limits
+from smallprint.base import Limits, lazy_pattern
 from smallprint.parsers._cost_estimate import FORMATTING
 from smallprint.parsers._storable import storable
 
-_NOT_IN_A_NAME = re.compile("[\x00-\x20&<>/\"'{\ufffe\uffff]")
+_NOT_IN_A_NAME = lazy_pattern("[\x00-\x20&<>/\"'{\ufffe\uffff]")
 _DROP_A_NEWLINE = frozenset({"pre", "listing", "textarea"})
 _SPECIAL = _DROP_A_NEWLINE | FORMATTING | {"template", "noscript"}
 

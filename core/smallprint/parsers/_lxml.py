@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import attrs
 from lxml import etree
 
-from smallprint.base import LimitError, Limits
+from smallprint.base import LimitError, Limits, lazy_pattern
 from smallprint.page import SOURCE_CODE, Page
 from smallprint.parsers._markup import RAW_TEXT, check_markup
 from smallprint.parsers._storable import storable
@@ -19,10 +19,10 @@ _LIBXML2_ERRORS = 100
 _CONTAINERS = ("template", "noscript", "object", "canvas", "video", "audio")
 # Noncharacters, which Unicode sets aside for a program's own use.
 _MARKS = {tag: chr(0xFDD0 + index) for index, tag in enumerate(_CONTAINERS)}
-_MARK = re.compile(f"([{''.join(_MARKS.values())}])")
-_CONTAINER_END = re.compile(rf"</({'|'.join(_CONTAINERS)})(?=[\s/>])", re.ASCII | re.IGNORECASE)
+_MARK = lazy_pattern(f"([{''.join(_MARKS.values())}])")
+_CONTAINER_END = lazy_pattern(rf"</({'|'.join(_CONTAINERS)})(?=[\s/>])", re.ASCII | re.IGNORECASE)
 _NOT_SCRIPT = tuple(tag for tag in RAW_TEXT if tag != "script")
-_BREAK_END = re.compile(r"</[bB][rR](?=[\s/>])", re.ASCII)
+_BREAK_END = lazy_pattern(r"</[bB][rR](?=[\s/>])", re.ASCII)
 
 
 @attrs.frozen

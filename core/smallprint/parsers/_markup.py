@@ -11,7 +11,7 @@ from collections import deque
 from functools import lru_cache
 from itertools import islice
 
-from smallprint.base import Limits
+from smallprint.base import Limits, lazy_pattern
 
 FLAGS = re.ASCII | re.DOTALL | re.IGNORECASE
 RAW_TEXT = ("script", "style", "textarea", "title", "xmp", "iframe", "noembed", "noframes")
@@ -28,9 +28,9 @@ ATTRIBUTES = rf"(?>(?:{_ATTRIBUTE}){_MANY})[\s/]*+>?"
 # Most tags are this plain, and are passed quicker. No raw text element begins with these letters.
 _PLAIN_TAG = r"""(?:[a-hj-mo-ruv][a-z1-6]*+|span|img|t[dhr])(?: [a-z-]++="[^"]*+"){0,MOST}>"""
 
-_ONE_ATTRIBUTE = re.compile(_ATTRIBUTE, FLAGS)
-_TAG_START = re.compile(r"</?[a-zA-Z]")
-_ANY_TAG = re.compile(r"<[a-z!?/]", FLAGS)
+_ONE_ATTRIBUTE = lazy_pattern(_ATTRIBUTE, FLAGS)
+_TAG_START = lazy_pattern(r"</?[a-zA-Z]")
+_ANY_TAG = lazy_pattern(r"<[a-z!?/]", FLAGS)
 
 
 def check_markup(text: str, limits: Limits) -> None:

@@ -1,8 +1,8 @@
 """lxml parses control characters, but refuses to store them."""
 
-import re
+from smallprint.base import lazy_pattern
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0e-\x1f\ufffe\uffff]")
+_NOT_XML = lazy_pattern("[\x00-\x08\x0b\x0e-\x1f\ufffe\uffff]")
 
 
 def storable(text: str) -> str:

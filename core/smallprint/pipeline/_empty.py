@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 
 from smallprint.accounting import REVIEWER, Fate, Fates, Hold, ReviewItem
+from smallprint.base import lazy_pattern
 from smallprint.page import HEADINGS, SOURCE_CODE, Page, inert_texts
 
 # What a page shows while its scripts have not run.
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = lazy_pattern(
     r"""\W*(?:loading|please\ wait|redirecting|just\ a\ moment
         |(?:页面|正在)?加载中?|请稍[候后等])\W*
     | .{0,120}(?:enable|turn\ on|requires?|needs?|without|启用|开启|打开).{0,20}javascript.{0,120}

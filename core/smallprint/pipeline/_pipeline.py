@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable, Mapping
 from functools import cache, partial
 from itertools import islice
@@ -23,7 +22,7 @@ from smallprint.accounting import (
     reviewer_decisions,
     write_ledger,
 )
-from smallprint.base import ConfigError, __version__
+from smallprint.base import ConfigError, __version__, lazy_pattern
 from smallprint.config import BatchSettings, Config, naming_files, replaces_lxml
 from smallprint.hooks import (
     Component,
@@ -48,7 +47,7 @@ from smallprint.pipeline._preview import PreviewRunner
 from smallprint.result import Live, Result, SnapshotInfo
 from smallprint.sources import Snapshot
 
-_OPENING = re.compile(r"<[A-Za-z!?]")
+_OPENING = lazy_pattern(r"<[A-Za-z!?]")
 
 
 class Pipeline:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from typing import Protocol
@@ -10,7 +9,7 @@ from typing import Protocol
 import attrs
 
 from smallprint.accounting import Hold, ReviewItem
-from smallprint.base import outdated_libxml2
+from smallprint.base import lazy_pattern, outdated_libxml2
 from smallprint.config import Config
 from smallprint.page import Page, PageEdit, collapse, with_claimed_base
 from smallprint.parsers import Unclosed, fill_slots, find_unclosed, shadow_roots
@@ -18,7 +17,7 @@ from smallprint.pipeline._empty import EMPTINESS
 from smallprint.pipeline._recovery import find_recoverable, insert_recovered
 from smallprint.sources import Snapshot
 
-_TAG = re.compile(r"<[^<>]*>|^[^<>]*>")
+_TAG = lazy_pattern(r"<[^<>]*>|^[^<>]*>")
 _EXCERPT_LENGTH = 120
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import html
-import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -11,6 +10,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from smallprint.accounting import ReviewItem
+from smallprint.base import lazy_pattern
 from smallprint.page import HEADINGS, SOURCE_CODE, Page, PageEdit, inert_texts
 from smallprint.pipeline._empty import text_size
 
@@ -23,11 +23,11 @@ _LEAST_TEXT, _LEAST_SHORT_TEXT = 120, 12
 _PROBE, _PROBES = 20, 5
 _MOST_SHOWINGS, _ANSWER_LINES, _REWORDED = 3, 4, 0.35
 _MOST_TEXTS, _MOST_SEARCHES = 100, 200
-_ARTICLE_KEY = re.compile(r'"(?:body|content|html|articleBody)\\?": ?\\?"')
+_ARTICLE_KEY = lazy_pattern(r'"(?:body|content|html|articleBody)\\?": ?\\?"')
 _JSON_LD_KEYS = ('"articleBody"', '"acceptedAnswer"', '"recipeInstructions"')
-_TAG = re.compile(r"<[^<>]*>")
-_NOT_LETTERS = re.compile(r"[\W_]+")
-_AFTER_SENTENCE = re.compile(r"(?<=[.!?]\s)|(?<=[。！？])")
+_TAG = lazy_pattern(r"<[^<>]*>")
+_NOT_LETTERS = lazy_pattern(r"[\W_]+")
+_AFTER_SENTENCE = lazy_pattern(r"(?<=[.!?]\s)|(?<=[。！？])")
 _CLOSED_BLOCKS = HEADINGS | {"p", "summary", "dt", "iframe"}
 _NO_PLACE = frozenset({"#document", "html", "head"})
 

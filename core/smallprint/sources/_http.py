@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from fastwarc.stream_io import BrotliReader, ChunkedReader, ZstdReader
 
-from smallprint.base import InputError, Limits
+from smallprint.base import InputError, Limits, lazy_pattern
 from smallprint.sources._compression import drain, gunzip, inflate
 from smallprint.sources._sniff import without_preamble
 
-_LAST_CHUNK = re.compile(rb"(?:^|\n)0+[ \t]*(?:;[^\n]{0,256})?\r?(?:\n|$)")
+_LAST_CHUNK = lazy_pattern(rb"(?:^|\n)0+[ \t]*(?:;[^\n]{0,256})?\r?(?:\n|$)")
 _TRAILERS = 4096
-_STATUS_LINE = re.compile(rb"HTTP/\S+(?:\s+(\d{3}))?", re.IGNORECASE)
+_STATUS_LINE = lazy_pattern(rb"HTTP/\S+(?:\s+(\d{3}))?", re.IGNORECASE)
 _LONGEST_HEAD = 1 << 20
 
 

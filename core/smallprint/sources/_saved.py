@@ -7,15 +7,15 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
-from smallprint.base import web_address
+from smallprint.base import lazy_pattern, web_address
 from smallprint.sources._contents import Images
 
 RESOURCES = "_files"
 """A browser keeps the resources of `Title.html` in the folder `Title_files`."""
 
 _PROLOGUE = 65_536
-_FIRST_ELEMENT = re.compile(rb"<(?!html\b)[a-z]", re.IGNORECASE)
-_ADDRESS = re.compile(
+_FIRST_ELEMENT = lazy_pattern(rb"<(?!html\b)[a-z]", re.IGNORECASE)
+_ADDRESS = lazy_pattern(
     rb"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFileZ?\s+url: )([^\s>]+?)(?:\s|-->)"
 )
 _IMAGE_TYPES = {

@@ -13,7 +13,7 @@ from typing import BinaryIO
 import attrs
 from w3lib.encoding import html_to_unicode, resolve_encoding
 
-from smallprint.base import ConfigError, InputError, Limits, web_address
+from smallprint.base import ConfigError, InputError, Limits, lazy_pattern, web_address
 from smallprint.sources._compression import GZIP, gunzip
 from smallprint.sources._contents import Contents, too_large_for_a_page
 from smallprint.sources._saved import images_beside, recorded_address
@@ -22,8 +22,8 @@ from smallprint.sources._sniff import HEAD, is_mhtml, is_warc, refuse_other_form
 # A response that arrived compressed is sometimes compressed again for storage.
 _GZIP_LAYERS = 2
 _PIECE = 1 << 20
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_LABEL = re.compile(r"[\w-]+", re.ASCII)
+_SURROGATE = lazy_pattern("[\ud800-\udfff]")
+_LABEL = lazy_pattern(r"[\w-]+", re.ASCII)
 
 
 @attrs.frozen

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 
-from smallprint.base import InputError
+from smallprint.base import InputError, lazy_pattern
 from smallprint.sources._compression import GZIP, peek
 
 HEAD = 4096
@@ -34,24 +34,24 @@ _SIGNATURES = {
     b"7z\xbc\xaf": "a 7-Zip archive (unpack it first)",
     b"Rar!\x1a": "a RAR archive (unpack it first)",
 }
-_IMAGE_START = re.compile(
+_IMAGE_START = lazy_pattern(
     rb"(?P<png>\x89PNG)|(?P<jpeg>\xff\xd8\xff)|(?P<gif>GIF8[79]a)|(?P<webp>RIFF.{4}WEBP)"
     rb"|(?P<avif>.{4}ftypavi[fs])|(?P<bmp>BM.{4}\0{4})",
     re.DOTALL,
 )
-_PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
-_HTML_START = re.compile(
+_PREAMBLE = lazy_pattern(rb"(?:\xef\xbb\xbf)?\s*")
+_HTML_START = lazy_pattern(
     rb"<(?:!doctype\s+html|html|head|body|meta|title|h[1-6]|div|p|table|article|main"
     rb"|script|style|link|base|iframe|font|center|section|header|nav|span|a|b|br)[\s>]",
     re.IGNORECASE,
 )
-_MIME_HEADERS = re.compile(rb"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*+)++")
-_MHTML_TYPE = re.compile(rb"^(?:mime-version:|content-type:\s*multipart/related)", re.I | re.M)
-_SELF_EXTRACTING = re.compile(r"\s*(?:<!doctype[^>]*>\s*)?<html data-sfz", re.I)
-_BINARY = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_TAG = re.compile(r"<[A-Za-z!]")
-_SVG = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!DOCTYPE svg[^>]*>\s*)?<svg\s[^>]*xmlns")
-_PROPERTY_LIST = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!DOCTYPE plist[^>]*>\s*)?<plist[\s>]")
+_MIME_HEADERS = lazy_pattern(rb"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*+)++")
+_MHTML_TYPE = lazy_pattern(rb"^(?:mime-version:|content-type:\s*multipart/related)", re.I | re.M)
+_SELF_EXTRACTING = lazy_pattern(r"\s*(?:<!doctype[^>]*>\s*)?<html data-sfz", re.I)
+_BINARY = lazy_pattern(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_TAG = lazy_pattern(r"<[A-Za-z!]")
+_SVG = lazy_pattern(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!DOCTYPE svg[^>]*>\s*)?<svg\s[^>]*xmlns")
+_PROPERTY_LIST = lazy_pattern(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!DOCTYPE plist[^>]*>\s*)?<plist[\s>]")
 _SAMPLE = 2048
 
 

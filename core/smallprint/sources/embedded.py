@@ -9,19 +9,21 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
+from smallprint.base import lazy_pattern
+
 _DECODER = json.JSONDecoder(strict=False)
-_ASSIGNMENT = re.compile(r"""[\w$\]]\s*=\s*(?:(?=\{\s*")|JSON\.parse\(\s*(?="))""")
-_STREAMED = re.compile(r"__next_f\.push\(\s*\[\s*1\s*,\s*(?=\")")
-_STREAM_ROW = re.compile(r"[0-9a-f]+:(?:T[0-9a-f]+,)?")
+_ASSIGNMENT = lazy_pattern(r"""[\w$\]]\s*=\s*(?:(?=\{\s*")|JSON\.parse\(\s*(?="))""")
+_STREAMED = lazy_pattern(r"__next_f\.push\(\s*\[\s*1\s*,\s*(?=\")")
+_STREAM_ROW = lazy_pattern(r"[0-9a-f]+:(?:T[0-9a-f]+,)?")
 _MOST_ASSIGNMENTS = 20
 
-_BLOCK_TAG = re.compile(r"</(?:p|div|li|h[1-6]|td|blockquote)>|<br ?/?>|<p>", re.IGNORECASE)
-_INLINE_TAG = re.compile(r"</(?:a|b|i|em|strong|span)>", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"[^\W\d][.!?][\"”’)]?(?:[\s<]|$)|[。！？]")
-_CODE = re.compile(r"[{}]|=>|\);|<(?:svg|script|style|iframe)\b")
-_CONTENT_KEY = re.compile(r"body|content|html|markdown|text|description|answer|terms|disclaimer")
+_BLOCK_TAG = lazy_pattern(r"</(?:p|div|li|h[1-6]|td|blockquote)>|<br ?/?>|<p>", re.IGNORECASE)
+_INLINE_TAG = lazy_pattern(r"</(?:a|b|i|em|strong|span)>", re.IGNORECASE)
+_SENTENCE_END = lazy_pattern(r"[^\W\d][.!?][\"”’)]?(?:[\s<]|$)|[。！？]")
+_CODE = lazy_pattern(r"[{}]|=>|\);|<(?:svg|script|style|iframe)\b")
+_CONTENT_KEY = lazy_pattern(r"body|content|html|markdown|text|description|answer|terms|disclaimer")
 # Interface strings, settings and other pages' summaries.
-_OTHER_KEY = re.compile(
+_OTHER_KEY = lazy_pattern(
     r"i18n|intl|translat|messages|locale|dictionar|strings|labels|cookie|consent|gdpr|nav|menu"
     r"|footer|seo|^meta|config|setting|error|modal|popup|newsletter|related|recommend|popular"
     r"|trending|excerpt|teaser|^ads?$|(?<!de)script|style|css|schema|^bio"
@@ -32,7 +34,7 @@ _MOST_TITLED, _MOST_SCATTERED = 10, 20
 
 _TYPE_KEYS = ("nodeType", "style", "tag", "type", "_type")
 _PARAGRAPH_TYPES = frozenset({"paragraph", "p", "normal", "block", "unstyled", "blockquote"})
-_HEADING_TYPE = re.compile(r"h[1-6]|head(?:ing|er)(?:[-_]\w+)?")
+_HEADING_TYPE = lazy_pattern(r"h[1-6]|head(?:ing|er)(?:[-_]\w+)?")
 
 _DESCRIBED_TYPES = frozenset({"Product", "ProductGroup", "JobPosting", "Event", "Course", "Recipe"})
 _POSTED_TYPES = frozenset({"DiscussionForumPosting", "SocialMediaPosting", "Question"})

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from smallprint import Decision, Line, Node, Page, Scope, Span
+from smallprint import Decision, Line, Node, Page, Scope, Span, lazy_pattern
 
 _DIALOG_ROLES = ("dialog", "alertdialog")
-_DIALOG_NAME = re.compile(r"(?<![a-z])(?:modal|dialog|pop-?up)(?![a-z])")
-_MESSAGE_NAME = re.compile(
+_DIALOG_NAME = lazy_pattern(r"(?<![a-z])(?:modal|dialog|pop-?up)(?![a-z])")
+_MESSAGE_NAME = lazy_pattern(
     r"(?<![a-z])(?:error|success|invalid|validation|form-(?:done|fail|message)|response-output)"
     r"(?![a-z])"
 )
@@ -20,13 +20,13 @@ _LARGEST_FORM = 400  # atoms; some frameworks wrap the whole page in one
 _LARGEST_COPY = 24  # atoms, for a copy that stands beside its original
 _LONGEST_LINE = 2000
 # Any value of zero. The colon comes first so that `re` can skip to it.
-_ZERO = re.compile(r":\s*0(?!\.\d*[1-9])")
-_ZERO_SIZE = re.compile(rf"(?:font(?:-size)?|height)\s*{_ZERO.pattern}")
-_NARROW_ONLY = re.compile(
+_ZERO = lazy_pattern(r":\s*0(?!\.\d*[1-9])")
+_ZERO_SIZE = lazy_pattern(rf"(?:font(?:-size)?|height)\s*{_ZERO.pattern}")
+_NARROW_ONLY = lazy_pattern(
     r"(?<!\S)(?:(?:sm|md|lg|xl):hidden|d-(?:sm|md|lg|xl)-none|visible-xs|hidden-(?:lg|md-up)"
     r"|(?:is-)?hid(?:e|den)-+(?:on-)?desktop|show-+(?:on-)?mobile|mobile-only|only-mobile)(?!\S)"
 )
-_WORDS = re.compile(r"\w+")
+_WORDS = lazy_pattern(r"\w+")
 # No style sheet is likely to size these by their tag alone.
 _UNSIZED_TAGS = frozenset({"span", "div", "b", "i", "em", "strong", "u"})
 

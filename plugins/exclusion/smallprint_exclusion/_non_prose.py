@@ -8,17 +8,17 @@ from itertools import islice, pairwise, takewhile
 
 import attrs
 
-from smallprint import Decision, Node, Page, Scope
+from smallprint import Decision, Node, Page, Scope, lazy_pattern
 from smallprint_exclusion._hidden_non_prose import is_alternative
 
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "\u200b", "\uf0c1"})
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "caption", "figcaption")
-_TOOL = re.compile(
+_TOOL = lazy_pattern(
     r"\W*(?:copy(?: code(?: block)?| link| to clipboard)?|copied|edit(?: source)?|permalink"
     r"|复制(?:代码|链接)?|编辑)\W*",
     re.IGNORECASE,
 )
-_WEB_VERSION = re.compile(
+_WEB_VERSION = lazy_pattern(
     r"\W*(?:(?:view|read|open)(?: this| it)?(?: e-?mail| message| newsletter| post)?"
     r" (?:in (?:your |a )?(?:web )?browser|online|as a web ?page|on the web)|(?:view )?web version"
     r"|在浏览器中(?:查看|打开)|查看网页版)\W*",

@@ -1,4 +1,4 @@
-"""The built-in exits and publishers."""
+"""The built-in exits and publishers. All load at each start, so they import their parts late."""
 
 import smallprint
 from smallprint_exits._chunks import ChunksExit

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from smallprint import lazy_pattern
 from smallprint.document import (
     PLAIN,
     Block,
@@ -39,12 +39,12 @@ from smallprint_exits.markdown._inlines import InlineWriter
 
 _BASIC = (Paragraph, Heading, CodeBlock, MathBlock, Rule, Media, Quote, ListBlock, Table)
 # TeX that a GFM parser with no math extension would change.
-_FRAGILE_TEX = re.compile(
+_FRAGILE_TEX = lazy_pattern(
     r"[`\[\]<&~|$@]|\\(?![A-Za-z])|://|www\.|%%|==|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])"
 )
 _CHECKBOXES = {None: "", True: "[x] ", False: "[ ] "}
 # The hash comes before the lookbehind, so that `re` can skip to it.
-_CLOSING_HASHES = re.compile(r"#(?<![^ ]#)(?=#*$)")
+_CLOSING_HASHES = lazy_pattern(r"#(?<![^ ]#)(?=#*$)")
 
 
 def indent(text: str, first: str, rest: str) -> str:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from urllib.parse import quote
 
+from smallprint import lazy_pattern
+
 # Each alternative is one character, in a context where it could open or close something. Markup
 # may stand at either edge of a run.
-_SPECIAL = re.compile(
+_SPECIAL = lazy_pattern(
     r"""(?=[\\`\[\]~|*_<&=%\#^:.])(?:
       [`\[\]~|]
     | \\ (?![^\W_])
@@ -25,17 +27,17 @@ _SPECIAL = re.compile(
     )""",
     re.VERBOSE,
 )
-_LINE_START = re.compile(
+_LINE_START = lazy_pattern(
     r"""(?: \d{1,9} (?=[.)](?:\s|$))
     | (?= > | \#{1,6}(?:\s|$) | [-+*](?:\s|$) | =+\s*$ | [-:][-:\s]*$ | --- ) )""",
     re.VERBOSE,
 )
-_ENTITY = re.compile(r"&(?=#?\w{1,32};)")
+_ENTITY = lazy_pattern(r"&(?=#?\w{1,32};)")
 # A percent sign counts only when doubled. With one opening class, `re` can skip to a match.
-_UNSAFE_IN_ADDRESS = re.compile(r"[\s<>\\|`\"%](?:(?<!%)|%)")
-_PARENTHESES = re.compile(r"[()]")
-_BALANCED = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
-_BACKTICKS = re.compile(r"`+")
+_UNSAFE_IN_ADDRESS = lazy_pattern(r"[\s<>\\|`\"%](?:(?<!%)|%)")
+_PARENTHESES = lazy_pattern(r"[()]")
+_BALANCED = lazy_pattern(r"[^()]*(?:\([^()]*\)[^()]*)*")
+_BACKTICKS = lazy_pattern(r"`+")
 
 
 def escape(text: str, dollars: bool = True) -> str:

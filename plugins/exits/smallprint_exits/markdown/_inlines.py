@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from smallprint import lazy_pattern
 from smallprint.document import PLAIN, Inline, Label, Math, Media, NoteReference, Style, Text
 from smallprint_exits.markdown._escaping import code_span, destination, escape
 from smallprint_exits.markdown._tokens import Token, join
@@ -13,9 +13,9 @@ from smallprint_exits.markdown._tokens import Token, join
 # From the outermost to the innermost: the delimiter and the tag of struck, bold and italic text.
 _EMPHASES = (("~~", "del"), ("**", "strong"), ("*", "em"))
 _BOLD = Style(bold=True)
-_BARE_ADDRESS = re.compile(r"https?://[^\s<>|\\`&$%]+")
+_BARE_ADDRESS = lazy_pattern(r"https?://[^\s<>|\\`&$%]+")
 # With no link definitions anywhere, a label such as `[hidden] ` reads as itself.
-_NO_LINK = re.compile(r"\[[a-z]{2,}\] ?")
+_NO_LINK = lazy_pattern(r"\[[a-z]{2,}\] ?")
 
 
 class _Run:

@@ -8,7 +8,6 @@ import attrs
 
 from smallprint import Result, dump_json
 from smallprint.document import ReadBack, reading
-from smallprint_exits.notion._blocks import page_blocks
 from smallprint_exits.notion._publisher import NotionPublisher
 
 __all__ = ["NotionExit", "NotionPublisher"]
@@ -21,6 +20,8 @@ class NotionExit:
     suffix: ClassVar[str] = ".json"
 
     def render(self, result: Result) -> str:
+        from smallprint_exits.notion._blocks import page_blocks
+
         return dump_json({"children": page_blocks(reading(result))})
 
     def read_back(self, result: Result, output: str) -> ReadBack:

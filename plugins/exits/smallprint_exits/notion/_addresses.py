@@ -7,12 +7,12 @@ from uuid import UUID
 
 import ada_url
 
-from smallprint import ConfigError
+from smallprint import ConfigError, lazy_pattern
 
 _ID = r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}"
 # A page opened beside a database is `?p=`. Otherwise the ID ends the path: `?v=` is only a view.
-_ID_IN_LINK = re.compile(rf"[?&]p=({_ID})|^(?![^#]*[?&]p={_ID})[^?#]*({_ID})/?(?:[?#]|$)", re.I)
-_LOOPBACK = re.compile(r"localhost|127(?:\.\d+){3}|\[::1\]")
+_ID_IN_LINK = lazy_pattern(rf"[?&]p=({_ID})|^(?![^#]*[?&]p={_ID})[^?#]*({_ID})/?(?:[?#]|$)", re.I)
+_LOOPBACK = lazy_pattern(r"localhost|127(?:\.\d+){3}|\[::1\]")
 
 
 def parent_id(pasted: str) -> str:

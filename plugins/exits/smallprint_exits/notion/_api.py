@@ -16,7 +16,7 @@ import httpx
 from notion_client import Client
 from notion_client.errors import HTTPResponseError, RequestTimeoutError
 
-from smallprint import SmallprintError
+from smallprint import SmallprintError, lazy_pattern
 from smallprint_exits.notion._limits import ARRAY_ITEMS, Json
 
 T = TypeVar("T")
@@ -34,8 +34,8 @@ _ADVICE = {
     403: "The connection needs the capabilities to read and to insert content.",
     404: "Check the ID, and that the page is shared with the connection.",
 }
-_BLOCK_LIMIT = re.compile(r"block[_ ]limit", re.IGNORECASE)
-_ABOUT_AN_ADDRESS = re.compile(r"\b(?:url|link|image|video|audio|embed)\b", re.IGNORECASE)
+_BLOCK_LIMIT = lazy_pattern(r"block[_ ]limit", re.IGNORECASE)
+_ABOUT_AN_ADDRESS = lazy_pattern(r"\b(?:url|link|image|video|audio|embed)\b", re.IGNORECASE)
 
 
 class Refused(SmallprintError):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
-import re
 from typing import Any
+
+from smallprint import lazy_pattern
 
 Json = dict[str, Any]
 
@@ -18,7 +19,7 @@ REQUEST_BYTES = 450_000
 # Any one block, or a table with its first row, has to fit in a request.
 BLOCK_BYTES = 400_000
 
-_WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*")
+_WEB_ADDRESS = lazy_pattern(r"https?://[^\s/]\S*")
 
 
 def units(text: str) -> int:

@@ -9,15 +9,15 @@ import re
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import attrs
 
 from smallprint import ConfigError, Result, SmallprintError
 from smallprint.document import reading
-from smallprint_exits.notion._addresses import api_root, parent_id
-from smallprint_exits.notion._blocks import page_blocks
-from smallprint_exits.notion._plan import Step, plan
-from smallprint_exits.notion._record import Record, RecordFile
+
+if TYPE_CHECKING:
+    from smallprint_exits.notion._plan import Step
 
 _A_DAY = 86_400
 
@@ -50,6 +50,11 @@ class NotionPublisher:
     )
 
     def publish(self, result: Result, progress: Callable[[str], None]) -> str:
+        from smallprint_exits.notion._addresses import api_root, parent_id
+        from smallprint_exits.notion._blocks import page_blocks
+        from smallprint_exits.notion._plan import plan
+        from smallprint_exits.notion._record import Record, RecordFile
+
         parent = None if self.parent is None else parent_id(self.parent)
         root = api_root(self.base_url)
         title = result.metadata.title or "Untitled"

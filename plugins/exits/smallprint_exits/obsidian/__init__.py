@@ -7,7 +7,6 @@ from typing import ClassVar
 import attrs
 
 from smallprint import Result
-from smallprint_exits.obsidian._note import note
 from smallprint_exits.obsidian._publisher import ObsidianPublisher
 
 __all__ = ["ObsidianExit", "ObsidianPublisher"]
@@ -20,4 +19,6 @@ class ObsidianExit:
     suffix: ClassVar[str] = ".md"
 
     def render(self, result: Result) -> str:
+        from smallprint_exits.obsidian._note import note
+
         return note(result, {})

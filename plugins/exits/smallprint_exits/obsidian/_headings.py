@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 
+from smallprint import lazy_pattern
 from smallprint.document import Block, Heading, Inline
 
 # These would end or divide a link. Obsidian compares headings as if they were spaces.
-_NOT_IN_A_LINK = re.compile(r"[#|^:%\[\]\\]")
-_WORD = re.compile(r"\w+")
+_NOT_IN_A_LINK = lazy_pattern(r"[#|^:%\[\]\\]")
+_WORD = lazy_pattern(r"\w+")
 
 
 def heading_links(

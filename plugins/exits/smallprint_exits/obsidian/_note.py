@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 
-from smallprint import Result, dump_json
+from smallprint import Result, dump_json, lazy_pattern
 from smallprint.document import reading
 from smallprint_exits.obsidian._writer import ObsidianWriter
 
 _FORMAT_VERSION = 1
 # YAML refuses the last three. The others would be a tag or a link to whatever reads the raw file.
-_ESCAPED = re.compile(r"<|\[(?=\[)|(?<=\])\(|%(?=%)|[\ufeff\ufffe\uffff]")
+_ESCAPED = lazy_pattern(r"<|\[(?=\[)|(?<=\])\(|%(?=%)|[\ufeff\ufffe\uffff]")
 
 
 def note(result: Result, attachments: Mapping[bytes, str]) -> str:

@@ -12,8 +12,6 @@ import attrs
 
 from smallprint import ConfigError, Result, SmallprintError
 from smallprint.document import Media, Reading, own_inlines, reading, walk
-from smallprint_exits.obsidian._note import note
-from smallprint_exits.obsidian._vault import folder_in, safe_stem, store
 
 _SUFFIXES = {
     f"image/{subtype}": suffix
@@ -63,6 +61,9 @@ class ObsidianPublisher:
             raise SmallprintError(f"cannot write in {vault}: {error}") from None
 
     def _write(self, result: Result, vault: Path, progress: Callable[[str], None]) -> Path:
+        from smallprint_exits.obsidian._note import note
+        from smallprint_exits.obsidian._vault import folder_in, safe_stem, store
+
         folder = folder_in(vault, Path(self.folder), "--folder")
         addresses = {}
         for data, suffix in dict(_embedded(reading(result))).items():

@@ -7,17 +7,17 @@ import unicodedata
 from itertools import count
 from pathlib import Path
 
-from smallprint import ConfigError, write_atomically
+from smallprint import ConfigError, lazy_pattern, write_atomically
 
 # Most file systems allow 255 bytes. The rest is for a number, the suffix and a sync tool's marks.
 _NAME_BYTES = 180
 # What some system forbids in a name, and what would break an Obsidian link to it.
-_FORBIDDEN = re.compile(r'[<>:"/\\|?*#^\[\]\x00-\x1f\x7f-\x9f]|%%')
+_FORBIDDEN = lazy_pattern(r'[<>:"/\\|?*#^\[\]\x00-\x1f\x7f-\x9f]|%%')
 # On Android, Obsidian Sync skips a name with a second full stop. Other sync tools refuse emoji.
-_INNER_STOP = re.compile(r"(?<=\w)\.(?=\w)")
-_STOP_OR_EMOJI = re.compile("[.\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]")
+_INNER_STOP = lazy_pattern(r"(?<=\w)\.(?=\w)")
+_STOP_OR_EMOJI = lazy_pattern("[.\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]")
 _INVISIBLE_OR_INVALID = ("Cf", "Cn", "Co", "Cs")
-_WINDOWS_DEVICE = re.compile(r"(?:CON|CONIN\$|CONOUT\$|PRN|AUX|NUL|(?:COM|LPT)[\d¹²³])", re.I)
+_WINDOWS_DEVICE = lazy_pattern(r"(?:CON|CONIN\$|CONOUT\$|PRN|AUX|NUL|(?:COM|LPT)[\d¹²³])", re.I)
 
 
 def safe_stem(title: str) -> str:

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 import attrs
 
+from smallprint import lazy_pattern
 from smallprint.document import (
     Block,
     Callout,
@@ -39,24 +40,24 @@ _CALLOUT_TYPES = {
     "attribution": "quote",
 }
 # Dataview runs code that starts like this as JavaScript, whatever its language.
-_INLINE_SCRIPT = re.compile(r"\s*\$=\s*\S")
-_IMAGE_SIZE = re.compile(r"\d+(?:\s*x\s*\d+)?")
-_LINK_LIKE_CALLOUT = re.compile(r"^\[!(?!\[)")
+_INLINE_SCRIPT = lazy_pattern(r"\s*\$=\s*\S")
+_IMAGE_SIZE = lazy_pattern(r"\d+(?:\s*x\s*\d+)?")
+_LINK_LIKE_CALLOUT = lazy_pattern(r"^\[!(?!\[)")
 # TeX ignores a space in these places. With one, no reader of the note finds a tag, a link, a
 # comment or a fence there.
-_TEX_SPACE_POINTS = re.compile(
+_TEX_SPACE_POINTS = lazy_pattern(
     r"(?<=<)(?=[A-Za-z/!?%])|(?<=\])(?=[(:])|(?<=\[)(?=[\[^!])|(?<=%)(?=%)|(?<=~)(?=~)"
 )
-_TEX_ESCAPE = re.compile(r"\\.", re.DOTALL)
-_UNSAFE_TEX = re.compile(r"`|\\(?:href|url|require|style|class|cssId)(?![A-Za-z])")
-_TEX_BAR = re.compile(r"\\.|\|", re.DOTALL)
+_TEX_ESCAPE = lazy_pattern(r"\\.", re.DOTALL)
+_UNSAFE_TEX = lazy_pattern(r"`|\\(?:href|url|require|style|class|cssId)(?![A-Za-z])")
+_TEX_BAR = lazy_pattern(r"\\.|\|", re.DOTALL)
 _BAR_NAMES = {"|": r"\vert ", r"\|": r"\Vert "}
 # A bar has no other name in text, or in an array's list of columns.
-_LITERAL_BAR = re.compile(r"\\(?:text\w{0,6}|mbox|begin\{array\}) ?\{[^{}|]*\|")
+_LITERAL_BAR = lazy_pattern(r"\\(?:text\w{0,6}|mbox|begin\{array\}) ?\{[^{}|]*\|")
 # Obsidian shows only these as pictures. It would embed any other file, such as a note.
-_PICTURE = re.compile(r"\.(?:avif|bmp|gif|jpe?g|png|svg|webp)(?:[?#]|\Z)", re.IGNORECASE)
+_PICTURE = lazy_pattern(r"\.(?:avif|bmp|gif|jpe?g|png|svg|webp)(?:[?#]|\Z)", re.IGNORECASE)
 # A format that it cannot draw, or a site whose player or post it would load in a frame.
-_REMOTE_NON_PICTURE = re.compile(
+_REMOTE_NON_PICTURE = lazy_pattern(
     r"\.(?:hei[cf]|jxl|tiff?)\Z|^https?://(?:www\.|m\.)?(?:(?:youtube|twitter|x)\.com|youtu\.be)/",
     re.IGNORECASE,
 )

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 
-from smallprint import Omission, Result
+from smallprint import Omission, Result, lazy_pattern
 from smallprint.document import (
     Block,
     CodeBlock,
@@ -20,7 +19,7 @@ from smallprint.document import (
 Record = dict[str, object]
 
 # Without `<` no tag can open or close. The rest are unseen by a person but read by a model.
-_ESCAPED = re.compile(
+_ESCAPED = lazy_pattern(
     "[<\x7f-\x9f\u00ad\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ufeff\ud800-\udfff"
     "\U000e0000-\U000e0fff]"
 )

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import json
-import re
 from itertools import islice
 from typing import Any
 
 import attrs
 
-from smallprint import ConfigError, InputError
+from smallprint import ConfigError, InputError, lazy_pattern
 
 VERSION = 1
 ACTIONS = ("keep", "remove", "uncertain")
-_OBJECT_START = re.compile(r'\{\s*"')
+_OBJECT_START = lazy_pattern(r'\{\s*"')
 _MAX_ATTEMPTS = 50
 
 

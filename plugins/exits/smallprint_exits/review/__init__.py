@@ -14,7 +14,6 @@ import attrs
 from smallprint import Result, dump_json
 from smallprint_exits._language import Language, is_chinese
 from smallprint_exits.prompt import read_reply
-from smallprint_exits.review._data import page_data
 
 _SCRIPTS = "dom marks fates ties text attention scopes inspector saving main".split()
 
@@ -35,6 +34,8 @@ class ReviewExit:
     """The text of a model's answer to the `prompt` exit, to show beside the page."""
 
     def render(self, result: Result) -> str:
+        from smallprint_exits.review._data import page_data
+
         answer = self.suggestions
         data = page_data(
             result, None if answer is None else read_reply(answer, result.source.sha256)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from contextlib import suppress
 from functools import cached_property
@@ -10,11 +9,11 @@ from typing import Any
 
 import attrs
 
-from smallprint import ConfigError, Match, Piece, Result, Span
+from smallprint import ConfigError, Match, Piece, Result, Span, lazy_pattern
 from smallprint_exits.prompt import ACTIONS, Suggestion, piece_records
 from smallprint_exits.review._index import PieceIndex
 
-_MEDIA_LOCATOR = re.compile(r"/(?:img|picture|video|audio|iframe)(?:\[\d+\])?$")
+_MEDIA_LOCATOR = lazy_pattern(r"/(?:img|picture|video|audio|iframe)(?:\[\d+\])?$")
 
 
 class SuggestionChecker:
