@@ -13,7 +13,7 @@ from smallprint.accounting._answers import (
     Span,
 )
 from smallprint.accounting._decisions import Choice, Decisions, KeptAs, Verdict
-from smallprint.accounting._fates import CORE, FATE_NAMES, Cause, Fate, Fates, Run
+from smallprint.accounting._fates import CORE, FATE_NAMES, Cause, Fate, Fates
 from smallprint.accounting._ledger import Omission, write_ledger
 from smallprint.accounting._reviewer import (
     REVIEWER,
@@ -21,6 +21,7 @@ from smallprint.accounting._reviewer import (
     given_scope,
     reviewer_decisions,
 )
+from smallprint.accounting._runs import Run
 
 __all__ = [
     "CORE",

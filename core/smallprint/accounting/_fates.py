@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from itertools import groupby
 from typing import Literal, NamedTuple
 
 from smallprint.accounting._answers import Decision, NoticeKind, Scope
+from smallprint.accounting._runs import Run, list_runs
 from smallprint.page import AtomKind, Page, collapse
 
 CORE = "core"
@@ -28,16 +28,6 @@ class Cause(NamedTuple):
     component: str
     node: int | None = None
     kind: NoticeKind | None = None
-
-
-class Run(NamedTuple):
-    """Neighbouring atoms of one line that share their fate and its cause."""
-
-    start: int
-    end: int
-    fate: int
-    cause: int
-    line: int
 
 
 _KEPT = bytes.maketrans(bytes([Fate.OMITTED]), bytes([Fate.NOTICE]))
@@ -124,21 +114,9 @@ class Fates:
             if self._cause_of[atom] == _OUTSIDE:
                 self.of[atom], self._cause_of[atom] = Fate.CONTENT, len(self.causes) - 1
 
-    def runs(self, wanted: Iterable[Fate] = Fate) -> Iterator[Run]:
+    def runs(self, wanted: Iterable[Fate] = tuple(Fate)) -> list[Run]:
         """The runs of every line that have one of these fates, in document order."""
-        wanted = frozenset(wanted)
-        for index, (start, end, _, _) in enumerate(self.page.lines):
-            if wanted.isdisjoint(fates := self.of[start:end]):
-                continue
-            causes = self._cause_of[start:end]
-            if fates.count(fates[0]) == causes.count(causes[0]) == len(fates):
-                yield Run(start, end, fates[0], causes[0], index)
-                continue
-            for (fate, cause), group in groupby(zip(fates, causes, strict=True)):
-                size = len(list(group))
-                if fate in wanted:
-                    yield Run(start, start + size, fate, cause, index)
-                start += size
+        return list_runs(self.page.lines, self.of, self._cause_of, bytes(wanted))
 
     def text(self, run: Run) -> str | None:
         """A run's words, or else its media's alternative text; `None` if it shows neither."""

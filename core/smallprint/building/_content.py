@@ -37,7 +37,7 @@ def build_content(context: BuildContext, root: int) -> Document:
     complete_tables(context, root)
     for read in _WIDGETS:
         read(context, root)
-    runs = thread.take(list(context.fates.runs([Fate.CONTENT])))
+    runs = thread.take(context.fates.runs([Fate.CONTENT]))
     mark_hidden = _partly_visible(context, runs)
     walker = Walker(context, notes.take(runs), notes, thread, mark_hidden=mark_hidden)
     blocks = walker.walk(root)

@@ -58,7 +58,8 @@ class BuildContext:
         """Count an address that the page wrote once, and that the exits will write again."""
         if address:
             self.repeated_characters += len(address)
-            self.limits.check("repeated_characters", self.repeated_characters)
+            if self.repeated_characters > self.limits.repeated_characters:
+                self.limits.check("repeated_characters", self.repeated_characters)
 
     def raw_prose(self, row: int) -> str:
         nodes = self.page.nodes

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cache
 from typing import Any
-
-import attrs
 
 from smallprint.document import PLAIN, Style
 from smallprint.page import Appearance
@@ -20,10 +18,35 @@ TAG_STYLES: dict[str, tuple[str, Any]] = {
 }
 
 
-@lru_cache(maxsize=512)
+_FIELDS = ("bold", "italic", "struck", "code", "script")
+
+
 def with_field(style: Style, field: str, value: Any) -> Style:
-    changed = attrs.evolve(style, **{field: value})
-    return PLAIN if changed == PLAIN else changed
+    if getattr(style, field) == value:
+        return style
+    values = [style.bold, style.italic, style.struck, style.code, style.script]
+    values[_FIELDS.index(field)] = value
+    changed = _unlinked(*values)
+    return changed if style.link is None else with_link(changed, style.link)
+
+
+def with_link(style: Style, link: str | None) -> Style:
+    if link is None:
+        return _unlinked(style.bold, style.italic, style.struck, style.code, style.script)
+    return Style(
+        bold=style.bold,
+        italic=style.italic,
+        struck=style.struck,
+        code=style.code,
+        script=style.script,
+        link=link,
+    )
+
+
+@cache
+def _unlinked(*values: Any) -> Style:
+    """There are few such styles, so each is one object, and most compare by identity."""
+    return Style(**dict(zip(_FIELDS, values, strict=True))) if any(values) else PLAIN
 
 
 def with_appearance(style: Style, appearance: Appearance) -> Style:

@@ -3,7 +3,7 @@
 import pytest
 
 from smallprint import Decision, Scope, Span
-from smallprint.accounting._fates import Cause, Fate, Fates, Run
+from smallprint.accounting import Cause, Fate, Fates, Run
 from smallprint.testing import parse
 
 # Six atoms in two lines of three.

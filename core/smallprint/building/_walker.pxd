@@ -1,0 +1,71 @@
+cimport cython
+
+from smallprint.building._inlines cimport InlineBuffer, is_blank
+
+cdef Py_ssize_t _DEEPEST_FRAME, _LARGEST_STYLED
+cdef unsigned char _TEXT, _INERT, _BREAK, _MEDIA
+cdef dict _BRACKETS
+cdef frozenset _BOXES
+
+
+@cython.final
+cdef class Walker:
+    cdef object _context, _page, _runs, _notes, _tags, _attribute_names, _media, _paragraphs
+    cdef object _style, _typeset
+    cdef tuple _written_tags, _classes, _parents, _stops, _starts, _ends, _owners
+    cdef bytes _hidden
+    cdef dict _titles, _before, _after, _marks, _thread_frames
+    cdef set _moved
+    cdef list _frames, _open
+    cdef InlineBuffer _buffer
+    cdef Py_ssize_t _row, _line, _atom, _resume_at, _first_atom, _previous
+    cdef bint _mark_hidden, _in_hidden
+
+    @cython.locals(
+        prose=tuple, kinds=bytes, owners=tuple, fates=bytearray, fate=int, kind=int,
+        reached=Py_ssize_t, start=Py_ssize_t, end=Py_ssize_t, line=Py_ssize_t, atom=Py_ssize_t,
+    )
+    cpdef tuple walk_inside(self, outer)
+
+    cdef _end_line(self, Py_ssize_t next_atom)
+
+    @cython.locals(path=list)
+    cdef _move_to(self, row)
+
+    @cython.locals(
+        tag=str, classes=str, names=tuple, is_block=bint, styled=bint, own_line=bint,
+        start=Py_ssize_t, end=Py_ssize_t,
+    )
+    cdef bint _enter(self, row) except -1
+
+    @cython.locals(tag=str)
+    cdef _leave(self)
+
+    cdef _frame_for(self, row, str tag, make)
+
+    @cython.locals(href=str)
+    cdef _link(self, row)
+
+    cdef _read_element(self, int kind, row)
+
+    cdef _read_text(self, str text)
+
+    @cython.locals(first=Py_UCS4, may_be_cents=bint)
+    cdef str _join(self, str text)
+
+    cdef _add_text_with_tex(self, str text)
+    cdef _add_signs(self, signs)
+    cdef bint _starts_hidden_run(self, str text) except -1
+    cdef _read_media(self, row)
+    cdef _add_text(self, str text)
+    cdef _add_inline(self, inline)
+    cdef _add_formula(self, formula, row)
+    cdef _add_block(self, block)
+    cdef _flush(self)
+    cdef bint _capture(self, str kind, row) except -1
+
+    @cython.locals(kinds=bytes, atom=Py_ssize_t)
+    cdef bint _capture_code(self, row) except -1
+
+
+cdef list _pictures_alone(tuple inlines)
