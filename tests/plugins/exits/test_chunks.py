@@ -4,6 +4,7 @@ import json
 import re
 from itertools import count
 
+import attrs
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -38,7 +39,7 @@ def shown(parts):
 
 def test_sections_become_chunks_with_their_heading_path_and_locators():
     markup = "<h1>Guide</h1><h2>Price</h2><p>a</p><h3>Team</h3><div>b</div>c<h2>Speed</h2><p>d</p>"
-    records = chunks(markup)
+    records = chunks(markup, min_bytes=0)
     assert [(chunk["headings"], chunk["text"]) for chunk in records] == [
         (["Guide", "Price"], "# Guide\n\n## Price\n\na"),
         (["Guide", "Price", "Team"], "### Team\n\nb\n\nc"),
@@ -50,8 +51,8 @@ def test_sections_become_chunks_with_their_heading_path_and_locators():
         {"xpath": root, "tail_of": f"{root}/div"},
     ]
     assert [(chunk["index"], chunk["count"]) for chunk in records] == [(0, 3), (1, 3), (2, 3)]
-    assert len(chunks(markup, heading_level=2)) == 2
-    assert len(chunks(markup, heading_level=0)) == 1
+    assert len(chunks(markup, heading_level=2, min_bytes=0)) == 2
+    assert len(chunks(markup, heading_level=0, min_bytes=0)) == 1
 
 
 def test_every_chunk_has_the_notices_and_the_hash():
@@ -210,3 +211,172 @@ def test_a_held_page_gives_one_chunk_that_says_so():
 def test_a_budget_too_small_to_hold_is_refused():
     with pytest.raises(ConfigError, match="max_bytes"):
         chunks("<p>Words</p>", max_bytes=10)
+
+
+def test_a_small_section_joins_its_own_subsection_or_else_the_chunk_before():
+    body = f"<p>{words(75)}</p>"
+    markup = (
+        f"<h1>Guide</h1><h2>Speed</h2>{body}<h3>Aside</h3><p>Brief.</p>"
+        f"<h2>Price</h2><p>Low.</p><h3>Team</h3>{body}<h2>Empty</h2><h2>Help</h2>{body}"
+    )
+    records = chunks(markup, max_bytes=2000)
+    assert [(c["headings"], re.findall(r"#+ (\w+)", c["text"])) for c in records] == [
+        (["Guide", "Speed"], ["Guide", "Speed", "Aside"]),
+        (["Guide", "Price"], ["Price", "Team"]),
+        (["Guide"], ["Empty", "Help"]),
+    ]
+
+
+FILLER = f"<p>{words(90)}</p>"
+SPONSORED = "This review was sponsored by Acme."
+
+
+def caveats_by_chunk(records):
+    return [[caveat["text"] for caveat in chunk["caveats"]] for chunk in records]
+
+
+def test_a_chunk_has_the_caveats_of_its_own_claims_and_the_disclosures():
+    records = chunks(
+        f"<p>Fibre costs $30 a month.*</p>{FILLER}<h2>Calls</h2><p>Calls are free.†</p>{FILLER}"
+        f"<p>* Then $65 after the first year.</p><p>{SPONSORED}</p>",
+        after="<footer><p>† Evenings and weekends only.</p></footer>",
+    )
+    found = dict(
+        zip((chunk["text"][:8] for chunk in records), caveats_by_chunk(records), strict=True)
+    )
+    assert found["Fibre co"] == ["Then $65 after the first year.", SPONSORED]
+    assert found["## Calls"] == ["Evenings and weekends only.", SPONSORED]
+    assert caveats_by_chunk(records)[-1] == [SPONSORED]
+    [claim] = records[0]["caveats"][0]["claims"]
+    assert (claim["text"], claim["tie"]) == ("Fibre costs $30 a month.", "mark")
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        f"<p>{'Plain words go here. ' * 300}Calls are <b>free</b>.† {'More words here. ' * 60}</p>",
+        f"<p>{'这是普通的一句话。' * 99}通话free。†{'这是另外一句话。' * 60}</p>",
+        f"<table>{HEAD}{'<tr><td>a</td><td>£1</td><td>yearly</td></tr>' * 40}"
+        "<tr><td>b</td><td>free†</td><td>yearly</td></tr></table>",
+        f"<ul>{'<li>An item of the list</li>' * 40}<li><span>Calls are free†</span></li></ul>",
+    ],
+    ids=["paragraph", "chinese", "table", "list"],
+)
+def test_only_the_part_of_a_split_block_that_makes_the_claim_has_its_caveat(markup):
+    records = chunks(markup, after="<footer><p>† Evenings and weekends only.</p></footer>")
+    assert len(records) > 2
+    assert [bool(chunk["caveats"]) for chunk in records] == ["free" in c["text"] for c in records]
+
+
+def test_a_claim_in_a_heading_is_made_by_every_chunk_under_it():
+    markup = f"<h2>Free calls†</h2>{FILLER * 3}<h2>Help</h2>{FILLER}"
+    records = chunks(markup, after="<footer><p>† Evenings and weekends only.</p></footer>")
+    assert [bool(chunk["caveats"]) for chunk in records] == [True, True, True, False]
+
+
+def test_ids_follow_the_snapshot_and_its_url():
+    raw = page(f"<article>{FILLER * 20}</article>")
+
+    def ids(raw, url=None):
+        output = smallprint.extract(raw, url, scope="//article").render("chunks")
+        return [json.loads(line)["id"] for line in output.splitlines()]
+
+    assert (
+        ids(raw) == ids(raw) == [c.id for c in smallprint.extract(raw, scope="//article").chunks()]
+    )
+    together = ids(raw) + ids(raw + " ") + ids(raw, "https://site.example/")
+    assert len(set(together)) == len(together) > 6
+
+
+def test_the_date_is_given_and_the_notices_can_be_left_out():
+    dated = "<time itemprop=datePublished datetime=2024-03-05>5 March 2024</time><p>Words</p>"
+    [chunk] = chunks(dated, after=f"<footer><p>{SPONSORED}</p></footer>", notices=False)
+    assert "notices" not in chunk
+    assert (chunk["date"], caveats_by_chunk([chunk])) == ("2024-03-05", [[SPONSORED]])
+
+
+def test_addresses_can_be_left_out():
+    markup = (
+        "<p>See <a href='https://a.example/t'>the <b>terms</b></a>.</p>"
+        "<ul><li><a href='https://a.example/'><img src='https://a.example/1.png'></a></li></ul>"
+        "<table><tr><th><img src='https://a.example/2.png'></th><th>Plan</th></tr>"
+        "<tr><td><img src='https://a.example/3.png' alt=Logo></td><td>Team</td></tr></table>"
+    )
+    assert texts(markup, link_addresses=False) == [
+        "See the **terms**.\n\n|  | Plan |\n| --- | --- |\n| Logo | Team |"
+    ]
+
+
+def test_the_size_can_be_counted_in_tokens():
+    parts = article(f"<p>{words(500)}</p>").chunks(
+        max_tokens=50, count_tokens=lambda text: len(text.split())
+    )
+    assert [len(chunk.text.split()) for chunk in parts] == [50] * 10
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"max_tokens": 50}, "go together"),
+        ({"max_tokens": 5, "count_tokens": len}, "at least 32"),
+        ({"max_tokens": 50, "count_tokens": str.split}, "as an int"),
+        ({"max_tokens": 50, "count_tokens": len, "max_bytes": 500}, "not both"),
+    ],
+)
+def test_wrong_options_are_refused(options, message):
+    with pytest.raises(ConfigError, match=message):
+        article("<p>Words</p>").chunks(**options)
+
+
+def test_a_model_sees_the_headings_and_caveats_as_text_and_no_notice_is_lost():
+    markup = (
+        f"<article><h1>Fibre</h1>{FILLER}<p>Now <s>$40</s> $30 a month for all.*</p></article>"
+        "<footer><p>* Then $65 &lt;b&gt;after&lt;/b&gt; a year.</p>"
+        "<p>Text is available under the CC BY-SA 4.0 licence.</p></footer>"
+    )
+    result = smallprint.extract(page(markup), scope="//article")
+    _, offer, *notices = result.chunks(max_bytes=370)
+    assert offer.text_with_caveats.startswith("# Fibre\n\nNow ~~")
+    shown = rendered(offer.text_with_caveats)
+    assert (
+        shown.text_content()
+        .strip()
+        .endswith("* Then $65 <b>after</b> a year. (About: “Now $40 $30 a month for all.”)")
+    )
+    assert [node.text for node in shown.iter("del")] == ["$40", "$40"]
+    assert "CC BY-SA" in "".join(chunk.text for chunk in notices)
+    assert len(result.chunks(max_bytes=370, notices=False)) == 2
+
+
+def test_what_every_chunk_repeats_counts_against_the_limit():
+    body = "".join(f"<h2>Plan {n}</h2><p>{words(70)} <sup>{n}</sup></p>" for n in range(1, 60))
+    notes = "".join(
+        f"<p><sup>{n}</sup> Offer {n} is for new customers only.</p>" for n in range(1, 60)
+    )
+    raw = page(f"<article>{body}</article><footer>{notes}</footer>")
+    config = Config.load().override(scope="//article", limits={"repeated_characters": 100_000})
+    with pytest.raises(smallprint.LimitError, match=r"repeated_characters.*--no-notices"):
+        Pipeline(config).run(raw).render("chunks")
+    lean = Pipeline(config.override(options={"chunks": {"notices": False}}))
+    assert lean.run(raw).render("chunks").count("new customers only") == 59
+
+
+def test_a_configured_exit_can_make_the_chunks():
+    @attrs.frozen
+    class Whole:
+        def render(self, result):
+            return result.text
+
+        def split(self, result, options):
+            yield smallprint.Chunk(id="1", text=result.text)
+
+    class Plugin:
+        @smallprint.hookimpl
+        def smallprint_exits(self):
+            return {"whole": Whole}
+
+    def first_chunk(**settings):
+        pipeline = Pipeline(Config.load().override(scope="//p", **settings), plugins=[Plugin()])
+        return pipeline.run(page("<p><b>Words</b></p>")).chunks()[0].text_with_caveats
+
+    assert (first_chunk(), first_chunk(exits=["whole"])) == ("**Words**", "Words")

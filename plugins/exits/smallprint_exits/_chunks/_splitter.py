@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import attrs
 
@@ -31,7 +31,7 @@ from smallprint.document import (
     inline_text,
     simplify,
 )
-from smallprint_exits._chunk_text import CUTS, Inlines, cut, join, spell_out
+from smallprint_exits._chunks._cuts import CUTS, Inlines, cut, join, spell_out
 
 T = TypeVar("T")
 Blocks = tuple[Block, ...]
@@ -40,6 +40,15 @@ Row = tuple[Cell, ...]
 Wrap = Callable[[Blocks], Blocks]
 
 _CODE_SLICE = 16  # characters
+
+
+class Budget(NamedTuple):
+    size: int
+    measure: Callable[[str], int]
+
+
+def utf8_length(text: str) -> int:
+    return len(text.encode("utf-8", "replace"))
 
 
 def longest(most: int, fits: Callable[[int], bool], guess: int) -> int:
@@ -57,12 +66,12 @@ def longest(most: int, fits: Callable[[int], bool], guess: int) -> int:
 class Splitter:
     """Every part is measured as it will be written, so escaping and notes cannot break a budget."""
 
-    def __init__(self, write: Callable[[Blocks], str], max_bytes: int) -> None:
-        self._write, self._max_bytes = write, max_bytes
+    def __init__(self, write: Callable[[Blocks], str], budget: Budget) -> None:
+        self._write, self._budget = write, budget
         self._lead: Blocks = ()
 
     def size(self, blocks: Blocks) -> int:
-        return len(self._write(blocks).encode("utf-8", "replace"))
+        return self._budget.measure(self._write(blocks))
 
     def split(self, blocks: Blocks, lead: Blocks = ()) -> Iterator[Blocks]:
         """`lead` opens the first part, as a heading does."""
@@ -72,10 +81,10 @@ class Splitter:
             yield opening + part
 
     def _fits(self, blocks: Blocks) -> bool:
-        return self.size(self._lead + blocks) <= self._max_bytes
+        return self.size(self._lead + blocks) <= self._budget.size
 
     def _is_small(self, blocks: Blocks, share: int) -> bool:
-        return share * self.size(blocks) <= self._max_bytes
+        return share * self.size(blocks) <= self._budget.size
 
     def _pack(
         self,
@@ -219,7 +228,7 @@ class Splitter:
         """A caption or a column's name, shortened if it would take too much of every part."""
         if self._is_small((Paragraph(inlines),), 4):
             return inlines
-        return (Label(" ".join(inline_text(inlines).split())[: self._max_bytes // 16] + "…"),)
+        return (Label(" ".join(inline_text(inlines).split())[: self._budget.size // 16] + "…"),)
 
     def _filled(self, rows: tuple[Row, ...]) -> tuple[Row, ...]:
         """A short cell that spans rows stands in each, since a part may begin at any."""
