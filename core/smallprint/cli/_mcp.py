@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         type=int,
         default=PAGE_BYTES,
-        help="the most content in one answer (default: %(default)s)",
+        help="the most bytes in one answer (default: %(default)s)",
     )
     add_config_arguments(parser)
 

@@ -23,23 +23,30 @@ class Root:
         """The file that a name leads to, once every link is followed. Raises `InputError`."""
         if name.startswith(("http://", "https://")):
             raise InputError("smallprint fetches nothing; give the path of a saved page")
-        try:
-            path = Path(os.path.realpath(self._folder / name, strict=True))
-            if path.is_relative_to(self._folder) and path.is_file():
-                return path
-        except (OSError, ValueError):
-            pass
+        if (path := self._inside(name)) and path.is_file():
+            return path
         # One message for all, so that it tells nothing of what lies outside.
         raise InputError(f"{name!r} is not a file under the root; list_snapshots shows what is")
 
-    def snapshots(self) -> Iterator[str]:
-        """The relative paths of the saved pages, in a fixed order."""
-        for folder, subfolders, files in os.walk(self._folder):
+    def is_folder(self, name: str) -> bool:
+        return (path := self._inside(name)) is not None and path.is_dir()
+
+    def snapshots(self, below: str = "") -> Iterator[str]:
+        """The paths from the root of the saved pages in one of its folders, in a fixed order."""
+        top = self._inside(below)
+        for folder, subfolders, files in os.walk(top) if top else ():
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             for file in sorted(files):
                 name = Path(folder, file).relative_to(self._folder).as_posix()
                 if file.lower().removesuffix(".gz").endswith(_SUFFIXES) and self._admits(name):
                     yield name
+
+    def _inside(self, name: str) -> Path | None:
+        try:
+            path = Path(os.path.realpath(self._folder / name, strict=True))
+        except (OSError, ValueError):
+            return None
+        return path if path.is_relative_to(self._folder) else None
 
     def _admits(self, name: str) -> bool:
         try:

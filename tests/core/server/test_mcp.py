@@ -59,6 +59,7 @@ def call(client):
     def call(tool, **arguments):
         result = client("call_tool", tool, arguments)
         assert not result.is_error, result.content
+        assert len(result.content[0].text.encode()) <= 2000
         return result.structured_content
 
     return call
@@ -86,7 +87,10 @@ def test_the_tools_only_read(client):
         "list_snapshots": {"page"},
         "read_snapshot": {"path", "page", "url"},
         "list_omissions": {"path", "page"},
-        "locate_quote": {"path", "quote"},
+        "locate_quote": {"path", "quote", "page"},
+        "list_caveats": {"path", "page"},
+        "check_summary": {"paths", "summary", "page"},
+        "compare_snapshots": {"old", "new", "caveats_only", "same_page", "page"},
     }
     assert all(t.annotations.read_only_hint and not t.annotations.open_world_hint for t in tools)
 
@@ -144,7 +148,42 @@ def test_nothing_but_a_file_under_the_root_is_read(error, root, path):
     path = path.format(outside=root.parent)
     assert "not a file under the root" in error("read_snapshot", path=path)
     assert "not a file under the root" in error("list_omissions", path=path)
-    assert "not a file under the root" in error("locate_quote", path=path, quote="Secret")
+    assert "not a file under the root" in error("list_caveats", path=path)
+    assert "not a file under the root" in error("check_summary", paths=[path], summary="Secret")
+    assert "not a file under the root" in error("compare_snapshots", old="alias.html", new=path)
+    if path not in ("笔记", ""):
+        assert "not a file under the root" in error("locate_quote", path=path, quote="Secret")
+
+
+def test_a_folder_is_searched_without_leaving_the_root(call, error):
+    answer = call("locate_quote", path="笔记", quote="第7段 … and so on")
+    assert [(m["path"], m["shortened"]) for m in answer["matches"]] == [("笔记/long.html", True)]
+    answer = call("locate_quote", path=".", quote="Secret")
+    assert (answer["found"], answer["searched"]) == (False, 3)
+    for folder in ("..", "door"):
+        assert "not a file under the root" in error("locate_quote", path=folder, quote="Secret")
+
+
+def test_caveats_are_listed_checked_and_compared(call, error, root):
+    for name, price in (("old.txt", 65), ("new.txt", 80)):
+        note = f"<footer><p>* For the first year only, then ${price} a month.</p></footer>"
+        offer = "<article><h1>Fibre</h1><p>Fibre 500 costs $30 a month.*</p></article>"
+        (root / name).write_text(page(offer + note), "utf-8")
+    [caveat] = call("list_caveats", path="old.txt")["caveats"]
+    assert [(c["text"], c["tie"]) for c in caveat["claims"]] == [
+        ("Fibre 500 costs $30 a month.", "mark")
+    ]
+    report = call("check_summary", paths=["new.txt"], summary="Fibre 500 costs $30 a month.")
+    [finding] = report["findings"]
+    assert (finding["code"], finding["path"]) == ("dropped-caveat", "new.txt")
+    assert "$80" in finding["text"] and "not verified" in report["note"]
+    [change] = call("compare_snapshots", old="old.txt", new="new.txt", caveats_only=True)["changes"]
+    assert "$65" in change["before"] and "$80" in change["after"]
+    assert "empty" in error("check_summary", paths=["new.txt"], summary=" ")
+    assert "from 1 to 50" in error("check_summary", paths=[], summary="Words.")
+    assert "held.html is held" in error("check_summary", paths=["held.html"], summary="Words.")
+    assert "held.html is held" in error("compare_snapshots", old="held.html", new="new.txt")
+    assert "held.html is held" in error("list_caveats", path="held.html")
 
 
 def test_errors_reach_the_agent_with_their_cause(error):
