@@ -1,0 +1,35 @@
+"""A LangChain document loader. Needs the `langchain` extra."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from langchain_core.document_loaders import BaseLoader
+from langchain_core.documents import Document
+
+from smallprint.config import Config
+from smallprint.integrations._documents import DocumentSource, Inputs
+
+__all__ = ["SmallprintLoader"]
+
+
+class SmallprintLoader(BaseLoader):
+    """Loads saved pages as chunks whose text ends with their caveats. Do not split them again.
+
+    `inputs` are files, folders, archives or `Snapshot`s, and `options` those of `Result.chunks`.
+    """
+
+    def __init__(
+        self,
+        inputs: Inputs,
+        *,
+        config: Config | None = None,
+        skip_failed: bool = False,
+        **options: Any,
+    ) -> None:
+        self._inputs, self._source = inputs, DocumentSource(config, skip_failed, options)
+
+    def lazy_load(self) -> Iterator[Document]:
+        for flat in self._source.documents(self._inputs):
+            yield Document(id=flat.id, page_content=flat.text, metadata=flat.metadata)
