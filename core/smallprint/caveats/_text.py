@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, groupby
-from operator import attrgetter
+from operator import itemgetter
 
 from smallprint.accounting import Extent, Fate, Fates, Span
 from smallprint.building import is_struck, separator
@@ -15,7 +15,8 @@ from smallprint.caveats._sentences import split_sentences
 from smallprint.document import Style, Text, level_text
 from smallprint.page import AtomKind, Line
 
-_END = attrgetter("end")
+_END = itemgetter(1)  # of a line
+_CONTENT = Fate.CONTENT.value
 _RAISED = Style(script="sup")
 
 
@@ -44,13 +45,19 @@ class PageText:
 
     def range_of(self, extent: Extent) -> TextRange:
         """The characters of a `Node`, a `Line` or a `Span`."""
-        return TextRange(self._offsets[extent.start], self._offsets[extent.end])
+        offsets = self._offsets
+        return tuple.__new__(TextRange, (offsets[extent.start], offsets[extent.end]))
+
+    def position_of(self, atom: int) -> int:
+        """Where an atom starts."""
+        return self._offsets[atom]
 
     def atom_at(self, position: int) -> int:
         return bisect_right(self._offsets, position) - 1
 
     def atoms_of(self, words: TextRange) -> Span:
-        return Span(self.atom_at(words.start), bisect_left(self._offsets, words.end))
+        offsets, (start, end) = self._offsets, words
+        return tuple.__new__(Span, (bisect_right(offsets, start) - 1, bisect_left(offsets, end)))
 
     def line_at(self, position: int) -> int:
         """The index in `page.lines` of the line that holds this character, or of the next."""
@@ -76,7 +83,7 @@ class PageText:
                 yield TextRange(places[at], places[reached - 1] + 1)
 
     def is_content(self, words: TextRange) -> bool:
-        return self._fates.of.find(Fate.CONTENT, *self.atoms_of(words)) >= 0
+        return self._fates.of.find(_CONTENT, *self.atoms_of(words)) >= 0
 
     def is_kept(self, words: TextRange) -> bool:
         """Whether any of it is in the content or in a notice."""
@@ -84,8 +91,9 @@ class PageText:
         return any(self._fates.of[start:end])
 
     def content_lines(self) -> Iterator[Line]:
-        find, content = self._fates.of.find, Fate.CONTENT.value
-        return (ln for ln in self._page.lines if ln.text and find(content, ln.start, ln.end) >= 0)
+        fates = self._fates.of
+        lines = self._page.lines_in(max(fates.find(_CONTENT), 0), fates.rfind(_CONTENT) + 1)
+        return (line for line in lines if line.text and _CONTENT in fates[line.start : line.end])
 
     def sentences(self, words: TextRange) -> list[TextRange]:
         """The sentences of a range. The end of a line ends one too, and so may a `br`."""
@@ -162,4 +170,4 @@ class PageText:
 
     @cached_property
     def _offsets(self) -> list[int]:
-        return [0, *accumulate(map(len, self._page.atoms.prose))]
+        return list(accumulate(map(len, self._page.atoms.prose), initial=0))

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from smallprint import Node, NoteLink, Page, PageText, Span, TextRange
+from smallprint import NoteLink, Page, PageText, Span, TextRange
 
 _SYMBOLS = "*＊∗†‡§¶◊♦※"
 _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -42,6 +42,7 @@ _UNIT = re.compile(
 )
 _PRICE = re.compile(r"[$€£¥￥]\s?[\d,]+\.?\Z")
 _CLOSERS = ".,;:!?)]”’\"'/-–—|®™。，；：！？）、」"
+_WORDS = bytes(code for code in range(128) if chr(code) not in "*^()[]0123456789")
 _BRACKETS = ("()", "[]", "⁽⁾", "（）")
 _STOPS = ".!?。！？；;"
 
@@ -74,11 +75,13 @@ class Marks:
 
     @cached_property
     def _breaks(self) -> list[int]:
-        return [self._text.range_of(node).start for node in self._page.find("br")]
+        starts = self._page.nodes.starts
+        return [self._text.position_of(starts[row]) for row in self._page.rows("br")]
 
     def _joined(self) -> Iterator[Mark]:
         """Marks in order. One inside another, as a link in a `sup`, counts once."""
-        found = [*self._linked(), *self._raised(), *self._written(), *self._bracketed()]
+        signs = _without_words(self._text.string)
+        found = [*self._linked(), *self._raised(), *self._written(signs), *self._bracketed(signs)]
         reached = 0
         for mark in sorted(found, key=lambda mark: (mark.range.start, not mark.links)):
             if mark.range.start >= reached:
@@ -94,7 +97,7 @@ class Marks:
         before = string[max(first, start - 16) : start]
         if mark.raised and before.rstrip().endswith("Footnote"):
             start -= len(before) - before.rindex("Footnote")
-        return mark._replace(range=TextRange(start, end))
+        return mark if (start, end) == mark.range else mark._replace(range=TextRange(start, end))
 
     def _linked(self) -> Iterator[Mark]:
         """The marks of `page.footnotes`. A sidenote may have none, and stands for its own."""
@@ -113,25 +116,28 @@ class Marks:
     def _raised(self) -> Iterator[Mark]:
         page, text = self._page, self._text
         links = {link.reference for link in page.footnotes}
-        for node in (*page.find("sup"), *self._styled()):
-            stop = min(page.nodes.stops[node.index], node.index + _LONGEST_RAISED)
-            if not links.isdisjoint(range(node.index + 1, stop)):
+        for row in (*page.rows("sup"), *self._styled()):
+            stop = min(page.nodes.stops[row], row + _LONGEST_RAISED)
+            if not links.isdisjoint(range(row + 1, stop)):
                 continue
-            where = text.strip(text.range_of(node))
+            where = text.strip(text.range_of(page.node(row)))
             if where and where.end - where.start <= _LONGEST_RAISED:
                 shown = text.string[where.start : where.end].replace("®", "").replace("™", "")
                 if _RAISED.fullmatch(shown) and (labels := read_labels(shown)):
                     yield Mark(where, labels, text.line_at(where.start), True)
 
-    def _styled(self) -> Iterator[Node]:
+    def _styled(self) -> Iterator[int]:
         """Numbers that a class or a style raises. A page that has any has a first one."""
         page = self._page
         prose, start = page.atoms.prose, 0
-        for _ in range(min(prose.count("1"), _MOST_ONES)):
-            start = prose.index("1", start) + 1
+        for _ in range(_MOST_ONES):
+            try:
+                start = prose.index("1", start) + 1
+            except ValueError:
+                return
             if self._raising(start - 1):
                 short = (a for a, text in enumerate(prose) if len(text) < 9 and text[:1].isdigit())
-                yield from map(page.node, dict.fromkeys(filter(None, map(self._raising, short))))
+                yield from dict.fromkeys(filter(None, map(self._raising, short)))
                 return
 
     def _raising(self, atom: int) -> int:
@@ -145,8 +151,8 @@ class Marks:
                 return row
         return 0
 
-    def _written(self) -> Iterator[Mark]:
-        for start, end in _sign_runs(self._text.string):
+    def _written(self, signs: str) -> Iterator[Mark]:
+        for start, end in _sign_runs(self._text.string, signs):
             # Nothing in the string parts a line's last mark from the next line's first.
             while start < end <= start + _LONGEST_RUN:
                 line = self._text.line_at(start)
@@ -156,10 +162,10 @@ class Marks:
                     yield Mark(TextRange(start, stop), labels, line, shown[0] in _DIGITS)
                 start = stop
 
-    def _bracketed(self) -> Iterator[Mark]:
+    def _bracketed(self, signs: str) -> Iterator[Mark]:
         """Numbers on the line, as in `free[1]`. They only refer: `Notes` reads those that open."""
         string = self._text.string
-        if any(first in string for first in ("[1]", "(1)", "（1）", "注1")):
+        if any(first in signs and first in string for first in ("[1]", "(1)", "（1）", "注1")):
             for match in _BRACKETED.finditer(string):
                 line = self._text.line_at(match.start())
                 if (
@@ -286,17 +292,24 @@ class Marks:
         return block in tags or any(names[row] in tags for row in self._rows_around(mark))
 
     def _rows_around(self, mark: Mark) -> Iterator[int]:
+        parents = self._page.nodes.parents
         row = self._page.atoms.owners[self._text.atom_at(mark.range.start)]
         for _ in range(_MOST_ANCESTORS):
             yield row
-            row = max(self._page.nodes.parents[row], 0)
+            row = parents[row] if row else 0
 
 
-def _sign_runs(string: str) -> Iterator[tuple[int, int]]:
+def _without_words(string: str) -> str:
+    """A short text in which to look for signs, since a search for `†` stops at every space."""
+    data = string.encode("utf-8", "surrogatepass").translate(None, _WORDS)
+    return data.decode("utf-8", "surrogatepass")
+
+
+def _sign_runs(string: str, signs: str) -> Iterator[tuple[int, int]]:
     """Looking for each sign by itself is several times as quick as a pattern's search."""
     places = []
     for sign in f"{_SYMBOLS}{_DIGITS}{_CIRCLED}^":
-        at = string.find(sign)
+        at = string.find(sign) if sign in signs else -1
         while at >= 0:
             places.append(at)
             at = string.find(sign, at + 1)

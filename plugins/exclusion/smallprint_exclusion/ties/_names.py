@@ -7,8 +7,9 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
+from itertools import chain
 
-from smallprint import Page, PageText, TextRange
+from smallprint import Line, Page, PageText, TextRange
 
 _MOST_CLAIMS = 3  # a name that more sentences share singles out none
 _MOST_LINES = 12
@@ -55,7 +56,7 @@ class Names:
         plans = self._plans
         tokens = [token.strip(".,;:()*") for token in words.split()] if plans else []
         for at, token in enumerate(tokens):
-            for size in range(_LONGEST_NAME, 0, -1) if token[:1].isupper() else ():
+            for size in range(_LONGEST_NAME, 0, -1) if token in self._first_words else ():
                 beside = {word.lower() for word in tokens[max(at - 1, 0) : at + 2]}
                 line = plans.get(" ".join(tokens[at : at + size]))
                 if line is not None and (
@@ -70,15 +71,20 @@ class Names:
     def _plans(self) -> dict[str, int]:
         """The short headings of the content over a figure, by their words."""
         page, text = self._page, self._text
+        starts, ends, lines = page.nodes.starts, page.nodes.ends, page.lines
         found: dict[str, int] = {}
-        for node in page.find(*_HEADINGS):
-            where = text.range_of(node)
-            if where.start < where.end and text.is_content(where):
-                index = text.line_at(where.start)
-                name = page.lines[index].text if index < len(page.lines) else ""
-                if 0 < len(name) <= 30 and name.count(" ") < _LONGEST_NAME:
-                    found.setdefault(name, index)
+        for row in sorted(chain.from_iterable(map(page.rows, _HEADINGS))):
+            start, end = text.position_of(starts[row]), text.position_of(ends[row])
+            index = text.line_at(start)
+            name = lines[index].text if start < end and index < len(lines) else ""
+            is_name = 0 < len(name) <= 30 and name.count(" ") < _LONGEST_NAME
+            if is_name and text.is_content(TextRange(start, end)):
+                found.setdefault(name, index)
         return found
+
+    @cached_property
+    def _first_words(self) -> set[str]:
+        return {name.partition(" ")[0] for name in self._plans if name[0].isupper()}
 
     def _offer_of(self, heading: int) -> list[TextRange]:
         """The first sentence with a figure under a plan's heading."""
@@ -108,17 +114,17 @@ class Names:
         if len(self._found) >= _FEW:
             return self._index.get(figure, [])
         needle = max(re.findall(r"[\d.,]+|[^\W\d]+", figure), key=len)
-        return [where for words, where in self._lines if needle in words and figure in _key(words)]
+        found = (line for words, line in self._lines if needle in words and figure in _key(words))
+        return list(map(self._text.range_of, found))
 
     @cached_property
-    def _lines(self) -> list[tuple[str, TextRange]]:
-        text = self._text
-        return [(line.text.lower(), text.range_of(line)) for line in text.content_lines()]
+    def _lines(self) -> list[tuple[str, Line]]:
+        return [(line.text.lower(), line) for line in self._text.content_lines()]
 
     @cached_property
     def _index(self) -> dict[str, list[TextRange]]:
         found = defaultdict(list)
-        for _, where in self._lines:
+        for where in map(self._text.range_of, self._text.content_lines()):
             words = " ".join(self._text.string[where.start : where.end].split())
             for figure in set(map(_key, _figures().findall(words))):
                 found[figure].append(where)

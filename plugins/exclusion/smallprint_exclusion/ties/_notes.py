@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from smallprint import NoteLink, Page, PageText, Span, TextRange
+from smallprint import AtomKind, NoteLink, Page, PageText, Span, TextRange
 from smallprint_exclusion.ties._citations import is_citation, is_form_hint
 from smallprint_exclusion.ties._marks import Mark, Marks, read_labels
 
@@ -30,6 +30,7 @@ _HINT = re.compile(
     re.IGNORECASE,
 )
 _NOT_NOTES = frozenset({"h1", "h2", "h3", "h4", "nav", "pre", "option", "button"})
+_BREAK = AtomKind.BREAK.value
 _FEWEST_BULLETS = 3
 _MOST_TITLED = 60
 _LONGEST_TITLE = 80
@@ -166,7 +167,9 @@ class Notes:
         return {label: sorted(notes) for label, notes in found.items()}
 
     def _lists(self) -> Iterator[list[tuple[str, Note]]]:
-        for node in self._page.find("ol"):
+        # Only a list after a mark can hold its note.
+        first = self._text.atom_at(self._marks.references[0].range.start)
+        for node in (node for node in self._page.find("ol") if node.end > first):
             number, series = _integer(node.get("start"), 1) - 1, []
             for item in (child for child in node.children if child.tag == "li"):
                 number = _integer(item.get("value"), number + 1)
@@ -208,13 +211,11 @@ class Notes:
         first = text.line_at(self._marks.references[0].range.start)
         breaks = [page.nodes.starts[row] for row in page.rows("br")]
         raised = {text.atom_at(mark.range.start) for mark in self._marks.references}
-        for index, line in enumerate(page.lines[first:], first):
-            inside = breaks[bisect_left(breaks, line.start) : bisect_left(breaks, line.end)]
-            if inside or line.text[:1] in "0123456789([（【注N":
-                end = text.range_of(line).end
-                for atom in (line.start, *inside):
-                    start = text.range_of(line._replace(start=atom)).start
-                    number = _NUMBER.match(text.string, start, end)
+        kinds, string, position_of = page.atoms.kinds, text.string, text.position_of
+        for index, (start, end, _, words) in enumerate(page.lines[first:], first):
+            if words[:1] in "0123456789([（【注N" or kinds.find(_BREAK, start, end) >= 0:
+                for atom in (start, *breaks[bisect_left(breaks, start) : bisect_left(breaks, end)]):
+                    number = _NUMBER.match(string, position_of(atom), position_of(end))
                     if number and text.atom_at(number.end() - 1) not in raised:
                         yield index, number
 
@@ -253,7 +254,7 @@ class Notes:
 
     @cached_property
     def _content_ends(self) -> list[int]:
-        return [self._text.range_of(line).end for line in self._text.content_lines()]
+        return [self._text.position_of(line.end) for line in self._text.content_lines()]
 
 
 def _integer(value: str | None, default: int) -> int:
