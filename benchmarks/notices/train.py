@@ -24,13 +24,10 @@ from smallprint_exclusion.small_print._model import (
     ALPHABET_SIZE,
     BUILT_IN,
     KINDS,
-    Floats,
     Model,
     Regression,
-    damping,
 )
-from smallprint_exclusion.small_print._ngrams import LONGEST, buckets
-from smallprint_exclusion.small_print._sentences import encode
+from smallprint_exclusion.small_print._ngrams import LONGEST, Floats, buckets, damping, encode
 
 __all__ = ["corpus_examples", "fit", "written_examples"]
 
@@ -94,7 +91,8 @@ def _regress(counts: sparse.csr_matrix, classes: NDArray[np.bool_], weights: Flo
     regression.fit(counts @ sparse.diags(scale), classes, sample_weight=weights)
     exact = regression.coef_[0] * scale
     unit = float(np.abs(exact).max() / np.iinfo(np.int8).max)
-    return Regression(np.rint(exact / unit).astype(np.int8), unit, float(regression.intercept_[0]))
+    table = np.rint(exact / unit).astype(np.int8).tobytes()
+    return Regression(table, unit, float(regression.intercept_[0]))
 
 
 def _detector(examples: Sequence[Example]) -> Regression:
@@ -128,12 +126,13 @@ def fit(examples: Sequence[Example]) -> Model:
     def train(chosen: NDArray[np.bool_]) -> Regression:
         return _detector([*core, *(others[index] for index in np.flatnonzero(chosen))])
 
-    first = Model(alphabet(), train(sampled & certain), ())
+    letters = alphabet().astype("<u2").tobytes()
+    first = Model(letters, train(sampled & certain), ())
     texts = [example.text for example in others]
     batches = (first.score(texts[at : at + _BATCH]).whole for at in range(0, len(texts), _BATCH))
     odds = np.concatenate([np.empty(0), *batches])
     chosen = (sampled | (odds > _HARD)) & (certain | (odds < _SUSPECT))
-    return Model(alphabet(), train(chosen), _classifiers(core))
+    return Model(letters, train(chosen), _classifiers(core))
 
 
 def main() -> None:

@@ -2,65 +2,59 @@
 
 from __future__ import annotations
 
+import math
 import os
+import struct
 import zipfile
 import zlib
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple, cast, get_args
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
 import attrs
-import numpy as np
-from numpy.typing import NDArray
 
 from smallprint import ConfigError, NoticeKind
-from smallprint_exclusion.small_print._ngrams import sum_weights
-from smallprint_exclusion.small_print._sentences import encode
-from smallprint_exclusion.small_print._vocabulary import Vocabulary, read_vocabulary
+from smallprint_exclusion.small_print._scan import scan
+from smallprint_exclusion.small_print._stored import read_array
+
+if TYPE_CHECKING:
+    from smallprint_exclusion.small_print._vocabulary import Vocabulary
 
 FORMAT_VERSION = 2
 BUILT_IN = Path(__file__).with_name("weights.npz")
 KINDS: tuple[NoticeKind, ...] = get_args(NoticeKind)
 ALPHABET_SIZE = 1 << 16
-
-Floats = NDArray[np.float64]
-
-
-def damping(lengths: NDArray[np.intp]) -> Floats:
-    """What a text's summed weights are divided by. A few characters are weak evidence."""
-    return (lengths + 60) / 10
+_MOST_WEIGHTS = 1 << 30
 
 
 @attrs.frozen(eq=False)
 class Regression:
     """A logistic regression over hashed n-grams."""
 
-    weights: NDArray[np.int8]
+    weights: bytes = attrs.field(repr=False)
+    """Signed, and a power of two in number."""
     unit: float
     """The worth of a weight of 1."""
     bias: float
-
-    def log_odds(self, sums: NDArray[np.int64], lengths: NDArray[np.intp]) -> Floats:
-        return self.bias + self.unit * sums / damping(lengths)
 
 
 class Scores(NamedTuple):
     """Log odds of being small print."""
 
-    whole: Floats
+    whole: list[float]
     """For each text."""
-    best: Floats
-    """For each text's likeliest sentence."""
-    sentences: Floats
-    firsts: NDArray[np.intp]
+    best: list[float]
+    """For each text or its likeliest sentence, whichever is higher."""
+    sentences: list[float]
+    firsts: list[int]
     """Where each text's sentences start in `sentences`."""
 
 
 @attrs.frozen(eq=False)
 class Model:
-    alphabet: NDArray[np.uint16]
-    """What each UTF-16 unit is read as, which folds case, digits and variant characters."""
+    alphabet: bytes = attrs.field(repr=False)
+    """What each UTF-16 unit is read as, little-endian. It folds case, digits and variants."""
     detector: Regression
     classifiers: tuple[Regression, ...]
     """One for each of `KINDS`."""
@@ -68,50 +62,44 @@ class Model:
     """A user's word weights of version 1, which can only add to what is found."""
 
     def score(self, texts: Sequence[str]) -> Scores:
-        codes, starts, firsts = encode(texts, self.alphabet)
-        sums = sum_weights(codes, starts, self.detector.weights)
-        lengths = np.diff(starts, append=len(codes))
-        each = self.detector.log_odds(sums, lengths)
-        whole = self.detector.log_odds(
-            np.add.reduceat(sums, firsts), np.add.reduceat(lengths, firsts)
-        )
+        scores = self._scan(texts, self.detector)
         if self.vocabulary:
-            whole = np.maximum(whole, self.vocabulary.score(texts))
-        return Scores(whole, np.maximum.reduceat(each, firsts), each, firsts)
+            by_words = self.vocabulary.score(texts)
+            scores.whole[:] = map(max, scores.whole, by_words)
+            scores.best[:] = map(max, scores.best, by_words)
+        return scores
 
     def kinds(self, texts: Sequence[str]) -> list[NoticeKind]:
         """The likeliest kind of each text, given that it is small print."""
         if not texts:
             return []
-        codes, starts, firsts = encode(texts, self.alphabet)
-        starts = starts[firsts]
-        lengths = np.diff(starts, append=len(codes))
-        odds = [
-            one.log_odds(sum_weights(codes, starts, one.weights), lengths)
-            for one in self.classifiers
-        ]
-        return [KINDS[index] for index in np.argmax(odds, axis=0)]
+        by_text = zip(*(self._scan(texts, one).whole for one in self.classifiers), strict=True)
+        return [KINDS[odds.index(max(odds))] for odds in by_text]
+
+    def _scan(self, texts: Sequence[str], one: Regression) -> Scores:
+        return Scores(*scan(texts, self.alphabet, one.weights, one.unit, one.bias))
 
     def save(self, path: Path) -> None:
+        import numpy as np
+
         regressions = (self.detector, *self.classifiers)
+        detector, *classifiers = (np.frombuffer(one.weights, np.int8) for one in regressions)
         # Uncompressed, because inflating would take most of the time to load.
         with path.open("wb") as file:
             np.savez(
                 file,
-                version=FORMAT_VERSION,
-                alphabet=self.alphabet,
-                detector=self.detector.weights,
-                classifiers=np.stack([one.weights for one in self.classifiers]),
-                scales=np.array([(one.unit, one.bias) for one in regressions]),
+                version=np.array(FORMAT_VERSION, "<i8"),
+                alphabet=np.frombuffer(self.alphabet, "<u2"),
+                detector=detector,
+                classifiers=np.stack(classifiers),
+                scales=np.array([(one.unit, one.bias) for one in regressions], "<f8"),
             )
 
 
 def condition_scores(texts: Sequence[str]) -> list[float]:
     """The chance that each text is small print, by its wording and the built-in model alone."""
-    if not texts:
-        return []
     odds = _built_in().score([" ".join(text.split()) for text in texts]).whole
-    return cast("list[float]", (0.5 + 0.5 * np.tanh(odds / 2)).tolist())
+    return [0.5 + 0.5 * math.tanh(each / 2) for each in odds]
 
 
 def likely_kinds(texts: Sequence[str]) -> list[NoticeKind]:
@@ -139,38 +127,37 @@ def _built_in() -> Model:
 
 @lru_cache(maxsize=8)
 def _read(file: Path, _revision: tuple[int, ...]) -> Model:
-    if zipfile.is_zipfile(file):
-        if model := _read_arrays(file):
-            return model
-    elif vocabulary := read_vocabulary(file):
-        return attrs.evolve(_built_in(), vocabulary=vocabulary)
+    if model := _read_arrays(file) if zipfile.is_zipfile(file) else _read_words(file):
+        return model
     raise ConfigError(f"{file} is not a small-print model of format version 1 or {FORMAT_VERSION}")
+
+
+def _read_words(file: Path) -> Model | None:
+    from smallprint_exclusion.small_print._vocabulary import read_vocabulary
+
+    vocabulary = read_vocabulary(file)
+    return attrs.evolve(_built_in(), vocabulary=vocabulary) if vocabulary else None
 
 
 def _read_arrays(file: Path) -> Model | None:
     try:
-        with np.load(file) as stored:
-            if stored["version"].tolist() != FORMAT_VERSION:
-                return None
-            alphabet, scales = stored["alphabet"], stored["scales"].astype(float)
-            tables = [stored["detector"], *stored["classifiers"]]
-    except (KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
+        with zipfile.ZipFile(file) as archive:
+            version = read_array(archive, "version", "<i8")
+            letters, alphabet = read_array(archive, "alphabet", "<u2")
+            (size,), detector = read_array(archive, "detector", "|i1")
+            (kinds, width), rows = read_array(archive, "classifiers", "|i1")
+            shape, numbers = read_array(archive, "scales", "<f8")
+    except (KeyError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
         return None
     is_sound = (
-        (alphabet.dtype, alphabet.shape) == (np.uint16, (ALPHABET_SIZE,))
-        and scales.shape == (len(tables), 2) == (len(KINDS) + 1, 2)
-        and np.isfinite(scales).all()
-        and all(map(_is_table, tables))
+        version == ((), struct.pack("<q", FORMAT_VERSION))
+        and (letters, kinds, shape) == ((ALPHABET_SIZE,), len(KINDS), (len(KINDS) + 1, 2))
+        and all(1 < count <= _MOST_WEIGHTS and count.bit_count() == 1 for count in (size, width))
+        and all(math.isfinite(number) for (number,) in struct.iter_unpack("<d", numbers))
     )
     if not is_sound:
         return None
-    detector, *classifiers = (
-        Regression(np.ascontiguousarray(table), unit, bias)
-        for table, (unit, bias) in zip(tables, scales.tolist(), strict=True)
-    )
-    return Model(alphabet, detector, tuple(classifiers))
-
-
-def _is_table(table: NDArray[np.generic]) -> bool:
-    size = table.size
-    return table.dtype == np.int8 and table.ndim == 1 and size > 1 and size.bit_count() == 1
+    tables = [detector, *(rows[at : at + width] for at in range(0, len(rows), width))]
+    scales = struct.iter_unpack("<2d", numbers)
+    first, *others = (Regression(one, *scale) for one, scale in zip(tables, scales, strict=True))
+    return Model(alphabet, first, tuple(others))

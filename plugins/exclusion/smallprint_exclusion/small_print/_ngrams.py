@@ -1,15 +1,44 @@
-"""Sums the weights of a text's hashed character n-grams, in exact integer arithmetic."""
+"""A text's hashed character n-grams as arrays, for training and for the plain build."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from smallprint_exclusion.small_print._sentences import separate
+
 LONGEST = 5
 """The n-grams have from one to this many characters."""
 MULTIPLIER = 0x9E3779B1
+# The gaps are wide enough that no n-gram spans two sentences.
+_PADDING = " \t\t\t"
+_PASSAGE_GAP, _SENTENCE_GAP = f"{_PADDING}\n ", f"{_PADDING}\r "
+
+Floats = NDArray[np.float64]
+
+
+class Batch(NamedTuple):
+    codes: NDArray[np.uint16]
+    starts: NDArray[np.intp]
+    """Where each sentence starts among the codes."""
+    firsts: NDArray[np.intp]
+    """The number of each passage's first sentence."""
+
+
+def encode(texts: Sequence[str], alphabet: NDArray[np.uint16]) -> Batch:
+    """Lay out one or more texts whose whitespace is collapsed, in the model's alphabet."""
+    text = separate(f"{_PASSAGE_GAP}{_PASSAGE_GAP.join(texts)}{_PADDING}", _SENTENCE_GAP)
+    units = np.frombuffer(text.encode("utf-16-le", "surrogatepass"), "<u2")
+    starts = np.flatnonzero((units == ord("\n")) | (units == ord("\r")))
+    return Batch(alphabet.take(units), starts, np.flatnonzero(units[starts] == ord("\n")))
+
+
+def damping(lengths: NDArray[np.intp]) -> Floats:
+    """What a text's summed weights are divided by. A few characters are weak evidence."""
+    return (lengths + 60) / 10
 
 
 def buckets(codes: NDArray[np.uint16], bits: int) -> Iterator[NDArray[np.uint32]]:

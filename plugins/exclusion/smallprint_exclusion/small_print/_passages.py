@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from itertools import compress
 from typing import NamedTuple
 
-from smallprint import AtomKind, Line, Page, Scope, Span
+from smallprint import AtomKind, Page, Scope, Span
 from smallprint_exclusion.small_print._labels import label_kind
 
 _LETTER = re.compile(r"\w")
 _SENTENCE_PUNCTUATION = frozenset(",.，、。")
-_DIVIDERS = re.compile("[|｜·•–—-]")
+_DIVIDERS = frozenset("|｜·•–—-")
 _BREAK = AtomKind.BREAK.value
 _SHORTEST_LINKED_SENTENCE = 30  # characters
 _SHORTEST_MENU = 2  # links
+_new = tuple.__new__  # three times as quick as calling `PagePassage`
 
 
 class PagePassage(NamedTuple):
@@ -32,39 +31,46 @@ class PagePassage(NamedTuple):
 
 def _may_matter(text: str) -> bool:
     """Whether a short line could be a sentence, a label, a credit or a marked note."""
-    if text.count(" ") > 1 or not text.isascii() or not text[0].isalpha() or text[-1] == ".":
+    if not text[0].isalpha() or text[-1] == "." or not text.isascii() or text.count(" ") > 1:
         return True
     return ":" in text or label_kind(text) is not None
 
 
 class PagePassages:
     def __init__(self, page: Page, scope: Scope, *, every: bool = False) -> None:
-        self._page = page
+        self._page, self._prose, self._kinds = page, page.atoms.prose, page.atoms.kinds
         self.content: list[PagePassage] = []
         self.outside: list[PagePassage] = []
         """What lies outside the scope, less short links and stray words unless `every` is set."""
         self._content_lines = bytearray(len(page.lines))
         self._unlinked = self._find_unlinked()
-        inside = bytearray(len(page.atoms.texts))
+        inside = bytearray(len(self._prose))
         for start, end in scope.ranges:
             inside[start:end] = b"\1" * (end - start)
-        kinds, unlinked = page.atoms.kinds, self._unlinked
-        for place, (start, end, block, text) in enumerate(page.lines):
+        self._cut(inside, every)
+
+    def _cut(self, inside: bytearray, every: bool) -> None:
+        lines = self._page.lines
+        for place in range(len(lines)):
+            start, end, block, text = lines[place][:]  # a plain tuple unpacks faster
             if not text:
                 continue
-            several = end - start > 1
-            if inside[start] or (several and inside.find(1, start, end) >= 0):
-                self._content_lines[place], found, linked = 1, self.content, False
+            is_content = has_break = linked = False
+            for atom in range(start, end):
+                is_content = is_content or inside[atom] == 1
+                has_break = has_break or self._kinds[atom] == _BREAK
+            if is_content:
+                self._content_lines[place] = 1
             else:
-                found = self.outside
-                linked = self._is_linked(start, end) if several else not unlinked[start]
+                linked = self._is_linked(start, end)
                 is_short = len(text) < _SHORTEST_LINKED_SENTENCE
                 if is_short and not every and (linked or not _may_matter(text)):
                     continue
-            if several and kinds.find(_BREAK, start, end) >= 0:
-                found += self._split(page.lines[place], place)
+            found = self.content if is_content else self.outside
+            if has_break:
+                found += self._split(start, end, block, place)
             else:
-                found.append(PagePassage(start, end, block, text, place, linked))
+                found.append(_new(PagePassage, (start, end, block, text, place, linked)))
 
     def near_content(self, passage: PagePassage) -> bool:
         return 1 in self._content_lines[max(passage.line - 2, 0) : passage.line + 3]
@@ -86,42 +92,47 @@ class PagePassages:
                 is_apart = text.endswith((".", "。")) if atoms.step < 0 else not text[0].islower()
                 is_menu = links >= _SHORTEST_MENU and (is_apart or is_divided)
                 return size if is_menu else 0
-            elif _DIVIDERS.search(text):
+            elif not _DIVIDERS.isdisjoint(text):
                 is_divided = True
         return 0
 
     def _find_unlinked(self) -> bytearray:
         page = self._page
         tags, starts, ends = page.nodes.tags, page.nodes.starts, page.nodes.ends
-        mask, reached = bytearray(b"\1" * len(page.atoms.texts)), 0
+        mask, reached = bytearray(b"\1" * len(self._prose)), 0
         for row in page.rows_with("href"):
             start, end = starts[row], ends[row]
             if end > reached and tags[row] == "a":
-                mask[start:end], reached = bytes(end - start), end
+                for atom in range(max(start, reached), end):
+                    mask[atom] = 0
+                reached = end
         return mask
 
     def _is_linked(self, start: int, end: int) -> bool:
-        unlinked = self._unlinked[start:end]
-        if 0 not in unlinked:
-            return False
-        return not _LETTER.search("".join(compress(self._page.atoms.prose[start:end], unlinked)))
+        has_link = False
+        for atom in range(start, end):
+            text = self._prose[atom]
+            if not self._unlinked[atom]:
+                has_link = True
+            elif text and (text[0].isalnum() or (not text.isspace() and _LETTER.search(text))):
+                return False
+        return has_link
 
-    def _split(self, line: Line, place: int) -> list[PagePassage]:
-        prose = self._page.atoms.prose
-        return [
-            PagePassage(start, end, line.block, text, place, self._is_linked(start, end))
-            for start, end in self._sentences_between_breaks(line)
-            if (text := " ".join("".join(prose[start:end]).split()))
-        ]
-
-    def _sentences_between_breaks(self, line: Line) -> Iterator[Span]:
-        kinds, prose = self._page.atoms.kinds, self._page.atoms.prose
-        start, cut = line.start, kinds.find(_BREAK, line.start, line.end)
-        while 0 <= cut < line.end - 1:
-            before = prose[cut - 1].rstrip()[-1:] if cut > start else ""
-            wrapped = prose[cut + 1].lstrip()[:1].islower() or before in (",", "，", "、")
-            if not (wrapped or (before.islower() and not self._unlinked[cut + 1])):
-                yield Span(start, cut)
+    def _split(self, first: int, end: int, block: int, place: int) -> list[PagePassage]:
+        """A passage for each sentence that a `br` ends."""
+        found, start = [], first
+        for cut in range(first, end + 1):
+            is_break = cut < end - 1 and self._kinds[cut] == _BREAK
+            if cut == end or (is_break and self._ends_sentence(start, cut)):
+                if text := " ".join("".join(self._prose[start:cut]).split()):
+                    linked = self._is_linked(start, cut)
+                    found.append(_new(PagePassage, (start, cut, block, text, place, linked)))
                 start = cut + 1
-            cut = kinds.find(_BREAK, cut + 1, line.end)
-        yield Span(start, line.end)
+        return found
+
+    def _ends_sentence(self, start: int, cut: int) -> bool:
+        prose = self._prose
+        before = prose[cut - 1].rstrip()[-1:] if cut > start else ""
+        if prose[cut + 1].lstrip()[:1].islower() or before in (",", "，", "、"):
+            return False
+        return not before.islower() or self._unlinked[cut + 1] == 1

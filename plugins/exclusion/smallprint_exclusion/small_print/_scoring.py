@@ -12,7 +12,6 @@ from functools import cache, cached_property
 from typing import cast
 
 import attrs
-import numpy as np
 
 from smallprint import NoticeKind, Page
 from smallprint_exclusion.small_print._groups import in_document, in_listing
@@ -88,6 +87,10 @@ def _is_citation(text: str) -> bool:
     return _REFERENCE.search(text) is not None and _DATED.search(text) is not None
 
 
+def _above(scores: list[float], floor: float) -> list[int]:
+    return [index for index, score in enumerate(scores) if score > floor]
+
+
 @cache
 def _from_setting(flags: int) -> float:
     return sum(weight for flag, weight in _SETTINGS.items() if flag & flags)
@@ -99,27 +102,31 @@ class Scorer:
         content = passages.content
         self._markup = Markup(page, *((content[0].start, content[-1].end) if content else (0, 0)))
         self._scores = model.score([passage.text for passage in (*content, *passages.outside)])
-        self._wording = np.maximum(self._scores.whole, self._scores.best)
 
     def inside(self) -> Iterator[Finding]:
         """The small print in the content, sentence by sentence."""
         content, scores = self._passages.content, self._scores
-        for index in np.flatnonzero(self._wording[: len(content)] > _FLOOR_INSIDE).tolist():
+        for index in _above(scores.best[: len(content)], _FLOOR_INSIDE):
             passage = content[index]
             parts = sentences(passage.text)
             first = scores.firsts[index]
             odds = scores.sentences[first : first + len(parts)]
             # A doubtful sentence counts for more in a paragraph that reads as small print.
-            odds = np.where(odds > _FLOOR_INSIDE, np.maximum(odds, scores.whole[index]), odds)
-            if finding := self._score_inside(passage, parts, odds.tolist()):
+            odds = [max(one, scores.whole[index]) if one > _FLOOR_INSIDE else one for one in odds]
+            if finding := self._score_inside(passage, parts, odds):
                 yield finding
 
     def outside(self) -> list[Finding]:
         """The small print in the rest of the page."""
         outside = self._passages.outside
-        wording = self._wording[len(self._passages.content) :].tolist()
+        wording = self._scores.best[len(self._passages.content) :]
         marks, labels = marked(self._page, outside), self._labels()
-        chosen = [i for i, odds in enumerate(wording) if odds > _FLOOR or i in marks or i in labels]
+        worded = (
+            index
+            for index in _above(wording, _FLOOR)
+            if not outside[index].linked or wording[index] + _MOST_SUPPORT + _LINKED >= _HOPELESS
+        )
+        chosen = sorted({*worded, *marks, *labels})
         phrases = find_phrases([outside[index].text[:_LONGEST_READ] for index in chosen])
         findings = {
             index: self._score_outside(
