@@ -1,4 +1,8 @@
 import json
+import random
+import runpy
+import subprocess
+import sys
 
 import attrs
 import numpy as np
@@ -7,11 +11,12 @@ import pytest
 import smallprint
 from pages import ROOT
 from smallprint import ConfigError
-from smallprint_exclusion.small_print import SmallPrint, condition_scores, likely_kinds
+from smallprint_exclusion.small_print import SmallPrint, _scan
 from smallprint_exclusion.small_print._model import BUILT_IN, load_model
 from smallprint_exclusion.small_print._ngrams import sum_weights
 from smallprint_exclusion.small_print._sentences import sentences
 
+COMPILED = not _scan.__file__.endswith(".py")
 GULLS = "The gulls come back every spring."
 AFFILIATE = "We may earn a commission when you buy through our links."
 
@@ -24,10 +29,14 @@ def run(model, *lines):
     return [notice.text for notice in smallprint.Pipeline(config).run(html).notices]
 
 
+def scores(texts):
+    return load_model(None).score(texts).whole
+
+
 def test_the_sums_are_those_of_the_stated_hash():
-    random = np.random.default_rng(0)
-    codes = random.integers(0, 1 << 16, 200).astype(np.uint16)
-    weights = random.integers(-128, 128, 1 << 10).astype(np.int8)
+    numbers = np.random.default_rng(0)
+    codes = numbers.integers(0, 1 << 16, 200).astype(np.uint16)
+    weights = numbers.integers(-128, 128, 1 << 10).astype(np.int8)
     hashes, totals = [1] * 5, []
     for code in codes.tolist():
         hashes = [(before + code) * 0x9E3779B1 % 2**32 for before in [1, *hashes[:-1]]]
@@ -36,15 +45,39 @@ def test_the_sums_are_those_of_the_stated_hash():
     assert found.tolist() == [totals[3], sum(totals[4:90]), sum(totals[90:])]
 
 
+@pytest.mark.skipif(not COMPILED, reason="the plain build has one scan")
+@pytest.mark.parametrize("bits", [1, 10, 20])
+def test_the_compiled_scan_gives_the_plain_one_s_scores(bits):
+    plain = runpy.run_path(str(BUILT_IN.with_name("_scan.py")))["scan"]
+    chance = random.Random(bits)
+    letters = [*"abzAZ7٣é水🫖\ud83d\0”’」』）", *".!?。！？" * 2, *" ." * 5, "ab", " ab", "word"]
+    texts = [
+        " ".join("".join(chance.choices(letters, k=chance.randrange(30))).split())
+        for _ in range(3000)
+    ]
+    model = (load_model(None).alphabet, chance.randbytes(1 << bits), 0.37, -1.1)
+    assert _scan.scan(texts, *model) == plain(texts, *model)
+    assert _scan.scan([], *model) == plain([], *model)
+
+
+@pytest.mark.skipif(not COMPILED, reason="the plain scan is written in numpy")
+def test_the_compiled_policy_needs_no_numpy():
+    code = (
+        "import sys; from smallprint_exclusion.small_print._deciding import load_model;"
+        " load_model(None).kinds(['Terms apply.']); sys.exit('numpy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
 def test_a_score_does_not_depend_on_the_other_texts():
-    texts = [AFFILIATE, "", "🫖 水壶。仅限新用户。", f"{GULLS}\n\tTerms apply.", "\ud83d"]
-    assert condition_scores(texts) == [condition_scores([text])[0] for text in texts]
-    assert condition_scores([]) == likely_kinds([]) == []
+    texts = [AFFILIATE, "", "🫖 水壶。仅限新用户。", f"{GULLS} Terms apply.", "\ud83d"]
+    assert scores(texts) == [scores([text])[0] for text in texts]
+    assert scores([]) == load_model(None).kinds([]) == []
 
 
 def test_case_digits_and_traditional_characters_are_folded():
-    plain = condition_scores(["ends 30 june, €12 fee", "优惠仅限新用户"])
-    assert condition_scores(["Ends 19 JUNE, $45 fee", "優惠僅限新用戶"]) == plain
+    plain = scores(["ends 30 june, €12 fee", "优惠仅限新用户"])
+    assert scores(["Ends 19 JUNE, $45 fee", "優惠僅限新用戶"]) == plain
 
 
 def test_the_model_tells_the_kinds_apart():
@@ -55,7 +88,7 @@ def test_the_model_tells_the_kinds_apart():
         "licence": "Nobody may copy these photographs without our permission.",
         "attribution": "First published in the Quay Gazette.",
     }
-    assert likely_kinds(list(texts.values())) == list(texts)
+    assert load_model(None).kinds(list(texts.values())) == list(texts)
 
 
 @pytest.mark.parametrize(

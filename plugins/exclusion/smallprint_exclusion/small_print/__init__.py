@@ -1,6 +1,5 @@
 """Finds disclosures, limitations, corrections, licences and attributions anywhere on a page."""
 
-from smallprint_exclusion.small_print._model import condition_scores, likely_kinds
 from smallprint_exclusion.small_print._policy import SmallPrint
 
-__all__ = ["SmallPrint", "condition_scores", "likely_kinds"]
+__all__ = ["SmallPrint"]

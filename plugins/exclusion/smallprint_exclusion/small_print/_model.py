@@ -96,17 +96,6 @@ class Model:
             )
 
 
-def condition_scores(texts: Sequence[str]) -> list[float]:
-    """The chance that each text is small print, by its wording and the built-in model alone."""
-    odds = _built_in().score([" ".join(text.split()) for text in texts]).whole
-    return [0.5 + 0.5 * math.tanh(each / 2) for each in odds]
-
-
-def likely_kinds(texts: Sequence[str]) -> list[NoticeKind]:
-    """Each text's kind by the built-in model, given that it is small print."""
-    return _built_in().kinds([" ".join(text.split()) for text in texts])
-
-
 def load_model(path: str | None) -> Model:
     """The model in this file as it now stands, or the built-in one."""
     if not path:

@@ -5,16 +5,16 @@ A note that the content cites is brought by the tie finders, whatever it says.
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from smallprint import Page
+from smallprint_exclusion._patterns import compiled
 from smallprint_exclusion.small_print._passages import PagePassage
 
 _SYMBOLS = "*＊∗†‡§¶◊∆Δ±^※"
-_MARK = re.compile(rf"[(（]?(?:[{_SYMBOLS}]{{1,4}}(?![{_SYMBOLS}])|[⁰¹²³⁴-⁹])")
-_NUMBER = re.compile(r"[(（\[]?\d{1,2}(?:[.)\]、．）] ?\D| [A-Z])")
+_MARK = rf"[(（]?(?:[{_SYMBOLS}]{{1,4}}(?![{_SYMBOLS}])|[⁰¹²³⁴-⁹])"
+_NUMBER = r"[(（\[]?\d{1,2}(?:[.)\]、．）] ?\D| [A-Z])"
 _OPENINGS = frozenset(f"{_SYMBOLS}⁰¹²³⁴⁵⁶⁷⁸⁹0123456789(（[")
 _DEEPEST_IN_ITEM = 3  # elements
 _FEWEST_FOUND, _LEAST_SHARE = 2, 1 / 3
@@ -22,16 +22,17 @@ _FEWEST_FOUND, _LEAST_SHARE = 2, 1 / 3
 
 def marked(page: Page, passages: Sequence[PagePassage]) -> set[int]:
     """The places of the passages that open with a symbol or a raised number."""
+    openings = _OPENINGS if page.rows("sup") else _OPENINGS.difference("0123456789")
     return {
         index
         for index, passage in enumerate(passages)
-        if passage.text[0] in _OPENINGS and has_mark(page, passage)
+        if passage.text[0] in openings and has_mark(page, passage)
     }
 
 
 def has_mark(page: Page, passage: PagePassage) -> bool:
     if not passage.text[0].isdecimal():
-        return _MARK.match(passage.text) is not None
+        return compiled(_MARK).match(passage.text) is not None
     atoms, nodes = page.atoms, page.nodes
     first = next(a for a in range(passage.start, passage.end) if atoms.prose[a].strip())
     owner = atoms.owners[first]
@@ -63,5 +64,5 @@ def _note(page: Page, passage: PagePassage) -> int:
             return row
         row = parent
     text = passage.text
-    opens = text[0] in _OPENINGS and (_NUMBER.match(text) or has_mark(page, passage))
+    opens = text[0] in _OPENINGS and (compiled(_NUMBER).match(text) or has_mark(page, passage))
     return passage.block if opens and not passage.linked else 0

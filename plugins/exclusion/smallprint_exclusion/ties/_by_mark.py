@@ -2,22 +2,13 @@
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 from typing import ClassVar
 
 import attrs
 
-from smallprint import Page, PageText, TextRange, Tie
-from smallprint_exclusion.ties._marks import Mark, Marks
-from smallprint_exclusion.ties._notes import Notes
-
-_CLAUSE_END = re.compile(r"[,;，；—–|](?!\d)|\s(?:and|but|or|plus|und|et|y|-)\s")
-_JOINER = re.compile(r"[\s,;:.，；、：。—–|)）]*(?:(?:and|but|or|plus|und|et)\s|[和及或])?")
-_LONGEST_FRAGMENT = 60
-_LONGEST_CLAIM = 500  # characters, for text that never ends a sentence
+from smallprint import Page, PageText, Tie
 
 
 @attrs.frozen
@@ -29,9 +20,14 @@ class ByMark:
     """Whether a kept claim brings its note, and a kept note its claim."""
 
     def find_ties(self, page: Page, text: PageText) -> Iterator[Tie]:
+        from smallprint_exclusion.ties._marks import Marks
+
         marks = Marks(page, text)
         if not marks.references:
             return
+        from smallprint_exclusion.ties._claims import claims_of, surely_refers
+        from smallprint_exclusion.ties._notes import Notes
+
         notes = Notes(page, text, marks)
         for _, group in groupby(marks.references, lambda mark: mark.line):
             in_line = list(group)
@@ -39,73 +35,12 @@ class ByMark:
                 (index, label, note)
                 for index, mark in enumerate(in_line)
                 for label in mark.labels
-                if (note := notes.find(mark, label)) or _surely_refers(text, mark, label)
+                if (note := notes.find(mark, label)) or surely_refers(text, mark, label)
                 if not (note and notes.qualifies_nothing(note))
             ]
-            claims = _claims(page, text, in_line) if pairs else []
+            claims = claims_of(page, text, in_line) if pairs else []
             for index, label, note in pairs:
                 if claim := claims[index]:
                     marker, together = in_line[index].range, self.keep_together
                     caveat = notes.by_title(label, note, claim)
                     yield Tie(caveat, claim, mark=label, marker=marker, keep_together=together)
-
-
-def _surely_refers(text: PageText, mark: Mark, label: str) -> bool:
-    """With no note to confirm it, a mark may be a power, a rating or an ornament."""
-    before = text.string[max(0, mark.range.start - 2) : mark.range.start]
-    if label.isdecimal():
-        return mark.raised and len(label) < 3 and not before[-1:].isdigit() and before[-1:] != ")"
-    return label[0] in "*†‡※" and (mark.raised or not before[-1:].isspace())
-
-
-def _claims(page: Page, text: PageText, marks: Sequence[Mark]) -> list[TextRange | None]:
-    """For each mark of one line, the words from the sentence's start or the mark before it."""
-    start, end = text.range_of(page.lines[marks[0].line])
-    sentences = _sentences(text, TextRange(start, end), marks)
-    claims: list[TextRange | None] = []
-    for index, mark in enumerate(marks):
-        at = bisect_right(sentences, mark.range.start - 1, key=lambda found: found.start) - 1
-        opening, closing = sentences[at] if at >= 0 else (start, start)
-        if index and marks[index - 1].range.end > opening:
-            joiner = _JOINER.match(text.string, marks[index - 1].range.end, mark.range.start)
-            opening = joiner.end() if joiner else opening
-        opening = max(opening, mark.range.start - _LONGEST_CLAIM)
-        if not any(map(str.isalnum, text.string[opening : mark.range.start])):
-            claims.append(claims[-1] if claims else _line_before(page, text, mark.line))
-            continue
-        is_last = index + 1 == len(marks) or marks[index + 1].range.start >= closing
-        stop = mark.range.start
-        if is_last and mark.range.end < closing:
-            closing = min(closing, opening + _LONGEST_CLAIM)
-            clause = _CLAUSE_END.search(text.string, mark.range.end, closing)
-            stop = max(stop, clause.start() if clause else closing)
-        if not index and at <= 0 and _continues(page, mark.line):
-            opening = text.range_of(page.lines[mark.line - 1]).start
-        claims.append(text.strip(TextRange(opening, stop)))
-    return claims
-
-
-def _sentences(text: PageText, line: TextRange, marks: Sequence[Mark]) -> list[TextRange]:
-    """A raised number after a full stop hides the sentence's end, so the line is cut there."""
-    found, start = [], line.start
-    for mark in marks:
-        before = text.string[max(start, mark.range.start - 3) : mark.range.start].rstrip('”" ')
-        if before.endswith((".", "!", "?", "。", "！")):
-            found += text.sentences(TextRange(start, mark.range.start))
-            start = mark.range.end
-    return found + text.sentences(TextRange(start, line.end))
-
-
-def _continues(page: Page, index: int) -> bool:
-    """Whether a line only ends the phrase of the one before, as `per seat*` does under a price."""
-    line, before = page.lines[index], page.lines[max(index - 1, 0)]
-    if not index or len(line.text) > _LONGEST_FRAGMENT or len(before.text) > _LONGEST_FRAGMENT:
-        return False
-    is_apart = page.nodes.tags[line.block] in ("td", "th", "li")
-    is_figure = any(map(str.isdigit, before.text))
-    return not is_apart and is_figure and (line.text[0].islower() or line.text[0] == "/")
-
-
-def _line_before(page: Page, text: PageText, index: int) -> TextRange | None:
-    sentences = text.sentences(text.range_of(page.lines[index - 1])) if index else []
-    return sentences[-1] if sentences else None

@@ -6,9 +6,7 @@ follow a logistic regression over 500 model-labelled pairs of neighbouring sente
 
 from __future__ import annotations
 
-import re
-from functools import cache
-
+from smallprint_exclusion._patterns import compiled
 from smallprint_exclusion.ties._limits import is_about_the_page, is_personal
 from smallprint_exclusion.ties._names import has_figure
 from smallprint_exclusion.ties._topics import is_promise
@@ -47,7 +45,6 @@ _REASSURANCE = (
     r"(?:n['’]t|not|no longer|never) (?:\w+ )?(?:have to|need|require|worry|stress)"
     r"|\bno .{0,40}(?:required|needed|extra|additional)|无需|不需要|不用担心"
 )
-_compiled = cache(re.compile)
 
 
 def weakens(sentence: str, claim: str) -> bool:
@@ -63,8 +60,8 @@ def weakens(sentence: str, claim: str) -> bool:
 
 def reassures(sentence: str) -> bool:
     """It lifts a condition, as `But you don't need a card` does."""
-    return _compiled(_REASSURANCE).search(sentence[:_LONGEST].lower()) is not None
+    return compiled(_REASSURANCE).search(sentence[:_LONGEST].lower()) is not None
 
 
 def _points(signs: dict[str, int], text: str) -> int:
-    return sum(points for pattern, points in signs.items() if _compiled(pattern).search(text))
+    return sum(points for pattern, points in signs.items() if compiled(pattern).search(text))

@@ -6,9 +6,9 @@ all the content would cost more than the rest of a run.
 
 from __future__ import annotations
 
-import re
 from enum import IntEnum
-from functools import cache
+
+from smallprint_exclusion._patterns import compiled
 
 
 class Limit(IntEnum):
@@ -113,7 +113,6 @@ _RULES = {
 }
 _KEYS = frozenset(_RULES)
 _LETTERS = bytes(code if bytes([code]).isalpha() else 32 for code in range(256))
-_compiled = cache(re.compile)
 
 
 def limit_of(sentence: str) -> Limit:
@@ -124,21 +123,21 @@ def limit_of(sentence: str) -> Limit:
         rules.update(_CHINESE.items())
     text = " ".join(words.lower().split()) if rules else ""
     for limit, pattern in sorted(rules, reverse=True):
-        if _compiled(pattern).search(text):
+        if compiled(pattern).search(text):
             return Limit.NONE if is_personal(text) or is_about_the_page(text) else limit
     return Limit.NONE
 
 
 def is_personal(lowered: str) -> bool:
-    return _compiled(_PERSONAL).search(lowered) is not None
+    return compiled(_PERSONAL).search(lowered) is not None
 
 
 def is_about_prices(sentence: str) -> bool:
-    return _compiled(_ABOUT_PRICES).search(sentence[:_LONGEST].lower()) is not None
+    return compiled(_ABOUT_PRICES).search(sentence[:_LONGEST].lower()) is not None
 
 
 def is_about_the_page(sentence: str) -> bool:
-    return _compiled(_ABOUT_THE_PAGE).search(sentence[:_LONGEST].lower()) is not None
+    return compiled(_ABOUT_THE_PAGE).search(sentence[:_LONGEST].lower()) is not None
 
 
 def _is_chinese(words: str, encoded: bytes) -> bool:

@@ -6,10 +6,11 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain
 
 from smallprint import Line, Page, PageText, TextRange
+from smallprint_exclusion._patterns import compiled
 
 _MOST_CLAIMS = 3  # a name that more sentences share singles out none
 _MOST_LINES = 12
@@ -18,20 +19,16 @@ _LONGEST_SECTION = 12  # lines
 _HEADINGS = frozenset({"h2", "h3", "h4", "h5", "th"})
 _PLAN_WORDS = frozenset("plan plans tier package tarif tariff paket forfait piano plano".split())
 _FEW = 8  # look-ups, after which one index of the content is cheaper
-
-
-@cache
-def _figures() -> re.Pattern[str]:
-    return re.compile(
-        r"[$€£¥￥] ?\d(?:[\d,.]*\d)?|(?<![\d,.])\d(?:[\d,.]{0,12}\d)?"
-        r"(?: ?[%€元折円원]| ?(?:zł|₽|[GT]B|[MG]bps)|-(?:day|month|year))"
-        r"|(?i:free (?:trial|shipping|delivery|returns)|money.back|price.match|gift card)"
-        r"|免费试用|包邮|半价"
-    )
+_FIGURE = (
+    r"[$€£¥￥] ?\d(?:[\d,.]*\d)?|(?<![\d,.])\d(?:[\d,.]{0,12}\d)?"
+    r"(?: ?[%€元折円원]| ?(?:zł|₽|[GT]B|[MG]bps)|-(?:day|month|year))"
+    r"|(?i:free (?:trial|shipping|delivery|returns)|money.back|price.match|gift card)"
+    r"|免费试用|包邮|半价"
+)
 
 
 def has_figure(words: str) -> bool:
-    return _figures().search(words) is not None
+    return compiled(_FIGURE).search(words) is not None
 
 
 class Names:
@@ -45,7 +42,7 @@ class Names:
         words = " ".join(self._text.string[caveat.start : caveat.end].split())
         if len(plans := set(self._plans_in(words))) == 1:
             return self._offer_of(plans.pop())
-        figures = dict.fromkeys(map(_key, _figures().findall(words)))
+        figures = dict.fromkeys(map(_key, compiled(_FIGURE).findall(words)))
         named = filter(None, map(self._sentences_with, figures))
         return min(named, key=len, default=[])
 
@@ -126,7 +123,7 @@ class Names:
         found = defaultdict(list)
         for where in map(self._text.range_of, self._text.content_lines()):
             words = " ".join(self._text.string[where.start : where.end].split())
-            for figure in set(map(_key, _figures().findall(words))):
+            for figure in set(map(_key, compiled(_FIGURE).findall(words))):
                 found[figure].append(where)
         return found
 
@@ -135,7 +132,7 @@ class Names:
             found = self._by_line[line] = defaultdict(list)
             for sentence in filter(self._is_claim, self._text.sentences(line)):
                 words = " ".join(self._text.string[sentence.start : sentence.end].split())
-                for figure in set(map(_key, _figures().findall(words))):
+                for figure in set(map(_key, compiled(_FIGURE).findall(words))):
                     found[figure].append(sentence)
         return self._by_line[line]
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from functools import cache
+from smallprint_exclusion._patterns import compiled
 
 _LONGEST = 500  # characters; a longer sentence is read to here
 _STEM = 6
@@ -18,18 +17,17 @@ _PROMISE = (
     r"\b(?:offers?|provides?|allows?|includes?|can|free|best|easy|ideal|supports?|covers?|saves?"
     r"|helps?|lets|gives?|\d+)\b|可以|免费|提供|支持|有助|\d"
 )
-_compiled = cache(re.compile)
 
 
 def is_promise(sentence: str) -> bool:
-    return _compiled(_PROMISE).search(sentence[:_LONGEST].lower()) is not None
+    return compiled(_PROMISE).search(sentence[:_LONGEST].lower()) is not None
 
 
 def terms(words: str) -> set[str]:
     """The stems of a sentence's words, or its pairs of Chinese characters."""
     text = words[:_LONGEST].lower()
-    found = _compiled(r"[^\W\d\u3400-\u9fff]{4,}").findall(text)
+    found = compiled(r"[^\W\d\u3400-\u9fff]{4,}").findall(text)
     stems = {word.removesuffix("s")[:_STEM] for word in found if word not in _COMMON}
     if not text.isascii():
-        stems.update(_compiled(r"(?=([\u3400-\u9fff]{3}))").findall(text))
+        stems.update(compiled(r"(?=([\u3400-\u9fff]{3}))").findall(text))
     return stems

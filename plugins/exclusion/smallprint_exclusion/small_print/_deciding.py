@@ -1,0 +1,105 @@
+"""Turns the findings of small print into decisions, by the policy's options."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from smallprint import ConfigError, Decision, NoticeKind, Page, Scope
+from smallprint_exclusion.small_print._model import Model, load_model
+from smallprint_exclusion.small_print._passages import PagePassage, PagePassages
+from smallprint_exclusion.small_print._scoring import Finding, Scorer
+from smallprint_exclusion.small_print._words import is_dense, plain
+
+if TYPE_CHECKING:
+    from smallprint_exclusion.small_print._policy import SmallPrint
+
+_REASON = "small-print"
+_MOST_SEARCHES = 8  # past which it is quicker to split the content
+
+
+def check(options: SmallPrint) -> None:
+    for phrase in chain(*options.phrases.values(), options.ignore):
+        if not plain(phrase).strip(" .:"):
+            raise ConfigError(f"the small-print phrase {phrase!r} has no letters or digits")
+    if options.model is not None:
+        load_model(options.model)
+
+
+def _needle(phrase: str) -> str:
+    """A phrase matches whole words, except in a script that has no spaces between them."""
+    text = plain(phrase).removesuffix(". ")
+    return text.strip() if is_dense(text) else text
+
+
+def _sentences(text: str) -> set[str]:
+    lines = text.lower().replace(". ", "\n").replace("。", "\n").split("\n")
+    return {line.strip(" .!*") for line in lines} - {""}
+
+
+def decide(options: SmallPrint, page: Page, scope: Scope) -> Iterator[Decision]:
+    passages, model = (
+        PagePassages(page, scope, every=bool(options.phrases)),
+        load_model(options.model),
+    )
+    if not (passages.content or passages.outside):
+        return
+    scorer = Scorer(page, passages, model)
+    inside = _apply_options(options, scorer.inside(), passages.content)
+    outside = _apply_options(options, scorer.outside(), passages.outside)
+    kinds = _kinds([*inside.values(), *outside.values()], model)
+    for passage in sorted(inside):
+        yield Decision.keep(passage, _REASON, kind=kinds[passage], words=inside[passage].words)
+    if not outside:
+        return
+    said = _said(outside, passages.content)
+    # Of several copies the fullest is kept, and a visible one before a hidden one.
+    ranked = sorted(outside, key=lambda p: (-len(p.text), page.hidden_atoms[p.start], p.start))
+    kept = set(_unsaid(ranked, said))
+    # A note that repeats another keeps its place, unless its whole run is a copy.
+    runs = {outside[passage].run for passage in kept} - {None}
+    kept.update(passage for passage in outside if outside[passage].run in runs)
+    for passage in sorted(kept):
+        yield Decision.keep(passages.without_menus(passage), _REASON, kind=kinds[passage])
+
+
+def _apply_options(
+    options: SmallPrint, findings: Iterable[Finding], passages: list[PagePassage]
+) -> dict[PagePassage, Finding]:
+    found = {finding.passage: finding for finding in findings}
+    if not (options.phrases or options.ignore):
+        return found
+    wanted = [(_needle(text), kind) for kind, texts in options.phrases.items() for text in texts]
+    unwanted = [_needle(text) for text in options.ignore]
+    for passage in passages:
+        text = plain(passage.text)
+        if any(needle in text for needle in unwanted):
+            found.pop(passage, None)
+        elif kind := next((kind for needle, kind in wanted if needle in text), None):
+            found[passage] = Finding(passage, kind=kind)
+    return found
+
+
+def _kinds(findings: list[Finding], model: Model) -> dict[PagePassage, NoticeKind]:
+    """The model names the kind where nothing else has."""
+    unknown = [finding for finding in findings if not finding.kind]
+    guessed = model.kinds([" ".join(one.words) or one.passage.text for one in unknown])
+    kinds = {finding.passage: finding.kind for finding in findings if finding.kind}
+    return kinds | {one.passage: kind for one, kind in zip(unknown, guessed, strict=True)}
+
+
+def _said(outside: Iterable[PagePassage], content: list[PagePassage]) -> set[str]:
+    """The content's sentences, or at least those that these passages repeat."""
+    text = "\n".join([passage.text.lower() for passage in content])
+    wanted = set().union(*(_sentences(passage.text) for passage in outside))
+    is_new = len(wanted) <= _MOST_SEARCHES and not any(words in text for words in wanted)
+    return set() if is_new else _sentences(text)
+
+
+def _unsaid(passages: Iterable[PagePassage], said: set[str]) -> Iterator[PagePassage]:
+    """The passages that add a sentence to what has been said."""
+    for passage in passages:
+        if not (sentences := _sentences(passage.text)) <= said:
+            said |= sentences
+            yield passage
