@@ -39,10 +39,8 @@ def _sentences(text: str) -> set[str]:
 
 
 def decide(options: SmallPrint, page: Page, scope: Scope) -> Iterator[Decision]:
-    passages, model = (
-        PagePassages(page, scope, every=bool(options.phrases)),
-        load_model(options.model),
-    )
+    passages = PagePassages(page, scope, every=bool(options.phrases))
+    model = load_model(options.model)
     if not (passages.content or passages.outside):
         return
     scorer = Scorer(page, passages, model)

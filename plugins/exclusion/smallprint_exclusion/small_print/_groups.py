@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from smallprint import Page, Scope
+from smallprint import Page, Scope, lazy_pattern
 from smallprint_exclusion.small_print._passages import PagePassage
 
-_DIGITS = re.compile(r"\d+")
+_DIGITS = lazy_pattern(r"\d+")
 _FEWEST_CARDS = 3
 _FEWEST_CLAUSES, _SHORTEST_DOCUMENT = 10, 12_000  # passages, characters
 

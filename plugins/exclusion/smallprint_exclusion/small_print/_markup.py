@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from enum import IntFlag
 from functools import lru_cache
 from typing import NamedTuple
 
-from smallprint import NoticeKind, Page
-from smallprint_exclusion._patterns import compiled
+from smallprint import NoticeKind, Page, lazy_pattern
 from smallprint_exclusion.small_print._passages import PagePassage
 
 
@@ -55,10 +55,12 @@ _KIND_NAMES: dict[NoticeKind, str] = {
     "limitation": "disclaim|(?:fine|small)[-_]?print|caveat|limitation|mianze|legal|footnote|terms"
     "|shengming|statement|deprecat|outdated|paywall",
 }
-_ANY_KIND = "|".join(_KIND_NAMES.values())
+_ANY_KIND = lazy_pattern("|".join(_KIND_NAMES.values()))
 # The other names also label footers, advertisements and forms.
-_UNMISTAKABLE = "disclosure|disclaim|correction|erratum|print|caveat|limitation|mianze"
-_NAME_PART = r"[A-Z]?[a-z]+"
+_UNMISTAKABLE = lazy_pattern(
+    "disclosure|disclaim|correction|erratum|print|caveat|limitation|mianze"
+)
+_NAME_PART = lazy_pattern(r"[A-Z]?[a-z]+")
 _NAMING_ANCESTORS = 4
 _LONGEST_NAMES = 300
 
@@ -73,12 +75,12 @@ class Name(NamedTuple):
 @lru_cache(maxsize=4096)
 def _read_names(names: str) -> tuple[int, Name | None]:
     flags = 0
-    for part in compiled(_NAME_PART).findall(names):
+    for part in _NAME_PART.findall(names):
         flags |= _FLAG_OF_NAME.get(part.lower(), 0)
-    if not (found := " ".join(compiled(_ANY_KIND).findall(names.lower()))):
+    if not (found := " ".join(_ANY_KIND.findall(names.lower()))):
         return flags, None
-    kind = next(kind for kind, names in _KIND_NAMES.items() if compiled(names).search(found))
-    return flags, Name(kind, bool(compiled(_UNMISTAKABLE).search(found)))
+    kind = next(kind for kind, names in _KIND_NAMES.items() if re.search(names, found))
+    return flags, Name(kind, bool(_UNMISTAKABLE.search(found)))
 
 
 class Markup:

@@ -8,13 +8,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from smallprint import Page
-from smallprint_exclusion._patterns import compiled
+from smallprint import Page, lazy_pattern
 from smallprint_exclusion.small_print._passages import PagePassage
 
 _SYMBOLS = "*＊∗†‡§¶◊∆Δ±^※"
-_MARK = rf"[(（]?(?:[{_SYMBOLS}]{{1,4}}(?![{_SYMBOLS}])|[⁰¹²³⁴-⁹])"
-_NUMBER = r"[(（\[]?\d{1,2}(?:[.)\]、．）] ?\D| [A-Z])"
+_MARK = lazy_pattern(rf"[(（]?(?:[{_SYMBOLS}]{{1,4}}(?![{_SYMBOLS}])|[⁰¹²³⁴-⁹])")
+_NUMBER = lazy_pattern(r"[(（\[]?\d{1,2}(?:[.)\]、．）] ?\D| [A-Z])")
 _OPENINGS = frozenset(f"{_SYMBOLS}⁰¹²³⁴⁵⁶⁷⁸⁹0123456789(（[")
 _DEEPEST_IN_ITEM = 3  # elements
 _FEWEST_FOUND, _LEAST_SHARE = 2, 1 / 3
@@ -32,7 +31,7 @@ def marked(page: Page, passages: Sequence[PagePassage]) -> set[int]:
 
 def has_mark(page: Page, passage: PagePassage) -> bool:
     if not passage.text[0].isdecimal():
-        return compiled(_MARK).match(passage.text) is not None
+        return _MARK.match(passage.text) is not None
     atoms, nodes = page.atoms, page.nodes
     first = next(a for a in range(passage.start, passage.end) if atoms.prose[a].strip())
     owner = atoms.owners[first]
@@ -64,5 +63,5 @@ def _note(page: Page, passage: PagePassage) -> int:
             return row
         row = parent
     text = passage.text
-    opens = text[0] in _OPENINGS and (compiled(_NUMBER).match(text) or has_mark(page, passage))
+    opens = text[0] in _OPENINGS and (_NUMBER.match(text) or has_mark(page, passage))
     return passage.block if opens and not passage.linked else 0

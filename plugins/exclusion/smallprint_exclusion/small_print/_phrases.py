@@ -18,6 +18,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from smallprint import lazy_pattern
 from smallprint_exclusion.small_print._words import is_dense, keys, spaced, split_words
 
 NOISE = "noise"
@@ -28,7 +29,7 @@ _SPACED_LANGUAGES, _DENSE_LANGUAGES = ("en", "de", "fr", "es"), ("zh", "ja")
 _SIGNS = {"^": r"(?:^|(?<= \.))", "$": r"(?= \.| $)", "#": r" \d+"}
 _GAP = r"(?: [^ .]+){0,8}?"
 _DENSE_GAP = r"[^.]{0,20}?"
-_ENDING = re.compile(r"(.*)\((.*)\)(.*)")
+_ENDING = lazy_pattern(r"(.*)\((.*)\)(.*)")
 # Looking a phrase up by one of these would test it against nearly every line.
 _COMMON = frozenset(
     """: about are article been can content for from has have information may more not only our

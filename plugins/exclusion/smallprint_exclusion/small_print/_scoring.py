@@ -12,8 +12,7 @@ from typing import cast
 
 import attrs
 
-from smallprint import NoticeKind, Page
-from smallprint_exclusion._patterns import compiled
+from smallprint import NoticeKind, Page, lazy_pattern
 from smallprint_exclusion.small_print._groups import in_document, in_listing
 from smallprint_exclusion.small_print._labels import LONGEST_LABEL, label_kind
 from smallprint_exclusion.small_print._markup import Markup, Setting
@@ -56,11 +55,11 @@ _LONGEST_READ = 1200  # characters in which phrases are sought
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary", "th"})
 _CUT_SHORT = ("…", "...", "…]", "...]")
-_ONLY_A_QUESTION = r"[^.!。！]*[?？]"
-_DATED = r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|https?://|www\."
+_ONLY_A_QUESTION = lazy_pattern(r"[^.!。！]*[?？]")
+_DATED = lazy_pattern(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|https?://|www\.")
 # Authors, an identifier, a journal's volume, or a quoted title that a date closes.
-_REFERENCE = r'et al\.|doi[:.]|ISBN|\d;\d+\(|[,.][”"] (?:\w+ )?\d{4}\.?$'
-_PRICE = r"[$£€¥￥₹₽₩元円원ł](?:(?<![元円원ł])|(?<=\d.)|(?<=\d .)|(?<=zł))"
+_REFERENCE = lazy_pattern(r'et al\.|doi[:.]|ISBN|\d;\d+\(|[,.][”"] (?:\w+ )?\d{4}\.?$')
+_PRICE = lazy_pattern(r"[$£€¥￥₹₽₩元円원ł](?:(?<![元円원ł])|(?<=\d.)|(?<=\d .)|(?<=zł))")
 
 
 @attrs.define
@@ -86,9 +85,7 @@ def _from_phrases(matches: Sequence[PhraseMatch]) -> tuple[float, NoticeKind | N
 
 
 def _is_citation(text: str) -> bool:
-    return (
-        compiled(_REFERENCE).search(text) is not None and compiled(_DATED).search(text) is not None
-    )
+    return _REFERENCE.search(text) is not None and _DATED.search(text) is not None
 
 
 def _above(scores: list[float], floor: float) -> list[int]:
@@ -149,9 +146,7 @@ class Scorer:
                 findings[index].run = run
             else:
                 text = outside[index].text[:_LONGEST_READ]
-                is_source = _is_citation(text) or (
-                    wording[index] < _SOURCE and compiled(_DATED).search(text)
-                )
+                is_source = _is_citation(text) or (wording[index] < _SOURCE and _DATED.search(text))
                 kind: NoticeKind | None = "attribution" if is_source else None
                 kept.append(Finding(outside[index], kind=kind, run=run))
         return kept
@@ -231,7 +226,7 @@ class Scorer:
     @cached_property
     def _is_priced(self) -> bool:
         """Whether the content names a price, which conditions are likely to follow."""
-        return any(compiled(_PRICE).search(passage.text) for passage in self._passages.content)
+        return any(_PRICE.search(passage.text) for passage in self._passages.content)
 
     def _from_markup(self, passage: PagePassage) -> tuple[float, NoticeKind | None]:
         flags, name = self._markup.read(passage)
@@ -245,7 +240,7 @@ class Scorer:
 
     def _from_shape(self, passage: PagePassage, text: str, *, is_confirmed: bool) -> float:
         score = _HEADING if self._page.nodes.tags[passage.block] in _HEADINGS else 0
-        if text.endswith(_CUT_SHORT) or compiled(_ONLY_A_QUESTION).fullmatch(text):
+        if text.endswith(_CUT_SHORT) or _ONLY_A_QUESTION.fullmatch(text):
             score += _UNFINISHED
         if len(text) <= LONGEST_LABEL and label_kind(text):
             return -math.inf

@@ -7,12 +7,12 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from operator import add
 
-from smallprint_exclusion._patterns import compiled
+from smallprint import lazy_pattern
 
 # Han and kana, which are written without spaces.
-_DENSE_RUN = "([\u3041-\u30fa\u30fc\u3400-\u9fff]+)"
-_BEYOND_ASCII = r"[^\0-\x7f]+"
-_SIGN = r"[^\w.:']"
+_DENSE_RUN = lazy_pattern("([\u3041-\u30fa\u30fc\u3400-\u9fff]+)")
+_BEYOND_ASCII = lazy_pattern(r"[^\0-\x7f]+")
+_SIGN = lazy_pattern(r"[^\w.:']")
 _PUNCTUATION = {"’": "'", "。": ". ", "】": ":", "™": " ", "…": " "}
 _COMMON_SIGNS = dict.fromkeys("“”‘–—©®·•»", " ") | _PUNCTUATION
 _SEPARATORS = bytes(
@@ -39,7 +39,7 @@ def _fold(run: re.Match[str]) -> str:
     if run[0] in _COMMON_SIGNS:
         return _COMMON_SIGNS[run[0]]
     text = unicodedata.normalize("NFKC", run[0].translate(_FOLDED)).lower()
-    return " ".join(compiled(_DENSE_RUN).split(compiled(_SIGN).sub(" ", text)))
+    return " ".join(_DENSE_RUN.split(_SIGN.sub(" ", text)))
 
 
 def split_words(texts: Iterable[str]) -> Iterator[list[str]]:
@@ -49,7 +49,7 @@ def split_words(texts: Iterable[str]) -> Iterator[list[str]]:
     several times quicker than a pattern over each. They are split one at a time, because a list of
     words takes ten times the memory of its text.
     """
-    data = compiled(_BEYOND_ASCII).sub(_fold, "\n".join([*texts, ""])).encode().lower()
+    data = _BEYOND_ASCII.sub(_fold, "\n".join([*texts, ""])).encode().lower()
     data = data.replace(b"n't", b" not").replace(b"cannot", b"ca not").replace(b":", b" : ")
     data = data.replace(b". ", b" \0 ").translate(_SEPARATORS).replace(b"\0", b".")
     return map(str.split, data.decode().split("\n")[:-1])
@@ -74,9 +74,9 @@ def keys(words: Sequence[str], dense: bool) -> frozenset[str]:
 
 def word_count(text: str) -> int:
     """Roughly the number of words, where two dense characters make one."""
-    dense = 0 if text.isascii() else sum(map(len, compiled(_DENSE_RUN).findall(text)))
+    dense = 0 if text.isascii() else sum(map(len, _DENSE_RUN.findall(text)))
     return text.count(" ") + max(dense // 2, 1)
 
 
 def is_dense(text: str) -> bool:
-    return not text.isascii() and compiled(_DENSE_RUN).search(text) is not None
+    return not text.isascii() and _DENSE_RUN.search(text) is not None

@@ -5,12 +5,11 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from smallprint import Page, PageText, TextRange
-from smallprint_exclusion._patterns import compiled
+from smallprint import Page, PageText, TextRange, lazy_pattern
 from smallprint_exclusion.ties._marks import Mark
 
-_CLAUSE_END = r"[,;，；—–|](?!\d)|\s(?:and|but|or|plus|und|et|y|-)\s"
-_JOINER = r"[\s,;:.，；、：。—–|)）]*(?:(?:and|but|or|plus|und|et)\s|[和及或])?"
+_CLAUSE_END = lazy_pattern(r"[,;，；—–|](?!\d)|\s(?:and|but|or|plus|und|et|y|-)\s")
+_JOINER = lazy_pattern(r"[\s,;:.，；、：。—–|)）]*(?:(?:and|but|or|plus|und|et)\s|[和及或])?")
 _LONGEST_FRAGMENT = 60
 _LONGEST_CLAIM = 500  # characters, for text that never ends a sentence
 
@@ -32,9 +31,7 @@ def claims_of(page: Page, text: PageText, marks: Sequence[Mark]) -> list[TextRan
         at = bisect_right(sentences, mark.range.start - 1, key=lambda found: found.start) - 1
         opening, closing = sentences[at] if at >= 0 else (start, start)
         if index and marks[index - 1].range.end > opening:
-            joiner = compiled(_JOINER).match(
-                text.string, marks[index - 1].range.end, mark.range.start
-            )
+            joiner = _JOINER.match(text.string, marks[index - 1].range.end, mark.range.start)
             opening = joiner.end() if joiner else opening
         opening = max(opening, mark.range.start - _LONGEST_CLAIM)
         if not any(map(str.isalnum, text.string[opening : mark.range.start])):
@@ -44,7 +41,7 @@ def claims_of(page: Page, text: PageText, marks: Sequence[Mark]) -> list[TextRan
         stop = mark.range.start
         if is_last and mark.range.end < closing:
             closing = min(closing, opening + _LONGEST_CLAIM)
-            clause = compiled(_CLAUSE_END).search(text.string, mark.range.end, closing)
+            clause = _CLAUSE_END.search(text.string, mark.range.end, closing)
             stop = max(stop, clause.start() if clause else closing)
         if not index and at <= 0 and _continues(page, mark.line):
             opening = text.range_of(page.lines[mark.line - 1]).start

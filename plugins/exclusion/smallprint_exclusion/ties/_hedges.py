@@ -6,7 +6,9 @@ follow a logistic regression over 500 model-labelled pairs of neighbouring sente
 
 from __future__ import annotations
 
-from smallprint_exclusion._patterns import compiled
+import re
+
+from smallprint import lazy_pattern
 from smallprint_exclusion.ties._limits import is_about_the_page, is_personal
 from smallprint_exclusion.ties._names import has_figure
 from smallprint_exclusion.ties._topics import is_promise
@@ -41,7 +43,7 @@ _OTHER_SIGNS = {
     r"\b(?:still|also)\b": -1,
     r"\b(?:was|were|had|did)(?:n['’]t)?\b": -1,
 }
-_REASSURANCE = (
+_REASSURANCE = lazy_pattern(
     r"(?:n['’]t|not|no longer|never) (?:\w+ )?(?:have to|need|require|worry|stress)"
     r"|\bno .{0,40}(?:required|needed|extra|additional)|无需|不需要|不用担心"
 )
@@ -60,8 +62,8 @@ def weakens(sentence: str, claim: str) -> bool:
 
 def reassures(sentence: str) -> bool:
     """It lifts a condition, as `But you don't need a card` does."""
-    return compiled(_REASSURANCE).search(sentence[:_LONGEST].lower()) is not None
+    return _REASSURANCE.search(sentence[:_LONGEST].lower()) is not None
 
 
 def _points(signs: dict[str, int], text: str) -> int:
-    return sum(points for pattern, points in signs.items() if compiled(pattern).search(text))
+    return sum(points for pattern, points in signs.items() if re.search(pattern, text))

@@ -6,9 +6,10 @@ all the content would cost more than the rest of a run.
 
 from __future__ import annotations
 
+import re
 from enum import IntEnum
 
-from smallprint_exclusion._patterns import compiled
+from smallprint import lazy_pattern
 
 
 class Limit(IntEnum):
@@ -89,12 +90,12 @@ _CHINESE = {
     "|数量有限|有效期|不可[与退叠]|不得[与同]|限购|需另|另行收|因人而异|自动续|限新",
 }
 # A story or an opinion turns on "but" too.
-_PERSONAL = r"\b(?:i|my|me|he|she|his|her|him)\b|[我他她]|[?？]\W*$"
-_ABOUT_THE_PAGE = (
+_PERSONAL = lazy_pattern(r"\b(?:i|my|me|he|she|his|her|him)\b|[我他她]|[?？]\W*$")
+_ABOUT_THE_PAGE = lazy_pattern(
     r"\b(?:this|the|our) (?:article|post|page|(?:web)?site|blog|content|information|guide|review)\b"
     r"|affiliate|commission|advice\b|本[文站网页]|仅供参考|免责"
 )
-_ABOUT_PRICES = (
+_ABOUT_PRICES = lazy_pattern(
     r"\b(?:prices?|pricing|costs?|rates?|fees?|figures?|amounts?|numbers|savings)\b.{0,40}"
     r"\b(?:var(?:y|ies)|depends?|differ|estimat|approx|subject to|exclud|not includ|based on)"
     r"|(?:价格|费用|票价|售价).{0,20}(?:为准|而异|而定|取决|不含|不包)"
@@ -123,21 +124,21 @@ def limit_of(sentence: str) -> Limit:
         rules.update(_CHINESE.items())
     text = " ".join(words.lower().split()) if rules else ""
     for limit, pattern in sorted(rules, reverse=True):
-        if compiled(pattern).search(text):
+        if re.search(pattern, text):
             return Limit.NONE if is_personal(text) or is_about_the_page(text) else limit
     return Limit.NONE
 
 
 def is_personal(lowered: str) -> bool:
-    return compiled(_PERSONAL).search(lowered) is not None
+    return _PERSONAL.search(lowered) is not None
 
 
 def is_about_prices(sentence: str) -> bool:
-    return compiled(_ABOUT_PRICES).search(sentence[:_LONGEST].lower()) is not None
+    return _ABOUT_PRICES.search(sentence[:_LONGEST].lower()) is not None
 
 
 def is_about_the_page(sentence: str) -> bool:
-    return compiled(_ABOUT_THE_PAGE).search(sentence[:_LONGEST].lower()) is not None
+    return _ABOUT_THE_PAGE.search(sentence[:_LONGEST].lower()) is not None
 
 
 def _is_chinese(words: str, encoded: bytes) -> bool:

@@ -9,22 +9,21 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from smallprint import NoteLink, Page, PageText, Span, TextRange
-from smallprint_exclusion._patterns import compiled
+from smallprint import NoteLink, Page, PageText, Span, TextRange, lazy_pattern
 
 _SYMBOLS = "*＊∗†‡§¶◊♦※"
 _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _CIRCLED = "①②③④⑤⑥⑦⑧⑨⑩"
-_WRITTEN = (
+_WRITTEN = lazy_pattern(
     rf"[{_SYMBOLS}{_DIGITS}{_CIRCLED}^]"
     # Japanese and Chinese pages number their signs; after a Latin letter, `*2` multiplies.
     r"(?:(?:(?<=※)|(?<=[*＊])(?<![!-~].))[0-9０-９]{1,2}(?![!-~])"
     rf"|[{_SYMBOLS}{_DIGITS}^]*(?:[,˒][{_DIGITS}†‡§]+)*)"
 )
-_BRACKETED = r"[(\[（](?<=[^\s:：;；,，、].)注?(\d{1,2})[)\]）](?![A-Za-z0-9])"
-_RATING = r"(?:^|\s)[1-7]\* [a-z]"
-_LABEL = r"[*※]\d{1,2}|\d{1,4}|([^\w\s,;()\[\]【】.])\1{0,3}|[a-zΔ]"
-_RAISED = (
+_BRACKETED = lazy_pattern(r"[(\[（](?<=[^\s:：;；,，、].)注?(\d{1,2})[)\]）](?![A-Za-z0-9])")
+_RATING = lazy_pattern(r"(?:^|\s)[1-7]\* [a-z]")
+_LABEL = lazy_pattern(r"[*※]\d{1,2}|\d{1,4}|([^\w\s,;()\[\]【】.])\1{0,3}|[a-zΔ]")
+_RAISED = lazy_pattern(
     rf"(?:[\s,;，、()\[\]（）【】.]|注释?|note|\d{{1,4}}(?!\d)|[{_SYMBOLS}{_DIGITS}^#+±∆Δ◇]"
     r"|(?<![a-z])[a-h](?![a-z]))+"
 )
@@ -36,11 +35,11 @@ _CODE = frozenset({"pre", "code", "kbd", "samp", "tt", "textarea", "math", "var"
 _FIELDS = frozenset({"label", "legend", "option"})
 _PERMALINKS = frozenset({"a", "h1", "h2", "h3", "h4", "h5", "h6"})
 _MOST_ANCESTORS = 4
-_UNIT = (
+_UNIT = lazy_pattern(
     r"(?:(?<![^\W\d])(?:[kcdmµμn]?m|ft|in|yd|mi|[кс]?м|[b-z]|[A-Z])|(?<![\d.,$€£])(?:10|\d)"
     r"|[米寸尺]|sin|cos|\w\))\Z"
 )
-_PRICE = r"[$€£¥￥]\s?[\d,]+\.?\Z"
+_PRICE = lazy_pattern(r"[$€£¥￥]\s?[\d,]+\.?\Z")
 _CLOSERS = ".,;:!?)]”’\"'/-–—|®™。，；：！？）、」"
 _WORDS = bytes(code for code in range(128) if chr(code) not in "*^()[]0123456789")
 _BRACKETS = ("()", "[]", "⁽⁾", "（）")
@@ -123,7 +122,7 @@ class Marks:
             where = text.strip(text.range_of(page.node(row)))
             if where and where.end - where.start <= _LONGEST_RAISED:
                 shown = text.string[where.start : where.end].replace("®", "").replace("™", "")
-                if compiled(_RAISED).fullmatch(shown) and (labels := read_labels(shown)):
+                if _RAISED.fullmatch(shown) and (labels := read_labels(shown)):
                     yield Mark(where, labels, text.line_at(where.start), True)
 
     def _styled(self) -> Iterator[int]:
@@ -166,7 +165,7 @@ class Marks:
         """Numbers on the line, as in `free[1]`. They only refer: `Notes` reads those that open."""
         string = self._text.string
         if any(first in signs and first in string for first in ("[1]", "(1)", "（1）", "注1")):
-            for match in compiled(_BRACKETED).finditer(string):
+            for match in _BRACKETED.finditer(string):
                 line = self._text.line_at(match.start())
                 if (
                     self._text.line_at(match.start() - 1)
@@ -245,7 +244,7 @@ class Marks:
                 return not (spaced or is_clause) and before[-1] not in "：:；;，,、。"
             if following.isascii() and following.isalpha() and (spaced or following.islower()):
                 return False  # an isotope, or a power inside a formula
-            is_cents = len(label) == 2 and compiled(_PRICE).search(before)
+            is_cents = len(label) == 2 and _PRICE.search(before)
             is_fraction = following in ("/", "⁄") and after[1:2].isdigit()
             bare = self._text.string[mark.range.start] not in "[(（【"
             return not (bare and (is_cents or is_fraction or _is_power(label, before)))
@@ -266,7 +265,7 @@ class Marks:
             return False
         if label[0] in "§¶" and self._is_inside(mark, _PERMALINKS):
             return False
-        if compiled(_RATING).search(f"{before[-2:]}{label}{after[:2]}"):
+        if _RATING.search(f"{before[-2:]}{label}{after[:2]}"):
             return False
         if spaced:
             rest = after.lstrip()
@@ -315,7 +314,7 @@ def _sign_runs(string: str, signs: str) -> Iterator[tuple[int, int]]:
             at = string.find(sign, at + 1)
     reached = 0
     for at in sorted(places):
-        if at >= reached and (run := compiled(_WRITTEN).match(string, at)):
+        if at >= reached and (run := _WRITTEN.match(string, at)):
             reached = run.end()
             yield at, reached
 
@@ -323,11 +322,11 @@ def _sign_runs(string: str, signs: str) -> Iterator[tuple[int, int]]:
 def read_labels(shown: str) -> tuple[str, ...]:
     """Each mark in `3,4` or `*†`, in one spelling."""
     plain = unicodedata.normalize("NFKC", shown).replace("∗", "*").replace("˒", ",")
-    return tuple(match[0] for match in compiled(_LABEL).finditer(plain.replace("note", "")))
+    return tuple(match[0] for match in _LABEL.finditer(plain.replace("note", "")))
 
 
 def _is_power(label: str, before: str) -> bool:
-    unit = compiled(_UNIT).search(before[-8:])
+    unit = _UNIT.search(before[-8:])
     if unit is None:
         return label == "0"
     return unit[0][-1].isdigit() or (label in ("2", "3") and unit[0][-1] != ")")

@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
-from smallprint import Line, Page, PageText, TextRange
-from smallprint_exclusion._patterns import compiled
+from smallprint import Line, Page, PageText, TextRange, lazy_pattern
 
 _MOST_CLAIMS = 3  # a name that more sentences share singles out none
 _MOST_LINES = 12
@@ -19,7 +18,7 @@ _LONGEST_SECTION = 12  # lines
 _HEADINGS = frozenset({"h2", "h3", "h4", "h5", "th"})
 _PLAN_WORDS = frozenset("plan plans tier package tarif tariff paket forfait piano plano".split())
 _FEW = 8  # look-ups, after which one index of the content is cheaper
-_FIGURE = (
+_FIGURE = lazy_pattern(
     r"[$€£¥￥] ?\d(?:[\d,.]*\d)?|(?<![\d,.])\d(?:[\d,.]{0,12}\d)?"
     r"(?: ?[%€元折円원]| ?(?:zł|₽|[GT]B|[MG]bps)|-(?:day|month|year))"
     r"|(?i:free (?:trial|shipping|delivery|returns)|money.back|price.match|gift card)"
@@ -28,7 +27,7 @@ _FIGURE = (
 
 
 def has_figure(words: str) -> bool:
-    return compiled(_FIGURE).search(words) is not None
+    return _FIGURE.search(words) is not None
 
 
 class Names:
@@ -42,7 +41,7 @@ class Names:
         words = " ".join(self._text.string[caveat.start : caveat.end].split())
         if len(plans := set(self._plans_in(words))) == 1:
             return self._offer_of(plans.pop())
-        figures = dict.fromkeys(map(_key, compiled(_FIGURE).findall(words)))
+        figures = dict.fromkeys(map(_key, _FIGURE.findall(words)))
         named = filter(None, map(self._sentences_with, figures))
         return min(named, key=len, default=[])
 
@@ -123,7 +122,7 @@ class Names:
         found = defaultdict(list)
         for where in map(self._text.range_of, self._text.content_lines()):
             words = " ".join(self._text.string[where.start : where.end].split())
-            for figure in set(map(_key, compiled(_FIGURE).findall(words))):
+            for figure in set(map(_key, _FIGURE.findall(words))):
                 found[figure].append(where)
         return found
 
@@ -132,7 +131,7 @@ class Names:
             found = self._by_line[line] = defaultdict(list)
             for sentence in filter(self._is_claim, self._text.sentences(line)):
                 words = " ".join(self._text.string[sentence.start : sentence.end].split())
-                for figure in set(map(_key, compiled(_FIGURE).findall(words))):
+                for figure in set(map(_key, _FIGURE.findall(words))):
                     found[figure].append(sentence)
         return self._by_line[line]
 

@@ -7,16 +7,15 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, repeat
 from typing import NamedTuple
 
-from smallprint import Line, Page, PageText, TextRange, Tie
-from smallprint_exclusion._patterns import compiled
+from smallprint import Line, Page, PageText, TextRange, Tie, lazy_pattern
 from smallprint_exclusion.ties._hedges import reassures, weakens
 from smallprint_exclusion.ties._limits import Limit, is_about_prices, is_about_the_page, limit_of
 from smallprint_exclusion.ties._names import has_figure
 from smallprint_exclusion.ties._topics import is_promise, terms
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "th", "dt", "summary"})
-_NUMBERED = r"\d{1,3}[.、．)]\s?\D"
-_FIELD = r"[^:：]{1,16}[:：]"
+_NUMBERED = lazy_pattern(r"\d{1,3}[.、．)]\s?\D")
+_FIELD = lazy_pattern(r"[^:：]{1,16}[:：]")
 _STOPS = (".", "!", "。", "！", "；")
 _REACH = 8  # sentences
 _PARAGRAPH_REACH = 5
@@ -112,11 +111,7 @@ class Neighbours:
         if self._tag(previous) == "td":
             is_note = first.limit == Limit.NOTE
             return self._priced_cells(index) if is_note and self._tag(line) != "td" else []
-        if (
-            first.limit == Limit.NOTE
-            and compiled(_FIELD).match(first.words)
-            and (title := self._item(index))
-        ):
+        if first.limit == Limit.NOTE and _FIELD.match(first.words) and (title := self._item(index)):
             return [self._text.range_of(title)]
         if first.limit >= Limit.RESERVATION:
             is_item = self._tag(line) == "li" and line.block != previous.block
@@ -131,10 +126,10 @@ class Neighbours:
         """The title over a run of `Label: value` lines, which a note among them is about."""
         for back in range(1, min(index, _MOST_FIELDS) + 1):
             line = self._lines[index - back]
-            is_title = compiled(_NUMBERED).match(line.text) or self._tag(line) in _HEADINGS
+            is_title = _NUMBERED.match(line.text) or self._tag(line) in _HEADINGS
             if is_title and len(line.text) <= _LONGEST_LABEL:
                 return line if back > 1 else None
-            if not compiled(_FIELD).match(line.text) and len(line.text) > _LONGEST_LABEL // 2:
+            if not _FIELD.match(line.text) and len(line.text) > _LONGEST_LABEL // 2:
                 break
         return None
 

@@ -10,22 +10,21 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from smallprint import AtomKind, NoteLink, Page, PageText, Span, TextRange
-from smallprint_exclusion._patterns import compiled
+from smallprint import AtomKind, NoteLink, Page, PageText, Span, TextRange, lazy_pattern
 from smallprint_exclusion.ties._citations import is_citation, is_form_hint
 from smallprint_exclusion.ties._marks import Mark, Marks, read_labels
 
-_NUMBER = (
+_NUMBER = lazy_pattern(
     r"\s*(?:[(\[（【]\s?(?:注释?)?(\d{1,4}|[a-h])\s?[)\]）】][.:：]?"
     r"|(?:注释?|Note )(\d{1,4})[.:：]?"
     r"|(\d{1,4})(?:[.)、．:](?!\d)|\s?[-–](?=\s)|(?=\s+[A-Z\u3400-\u9fff]|[A-Z][a-z]|\s*\Z)))"
 )
-_OWN_MARK = (
+_OWN_MARK = lazy_pattern(
     r"[\s^↑(\[（【]*(?:注释?)?"
     r"(\d{1,4}(?![\d,%a-z]|\.\d| [a-z])|[*†‡§¶]+|[⁰¹²³⁴-⁹]+|[a-z](?=[.)\]]))"
 )
-_AFTER_MARK = r"[\s)\]）】:：.、^↑↩\ufe0e]*(?:[-–—]\s)?"
-_HINT = (
+_AFTER_MARK = lazy_pattern(r"[\s)\]）】:：.、^↑↩\ufe0e]*(?:[-–—]\s)?")
+_HINT = lazy_pattern(
     r"(?i)foot-?_?note|endnote|notes|legal|disclaim|disclos|terms|fine-?print|small-?print|sosumi"
     r"|conditions|references|注释|备注|脚注"
 )
@@ -79,11 +78,7 @@ class Notes:
         page = self._page
         owner = page.node(page.atoms.owners[self._text.atom_at(note.start)])
         covers = owner.tag == "a" and self._text.range_of(owner).end >= note.end - 1
-        return (
-            covers
-            and not compiled(_HINT).search(owner.text)
-            and "details" not in owner.text.lower()
-        )
+        return covers and not _HINT.search(owner.text) and "details" not in owner.text.lower()
 
     def by_title(self, label: str, note: TextRange | None, claim: TextRange) -> TextRange | None:
         """Some pages gather all their notes under one `* Disclaimers`, each with a title."""
@@ -113,13 +108,13 @@ class Notes:
         span = self._page.note_spans[link]
         start, end = self._text.range_of(Span(span.body, span.end))
         # A mark that shares a text node with the note's words is still in them.
-        own = compiled(_OWN_MARK).match(self._text.string, start, min(end, start + 200))
+        own = _OWN_MARK.match(self._text.string, start, min(end, start + 200))
         if span.body == span.start and own and read_labels(own[1]) == (link.mark,):
             start = own.end()
         return self._words(start, end)
 
     def _words(self, start: int, end: int) -> TextRange | None:
-        gap = compiled(_AFTER_MARK).match(self._text.string, start, end)
+        gap = _AFTER_MARK.match(self._text.string, start, end)
         words = self._text.strip(TextRange(gap.end() if gap else start, end))
         return words if words and words.end - words.start >= _SHORTEST_NOTE else None
 
@@ -191,7 +186,7 @@ class Notes:
         first = openings[index].range.start if index < len(openings) else end
         if first < min(end, start + 400) and not string[start:first].strip():
             return True
-        number = compiled(_NUMBER).match(string, start, end)
+        number = _NUMBER.match(string, start, end)
         return number is not None and not number[0][-1].isdigit()
 
     def _numbered_lines(self) -> Iterator[list[tuple[str, Note]]]:
@@ -219,7 +214,7 @@ class Notes:
         for index, (start, end, _, words) in enumerate(page.lines[first:], first):
             if words[:1] in "0123456789([（【注N" or kinds.find(_BREAK, start, end) >= 0:
                 for atom in (start, *breaks[bisect_left(breaks, start) : bisect_left(breaks, end)]):
-                    number = compiled(_NUMBER).match(string, position_of(atom), position_of(end))
+                    number = _NUMBER.match(string, position_of(atom), position_of(end))
                     if number and text.atom_at(number.end() - 1) not in raised:
                         yield index, number
 
@@ -236,9 +231,7 @@ class Notes:
         index = text.line_at(first.start)
         title = page.lines[index - 1].text if index else ""
         names = [f"{page.nodes.classes[n.index]} {n.get('id')}" for n in around if n.tag != "body"]
-        if compiled(_HINT).search(" ".join(names)) or (
-            len(title) < 40 and compiled(_HINT).search(title)
-        ):
+        if _HINT.search(" ".join(names)) or (len(title) < 40 and _HINT.search(title)):
             return True
         sizes = [note.words.end - note.words.start for _, note in series]
         stopped = sum(text.string[note.words.end - 1] in ".。)" for _, note in series)
@@ -280,11 +273,7 @@ def _following(notes: list[Note], position: int) -> Note | None:
 def _is_title(words: str) -> bool:
     if len(words) > _LONGEST_TITLE:
         return False
-    is_name = (
-        words.count(" ") < 3
-        and compiled(_HINT).search(words)
-        and not words.endswith((".", "apply"))
-    )
+    is_name = words.count(" ") < 3 and _HINT.search(words) and not words.endswith((".", "apply"))
     return bool(is_name) or words.endswith((":", "："))
 
 
