@@ -160,3 +160,17 @@ def test_unusable_arrays_are_refused(tmp_path, change):
         np.savez(tmp_path / "weights.npz", **{**stored, **change})
     with pytest.raises(ConfigError, match="not a small-print model"):
         SmallPrint(model=str(tmp_path / "weights.npz"))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_caveat"),
+    [
+        ("The Team plan costs £8 a month.", False),
+        ("Gold membership is $30 a month.", False),
+        ("After that it costs $12 a month.", True),
+    ],
+)
+def test_a_plain_price_is_a_claim_and_a_later_one_a_caveat(sentence, is_caveat):
+    html = f"<main><p>{GULLS}</p><p>{sentence}</p></main>"
+    caveats = smallprint.extract(html, scope="//main").caveats
+    assert [caveat.text for caveat in caveats] == [sentence] * is_caveat
