@@ -22,7 +22,7 @@ _NAMES = {
     Fact("invisible", True): "invisible is-invisible",
     Fact("offscreen", True): """sr-only visually-hidden visuallyhidden screen-reader-text
         screen-reader-only show-for-sr is-sr-only element-invisible offscreen a-offscreen
-        aok-offscreen a11y clipped assistive-text""",
+        aok-offscreen a11y clipped assistive-text blind sr-text v-visible-sr""",
     Fact("column", True): "flex-col flex-column flex-col-reverse",
     Fact("floats", True): "float-left float-right float-start float-end pull-left pull-right",
     Fact("positioned", True): "absolute position-absolute",

@@ -35,6 +35,9 @@ def _opens(page: PageColumns, row: int, controlled: set[str]) -> bool:
     # An accordion's item is often named where its body is not, and holds only a title beside it.
     nodes = page.nodes
     parent = nodes.parents[row]
+    in_link = nodes.tags[parent] == "a" and nodes.starts[row] < nodes.ends[row]
+    if in_link and page.atoms.prose[nodes.starts[parent]].startswith(("http://", "https://")):
+        return True  # the ends of a long address, which is cut to fit
     is_body = nodes.stops[row] == nodes.stops[parent] and nodes.tags[row] in ("div", "dd", "p")
     title_size = nodes.starts[row] - nodes.starts[parent]
     return is_body and title_size < 16 and _PANEL.search(_names(page, parent)) is not None

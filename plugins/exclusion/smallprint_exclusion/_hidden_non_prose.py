@@ -12,8 +12,8 @@ from smallprint import Decision, Line, Node, Page, Scope, Span, lazy_pattern
 _DIALOG_ROLES = ("dialog", "alertdialog")
 _DIALOG_NAME = lazy_pattern(r"(?<![a-z])(?:modal|dialog|pop-?up)(?![a-z])")
 _MESSAGE_NAME = lazy_pattern(
-    r"(?<![a-z])(?:error|success|invalid|validation|form-(?:done|fail|message)|response-output)"
-    r"(?![a-z])"
+    r"(?<![a-z])(?:error|success|invalid|validation|form-(?:done|fail|message)|response-output"
+    r"|feedback|loading|spinner)(?![a-z])"
 )
 _LONGEST_MESSAGE = 300
 _LARGEST_FORM = 400  # atoms; some frameworks wrap the whole page in one
@@ -26,6 +26,8 @@ _NARROW_ONLY = lazy_pattern(
     r"(?<!\S)(?:(?:sm|md|lg|xl):hidden|d-(?:sm|md|lg|xl)-none|visible-xs|hidden-(?:lg|md-up)"
     r"|(?:is-)?hid(?:e|den)-+(?:on-)?desktop|show-+(?:on-)?mobile|mobile-only|only-mobile)(?!\S)"
 )
+_AMOUNT = lazy_pattern(r"\d+(?:[.,]\d+)*")
+_LONGEST_BUTTON = 24  # characters
 _WORDS = lazy_pattern(r"\w+")
 # No style sheet is likely to size these by their tag alone.
 _UNSIZED_TAGS = frozenset({"span", "div", "b", "i", "em", "strong", "u"})
@@ -47,9 +49,12 @@ class HiddenNonProse:
                 continue
             if _is_message(node) and not self._is_the_content(node):
                 yield Decision.set_aside(node, "form-message")
+            elif _is_button(node):
+                yield Decision.set_aside(node, "control")
             elif self._repeats(node, self._page.hidden_atoms, self._visible_lines):
                 yield Decision.set_aside(node, "hidden-copy")
         copies = list(self._copies_for_screen_readers())
+        copies += self._unused_price_layouts()
         for node in (*copies, *self._copies_for_phones([*copies, *dialogs.values()])):
             yield Decision.set_aside(node, "hidden-copy")
         yield from self._zero_size()
@@ -143,6 +148,49 @@ class HiddenNonProse:
                 gone.add(copy.index)
                 yield copy
                 break
+        if offscreen and self._aria_hidden:
+            yield from self._spelt_out([node for node in offscreen if node.index not in gone], gone)
+
+    def _spelt_out(self, spoken: list[Node], gone: set[int]) -> Iterator[Node]:
+        """A spoken "hours" or "per month" beside a drawn "hrs" or "/month"."""
+        page = self._page
+        drawn = [node for node in self._aria_hidden if node.index not in gone]
+        starts, ends = {node.start: node for node in drawn}, {node.end: node for node in drawn}
+        for node in spoken:
+            after = node.end + (not "".join(page.atoms.prose[node.end : node.end + 1]).strip())
+            before = node.start - (not page.atoms.prose[node.start - 1].strip())
+            beside = (
+                starts.get(node.end),
+                starts.get(after),
+                ends.get(node.start),
+                ends.get(before),
+            )
+            for other in filter(None, beside):
+                is_shown = not page.hidden_atoms[other.start]
+                if is_shown and _abbreviates(self._letters(other), self._letters(node)):
+                    yield node
+                    break
+
+    def _unused_price_layouts(self) -> Iterator[Node]:
+        """Shopify's themes write a price both plain and as reduced, and a class picks one."""
+        page = self._page
+        if "price__sale" not in page.nodes.classes:
+            return
+        for row, names in enumerate(page.nodes.classes):
+            if names != "price__sale":
+                continue
+            sale = page.node(row)
+            box = next((up for up in islice(sale.ancestors(), 3) if "price" in up.classes), None)
+            plain = [node for node in _neighbours(sale) if "price__regular" in node.classes]
+            if box and plain and self._scope.overlaps(sale) and self._scope.overlaps(plain[0]):
+                amounts = {
+                    amount.removesuffix(".00").removesuffix(",00")
+                    for amount in _AMOUNT.findall(f"{plain[0].text} {sale.text}")
+                }
+                if "price--on-sale" in box.classes:
+                    yield plain[0]
+                elif len(amounts) == 1:
+                    yield sale
 
     def _copies_for_phones(self, removed: list[Node]) -> Iterator[Node]:
         """What only a narrow screen shows, if a wide one shows the same."""
@@ -211,6 +259,23 @@ def _words(text: str) -> str:
 def _is_dialog(node: Node) -> bool:
     named = node.tag == "dialog" or node.get("role") in _DIALOG_ROLES
     return named or _DIALOG_NAME.search(_names(node)) is not None
+
+
+def _is_button(node: Node) -> bool:
+    """A hidden button with a figure may name a variant or its price."""
+    if node.end - node.start > _LARGEST_COPY or len(text := node.text) > _LONGEST_BUTTON:
+        return False
+    pressed = any(up.tag == "button" for up in (node, *islice(node.ancestors(), 2)))
+    return pressed and not any(map(str.isdigit, text))
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    """Whether it lacks only a "per", or its letters are picked in order from the longer word."""
+    short, long = short.lower(), long.lower()
+    if not 0 < len(short) < len(long) <= len(short) + 6 or not (short + long).isalpha():
+        return False
+    letters = iter(long)
+    return long == f"per{short}" or (short[0] == long[0] and all(c in letters for c in short))
 
 
 def _is_message(node: Node) -> bool:

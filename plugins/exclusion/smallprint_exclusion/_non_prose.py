@@ -10,6 +10,7 @@ import attrs
 
 from smallprint import Decision, Node, Page, Scope, lazy_pattern
 from smallprint_exclusion._hidden_non_prose import is_alternative
+from smallprint_exclusion._widgets import widgets
 
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "\u200b", "\uf0c1"})
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "caption", "figcaption")
@@ -32,7 +33,7 @@ _LONGEST_MENU = 12  # options; a few are a product's sizes, many are a list of c
 @attrs.frozen
 class NonProse:
     """Sets aside permalink signs, copy and edit buttons, long drop-down menus, an e-mail's
-    link to its web version, and a heading that repeats the one just before it.
+    link to its web version, a heading that repeats the one just before it, and widgets' words.
 
     Scripts, styles and templates need no policy: the core never shows them.
     """
@@ -46,6 +47,7 @@ class NonProse:
                 for link in heading.descendants("a"):
                     if _is_heading_tool(link, heading):
                         yield Decision.set_aside(_with_brackets(link, heading), "permalink")
+        yield from widgets(page, scope)
         yield from _web_version(page, scope)
         yield from _repeated_headings(page, scope)
 

@@ -1,0 +1,95 @@
+"""The words of a page's widgets, which a scope takes in along with the text around them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from smallprint import Decision, Line, Node, Page, Scope, Span, lazy_pattern
+
+_TOGGLES = frozenset(
+    """read more,read less,show more,show less,see more,see less,view more,view less
+    ,hide images,show images,cook mode,bake mode,mehr anzeigen,weniger anzeigen,voir plus,voir moins
+    ,ver más,ver menos,展开全文,展开全部,阅读全文,收起全文""".replace("\n    ", "").split(",")
+)
+_LONGEST_TOGGLE, _LONGEST_STATUS = 20, 80
+_WAKE_LOCK = lazy_pattern(r"(?:(?:Cook|Bake) Mode ?)?Prevent your screen from going dark[\w ]*\.?")
+_LIKES = lazy_pattern(r"Like x \d+|\d+ (?:people|persons?|users?) likes? this\.?")
+# What is read aloud in place of an icon.
+_ICON_LABEL = lazy_pattern(
+    r"\W*(?:(?:link )?opens? (?:in )?(?:a )?new (?:window|tab)|external link|link is external"
+    r"|more info(?:rmation)?|play|pause|close|previous|next|[▢☐□])\W*",
+    re.IGNORECASE,
+)
+_SCRIPT_START = lazy_pattern(
+    r"\s*(?:[(!]function\b|(?:var|let|const) \w+ ?=|(?:window|document)\.)"
+)
+
+
+def widgets(page: Page, scope: Scope) -> Iterator[Decision]:
+    for span in scope.ranges:
+        for line in page.lines_in(*span):
+            if len(line.text) <= _LONGEST_STATUS and _is_widget(page, line):
+                yield Decision.set_aside(line, "control")
+    for node in page.offscreen:
+        is_short = node.end - node.start < 4
+        if is_short and scope.overlaps(node) and _labels_an_icon(node):
+            yield Decision.set_aside(node, "control")
+    yield from _navigation(page, scope)
+    yield from _escaped_scripts(page, scope)
+
+
+def _is_widget(page: Page, line: Line) -> bool:
+    text = line.text
+    if len(text) <= _LONGEST_TOGGLE and text.lower().rstrip("+-.… ") in _TOGGLES:
+        found = True
+    elif "going dark" in text:
+        found = _WAKE_LOCK.fullmatch(text) is not None
+    else:
+        found = "ike" in text and _LIKES.fullmatch(text) is not None
+    return found and not _may_be_meant(page, line)
+
+
+def _may_be_meant(page: Page, line: Line) -> bool:
+    """A link to another page, code, or a manual's heading or cell that names a control."""
+    if page.nodes.tags[line.block] in ("pre", "td", "th", "dt", "h1", "h2", "h3", "h4", "h5", "h6"):
+        return True
+    worded = next(atom for atom in range(line.start, line.end) if page.atoms.prose[atom].strip())
+    owner = page.node(page.atoms.owners[worded])
+    return any(
+        node.tag == "code" or not (node.get("href") or "#").startswith(("#", "javascript:"))
+        for node in (owner, *islice(owner.ancestors(), 4))
+    )
+
+
+def _labels_an_icon(node: Node) -> bool:
+    """In a cell or a link of its own, the label is all that says what the icon means."""
+    if not _ICON_LABEL.fullmatch(text := node.text):
+        return False
+    holders = (up for up in islice(node.ancestors(), 3) if up.tag in ("a", "td", "th"))
+    return all(holder.text != text for holder in holders)
+
+
+def _navigation(page: Page, scope: Scope) -> Iterator[Decision]:
+    """A wiki's box of related pages, and the heading of a menu that a script would have filled."""
+    nodes = page.nodes
+    boxes = [row for row in page.rows_with("role") if nodes.classes[row].startswith("navbox")]
+    for node in map(page.node, boxes):
+        if scope.overlaps(node) and scope.ranges[0][0] < node.start:
+            yield Decision.set_aside(node, "navigation")
+    for row in page.rows("nav"):
+        is_bare = nodes.stops[row] == row + 2 and nodes.tags[row + 1] in ("h2", "h3", "h4")
+        if is_bare and scope.overlaps(node := page.node(row)):
+            yield Decision.set_aside(node, "navigation")
+
+
+def _escaped_scripts(page: Page, scope: Scope) -> Iterator[Decision]:
+    """lxml ends a script at `<script/>`, where a browser reads on to the end tag."""
+    atoms = page.atoms
+    for row in page.rows("script"):
+        atom = page.nodes.ends[row]
+        if atom == page.nodes.starts[row] < len(atoms.prose) and atoms.tail_of[atom] == row:
+            span = Span(atom, atom + 1)
+            if _SCRIPT_START.match(atoms.prose[atom]) and scope.overlaps(span):
+                yield Decision.set_aside(span, "script-text")

@@ -1,0 +1,74 @@
+"""The words of widgets go to the ledger, and the same words stay where an author meant them."""
+
+import pytest
+
+from pages import article, left_out, markdown
+
+PROSE = "<p>" + "The shed opens on Friday evenings. " * 8 + "</p>"
+PRICE = (
+    "<div class='price {}'><div><div class=price__regular>Price $9</div>"
+    "<div class=price__sale>Sale $9 <s>{}</s></div></div></div>"
+)
+
+
+@pytest.mark.parametrize(
+    ("markup", "reason", "text"),
+    [
+        ("<div>READ MORE</div>", "control", "READ MORE"),
+        ("<div><a href=#>展开全文</a></div>", "control", "展开全文"),
+        (
+            "<p>Prevent your screen from going dark",
+            "control",
+            "Prevent your screen from going dark",
+        ),
+        ("<div><b>3</b> people like this.</div>", "control", "3 people like this."),
+        (
+            "<p><a href=/a>Map<i class=sr-only>(opens in new tab)</i></a>",
+            "control",
+            "(opens in new tab)",
+        ),
+        ("<p><label><span class=sr-only>▢</span></label>1 egg</p>", "control", "▢"),
+        ("<p><button hidden>Replay</button></p>", "control", "Replay"),
+        ("<div id=feedback-yes hidden>Thank you</div>", "form-message", "Thank you"),
+        ("<div role=navigation class=navbox>Tools</div>", "navigation", "Tools"),
+        ("<nav><h2>On this page</h2></nav>", "navigation", "On this page"),
+        ("<div><script/>var a = 1;</script></div>", "script-text", "var a = 1;"),
+        (
+            "<p><b>2<i class=sr-only> hours</i></b> <i aria-hidden=true>hrs</i></p>",
+            "hidden-copy",
+            "hours",
+        ),
+        (
+            "<p>£4<i aria-hidden=true>/month</i> <i class=sr-only>per month</i></p>",
+            "hidden-copy",
+            "per month",
+        ),
+        (PRICE.format("", "$9.00"), "hidden-copy", "Sale $9 $9.00"),
+        (PRICE.format("price--on-sale", "$12"), "hidden-copy", "Price $9"),
+    ],
+)
+def test_a_widget_s_words_go_to_the_ledger(markup, reason, text):
+    assert (reason, text) in left_out(article(PROSE + markup))
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p><a href=/story>Read more</a></p>",
+        "<h2>Cook mode</h2><p><code>show more</code></p>",
+        "<p>Only 3 people like this kind of spade.</p>",
+        "<p><a href=/2><span class=sr-only>Next</span></a></p>",
+        "<p><button hidden>Large, £12</button></p>",
+        "<nav><h2>Parts</h2><a href=/a>Handle</a></nav>",
+        "<p><script src=a.js></script>Let us begin.</p>",
+        "<p>4<i aria-hidden=true>kg</i><i class=sr-only>in stock</i></p>",
+        PRICE.format("", "$12"),
+    ],
+)
+def test_what_only_resembles_them_stays(markup):
+    assert [entry for entry in left_out(article(PROSE + markup)) if entry[0] != "script"] == []
+
+
+def test_an_address_that_is_cut_to_fit_is_not_marked_as_hidden():
+    link = "<a href=https://a.example/b><span class=invisible>https://</span>a.example/b</a>"
+    assert markdown(f"<p>See {link}</p>") == "See <https://a.example/b>"
