@@ -61,7 +61,7 @@ _PLACEHOLDERS = frozenset(
     http https mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday
     autor autorin auteur text von par por unbekannt anonym gast
     facebook twitter linkedin instagram email
-    type category collection review 佚名 未知 管理员 作者 联系作者 关注""".split()
+    contributors type category collection review 佚名 未知 管理员 作者 联系作者 关注""".split()
 )
 _NOT_A_NAME = lazy_pattern(
     r"""^follow\b|://|www\.|[{}<>?!=*]|^\W|\w[@:.]\w+\.\w|:\ (?=.)
