@@ -98,7 +98,7 @@ def test_the_tutorial_works_as_written(shell):
 
 def test_the_exit_in_the_reference_keeps_its_contract():
     blocks = FENCE.findall((ROOT / "docs" / "hooks.md").read_text("utf-8"))
-    (source,) = [block for _, language, block in blocks if language == "python"]
+    (source,) = [block for _, _, block in blocks if "class Plain" in block]
     names = {"__name__": "reference"}
     exec(source, names)
     testing.check_exit(names["Plain"]())

@@ -85,7 +85,8 @@ class Config:
         if files:
             config = structure(merged | {"extends": root.table["extends"]}, cls)
         else:  # our own profile needs no checking, which would slow every start of the command
-            config = cls(**(merged | {key: tuple(merged[key]) for key in _LISTS if key in merged}))
+            merged = merged | {key: tuple(merged[key]) for key in _LISTS if key in merged}
+            config = cls(**merged)
         return _with_provenance(config, Provenance(tuple(files), replaces_lxml))
 
     def override(self, **changes: Any) -> Config:

@@ -23,7 +23,7 @@ def compiled_walk() -> Walk | None:
         return None
     major, minor, patch = etree.LIBXML_VERSION
     running = etree.__version__, 10_000 * major + 100 * minor + patch
-    return module.flatten if running == module.BUILT_FOR else None  # type: ignore[no-any-return]
+    return module.flatten if running == module.BUILT_FOR else None
 
 
 flatten = compiled_walk() or _flatten.flatten

@@ -61,6 +61,10 @@ class Erratic:
             )
 
 
+def without_label(value):
+    return {} if value.get("type") == "label" else value
+
+
 def span(chance, node):
     start = chance.randint(node.start, node.end)
     return Span(start, min(node.end, start + chance.choice([0, 1, 2, 5, 50])))
@@ -74,7 +78,9 @@ def test_whatever_is_decided_each_word_has_one_place(sample):
     prose = word.findall(testing.parse(markup).root.text)
     for seed in range(25):
         result = testing.run(markup, Erratic(seed))
-        document = json.dumps(json.loads(result.to_json())["document"])
+        # A label, such as a title that stands in for the headline, is ours and not the page's.
+        stored = json.loads(result.to_json(), object_hook=without_label)
+        document = json.dumps(stored["document"])
         rest = " ".join(entry.text for entry in (*result.notices, *result.omitted))
         places = Counter(word.findall(document + rest))
         assert {word: places[word] for word in prose if places[word] != 1} == {}, seed

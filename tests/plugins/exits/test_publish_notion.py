@@ -294,7 +294,7 @@ def test_a_page_created_late_is_removed(notion, publish, parent):
 def test_copies_that_cannot_be_removed_are_a_warning(notion, publish):
     notion.may_delete, notion.faults = False, [Fault(APPEND, 503, "late")]
     run = publish()
-    assert (run.status, run.err.count("cannot remove 1 block(s) that arrived twice")) == (0, 1)
+    assert (run.status, run.err.count("cannot remove 2 block(s) that arrived twice")) == (0, 1)
 
 
 GOOD, BAD, BAD_IMAGE = (f"https://cdn.example/{name}" for name in ("good", "bad", "bad.png"))
@@ -490,7 +490,7 @@ def test_a_bad_token_is_explained_and_not_shown(publish, monkeypatch, token, sta
 def test_a_dry_run_needs_no_token_or_client(notion, publish, monkeypatch):
     monkeypatch.delenv("NOTION_TOKEN")
     monkeypatch.setitem(sys.modules, _api.__name__, None)
-    run = publish("<p>a</p>" * 101, "--dry-run")
+    run = publish("<p>a</p>" * 100, "--dry-run")  # and the title as a heading
     assert (run.status, notion.requests, run.records) == (0, [], [])
     assert run.out == "dry run: would send 101 block(s) in 3 requests\n"
 
