@@ -160,7 +160,9 @@ def test_a_person_comes_before_the_site():
     assert (found.author, review) == ("Ada Quill", [])
 
 
-@pytest.mark.parametrize("value", ["admin", "https://social.example/ada", "{{author}}", " "])
+@pytest.mark.parametrize(
+    "value", ["admin", "contributors", "https://social.example/ada", "{{author}}", " "]
+)
 def test_placeholders_are_not_authors(value):
     assert fields(meta("author", value)).author is None
 
