@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy import optimize, sparse
+from scipy import optimize, sparse, special
 from sklearn.linear_model import LogisticRegression
 
+from benchmarks.content.arrays import Array, prefix_sums
 from benchmarks.content.examples import Example
-from smallprint_scope.learned._arrays import Array, prefix_sums, range_sums, sigmoid
-from smallprint_scope.learned._inputs import KINDS, MARKUP_ROLES, TEXT_ROLES, Bags
+from smallprint_scope.learned._inputs import KINDS, TEXT_ROLES
 from smallprint_scope.learned._lexicon import Lexicon
+from smallprint_scope.learned._markup import MARKUP_ROLES, Bags
 from smallprint_scope.learned._model import Lexicons
 from smallprint_scope.learned._tokens import SLOT_BITS
 
@@ -53,7 +54,7 @@ def _fit_lines(
     examples: Sequence[Example], bags_of: Callable[[Example], Bags], roles: int, penalty: float
 ) -> Lexicon:
     """Logistic regression in which a word has a weight for each role and one that they share."""
-    pages = [bags_of(example) for example in examples]
+    pages = [Bags(*map(np.asarray, bags_of(example))) for example in examples]
     known, places = _vocabulary(examples, [page.slots for page in pages])
     bags = _join(pages, [len(example.labels) for example in examples])
     shape = len(bags.scales), len(known)
@@ -66,8 +67,11 @@ def _fit_lines(
     def loss(flat: Array) -> tuple[float, Array]:
         table = flat[1:].reshape(-1, roles + 1).astype(np.float32)
         values = (words @ (table @ mixing)).ravel()[cells] * bags.strengths
-        logits = range_sums(bags.firsts, bags.stops, len(labels), values) + flat[0]
-        errors = prefix_sums(weights * (sigmoid(logits) - labels))
+        opened, closed = (
+            np.bincount(x, values, len(labels) + 1) for x in (bags.firsts, bags.stops)
+        )
+        logits = (opened - closed)[:-1].cumsum() + flat[0]
+        errors = prefix_sums(weights * (special.expit(logits) - labels))
         by_use = (errors[bags.stops] - errors[bags.firsts]) * bags.strengths
         by_bag = np.bincount(cells, by_use, shape[0] * roles).reshape(-1, roles)
         slope = (words.T @ by_bag.astype(np.float32)) @ mixing.T + penalty * table
@@ -97,7 +101,7 @@ def _join(pages: Sequence[Bags], sizes: Sequence[int]) -> Bags:
 
 
 def _fit_genre(examples: Sequence[Example]) -> Lexicon:
-    slots = [example.inputs.genre for example in examples]
+    slots = [np.asarray(example.inputs.genre) for example in examples]
     known, places = _vocabulary(examples, slots)
     sizes = np.array([len(own) for own in slots])
     rows = np.arange(len(slots)).repeat(sizes)

@@ -9,16 +9,15 @@ from itertools import chain
 
 import numpy as np
 
+from benchmarks.content.arrays import Array, prefix_sums
 from benchmarks.corpus import words
-from smallprint_scope.learned._arrays import Array, prefix_sums
-from smallprint_scope.learned._cues import MARKUP_CUES
 from smallprint_scope.learned._inputs import Inputs
 from smallprint_scope.learned._outline import Outline, tag_table
 
 _SEED = 3  # words that must agree for a passage to be tried
 _MOST_OCCURRENCES = 30
 _PARAGRAPH = 40  # words
-_CAPTION, _CAPTION_CUE = tag_table("figcaption"), MARKUP_CUES.names.index("caption")
+_CAPTION = tag_table("figcaption")
 
 
 def label(lines: Sequence[str], reference: str) -> Array:
@@ -46,23 +45,22 @@ def label_by_snippets(
     outside &= ~inside
     if not inside.any():
         return inside, inside
-    keys = (inputs.containers << 32) + inputs.peers[0]
+    containers, firsts, stops = map(np.asarray, (inputs.containers, inputs.firsts, inputs.stops))
+    keys = (containers << 32) + np.asarray(inputs.peers[0])
     alike = np.isin(keys, keys[inside])
     marked = np.flatnonzero(inside)
     lines = np.arange(outline.size)
     between = (lines >= marked[0]) & (lines <= marked[-1])
-    unlinked = inputs.facts["linked"] < 0.5
-    inside |= alike & unlinked & ~outside & (between | (inputs.words > _PARAGRAPH))
+    unlinked = np.asarray(inputs.facts["linked"] < 0.5)
+    inside |= alike & unlinked & ~outside & (between | np.asarray(inputs.words > _PARAGRAPH))
     # An unwanted line beyond the content shows what the rest of its container is.
     found = prefix_sums(inside | between)
-    beyond = found[inputs.stops] == found[inputs.firsts]
-    for container in inputs.containers[outside & beyond[inputs.containers]]:
-        outside[inputs.firsts[container] : inputs.stops[container]] = True
+    beyond = found[stops] == found[firsts]
+    for container in containers[outside & beyond[containers]]:
+        outside[firsts[container] : stops[container]] = True
     # The set counts captions as unwanted, but we keep them with their pictures.
-    captions = outline.inside(outline.having(_CAPTION)) | (
-        inputs.facts["markup_cue"][:, _CAPTION_CUE] > 0.3
-    )
-    return inside.astype(float), inside | (outside & ~captions)
+    captions = outline.inside(outline.having(_CAPTION)) | (inputs.facts["markup_cue.caption"] > 0.3)
+    return inside.astype(float), inside | (outside & ~np.asarray(captions))
 
 
 def _sole_lines(lines: Sequence[str], passages: Sequence[str]) -> Array:

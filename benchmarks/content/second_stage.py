@@ -7,8 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
-from smallprint_scope.learned._arrays import Array, sigmoid
+from benchmarks.content.arrays import Array
 from smallprint_scope.learned._network import Network
 
 _HIDDEN = (96, 32)
@@ -67,7 +68,7 @@ def _gradients(
     layers = [inputs]
     for table, bias in zip(weights[:-1], biases[:-1], strict=True):
         layers.append(np.maximum(layers[-1] @ table + bias, 0))
-    chances = sigmoid((layers[-1] @ weights[-1] + biases[-1]).ravel())
+    chances = expit((layers[-1] @ weights[-1] + biases[-1]).ravel())
     by_page = np.split(chances, np.cumsum([len(page.labels) for page in pages[:-1]]))
     errors = np.concatenate(list(map(_slope, by_page, pages)), dtype=np.float32)[:, None]
     by_weight, by_bias = [], []

@@ -1,7 +1,8 @@
 """The file of weights, and the features that it names."""
 
 import json
-from collections import defaultdict
+import subprocess
+import sys
 
 import attrs
 import numpy as np
@@ -9,8 +10,8 @@ import pytest
 
 from pages import ROOT
 from smallprint import Config, ConfigError, Pipeline
-from smallprint_scope.learned import _features
-from smallprint_scope.learned._context import GROUPS, Context, Group
+from smallprint_scope.learned import _features, _vectors
+from smallprint_scope.learned._context import GROUPS, Group
 from smallprint_scope.learned._features import FEATURES, Features
 from smallprint_scope.learned._inputs import read_inputs
 from smallprint_scope.learned._model import BUILT_IN, load_model
@@ -44,7 +45,7 @@ def test_version_1_weights_give_the_chances_that_their_release_gave(outline):
 def test_a_new_feature_is_not_computed_for_weights_that_do_not_name_it(
     outline, monkeypatch, tmp_path
 ):
-    added = Group(("added",), lambda context: pytest.fail("computed"))
+    added = Group("", ("added",), lambda context, names: pytest.fail("computed"))
     monkeypatch.setattr(_features, "GROUPS", [added, *reversed(GROUPS)])
     (tmp_path / "old.npz").write_bytes(VERSION_1.read_bytes())
     model = load_model(str(tmp_path / "old.npz"))
@@ -54,35 +55,25 @@ def test_a_new_feature_is_not_computed_for_weights_that_do_not_name_it(
 def test_columns_are_chosen_by_the_names_in_the_file(outline, tmp_path):
     model = load_model(str(VERSION_1))
     first, *others = model.network.weights
-    attrs.evolve(
-        model,
+    model._replace(
         features=Features(model.features.names[::-1]),
-        network=Network((first[::-1], *others), model.network.biases),
+        network=Network((np.asarray(first)[::-1], *others), model.network.biases),
     ).save(tmp_path / "reversed.npz")
     again = load_model(str(tmp_path / "reversed.npz"))
     assert chances(again, outline) == pytest.approx(RELEASED_CHANCES, abs=1e-4)
 
 
-def test_a_feature_is_the_same_without_the_inputs_that_it_does_not_need(outline):
-    whole = read_inputs(outline)
-    scores = load_model(None).lexicons.score(whole)
-    [table] = Features(FEATURES).tables(whole, scores)
-    by_needs = defaultdict(list)
-    for name in FEATURES:
-        by_needs[Features([name]).needs].append(name)
-    assert len(by_needs) == 4
-    for needs, names in by_needs.items():
-        [own] = Features(names).tables(read_inputs(outline, needs), scores)
-        assert (own == table[:, list(map(FEATURES.index, names))]).all()
+def features(names, outline):
+    chosen = Features(names)
+    inputs = read_inputs(outline, chosen.needs)
+    columns = chosen.columns(inputs, load_model(None).lexicons.score(inputs))
+    spread = (column[0][column[1]] if isinstance(column, tuple) else column for column in columns)
+    return [np.broadcast_to(column, outline.size).tolist() for column in spread]
 
 
-def test_every_column_has_a_name_of_its_own(outline):
-    inputs = read_inputs(outline)
-    context = Context(inputs, load_model(None).lexicons.score(inputs))
-    for group in GROUPS:
-        widths = [block.shape[1] if block.ndim > 1 else 1 for block in group.compute(context)]
-        assert sum(widths) == len(group.names), group.names[0]
+def test_every_feature_has_a_name_of_its_own_and_is_the_same_alone(outline):
     assert len(set(FEATURES)) == len(FEATURES)
+    assert [features([name], outline)[0] for name in FEATURES] == features(FEATURES, outline)
 
 
 @pytest.mark.parametrize(
@@ -98,15 +89,10 @@ def test_every_column_has_a_name_of_its_own(outline):
     ],
 )
 def test_a_feature_is_what_its_name_says(outline, name, texts):
-    inputs = read_inputs(outline)
-    [table] = Features([name]).tables(inputs, load_model(None).lexicons.score(inputs))
-    assert [outline.texts[line] for line in np.flatnonzero(table[:, 0] > 1e-6)] == texts
-
-
-def test_a_page_too_long_for_one_table_of_features_gives_the_same_chances(outline, monkeypatch):
-    whole = chances(load_model(None), outline)
-    monkeypatch.setattr(_features, "_MOST_ROWS", 7)
-    assert chances(load_model(None), outline) == pytest.approx(whole, abs=0.01)
+    [values] = features([name], outline)
+    assert [
+        text for text, value in zip(outline.texts, values, strict=True) if value > 1e-6
+    ] == texts
 
 
 def test_other_weights_can_be_chosen(tmp_path):
@@ -129,6 +115,48 @@ def test_a_file_that_is_no_model_is_refused_by_name(tmp_path):
             with_model(tmp_path / f"{name}.npz")
 
 
+@pytest.mark.parametrize(
+    ("name", "damage"),
+    [
+        ("text_slots", lambda slots: slots + (1 << 20)),
+        ("text_slots", lambda slots: slots[1:]),
+        ("text_slots", lambda slots: slots / 2),
+        ("text_weights", lambda weights: weights[:, :2]),
+        ("text_weights", lambda weights: weights.astype("U4")),
+        ("genre_bias", lambda bias: bias[:2]),
+        ("weights_1", lambda weights: weights[1:]),
+        ("weights_1", lambda weights: weights.ravel()),
+        ("bias_0", lambda bias: bias[1:]),
+        ("bias_0", lambda bias: bias * 1j),
+        ("layers", lambda layers: layers - 1),
+        ("layers", lambda layers: 0),
+        ("layers", lambda layers: 10**15),
+    ],
+)
+def test_weights_whose_parts_do_not_fit_are_refused_when_they_are_read(name, damage, tmp_path):
+    with np.load(VERSION_1) as arrays:
+        np.savez(tmp_path / "damaged.npz", **{**arrays, name: damage(arrays[name])})
+    with pytest.raises(ConfigError, match="is not a content model"):
+        with_model(tmp_path / "damaged.npz")
+
+
+def test_arrays_may_be_stored_in_any_order_of_bytes_and_axes(outline, tmp_path):
+    with np.load(VERSION_1) as arrays:
+        swapped = {k: v.astype(v.dtype.newbyteorder(), order="F") for k, v in arrays.items()}
+    np.savez(tmp_path / "swapped.npz", **swapped)
+    model = load_model(str(tmp_path / "swapped.npz"))
+    assert chances(model, outline) == chances(load_model(str(VERSION_1)), outline)
+
+
+@pytest.mark.skipif(_vectors.__file__.endswith(".py"), reason="this is the plain build")
+def test_the_compiled_selector_does_not_import_numpy():
+    program = (
+        "import sys; from smallprint_scope.learned import _choice, _model; _model.load_model(None);"
+        " sys.exit('numpy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
 def test_weights_that_need_an_unknown_feature_name_it(tmp_path):
     np.savez(tmp_path / "newer.npz", version=2, features=["words", "colour"])
     with pytest.raises(ConfigError, match="needs a feature that this release lacks: 'colour'"):
@@ -141,7 +169,8 @@ def test_retrained_weights_are_seen_by_a_running_pipeline(tmp_path):
     pipeline = with_model(path)
     assert "Privacy" not in pipeline.run(MARKUP).text
     *biases, last = model.network.biases
-    attrs.evolve(model, network=Network(model.network.weights, (*biases, last + 100))).save(path)
+    raised = Network(model.network.weights, (*biases, np.asarray(last) + 100))
+    model._replace(network=raised).save(path)
     assert "Privacy" in pipeline.run(MARKUP).text
 
 

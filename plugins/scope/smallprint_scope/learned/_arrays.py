@@ -1,54 +1,94 @@
-"""Array helpers shared by the model's parts."""
+"""Operations on vectors that the model's parts share."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
-
-Array = NDArray[Any]
-
-
-def integers(values: Sequence[int]) -> Array:
-    return np.fromiter(values, np.intp, len(values))
-
-
-def prefix_sums(values: Array) -> Array:
-    """Prefix sums along the first axis, so that `values[a:b]` adds up to `sums[b] - sums[a]`."""
-    sums = np.zeros((len(values) + 1, *values.shape[1:]))
-    np.add.accumulate(values, 0, np.float64, sums[1:])
-    return sums
+from smallprint_scope.learned._vectors import (
+    Vector,
+    arange,
+    bincount,
+    concatenate,
+    first_alike,
+    nonzero,
+    prefix_sums,
+    tanh,
+    where,
+    zeros,
+)
 
 
-def range_sums(firsts: Array, stops: Array, size: int, values: Array | None = None) -> Array:
+def append(values: Vector, *more: float) -> Vector:
+    return concatenate([values, more])
+
+
+def range_sums(firsts: Vector, stops: Vector, size: int, values: Vector | None = None) -> Vector:
     """For each of `size` places, the sum of the values whose range `first:stop` covers it."""
-    steps = np.bincount(firsts, values, size + 1) - np.bincount(stops, values, size + 1)
+    steps = bincount(firsts, values, size + 1) - bincount(stops, values, size + 1)
     return steps[:size].cumsum()
 
 
-def nearest_ancestor(parents: Array, wanted: Array) -> Array:
+def grouped_range_sums(
+    firsts: Vector, stops: Vector, size: int, values: Vector, groups: Vector, count: int
+) -> list[Vector]:
+    """The `range_sums` of each of `count` groups of ranges."""
+    offsets, cells, none = groups * (size + 1), count * (size + 1), zeros(size)
+    steps = bincount(offsets + firsts, values, cells) - bincount(offsets + stops, values, cells)
+    ranges = zip(range(0, cells, size + 1), bincount(groups, None, count).tolist(), strict=True)
+    return [steps[start : start + size].cumsum() if used else none for start, used in ranges]
+
+
+def grouped_counts(places: Vector, size: int, groups: Vector, count: int) -> list[Vector]:
+    """For each of `count` groups, how often it has each of `size` places."""
+    counts = bincount(groups * size + places, None, count * size)
+    return [counts[group * size : (group + 1) * size] for group in range(count)]
+
+
+def nearest_ancestor(parents: Vector, wanted: Vector) -> Vector:
     """For each node, the nearest wanted one among itself and its ancestors, or else row 0."""
-    found = np.where(wanted, np.arange(len(parents)), parents)
+    found = where(wanted, arange(len(parents)), parents)
     while True:
         further = found[found]
-        if further.tobytes() == found.tobytes():
+        if not (further != found).any():
             return found
         found = further[further]
 
 
-def first_alike(keys: Array) -> Array:
-    """For each key, the first place that has the same key. `np.unique` takes twice as long."""
-    order = keys.argsort(kind="stable")
-    return order[keys[order].searchsorted(keys)]
+def count_alike(firsts: Vector) -> Vector:
+    """How many places share each one's key, given their `first_alike`."""
+    return bincount(firsts, None, len(firsts))[firsts]
 
 
-def latest(marked: Array) -> Array:
+def is_first(keys: Vector) -> Vector:
+    """Whether each key has not come before."""
+    found: Vector = first_alike(keys) == arange(len(keys))
+    return found
+
+
+def number_alike(keys: Vector) -> tuple[Vector, Vector]:
+    """Each key's number among the distinct keys, and the first place of each of those."""
+    firsts = first_alike(keys)
+    new = firsts == arange(len(keys))
+    return prefix_sums(new)[firsts], nonzero(new)
+
+
+def repeat_places(counts: Vector) -> tuple[Vector, Vector]:
+    """Each place as often as its count says, and which time that is, from 0."""
+    starts = prefix_sums(counts)
+    total = starts[-1]
+    places = bincount(starts[1:], None, total + 1)[:total].cumsum()
+    return places, arange(total) - starts[places]
+
+
+def latest(marked: Vector) -> Vector:
     """For each place, the last marked one up to it, or -1."""
-    return np.maximum.accumulate(np.where(marked, np.arange(len(marked)), -1))
+    found: Vector = concatenate([[-1], nonzero(marked)])[marked.cumsum()]
+    return found
 
 
-def sigmoid(logits: Array) -> Array:
-    shares: Array = 0.5 + 0.5 * np.tanh(0.5 * logits)
+def earliest(marked: Vector) -> Vector:
+    """For each place, the first marked one from it on, or the number of places."""
+    return append(nonzero(marked), len(marked))[prefix_sums(marked)[:-1]]
+
+
+def sigmoid(logits: Vector) -> Vector:
+    shares: Vector = 0.5 + 0.5 * tanh(0.5 * logits)
     return shares

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import compress
+from operator import attrgetter
 
-from smallprint import Page, Scope, Span
+from smallprint import Line, Node, Page, Scope, Span
 from smallprint_scope.learned._doubt import doubts
 from smallprint_scope.learned._inputs import read_inputs
 from smallprint_scope.learned._media import media_with
 from smallprint_scope.learned._model import Model
 from smallprint_scope.learned._outline import Outline
 from smallprint_scope.learned._selection import Selection
+
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
 def choose_scope(page: Page, model: Model) -> Scope | None:
@@ -23,12 +26,12 @@ def choose_scope(page: Page, model: Model) -> Scope | None:
     selection = Selection(outline, inputs, model.predict(inputs))
     kept = selection.complete()
     media = media_with(outline, inputs.words, kept, selection.headline)
-    body = Scope(page.root, [*compress(lines, kept), *media])
-    notes = list(_notes(page, body))
-    ranges = Scope(page.root, [*body.ranges, *notes]).ranges if notes else body.ranges
-    root = page.node(page.enclosing(ranges[0].start, ranges[-1].end))
+    extents: list[Line | Node | Span] = [*compress(lines, kept.tolist()), *media]
+    if page.note_spans:
+        extents += _notes(page, Scope(page.root, extents))
+    start, end = min(map(_START, extents)), max(map(_END, extents))
     review = tuple(doubts(outline, inputs.words, selection.chances, kept, selection.expected_f1))
-    return Scope(root, ranges, review=review, reason="furniture")
+    return Scope(page.node(page.enclosing(start, end)), extents, review=review, reason="furniture")
 
 
 def _notes(page: Page, body: Scope) -> Iterator[Span]:

@@ -4,39 +4,34 @@ from __future__ import annotations
 
 import re
 
-import numpy as np
-
-from smallprint_scope.learned._arrays import Array
-from smallprint_scope.learned._cues import TEXT_CUES
-from smallprint_scope.learned._inputs import FACTS, Inputs
+from smallprint_scope.learned._arrays import append
+from smallprint_scope.learned._inputs import Inputs
 from smallprint_scope.learned._outline import Outline
+from smallprint_scope.learned._vectors import Vector, nonzero, zeros
 
-_LEGAL, _BUTTON = TEXT_CUES.names.index("legal"), FACTS["styles"].index("label")
-_ACCOUNT = TEXT_CUES.names.index("account")
-_ITEM, _CODE = FACTS["block"].index("li"), FACTS["styles"].index("code")
-_CONSENT = re.compile(
+# The patterns are compiled by `re` when a page first needs them.
+_CONSENT = (
     r"consent|gdpr|onetrust|cmplz|cookiebot|didomi|usercentrics|cookies?[-_]?(?:banner|bar|box"
     r"|dialog|disclaimer|hinweis|law|message|modal|noti[cf]|overlay|panel|pop|pref|wall|warning)"
 )
-_CONSENT_ANSWER = re.compile(
-    r"\b(?:accept|agree|allow|got it|ok|akzeptier|zustimm|einverstanden|acept|accett|aceit)"
-    r"|同意|接受|允许|知道了",
-    re.IGNORECASE,
+_CONSENT_ANSWER = (
+    r"(?i)\b(?:accept|agree|allow|got it|ok|akzeptier|zustimm|einverstanden|acept|accett|aceit)"
+    r"|同意|接受|允许|知道了"
 )
 # The whole of a link or a button that acts on the page, and says nothing of its subject.
-_ACTION = re.compile(
-    r"\W*(?:(?:read|open) in (?:the )?app|share(?: this(?: \w+)?| on \w+)?"
+_ACTION = (
+    r"(?i)\W*(?:(?:read|open) in (?:the )?app|share(?: this(?: \w+)?| on \w+)?"
     r"|(?:subscribe|sign up|register)(?: now| here)?|unsubscribe|leave a (?:comment|reply)"
     r"|print(?: this)?(?: page| recipe| article)?|(?:back|return|go) to (?:the )?(?:top|home)"
     r"|(?:skip|jump) to (?:main )?(?:content|recipe)|teilen"
     r"|drucken|nach oben|zurück(?: zur (?:startseite|übersicht))?|jetzt (?:registrieren|abonnieren)"
     r"|partager|imprimer|compartir|imprimir|分享到?|打印(?:本[页文])?"
-    r"|返回(?:顶部|首页|列表)|关闭(?:窗口|本页))\W*",
-    re.IGNORECASE,
+    r"|返回(?:顶部|首页|列表)|关闭(?:窗口|本页))\W*"
 )
 # "See also" and "Further reading" are absent: in a manual or an encyclopedia they are content.
-_OTHER_STORIES = re.compile(
-    r"\W*(?:read (?:also|more|next)|also read|related(?: (?:articles?|stor(?:y|ies)|posts?|news))?"
+_OTHER_STORIES = (
+    r"(?i)\W*(?:read (?:also|more|next)|also read"
+    r"|related(?: (?:articles?|stor(?:y|ies)|posts?|news))?"
     r"|you (?:may|might) also (?:like|enjoy)|don.t miss|most (?:read|popular)|more on this(?: \w+)?"
     r"|lesen sie (?:dazu )?auch[\w ]{0,30}|(?:das könnte (?:sie|dich) )?auch interess(?:ant|ieren)"
     r"|(?:mehr|weitere \w+) zum thema[\w. ]{0,20}|mehr themen|weiterlesen|schon gelesen"
@@ -44,22 +39,21 @@ _OTHER_STORIES = re.compile(
     r"|lea|(?:lea|lee|vea) (?:también|más|además)|(?:también )?[lt]e (?:puede|podría) interesar"
     r"|leggi anche|leia (?:também|mais)|lees ook|(?:czytaj|zobacz) (?:też|także|również)"
     r"|читайте также|(?:相[关關]|推[荐薦]|延伸)(?:[阅閱][读讀]|文章|新[闻聞]|推荐)|関連記事)"
-    r"\s*(?:[:：|>»】]|\W*$)",
-    re.IGNORECASE,
+    r"\s*(?:[:：|>»】]|\W*$)"
 )
 _INVITATION = (
-    re.compile(r"sign up|subscribe|anmelden|abonn|suscr[ií]b|订阅", re.IGNORECASE),
-    re.compile(r"newsletter|inbox|mailing list|boletín|邮件|通讯", re.IGNORECASE),
+    r"(?i)sign up|subscribe|anmelden|abonn|suscr[ií]b|订阅",
+    r"(?i)newsletter|inbox|mailing list|boletín|邮件|通讯",
 )
 _SURE = 0.97
 _PANEL_LEVELS = 8
 _LONGEST_ACTION, _LONGEST_TEASER = 8, 40  # words
 
 
-def consent_panels(outline: Outline, inputs: Inputs, chances: Array) -> Array:
+def consent_panels(outline: Outline, inputs: Inputs, chances: Vector) -> Vector:
     """The lines of each element that is named for consent, speaks of cookies and asks for a yes."""
-    page, found, judged = outline.page, np.zeros(outline.size, bool), {0}
-    suspects = np.flatnonzero((inputs.facts["text_cue"][:, _LEGAL] > 0) & (chances > 0.02))
+    page, found, judged = outline.page, zeros(outline.size, bool), {0}
+    suspects = nonzero((inputs.facts["text_cue.legal"] > 0) & (chances > 0.02))
     for line in suspects.tolist():
         if "cookie" not in outline.texts[line].lower():
             continue
@@ -70,7 +64,7 @@ def consent_panels(outline: Outline, inputs: Inputs, chances: Array) -> Array:
             judged.add(row)
             names = f"{page.nodes.classes[row]} {page.attribute(row, 'id')}".lower()
             lines = slice(outline.firsts[row], outline.stops[row])
-            if _CONSENT.search(names) and _asks_consent(outline, inputs, lines):
+            if re.search(_CONSENT, names) and _asks_consent(outline, inputs, lines):
                 found[lines] = True
             row = page.nodes.parents[row]
     return found
@@ -81,27 +75,27 @@ def _asks_consent(outline: Outline, inputs: Inputs, lines: slice) -> bool:
     facts = inputs.facts
     if lines.stop - lines.start == outline.size or (facts["is_title"][lines] > 0.4).any():
         return False
-    controls = (facts["styles"][lines, _BUTTON] > 0) | (facts["linked"][lines] > 0.5)
-    texts = (outline.texts[lines.start + line] for line in np.flatnonzero(controls))
-    return any(map(_CONSENT_ANSWER.search, texts))
+    controls = (facts["styles.label"][lines] > 0) | (facts["linked"][lines] > 0.5)
+    texts = (outline.texts[lines.start + line] for line in nonzero(controls))
+    return any(re.search(_CONSENT_ANSWER, text) for text in texts)
 
 
-def prompts(outline: Outline, inputs: Inputs, chances: Array, kept: Array) -> Array:
+def prompts(outline: Outline, inputs: Inputs, chances: Vector, kept: Vector) -> Vector:
     """The kept lines that only ask the reader to do something, or to read another story."""
-    facts, texts, found = inputs.facts, outline.texts, np.zeros(outline.size, bool)
+    facts, texts, found = inputs.facts, outline.texts, zeros(outline.size, bool)
     linked = facts["linked"] > 0.4
-    control = (facts["linked"] > 0.9) | (facts["styles"][:, _BUTTON] > 0.9)
-    for line in np.flatnonzero(kept & control & (inputs.words <= _LONGEST_ACTION)).tolist():
+    control = (facts["linked"] > 0.9) | (facts["styles.label"] > 0.9)
+    for line in nonzero(kept & control & (inputs.words <= _LONGEST_ACTION)).tolist():
         # In a manual, "Print" or "Share" can be the linked name of a section or an entry.
-        named = inputs.ranks[line] or facts["block"][line, _ITEM] or facts["styles"][line, _CODE]
-        found[line] = not named and bool(_ACTION.fullmatch(texts[line]))
-    doubtful = kept & (chances < _SURE) & (facts["text_cue"][:, _ACCOUNT] > 0)
-    for line in np.flatnonzero(doubtful & (inputs.words <= _LONGEST_TEASER)).tolist():
-        found[line] |= all(part.search(texts[line]) for part in _INVITATION)
-    before_link = np.append(linked[1:] | ~kept[1:], True)
+        named = inputs.ranks[line] or facts["block.li"][line] or facts["styles.code"][line]
+        found[line] = not named and bool(re.fullmatch(_ACTION, texts[line]))
+    doubtful = kept & (chances < _SURE) & (facts["text_cue.account"] > 0)
+    for line in nonzero(doubtful & (inputs.words <= _LONGEST_TEASER)).tolist():
+        found[line] |= all(re.search(part, texts[line]) for part in _INVITATION)
+    before_link = append(linked[1:] | ~kept[1:], True)
     suspects = kept & (linked | before_link) & (inputs.words <= _LONGEST_TEASER)
-    for line in np.flatnonzero(suspects).tolist():
-        if not (label := _OTHER_STORIES.match(texts[line])):
+    for line in nonzero(suspects).tolist():
+        if not (label := re.match(_OTHER_STORIES, texts[line])):
             continue
         if label.end() < len(texts[line]):
             found[line] |= linked[line]

@@ -6,12 +6,11 @@ The groups' names are those of features, so trained weights depend on them.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-import numpy as np
-
-from smallprint_scope.learned._arrays import Array
-from smallprint_scope.learned._tokens import SLOT_BITS, slots, tokenize
+from smallprint_scope.learned._tokens import SLOT_BITS, Tokens, slots
+from smallprint_scope.learned._vectors import Vector, integers
+from smallprint_scope.learned._weights import SlotTable
 
 # In tag names, classes, ids and roles.
 MARKUP = {
@@ -82,19 +81,16 @@ class Cues:
 
     def __init__(self, groups: Mapping[str, str]) -> None:
         self.names = tuple(groups)
-        self._table = np.zeros(1 << SLOT_BITS, np.uint8)
-        for number, words in enumerate(groups.values(), start=1):
-            tokens = tokenize(words.split())
-            self._table[slots(tokens.hashes[tokens.counts.cumsum() - 1])] = number
+        split = [words.split() for words in groups.values()]
+        tokens = Tokens([word for words in split for word in words])
+        numbers = integers([number for number, words in enumerate(split, 1) for _ in words])
+        last_words = tokens.hashes[tokens.counts.cumsum() - 1]
+        self._table = SlotTable(1 << SLOT_BITS, slots(last_words), numbers)
 
-    def columns(self, names: Iterable[str]) -> list[int]:
-        return [self.names.index(name) for name in names]
-
-    def count(self, places: Array, owners: Array, size: int) -> Array:
-        """How many words of each group each of `size` owners has."""
-        width = len(self.names) + 1
-        counts = np.bincount(owners * width + self._table[places], minlength=size * width)
-        return counts.reshape(size, width)[:, 1:]
+    def find(self, places: Vector) -> tuple[Vector, Vector]:
+        """Which of the words in these slots are cues, and the place of each one's group."""
+        words, numbers = self._table.find(places)
+        return words, numbers - 1
 
 
 MARKUP_CUES, TEXT_CUES = Cues(MARKUP), Cues(TEXT)

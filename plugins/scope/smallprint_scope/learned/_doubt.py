@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from smallprint import ReviewItem
-from smallprint_scope.learned._arrays import Array, prefix_sums
 from smallprint_scope.learned._outline import Outline
+from smallprint_scope.learned._vectors import Vector, nonzero, prefix_sums
 
 _CODE = "uncertain-scope"
 _SURE = 0.8  # expected F1
@@ -18,15 +16,15 @@ _EXCERPT = 80  # characters
 
 
 def doubts(
-    outline: Outline, words: Array, chances: Array, kept: Array, expected_f1: float
+    outline: Outline, words: Vector, chances: Vector, kept: Vector, expected_f1: float
 ) -> Iterator[ReviewItem]:
     """When the model is unsure, one item for each region that it nearly chose."""
     if expected_f1 >= _SURE:
         return
     unsure, found = "The model is unsure which part of the page is the content.", False
     for row in _alternatives(outline, words * ~kept, chances):
-        left = outline.firsts[row] + np.flatnonzero(~kept[outline.firsts[row] : outline.stops[row]])
-        text = outline.texts[left[np.argmax((words * chances)[left])]]
+        left = outline.firsts[row] + nonzero(~kept[outline.firsts[row] : outline.stops[row]])
+        text = outline.texts[left[(words * chances)[left].argmax()]]
         excerpt = text if len(text) <= _EXCERPT else text[:_EXCERPT] + "…"
         message = f"{unsure} It left out {words[left].sum():,.0f} words here, among them: {excerpt}"
         found = True
@@ -35,7 +33,7 @@ def doubts(
         yield ReviewItem(_CODE, f"{unsure} It found no other region with text to speak of.")
 
 
-def _alternatives(outline: Outline, left_out: Array, chances: Array) -> Iterator[int]:
+def _alternatives(outline: Outline, left_out: Vector, chances: Vector) -> Iterator[int]:
     """Separate elements that hold the most of the likely text that was left out."""
     firsts, stops = outline.firsts, outline.stops
     likely, words = prefix_sums(left_out * chances), prefix_sums(left_out)
@@ -45,7 +43,7 @@ def _alternatives(outline: Outline, left_out: Array, chances: Array) -> Iterator
     least = scores.max() / 2
     for _ in range(_MOST_ALTERNATIVES):
         # Of several elements around the same text, the innermost comes last.
-        row = len(scores) - 1 - int(np.argmax(scores[::-1]))
+        row = len(scores) - 1 - int(scores[::-1].argmax())
         if scores[row] <= least or not row:
             return
         yield row

@@ -1,17 +1,13 @@
-"""The second stage's input: a table of the features that a model names."""
+"""The second stage's input: the features that a model names."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-import numpy as np
-
-from smallprint_scope.learned._arrays import Array
-from smallprint_scope.learned._context import GROUPS, Context, FirstScores
+from smallprint_scope.learned._context import GROUPS, Column, Context, FirstScores
 from smallprint_scope.learned._inputs import Inputs, Needs
 
-FEATURES = tuple(name for group in GROUPS for name in group.names)
-_MOST_ROWS = 20_000
+FEATURES = tuple(group.prefix + name for group in GROUPS for name in group.names)
 
 
 class Features:
@@ -19,10 +15,11 @@ class Features:
 
     def __init__(self, names: Sequence[str]) -> None:
         self.names, wanted = tuple(names), set(names)
-        self._groups = [group for group in GROUPS if not wanted.isdisjoint(group.names)]
-        computed = tuple(name for group in self._groups for name in group.names)
-        self._width = len(computed)
-        self._columns = None if computed == self.names else list(map(computed.index, names))
+        chosen = ((x, [name for name in x.names if x.prefix + name in wanted]) for x in GROUPS)
+        self._groups = [(group, own) for group, own in chosen if own]
+        computed = [group.prefix + name for group, own in self._groups for name in own]
+        places = {name: place for place, name in enumerate(computed)}
+        self._order = [places[name] for name in names]
         parts = {part for name in names for part in name.split(".")}
         self.needs = Needs(
             jumps="jump" in parts,
@@ -30,18 +27,9 @@ class Features:
             topics=not parts.isdisjoint(("topic", "content_topic", "opening_topic")),
         )
 
-    def tables(self, inputs: Inputs, first: FirstScores) -> Iterator[Array]:
-        """One row for each line, and one column for each name. Most pages need one table."""
-        size, context = len(inputs.words), Context(inputs, first)
-        features = (block for group in self._groups for block in group.compute(context))
-        if size > _MOST_ROWS:
-            # At full precision, the features of a page at the limit of nodes would take gigabytes.
-            features = (block.astype(np.float16) for block in features)
-        blocks = [block if block.ndim > 1 else block[:, None] for block in features]
-        for start in range(0, size, _MOST_ROWS):
-            table, column = np.empty((min(size - start, _MOST_ROWS), self._width), np.float32), 0
-            for block in blocks:
-                rows = block[start : start + _MOST_ROWS] if len(block) > 1 else block
-                table[:, column : column + block.shape[1]] = rows
-                column += block.shape[1]
-            yield table if self._columns is None else table.take(self._columns, 1)
+    def columns(self, inputs: Inputs, first: FirstScores) -> list[Column]:
+        """One for each name."""
+        context, computed = Context(inputs, first), list[Column]()
+        for group, names in self._groups:
+            computed += map(group.compute(context, names).__getitem__, names)
+        return list(map(computed.__getitem__, self._order))

@@ -2,39 +2,48 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-import numpy as np
-
-from smallprint import Page
-from smallprint_scope.learned import _tokens
+from smallprint_scope.learned import _characters
 from smallprint_scope.learned._arrays import (
-    Array,
-    first_alike,
+    append,
+    count_alike,
+    grouped_counts,
+    is_first,
     nearest_ancestor,
-    prefix_sums,
-    range_sums,
+    number_alike,
 )
 from smallprint_scope.learned._cues import MARKUP_CUES, TEXT_CUES
+from smallprint_scope.learned._markup import Bags, read_markup
 from smallprint_scope.learned._outline import HEADINGS, Outline, tag_table
-from smallprint_scope.learned._similarity import find_originals, read_declared, similarities
-from smallprint_scope.learned._tokens import Tokens, digests, hash32, slots, tokenize
+from smallprint_scope.learned._similarity import read_declared, similarities
+from smallprint_scope.learned._tokens import HASH_MASK, Tokens, slots
+from smallprint_scope.learned._vectors import (
+    Vector,
+    arange,
+    bincount,
+    concatenate,
+    first_alike,
+    flags,
+    lengths,
+    log,
+    log1p,
+    minimum,
+    nonzero,
+    prefix_sums,
+    sqrt,
+    zeros,
+)
+from smallprint_scope.learned._words import count_kinds, hash32
 
 KINDS = ("article", "documentation", "forum", "product", "listing", "collection", "service")
-MARKUP_ROLES = ("line", "small", "medium", "large")
-"""A name's weight depends on how much of the page its element holds."""
 TEXT_ROLES = ("short", "long", "heading")
 PEERS = ("same_path", "same_classes")
 
 _MOST_CHARACTERS = 2_000_000
-_LONGEST_NAME = 200
 _SHORT_LINE = 8  # words
 _SECTION_REACH = 40  # lines
-_NAMING_ATTRIBUTES = frozenset(
-    """id role itemprop itemtype aria-label aria-hidden data-testid data-test data-test-id
-    data-component data-module data-section-type data-widget_type data-elementor-type data-role
-    data-type""".split()
-)
 
 _BLOCK_GROUPS = ("h1", "h2", "h3", "h4 h5 h6", "p", "li", "td th", "dt dd", "pre", "div")
 _INLINE_GROUPS = ("a", "b strong", "i em", "code", "small sup", "time", "label button", "span")
@@ -46,79 +55,58 @@ _OBJECT_GROUPS = ("img", "svg", "a", "br", "input button", "hr")
 _BLOCK, _INLINE = tag_table(*_BLOCK_GROUPS), tag_table(*_INLINE_GROUPS)
 _AROUND, _OBJECT = tag_table(*_AROUND_GROUPS), tag_table(*_OBJECT_GROUPS)
 _HEADING, _ANCHOR, _ARTICLE = tag_table(*HEADINGS.split()), tag_table("a"), tag_table("article")
-_RARELY_NAMED = tag_table("p li a td th tr span option b strong i em code dt dd h2 h3 h4 h5 h6")
 
 
-def _tag_names(groups: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(group.split()[0] for group in groups)
+def _named(family: str, members: Iterable[str]) -> tuple[str, ...]:
+    return tuple(f"{family}.{member.split()[0]}" for member in members)
 
 
-FACTS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(("words", "length", "capitals", "digits", "ideographs"), ()),
-    "marks": ("stop", "comma", "colon", "question", "currency", "divider"),
-    "opening": ("lower", "digit", "other"),
-    "sentence": (),
-    "ending": ("colon", "question", "divider"),
-    **dict.fromkeys(("cut_short", "copies", "copy", "near_copies", "from_title", "is_title"), ()),
-    **dict.fromkeys(("from_summary", "is_summary", "from_body", "is_body"), ()),
-    "block": _tag_names(_BLOCK_GROUPS),
-    "linked": (),
-    "styles": _tag_names(_INLINE_GROUPS[1:]),
-    "jump": (),
-    "landmarks": _tag_names(_AROUND_GROUPS),
-    "hidden": (),
-    "objects": _tag_names(_OBJECT_GROUPS),
-    **dict.fromkeys(("siblings", "first_sibling", "item_lines", "item_place"), ()),
-    "text_cue": TEXT_CUES.names,
-    "markup_cue": MARKUP_CUES.names,
-}
-"""The keys of `Inputs.facts`, with the names of the columns of those that have several."""
+_MARKS = _named("marks", ("stop", "comma", "colon", "question", "currency", "divider"))
+_BLOCKS, _STYLES = _named("block", _BLOCK_GROUPS), ("linked", *_named("styles", _INLINE_GROUPS[1:]))
+_LANDMARKS, _OBJECTS = _named("landmarks", _AROUND_GROUPS), _named("objects", _OBJECT_GROUPS)
+_TEXT_CUES = _named("text_cue", TEXT_CUES.names)
+_MARKUP_CUES = _named("markup_cue", MARKUP_CUES.names)
+FACTS = (
+    *("words", "length", "capitals", "digits", "ideographs", *_MARKS),
+    *("opening.lower", "opening.digit", "opening.other", "sentence"),
+    *("ending.colon", "ending.question", "ending.divider", "cut_short"),
+    *("copies", "copy", "near_copies", "from_title", "is_title", "from_summary", "is_summary"),
+    *("from_body", "is_body", *_BLOCKS, *_STYLES, "jump", *_LANDMARKS, "hidden", *_OBJECTS),
+    *("siblings", "first_sibling", "item_lines", "item_place", *_TEXT_CUES, *_MARKUP_CUES),
+)
+"""The keys of `Inputs.facts`."""
 
-
-class Bags(NamedTuple):
-    """Bags of hashed words, and the ranges of lines that each bag applies to."""
-
-    slots: Array
-    owners: Array
-    """The bag that each word is in."""
-    scales: Array
-    """For each bag, what one of its words counts for."""
-    used: Array
-    """For each use, the bag. The columns that follow also have a row for each use."""
-    roles: Array
-    firsts: Array
-    stops: Array
-    strengths: Array
+Facts = Iterator[tuple[str, Vector]]
 
 
 class Inputs(NamedTuple):
-    words: Array
+    words: Vector
     """The number of words in each line."""
-    facts: dict[str, Array]
-    """The `FACTS`, each with one row or one number for each line."""
+    facts: dict[str, Vector]
+    """The `FACTS`, each with a number or a flag for each line."""
     markup: Bags
     text: Bags
-    genre: Array
+    genre: Vector
     """The slots of the words that tell what kind of page this is."""
-    topics: Array
-    """A bucket for each word that is long enough to tell a topic."""
-    topic_owners: Array
-    originals: Array
-    ranks: Array
+    topics: tuple[Vector, Vector] | None
+    """A bucket for each word that is long enough to tell a topic, and its line."""
+    originals: Vector
+    """For each line, the first line with the same text."""
+    ranks: Vector
     """Each line's heading level, or 0."""
-    peers: tuple[Array, ...]
+    peers: tuple[Vector, ...]
     """For each of the `PEERS`, a number for each line. Lines that are marked up alike share one."""
-    containers: Array
+    containers: Vector
     """The container that each line lies in. Containers are the nodes with several lines."""
-    parents: Array
-    firsts: Array
-    stops: Array
-    articles: Array
+    parents: Vector
+    firsts: Vector
+    stops: Vector
+    articles: Vector
     """Whether each container is an `article` element."""
 
 
 class Needs(NamedTuple):
-    """The costly inputs, which read as zero for a model with no feature that depends on them."""
+    """The costly inputs, which are left out for a model with no feature that depends on them."""
 
     jumps: bool = True
     body: bool = True
@@ -130,240 +118,157 @@ _EVERYTHING = Needs()
 
 def read_inputs(outline: Outline, needs: Needs = _EVERYTHING) -> Inputs:
     texts, size = outline.texts, outline.size
-    lengths = np.fromiter(map(len, texts), np.float64, size)
-    if lengths.sum() > _MOST_CHARACTERS:
-        texts = tuple(text[: _MOST_CHARACTERS // size] for text in texts)
-    tokens = tokenize(texts)
-    words = tokens.counts * lengths / (np.diff(tokens.bounds) - 1)
-    text_slots = slots(tokens.hashes)
-    originals = find_originals(outline.texts)
+    whole = read = lengths(texts)
+    if whole.sum() > _MOST_CHARACTERS:
+        texts = tuple(text[: max(_MOST_CHARACTERS // size, 1)] for text in texts)
+        read = lengths(texts)
+    tokens = Tokens(texts)
+    words = tokens.counts * whole / read
+    text_slots, digests = slots(tokens.hashes), tokens.digests()
+    originals = first_alike(outline.texts)
     declared = read_declared(outline.page, with_body=needs.body)
     ranks = _HEADING[outline.tags[outline.blocks]]
+    markup, cues, signatures = read_markup(outline)
 
-    atom_lengths = np.fromiter(map(len, map(str.strip, outline.page.atoms.prose)), np.float64)
-    offsets = prefix_sums(atom_lengths)
-    node_lengths = offsets[outline.node_ends] - offsets[outline.node_starts]
-    line_lengths = np.maximum(offsets[outline.ends] - offsets[outline.starts], 1)
-    spans = outline.stops - outline.firsts
-    # How much of its line a node holds, or 1 for a node with several lines.
-    fills = np.minimum(node_lengths / line_lengths.take(outline.firsts, mode="clip"), 1)
-    fills = np.where(spans > 1, 1, fills) * (spans > 0) * ~outline.implied
-    shares = node_lengths / max(node_lengths[0], 1)
+    facts = {"words": log1p(words), "length": log(whole)}
+    facts.update(_spelling(texts, read))
+    facts.update(similarities(originals, tokens, digests, declared))
+    facts.update(_surroundings(outline))
+    facts.update(_objects(outline))
+    facts.update(_repeats(outline, signatures))
+    facts.update(_text_cues(tokens, text_slots))
+    facts.update(zip(_MARKUP_CUES, cues, strict=True))
+    if needs.jumps:
+        facts["jump"] = _jumps(outline)
 
-    markup, cues, signatures = _read_markup(outline, fills, shares)
-    is_container = (spans > 1) & (spans < spans[outline.parents])
-    is_container[0] = True
-    containers = np.flatnonzero(is_container)
-    holders = _holders(outline, is_container)
-    facts = {
-        **_spelling(tokens, lengths, words),
-        **similarities(originals, tokens, declared),
-        **_surroundings(outline, fills, shares),
-        "jump": _jumps(outline, fills) if needs.jumps else np.zeros(size),
-        **_objects(outline),
-        **_repeats(outline, signatures),
-        "text_cue": np.sqrt(
-            TEXT_CUES.count(text_slots, tokens.owners, size) / (tokens.counts[:, None] + 1)
-        ),
-        "markup_cue": cues,
-    }
     # The flipped bit keeps a word of a label apart from the same word in a class.
     labels = text_slots[(tokens.counts <= _SHORT_LINE)[tokens.owners]] ^ 1
-    topical = tokens.topical if needs.topics else slice(0)
+    genre = concatenate([markup.slots, slots(hash32(declared.genre)), labels])
+    topical = tokens.topical
     return Inputs(
         words,
         facts,
         markup,
-        _text_bags(tokens, text_slots, ranks),
-        _distinct(markup.slots, slots(hash32(declared.genre)), labels),
-        (tokens.hashes[topical] >> 16).astype(np.intp),
-        tokens.owners[topical],
+        _text_bags(tokens, text_slots, digests, ranks),
+        genre[is_first(genre)],
+        (tokens.hashes[topical] >> 16, tokens.owners[topical]) if needs.topics else None,
         originals,
         ranks,
-        _peers(outline, signatures, fills),
-        holders[outline.blocks],
-        holders[outline.parents[containers]],
-        outline.firsts[containers],
-        outline.stops[containers],
-        _articles(outline, holders, len(containers)),
+        _peers(outline, signatures),
+        *_containers(outline),
     )
 
 
-def _distinct(*parts: Array) -> Array:
-    """As `np.unique`, in a third of its time."""
-    ordered = np.sort(np.concatenate(parts))
-    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
-
-
-def _articles(outline: Outline, holders: Array, count: int) -> Array:
-    rows = outline.having(_ARTICLE)
+def _containers(outline: Outline) -> tuple[Vector, Vector, Vector, Vector, Vector]:
+    """The last five of the `Inputs`."""
+    spans, parents = outline.spans, outline.parents
+    is_container = (spans > 1) & (spans < spans[parents])
+    is_container[0] = True
+    rows, articles = nonzero(is_container), outline.having(_ARTICLE)
+    holders = prefix_sums(is_container)[nearest_ancestor(parents, is_container)]
     return (
-        np.bincount(holders[rows[outline.stops[rows] - outline.firsts[rows] > 1]], None, count) > 0
-    )
-
-
-def _holders(outline: Outline, is_container: Array) -> Array:
-    """For each node, the number of the nearest container among itself and its ancestors."""
-    numbers: Array = is_container.cumsum()[nearest_ancestor(outline.parents, is_container)] - 1
-    return numbers
-
-
-def _spelling(tokens: Tokens, lengths: Array, words: Array) -> dict[str, Array]:
-    size, width, sizes = len(words), _tokens.CHARACTER_KINDS, np.diff(tokens.bounds)
-    cells = np.arange(0, size * width, width).repeat(sizes) + tokens.kinds
-    counts = np.bincount(cells, minlength=size * width).reshape(size, width)
-    first, last = tokens.kinds[tokens.bounds[:-1] + 1], tokens.kinds[tokens.bounds[1:] - 1]
-    return {
-        "words": np.log1p(words),
-        "length": np.log(lengths),
-        "capitals": counts[:, _tokens.UPPER] / sizes,
-        "digits": counts[:, _tokens.DIGIT] / sizes,
-        "ideographs": counts[:, _tokens.IDEOGRAPH] / sizes,
-        "marks": np.log1p(counts[:, _tokens.STOP :]),
-        "opening": first[:, None] == (_tokens.LOWER, _tokens.DIGIT, _tokens.OTHER),
-        "sentence": last == _tokens.STOP,
-        "ending": last[:, None] == (_tokens.COLON, _tokens.QUESTION, _tokens.DIVIDER),
-        "cut_short": (last == _tokens.STOP) & (tokens.kinds[tokens.bounds[1:] - 2] == _tokens.STOP),
-    }
-
-
-def _sum_by_line(outline: Outline, rows: Array, columns: Array, values: Array, width: int) -> Array:
-    """For each line and column, the sum of the values of the nodes that touch the line."""
-    cells = (outline.size + 1) * width
-    steps = np.bincount(outline.firsts[rows] * width + columns, values, cells)
-    steps -= np.bincount(outline.stops[rows] * width + columns, values, cells)
-    return steps.reshape(-1, width)[:-1].cumsum(axis=0, dtype=np.float64)
-
-
-def _surroundings(outline: Outline, fills: Array, shares: Array) -> dict[str, Array]:
-    page, tags = outline.page, outline.tags
-    inline, around = outline.having(_INLINE), outline.having(_AROUND)
-    styles = _sum_by_line(
-        outline, inline, _INLINE[tags[inline]] - 1, fills[inline], len(_INLINE_GROUPS)
-    )
-    # An element around the whole page tells less than one around a part of it.
-    landmarks = _sum_by_line(
-        outline, around, _AROUND[tags[around]] - 1, 1 - shares[around] / 2, len(_AROUND_GROUPS)
-    )
-    return {
-        "block": _BLOCK[tags[outline.blocks], None] == np.arange(1, len(_BLOCK_GROUPS) + 1),
-        "linked": np.minimum(styles[:, 0], 1),
-        "styles": np.minimum(styles[:, 1:], 1),
-        "landmarks": np.minimum(landmarks, 2),
-        "hidden": np.frombuffer(page.hidden_atoms, np.uint8)[outline.starts],
-    }
-
-
-def _jumps(outline: Outline, fills: Array) -> Array:
-    """How much of each line is links within the page."""
-    rows = np.flatnonzero(_ANCHOR[outline.tags] * fills)
-    targets = [outline.page.attribute(row, "href") or "#" for row in rows.tolist()]
-    local = np.fromiter((target[0] == "#" for target in targets), bool, len(targets))
-    shares = range_sums(
-        outline.firsts[rows], outline.stops[rows], outline.size, fills[rows] * local
-    )
-    return np.minimum(shares, 1)
-
-
-def _objects(outline: Outline) -> dict[str, Array]:
-    """The images, links and controls in each line, or between it and the line before."""
-    rows, width = outline.having(_OBJECT), len(_OBJECT_GROUPS)
-    cells = outline.firsts[rows] * width + _OBJECT[outline.tags[rows]] - 1
-    counts = np.bincount(cells, minlength=(outline.size + 1) * width).reshape(-1, width)
-    return {"objects": np.log1p(counts[:-1])}
-
-
-def _read_markup(outline: Outline, fills: Array, shares: Array) -> tuple[Bags, Array, Array]:
-    """The nodes' names as bags, each line's cues, and a hash of each node's tag and classes."""
-    page, spans = outline.page, outline.stops - outline.firsts
-    rows = np.flatnonzero(fills > 0.2)
-    tags, classes = page.nodes.tags, page.nodes.classes
-    named = (spans[rows] > 1) | (_RARELY_NAMED[outline.tags[rows]] == 0)
-    known: dict[str, int] = {}
-    kinds = [known.setdefault(f"{tags[row]} {classes[row]}", len(known)) for row in rows.tolist()]
-    extra_rows, extras = [], []
-    for row in rows[named].tolist():
-        if not _NAMING_ATTRIBUTES.isdisjoint(page.attribute_names(row)):
-            extra_rows.append(row)
-            extras.append(known.setdefault(_names(page, row), len(known)))
-    tokens = tokenize([name[:_LONGEST_NAME] for name in known], names=True)
-    places = slots(tokens.hashes)
-    signatures = np.zeros(len(spans), np.uint32)
-    signatures[rows] = digests(tokens)[kinds]
-
-    used = np.array(kinds + extras, np.intp)
-    rows = np.concatenate([rows, np.array(extra_rows, np.intp)])
-    roles = (spans[rows] > 1) * (1 + (shares[rows] > 0.1) + (shares[rows] > 0.6))
-    bags = Bags(
-        places,
-        tokens.owners,
-        np.maximum(tokens.counts, 1) ** -0.5,
-        used,
-        roles,
+        holders[outline.blocks],
+        holders[parents[rows]],
         outline.firsts[rows],
         outline.stops[rows],
-        fills[rows],
+        bincount(holders[articles[spans[articles] > 1]], None, len(rows)) > 0,
     )
-    uses, groups = np.nonzero((MARKUP_CUES.count(places, tokens.owners, len(known)) > 0)[used])
-    cued = rows[uses]
-    cues = _sum_by_line(
-        outline, cued, groups, fills[cued] * (1 - shares[cued]), len(MARKUP_CUES.names)
-    )
-    return bags, np.log1p(np.maximum(cues, 0)), signatures
 
 
-def _names(page: Page, row: int) -> str:
-    """What an element is called, besides its tag and classes."""
-    names = []
-    for name in filter(_NAMING_ATTRIBUTES.__contains__, page.attribute_names(row)):
-        value = page.attribute(row, name) or ""
-        if name == "aria-hidden":
-            value = "hidden" if value == "true" else ""
-        names.append(value)
-    return " ".join(names)
+def _spelling(texts: tuple[str, ...], characters: Vector) -> Facts:
+    counts, first, before_last, last = count_kinds(texts)
+    sizes, sentence = characters + 1, last == _characters.STOP
+    yield "capitals", counts[_characters.UPPER] / sizes
+    yield "digits", counts[_characters.DIGIT] / sizes
+    yield "ideographs", counts[_characters.IDEOGRAPH] / sizes
+    yield from zip(_MARKS, map(log1p, counts[_characters.STOP :]), strict=True)
+    yield "opening.lower", first == _characters.LOWER
+    yield "opening.digit", first == _characters.DIGIT
+    yield "opening.other", first == _characters.OTHER
+    yield "sentence", sentence
+    yield "ending.colon", last == _characters.COLON
+    yield "ending.question", last == _characters.QUESTION
+    yield "ending.divider", last == _characters.DIVIDER
+    yield "cut_short", sentence & (before_last == _characters.STOP)
 
 
-def _text_bags(tokens: Tokens, places: Array, ranks: Array) -> Bags:
+def _surroundings(outline: Outline) -> Facts:
+    tags = outline.tags
+    blocks = _BLOCK[tags[outline.blocks]]
+    for number, name in enumerate(_BLOCKS, start=1):
+        yield name, blocks == number
+    rows = outline.having(_INLINE)
+    styles = outline.sums_by_line(rows, outline.fills[rows], _INLINE[tags[rows]] - 1, len(_STYLES))
+    for name, share in zip(_STYLES, styles, strict=True):
+        yield name, minimum(share, 1)
+    rows = outline.having(_AROUND)
+    # An element around the whole page tells less than one around a part of it.
+    strengths = 1 - outline.shares[rows] / 2
+    landmarks = outline.sums_by_line(rows, strengths, _AROUND[tags[rows]] - 1, len(_LANDMARKS))
+    for name, strength in zip(_LANDMARKS, landmarks, strict=True):
+        yield name, minimum(strength, 2)
+    yield "hidden", flags(outline.page.hidden_atoms)[outline.starts]
+
+
+def _jumps(outline: Outline) -> Vector:
+    """How much of each line is links within the page."""
+    rows = nonzero(_ANCHOR[outline.tags] * outline.fills)
+    local = flags([(outline.page.attribute(row, "href") or "#")[0] == "#" for row in rows.tolist()])
+    shares: Vector = minimum(outline.sum_by_line(rows, outline.fills[rows] * local), 1)
+    return shares
+
+
+def _objects(outline: Outline) -> Facts:
+    """The images, links and controls in each line, or between it and the line before."""
+    rows = outline.having(_OBJECT)
+    rows = rows[outline.firsts[rows] < outline.size]
+    groups = _OBJECT[outline.tags[rows]] - 1
+    counts = grouped_counts(outline.firsts[rows], outline.size, groups, len(_OBJECTS))
+    return zip(_OBJECTS, map(log1p, counts), strict=True)
+
+
+def _text_cues(tokens: Tokens, places: Vector) -> Facts:
+    words, groups = TEXT_CUES.find(places)
+    sizes = tokens.counts + 1
+    counts = grouped_counts(tokens.owners[words], len(sizes), groups, len(_TEXT_CUES))
+    return zip(_TEXT_CUES, [sqrt(count / sizes) for count in counts], strict=True)
+
+
+def _text_bags(tokens: Tokens, places: Vector, digests: Vector, ranks: Vector) -> Bags:
     """A line's words apply to it, and a heading's also to the lines that follow."""
     size = len(ranks)
-    lines, headings = np.arange(size), np.flatnonzero(ranks)
-    section_stops = np.minimum(np.append(headings, size)[1:], headings + _SECTION_REACH)
-    worded = np.flatnonzero(tokens.counts)
-    openers = tokens.hashes[(tokens.counts.cumsum() - tokens.counts)[worded]]
+    lines, headings, worded = arange(size), nonzero(ranks), nonzero(tokens.counts)
+    section_stops = minimum(append(headings, size)[1:], headings + _SECTION_REACH)
+    openers = tokens.hashes[prefix_sums(tokens.counts)[worded]]
     return Bags(
-        np.concatenate([places, slots(hash32(openers)), slots(digests(tokens))]),
-        np.concatenate([tokens.owners, worded, lines]),
-        (tokens.counts + 2) ** -0.5,
-        np.concatenate([lines, headings]),
-        np.concatenate([tokens.counts > _SHORT_LINE, np.full(len(headings), 2)]),
-        np.concatenate([lines, headings + 1]),
-        np.concatenate([lines + 1, section_stops]),
-        np.ones(size + len(headings)),
+        concatenate([places, slots(hash32(openers)), slots(digests)]),
+        concatenate([tokens.owners, worded, lines]),
+        1 / sqrt(tokens.counts + 2),
+        concatenate([lines, headings]),
+        concatenate([tokens.counts > _SHORT_LINE, zeros(len(headings), int) + 2]),
+        concatenate([lines, headings + 1]),
+        concatenate([lines + 1, section_stops]),
+        zeros(size + len(headings)) + 1,
     )
 
 
-def _repeats(outline: Outline, signatures: Array) -> dict[str, Array]:
+def _repeats(outline: Outline, signatures: Vector) -> Facts:
     """The nearest post, card or row around each line: one of several siblings that look alike."""
-    spans = outline.stops - outline.firsts
-    rows = np.flatnonzero((spans > 1) & ~outline.implied)
-    keys = (outline.parents[rows] << 32) + signatures[rows]
-    first = first_alike(keys)
-    siblings, is_first = np.ones(len(spans)), np.zeros(len(spans), bool)
-    siblings[rows], is_first[rows[first]] = np.bincount(first)[first], True
+    spans, size = outline.spans, len(outline.spans)
+    rows = nonzero((spans > 1) & ~outline.implied)
+    first = first_alike(outline.parents[rows] * size + first_alike(signatures[rows]))
+    siblings, opens = zeros(size, int) + 1, zeros(size, bool)
+    siblings[rows], opens[rows[first]] = count_alike(first), True
     item = nearest_ancestor(outline.parents, siblings > 2)[outline.blocks]
-    repeated = item > 0
-    return {
-        "siblings": np.log(siblings[item]),
-        "first_sibling": is_first[item] & repeated,
-        "item_lines": np.log(spans[item]) * repeated,
-        "item_place": (np.arange(outline.size) - outline.firsts[item]) / spans[item] * repeated,
-    }
+    repeated, lines = item > 0, spans[item]
+    yield "siblings", log(siblings[item])
+    yield "first_sibling", opens[item] & repeated
+    yield "item_lines", log(lines) * repeated
+    yield "item_place", (arange(outline.size) - outline.firsts[item]) / lines * repeated
 
 
-def _peers(outline: Outline, signatures: Array, fills: Array) -> tuple[Array, ...]:
-    rows = np.flatnonzero(fills > 0.99)
-    codes = hash32(outline.tags[rows] + 1).astype(np.float64)
-    paths = range_sums(outline.firsts[rows], outline.stops[rows], outline.size, codes)
-    blocks = outline.blocks
-    classes = hash32(signatures[blocks]) + signatures[outline.parents[blocks]]
-    return tuple(np.unique(keys, return_inverse=True)[1] for keys in (paths, classes))
+def _peers(outline: Outline, signatures: Vector) -> tuple[Vector, ...]:
+    rows, blocks = nonzero(outline.fills > 0.99), outline.blocks
+    paths = outline.sum_by_line(rows, hash32(outline.tags[rows] + 1))
+    classes = (hash32(signatures[blocks]) + signatures[outline.parents[blocks]]) & HASH_MASK
+    return number_alike(paths)[0], number_alike(classes)[0]

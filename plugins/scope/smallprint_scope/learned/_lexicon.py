@@ -2,51 +2,44 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from math import exp
+from typing import Any
 
-import attrs
-import numpy as np
-
-from smallprint_scope.learned._arrays import Array, range_sums
-from smallprint_scope.learned._inputs import Bags
+from smallprint_scope.learned._arrays import grouped_range_sums
+from smallprint_scope.learned._markup import Bags
+from smallprint_scope.learned._stored import stored
 from smallprint_scope.learned._tokens import SLOT_BITS
+from smallprint_scope.learned._vectors import Vector, arange, bincount, concatenate
+from smallprint_scope.learned._weights import SlotTable, read_numbers, read_rows
 
 
-@attrs.frozen(eq=False, slots=False)
 class Lexicon:
     """The word in `slots[i]` has the weights `weights[i]`, one for each role or class."""
 
-    slots: Array
-    weights: Array
-    bias: Array
+    def __init__(self, slots: Any, weights: Any, bias: Any) -> None:
+        self.slots, self.weights, self.bias = stored(slots), stored(weights), stored(bias)
+        words, self.width = self.weights.shape
+        if self.slots.shape != (words,) or self.slots.type[0] != "i" or self.weights.type[0] == "U":
+            raise ValueError("the weights do not fit the slots")
+        if self.bias.shape not in ((1,), (self.width,)):
+            raise ValueError("the bias does not fit the weights")
+        self._bias = (read_numbers(self.bias).tolist() * self.width)[: self.width]
+        self._rows = SlotTable(1 << SLOT_BITS, read_numbers(self.slots), arange(words) + 1)
 
-    @cached_property
-    def _rows(self) -> Array:
-        rows = np.zeros(1 << SLOT_BITS, np.min_scalar_type(len(self.slots)))
-        rows[self.slots] = np.arange(1, len(self.slots) + 1)
-        return rows
+    def score_lines(self, bags: Bags, size: int) -> list[Vector]:
+        """For each role and line, the summed weight of the bags that apply to the line."""
+        known, rows = self._rows.find(bags.slots)
+        owners, count = bags.owners[known], len(bags.scales)
+        by_role = [bincount(owners, role, count) for role in read_rows(self.weights, rows - 1)]
+        sums = concatenate(by_role)[bags.roles * count + bags.used]
+        values = sums * bags.scales[bags.used] * bags.strengths
+        scores = grouped_range_sums(bags.firsts, bags.stops, size, values, bags.roles, self.width)
+        return [role + bias / self.width for role, bias in zip(scores, self._bias, strict=True)]
 
-    @cached_property
-    def _columns(self) -> Array:
-        """The weights by role, after a zero for every unknown word."""
-        # In any other layout, `take` would copy the whole table for each page.
-        return np.ascontiguousarray(np.pad(self.weights.T, ((0, 0), (1, 0))), np.float32)
-
-    def score_lines(self, bags: Bags, size: int) -> Array:
-        """For each line and role, the summed weight of the bags that apply to the line."""
-        rows, count = self._rows[bags.slots], len(bags.scales)
-        known = np.flatnonzero(rows)
-        owners, weights = bags.owners[known], self._columns.take(rows[known], 1)
-        sums = np.array([np.bincount(owners, role, count) for role in weights])
-        values = sums[bags.roles, bags.used] * bags.scales[bags.used] * bags.strengths
-        offsets, roles = bags.roles * (size + 1), len(sums)
-        scores = range_sums(offsets + bags.firsts, offsets + bags.stops, roles * (size + 1), values)
-        shifted: Array = scores.reshape(roles, -1)[:, :size].T + self.bias / roles
-        return shifted
-
-    def classify(self, slots: Array) -> Array:
+    def classify(self, slots: Vector) -> list[float]:
         """The probability of each class, given a set of words."""
-        logits = self._columns[:, self._rows[slots]].sum(axis=1) / max(len(slots), 1) ** 0.5
-        odds = np.exp(logits + self.bias)
-        shares: Array = odds / odds.sum()
-        return shares
+        weights = read_rows(self.weights, self._rows.find(slots)[1] - 1)
+        scale = max(len(slots), 1) ** -0.5
+        logits = [own.sum() * scale + bias for own, bias in zip(weights, self._bias, strict=True)]
+        odds = [exp(logit - max(logits)) for logit in logits]
+        return [own / sum(odds) for own in odds]

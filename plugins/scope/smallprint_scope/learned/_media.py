@@ -6,19 +6,30 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-import numpy as np
-
 from smallprint import Line, Node
-from smallprint_scope.learned._arrays import Array, integers, nearest_ancestor, prefix_sums
+from smallprint_scope.learned._arrays import append, nearest_ancestor
 from smallprint_scope.learned._cues import MARKUP_CUES
+from smallprint_scope.learned._markup import LONGEST_NAME
 from smallprint_scope.learned._outline import Outline, tag_table
-from smallprint_scope.learned._tokens import slots, tokenize
+from smallprint_scope.learned._tokens import Tokens, slots
+from smallprint_scope.learned._vectors import (
+    Vector,
+    bincount,
+    flags,
+    integers,
+    lengths,
+    nonzero,
+    prefix_sums,
+    where,
+    zeros,
+)
 
-_CLUTTER = MARKUP_CUES.columns("navigation related sharing offer advert overlay byline".split())
+_CLUTTER = "navigation related sharing offer advert overlay byline".split()
+_IS_CLUTTER = flags([name in _CLUTTER for name in MARKUP_CUES.names])
 _ARTICLE = tag_table("article")
-_DECORATION = re.compile(r"statusicon|/buttons?/|avatar|pin[-_]?it", re.IGNORECASE)
-_EMBLEM = re.compile(r"logo|icon|banner|badge|sprite|author|profile|\.svg|\.gif", re.IGNORECASE)
-_PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp|avif)\b", re.IGNORECASE)
+_DECORATION = r"(?i)statusicon|/buttons?/|avatar|pin[-_]?it"
+_EMBLEM = r"(?i)logo|icon|banner|badge|sprite|author|profile|\.svg|\.gif"
+_PICTURE_FILE = r"(?i)\.(?:jpe?g|png|webp|avif)\b"
 _PARAGRAPH = 15  # words
 _LEAD_BEFORE, _LEAD_AFTER, _CAPTION = 4, 20, 3  # lines
 _NARROWEST = 200  # pixels
@@ -27,40 +38,42 @@ _MOST_LEADS, _MOST_WRAPPERS = 10, 4
 
 
 def media_with(
-    outline: Outline, words: Array, kept: Array, headline: int | None
+    outline: Outline, words: Vector, kept: Vector, headline: int | None
 ) -> Iterator[Line | Node]:
     """Those beside kept text in an element whose text is mostly kept, and the lead picture."""
     captioned = _before_body(outline, words, kept)
     lines = [line for line in outline.page.lines if not line.text or line.start in captioned]
     if not lines:
         return
-    starts, blocks = integers([x.start for x in lines]), integers([x.block for x in lines])
-    holders = nearest_ancestor(outline.parents, outline.stops > outline.firsts)[blocks]
-    after = outline.starts.searchsorted(starts)
+    atoms, _, blocks, texts = zip(*lines, strict=True)
+    starts = integers(atoms)
+    holders = nearest_ancestor(outline.parents, outline.spans > 0)[integers(blocks)]
+    after = outline.lines_before[starts]
     beside = _beside_kept(outline, words, kept, holders, after)
-    leads = np.zeros(len(lines), bool)
+    leads = zeros(len(lines), bool)
     if headline is not None:
         start, end = _lead_range(outline, words, kept, headline)
-        leads[np.flatnonzero((starts >= start) & (starts < end))[:_MOST_LEADS]] = True
+        leads[nonzero((starts >= start) & (starts < end))[:_MOST_LEADS]] = True
     # A picture can share its line with its caption.
-    worded = np.fromiter((bool(line.text) for line in lines), bool, len(lines))
+    worded = lengths(texts) > 0
     beside &= ~worded
     in_flow = (_in_flow(outline, words, kept, holders) | worded) & ~beside
-    wanted = np.flatnonzero(beside | leads | in_flow)
+    wanted = nonzero(beside | leads | in_flow)
     if not len(wanted):
         return
     # Where the element's own text was left out, its name can tell why.
-    outer = np.where(in_flow, outline.parents[holders], holders)
-    names = [_wrapper_names(outline, lines[index], outer[index]) for index in wanted]
-    tokens = tokenize(names, names=True)
-    cues = MARKUP_CUES.count(slots(tokens.hashes), tokens.owners, len(names))
+    outer = where(in_flow, outline.parents[holders], holders)
+    names = [_wrapper_names(outline, lines[index], outer[index]) for index in wanted.tolist()]
+    tokens = Tokens(names, names=True)
+    cues, groups = MARKUP_CUES.find(slots(tokens.hashes))
+    clutter = bincount(tokens.owners[cues], _IS_CLUTTER[groups], len(names))
     page, has_lead = outline.page, False
-    for index in wanted[~cues[:, _CLUTTER].any(axis=1)]:
+    for index in wanted[clutter == 0].tolist():
         line = lines[index]
         images = [
             x for x in page.atoms.owners[line.start : line.end] if page.nodes.tags[x] == "img"
         ]
-        if images and all(_DECORATION.search(_address(page.node(x))) for x in images):
+        if images and all(re.search(_DECORATION, _address(page.node(x))) for x in images):
             continue
         optional = in_flow[index] or (leads[index] and not has_lead)
         is_photograph = optional and any(_is_photograph(page.node(x)) for x in images)
@@ -72,45 +85,45 @@ def media_with(
                 yield from islice(page.node(int(holder)).descendants("figcaption"), 1)
 
 
-def _before_body(outline: Outline, words: Array, kept: Array) -> set[int]:
+def _before_body(outline: Outline, words: Vector, kept: Vector) -> set[int]:
     """The first atoms of the two lines before the first kept paragraph, unless they are kept."""
-    first = int(np.argmax(kept & (words >= _PARAGRAPH)))
+    first = int((kept & (words >= _PARAGRAPH)).argmax())
     return {int(outline.starts[line]) for line in range(max(first - 2, 0), first) if not kept[line]}
 
 
 def _beside_kept(
-    outline: Outline, words: Array, kept: Array, holders: Array, after: Array
-) -> Array:
+    outline: Outline, words: Vector, kept: Vector, holders: Vector, after: Vector
+) -> Vector:
     """For each, `holders` has the nearest element with text, and `after` the next line of text."""
     firsts, stops = outline.firsts[holders], outline.stops[holders]
     chosen, total = prefix_sums(kept * (words + 1)), prefix_sums(words + 1)
     mostly = 2 * (chosen[stops] - chosen[firsts]) >= total[stops] - total[firsts]
-    padded = np.append(kept, False)
+    padded = append(kept, False)
     before_kept, after_kept = padded[after - 1] & (after > firsts), padded[after] & (after < stops)
-    beside: Array = (before_kept & after_kept) | (mostly & (before_kept | after_kept))
+    beside: Vector = (before_kept & after_kept) | (mostly & (before_kept | after_kept))
     return beside
 
 
-def _in_flow(outline: Outline, words: Array, kept: Array, holders: Array) -> Array:
+def _in_flow(outline: Outline, words: Vector, kept: Vector, holders: Vector) -> Vector:
     """Whether each element is a few lines, such as a caption, just before a kept paragraph."""
-    spans = outline.stops - outline.firsts
+    spans, is_paragraph = outline.spans, kept & (words >= _PARAGRAPH)
     around = nearest_ancestor(outline.parents, spans > _CAPTION)
-    paragraphs = np.flatnonzero(kept & (words >= _PARAGRAPH))
+    paragraphs = nonzero(is_paragraph)
     if not len(paragraphs):
-        return np.zeros(len(holders), bool)
+        return zeros(len(holders), bool)
     stops = outline.stops[holders]
-    following = paragraphs.take(paragraphs.searchsorted(stops), mode="clip")
+    following = paragraphs.take(prefix_sums(is_paragraph)[stops], mode="clip")
     # A byline can stand between them, and the paragraphs can have an element of their own.
-    found: Array = (spans[holders] <= _CAPTION) & (following >= stops) & (following <= stops + 1)
+    found: Vector = (spans[holders] <= _CAPTION) & (following >= stops) & (following <= stops + 1)
     parents = outline.parents[outline.blocks[following]]
     found &= (around[holders] == parents) | (around[holders] == outline.parents[parents])
     return found
 
 
-def _lead_range(outline: Outline, words: Array, kept: Array, headline: int) -> tuple[int, int]:
+def _lead_range(outline: Outline, words: Vector, kept: Vector, headline: int) -> tuple[int, int]:
     """The atoms from the headline, or the start of its `article`, to the body's first paragraph."""
     following = slice(headline + 1, headline + 1 + _LEAD_AFTER)
-    paragraphs = headline + 1 + np.flatnonzero(kept[following] & (words[following] >= _PARAGRAPH))
+    paragraphs = headline + 1 + nonzero(kept[following] & (words[following] >= _PARAGRAPH))
     if not len(paragraphs):
         return 0, 0
     # The first may be a subtitle, which stands apart from the body.
@@ -131,10 +144,10 @@ def _is_photograph(image: Node) -> bool:
     width = (image.get("width") or "").removesuffix("px")
     if width.isdecimal() and len(width) < 5 and int(width) < _NARROWEST:
         return False
-    if _EMBLEM.search(" ".join([*image.classes, _address(image)])):
+    if re.search(_EMBLEM, " ".join([*image.classes, _address(image)])):
         return False
     links = (node for node in islice(image.ancestors(), _MOST_WRAPPERS) if node.tag == "a")
-    return all(_PICTURE_FILE.search(href) for link in links if (href := link.get("href")))
+    return all(re.search(_PICTURE_FILE, href) for link in links if (href := link.get("href")))
 
 
 def _address(image: Node) -> str:
@@ -145,6 +158,6 @@ def _wrapper_names(outline: Outline, line: Line, holder: int) -> str:
     """The tags and classes of the nearest few elements that hold the line and no text."""
     nodes, row, names = outline.page.nodes, line.block, list[str]()
     while row > holder and len(names) < _MOST_WRAPPERS:
-        names.append(f"{nodes.tags[row]} {nodes.classes[row][:200]}")
+        names.append(f"{nodes.tags[row]} {nodes.classes[row][:LONGEST_NAME]}")
         row = nodes.parents[row]
     return " ".join(names)

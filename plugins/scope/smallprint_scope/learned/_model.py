@@ -9,16 +9,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
-import attrs
-import numpy as np
-
 from smallprint import ConfigError
-from smallprint_scope.learned._arrays import Array, sigmoid
+from smallprint_scope.learned._arrays import sigmoid
 from smallprint_scope.learned._context import FirstScores
 from smallprint_scope.learned._features import FEATURES, Features
-from smallprint_scope.learned._inputs import KINDS, Inputs
+from smallprint_scope.learned._inputs import KINDS, TEXT_ROLES, Inputs
 from smallprint_scope.learned._lexicon import Lexicon
+from smallprint_scope.learned._markup import MARKUP_ROLES
 from smallprint_scope.learned._network import Network
+from smallprint_scope.learned._stored import Stored, read_arrays
+from smallprint_scope.learned._vectors import Vector, bincount
+from smallprint_scope.learned._weights import read_numbers
 
 FORMAT_VERSION = 2
 """Version 2 names its features. Those of version 1 are listed in a file of their own."""
@@ -42,41 +43,44 @@ class Lexicons(NamedTuple):
 
 
 class Prediction(NamedTuple):
-    chances: Array
+    chances: Vector
     """How likely each line is to be content."""
     kinds: dict[str, float]
     """How likely the page is to be of each kind."""
 
 
-@attrs.frozen(eq=False)
-class Model:
+class Model(NamedTuple):
     lexicons: Lexicons
     features: Features
     network: Network
 
     def predict(self, inputs: Inputs) -> Prediction:
         first = self.lexicons.score(inputs)
-        tables = self.features.tables(inputs, first)
-        logits = np.concatenate(list(map(self.network.logits, tables))).astype(np.float64)
+        logits = self.network.logits(self.features.columns(inputs, first), len(inputs.words))
         chances = _smooth(sigmoid(logits), inputs)
-        return Prediction(chances, dict(zip(KINDS, first.genre.tolist(), strict=True)))
+        return Prediction(chances, dict(zip(KINDS, first.genre, strict=True)))
 
     def save(self, path: Path) -> None:
+        import numpy as np
+
         arrays: dict[str, Any] = {"version": FORMAT_VERSION, "layers": len(self.network.weights)}
         arrays["features"] = np.array(self.features.names)
         for name, lexicon in self.lexicons._asdict().items():
-            arrays |= {f"{name}_{key}": value for key, value in attrs.asdict(lexicon).items()}
+            arrays[f"{name}_slots"] = np.asarray(lexicon.slots, np.int32)
+            arrays |= {f"{name}_weights": lexicon.weights, f"{name}_bias": lexicon.bias}
         arrays |= {f"weights_{layer}": table for layer, table in enumerate(self.network.weights)}
         arrays |= {f"bias_{layer}": bias for layer, bias in enumerate(self.network.biases)}
+        # Compression would save a quarter of the size, and every run would pay for it.
         with path.open("wb") as file:
-            np.savez_compressed(file, allow_pickle=False, **arrays)
+            np.savez(file, **arrays)
 
 
-def _smooth(chances: Array, inputs: Inputs) -> Array:
+def _smooth(chances: Vector, inputs: Inputs) -> Vector:
     """Lines that are marked up alike tend to be kept together, so each moves towards their mean."""
     sizes, smoothed = inputs.words + 2, chances * (1 - _PEER_WEIGHT * len(inputs.peers))
     for peers in inputs.peers:
-        means = np.bincount(peers, chances * sizes) / np.bincount(peers, sizes)
+        count = peers.max() + 1
+        means = bincount(peers, chances * sizes, count) / bincount(peers, sizes, count)
         smoothed += _PEER_WEIGHT * means[peers]
     return smoothed
 
@@ -95,8 +99,7 @@ def load_model(path: str | None) -> Model:
 @lru_cache(maxsize=8)
 def _read(file: Path, _revision: tuple[int, ...]) -> Model:
     try:
-        with file.open("rb") as stream:
-            arrays = dict(np.lib.npyio.NpzFile(stream, allow_pickle=False))
+        arrays = read_arrays(file)
         names = _feature_names(arrays)
         if unknown := sorted(set(names) - set(FEATURES)):
             raise ConfigError(f"{file} needs a feature that this release lacks: {unknown[0]!r}")
@@ -106,22 +109,27 @@ def _read(file: Path, _revision: tuple[int, ...]) -> Model:
         raise ConfigError(message) from None
 
 
-def _feature_names(arrays: dict[str, Array]) -> list[str]:
-    if arrays["version"] == 1:
+def _feature_names(arrays: dict[str, Stored]) -> list[str]:
+    [version] = read_numbers(arrays["version"])
+    if version == 1:
         return _VERSION_1_FEATURES.read_text("ascii").split()
-    if arrays["version"] != FORMAT_VERSION:
+    if version != FORMAT_VERSION:
         raise ValueError("unknown version")
-    return list(map(str, arrays["features"]))
+    return arrays["features"].strings()
 
 
-def _from_arrays(arrays: dict[str, Array], features: Features) -> Model:
-    lexicons = (
-        Lexicon(*(arrays[f"{name}_{key}"] for key in attrs.fields_dict(Lexicon)))
+def _from_arrays(arrays: dict[str, Stored], features: Features) -> Model:
+    lexicons = [
+        Lexicon(arrays[f"{name}_slots"], arrays[f"{name}_weights"], arrays[f"{name}_bias"])
         for name in Lexicons._fields
+    ]
+    if [x.width for x in lexicons] != [len(MARKUP_ROLES), len(TEXT_ROLES), len(KINDS)]:
+        raise ValueError("a lexicon does not fit its roles")
+    [layers] = read_numbers(arrays["layers"])
+    network = Network(
+        (arrays[f"weights_{layer}"] for layer in range(layers)),
+        (arrays[f"bias_{layer}"] for layer in range(layers)),
     )
-    layers = range(int(arrays["layers"]))
-    weights = tuple(arrays[f"weights_{layer}"] for layer in layers)
-    biases = tuple(arrays[f"bias_{layer}"] for layer in layers)
-    if len(weights[0]) != len(features.names):
+    if network.weights[0].shape[0] != len(features.names):
         raise ValueError("the first layer does not fit the features")
-    return Model(Lexicons(*lexicons), features, Network(weights, biases))
+    return Model(Lexicons(*lexicons), features, network)

@@ -7,32 +7,26 @@ from collections.abc import Iterator
 from itertools import islice
 from math import log1p
 
-import numpy as np
-
 from smallprint import Page
-from smallprint_scope.learned._arrays import Array
 from smallprint_scope.learned._context import find_headline
-from smallprint_scope.learned._cues import MARKUP_CUES
 from smallprint_scope.learned._inputs import Inputs
 from smallprint_scope.learned._outline import Outline
+from smallprint_scope.learned._vectors import Vector, arange, nonzero
 
-_NOT_SUBTITLE = MARKUP_CUES.columns(
+_NOT_SUBTITLE = (
     "navigation trail comment related sharing offer advert overlay caption unseen".split()
 )
-_BYLINE = MARKUP_CUES.names.index("byline")
-_SUBTITLE = re.compile(
+_SUBTITLE = (
     r"sub[-_]?(?:title|head|line)|standfirst|excerpt|summary|teaser|intro|abstract|chap(?:o|eau)"
     r"|vorspann|bajada|(?<![a-z])(?:dec?k|lead|lede)(?![a-z])"
 )
-_AMOUNT = re.compile(
+_AMOUNT = (
     r"(?:[$€£¥￥₹₩₽]|\b(?:USD|EUR|GBP|CHF|RMB|Rs\.?|kr\.?)) ?([0-9][0-9.,]*)"
     r"|(?<![0-9.,])([0-9][0-9.,]*) ?(?:[$€£₽元円]|(?:USD|EUR|GBP|CHF|kr|zł|Kč)\b)"
 )
-_PRICE_LABEL = re.compile(
-    r"(?i)price|preis|prix|precio|prezzo|[价價]|\b(?:was|now|from|rrp|msrp)\b"
-)
-_DECLARED_PRICE = re.compile(r'"(?:price|lowPrice)"\s*:\s*"?([0-9]{1,9})')
-_WHOLE_UNITS = re.compile(r"[.,][0-9]{1,2}[.,]?$|[.,]")
+_PRICE_LABEL = r"(?i)price|preis|prix|precio|prezzo|[价價]|\b(?:was|now|from|rrp|msrp)\b"
+_DECLARED_PRICE = r'"(?:price|lowPrice)"\s*:\s*"?([0-9]{1,9})'
+_WHOLE_UNITS = r"[.,][0-9]{1,2}[.,]?$|[.,]"
 
 _LIKELY_PRODUCT, _LIKELY_SUBTITLE, _MOST_OFFERS = 0.35, 0.2, 50
 _SUBTITLE_REACH, _HEADLINE_REACH, _PRICE_REACH, _PRICE_BOX = 5, 25, 200, 12  # lines
@@ -41,35 +35,39 @@ _PARAGRAPH = 15  # words
 _LONGEST_SCHEMA = 100_000  # characters
 
 
-def choose_headline(inputs: Inputs, chances: Array, kept: Array) -> int | None:
+def choose_headline(inputs: Inputs, chances: Vector, kept: Vector) -> int | None:
     """The line that is the page's headline, if it shows one."""
     line = find_headline(inputs, chances)
     ranks, facts, likeness = inputs.ranks, inputs.facts, inputs.facts["is_title"]
     outdone = (kept & (likeness >= max(likeness[line], 0.4))).any() and not kept[line]
     if (ranks[line] and likeness[line] > 0.4) or (ranks[line] == 1 and not outdone):
         copies = (inputs.originals == inputs.originals[line]) & (ranks == ranks[line])
-        shown = np.flatnonzero(copies & (facts["hidden"] == 0))
-        return int(shown[np.argmax(kept[shown])]) if len(shown) else line
+        shown = nonzero(copies & ~facts["hidden"])
+        return int(shown[kept[shown].argmax()]) if len(shown) else line
     # Older templates set the headline in a plain block, a little above the content.
     start = int(kept.argmax())
-    near = np.arange(max(start - _HEADLINE_REACH, 0), min(start + _SUBTITLE_REACH, len(kept)))
+    near = arange(len(kept))[max(start - _HEADLINE_REACH, 0) : start + _SUBTITLE_REACH]
     near = near[(likeness[near] > 0.5) & (facts["from_title"][near] > 0.9)]
-    near = near[(facts["linked"][near] < 0.5) & (facts["hidden"][near] == 0)]
+    near = near[(facts["linked"][near] < 0.5) & ~facts["hidden"][near]]
     return int(near[-1]) if len(near) else None
 
 
 def subtitle_lines(
-    outline: Outline, inputs: Inputs, chances: Array, headline: int
+    outline: Outline, inputs: Inputs, chances: Vector, headline: int
 ) -> Iterator[int]:
     """The subtitle and the standfirst, known by their markup or by the page's description."""
     facts, nodes = inputs.facts, outline.page.nodes
+
+    def gained(cue: str, line: int) -> float:
+        strengths = facts[f"markup_cue.{cue}"]
+        return float(strengths[line] - strengths[headline])
+
     for line in range(headline + 1, min(headline + 1 + _SUBTITLE_REACH, outline.size)):
-        cues = facts["markup_cue"][line] - facts["markup_cue"][headline]
         if (
             not _SHORTEST_SUBTITLE <= inputs.words[line] <= _LONGEST_SUBTITLE
             or facts["linked"][line] > 0.5
             or facts["hidden"][line]
-            or cues[_NOT_SUBTITLE].max() > 0.3
+            or any(gained(cue, line) > 0.3 for cue in _NOT_SUBTITLE)
         ):
             continue
         block = outline.blocks[line]
@@ -81,8 +79,8 @@ def subtitle_lines(
         )
         worded = facts["digits"][line] < 0.05 and (facts["sentence"][line] or inputs.ranks[line])
         likely = chances[line] > _LIKELY_SUBTITLE and inputs.words[line] > _PARAGRAPH
-        marked = _SUBTITLE.search(names.lower()) or (worded and (in_header or likely))
-        if described or (marked and cues[_BYLINE] < 0.3):
+        marked = re.search(_SUBTITLE, names.lower()) or (worded and (in_header or likely))
+        if described or (marked and gained("byline", line) < 0.3):
             yield line
 
 
@@ -93,7 +91,7 @@ def price_lines(
     is_product = product_chance >= _LIKELY_PRODUCT
     before, after = (_PRICE_REACH, _PRICE_REACH) if is_product else (0, _PRICE_BOX)
     facts = inputs.facts
-    lines = np.arange(max(headline - before, 0), min(headline + after, outline.size))
+    lines = arange(outline.size)[max(headline - before, 0) : headline + after]
     lines = lines[(facts["digits"][lines] > 0) & (inputs.words[lines] <= _LONGEST_PRICE)]
     amounts = {x: found for x in lines.tolist() if (found := _amounts(outline.texts[x]))}
     if not amounts:
@@ -120,7 +118,9 @@ def price_lines(
 
 def _amounts(text: str) -> set[str]:
     """The whole units of each sum of money, but for zero, which is an empty basket."""
-    found = (_WHOLE_UNITS.sub("", before or after) for before, after in _AMOUNT.findall(text))
+    found = (
+        re.sub(_WHOLE_UNITS, "", before or after) for before, after in re.findall(_AMOUNT, text)
+    )
     return {units for units in found if units != "0" or re.search("[1-9]", text)}
 
 
@@ -129,12 +129,12 @@ def _declared_prices(page: Page) -> list[str]:
     written = []
     for row in islice(page.rows("script"), 300):
         if page.attribute(row, "type") == "application/ld+json":
-            written += _DECLARED_PRICE.findall(page.node(row).raw_text, 0, _LONGEST_SCHEMA)
+            written += re.findall(_DECLARED_PRICE, page.node(row).raw_text[:_LONGEST_SCHEMA])
     for row in islice(page.rows("meta"), 300):
         name = page.attribute(row, "property") or page.attribute(row, "itemprop") or ""
         if name.endswith(("price", "price:amount")):
             written.append(
-                _WHOLE_UNITS.sub("", page.attribute(row, "content") or "0").strip("$€£ ")
+                re.sub(_WHOLE_UNITS, "", page.attribute(row, "content") or "0").strip("$€£ ")
             )
     return [units for units in written[:_MOST_OFFERS] if units != "0"]
 
@@ -167,7 +167,7 @@ def _price_box(
         seen.add(outline.texts[line])
         label = line - 1
         is_label = label >= 0 and label not in amounts and inputs.words[label] <= _LONGEST_LABEL
-        if is_label and label != headline and _PRICE_LABEL.search(outline.texts[label]):
+        if is_label and label != headline and re.search(_PRICE_LABEL, outline.texts[label]):
             chosen.append(label)
         chosen.append(line)
     return chosen

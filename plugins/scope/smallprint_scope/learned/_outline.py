@@ -3,12 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import repeat
-
-import numpy as np
 
 from smallprint import Line, Page
-from smallprint_scope.learned._arrays import Array, integers, range_sums
+from smallprint_scope.learned._arrays import grouped_range_sums, range_sums
+from smallprint_scope.learned._vectors import (
+    Vector,
+    arange,
+    bincount,
+    first_alike,
+    integers,
+    lengths,
+    maximum,
+    minimum,
+    nonzero,
+    prefix_sums,
+    where,
+    zeros,
+)
 
 _TAGS = """h1 h2 h3 h4 h5 h6 p li dt dd td th tr pre blockquote figcaption caption summary option
 ul ol dl table figure details form nav header footer aside article main section div dialog select a
@@ -18,40 +29,69 @@ _CODES = {tag: code for code, tag in enumerate(_TAGS, start=1)}
 HEADINGS = "h1 h2 h3 h4 h5 h6"
 
 
-def tag_table(*groups: str) -> Array:
+def tag_table(*groups: str) -> Vector:
     """Maps a tag's code to the number of the group that names it, counted from 1, or else 0."""
-    table = np.zeros(len(_TAGS) + 1, np.intp)
-    for number, group in enumerate(groups, start=1):
-        table[[_CODES[tag] for tag in group.split()]] = number
+    numbers = {tag: number for number, tags in enumerate(groups, 1) for tag in tags.split()}
+    table = zeros(len(_TAGS) + 1, int)
+    table[integers(map(_CODES.__getitem__, numbers))] = integers(numbers.values())
     return table
 
 
-_IMPLIED = tag_table("tbody thead tfoot").astype(bool)
+_IMPLIED = tag_table("tbody thead tfoot") > 0
 
 
 class Outline:
     """Node `n` touches the lines `firsts[n]:stops[n]`, and line `i` lies in `blocks[i]`."""
 
     def __init__(self, page: Page, lines: Sequence[Line]) -> None:
-        nodes = page.nodes
+        nodes, atoms = page.nodes, len(page.atoms.prose)
         starts, ends, blocks, texts = zip(*lines, strict=True)
         self.page, self.size = page, len(lines)
         self.texts: tuple[str, ...] = texts
         self.starts, self.ends, self.blocks = integers(starts), integers(ends), integers(blocks)
-        self.tags = np.fromiter(map(_CODES.get, nodes.tags, repeat(0)), np.intp, len(nodes.tags))
+        self.first_with_tag = first_alike(nodes.tags)
+        self.tags = _tag_codes(nodes.tags, self.first_with_tag)
         self.node_starts, self.node_ends = integers(nodes.starts), integers(nodes.ends)
-        self.firsts = self.ends.searchsorted(self.node_starts, "right")
-        self.stops = np.maximum(self.starts.searchsorted(self.node_ends), self.firsts)
+        self.lines_before = prefix_sums(bincount(self.starts, None, atoms))
+        """For each atom, the number of lines that start before it."""
+        self.firsts: Vector = bincount(self.ends, None, atoms + 1).cumsum()[self.node_starts]
+        self.stops: Vector = maximum(self.lines_before[self.node_ends], self.firsts)
+        self.spans: Vector = self.stops - self.firsts
         # One parser inserts `tbody` and another does not, so rows hang straight from their table.
-        self.implied = _IMPLIED[self.tags]
-        parents = np.maximum(integers(nodes.parents), 0)
-        self.parents = np.where(self.implied[parents], parents[parents], parents)
+        self.implied: Vector = _IMPLIED[self.tags]
+        parents = maximum(integers(nodes.parents), 0)
+        self.parents = where(self.implied[parents], parents[parents], parents)
 
-    def having(self, table: Array) -> Array:
+        offsets = prefix_sums(lengths(page.atoms.prose, stripped=True))
+        node_lengths = offsets[self.node_ends] - offsets[self.node_starts]
+        line_lengths = maximum(offsets[self.ends] - offsets[self.starts], 1)
+        fills = minimum(node_lengths / line_lengths.take(self.firsts, mode="clip"), 1)
+        self.fills: Vector = where(self.spans > 1, 1, fills) * ((self.spans > 0) & ~self.implied)
+        """How much of its line each node holds, or 1 for a node with several lines."""
+        self.shares: Vector = node_lengths / max(node_lengths[0], 1)
+        """How much of the page's text each node holds."""
+
+    def having(self, table: Vector) -> Vector:
         """The rows of the nodes that a `tag_table` names."""
-        return np.flatnonzero(table[self.tags])
+        return nonzero(table[self.tags])
 
-    def inside(self, rows: Array) -> Array:
+    def inside(self, rows: Vector) -> Vector:
         """Whether each line is touched by any of these nodes."""
-        touched: Array = range_sums(self.firsts[rows], self.stops[rows], self.size) > 0
-        return touched
+        return self.sum_by_line(rows) > 0
+
+    def sum_by_line(self, rows: Vector, values: Vector | None = None) -> Vector:
+        """For each line, the sum of the values of those of the nodes that touch it."""
+        return range_sums(self.firsts[rows], self.stops[rows], self.size, values)
+
+    def sums_by_line(
+        self, rows: Vector, values: Vector, groups: Vector, count: int
+    ) -> list[Vector]:
+        """The `sum_by_line` of each of `count` groups of nodes."""
+        firsts, stops = self.firsts[rows], self.stops[rows]
+        return grouped_range_sums(firsts, stops, self.size, values, groups, count)
+
+
+def _tag_codes(tags: Sequence[str], firsts: Vector) -> Vector:
+    rows, codes = nonzero(firsts == arange(len(tags))), zeros(len(tags), int)
+    codes[rows] = integers([_CODES.get(tags[row], 0) for row in rows.tolist()])
+    return codes[firsts]

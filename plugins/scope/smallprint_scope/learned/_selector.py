@@ -21,7 +21,7 @@ class LearnedScope:
             load_model(self.model)
 
     def select(self, page: Page) -> Scope | Hold | None:
-        # numpy is slow to import, and a run that chooses another selector does not need it.
+        # A run that chooses another selector does not pay for these imports.
         from smallprint_scope.learned._choice import choose_scope
         from smallprint_scope.learned._model import load_model
 

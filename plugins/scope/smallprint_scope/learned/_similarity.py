@@ -3,20 +3,30 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate, islice, pairwise
 from json import loads
 from typing import NamedTuple
 
-import numpy as np
-
 from smallprint import Page
-from smallprint_scope.learned._arrays import Array, first_alike
-from smallprint_scope.learned._tokens import Tokens, digests, hash32, tokenize
+from smallprint_scope.learned._arrays import count_alike
+from smallprint_scope.learned._tokens import HASH_MASK, Tokens
+from smallprint_scope.learned._vectors import (
+    Vector,
+    arange,
+    bincount,
+    concatenate,
+    first_alike,
+    isin,
+    log,
+    maximum,
+    minimum,
+)
+from smallprint_scope.learned._words import hash32
 
-BUCKETS = 1 << 16
 _SCHEMA_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"(\w{1,40})"')
-_SCHEMA_TEXT = re.compile(r'"(?:articleBody|description|text)"\s*:\s*"([^"\\]*(?:\\.[^"\\]*)*)')
+_SCHEMA_TEXT = r'"(?:articleBody|description|text)"\s*:\s*"([^"\\]*(?:\\.[^"\\]*)*)'
 _SUMMARIES = frozenset({"description", "og:description"})
 _GENRES = frozenset({"og:type", "generator"})
 _LONGEST_SCHEMA, _LONGEST_BODY, _LONGEST_FIELD = 30_000, 6_000, 500  # characters
@@ -25,10 +35,10 @@ _LONGEST_SCHEMA, _LONGEST_BODY, _LONGEST_FIELD = 30_000, 6_000, 500  # character
 class Declared(NamedTuple):
     """The hashed words of what the page says about itself."""
 
-    title: Array
-    summary: Array
-    body: Array
-    genre: Array
+    title: Vector
+    summary: Vector
+    body: Vector | None
+    genre: Vector
 
 
 def read_declared(page: Page, *, with_body: bool) -> Declared:
@@ -46,46 +56,43 @@ def read_declared(page: Page, *, with_body: bool) -> Declared:
         if page.attribute(row, "type") == "application/ld+json"
     )[:_LONGEST_SCHEMA]
     genre += set(_SCHEMA_TYPE.findall(schema))
-    body = " ".join(_SCHEMA_TEXT.findall(schema)) if with_body else ""
-    with suppress(ValueError):
-        body = loads(f'"{body}"', strict=False)
+    body = _schema_text(schema) if with_body else ""
     fields = title[:_LONGEST_FIELD], summary[:_LONGEST_FIELD], body[:_LONGEST_BODY], " ".join(genre)
-    tokens = tokenize(fields)
+    tokens = Tokens(fields)
     edges = accumulate(tokens.counts.tolist(), initial=0)
-    return Declared(*(tokens.hashes[first:stop] for first, stop in pairwise(edges)))
+    words = [tokens.hashes[first:stop] for first, stop in pairwise(edges)]
+    return Declared(words[0], words[1], words[2] if with_body else None, words[3])
 
 
-def _pairs(hashes: Array) -> Array:
+def _schema_text(schema: str) -> str:
+    text = " ".join(re.findall(_SCHEMA_TEXT, schema))
+    with suppress(ValueError):
+        text = loads(f'"{text}"', strict=False)
+    return text
+
+
+def _pairs(hashes: Vector) -> Vector:
     """A bucket for each word together with the one before it."""
-    mixed = hash32(hashes)
-    mixed[1:] += hashes[:-1]
-    return (mixed >> 16).astype(np.intp)
+    buckets: Vector = ((hash32(hashes) + concatenate([[0], hashes])[:-1]) & HASH_MASK) >> 16
+    return buckets
 
 
-def find_originals(texts: tuple[str, ...]) -> Array:
-    """For each line, the first line with the same text."""
-    seen: dict[str, int] = {}
-    return np.fromiter(map(seen.setdefault, texts, range(len(texts))), np.intp, len(texts))
+def similarities(
+    originals: Vector, tokens: Tokens, digests: Vector, declared: Declared
+) -> Iterator[tuple[str, Vector]]:
+    yield "copies", log(count_alike(originals))
+    yield "copy", originals != arange(len(originals))
+    yield "near_copies", log(count_alike(first_alike(digests)))
+    from_title, of_title = _overlap(tokens, tokens.hashes >> 16, declared.title >> 16)
+    yield from (("from_title", from_title), ("is_title", of_title * from_title))
+    pairs = _pairs(tokens.hashes)
+    for name, words in (("summary", declared.summary), ("body", declared.body)):
+        if words is not None:
+            shares = _overlap(tokens, pairs, _pairs(words))
+            yield from zip((f"from_{name}", f"is_{name}"), shares, strict=True)
 
 
-def similarities(originals: Array, tokens: Tokens, declared: Declared) -> dict[str, Array]:
-    size = len(originals)
-    alike = first_alike(digests(tokens))
-    facts = {
-        "copies": np.log(np.bincount(originals)[originals]),
-        "copy": originals != np.arange(size),
-        "near_copies": np.log(np.bincount(alike)[alike]),
-    }
-    singles, pairs = (tokens.hashes >> 16).astype(np.intp), _pairs(tokens.hashes)
-    for name, found, known in (
-        ("title", singles, declared.title >> 16),
-        ("summary", pairs, _pairs(declared.summary)),
-        ("body", pairs, _pairs(declared.body)),
-    ):
-        table = np.zeros(BUCKETS, bool)
-        table[known] = True
-        shared = np.bincount(tokens.owners[table[found]], minlength=size)
-        facts[f"from_{name}"] = shared / np.maximum(tokens.counts, 1)
-        facts[f"is_{name}"] = np.minimum(shared / max(len(known), 1), 1)
-    facts["is_title"] *= facts["from_title"]
-    return facts
+def _overlap(tokens: Tokens, buckets: Vector, known: Vector) -> tuple[Vector, Vector]:
+    """The words that each line shares with a text, as a share of the line and of the text."""
+    shared = bincount(tokens.owners[isin(buckets, known)], None, len(tokens.counts))
+    return shared / maximum(tokens.counts, 1), minimum(shared / max(len(known), 1), 1)

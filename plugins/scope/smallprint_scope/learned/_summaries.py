@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-import numpy as np
-
-from smallprint_scope.learned._arrays import Array, prefix_sums, sigmoid
-from smallprint_scope.learned._inputs import FACTS, Inputs
-
-# What is summed over the lines. The first six and the four after `NEAR_COPIES` count words.
-WORDS, LIKELY, PROSE, MARKUP, TEXT, LINKED, LINES, HEADINGS, IMAGES, NEAR_COPIES = range(10)
-CONTENT_TOPIC, OPENING_TOPIC, FROM_BODY, SENTENCES, DESCRIPTION, TITLE = range(10, 16)
+from smallprint_scope.learned._arrays import sigmoid
+from smallprint_scope.learned._inputs import Inputs
+from smallprint_scope.learned._vectors import (
+    Vector,
+    arange,
+    bincount,
+    log1p,
+    maximum,
+    minimum,
+    prefix_sums,
+    sqrt,
+    zeros,
+)
 
 SUMMARY = (
     *("likely", "prose", "markup_score", "text_score", "linked", "words", "lines"),
@@ -20,77 +23,99 @@ SUMMARY = (
 )
 WINDOWS = ("before_2", "before_8", "before_30", "after_2", "after_8", "after_30")
 WINDOW_SUMMARY = ("words", "likely", "prose", "markup_score", "text_score", "linked")
+TINY = 1e-6
+"""Keeps a divisor from being zero."""
 
-_FAR_EDGES, _NEAR_EDGES = np.array([-2, -8, -30, 3, 9, 31]), np.array([0, 0, 0, 1, 1, 1])
 _PROSE_WORDS = 12
-_IMAGE = FACTS["objects"].index("img")
+_TOPIC_BUCKETS = 1 << 16
 
 
-def summary_columns(names: Sequence[str]) -> list[int]:
-    return [SUMMARY.index(name) for name in names]
+class Summary(dict[str, Vector]):
+    """The `SUMMARY` of several sets of lines. Each part is worked out when it is asked for."""
+
+    def __init__(self, sums: dict[str, Vector], total: dict[str, float]) -> None:
+        self.sums, self._total, self._words = sums, total, sums["words"] + TINY
+
+    def __missing__(self, name: str) -> Vector:
+        part: Vector
+        if name in ("words", "lines"):
+            part = log1p(self.sums[name])
+        elif name in ("headings", "images", "near_copies"):
+            part = self.sums[name] / (self.sums["lines"] + TINY)
+        elif name in ("has_summary", "has_title"):
+            part = minimum(self.sums[name], 1)
+        elif name.startswith("share_of_"):
+            summed = name.removeprefix("share_of_")
+            part = sqrt(abs(self.sums[summed] / self._total[summed]))
+        else:
+            part = self.sums[name] / self._words
+        self[name] = part
+        return part
 
 
 class Sums:
-    def __init__(self, inputs: Inputs, markup: Array, text: Array) -> None:
+    """What is summed over lines, in `columns`, under the name of the part that it gives."""
+
+    def __init__(self, inputs: Inputs, markup: Vector, text: Vector) -> None:
         facts, words = inputs.facts, inputs.words + 0.5
         self.likely = sigmoid(0.6 * (markup + text))
         self.prose = (words > _PROSE_WORDS) * (1 - facts["linked"]) * (0.5 + facts["sentence"] / 2)
-        self.topical = _topical(inputs, self.likely)
-        by_word = (self.likely, self.prose, sigmoid(markup), sigmoid(text), facts["linked"])
-        by_line = (inputs.ranks > 0, facts["objects"][:, _IMAGE], facts["near_copies"] > 0)
-        wording = (*self.topical.T, facts["from_body"], facts["sentence"])
-        self.columns = np.column_stack(
-            [
-                *(words, *(words * share for share in by_word)),
-                *(np.ones(len(words)), *by_line),
-                *(words * share for share in wording),
-                *(facts["is_summary"] * facts["from_summary"], facts["is_title"] ** 2),
-            ]
-        )
-        self.prefix = prefix_sums(self.columns)
-        self.total = self.prefix[-1] + 1e-6
+        has_summary = facts["is_summary"] * facts["from_summary"]
+        has_title = facts["is_title"] * facts["is_title"]
+        self.shares = {
+            "likely": self.likely,
+            "prose": self.prose,
+            "markup_score": sigmoid(markup),
+            "text_score": sigmoid(text),
+            "linked": facts["linked"],
+            "sentences": facts["sentence"],
+        }
+        """The columns that count words, as shares of each line's."""
+        if "from_body" in facts:
+            self.shares["from_body"] = facts["from_body"]
+        if inputs.topics is not None:
+            self.shares["content_topic"] = _recurring(*inputs.topics, self.likely, 0.5)
+            self.shares["opening_topic"] = _recurring(*inputs.topics, has_title + has_summary, 3)
+        self.columns: dict[str, Vector] = {
+            **{name: words * share for name, share in self.shares.items()},
+            "words": words,
+            "lines": zeros(len(words)) + 1,
+            "headings": inputs.ranks > 0,
+            "images": facts["objects.img"],
+            "near_copies": facts["near_copies"] > 0,
+            "has_summary": has_summary,
+            "has_title": has_title,
+        }
+        self.prefix = {name: prefix_sums(column) for name, column in self.columns.items()}
+        self.total = {name: sums[-1] + TINY for name, sums in self.prefix.items()}
 
-    def windows(self) -> Array:
-        """For each line, the `WINDOW_SUMMARY` of each of the `WINDOWS`."""
-        lines, totals = np.arange(len(self.likely))[:, None], self.prefix[:, :LINES].copy()
-        sums = abs(totals.take(lines + _FAR_EDGES, 0, mode="clip") - totals[lines + _NEAR_EDGES])
-        sums = sums.astype(np.float32)
-        summary = sums / (sums[..., WORDS, None] + 1e-6)
-        summary[..., WORDS] = np.log1p(sums[..., WORDS])
-        flat: Array = summary.reshape(len(lines), -1)
-        return flat
+    def over(self, firsts: Vector, stops: Vector) -> Summary:
+        """Of each range of lines."""
+        sums = {name: prefix[stops] - prefix[firsts] for name, prefix in self.prefix.items()}
+        return Summary(sums, self.total)
 
-    def among(self, groups: Array) -> Array:
-        """For each line, the `SUMMARY` of the lines that have its number in `groups`."""
-        width = self.columns.shape[1]
-        cells = (groups * width)[:, None] + np.arange(width)
-        sums = np.bincount(cells.ravel(), self.columns.ravel()).reshape(-1, width)
-        return self.summarise(sums).take(groups, 0)
+    def among(self, groups: Vector) -> Summary:
+        """Of the lines that have each number in `groups`."""
+        count = groups.max() + 1
+        sums = {name: bincount(groups, column, count) for name, column in self.columns.items()}
+        return Summary(sums, self.total)
 
-    def summarise(self, sums: Array) -> Array:
-        """The `SUMMARY` of each row of sums."""
-        words, lines = sums[:, WORDS, None], sums[:, LINES, None]
-        parts = (
-            sums[:, LIKELY:LINES] / (words + 1e-6),
-            np.log1p(np.abs(sums[:, [WORDS, LINES]])),
-            np.sqrt(np.abs(sums[:, WORDS:MARKUP] / self.total[WORDS:MARKUP])),
-            sums[:, HEADINGS:CONTENT_TOPIC] / (lines + 1e-6),
-            sums[:, CONTENT_TOPIC:DESCRIPTION] / (words + 1e-6),
-            np.minimum(sums[:, DESCRIPTION:], 1),
-        )
-        return np.concatenate(parts, axis=1, dtype=np.float32)
+    def window(self, window: str) -> Summary:
+        """Of each line's neighbours in one of the `WINDOWS`. It has only the `WINDOW_SUMMARY`."""
+        side, _, reach = window.partition("_")
+        size, prefix = len(self.likely), self.prefix
+        if side == "before":
+            firsts = maximum(arange(size) - int(reach), 0)
+            sums = {name: prefix[name][:-1] - prefix[name][firsts] for name in WINDOW_SUMMARY}
+        else:
+            stops = minimum(arange(size) + (int(reach) + 1), size)
+            sums = {name: prefix[name][stops] - prefix[name][1:] for name in WINDOW_SUMMARY}
+        return Summary(sums, self.total)
 
 
-def _topical(inputs: Inputs, likely: Array) -> Array:
-    """How much of each line's vocabulary recurs in the likely content, and in the opening."""
-    facts, owners, size = inputs.facts, inputs.topic_owners, len(likely)
-    if not len(owners):
-        return np.zeros((size, 2))
-    counts = np.bincount(owners, minlength=size) + 2
-    opening = facts["is_title"] ** 2 + facts["is_summary"] * facts["from_summary"]
-    columns = []
-    for weights, scale in ((likely, 0.5), (opening, 3)):
-        own = weights[owners]
-        elsewhere = np.bincount(inputs.topics, own)[inputs.topics] - own
-        columns.append(np.bincount(owners, np.minimum(elsewhere * scale, 1), size) / counts)
-    return np.column_stack(columns)
+def _recurring(topics: Vector, lines: Vector, weights: Vector, scale: float) -> Vector:
+    """How much of each line's vocabulary recurs in other lines, which count by their weights."""
+    own, size = weights[lines], len(weights)
+    elsewhere = bincount(topics, own, _TOPIC_BUCKETS)[topics] - own
+    found = bincount(lines, minimum(elsewhere * scale, 1), size)
+    return found / (bincount(lines, None, size) + 2)

@@ -1,0 +1,110 @@
+"""Reads what a page's elements are called: their tags, classes and other names."""
+
+from __future__ import annotations
+
+from itertools import compress
+from operator import not_
+from typing import NamedTuple
+
+from smallprint import Page
+from smallprint_scope.learned._arrays import is_first, number_alike, repeat_places
+from smallprint_scope.learned._cues import MARKUP_CUES
+from smallprint_scope.learned._outline import Outline, tag_table
+from smallprint_scope.learned._tokens import Tokens, slots
+from smallprint_scope.learned._vectors import (
+    Vector,
+    arange,
+    bincount,
+    concatenate,
+    first_alike,
+    integers,
+    log1p,
+    maximum,
+    nonzero,
+    prefix_sums,
+    sqrt,
+    zeros,
+)
+
+MARKUP_ROLES = ("line", "small", "medium", "large")
+"""A name's weight depends on how much of the page its element holds."""
+LONGEST_NAME = 200
+
+_NAMING_ATTRIBUTES = frozenset(
+    """id role itemprop itemtype aria-label aria-hidden data-testid data-test data-test-id
+    data-component data-module data-section-type data-widget_type data-elementor-type data-role
+    data-type""".split()
+)
+_RARELY_NAMED = tag_table("p li a td th tr span option b strong i em code dt dd h2 h3 h4 h5 h6")
+
+
+class Bags(NamedTuple):
+    """Bags of hashed words, and the ranges of lines that each bag applies to."""
+
+    slots: Vector
+    owners: Vector
+    """The bag that each word is in."""
+    scales: Vector
+    """For each bag, what one of its words counts for."""
+    used: Vector
+    """For each use, the bag. The columns that follow also have a row for each use."""
+    roles: Vector
+    firsts: Vector
+    stops: Vector
+    strengths: Vector
+
+
+def read_markup(outline: Outline) -> tuple[Bags, list[Vector], Vector]:
+    """The nodes' names as bags, each line's cues, and a hash of each node's tag and classes."""
+    page, spans, size = outline.page, outline.spans, len(outline.spans)
+    tags, classes, rows = page.nodes.tags, page.nodes.classes, nonzero(outline.fills > 0.2)
+    kinds, examples = number_alike((outline.first_with_tag * size + first_alike(classes))[rows])
+    names = [f"{tags[row]} {classes[row]}"[:LONGEST_NAME] for row in rows[examples].tolist()]
+    often_named = rows[(spans[rows] > 1) | (_RARELY_NAMED[outline.tags[rows]] == 0)]
+    named, other_names = _other_names(page, often_named.tolist())
+    tokens = Tokens(names + other_names, names=True)
+    signatures = zeros(size, int)
+    signatures[rows] = tokens.digests()[kinds]
+
+    rows = concatenate([rows, integers(named)])
+    fills, shares = outline.fills[rows], outline.shares[rows]
+    bags = Bags(
+        slots(tokens.hashes),
+        tokens.owners,
+        1 / sqrt(maximum(tokens.counts, 1)),
+        concatenate([kinds, arange(len(named)) + len(names)]),
+        (spans[rows] > 1) * (1 + (shares > 0.1) + (shares > 0.6)),
+        outline.firsts[rows],
+        outline.stops[rows],
+        fills,
+    )
+    uses, groups = _cues_by_use(bags)
+    strengths = (fills * (1 - shares))[uses]
+    cues = outline.sums_by_line(rows[uses], strengths, groups, len(MARKUP_CUES.names))
+    return bags, [log1p(maximum(cue, 0)) for cue in cues], signatures
+
+
+def _other_names(page: Page, rows: list[int]) -> tuple[list[int], list[str]]:
+    """Those of the elements that have a name besides their tag and classes, and their names."""
+    attributes, attribute = list(map(page.attribute_names, rows)), page.attribute
+    is_named = list(map(not_, map(_NAMING_ATTRIBUTES.isdisjoint, attributes)))
+    named, names = list(compress(rows, is_named)), []
+    for row, own in zip(named, compress(attributes, is_named), strict=True):
+        values = []
+        for name in own:
+            if name == "aria-hidden":
+                values.append("hidden" if attribute(row, name) == "true" else "")
+            elif name in _NAMING_ATTRIBUTES:
+                values.append(attribute(row, name) or "")
+        names.append(" ".join(values)[:LONGEST_NAME])
+    return named, names
+
+
+def _cues_by_use(bags: Bags) -> tuple[Vector, Vector]:
+    """Pairs of a use of a bag and a group of cues that the bag has, each pair once."""
+    words, groups = MARKUP_CUES.find(bags.slots)
+    owners = bags.owners[words]
+    new = nonzero(is_first(owners * len(MARKUP_CUES.names) + groups))
+    counts = bincount(owners[new], None, len(bags.scales))
+    uses, offsets = repeat_places(counts[bags.used])
+    return uses, groups[new][prefix_sums(counts)[bags.used[uses]] + offsets]
