@@ -1,6 +1,7 @@
 """Cross-validate smallprint by host, beside other extractors.
 
     python -m benchmarks.accuracy CORPUS [--parser NAME] [--alone] [--models DIR]
+                                  [--defuddle DIR] [--every N]
 
 Each page goes through the whole `auto` pipeline, with a content model and small-print weights
 that were trained without its site. The other extractors are not trained, and see every page.
@@ -12,6 +13,7 @@ import argparse
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -22,6 +24,7 @@ from tqdm import tqdm
 import smallprint
 from benchmarks import corpus, metadata, small_print
 from benchmarks.content.train import Trainer, training_pages
+from benchmarks.defuddle import defuddle
 from benchmarks.notices import train as notices
 
 
@@ -154,9 +157,12 @@ def main() -> None:
     parser.add_argument("--parser", default="lxml")
     parser.add_argument("--alone", action="store_true", help="leave out the other extractors")
     parser.add_argument("--models", type=Path, help="keep the folds' models here, and reuse them")
+    parser.add_argument("--defuddle", type=Path, help="where npm installed defuddle and linkedom")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth page")
     arguments = parser.parse_args()
     samples = [*corpus.pages(arguments.corpus), *corpus.snippet_pages(arguments.corpus)]
-    with tempfile.TemporaryDirectory() as scratch:
+    samples = samples[:: arguments.every]
+    with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
         models = arguments.models or Path(scratch)
         models.mkdir(parents=True, exist_ok=True)
         train_folds(arguments.corpus, models)
@@ -165,6 +171,9 @@ def main() -> None:
             extractors["trafilatura"] = with_trafilatura
             extractors["resiliparse"] = with_resiliparse
             extractors["readability-lxml"] = with_readability
+        if arguments.defuddle:
+            text_of = stack.enter_context(defuddle(arguments.defuddle))
+            extractors["Defuddle"] = lambda sample: Output(text_of(sample.html, sample.url))
         columns = {name: measure(x, samples, arguments.corpus) for name, x in extractors.items()}
     print("\n".join(table(columns)))
 
