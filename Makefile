@@ -5,13 +5,22 @@ TESTS ?= -n 2
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 
-.PHONY: demo test lowest lint benchmarks mutation
+.PHONY: demo test test-plain compile lowest lint benchmarks mutation
 
 demo: $(VENV)/.product
 	@$(BIN)/smallprint examples/article.html --url https://deskdrawer.example/reviews/quillbox.html
 
 test: $(VENV)/.test
 	$(BIN)/python -m pytest -q $(TESTS)
+
+# The tests again, on a copy of the packages without their compiled modules.
+test-plain: $(VENV)/.test
+	@$(BIN)/python hatch_build.py --plain build/plain
+	PYTHONPATH=$(CURDIR)/build/plain $(BIN)/python -m pytest -q $(TESTS)
+
+# After editing a compiled module, whose old build would otherwise still be imported.
+compile: $(VENV)/.test
+	$(BIN)/python hatch_build.py
 
 # The tests again, with every dependency at its declared lower bound.
 lowest:

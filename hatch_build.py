@@ -6,6 +6,7 @@ A module is compiled if it is a `.pyx` file, or a `.py` file with a `.pxd` besid
 
 from __future__ import annotations
 
+import argparse
 import compileall
 import os
 import shutil
@@ -33,8 +34,7 @@ class CompileHook(BuildHookInterface):  # type: ignore[type-arg]
             return
         if version == "editable":
             _place_beside_sources(built)
-            for root in _source_roots():  # as pip does for a wheel's modules
-                compileall.compile_dir(root, quiet=1)
+            _compile_bytecode(_source_roots())
         else:
             build_data |= {"pure_python": False, "infer_tag": True}
             library = self._scratch / "lib"
@@ -124,6 +124,18 @@ def _place_beside_sources(built: dict[Path, Path]) -> None:
         shutil.copy(file, source.with_name(file.name))
 
 
+def _compile_bytecode(folders: list[Path]) -> None:
+    """As pip does for a wheel. Where Python may not cache bytecode, starts are twice as slow."""
+    for folder in folders:
+        compileall.compile_dir(folder, quiet=1)
+
+
 if __name__ == "__main__":
-    (folder := ROOT / "build/compiled").mkdir(parents=True, exist_ok=True)
-    _place_beside_sources(compile_modules(folder))
+    parser = argparse.ArgumentParser(description="Compile what has changed in this checkout.")
+    parser.add_argument("--plain", type=Path, metavar="DIR", help="instead, copy the plain build")
+    if plain := parser.parse_args().plain:
+        copy_plain(plain)
+    else:
+        (cache := ROOT / "build/compiled").mkdir(parents=True, exist_ok=True)
+        _place_beside_sources(compile_modules(cache))
+    _compile_bytecode([plain] if plain else _source_roots())
