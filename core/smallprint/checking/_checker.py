@@ -16,7 +16,8 @@ from smallprint.checking._search import Entry, Index, Traced, words
 from smallprint.checking._summary import read_summary
 from smallprint.checking._words import LISTS, Vocabulary
 
-_LEAST_UNRELIABLE = 0.42  # a score; the ledger is long, and much in it matches by chance
+# Scores. The ledger is long, and much in it matches by chance.
+_LEAST_UNRELIABLE, _SURELY_UNRELIABLE = 0.25, 0.45
 _SAID = {kind: pattern(words) for kind, words in LISTS["disclosed"].items()}
 _DENIED = pattern(LISTS["not_sponsored"])
 
@@ -76,8 +77,10 @@ def _unreliable(index: Index, sentence: Traced) -> Iterator[Finding]:
     best, score = sentence.hits[0]
     if struck := struck_words(index, sentence.said, best):
         yield _finding("unreliable-source", sentence.text, best, struck, "struck")
-    elif (doubt := best.passage.doubt) and score >= _LEAST_UNRELIABLE:
-        yield _finding("unreliable-source", sentence.text, best, best.passage.text, doubt)
+    elif doubt := best.passage.doubt:
+        kept = max((hit.score for hit in sentence.hits if not hit.entry.passage.doubt), default=0)
+        if score >= _SURELY_UNRELIABLE or (score >= _LEAST_UNRELIABLE and score >= 2 * kept):
+            yield _finding("unreliable-source", sentence.text, best, best.passage.text, doubt)
 
 
 def _undisclosed(page: CheckedPage, number: int, summary: str) -> Iterator[Finding]:

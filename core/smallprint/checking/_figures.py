@@ -19,7 +19,7 @@ _HOURS = {"minute": 1 / 60, "hour": 1, "day": 24, "week": 168, "month": 730, "ye
 
 
 def _any_of(words: Iterable[str]) -> str:
-    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    return "|".join(map(re.escape, sorted(words, key=lambda word: (-len(word), word))))
 
 
 _WORD = _any_of(w for w in (*_NUMBERS, *_SCALES) if w.isascii() and len(w) > 2)
@@ -27,8 +27,10 @@ _HAN = "".join(w for w in (*_NUMBERS, *_SCALES) if not w.isascii())
 _MONTH = _any_of(_MONTHS)
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?(?![\d%]|[.,:]\d)"
 _YEAR = r"(?:1[5-9]|2[01])\d\d(?!\d)"
+# Most words open no figure, and this tells them quickly.
+_OPENINGS = _any_of({w[:3] for w in (*_NUMBERS, *_SCALES, *_MONTHS, *_ORDINALS) if len(w) > 2})
 _FIGURE = re.compile(
-    rf"""(?P<iso>{_YEAR}[-/.][01]?\d[-/.][0-3]?\d(?!\d))
+    rf"""(?=[\d半{_HAN}]|\b(?:{_OPENINGS}))(?:(?P<iso>{_YEAR}[-/.][01]?\d[-/.][0-3]?\d(?!\d))
     |(?P<date>\b(?:{_DAY}\.?\ (?:of\ )?(?:{_MONTH})\b(?:\.?,?\ {_YEAR})?
         |(?:{_MONTH})\b(?:\.?\ {_DAY})?(?:\.?,?\ {_YEAR})?))
     |(?P<time>\b[0-2]?\d:[0-5]\d(?!\d))
@@ -38,7 +40,7 @@ _FIGURE = re.compile(
                 |\ ?[多余]?[百千万萬亿億]{{1,2}}(?![米克瓦卡]))?
         |(?P<words>\b(?:{_WORD})\b(?:(?:(?<=hundred)\ and\ |[\ -])(?:{_WORD})\b){{0,12}})
         |(?P<han>[{_HAN}]{{1,16}}(?:点[零一二三四五六七八九]{{1,4}}[万萬亿億]?(?![十刻分]))?)
-        |(?P<loose>\b(?:{_any_of(_ORDINALS)})\b|半))""",
+        |(?P<loose>\b(?:{_any_of(_ORDINALS)})\b|半)))""",
     re.VERBOSE | re.IGNORECASE,
 )
 _BEFORE = re.compile(r"(?:[$€£¥₹]|\b(?:usd|eur|gbp|rmb|cny|inr)) ?$")

@@ -59,7 +59,7 @@ class Passage:
 
 
 def read_passages(page: CheckedPage) -> list[Passage]:
-    reader = _Reader({item.xpath for item in page.review if item.code == "hidden"})
+    reader = _Reader({item.xpath for item in page.review if item.code == "hidden" and item.xpath})
     reader.read(page.document.blocks)
     passages = reader.passages
     passages += _tie(passages, page.caveats)

@@ -6,6 +6,7 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import attrs
@@ -85,6 +86,7 @@ class Index:
                 names = (part for part in passage.context[-1:] if len(part) <= _LONGEST_NAME)
                 title = self.wording("".join(names)).terms
                 self.entries.append(Entry(passage, page, len(self.entries), own, context, title))
+        self.weight = cache(self._weight)
         self.rare_weight = self.weight(" ")
         self._by_opening: dict[str, list[str]] = defaultdict(list)
         for term in sorted(self._holders):
@@ -115,7 +117,7 @@ class Index:
         nearest = process.extractOne(term, others, scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS)
         return nearest[0] if nearest else term
 
-    def weight(self, term: str) -> float:
+    def _weight(self, term: str) -> float:
         # A term that no page has counts as a fairly rare one: most are the summary's own wording.
         holders = len(self._holders.get(term, ())) or 3
         rarity = math.log(1 + (len(self.entries) + 20) / holders)

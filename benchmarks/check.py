@@ -1,0 +1,98 @@
+"""Scores `Result.check` on labelled summaries: `python -m benchmarks.check CORPUS`.
+
+Each row of the corpus's `claims.jsonl` names a page and a claim. A `qualified` row has the
+claim's `caveats`, their `tie`, and a summary that `dropped` them and one that `kept` them. A
+`plain` row has a true `summary`, and a `wrong` one has a changed figure.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import time
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import mean, median, quantiles
+from typing import Any
+
+import smallprint
+from benchmarks import corpus
+
+Row = dict[str, Any]
+_FINDINGS_READ = 3  # so that listing every caveat gains nothing
+
+
+def is_held_back(page: str) -> bool:
+    """Nothing was tuned on this third of the pages, and their misses stay unread."""
+    return zlib.crc32(page.encode()) % 3 == 0
+
+
+def _is_same(label: str, text: str) -> bool:
+    """The label lies in the text, or the text is a third or more of the label."""
+    wanted, found = corpus.squeeze(label), corpus.squeeze(text)
+    return corpus.kept(label, found) or (
+        3 * len(found) >= len(wanted) and corpus.kept(text, wanted)
+    )
+
+
+def _outcomes(
+    row: Row, result: smallprint.Result, times: list[float]
+) -> Iterator[tuple[str, bool]]:
+    def findings(key: str) -> list[smallprint.Finding]:
+        start = time.process_time()
+        report = result.check(row[key])
+        times.append((time.process_time() - start) / report.sentences)
+        return [finding for finding in report.findings if finding.code != "undisclosed"]
+
+    if row["type"] == "qualified":
+        named = [f.text for f in findings("dropped") if f.code == "dropped-caveat"][:_FINDINGS_READ]
+        caught = any(_is_same(caveat, text) for caveat in row["caveats"] for text in named)
+        yield "dropped caveats caught", caught
+        yield f"dropped caveats caught, by {row['tie']}", caught
+        yield "false alarms, caveat kept", bool(findings("kept"))
+    elif row["type"] == "wrong":
+        yield "wrong figures caught", any(f.code == "wrong-figure" for f in findings("summary"))
+    else:
+        yield "false alarms, plain", bool(findings("summary"))
+
+
+def _doubts_stranger(result: smallprint.Result, summary: str) -> bool:
+    try:
+        return any(finding.code == "no-source" for finding in result.check(summary).findings)
+    except smallprint.InputError:
+        return True
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    folder = parser.parse_args().corpus
+    rows: dict[str, list[Row]] = defaultdict(list)
+    for row in map(json.loads, (folder / "claims.jsonl").read_bytes().splitlines()):
+        rows[row["page"]].append(row)
+    scores: dict[str, dict[bool, list[bool]]] = defaultdict(lambda: {False: [], True: []})
+    times: list[float] = []
+    strangers: list[str] = []
+    for sample in corpus.pages(folder):
+        if (name := f"{sample.corpus}/{sample.id}") in rows:
+            result, part = smallprint.extract(sample.marked, url=sample.url), is_held_back(name)
+            for row in rows[name]:
+                for measure, outcome in _outcomes(row, result, times):
+                    scores[measure][part].append(outcome)
+            for summary in strangers:
+                scores["another page's sentence doubted"][part] += [
+                    _doubts_stranger(result, summary)
+                ]
+            strangers = [row["summary"] for row in rows[name] if row["type"] == "plain"]
+    print(f"{'':40}{'tuned on':>12}{'held back':>12}{'all':>12}")
+    for measure, parts in sorted(scores.items()):
+        columns = (parts[False], parts[True], parts[False] + parts[True])
+        print(f"{measure:40}" + "".join(f"{mean(c or [0]):6.2f} ({len(c):3})" for c in columns))
+    middle, slow = 1000 * median(times), 1000 * quantiles(times, n=10)[-1]
+    print(f"ms a sentence, each with its own index: median {middle:.0f}, 9 in 10 under {slow:.0f}")
+
+
+if __name__ == "__main__":
+    main()
