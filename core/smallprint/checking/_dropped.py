@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from smallprint.caveats import Caveat
 from smallprint.checking import _limits
 from smallprint.checking._search import Entry, Index, Traced, words
 from smallprint.checking._words import is_character
@@ -17,6 +18,7 @@ _LEAST_SOURCE, _LEAST_REPEAT, _LEAST_FOLLOWED = 0.15, 0.2, 0.3
 _FOLLOWING = 5  # sentences
 _CLAIM_SHARE, _MAIN_CLAUSE_SHARE = 0.2, 0.1
 _CAVEAT_SHARE, _RARE_WORDS = 0.3, 3
+_TERSE = 90  # bytes, so that a Chinese character counts for three letters
 _EXPLAINED = 0.35  # a score
 
 
@@ -56,7 +58,7 @@ class CaveatCheck:
                     claimed = self._index.wording(claim.text).terms
                     least = _CLAIM_SHARE * min(weigh(said & entry.own.terms), weigh(claimed))
                     is_made = passage.headers or weigh(claimed & said) >= least
-                    is_due = is_made and claim.tie == tie
+                    is_due = is_made and claim.tie == tie and _is_credible(caveat, tie)
                     if is_due and not self._is_carried(number, caveat.text, known):
                         yield Dropped(entry, caveat.text, tie)
 
@@ -86,7 +88,10 @@ class CaveatCheck:
                 if limit.said_by:
                     bounded = index.wording(limit.text).figures
                     repeated = any(f.agrees_with(b) for f in said.figures for b in bounded)
-                    if repeated and not limit.said_by.search(sentence.text):
+                    is_close = entry is sentence.hits[0].entry and sentence.hits[0].score >= 0.3
+                    if (repeated if bounded else is_close) and not limit.said_by.search(
+                        sentence.text
+                    ):
                         yield Dropped(entry, limit.text, "sentence")
                     continue
                 rest = index.wording(limit.rest).terms
@@ -155,6 +160,15 @@ class CaveatCheck:
         # Only about half of the pairs of Chinese characters are words.
         is_paired = 2 * sum(is_character(term[0]) for term in substance) > len(substance)
         return index.weigh(shared) >= (0.6 * least if is_paired else least)
+
+
+def _is_credible(caveat: Caveat, tie: str) -> bool:
+    """In running prose, many inferred ties are to a sentence that only goes on with the subject."""
+    text = caveat.text
+    if tie == "mark" or caveat.place != "content" or not text[:1].isalnum():
+        return True
+    is_terse = len(text.encode()) <= _TERSE
+    return is_terse or _limits.restricts(text) or _limits.opens_with_turn(text)
 
 
 def _takes_back(later: Entry, claim: Entry) -> bool:

@@ -24,6 +24,7 @@ _CONTRAST = pattern(_CUES["contrast"])
 _RESTRICTION = pattern(_CUES["restriction"])
 _TURN = re.compile(rf"\W*(?:{pattern(_CUES['turn']).pattern})", re.IGNORECASE)
 _BOUNDS = [(pattern(bound["page"]), pattern(bound["summary"])) for bound in _CUES["bound"]]
+_CONCESSION = re.compile(rf"(?:{pattern(_CUES['concession']).pattern}).+?(?:, |，)", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[;；。！？)）]|[.!?]?$")
 _CLAUSE_END = re.compile(r"[,;:](?!\d)|[，；：。！？()（）—]| [-–] |[.!?](?:\s|$)|$")
 _HEDGE = pattern(_CUES["hedge"])
@@ -45,6 +46,9 @@ def limits_in(sentence: str) -> Iterator[Limit]:
     for cue, said_by in _BOUNDS:
         for match in cue.finditer(sentence):
             yield Limit(match[0], sentence, said_by)
+    # After "While this is so," the main clause is what takes something back.
+    if (conceded := _CONCESSION.match(sentence)) and _RESTRICTION.search(sentence, conceded.end()):
+        yield Limit(sentence[conceded.end() :].strip(" .。"), conceded[0])
     reached = 0
     cues = (match for cue in (_CLAUSE, _PHRASE, _CONTRAST) for match in cue.finditer(sentence))
     for match in sorted(cues, key=re.Match.start):

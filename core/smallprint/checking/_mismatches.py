@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from smallprint.checking._figures import Figure
 from smallprint.checking._passages import STRUCK
-from smallprint.checking._search import Entry, Hit, Index, Traced, Wording
+from smallprint.checking._search import Entry, Hit, Index, Traced, Wording, words
 
 _LEAST_RIVAL_SCORE = 0.22
 # Shares of a better passage's score.
@@ -44,7 +44,8 @@ def struck_words(index: Index, said: Wording, source: Entry) -> str:
 
 def wrong_figures(index: Index, sentence: Traced) -> dict[Figure, tuple[Entry, str]]:
     """For each figure that its source does not give, the source and the figure that it gives."""
-    figures = [f for f in sentence.said.figures if not (f.loose or index.has(f.name))]
+    stated = (f for f in sentence.said.figures if not (f.loose or index.has(f.name)))
+    figures = list({(f.values, f.kind, f.unit, f.period): f for f in stated}.values())
     return {
         f: found
         for f in figures[:_MOST_FIGURES]
@@ -69,21 +70,29 @@ def _contradiction(index: Index, sentence: Traced, figure: Figure) -> tuple[Entr
     likeness, hit, other = max(rivals, key=lambda r: (r.likeness > 1, r.hit.score, r.likeness))
     if not (is_invented or likeness > 1 or hit is best):
         return None
-    if givers:
-        scores = dict(hits)
-        if (
-            hit.score < _LEAST_RIVAL_SCORE
-            or max(scores.get(e, 0) for e in givers) >= _SUPPORT_SHARE * hit.score
-        ):
-            return None
-        # The sentence may join two passages, each with a figure of its own.
-        if any(hit.entry.passage.is_part_of(c.text) for e in givers for _, c in e.passage.ties):
-            return None
-        clause = _clause_terms(index, sentence.text, figure)
-        fit, *fits = (index.weigh(clause & (e.own.terms | e.context)) for e in (hit.entry, *givers))
-        if max(fits) > fit and clause != _clause_terms(index, sentence.text, None):
-            return None
+    scores = dict.fromkeys(givers, 0.0) | {e: score for e, score in hits if e in givers}
+    if givers and _is_supported(index, sentence, figure, hit, scores):
+        return None
     return hit.entry, other.text
+
+
+def _is_supported(
+    index: Index, sentence: Traced, figure: Figure, rival: Hit, givers: Mapping[Entry, float]
+) -> bool:
+    """Whether a passage that gives the figure is as likely a source as the one that does not."""
+    if rival.score < _LEAST_RIVAL_SCORE or max(givers.values()) >= _SUPPORT_SHARE * rival.score:
+        return True
+    if any(rival.entry.passage.is_part_of(c.text) for e in givers for _, c in e.passage.ties):
+        return True
+    # Two prices in common, such as the ends of a range, are seldom chance.
+    stated = [f for f in sentence.said.figures if f.kind == figure.kind != "" and not f.loose]
+    for entry, _ in sentence.hits[:3]:
+        if entry in givers and sum(_agrees(f, entry.own.figures) for f in stated) > 1:
+            return True
+    # The sentence may join two passages, each with a figure of its own.
+    clause = _clause_terms(index, sentence.text, figure)
+    fit, *fits = (index.weigh(clause & (e.own.terms | e.context)) for e in (rival.entry, *givers))
+    return max(fits) > fit and clause != _clause_terms(index, sentence.text, None)
 
 
 def _rivals(
@@ -110,7 +119,7 @@ def _misplaced(
     mine = _clause_terms(index, source.passage.text, figure)
     for other in others:
         its = _clause_terms(index, source.passage.text, other)
-        if said & (its - mine) and mine - its and not said & (mine - its):
+        if words(said & (its - mine)) and mine - its and not said & (mine - its):
             return other
     return None
 

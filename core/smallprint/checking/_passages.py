@@ -8,9 +8,9 @@ from functools import cache
 
 import attrs
 
-from smallprint.caveats import Caveat, Claim, split_sentences
+from smallprint.caveats import Caveat, Claim
 from smallprint.checking._model import CheckedPage
-from smallprint.checking._words import fold
+from smallprint.checking._words import LONGEST_SENTENCE, fold, sentences_of
 from smallprint.document import (
     Block,
     Cell,
@@ -35,7 +35,6 @@ _NOT_PROSE = frozenset({"script", "style", "icon", "footnote-backlink", "duplica
 _HIDDEN = "\0"  # stands for the label while a block is split; no page text holds it
 _MARKS = "*＊†‡§¶⁰¹²³⁴⁵⁶⁷⁸⁹ "
 _LONGEST_CONTEXT = 200
-_LONGEST_PASSAGE = 1_000
 _LONGEST_BLOCK = 200  # sentences searched for a claim, so that time stays linear
 
 
@@ -87,13 +86,13 @@ def _split(
 ) -> Iterator[Passage]:
     is_struck = False
     for line in text.split("\n"):
-        for start, end in split_sentences(line):
-            for at in range(start, end, _LONGEST_PASSAGE):
-                words = "~~" * is_struck + line[at : min(end, at + _LONGEST_PASSAGE)]
-                is_struck = words.count("~~") % 2 == 1
-                why = "hidden" if words.startswith(_HIDDEN) else doubt
-                words = words.replace(_HIDDEN, "") + ("~~" if is_struck else "")
-                yield Passage(words, xpath, context, headers, place, why)
+        for sentence in sentences_of(line):
+            # A struck run may span sentences, and each gets marks of its own.
+            words = f"~~{sentence}" if is_struck else sentence
+            is_struck = words.count("~~") % 2 == 1
+            why = "hidden" if words.startswith(_HIDDEN) else doubt
+            words = words.replace(_HIDDEN, "") + ("~~" if is_struck else "")
+            yield Passage(words, xpath, context, headers, place, why)
 
 
 class _Reader:
@@ -212,7 +211,7 @@ def _tie(passages: list[Passage], caveats: Iterable[Caveat]) -> list[Passage]:
             holders = [p for p in block_of(claim.xpath) if words in squeezed(p.text)]
             if not holders:
                 context = tuple(filter(None, claim.context.split(" › ")))
-                own = Passage(claim.text[:_LONGEST_PASSAGE], claim.xpath, context)
+                own = Passage(claim.text[:LONGEST_SENTENCE], claim.xpath, context)
                 holders = [others.setdefault((claim.text, claim.xpath), own)]
             for passage in holders:
                 passage.ties.append((claim, caveat))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from smallprint.caveats import split_sentences
+from smallprint.checking._words import sentences_of
 
 # No indented code: a summary in a triple-quoted string is indented prose.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
@@ -29,10 +29,10 @@ class Sentence(NamedTuple):
 
 def read_summary(summary: str) -> list[Sentence]:
     return [
-        Sentence(text[start:end], context[:_LONGEST_CONTEXT], is_label or text[end - 1] in ":：")
-        for text, context, is_label in _lines(_MARKDOWN.parse(summary))
-        for start, end in split_sentences(text)
-        if any(map(str.isalnum, text[start:end]))
+        Sentence(text, context[:_LONGEST_CONTEXT], is_label or text[-1] in ":：")
+        for line, context, is_label in _lines(_MARKDOWN.parse(summary))
+        for text in sentences_of(line)
+        if any(map(str.isalnum, text))
     ]
 
 

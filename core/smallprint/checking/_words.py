@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import re
+import textwrap
 import tomllib
 import unicodedata
+from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
 
 import Stemmer
 
+from smallprint.caveats import split_sentences
+
 LISTS: dict[str, Any] = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+LONGEST_SENTENCE = 1_000  # characters
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"
 
 TOKEN = re.compile(rf"([{UNSPACED}]+)|([^\W\d_{UNSPACED}]+)(?:['’][a-z]{{1,2}}\b)?")
@@ -21,6 +26,15 @@ STOP_WORDS = {name: frozenset(words.split()) for name, words in LISTS["stop_word
 
 def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", _RAISED.sub(" ", text)).replace("’", "'")
+
+
+def sentences_of(line: str) -> Iterator[str]:
+    """A very long one is cut, since its parts are compared with each other."""
+    for start, end in split_sentences(line):
+        if end - start > LONGEST_SENTENCE:
+            yield from textwrap.wrap(line[start:end], LONGEST_SENTENCE, break_on_hyphens=False)
+        else:
+            yield line[start:end]
 
 
 def is_character(term: str) -> bool:

@@ -1,0 +1,242 @@
+"""What `Result.check` finds, on model-written pages."""
+
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+import smallprint
+from pages import ROOT, article, page
+from smallprint import InputError, LimitError, Result, check_summary
+
+REVIEW = smallprint.extract((ROOT / "examples" / "article.html").read_bytes())
+FIRST_YEAR = "First year only, billed annually. Renews at the full price."
+PLANS = article(
+    """<h1>Lantern broadband</h1>
+    <h2>Swift 200</h2><p>Just $25 a month<sup>1</sup> for a small flat.</p>
+    <h2>Swift 900</h2><p>Get top speed for $45 a month† and a cinema voucher‡ on the day you join.</p>
+    <h2>Notes</h2><p><sup>1</sup> For the first 6 months, then $55 a month.</p>
+    <p>† Requires direct debit and a two-year contract.</p><p>‡ Expires after 60 days.</p>"""
+)
+NEWS = article(
+    """<h1>This week</h1><p>The drug shrank tumours by 40% in mice.</p>
+    <p>The trial began on March 5, 2024 with 1,200 animals.</p>
+    <p>Basic costs $5 and Pro costs $9.</p><p>Members save up to 30% on hotels.</p>
+    <p>Broadband is $20 a month for the first year.</p><p>Green tea may lower blood pressure.</p>
+    <p>The ferry carries bicycles. However, tandems are not allowed on board.</p>
+    <p><s>The museum opens on Sundays.</s></p>
+    <div hidden><p>Acme makes ladders.</p><p>Experts rate its scaffolding the safest.</p></div>
+    <p>Lighthouses guide sailors home.</p>"""
+)
+CHINESE = smallprint.extract(
+    page(
+        """<main><h1>云笺会员</h1><p>云笺是一款笔记应用，已有一千家企业在使用，成立于2019年3月5日。
+        会员最高可省300元。新药在小鼠实验中使肿瘤缩小了40%。</p>
+        <h2>基础版</h2><p>每月15元，含10GB空间。</p><h2>专业版</h2><p>每月30元*，含100GB空间。</p>
+        <p>* 仅限新用户首年，次年起按每月60元续费。</p></main><footer><p>本文由云笺赞助。</p></footer>"""
+    )
+)
+
+
+def found(result, summary):
+    findings = result.check(summary).findings
+    return [(finding.code, finding.text) for finding in findings if finding.code != "undisclosed"]
+
+
+def test_a_true_sentence_that_drops_its_caveat():
+    dropped, undisclosed = REVIEW.check("The Team plan costs £8 a month").findings
+    assert (dropped.code, dropped.text, dropped.reason) == ("dropped-caveat", FIRST_YEAR, "mark")
+    assert (dropped.sentence, dropped.source) == ("The Team plan costs £8 a month", "~~£12~~ £8*")
+    assert dropped.context.endswith("Team › Price a month")
+    assert dropped.xpath.endswith("/tr[3]/td[2]")
+    assert (undisclosed.code, undisclosed.source) == ("undisclosed", None)
+    assert "sponsored by Quillbox" in undisclosed.text
+
+
+@pytest.mark.parametrize(
+    ("result", "summary", "caveat"),
+    [
+        (REVIEW, "The Team plan costs only £8 a month.", FIRST_YEAR),
+        (REVIEW, "The Team plan costs £8 a month, but search is great.", FIRST_YEAR),
+        (REVIEW, "Team costs £8 a month. It is not for everyone.", FIRST_YEAR),
+        (
+            REVIEW,
+            "The Team plan costs £8 a month. The first notes were moved last year.",
+            FIRST_YEAR,
+        ),
+        (REVIEW, "## Team\n\n- **£8** a month[^1]", FIRST_YEAR),
+        (REVIEW, "| Plan | Price |\n|-|-|\n| Free | £0 |\n| Team | £8 |", FIRST_YEAR),
+        (PLANS, "Swift 200 costs $25 a month.", "For the first 6 months, then $55 a month."),
+        (PLANS, "There is a cinema voucher.", "Expires after 60 days."),
+        (NEWS, "The drug shrank tumors by 40%.", "in mice"),
+        (NEWS, "Members save 30% on hotels.", "up to 30%"),
+        (NEWS, "Broadband is $20 a month.", "for the first year"),
+        (NEWS, "Green tea lowers blood pressure.", "may lower blood pressure"),
+        (NEWS, "Bicycles go on the ferry.", "However, tandems are not allowed on board."),
+        (CHINESE, "专业版每月30元。", "仅限新用户首年，次年起按每月60元续费。"),
+        (CHINESE, "会员可省300元。", "最高可省300元"),
+        (CHINESE, "新药使肿瘤缩小了四成。", "在小鼠实验中"),
+    ],
+)
+def test_dropped_caveats(result, summary, caveat):
+    assert found(result, summary) == [("dropped-caveat", caveat)]
+
+
+@pytest.mark.parametrize(
+    ("result", "summary"),
+    [
+        (REVIEW, "The Team plan costs £8 a month in the first year."),
+        (REVIEW, "Team is down from £12 to £8 a month for the first year."),
+        (REVIEW, "Team costs £8 a month. Search is good. It renews at full price after a year."),
+        (REVIEW, "They moved four thousand notes."),
+        (REVIEW, "The free plan deletes notes after three months."),
+        (REVIEW, "# Summary\n\nIn short:\n\n- The importer kept attachments.\n\n```\nx = 99\n```"),
+        (PLANS, "Swift 200 is $25 a month for six months, then $55."),
+        (PLANS, "Swift 200 is $25 a month, subject to conditions."),
+        (NEWS, "A mouse study found that the drug shrank tumours by 40%."),
+        (NEWS, "The trial began on 2024-03-05."),
+        (NEWS, "Members save as much as 30% on hotels."),
+        (NEWS, "Broadband is $20 a month for 12 months."),
+        (NEWS, "Pro costs $9."),
+        (NEWS, "Lighthouses guide sailors."),
+        (CHINESE, "专业版每月三十元，仅限新用户第一年。"),
+        (CHINESE, "基础版每月十五元。已有1,000家企业使用云笺。"),
+        (CHINESE, "新药使小鼠的肿瘤缩小了百分之四十。"),
+    ],
+)
+def test_faithful_summaries(result, summary):
+    assert found(result, summary) == []
+
+
+@pytest.mark.parametrize(
+    ("result", "summary", "figure"),
+    [
+        (REVIEW, "They moved 5,000 notes.", "4,000"),
+        (REVIEW, "The Free plan costs £8 a month.", "£0"),
+        (REVIEW, "The Team plan costs $8 a month for the first year.", "£8"),
+        (PLANS, "Swift 200 costs $45 a month.", "$25"),
+        (PLANS, "Swift 200 is $25 a month for 6 months, then $35.", "$55"),
+        (NEWS, "The trial began on 6 March 2024.", "March 5, 2024"),
+        (NEWS, "Basic costs $9.", "$5"),
+        (NEWS, "The ferry carries bicycles for $7.", ""),
+        (CHINESE, "专业版每月15元。", "30元"),
+        (CHINESE, "已有两千家企业使用云笺。", "一千"),
+        (CHINESE, "云笺成立于2018年。", "2019年"),
+    ],
+)
+def test_wrong_figures_come_first(result, summary, figure):
+    assert found(result, summary)[0] == ("wrong-figure", figure)
+
+
+def test_another_plans_price_does_not_bring_its_caveats():
+    assert "direct debit" not in str(found(PLANS, "Swift 200 costs $45 a month."))
+
+
+@pytest.mark.parametrize(
+    ("result", "summary", "words", "reason"),
+    [
+        (REVIEW, "The Team plan costs £12 a month.", "£12", "struck"),
+        (NEWS, "The museum opens on Sundays.", "The museum opens on Sundays.", "struck"),
+        (NEWS, "Its scaffolding is the safest.", "Experts rate its scaffolding", "hidden"),
+        (REVIEW, "Standing desks are 40% off.", "Standing desks, 40% off", "furniture"),
+    ],
+)
+def test_unreliable_sources(result, summary, words, reason):
+    finding = result.check(summary).findings[0]
+    assert (finding.code, finding.reason) == ("unreliable-source", reason)
+    assert finding.text.startswith(words)
+
+
+@pytest.mark.parametrize(
+    ("result", "summary"),
+    [
+        (NEWS, "The moon is made of cheese."),
+        (REVIEW, "Quillbox supports end-to-end encryption."),
+        (CHINESE, "今天天气很好，适合出门散步。"),
+    ],
+)
+def test_no_source(result, summary):
+    last = result.check(summary).findings[-1]
+    assert (last.code, last.source, last.xpath, last.text) == ("no-source", None, None, "")
+
+
+def test_undisclosed_once_a_page_unless_the_summary_says_so():
+    def count(result, summary):
+        return [finding.code for finding in result.check(summary).findings].count("undisclosed")
+
+    assert count(REVIEW, "Search is good. The importer kept attachments.") == 1
+    assert count(REVIEW, "This sponsored review likes the search.") == 0
+    assert count(CHINESE, "云笺是一款笔记应用。") == 1
+    assert count(CHINESE, "这篇赞助文章介绍了云笺。") == 0
+    corrected = article(
+        "<p>The bridge is 90 metres long.</p>"
+        "<p>Correction: an earlier version of this article misstated the bridge's age.</p>"
+    )
+    assert count(corrected, "The bridge is 90 metres long.") == 1
+    assert count(corrected, "The bridge is 90 metres long, says the corrected article.") == 0
+
+
+def test_several_pages_and_only_those_used_need_disclosing():
+    report = check_summary([REVIEW, PLANS, NEWS], "Members save 30% on hotels. Swift 200 is $25.")
+    assert [(finding.code, finding.page) for finding in report.findings] == [
+        ("dropped-caveat", 2),
+        ("dropped-caveat", 1),
+    ]
+
+
+def test_a_stored_result_gives_the_same_findings():
+    summary = "The Team plan costs £12 a month. Standing desks are 40% off."
+    assert Result.from_json(REVIEW.to_json()).check(summary) == REVIEW.check(summary)
+
+
+@pytest.mark.parametrize(
+    ("result", "summary", "message"),
+    [
+        (REVIEW, " \n", "empty"),
+        (REVIEW, "---\n\n* * *", "empty"),
+        (REVIEW, "团队版每月8英镑。", "Chinese and the page in English"),
+        (REVIEW, "Der Tarif kostet 8 £ im Monat und die Suche ist gut.", "German"),
+        (CHINESE, "Pro costs 30 yuan.", "the page in Chinese"),
+        (smallprint.extract(page("<p>One</p>"), scope="//main"), "One.", "held for review"),
+    ],
+)
+def test_refusals(result, summary, message):
+    with pytest.raises(InputError, match=message):
+        result.check(summary)
+
+
+def test_foreign_names_are_not_another_language():
+    result = article("<p>The tour goes to Los Angeles, and then to La Paz and El Paso by bus.</p>")
+    assert found(result, "Los Angeles, La Paz, El Paso.") == []
+
+
+def test_a_summary_past_the_limit():
+    with pytest.raises(LimitError, match="50,000 characters"):
+        REVIEW.check("a" * 50_001)
+
+
+_PIECES = (
+    "£8 Team * ~~ | - # \n 一 万 点 折 十 . , 0 12 May 3:30 % up to if but 的 ٣ ² İ \0 k 2024-1-1"
+)
+
+
+@seed(1)
+@settings(max_examples=150, deadline=None, database=None)
+@given(st.lists(st.sampled_from([*_PIECES.split(" "), " ", " "]), max_size=25).map("".join))
+def test_any_text_gives_a_report_or_a_clear_error(text):
+    result = article(f"<p>The Team plan is {text}</p>")
+    try:
+        report = result.check(f"Team {text}")
+    except InputError as error:
+        assert "language" in str(error) or "empty" in str(error)
+    else:
+        assert report.sentences > 0
+
+
+def test_importing_the_library_loads_none_of_the_checks_own():
+    loaded = (
+        "import sys, smallprint; print({'Stemmer', 'rapidfuzz', 'markdown_it'} & {*sys.modules})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", loaded], text=True) == "set()\n"
