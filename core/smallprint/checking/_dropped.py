@@ -13,11 +13,12 @@ from smallprint.checking._words import is_character
 
 # How nearly a passage must match the best one for its caveats to count. The surest come first.
 _TIES = {"mark": 0.65, "sentence": 0.9, "wording": 0.75}
-# The least score of a source, of a passage that repeats it, and of one whose sequel is read.
-_LEAST_SOURCE, _LEAST_REPEAT, _LEAST_FOLLOWED = 0.15, 0.2, 0.3
+# The least score of a source, of a passage that repeats it, and of a source that is sure.
+_LEAST_SOURCE, _LEAST_REPEAT, _CLOSE_SOURCE = 0.15, 0.2, 0.3
 _FOLLOWING = 5  # sentences
 _CLAIM_SHARE, _MAIN_CLAUSE_SHARE = 0.2, 0.1
 _CAVEAT_SHARE, _RARE_WORDS = 0.3, 3
+_PAIRED_SHARE = 0.6  # of the pairs of Chinese characters, about so many are words
 _TERSE = 90  # bytes, so that a Chinese character counts for three letters
 _EXPLAINED = 0.35  # a score
 
@@ -79,32 +80,32 @@ class CaveatCheck:
                 yield entry
 
     def _in_sentence(self, number: int) -> Iterator[Dropped]:
-        sentence, index = self._sentences[number], self._index
-        if sentence.hits[0].score < _LEAST_SOURCE:
-            return
-        said = sentence.said
-        for entry in self._sources(sentence, "sentence"):
-            for limit in _limits.limits_in(entry.passage.text):
-                if limit.said_by:
-                    bounded = index.wording(limit.text).figures
-                    repeated = any(f.agrees_with(b) for f in said.figures for b in bounded)
-                    is_close = entry is sentence.hits[0].entry and sentence.hits[0].score >= 0.3
-                    if (repeated if bounded else is_close) and not limit.said_by.search(
-                        sentence.text
-                    ):
+        sentence = self._sentences[number]
+        if sentence.hits[0].score >= _LEAST_SOURCE:
+            for entry in self._sources(sentence, "sentence"):
+                for limit in _limits.limits_in(entry.passage.text):
+                    if self._drops(number, entry, limit):
                         yield Dropped(entry, limit.text, "sentence")
-                    continue
-                rest = index.wording(limit.rest).terms
-                rests = index.weigh(rest & said.terms) >= _MAIN_CLAUSE_SHARE * index.weigh(
-                    said.terms
-                )
-                if rests and not self._is_carried(number, limit.text, rest):
-                    yield Dropped(entry, limit.text, "sentence")
+
+    def _drops(self, number: int, source: Entry, limit: _limits.Limit) -> bool:
+        """Whether the sentence repeats what the limit is on, and not the limit."""
+        sentence, index = self._sentences[number], self._index
+        said, (best, score) = sentence.said, sentence.hits[0]
+        if not limit.said_by:
+            rest = index.wording(limit.rest).terms
+            rests = index.weigh(rest & said.terms) >= _MAIN_CLAUSE_SHARE * index.weigh(said.terms)
+            return rests and not self._is_carried(number, limit.text, rest)
+        if limit.said_by.search(sentence.text):
+            return False
+        own = index.wording(limit.text)
+        if own.figures:
+            return any(mine.agrees_with(bound) for mine in said.figures for bound in own.figures)
+        return source is best and score >= _CLOSE_SOURCE and bool(words(own.terms & said.terms))
 
     def _following(self, number: int) -> Iterator[Dropped]:
         """The first of the next few sentences that takes something back."""
         entry, score = self._sentences[number].hits[0]
-        for other in self._index.around(entry, 0, _FOLLOWING if score >= _LEAST_FOLLOWED else 0):
+        for other in self._index.around(entry, 0, _FOLLOWING if score >= _CLOSE_SOURCE else 0):
             if _takes_back(other, entry):
                 text = other.passage.text
                 if not self._is_carried(number, text, entry.own.terms | entry.context):
@@ -119,7 +120,9 @@ class CaveatCheck:
         if self._is_enough(substance & sentence.said.terms, substance):
             return True
         for nearby in self._sentences[number : number + 2]:
-            part = self._index.query(_limits.qualifying_part(nearby.text)).terms
+            part = words(self._index.query(_limits.qualifying_part(nearby.text)).terms)
+            if nearby is not sentence and _is_about_other(nearby, caveat):
+                break
             if part & substance or _limits.admits_conditions(nearby.text):
                 return True
         if self._is_reworded(sentence, caveat, claim):
@@ -146,10 +149,7 @@ class CaveatCheck:
             if sentence.sources and not others and len(shared) > 1:
                 return True
             owed = words(t for e in others[:1] for t in e.own.terms & sentence.said.terms)
-            is_about = weigh(shared) > weigh(owed - substance) or _limits.qualifying_part(
-                sentence.text
-            )
-            if is_about and self._is_enough(shared, substance):
+            if weigh(shared) > weigh(owed - substance) and self._is_enough(shared, substance):
                 return True
         return False
 
@@ -157,9 +157,16 @@ class CaveatCheck:
         """A share of a short caveat, or a few rare words of a long one."""
         index = self._index
         least = min(_CAVEAT_SHARE * index.weigh(substance), _RARE_WORDS * index.rare_weight)
-        # Only about half of the pairs of Chinese characters are words.
         is_paired = 2 * sum(is_character(term[0]) for term in substance) > len(substance)
-        return index.weigh(shared) >= (0.6 * least if is_paired else least)
+        return index.weigh(shared) >= (_PAIRED_SHARE * least if is_paired else least)
+
+
+def _is_about_other(sentence: Traced, caveat: str) -> bool:
+    """Whether it surely rests on a passage that is no part of the caveat."""
+    return any(
+        score >= _EXPLAINED and not entry.passage.is_part_of(caveat)
+        for entry, score in sentence.hits[:1]
+    )
 
 
 def _is_credible(caveat: Caveat, tie: str) -> bool:

@@ -23,6 +23,11 @@ def _any_of(words: Iterable[str]) -> str:
 
 
 _WORD = _any_of(w for w in (*_NUMBERS, *_SCALES) if w.isascii() and len(w) > 2)
+# "Thirty-six" and "six hundred" are one number, and "thirteen six-pointed stars" has two.
+_JOINT = (
+    r"(?<=hundred) and |(?:(?<=ty)|(?<=hundred)|(?<=thousand)|(?<=illion))[ -]"
+    r"|[ -](?=dozen|hundred|thousand|[a-z]+illion)"
+).replace(" ", r"\ ")
 _HAN = "".join(w for w in (*_NUMBERS, *_SCALES) if not w.isascii())
 _MONTH = _any_of(_MONTHS)
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?(?![\d%]|[.,:]\d)"
@@ -38,7 +43,7 @@ _FIGURE = re.compile(
         (?P<digits>(?:\d{{1,3}}(?:[,.]\d{{3}}(?!\d)){{1,5}}|\d{{1,18}})(?:[.,]\d{{1,8}})?)
             (?P<scale>(?:k|m|b|bn|mn)\b|[\ -](?:hundred|thousand|[mb]illion|trillion)\b
                 |\ ?[多余]?[百千万萬亿億]{{1,2}}(?![米克瓦卡]))?
-        |(?P<words>\b(?:{_WORD})\b(?:(?:(?<=hundred)\ and\ |[\ -])(?:{_WORD})\b){{0,12}})
+        |(?P<words>\b(?:{_WORD})\b(?:(?:{_JOINT})(?:{_WORD})\b){{0,12}})
         |(?P<han>[{_HAN}]{{1,16}}(?:点[零一二三四五六七八九]{{1,4}}[万萬亿億]?(?![十刻分]))?)
         |(?P<loose>\b(?:{_any_of(_ORDINALS)})\b|半)))""",
     re.VERBOSE | re.IGNORECASE,

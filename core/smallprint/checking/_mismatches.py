@@ -28,17 +28,21 @@ class _Rival(NamedTuple):
 def struck_words(index: Index, said: Wording, source: Entry) -> str:
     """The struck words on which the sentence rests, unless it also gives what replaced them."""
     standing = index.wording(STRUCK.sub(" ", source.passage.text))
-    for words in STRUCK.findall(source.passage.text):
-        struck = index.wording(words)
-        repeated = [f for f in said.figures if _agrees(f, struck.figures) and not f.loose]
-        if repeated := [f for f in repeated if not _agrees(f, standing.figures)]:
-            kinds = {figure.kind for figure in repeated}
-            if not any(f.kind in kinds and _agrees(f, standing.figures) for f in said.figures):
-                return str(words)
-        elif index.weigh(said.terms & (struck.terms - standing.terms)) > index.weigh(
-            said.terms & standing.terms
-        ):
-            return str(words)
+    for match in STRUCK.finditer(source.passage.text):
+        struck = index.wording(match[1])
+        old = {
+            figure.kind
+            for figure in said.figures
+            if _agrees(figure, struck.figures)
+            and not (figure.loose or _agrees(figure, standing.figures))
+        }
+        if old:
+            rests = not any(f.kind in old and _agrees(f, standing.figures) for f in said.figures)
+        else:
+            owed = index.weigh(said.terms & (struck.terms - standing.terms))
+            rests = owed > index.weigh(said.terms & standing.terms)
+        if rests:
+            return match[1]
     return ""
 
 

@@ -16,7 +16,7 @@ FIRST_YEAR = "First year only, billed annually. Renews at the full price."
 PLANS = article(
     """<h1>Lantern broadband</h1>
     <h2>Swift 200</h2><p>Just $25 a month<sup>1</sup> for a small flat.</p>
-    <h2>Swift 900</h2><p>Get top speed for $45 a month† and a cinema voucher‡ on the day you join.</p>
+    <h2>Swift 900</h2><p>Get top speed for $45 a month† and a cinema voucher‡ when you join.</p>
     <h2>Notes</h2><p><sup>1</sup> For the first 6 months, then $55 a month.</p>
     <p>† Requires direct debit and a two-year contract.</p><p>‡ Expires after 60 days.</p>"""
 )
@@ -35,7 +35,8 @@ CHINESE = smallprint.extract(
         """<main><h1>云笺会员</h1><p>云笺是一款笔记应用，已有一千家企业在使用，成立于2019年3月5日。
         会员最高可省300元。新药在小鼠实验中使肿瘤缩小了40%。</p>
         <h2>基础版</h2><p>每月15元，含10GB空间。</p><h2>专业版</h2><p>每月30元*，含100GB空间。</p>
-        <p>* 仅限新用户首年，次年起按每月60元续费。</p></main><footer><p>本文由云笺赞助。</p></footer>"""
+        <p>* 仅限新用户首年，次年起按每月60元续费。</p></main>
+        <footer><p>本文由云笺赞助。</p></footer>"""
     )
 )
 

@@ -67,6 +67,11 @@ def test_a_date_is_its_parts(date):
     assert parts == {"year": 2024, "month": 3, "day": 5}
 
 
+def test_neighbouring_numbers_stay_apart():
+    figures = read_figures("thirty-six flags with thirteen six-pointed stars")
+    assert [figure.values[0] for figure in figures] == [36, 13, 6]
+
+
 def test_one_end_of_a_range_speaks_for_both():
     low, high = read_figures("$3 to 5 million")
     assert (low.values[0], high.kind) == (3e6, "money")
