@@ -12,7 +12,7 @@ from smallprint.base import ConfigError, InputError, LimitError, dump_json
 from smallprint.checking import LONGEST_SUMMARY, CheckReport, Finding, check_summary
 from smallprint.cli._input import add_page_arguments, extract_file, load_pipeline
 from smallprint.cli._output import DONE, FAILED, HELD, printable, say, write_result
-from smallprint.result import Result
+from smallprint.cli._stored import load_result
 
 _TIES = {"mark": "tied by a mark", "wording": "tie inferred from wording"}
 _UNRELIABLE = {"struck": "struck through", "hidden": "hidden on the page"}
@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     results = []
     for name in names:
         stored = name.lower().endswith(".json")
-        result = _load_result(name) if stored else extract_file(name, arguments, pipeline)
+        result = load_result(name) if stored else extract_file(name, arguments, pipeline)
         if result.held:
             say(f"{name} is held for review, so nothing was checked: {result.review[0].message}")
             return HELD
@@ -72,15 +72,6 @@ def _read_summary(name: str) -> str:
         return raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except UnicodeDecodeError:
         raise InputError("the summary is not UTF-8 text; save it in that encoding") from None
-
-
-def _load_result(name: str) -> Result:
-    try:
-        return Result.from_json(Path(name).read_bytes())
-    except OSError as error:
-        raise InputError(f"cannot read {name}: {error.strerror}") from None
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def _paragraphs(report: CheckReport, names: Sequence[str]) -> Iterator[str]:
