@@ -5,14 +5,12 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from smallprint.base import lazy_pattern
-
 # tinycss2 takes some 10 µs for a declaration, so it is given only those that matter.
-_RELEVANT = lazy_pattern(
-    r"(?:^|;)\s*((?:display|visibility|font(?:-weight|-style|-size)?|text-decoration(?:-line)?"
-    r"|vertical-align|flex-(?:direction|flow)|float|position|clip|width|height|overflow)"
-    r"\s*:[^;]{1,100})"
+_RELEVANT = frozenset(
+    """display visibility font font-weight font-style font-size text-decoration text-decoration-line
+    vertical-align flex-direction flex-flow float position clip width height overflow""".split()
 )
+_LONGEST_VALUE = 100
 _LONGEST_BLOCK = 4000  # characters; a longer one embeds a picture
 _DISPLAYS = {
     "none": "none",
@@ -33,7 +31,12 @@ class Fact(NamedTuple):
 
 @lru_cache(maxsize=2048)
 def _read_block(block: str) -> tuple[Fact, ...]:
-    return tuple(filter(None, map(_read_declaration, _RELEVANT.findall(block.lower()))))
+    facts = []
+    for declaration in block.lower().split(";"):
+        name, _, value = declaration.partition(":")
+        if value and (name := name.strip()) in _RELEVANT:
+            facts.append(_read_declaration(f"{name}:{value[:_LONGEST_VALUE]}"))
+    return tuple(filter(None, facts))
 
 
 def read_declarations(block: str) -> tuple[Fact, ...]:

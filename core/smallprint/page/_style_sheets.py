@@ -16,8 +16,6 @@ from smallprint.page._declarations import Fact, read_declarations
 _COMMENT = lazy_pattern(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _ALWAYS = lazy_pattern(r"@(?:layer\b.*|media\s+(?:only\s+)?(?:all|screen)\s*)", re.DOTALL)
 _NEVER = lazy_pattern(r"@(?:media\s+(?:only\s+)?print\s*|(?:-\w+-)?keyframes\b.*)", re.DOTALL)
-# The last class or id of each selector in a list.
-_SUBJECTS = lazy_pattern(r"([.#][\w-]++)[^\s,.#>+~]*+\s*+(?:,|$)")
 _COMPOUND = lazy_pattern(r"([a-zA-Z][\w-]*+)?((?:[.#][\w-]++)*+)(.*)", re.DOTALL)
 _NAME = lazy_pattern(r"[.#][\w-]+")
 _PSEUDO_ELEMENT = lazy_pattern(r"::|:(?:before|after|first-l)")
@@ -26,36 +24,39 @@ _MOST_ANCESTORS = 24
 _LONGEST_SELECTORS = 2000
 
 
-class Compound(NamedTuple):
-    tag: str | None
-    names: frozenset[str]
-    """Classes and ids, each with its `.` or `#`."""
-    is_parent: bool = False
-    """Whether a `>` follows it."""
+class Compound:
+    """A selector without combinators, such as `div.price#total`."""
+
+    def __init__(self, tag: str | None, names: list[str]) -> None:
+        self.tag = tag
+        self.is_parent = False
+        """Whether a `>` follows it."""
+        self.classes = [name[1:] for name in names if name[0] == "."]
+        self.ids = [name[1:] for name in names if name[0] == "#"]
 
 
 class Rule(NamedTuple):
     rank: tuple[int, int]
     """Its specificity, then its position."""
-    subject: Compound
-    ancestors: tuple[Compound, ...]
-    """From the nearest outwards."""
     certain: bool
     """False if it depends on the screen or on a state, or if its selector is not a simple one."""
     facts: tuple[Fact, ...]
 
 
+# A selector's compounds from its subject outwards, and its rule.
+_Selector = tuple[list[Compound], Rule]
+
+
 class StyleSheets:
     def __init__(self, page: PageColumns) -> None:
         self._sources: dict[str, list[tuple[int, str, str, bool]]] = {}
-        self._rules: dict[str, list[Rule]] = {}
+        self._selectors: dict[str, list[_Selector]] = {}
         self._count = 0
         self.hiding: set[str] = set()
         """The names to which some rule may give no size or no display."""
-        self._candidates: dict[tuple[str, str, str | None], list[Rule]] = {}
+        self._ruled_classes: dict[str, list[str]] = {}
         nodes, self._attribute = page.nodes, page.attribute
         self._tags, self._classes, self._parents = nodes.tags, nodes.classes, nodes.parents
-        self._names: list[set[str] | None] = [None] * len(nodes.tags)
         for row in page.rows("style"):
             # A shadow root's rules, and those for a browser without scripts, are not the page's.
             if nodes.tags[nodes.parents[row]] not in ("template", "noscript"):
@@ -71,45 +72,52 @@ class StyleSheets:
         """The rules that match an element."""
         if not self._sources:
             return ()
-        tag, classes, identifier = self._tags[row], self._classes[row], self._attribute(row, "id")
-        if not classes and identifier is None:
-            return ()
-        if (rules := self._candidates.get((tag, classes, identifier))) is None:
-            names = self._names_of(row)
-            rules = self._candidates[tag, classes, identifier] = []
-            for name in sorted([name for name in names if name in self._sources]):
-                for rule in self._named_rules(name):
-                    if rule.subject.names <= names and rule.subject.tag in (None, tag):
-                        rules.append(rule)
-        return tuple([rule for rule in rules if self._has_ancestors(row, rule.ancestors)])
+        classes = self._classes[row]
+        if (names := self._ruled_classes.get(classes)) is None:
+            dotted = sorted({f".{name}" for name in classes.split()})
+            names = self._ruled_classes[classes] = [one for one in dotted if one in self._sources]
+        if (identifier := self._attribute(row, "id")) and f"#{identifier}" in self._sources:
+            names = [f"#{identifier}", *names]
+        rules = []
+        for name in names:
+            for compounds, rule in self._selectors_of(name):
+                if self._matches(row, compounds):
+                    rules.append(rule)
+        return tuple(rules)
 
-    def _names_of(self, row: int) -> set[str]:
-        if (names := self._names[row]) is None:
-            names = self._names[row] = {f".{name}" for name in self._classes[row].split()}
-            if identifier := self._attribute(row, "id"):
-                names.add(f"#{identifier}")
-        return names
+    def _selectors_of(self, name: str) -> list[_Selector]:
+        """The selectors whose subject has this class or id."""
+        if (found := self._selectors.get(name)) is None:
+            found = self._selectors[name] = []
+            for position, head, body, certain in self._sources[name][-_MOST_RULES:]:
+                if facts := read_declarations(body):
+                    found += _read(name, position, head, facts, certain)
+        return found
 
-    def _has_ancestors(self, row: int, ancestors: tuple[Compound, ...]) -> bool:
+    def _matches(self, row: int, compounds: list[Compound]) -> bool:
+        if not self._is(row, compounds[0]):
+            return False
         steps = _MOST_ANCESTORS
-        for ancestor in ancestors:
-            tag, names, is_parent = ancestor[0], ancestor[1], ancestor[2]
+        for ancestor in compounds[1:]:
             while True:
                 row, steps = self._parents[row], steps - 1
                 if row <= 0 or steps < 0:
                     return False
-                if (tag is None or tag == self._tags[row]) and names <= self._names_of(row):
+                if self._is(row, ancestor):
                     break
-                if is_parent:
+                if ancestor.is_parent:
                     return False
         return True
 
-    def _named_rules(self, name: str) -> list[Rule]:
-        """The rules whose subject has this class or id."""
-        if name not in self._rules:
-            sources = self._sources[name][-_MOST_RULES:]
-            self._rules[name] = [rule for source in sources for rule in _read(name, *source)]
-        return self._rules[name]
+    def _is(self, row: int, compound: Compound) -> bool:
+        if compound.tag is not None and compound.tag != self._tags[row]:
+            return False
+        classes = self._classes[row]
+        for name in compound.classes:
+            # Sought as a substring first, a name rules out most elements quickly.
+            if name not in classes or (name != classes and name not in classes.split()):
+                return False
+        return not [name for name in compound.ids if self._attribute(row, "id") != name]
 
     def _index(self, source: str, unconditional: bool) -> None:
         # For each open block: True if its rules always apply, None if they never do.
@@ -126,7 +134,7 @@ class StyleSheets:
                     applies.append(_within(applies[-1], block.rpartition(";")[2].strip()))
             if applies[-1] is None or not _matters(body) or len(head) > _LONGEST_SELECTORS:
                 continue
-            names = _SUBJECTS.findall(head)
+            names = _subjects(head)
             self._count += 1
             for name in names:
                 self._sources.setdefault(name, []).append((self._count, head, body, applies[-1]))
@@ -158,24 +166,42 @@ def _may_hide(body: str) -> bool:
     )
 
 
-def _read(name: str, position: int, head: str, body: str, certain: bool) -> list[Rule]:
-    rules = []
+def _subjects(head: str) -> list[str]:
+    """The last class or id of each selector in a list, if its subject has one."""
+    names = []
+    for selector in head.split(","):
+        selector = selector.rstrip()
+        start = end = len(selector)
+        while start and (sign := selector[start - 1]) not in ".#>+~" and not sign.isspace():
+            start -= 1
+            if not (sign.isalnum() or sign in "-_"):
+                end = start
+        if start and start < end and selector[start - 1] in ".#":
+            names.append(selector[start - 1 : end])
+    return names
+
+
+def _read(
+    name: str, position: int, head: str, facts: tuple[Fact, ...], certain: bool
+) -> list[_Selector]:
+    found = []
     for selector in head.rpartition(";")[2].split(","):
-        if name not in selector or _PSEUDO_ELEMENT.search(selector):
+        if name not in selector or (":" in selector and _PSEUDO_ELEMENT.search(selector)):
             continue
         compounds: list[Compound] = []
-        simple = True
+        simple, tags = True, 0
         for part in selector.replace(">", " > ").split():
             if part == ">" and compounds:
-                compounds[-1] = compounds[-1]._replace(is_parent=True)
+                last = compounds[-1]
+                last.is_parent = True
             elif match := _COMPOUND.fullmatch(part):
                 tag, names, rest = match.groups()
-                compounds.append(Compound(tag and tag.lower(), frozenset(_NAME.findall(names))))
-                simple = simple and not rest
-        if name in compounds[-1].names and (facts := read_declarations(body)):
-            specificity = 10_000 * selector.count("#") + 100 * selector.count(".")
-            specificity += 100 * (not simple) + len([one for one in compounds if one.tag])
-            ancestors = tuple(compounds[-2::-1]) if simple else ()
-            rank = specificity, position
-            rules.append(Rule(rank, compounds[-1], ancestors, certain and simple, facts))
-    return rules
+                compounds.append(Compound(tag and tag.lower(), _NAME.findall(names)))
+                simple, tags = simple and not rest, tags + bool(tag)
+        last = compounds[-1]
+        if name[1:] in (last.classes if name[0] == "." else last.ids):
+            classes = selector.count(".") + (not simple)
+            specificity = 10_000 * selector.count("#") + 100 * classes + tags
+            rule = Rule((specificity, position), certain and simple, facts)
+            found.append((compounds[::-1] if simple else [last], rule))
+    return found
