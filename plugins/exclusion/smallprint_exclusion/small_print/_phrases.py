@@ -18,7 +18,6 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from smallprint import lazy_pattern
 from smallprint_exclusion.small_print._words import is_dense, keys, spaced, split_words
 
 NOISE = "noise"
@@ -29,7 +28,6 @@ _SPACED_LANGUAGES, _DENSE_LANGUAGES = ("en", "de", "fr", "es"), ("zh", "ja")
 _SIGNS = {"^": r"(?:^|(?<= \.))", "$": r"(?= \.| $)", "#": r" \d+"}
 _GAP = r"(?: [^ .]+){0,8}?"
 _DENSE_GAP = r"[^.]{0,20}?"
-_ENDING = lazy_pattern(r"(.*)\((.*)\)(.*)")
 # Looking a phrase up by one of these would test it against nearly every line.
 _COMMON = frozenset(
     """: about are article been can content for from has have information may more not only our
@@ -68,8 +66,10 @@ class Phrase:
 def _choices(slot: str) -> tuple[str, ...]:
     found: list[str] = []
     for choice in slot.replace("_", " ").split("/"):
-        if "(" in choice and (parts := _ENDING.fullmatch(choice)):
-            found += [parts[1] + parts[3], parts[1] + parts[2] + parts[3]]
+        if "(" in choice:
+            stem, _, rest = choice.rpartition("(")
+            ending, _, tail = rest.partition(")")
+            found += [stem + tail, stem + ending + tail]
         else:
             found.append(choice)
     return tuple(map(" ".join, split_words(found)) if is_dense(slot) else found)
@@ -81,7 +81,9 @@ def _keys_of(slot: str, paired: bool) -> frozenset[str]:
     choices = _choices(slot)
     if slot in ("...", *_SIGNS) or "#" in choices or (paired and min(map(len, choices)) < 2):
         return frozenset()
-    return frozenset(choice[-2:] if paired else max(choice.split(), key=len) for choice in choices)
+    if paired:
+        return frozenset([choice[-2:] for choice in choices])
+    return frozenset([max(one.split(), key=len) if " " in one else one for one in choices])
 
 
 @cache
