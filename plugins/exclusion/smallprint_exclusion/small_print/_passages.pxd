@@ -16,7 +16,7 @@ cdef class PagePassages:
 
     @cython.locals(
         found=list, text=str, linked=bint, lines=tuple, place=Py_ssize_t,
-        start=Py_ssize_t, end=Py_ssize_t, atom=Py_ssize_t, is_content=bint, has_break=bint,
+        start=Py_ssize_t, end=Py_ssize_t, is_content=bint, several=bint,
     )
     cdef _cut(self, bytearray inside, bint every)
 

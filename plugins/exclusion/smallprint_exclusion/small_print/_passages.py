@@ -55,10 +55,8 @@ class PagePassages:
             start, end, block, text = lines[place][:]  # a plain tuple unpacks faster
             if not text:
                 continue
-            is_content = has_break = linked = False
-            for atom in range(start, end):
-                is_content = is_content or inside[atom] == 1
-                has_break = has_break or self._kinds[atom] == _BREAK
+            several, linked = end - start > 1, False
+            is_content = inside[start] == 1 or (several and inside.find(1, start, end) >= 0)
             if is_content:
                 self._content_lines[place] = 1
             else:
@@ -67,7 +65,7 @@ class PagePassages:
                 if is_short and not every and (linked or not _may_matter(text)):
                     continue
             found = self.content if is_content else self.outside
-            if has_break:
+            if several and self._kinds.find(_BREAK, start, end) >= 0:
                 found += self._split(start, end, block, place)
             else:
                 found.append(_new(PagePassage, (start, end, block, text, place, linked)))

@@ -116,12 +116,23 @@ _KEYS = frozenset(_RULES)
 _LETTERS = bytes(code if bytes([code]).isalpha() else 32 for code in range(256))
 
 
+def key_words(words: str, keys: frozenset[bytes]) -> frozenset[bytes] | None:
+    """The keys that the text has, or `None` for Chinese, whose characters take three bytes."""
+    encoded = words.encode("utf-8", "replace")
+    if len(encoded) > 2 * len(words):
+        return None
+    return keys.intersection(encoded.translate(_LETTERS).split())
+
+
+def may_limit(words: str) -> bool:
+    """A quick test that no text with a limiting sentence fails."""
+    return key_words(words, _KEYS) != frozenset()
+
+
 def limit_of(sentence: str) -> Limit:
     words = sentence[:_LONGEST]
-    encoded = words.encode("utf-8", "replace")
-    rules = {_RULES[key] for key in _KEYS.intersection(encoded.translate(_LETTERS).split())}
-    if _is_chinese(words, encoded):
-        rules.update(_CHINESE.items())
+    keys = key_words(words, _KEYS)
+    rules = _CHINESE.items() if keys is None else {_RULES[key] for key in keys}
     text = " ".join(words.lower().split()) if rules else ""
     for limit, pattern in sorted(rules, reverse=True):
         if re.search(pattern, text):
@@ -139,8 +150,3 @@ def is_about_prices(sentence: str) -> bool:
 
 def is_about_the_page(sentence: str) -> bool:
     return _ABOUT_THE_PAGE.search(sentence[:_LONGEST].lower()) is not None
-
-
-def _is_chinese(words: str, encoded: bytes) -> bool:
-    """Mostly of characters that take three bytes."""
-    return len(encoded) > 2 * len(words)

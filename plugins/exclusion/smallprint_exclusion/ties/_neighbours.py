@@ -8,8 +8,14 @@ from itertools import groupby, repeat
 from typing import NamedTuple
 
 from smallprint import Line, Page, PageText, TextRange, Tie, lazy_pattern
-from smallprint_exclusion.ties._hedges import reassures, weakens
-from smallprint_exclusion.ties._limits import Limit, is_about_prices, is_about_the_page, limit_of
+from smallprint_exclusion.ties._hedges import may_weaken, reassures, weakens
+from smallprint_exclusion.ties._limits import (
+    Limit,
+    is_about_prices,
+    is_about_the_page,
+    limit_of,
+    may_limit,
+)
 from smallprint_exclusion.ties._names import has_figure
 from smallprint_exclusion.ties._topics import is_promise, terms
 
@@ -43,34 +49,50 @@ class Neighbours:
         self._page, self._text = page, text
         self._lines = [ln for ln in text.content_lines() if page.nodes.tags[ln.block] != "pre"]
         self._flagged = [found.range for found in text.small_print if found.kind == "limitation"]
+        self._read: dict[int, list[_Sentence]] = {}
 
     def ties(self) -> Iterator[Tie]:
-        section: list[_Sentence] = []
-        before: list[_Sentence] = []
+        flagged = {self._page.lines[self._text.line_at(one.start)].start for one in self._flagged}
         for index, line in enumerate(self._lines):
-            sentences, at = self._sentences(line, before), 0
-            for limits, group in groupby(sentences, lambda sentence: bool(sentence.limit)):
-                run = list(group)
-                if limits:
-                    caveat = TextRange(run[0].range.start, run[-1].range.end)
-                    claims = (
-                        _in_paragraph(sentences, at, run)
-                        if at
-                        else self._before_line(index, before, run, len(run) == len(sentences))
-                    )
-                    claims += _in_section(section + sentences[max(at - _REACH, 0) : at], run)
-                    yield from (Tie(caveat, claim) for claim in dict.fromkeys(claims))
-                at += len(run)
-            before = sentences
-            if self._tag(line) == "td":
-                section = []
-            elif self._tag(line) in _HEADINGS:
-                section = [found for found in sentences if has_figure(found.words)]
-            else:
-                section = (section + sentences)[-_REACH:]
+            words = line.text
+            if line.start in flagged or words[0] in _SIGNS or may_limit(words) or may_weaken(words):
+                yield from self._ties_of(index)
 
-    def _sentences(self, line: Line, before: Sequence[_Sentence]) -> list[_Sentence]:
-        text = self._text
+    def _ties_of(self, index: int) -> Iterator[Tie]:
+        sentences, at = self._sentences(index), 0
+        for limits, group in groupby(sentences, lambda sentence: bool(sentence.limit)):
+            run = list(group)
+            if limits:
+                caveat = TextRange(run[0].range.start, run[-1].range.end)
+                claims = (
+                    _in_paragraph(sentences, at, run)
+                    if at
+                    else self._before_line(index, run, len(run) == len(sentences))
+                )
+                before = self._section(index, sentences[max(at - _REACH, 0) : at])
+                claims += _in_section(before, run)
+                yield from (Tie(caveat, claim) for claim in dict.fromkeys(claims))
+            at += len(run)
+
+    def _section(self, index: int, found: list[_Sentence]) -> list[_Sentence]:
+        """With the sentences before the line, back to a table or a heading with its price."""
+        for earlier in reversed(range(max(index - _REACH, 0), index)):
+            tag = self._tag(self._lines[earlier])
+            if tag == "td" or len(found) >= _REACH:
+                break
+            sentences = self._sentences(earlier)[-_REACH:]
+            if tag in _HEADINGS:
+                return [one for one in sentences if has_figure(one.words)] + found
+            found = sentences + found
+        return found
+
+    def _sentences(self, index: int) -> list[_Sentence]:
+        if index not in self._read:
+            self._read[index] = self._judge(index)
+        return self._read[index]
+
+    def _judge(self, index: int) -> list[_Sentence]:
+        text, line = self._text, self._lines[index]
         ranges = text.sentences(text.range_of(line))
         words = [text.string[start:end] for start, end in ranges]
         if self._tag(line) in _HEADINGS or not words:
@@ -88,7 +110,8 @@ class Neighbours:
         # A long opening sentence is its paragraph's claim, even with a condition of its own.
         elif limits[0] == Limit.CONDITION and len(first) > _LONGEST_LABEL:
             limits[0] = Limit.NONE
-        previous = before[-1].words if before and self._tag(line) == "p" else ""
+        opens = index and self._tag(line) == "p" and not limits[0] and may_weaken(first)
+        previous = self._last_words(index - 1) if opens else ""
         for at, sentence in enumerate(words):
             if not limits[at] and previous.endswith(_STOPS) and weakens(sentence, previous):
                 limits[at] = Limit.RESERVATION
@@ -97,15 +120,18 @@ class Neighbours:
             previous = sentence
         return list(map(_Sentence, ranges, words, limits))
 
+    def _last_words(self, index: int) -> str:
+        text = self._text
+        last = text.sentences(text.range_of(self._lines[index]))[-1:]
+        return "".join(text.string[start:end] for start, end in last)
+
     def _is_flagged(self, sentence: TextRange) -> bool:
         index = bisect_right(self._flagged, sentence.start, key=lambda passage: passage.end)
         return index < len(self._flagged) and self._flagged[index].start < sentence.end
 
-    def _before_line(
-        self, index: int, before: Sequence[_Sentence], run: Sequence[_Sentence], is_whole: bool
-    ) -> list[TextRange]:
+    def _before_line(self, index: int, run: Sequence[_Sentence], is_whole: bool) -> list[TextRange]:
         """The claims of a caveat that opens its line."""
-        if not before:
+        if not index or not (before := self._sentences(index - 1)):
             return []
         line, previous, first = self._lines[index], self._lines[index - 1], run[0]
         if self._tag(previous) == "td":
