@@ -310,6 +310,8 @@ def test_a_condition_is_named_wherever_it_stands_in_a_paragraph(before, conditio
         "Share this link with anyone, even if they do not subscribe.",
         "Switch to us today and enjoy the fastest network in town!",
         "No credit card required.",
+        "Early access to members-only content",
+        "Buy at Spadeworks Links to spadeworks.example",
         "Licensed. Bonded. Insured.",
         "该字段不能为空",
         "Marsh, P. (2018). Risk and liability in tidal power. Coastal Review, 4(2), 11–30.",

@@ -33,7 +33,9 @@ def scores(texts):
     return load_model(None).score(texts).whole
 
 
-def test_the_sums_are_those_of_the_stated_hash():
+@pytest.mark.parametrize("size", [1, 7, 87, 1000])
+def test_the_sums_are_those_of_the_stated_hash(monkeypatch, size):
+    monkeypatch.setattr("smallprint_exclusion.small_print._ngrams._SLICE", size)
     numbers = np.random.default_rng(0)
     codes = numbers.integers(0, 1 << 16, 200).astype(np.uint16)
     weights = numbers.integers(-128, 128, 1 << 10).astype(np.int8)

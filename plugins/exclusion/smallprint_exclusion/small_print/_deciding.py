@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from smallprint import ConfigError, Decision, NoticeKind, Page, Scope
 from smallprint_exclusion.small_print._model import Model, load_model
@@ -12,14 +12,20 @@ from smallprint_exclusion.small_print._passages import PagePassage, PagePassages
 from smallprint_exclusion.small_print._scoring import Finding, Scorer
 from smallprint_exclusion.small_print._words import is_dense, plain
 
-if TYPE_CHECKING:
-    from smallprint_exclusion.small_print._policy import SmallPrint
-
 _REASON = "small-print"
 _MOST_SEARCHES = 8  # past which it is quicker to split the content
 
 
-def check(options: SmallPrint) -> None:
+class Options(Protocol):
+    @property
+    def phrases(self) -> Mapping[NoticeKind, tuple[str, ...]]: ...
+    @property
+    def ignore(self) -> tuple[str, ...]: ...
+    @property
+    def model(self) -> str | None: ...
+
+
+def check(options: Options) -> None:
     for phrase in chain(*options.phrases.values(), options.ignore):
         if not plain(phrase).strip(" .:"):
             raise ConfigError(f"the small-print phrase {phrase!r} has no letters or digits")
@@ -38,7 +44,7 @@ def _sentences(text: str) -> set[str]:
     return {line.strip(" .!*") for line in lines} - {""}
 
 
-def decide(options: SmallPrint, page: Page, scope: Scope) -> Iterator[Decision]:
+def decide(options: Options, page: Page, scope: Scope) -> Iterator[Decision]:
     passages = PagePassages(page, scope, every=bool(options.phrases))
     model = load_model(options.model)
     if not (passages.content or passages.outside):
@@ -63,7 +69,7 @@ def decide(options: SmallPrint, page: Page, scope: Scope) -> Iterator[Decision]:
 
 
 def _apply_options(
-    options: SmallPrint, findings: Iterable[Finding], passages: list[PagePassage]
+    options: Options, findings: Iterable[Finding], passages: list[PagePassage]
 ) -> dict[PagePassage, Finding]:
     found = {finding.passage: finding for finding in findings}
     if not (options.phrases or options.ignore):

@@ -13,6 +13,7 @@ from smallprint_exclusion.small_print._sentences import separate
 LONGEST = 5
 """The n-grams have from one to this many characters."""
 MULTIPLIER = 0x9E3779B1
+_SLICE = 1 << 16  # codes; hashing takes 30 bytes for each
 # The gaps are wide enough that no n-gram spans two sentences.
 _PADDING = " \t\t\t"
 _PASSAGE_GAP, _SENTENCE_GAP = f"{_PADDING}\n ", f"{_PADDING}\r "
@@ -33,7 +34,7 @@ def encode(texts: Sequence[str], alphabet: NDArray[np.uint16]) -> Batch:
     text = separate(f"{_PASSAGE_GAP}{_PASSAGE_GAP.join(texts)}{_PADDING}", _SENTENCE_GAP)
     units = np.frombuffer(text.encode("utf-16-le", "surrogatepass"), "<u2")
     starts = np.flatnonzero((units == ord("\n")) | (units == ord("\r")))
-    return Batch(alphabet.take(units), starts, np.flatnonzero(units[starts] == ord("\n")))
+    return Batch(alphabet[units], starts, np.flatnonzero(units[starts] == ord("\n")))
 
 
 def damping(lengths: NDArray[np.intp]) -> Floats:
@@ -62,8 +63,14 @@ def sum_weights(
     `starts` rises strictly, and a segment reaches to the next start or to the end. The number of
     weights is a power of two.
     """
-    totals = np.zeros(len(codes), np.int16)
-    for found in buckets(codes, len(weights).bit_length() - 1):
-        totals += weights.take(found)
-    sums: NDArray[np.int64] = np.add.reduceat(totals, starts, dtype=np.int64)
+    sums, bits = np.zeros(len(starts), np.int64), len(weights).bit_length() - 1
+    for start in range(starts[0], len(codes), _SLICE):
+        lead = min(start, LONGEST - 1)
+        part = codes[start - lead : start + _SLICE]
+        totals = np.zeros(len(part), np.int16)
+        for found in buckets(part, bits):
+            totals += weights.take(found)
+        first, stop = np.searchsorted(starts, (start + 1, start + _SLICE))
+        edges = np.append(0, starts[first:stop] - start)
+        sums[first - 1 : stop] += np.add.reduceat(totals[lead:], edges, dtype=np.int64)
     return sums
