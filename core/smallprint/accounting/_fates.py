@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from smallprint.accounting._answers import Decision, NoticeKind, Scope
 from smallprint.accounting._runs import Run, list_runs
+from smallprint.base import lazy_pattern
 from smallprint.page import AtomKind, Page, collapse
 
 CORE = "core"
@@ -33,7 +33,7 @@ class Cause(NamedTuple):
 _KEPT = bytes.maketrans(bytes([Fate.OMITTED]), bytes([Fate.NOTICE]))
 _OUTSIDE = 0
 # A single letter or digit is a symbol, which TeX or a footnote's mark may spell otherwise.
-_WORD = re.compile(r"[^\W_]{2,}")
+_WORD = lazy_pattern(r"[^\W_]{2,}")
 
 
 class Fates:
@@ -62,8 +62,9 @@ class Fates:
     ) -> Fates:
         """Apply the precedence from weakest to strongest: scope, set aside, keep, reviewer."""
         fates = cls(page, Cause(scope.reason, selector))
+        content, cause = Fate.CONTENT, Cause("in-scope", selector)
         for start, end in scope.ranges:
-            fates.assign(start, end, Fate.CONTENT, Cause("in-scope", selector))
+            fates.assign(start, end, content, cause)
         in_scope = bytes(fates.of)
         # Among equals the first component gives the reason, so it writes last. A keep with a kind
         # says more than one without.

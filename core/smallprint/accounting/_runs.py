@@ -28,7 +28,7 @@ def list_runs(
     """`fates` and `causes` have an entry for each atom. Only the `wanted` fates are listed."""
     runs = []
     for index, line in enumerate(lines):
-        start, stop = line[0], line[1]
+        start, stop = line.start, line.end
         while start < stop:
             fate, cause, end = fates[start], causes[start], start + 1
             while end < stop and fates[end] == fate and causes[end] == cause:

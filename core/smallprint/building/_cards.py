@@ -6,21 +6,23 @@ import re
 from collections.abc import Iterator
 
 from smallprint.accounting import CORE, Cause
+from smallprint.base import lazy_pattern
 from smallprint.building._context import BuildContext
+from smallprint.building._scans import short_lines_with
 from smallprint.building._spacing import CURRENCIES
 from smallprint.document import Heading, Text
 from smallprint.page import HEADINGS, AtomKind, Line
 
-_PRICE = re.compile(rf"[{CURRENCIES}]\s?\d|\d\s?[{CURRENCIES}元]|^[{CURRENCIES}]$", re.MULTILINE)
-_PERIOD = re.compile(
+_PRICE = lazy_pattern(rf"[{CURRENCIES}]\s?\d|\d\s?[{CURRENCIES}元]|^[{CURRENCIES}]$")
+_PERIOD = lazy_pattern(
     r"(?:/\s?|\b(?:per|an?|pro|par) )(?:mo\b|month|monat|mois|y(?:ea)?r|jahr|user|seat|[月年人])"
     r"|billed|每[月年]",
     re.IGNORECASE,
 )
-_BADGE = re.compile(
+_BADGE = lazy_pattern(
     r"popular|best |recommended|\bsave\b|\boff\b|^new\b|推荐|热门|最受", re.IGNORECASE
 )
-_NO_NAME = re.compile(rf"[{CURRENCIES}]|\d\s?元|price|价格|[:：]$|^(?:from|start\w+ at)$", re.I)
+_NO_NAME = lazy_pattern(rf"[{CURRENCIES}]|\d\s?元|price|价格|[:：]$|^(?:from|start\w+ at)$", re.I)
 _LONGEST_LINE, _LONGEST_NAME = 60, 40
 _MOST_PRICES = 80  # more are a shop's listing
 _MOST_CARDS = 8
@@ -44,11 +46,8 @@ def _rows_of_cards(context: BuildContext, root: int) -> Iterator[list[int]]:
     """Siblings that each open with a name and hold a price, with a period in one of them."""
     page, nodes = context.page, context.page.nodes
     lines = page.lines_in(nodes.starts[root], nodes.ends[root])
-    short = [line for line in lines if len(line.text) <= _LONGEST_LINE]
-    # One search of them all spares most pages a search of each.
-    if not _PRICE.search("\n".join([line.text for line in short])):
-        return
-    prices = [line for line in short if _PRICE.search(line.text)]
+    signed = (lines[index] for index in short_lines_with(lines, _LONGEST_LINE, f"{CURRENCIES}元"))
+    prices = [line for line in signed if _PRICE.search(line.text)]
     if not 2 <= len(prices) <= _MOST_PRICES:
         return
     holders: dict[int, set[int]] = {}

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from textwrap import dedent
 
+from smallprint.base import lazy_pattern
 from smallprint.building._context import BuildContext
 from smallprint.building._inlines import is_blank
 from smallprint.building._languages import language_of_label, read_language
@@ -17,16 +16,22 @@ from smallprint.page import BLOCKS
 CODE_CLASSES = frozenset(
     {"syntaxhighlighter", "crayon-table", "js-file-line-container", "cm-content", "CodeMirror-code"}
 )
-GUTTER = re.compile(
-    r"(?=[glnbc])(?:gutter|line-?(?:no|num)|line_num|numbering|ln-numbers|blob-num|crayon-nums"
-    r"|line-index|(?<!\S)(?:ln|lnt|gl)(?!\S))",
-    re.IGNORECASE,
+_GUTTER = lazy_pattern(
+    r"gutter|line-?(?:no|num)|line_num|numbering|ln-numbers|blob-num|crayon-nums|line-index"
 )
-_ONLY_NUMBERS = re.compile(r"[\d\s.:|]*")
-_LINE_CLASS = re.compile(r"(?:^|\s)(?:line|code-line|token-line|ec-line|cm-line)(?:\s|$)")
-_NUMBER_TOKEN = re.compile(r"number|literal|constant|token|^m[fhio]?$")
+_SHORT_GUTTERS = frozenset({"ln", "lnt", "gl"})
+_ONLY_NUMBERS = lazy_pattern(r"[\d\s.:|]*")
+_LINE_CLASS = lazy_pattern(r"(?:^|\s)(?:line|code-line|token-line|ec-line|cm-line)(?:\s|$)")
+_NUMBER_TOKEN = lazy_pattern(r"number|literal|constant|token|^m[fhio]?$")
 _FARTHEST_CODE = 60  # elements into a `pre`
 _LONGEST_TOOLBAR = 40  # characters
+
+
+def names_gutter(classes: str) -> bool:
+    names = classes.lower()
+    if ("gutter" in names or "line" in names or "num" in names) and _GUTTER.search(names):
+        return True
+    return not _SHORT_GUTTERS.isdisjoint(names.split())
 
 
 def is_gutter(context: BuildContext, row: int) -> bool:
@@ -71,6 +76,8 @@ def read_code(context: BuildContext, row: int) -> CodeBlock | None:
     _drop_unnamed_numbers(context, row)
     text = _read_text(context, row)
     if context.page.nodes.tags[row] == "code":
+        from textwrap import dedent  # slow to import, and seldom needed
+
         text = dedent(text).strip("\n")
     if is_blank(text):
         return None
@@ -176,7 +183,7 @@ def _line_elements(context: BuildContext, row: int) -> list[int]:
     while node < nodes.stops[row]:
         tag, classes = nodes.tags[node], nodes.classes[node]
         gutter = (
-            classes and GUTTER.search(classes) and _ONLY_NUMBERS.fullmatch(context.raw_prose(node))
+            classes and names_gutter(classes) and _ONLY_NUMBERS.fullmatch(context.raw_prose(node))
         )
         if (gutter or tag == "button") and context.set_aside(
             node, "line-numbers" if gutter else "control"

@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import attrs
 
+from smallprint.base import lazy_pattern
 from smallprint.building._context import BuildContext
 from smallprint.document import (
     Block,
-    Callout,
     Definition,
     DefinitionList,
-    Details,
-    Figure,
     Heading,
     Inline,
-    Label,
     ListBlock,
     ListItem,
-    Paragraph,
-    Quote,
     Text,
     block_text,
     children,
@@ -41,17 +34,16 @@ _ANCHOR_ROWS = 4
 # Markdown can count from 0 to this. Any other number is written out.
 _LARGEST_NUMBER = 999_999_999
 # Google Docs' and Quill's.
-_LEVEL_CLASS = re.compile(r"(?:lst-kix_\w+|ql-indent)-([0-9])")
+_LEVEL_CLASS = lazy_pattern(r"(?:lst-kix_\w+|ql-indent)-([0-9])")
 _DEEPEST_LEVEL = 8
 _SHORTEST_STEP = 40  # characters
-_CALLOUT_TITLE = re.compile(r"(?:^|[-_\s])(?:title|heading|label)\b|admonitionHeading")
 
 
-class Item(NamedTuple):
-    item: ListItem
-    xpath: str
-    level: int = 0
-    """How deep it lies in a list that an editor wrote flat, with each item's level beside it."""
+class Item:
+    """`level` is how deep it lies in a list that an editor wrote flat."""
+
+    def __init__(self, item: ListItem, xpath: str, level: int) -> None:
+        self.item, self.xpath, self.level = item, xpath, level
 
 
 class Entry(NamedTuple):
@@ -86,14 +78,17 @@ class Frame:
     def blocks(self) -> tuple[Block, ...]:
         """The parts, with neighbouring items and entries gathered into their lists."""
         blocks: list[Block] = []
+        gathered: list[Any] = []
         parts: list[Any] = self.parts
-        for kind, group in groupby(parts, type):
-            if kind is Item:
-                blocks += _lists(list(group))
-            elif kind is Entry:
-                blocks.append(_definitions(list(group)))
-            else:
-                blocks += group
+        for index, part in enumerate(parts, 1):
+            kind = type(part)
+            if kind is not Item and kind is not Entry:
+                blocks.append(part)
+                continue
+            gathered.append(part)
+            if index == len(parts) or type(parts[index]) is not kind:
+                blocks += _lists(gathered) if kind is Item else [_definitions(gathered)]
+                gathered = []
         return tuple(blocks)
 
     def title_and_rest(self) -> tuple[tuple[Inline, ...], tuple[Block, ...]]:
@@ -103,23 +98,22 @@ class Frame:
         return one_line(fold(blocks)), ()
 
 
-def _lists(items: list[Item]) -> list[ListBlock]:
+def _lists(flat: list[Item]) -> list[ListBlock]:
     """Deeper items go inside the item before them. Bullets and numbers make separate lists."""
-    groups: list[tuple[Item, list[Item]]] = []
-    for item in items:
-        if groups and item.level > groups[-1][0].level:
-            groups[-1][1].append(item)
-        else:
-            groups.append((item, []))
-    lists = []
-    for _, alike in groupby(groups, lambda group: group[0].item.number is None):
-        same = list(alike)
-        nested = (
-            attrs.evolve(item, blocks=(*item.blocks, *_lists(deeper))) if deeper else item
-            for (item, _, _), deeper in same
-        )
-        lists.append(ListBlock(tuple(nested), same[0][0].xpath))
-    return lists
+    lists: list[ListBlock] = []
+    items: list[ListItem] = []
+    index, first = 0, flat[0]
+    while index < len(flat):
+        current, end = flat[index], index + 1
+        while end < len(flat) and flat[end].level > current.level:
+            end += 1
+        item, deeper = current.item, flat[index + 1 : end]
+        if (item.number is None) != (first.item.number is None):
+            lists.append(ListBlock(tuple(items), first.xpath))
+            items, first = [], current
+        items.append(attrs.evolve(item, blocks=(*item.blocks, *_lists(deeper))) if deeper else item)
+        index = end
+    return [*lists, ListBlock(tuple(items), first.xpath)]
 
 
 def _definitions(entries: list[Entry]) -> DefinitionList:
@@ -137,7 +131,7 @@ class Slot(Frame):
     """Collects into a part of its container, such as a caption, and not into the flow."""
 
     def __init__(self, context: BuildContext, row: int, target: list[Block]) -> None:
-        super().__init__(context, row)
+        Frame.__init__(self, context, row)
         self._target = target
 
     def finish(self) -> Iterable[Part]:
@@ -148,39 +142,36 @@ class Slot(Frame):
 class HeadingFrame(Frame):
     def finish(self) -> Iterable[Part]:
         inlines, rest = self.title_and_rest()
-        if not any(isinstance(inline, Text) for inline in inlines):
+        has_words, is_bold = False, True
+        for inline in inlines:
+            if isinstance(inline, Text):
+                has_words, is_bold = True, is_bold and inline.style.bold
+        if not has_words:
             return self.blocks()
-        if all(inline.style.bold for inline in inlines if isinstance(inline, Text)):
+        if is_bold:
             inlines = restyle(inlines, bold=False)
         level = int(self.context.tags[self.row][1])
         return (Heading(level, inlines, self.xpath, self._anchors()), *rest)
 
     def _anchors(self) -> tuple[str, ...]:
         """Its own, those inside it, and those of a section or an empty element just before it."""
-        page = self.context.page
-        starts, texts, first = page.nodes.starts, page.atoms.texts, self.row
+        context, first = self.context, self.row
+        texts, attribute = context.page.atoms.texts, context.page.attribute
         while first > max(1, self.row - _ANCHOR_ROWS) and not any(
-            map(str.strip, texts[starts[first - 1] : starts[first]])
+            map(str.strip, texts[context.starts[first - 1] : context.starts[first]])
         ):
             first -= 1
-        rows = range(first, min(page.nodes.stops[self.row], self.row + _ANCHOR_ROWS))
-        names = (page.attribute(row, name) for row in rows for name in ("id", "name"))
-        return tuple(dict.fromkeys(filter(None, names)))
-
-
-class QuoteFrame(Frame):
-    def child(self, row: int, tag: str) -> Frame | None:
-        # A forum's quotation wraps its attribution and a `blockquote`; that is one quote.
-        wrapper = self.context.page.nodes.tags[self.row] != "blockquote"
-        return Frame(self.context, row) if wrapper and tag == "blockquote" else None
-
-    def finish(self) -> Iterable[Part]:
-        return (Quote(blocks, self.xpath),) if (blocks := self.blocks()) else ()
+        names = []
+        for row in range(first, min(context.stops[self.row], self.row + _ANCHOR_ROWS)):
+            for name in (attribute(row, "id"), attribute(row, "name")):
+                if name and name not in names:
+                    names.append(name)
+        return tuple(names)
 
 
 class ListFrame(Frame):
     def __init__(self, context: BuildContext, row: int) -> None:
-        super().__init__(context, row)
+        Frame.__init__(self, context, row)
         self._numbers = item_numbers(context, row) if context.tags[row] == "ol" else {}
         self._flat, self._count = False, 0
 
@@ -197,28 +188,27 @@ class ListFrame(Frame):
 
     def _takes_written_number(self, item: int, number: int) -> bool:
         """A step often starts with its number in an element of its own. A quantity is no such."""
-        page, start = self.context.page, self.context.page.nodes.starts[item]
-        if self.context.atom_count(item) < 2:
+        context = self.context
+        start, end = context.starts[item], context.ends[item]
+        if end - start < 2:
             return False
-        for atom in range(start, page.nodes.ends[item] - 1)[:6]:
-            if text := page.atoms.prose[atom].strip():
+        for atom in range(start, min(end - 1, start + 6)):
+            if text := context.prose[atom].strip():
                 break
-        if text.lstrip("#0").rstrip(".)") != str(number) or page.atoms.owners[atom] == item:
+        if context.owners[atom] == item or text.lstrip("#0").rstrip(".)") != str(number):
             return False
-        lines = page.lines_in(atom, page.nodes.ends[item])
-        alone = (
-            lines[0].text == text and sum(len(line.text) for line in lines[1:4]) > _SHORTEST_STEP
-        )
-        pointed = not text.isdigit() and not page.atoms.prose[atom + 1][:1].isdigit()
-        if not (alone or pointed) or self.context.fates.of[atom] != self.context.fate:
+        lines = context.page.lines_in(atom, end)
+        following = sum([len(line.text) for line in lines[1:4]])
+        alone = lines[0].text == text and following > _SHORTEST_STEP
+        pointed = not text.isdigit() and not context.prose[atom + 1][:1].isdigit()
+        if not (alone or pointed) or context.fates.of[atom] != context.fate:
             return False
-        return self.context.set_aside_ranges([(atom, atom + 1)], "list-marker", None, text)
+        return context.set_aside_ranges([(atom, atom + 1)], "list-marker", None, text)
 
     def _level(self, item: int) -> int | None:
-        page = self.context.page
         if level := self.context.number(item, "data-aria-level"):  # Word for the web
             return level - 1
-        classes = page.nodes.classes[self.row] + page.nodes.classes[item]
+        classes = self.context.classes[self.row] + self.context.classes[item]
         match = classes and _LEVEL_CLASS.search(classes)
         return int(match[1]) if match else None
 
@@ -227,14 +217,13 @@ class ListFrame(Frame):
         parts: list[Part] = []
         nested: dict[int, list[Block]] = {}
         for part in self.parts:
-            if isinstance(part, ListBlock) and parts and isinstance(parts[-1], Item):
+            if type(part) is ListBlock and parts and isinstance(parts[-1], Item):
                 nested.setdefault(len(parts) - 1, []).append(part)
             else:
                 parts.append(part)
         for index, lists in nested.items():
             if isinstance(host := parts[index], Item):
-                item = attrs.evolve(host.item, blocks=(*host.item.blocks, *lists))
-                parts[index] = host._replace(item=item)
+                host.item = attrs.evolve(host.item, blocks=(*host.item.blocks, *lists))
         self.parts = parts
         # A flat list goes on in the next element, so its items are left for the parent to gather.
         return parts if self._flat else self.blocks()
@@ -258,7 +247,7 @@ class ItemFrame(Frame):
     def __init__(
         self, context: BuildContext, row: int, number: int | None, list_row: int, level: int = 0
     ) -> None:
-        super().__init__(context, row)
+        Frame.__init__(self, context, row)
         self._number, self._list_row, self._level = number, list_row, level
 
     def finish(self) -> Iterable[Part]:
@@ -275,86 +264,12 @@ class ItemFrame(Frame):
 
     def _checked(self) -> bool | None:
         """The state of a checkbox that stands before the item's first word."""
-        page = self.context.page
-        nodes = page.nodes
-        for row in range(self.row + 1, min(nodes.stops[self.row], self.row + 5)):
-            if nodes.tags[row] in LISTS:
+        context = self.context
+        tags, attribute = context.page.nodes.tags, context.page.attribute
+        for row in range(self.row + 1, min(context.stops[self.row], self.row + 5)):
+            if tags[row] in LISTS:
                 break
-            if (
-                nodes.tags[row] == "input"
-                and (page.attribute(row, "type") or "").lower() == "checkbox"
-            ):
-                before = page.atoms.prose[nodes.starts[self.row] : nodes.starts[row]]
-                return (
-                    None if "".join(before).strip() else page.attribute(row, "checked") is not None
-                )
+            if tags[row] == "input" and (attribute(row, "type") or "").lower() == "checkbox":
+                before = context.prose[context.starts[self.row] : context.starts[row]]
+                return None if "".join(before).strip() else attribute(row, "checked") is not None
         return None
-
-
-class EntryFrame(Frame):
-    def finish(self) -> Iterable[Part]:
-        # With its end tag left out, lxml lets an entry adopt those that follow it.
-        own = next(
-            (i for i, part in enumerate(self.parts) if isinstance(part, Entry)), len(self.parts)
-        )
-        self.parts, following = self.parts[:own], self.parts[own:]
-        page = self.context.page
-        is_term = page.nodes.tags[self.row] == "dt"
-        term, blocks = self.title_and_rest() if is_term else ((), self.blocks())
-        entry = Entry(term, blocks, page.locator(page.nodes.parents[self.row]))
-        return (entry, *following) if term or blocks else following
-
-
-class TitledFrame(Frame):
-    def __init__(self, context: BuildContext, row: int) -> None:
-        super().__init__(context, row)
-        self.title: list[Block] = []
-
-
-class DetailsFrame(TitledFrame):
-    def child(self, row: int, tag: str) -> Frame | None:
-        return Slot(self.context, row, self.title) if tag == "summary" and not self.title else None
-
-    def finish(self) -> Iterable[Part]:
-        if not self.title or not (blocks := self.blocks()):
-            return (*self.title, *self.blocks())
-        return (Details(one_line(fold(self.title)), blocks, self.xpath),)
-
-
-class FigureFrame(TitledFrame):
-    def child(self, row: int, tag: str) -> Frame | None:
-        if tag == "figcaption" or "wp-caption-text" in self.context.page.nodes.classes[row]:
-            return Slot(self.context, row, self.title)
-        return None
-
-    def finish(self) -> Iterable[Part]:
-        if not self.title or not (blocks := self.blocks()):
-            return (*self.blocks(), *self.title)
-        return (Figure(blocks, fold(self.title), self.xpath),)
-
-
-class CalloutFrame(TitledFrame):
-    def __init__(self, context: BuildContext, row: int, kind: str, word: str) -> None:
-        """`word` is the class that named the kind, if one did."""
-        super().__init__(context, row)
-        self._kind, self._word = kind, word
-
-    def child(self, row: int, tag: str) -> Frame | None:
-        if self.title or self.parts or tag == "span" or self.context.atom_count(row) > 12:
-            return None
-        titled = _CALLOUT_TITLE.search(self.context.page.nodes.classes[row])
-        return Slot(self.context, row, self.title) if titled else None
-
-    def finish(self) -> Iterable[Part]:
-        if not (blocks := self.blocks()):
-            return self.title
-        title = one_line(fold(self.title))
-        first = blocks[0]
-        says_so = (
-            isinstance(first, Paragraph | Heading)
-            and self._word in block_text([first])[:30].lower()
-        )
-        if not title and self._word and not says_so:
-            # The page showed its kind by colour, which no exit has.
-            title = (Label(self._word.capitalize(), bold=True),)
-        return (Callout(self._kind, title, blocks, self.xpath),)

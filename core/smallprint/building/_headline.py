@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Sequence
-from difflib import SequenceMatcher
 from itertools import islice
 from typing import Any
 
 import attrs
 
 from smallprint.accounting import Fate, Fates
+from smallprint.base import lazy_pattern
 from smallprint.document import (
     Block,
     DefinitionList,
@@ -34,7 +33,7 @@ from smallprint.page import Page
 _MOST_CANDIDATES = 20
 _OPENING, _LONGEST = 250, 400  # characters
 _ALIKE, _SAME = 0.55, 0.8
-_SUBTITLE = re.compile(r"sub[-_]?(?:title|head)|standfirst|tagline|(?<![a-z])dec?k(?![a-z])")
+_SUBTITLE = lazy_pattern(r"sub[-_]?(?:title|head)|standfirst|tagline|(?<![a-z])dec?k(?![a-z])")
 
 _Worded = Heading | Paragraph
 
@@ -44,7 +43,7 @@ def with_headline(document: Document, fates: Fates, title: Callable[[], str | No
     if not fates.page.rows("title") and not fates.page.rows("meta"):
         return document  # a fragment of a page, whose headings stand as they are written
     blocks = document.blocks
-    tops = [block for block in walk(blocks) if isinstance(block, Heading) and block.level == 1]
+    tops = [block for block in walk(blocks) if type(block) is Heading and block.level == 1]
     opening = _opening(blocks)
     first = tops[0] if tops and any(tops[0] is block for block in opening) else None
     if first and isinstance(first.inlines[0], Label):
@@ -80,11 +79,18 @@ def _opening(blocks: Sequence[Block]) -> list[_Worded]:
 
 def _closest(title: str, candidates: Sequence[_Worded], least: float) -> _Worded | None:
     whole = title.casefold()
-    matcher, best = SequenceMatcher(b=whole, autojunk=False), None
-    for block in candidates[:_MOST_CANDIDATES]:
-        text = inline_text(block.inlines).strip().casefold()
+    texts = [
+        inline_text(block.inlines).strip().casefold() for block in candidates[:_MOST_CANDIDATES]
+    ]
+    for block, text in zip(candidates, texts, strict=False):
         if text in (whole, whole.partition(" | ")[0]):
             return block
+    if not texts:
+        return None
+    from difflib import SequenceMatcher  # slow to import, and seldom needed
+
+    matcher, best = SequenceMatcher(b=whole, autojunk=False), None
+    for block, text in zip(candidates, texts, strict=False):
         matcher.set_seq1(text)
         if matcher.real_quick_ratio() > least and (ratio := matcher.ratio()) > least:
             best, least = block, ratio
@@ -154,7 +160,7 @@ def _replace(
 
 
 def _replace_inside(block: Block, change: Callable[[_Worded], Block | None]) -> Block | None:
-    if not any(isinstance(inner, Heading) for inner in walk([block])):
+    if Heading not in map(type, walk(children(block))):
         return block
 
     def within(holder: Any) -> Any:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
+
+from smallprint.base import lazy_pattern
 
 TICK, CROSS, DASH = "✓", "✗", "–"
 
@@ -57,10 +58,10 @@ _DRAWINGS = _signs(
     M186L618, M186l-1212, M196.41, m9.759.754.54.5, M9.759.75l4.54.5""",
 )
 _DRAWING_STARTS = tuple(_DRAWINGS)
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_SEGMENTS = re.compile(r"\s+|__|--")
-_HASH_OR_SIZE = re.compile(r"(?<![a-zA-Z0-9])(?:[0-9a-f]{6,}|\d+x\d*)(?![a-zA-Z0-9])")
-_HINT = re.compile("|".join(sorted({*_PLAIN_WORDS, *_ICON_WORDS} - {"x"})) + r"|(?<![a-z])x")
+_WORD = lazy_pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_SEGMENTS = lazy_pattern(r"\s+|__|--")
+_HASH_OR_SIZE = lazy_pattern(r"(?<![a-zA-Z0-9])(?:[0-9a-f]{6,}|\d+x\d*)(?![a-zA-Z0-9])")
+_HINT = lazy_pattern("|".join(sorted({*_PLAIN_WORDS, *_ICON_WORDS} - {"x"})) + r"|(?<![a-z])x")
 _LONGEST_NAMES = 200
 
 

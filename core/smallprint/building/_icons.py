@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
 
 from smallprint.accounting import ReviewItem
+from smallprint.base import lazy_pattern
 from smallprint.building._context import BuildContext
 from smallprint.building._icon_names import (
     CROSS,
@@ -17,16 +18,16 @@ from smallprint.building._icon_names import (
     sign_of_label,
     sign_of_name,
 )
+from smallprint.building._scans import icon_rows, is_near
 from smallprint.document import Inline, Label, Text
 from smallprint.page import HEADINGS, Page, collapse
 
 _NAMING_ATTRIBUTES = ("data-icon", "data-lucide", "data-testid", "icon", "name")
-_NAMED_BY = frozenset({"aria-label", "title", "data-icon", "data-lucide"})
 _SOURCES = ("data-src", "src", "href", "xlink:href")
 # A cross in one of these closes or removes something.
 _CONTROLS = HEADINGS | {"a", "button", "summary", "label"}
-_SWITCHED_OFF = re.compile(r"(?:^|\s|--|is-)(?:disabled?|inactive|no|off|na)(?!\S)")
-_PLAN = re.compile("pric|plan|feature|package", re.IGNORECASE)
+_SWITCHED_OFF = lazy_pattern(r"(?:^|\s|--|is-)(?:disabled?|inactive|no|off|na)(?!\S)")
+_PLAN = lazy_pattern("pric|plan|feature|package", re.IGNORECASE)
 _CELLS = ("td", "th")
 _LARGEST_ICON = 8  # nodes that are read
 _LARGEST_ITEM = 40  # atoms
@@ -48,8 +49,10 @@ class _Icons:
         signs: list[tuple[int, int, str]] = []
         unread: dict[int, list[tuple[int, int]]] = {}
         reached = 0
-        for row in self._candidates(root):
-            if row < reached:
+        for row in icon_rows(context, root):
+            # The kept text beside it may have been an earlier icon's word.
+            start, end = context.starts[row], context.ends[row]
+            if row < reached or not is_near(context.fates.of, context.fate, start, end):
                 continue
             sign = _sign(self._page, row, in_cell=False)
             if _is_ligature(self._page, row):
@@ -72,36 +75,13 @@ class _Icons:
         self._place_unread_among(signed, with_ticks)
         self._read_item_classes(root, signed)
 
-    def _candidates(self, root: int) -> Iterator[int]:
-        """The wordless elements within a few atoms of kept text."""
-        tags, classes, _, _, starts, ends, stops = self._page.nodes
-        prose, fates, fate = (
-            self._page.atoms.prose,
-            self._context.fates.of,
-            self._context.fate.value,
-        )
-        names_of = self._page.attribute_names
-        for row in range(root + 1, stops[root]):
-            start, end = starts[row], ends[row]
-            if end - start > 1 and tags[row] != "svg":
-                continue
-            if start < end and prose[start].strip() and "material-" not in classes[row]:
-                continue
-            if fates.find(fate, max(start - 4, 0), end + 4) < 0:
-                continue
-            drawn = (
-                tags[row] in ("svg", "img") or "icon" in tags[row] or "material-" in classes[row]
-            )
-            if drawn or sign_of_name(classes[row], False) or _has_name(names_of(row)):
-                yield row
-
     def _item(self, icon: int) -> int | None:
         """The small element whose text the icon belongs to."""
         context = self._context
         if context.is_removed(icon) or self._page.appearance(icon).hidden:
             return None
         own = context.raw_prose(icon).strip()
-        ancestors = list(context.ancestors(icon, _FARTHEST_ITEM))
+        ancestors = context.ancestors(icon, _FARTHEST_ITEM)
         for index, row in enumerate(ancestors):
             if context.tags[row] in _CONTROLS or context.atom_count(row) > _LARGEST_ITEM:
                 return None
@@ -157,9 +137,9 @@ class _Icons:
     def _read_item_classes(self, root: int, signed: set[int]) -> None:
         """A style sheet draws the sign of an item such as `<li class="not-included">`."""
         context, nodes = self._context, self._page.nodes
-        for row in self._page.rows("li"):
-            if not root < row < nodes.stops[root] or not nodes.classes[row] or row in signed:
-                continue
+        items, classes = self._page.rows("li"), nodes.classes
+        inside = items[bisect_right(items, root) : bisect_left(items, nodes.stops[root])]
+        for row in [row for row in inside if classes[row] and row not in signed]:
             if context.fates.of.find(context.fate, nodes.starts[row], nodes.ends[row]) < 0:
                 continue
             sign = sign_of_name(nodes.classes[row], False)
@@ -249,10 +229,6 @@ def report_unread(context: BuildContext, row: int) -> None:
 def _unread_sign(context: BuildContext, row: int) -> Label:
     numbers = context.icon_numbers
     return Label(f"[icon {numbers.setdefault(_drawing(context.page, row), len(numbers) + 1)}]")
-
-
-def _has_name(attributes: tuple[str, ...]) -> bool:
-    return not _NAMED_BY.isdisjoint(attributes)
 
 
 def _drawing(page: Page, icon: int) -> str:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 
+from smallprint.base import lazy_pattern
 from smallprint.document import PLAIN, Inline, Label, LineBreak, Style, Text
 
-_SPACES = re.compile("  +")
-_NEWLINES = re.compile("[\n\r\f\u2028\u2029]")
+_SPACES = lazy_pattern("  +")
+_NEWLINES = lazy_pattern("[\n\r\f\u2028\u2029]")
 # Besides spaces, pages indent and pad with these.
 _BLANK = " \t\xa0\u1680\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200C)))
 _FIRST_CJK = "\u2e80"
-_WRAP = re.compile(r"(?<=[^\x00-\x7f])[ \t]*+\r?\n[ \t]*+(?=[^\x00-\x7f])")
+_WRAP = lazy_pattern(r"(?<=[^\x00-\x7f])[ \t]*+\r?\n[ \t]*+(?=[^\x00-\x7f])")
 # Chinese shares these with scripts that have spaces.
 _SHARED_MARKS = "“”‘’…—"
 _allocate = object.__new__

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 
+from smallprint.base import lazy_pattern
 from smallprint.building._context import BuildContext
 from smallprint.page import PREFORMATTED, line_index
 
 _ATTRIBUTES = """data-language data-lang language data-code-language data-syntax-language
     data-enlighter-language""".split()
-_PREFIXED_CLASS = re.compile(
+_PREFIXED_CLASS = lazy_pattern(
     r"(?:^|\s)(?:language-|(?:code-|mw-highlight-)?lang[-:]|highlight-source-|highlight-text-"
     r"|highlight-|brush:\s*|src-|sourceCode\s+(?!sourceCode)|hljs\s+(?!lang)"
     r"|(?:syntax)?highlight(?:er)?\s+(?!highlight|lang|no))"
     r"([A-Za-z][\w+#.-]{0,19})(?=[\s;]|$)"
 )
-_NAME = re.compile(r"[a-z][a-z0-9+#._-]{0,19}")
+_NAME = lazy_pattern(r"[a-z][a-z0-9+#._-]{0,19}")
 _NO_LANGUAGE = frozenset("none default plain plaintext text auto undefined generic".split())
 # These count wherever they stand. The shortest names are left out: minified classes match them.
 _WELL_KNOWN = frozenset(
@@ -26,7 +26,7 @@ _WELL_KNOWN = frozenset(
     toml tsx typescript xml yaml yml zig zsh""".split()
 )
 _SHORT_LABELS = frozenset({"c", "go", "js", "py", "r", "sh", "ts"})
-_COPY = re.compile(r"copy(?: code)?|复制(?:代码)?")
+_COPY = lazy_pattern(r"copy(?: code)?|复制(?:代码)?")
 _LONGEST_BAR = 24  # characters
 
 

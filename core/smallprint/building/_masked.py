@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from urllib.parse import quote
 
+from smallprint.base import lazy_pattern
 from smallprint.building._context import BuildContext
 from smallprint.page import collapse
 
 MASK_CLASS = "__cf_email__"
 MASKED_PATH = "/cdn-cgi/l/email-protection"
-_HEX = re.compile(r"(?:[0-9a-fA-F]{2}){2,2000}")
+_HEX = lazy_pattern(r"(?:[0-9a-fA-F]{2}){2,2000}")
 
 
 def unmask(context: BuildContext, row: int) -> str | None:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from smallprint.base import lazy_pattern
 from smallprint.building._context import BuildContext
 from smallprint.building._mathjax import drawing_to_tex
 from smallprint.building._mathml import to_tex
@@ -13,19 +14,21 @@ from smallprint.page import BLOCKS, CONTROLS, Page
 
 MATH_TAGS = frozenset({"math", "mjx-container", "script", "math-renderer"})
 TEX_ATTRIBUTES = frozenset({"data-math", "data-formula", "data-tex", "data-latex"})
-MATH_CLASS = re.compile(
+_MATH_CLASS = lazy_pattern(
     r"(?:^|\s)(?:katex(?:-display|--\w+)?|MathJax\w*|mwe-math-element|arithmatex"
     r"|hurmet-tex|math(?:-\w+)?)(?:\s|$)"
 )
-_DISPLAY_CLASS = re.compile(r"display|block", re.IGNORECASE)
-_DELIMITED = re.compile(r"\\\((.+)\\\)|\\\[(.+)\\\]|\$\$(.+)\$\$|\$(.+)\$|(\\begin\{.+)", re.DOTALL)
-_IN_PROSE = re.compile(
+_DISPLAY_CLASS = lazy_pattern(r"display|block", re.IGNORECASE)
+_DELIMITED = lazy_pattern(
+    r"\\\((.+)\\\)|\\\[(.+)\\\]|\$\$(.+)\$\$|\$(.+)\$|(\\begin\{.+)", re.DOTALL
+)
+_IN_PROSE = lazy_pattern(
     r"\\\(((?:(?!\\\().){1,2000}?)\\\)|\\\[((?:(?!\\\[).){1,2000}?)\\\]|\$\$([^$]{1,2000})\$\$",
     re.DOTALL,
 )
-_TYPESETTER = re.compile("mathjax|katex", re.IGNORECASE)
-_TEX_COMMENT = re.compile(r"(?<!\\)%.*")
-_TEX_LAYOUT = re.compile(r"[\s{}^_]")
+_TYPESETTER = lazy_pattern("mathjax|katex", re.IGNORECASE)
+_TEX_COMMENT = lazy_pattern(r"(?<!\\)%.*")
+_TEX_LAYOUT = lazy_pattern(r"[\s{}^_]")
 _LARGEST_FORMULA = 5000  # nodes
 
 
@@ -33,6 +36,10 @@ class Formula(NamedTuple):
     tex: str
     """Empty for a drawing whose source stands elsewhere."""
     display: bool = False
+
+
+def names_math(classes: str) -> bool:
+    return ("ath" in classes or "tex" in classes) and _MATH_CLASS.search(classes) is not None
 
 
 def read_formula(context: BuildContext, row: int) -> Formula | None:
@@ -136,9 +143,8 @@ def _undelimited(text: str) -> _Source | None:
 
 def _is_display(page: Page, node: int) -> bool:
     marked = page.attribute(node, "display") in ("block", "true")
-    return marked or bool(
-        MATH_CLASS.search(classes := page.nodes.classes[node]) and _DISPLAY_CLASS.search(classes)
-    )
+    classes = page.nodes.classes[node]
+    return marked or (names_math(classes) and _DISPLAY_CLASS.search(classes) is not None)
 
 
 def _source_after(page: Page, row: int) -> int | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from smallprint.base import lazy_pattern
 from smallprint.building._context import BuildContext
 from smallprint.page import Node
 
@@ -52,7 +53,7 @@ _SYMBOLS = str.maketrans(
     | {"∑": r"\sum ", "∏": r"\prod ", "∫": r"\int ", "∮": r"\oint "}
     | dict.fromkeys("\u2061\u2062\u2063\u2064", "")
 )
-_SINGLE = re.compile(r".|\\[A-Za-z]+")
+_SINGLE = lazy_pattern(r".|\\[A-Za-z]+")
 
 
 def to_tex(context: BuildContext, row: int) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 from smallprint.accounting import ReviewItem
-from smallprint.base import is_private, relative_address, web_address
+from smallprint.base import is_private, lazy_pattern, relative_address, web_address
 from smallprint.building._context import BuildContext
 from smallprint.building._repeats import Repeats
 from smallprint.building._videos import video_of_player, video_of_thumbnail
@@ -25,20 +25,22 @@ _KINDS: dict[str, MediaKind] = {
 _LAZY_SOURCES = """data-src data-lazy-src data-original data-actualsrc data-lazy data-orig-src
     data-echo data-lazyload data-original-src nitro-lazy-src zoomfile file""".split()
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = lazy_pattern(
     r"(?:placeholder|blank|spacer|transparent|pixel|1x1|lazy|loading|loader|gr[ae]y|none)"
-    r"[\w-]{0,20}\.(?:gif|png|svg|jpe?g|webp)(?:\?|$)"
+    r"[\w-]{0,20}\.\w+$"
 )
+_PICTURE_ENDINGS = (".gif", ".png", ".svg", ".jpg", ".jpeg", ".webp")
+_LONGEST_PLACEHOLDER = 36  # characters that the pattern can match
 # An address ends at whitespace, not at a comma: image services put commas in theirs.
-_CANDIDATE = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:\s+(?:(\d{1,9}(?:\.\d+)?)[wx])?[^,]*)?")
-_EMOJI_CLASS = re.compile(
+_CANDIDATE = lazy_pattern(r"([^\s,](?:\S*[^\s,])?)(?:\s+(?:(\d{1,9}(?:\.\d+)?)[wx])?[^,]*)?")
+_EMOJI_CLASS = lazy_pattern(
     r"(?:^|\s)(?:emoji|wp-smiley|smilie|smiley|emoticon|twemoji)", re.IGNORECASE
 )
-_EMOJI_PATH = re.compile(r"/(?:emojis?|twemoji|smilies|smiley|emoticons?)/", re.IGNORECASE)
-_MATH_CLASS = re.compile(r"(?:^|\s)(?:latex|tex|math|equation|mwe-math-fallback\S*)(?:\s|$)")
+_EMOJI_PATH = lazy_pattern(r"/(?:emojis?|twemoji|smilies|smiley|emoticons?)/", re.IGNORECASE)
+_MATH_CLASS = lazy_pattern(r"(?:^|\s)(?:latex|tex|math|equation|mwe-math-fallback\S*)(?:\s|$)")
 # SingleFile moves a picture that is used twice into a variable of its style sheet.
-_SAVED_VARIABLE = re.compile(r"var\((--sf-img-\d+)\)")
-_SAVED_DEFINITION = re.compile(r"""(--sf-img-\d+): ?url\(["']?(data:[^"')]+)""")
+_SAVED_VARIABLE = lazy_pattern(r"var\((--sf-img-\d+)\)")
+_SAVED_DEFINITION = lazy_pattern(r"""(--sf-img-\d+): ?url\(["']?(data:[^"')]+)""")
 _PIXEL_SIZES = ("0", "1", "0px", "1px")
 _LARGEST_PLACEHOLDER = 200  # characters of a `data:` address
 
@@ -97,10 +99,10 @@ class MediaReader:
         label = collapse(next(filter(None, (page.attribute(row, name) for name in names)), ""))
         written = list(self._addresses(row))
         if kind == "image":
-            if _EMOJI_CLASS.search(classes) or any(map(_EMOJI_PATH.search, written[:1])):
+            if _names_emoji(classes) or any(map(_EMOJI_PATH.search, written[:1])):
                 label = label or collapse(page.attribute(row, "title") or "")
                 return Text(label) if label else "decoration"
-            if label and (_MATH_CLASS.search(classes) or page.attribute(row, "eeimg")):
+            if label and (_names_math(classes) or page.attribute(row, "eeimg")):
                 return Math(label)
             if copy := self._noscript_copy(row):
                 self._noscript_copies.add(copy)
@@ -228,9 +230,21 @@ def _sources_among(names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(name for name in (*_LAZY_SOURCES, "src", *_SOURCE_SETS) if name in names)
 
 
+@lru_cache(maxsize=256)
+def _names_emoji(classes: str) -> bool:
+    return _EMOJI_CLASS.search(classes) is not None
+
+
+@lru_cache(maxsize=256)
+def _names_math(classes: str) -> bool:
+    return _MATH_CLASS.search(classes) is not None
+
+
 def _names_placeholder(address: str) -> bool:
-    # Lowering the address is quicker than a search that ignores case.
-    return _PLACEHOLDER.search(address.lower()) is not None
+    for part in address.lower().split("?"):
+        if part.endswith(_PICTURE_ENDINGS) and _PLACEHOLDER.search(part[-_LONGEST_PLACEHOLDER:]):
+            return True
+    return False
 
 
 def _is_placeholder(address: str) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import attrs
 
 from smallprint.accounting import REVIEWER, Run
+from smallprint.base import lazy_pattern
 from smallprint.building._context import BuildContext
 from smallprint.building._runs import split_runs
 from smallprint.document import (
@@ -26,10 +27,10 @@ from smallprint.page import PREFORMATTED, NoteLink, NoteSpan, split_marks
 ReadRuns = Callable[[Sequence[Run], int], tuple[Block, ...]]
 """Builds the blocks of some runs, which lie inside the element in a row."""
 
-_BACKLINK_HINT = re.compile(r"back|reverse|return|fnref|ftnref|ednref|cite_ref", re.IGNORECASE)
-_BACKLINK_CLASS = re.compile(r"backlink|backref|__back|back-?to", re.IGNORECASE)
+_BACKLINK_HINT = lazy_pattern(r"back|reverse|return|fnref|ftnref|ednref|cite_ref", re.IGNORECASE)
+_BACKLINK_CLASS = lazy_pattern(r"backlink|backref|__back|back-?to", re.IGNORECASE)
 _LONGEST_BACKLINK = 24
-_AFTER_LABEL = re.compile(r"^[\])）】]?[.:：．、]?(?:\s+|(?=[^\x00-\x7f]))")
+_AFTER_LABEL = lazy_pattern(r"^[\])）】]?[.:：．、]?(?:\s+|(?=[^\x00-\x7f]))")
 # A note that is one of these is shown as one.
 _SHOWN_WHOLE = PREFORMATTED | {"ul", "ol", "blockquote", "figure", "table"}
 _RAISED = Style(script="sup")

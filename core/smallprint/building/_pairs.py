@@ -7,62 +7,41 @@ from bisect import bisect_left
 from operator import itemgetter
 
 from smallprint.accounting import CORE, Cause
+from smallprint.base import lazy_pattern
 from smallprint.building._context import BuildContext
-from smallprint.building._frames import Part
 from smallprint.building._spacing import CURRENCIES, decimal_point
 from smallprint.document import Inline, Label, LineBreak, Paragraph, Text, restyle
 from smallprint.page import Line, Page
 
 _LONGEST_LABEL, _LONGEST_VALUE = 40, 80
 _NUMBER = r"[\d¼-¾⅐-⅞]"
-_QUANTITY = re.compile(
+_QUANTITY = lazy_pattern(
     rf"[~<>+{CURRENCIES}]?\s?{_NUMBER}(?:{_NUMBER}|[ .,/⁄–-])*"
     rf"(?:[%+×{CURRENCIES}]|[^\W\d]{{1,5}}[.+]?)?"
 )
-_FIGURE = re.compile(rf"[~<>+{CURRENCIES}]?\s?{_NUMBER}")
-_DATE = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d|\bago\b|\d/\d+/\d|[前年]")
-_PRICE = re.compile(rf"[A-Z]{{0,3}}[{CURRENCIES}]\s?\d[\d.,]*\*?|\d[\d.,]*\s?[{CURRENCIES}元]")
-_PERIOD = re.compile(r"/\s?\w|per \w|(?:an?|each) (?:month|year|week|user)|每[月年人]", re.I)
-_LABEL_CLASS = re.compile(r"label|(?<![a-z])(?:key|term|name|title)(?![a-z])", re.I)
-_VALUE_CLASS = re.compile(r"value|(?<![a-z])(?:val|data|amount|quantity|unit)(?![a-z])", re.I)
+_FIGURE = lazy_pattern(rf"[~<>+{CURRENCIES}]?\s?{_NUMBER}")
+_DATE = lazy_pattern(r"\b(?:19|20)\d\d\b|\d:\d\d|\bago\b|\d/\d+/\d|[前年]")
+_PRICE = lazy_pattern(rf"[A-Z]{{0,3}}[{CURRENCIES}]\s?\d[\d.,]*\*?|\d[\d.,]*\s?[{CURRENCIES}元]")
+_PERIOD = lazy_pattern(r"/\s?\w|per \w|(?:an?|each) (?:month|year|week|user)|每[月年人]", re.I)
+_LABEL_CLASS = lazy_pattern(r"label|(?<![a-z])(?:key|term|name|title)(?![a-z])", re.I)
+_VALUE_CLASS = lazy_pattern(r"value|(?<![a-z])(?:val|data|amount|quantity|unit)(?![a-z])", re.I)
 _MOST_PARTS = 4
 _LOOSE = ("div", "p")
 _LARGEST_PAIR = 40  # atoms
 _SPACE, _COLON = (Text(" "),), (Label(":"), Text(" "))
 
 
-class Paragraphs:
-    """Makes each line a paragraph, or the rest of the one before if the two are a pair."""
-
-    def __init__(self, page: Page) -> None:
-        self._page = page
-        self._last: Paragraph | None = None
-        self._first_line = self._last_line = -1
-
-    def add(self, parts: list[Part], inlines: tuple[Inline, ...], line: int, atom: int) -> None:
-        """`atom` is the first that the inlines show."""
-        page, last = self._page, self._last
-        follows = line == self._last_line + 1 and parts and parts[-1] is last
-        if follows and last and (joined := self._joined(last, inlines, line)):
-            parts[-1] = self._last = joined
-        else:
-            before = page.atoms.tail_of[atom]
-            xpath = page.locator(page.lines[line].block)
-            self._last = Paragraph(inlines, xpath, None if before < 0 else page.locator(before))
-            self._first_line = line
-            parts.append(self._last)
-        self._last_line = line
-
-    def _joined(self, last: Paragraph, inlines: tuple[Inline, ...], line: int) -> Paragraph | None:
-        page, lines = self._page, self._page.lines
-        if len(lines[line - 1].text) > _LONGEST_LABEL or len(lines[line].text) > _LONGEST_VALUE:
-            return None
-        if not _is_plain(last.inlines, inlines):
-            return None
-        if (between := _joint(page, self._first_line, line)) is None:
-            return None
-        container = page.enclosing(lines[self._first_line].start, lines[line].end)
-        return Paragraph(restyle(last.inlines + between + inlines), page.locator(container))
+def join_pair(
+    page: Page, last: Paragraph, inlines: tuple[Inline, ...], first_line: int, line: int
+) -> Paragraph | None:
+    """The paragraph that began at `first_line` with the next line's inlines, if they are a pair."""
+    lines = page.lines
+    if len(lines[line - 1].text) > _LONGEST_LABEL or len(lines[line].text) > _LONGEST_VALUE:
+        return None
+    if not _is_plain(last.inlines, inlines) or (between := _joint(page, first_line, line)) is None:
+        return None
+    container = page.enclosing(lines[first_line].start, lines[line].end)
+    return Paragraph(restyle(last.inlines + between + inlines), page.locator(container))
 
 
 def complete_pairs(context: BuildContext, root: int) -> None:

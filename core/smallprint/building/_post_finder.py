@@ -6,11 +6,10 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import accumulate, compress
+from operator import itemgetter
 
-import attrs
-
+from smallprint.base import lazy_pattern
 from smallprint.building._bylines import (
     Author,
     Date,
@@ -29,28 +28,22 @@ POST_CLASSES = frozenset(
     comment-body plhin""".split()
 )
 POST_TYPES = ("/Comment", "/Answer")
-_POST_NAME = re.compile(r"comment|reply|message|answer|review|comtr|floor|status", re.IGNORECASE)
-_CONVERSATION = re.compile(r"comment|reply|post-?(?:body|msg)|message|回复|回覆", re.IGNORECASE)
+_POST_NAME = lazy_pattern(r"comment|reply|message|answer|review|comtr|floor|status", re.IGNORECASE)
+_CONVERSATION = lazy_pattern(r"comment|reply|post-?(?:body|msg)|message|回复|回覆", re.IGNORECASE)
 HIGHEST_POST = 14  # ancestors above the name
 
 
-@attrs.define
 class FoundPost:
-    row: int
-    author: Author
-    date: Date | None = None
-
-
-@lru_cache(maxsize=1024)
-def _is_post_class(classes: str) -> bool:
-    return not POST_CLASSES.isdisjoint(classes.split())
+    def __init__(self, row: int, author: Author) -> None:
+        self.row, self.author = row, author
+        self.date: Date | None = None
 
 
 class PostFinder:
     def __init__(self, context: BuildContext, root: int) -> None:
         self._context, self._page, self._root = context, context.page, root
         self._nodes = context.page.nodes
-        rows = author_rows(context.page, root)
+        rows = author_rows(context, root)
         self._known = self._known_posts(rows) if rows else {}
         self._authors = read_authors(context, rows) if len(rows) > 1 or self._known else []
         self._rows = [author.row for author in self._authors]
@@ -98,16 +91,22 @@ class PostFinder:
 
     def _known_posts(self, rows: list[int]) -> dict[int, int]:
         """For each name in one, the nearest element that its platform calls a post."""
-        page, classes = self._page, self._nodes.classes
+        page, root, stop = self._page, self._root, self._nodes.stops[self._root]
+        tags, classes = self._nodes.tags, self._nodes.classes
+        declared = {
+            row
+            for row in page.rows_with("itemtype")
+            if root <= row < stop and (page.attribute(row, "itemtype") or "").endswith(POST_TYPES)
+        }
+        distinct = set(classes[root:stop])
+        if not POST_CLASSES.isdisjoint(" ".join(distinct).split()):
+            named = {names for names in distinct if not POST_CLASSES.isdisjoint(names.split())}
+            inside = (row for row in range(root, stop) if classes[row] in named)
+            declared.update(row for row in inside if tags[row] != "section")
         known: dict[int, int] = {}
-        for row in rows:
+        for row in rows if declared else ():
             for node in self._context.ancestors(row, HIGHEST_POST):
-                if node < self._root:
-                    break
-                if (self._nodes.tags[node] != "section" and _is_post_class(classes[node])) or (
-                    "itemtype" in page.attribute_names(node)
-                    and (page.attribute(node, "itemtype") or "").endswith(POST_TYPES)
-                ):
+                if node in declared:
                     known[row] = node
                     break
         return known
@@ -115,11 +114,11 @@ class PostFinder:
     def _shape(self, row: int) -> tuple[str, ...]:
         """What elements made by one template share."""
         path = (row, *self._context.ancestors(row, 3))
-        tags = (self._nodes.tags[node] for node in path)
-        return (*tags, *map(self._first_class, path[:3]))
+        return (*map(self._nodes.tags.__getitem__, path), *map(self._first_class, path[:3]))
 
     def _first_class(self, row: int) -> str:
-        return next(iter(self._nodes.classes[row][:100].split()), "").rstrip("0123456789")
+        names = self._nodes.classes[row][:100].split(maxsplit=1)
+        return names[0].rstrip("0123456789") if names else ""
 
     def _series(self, group: list[Author]) -> list[FoundPost]:
         """The posts around names of one shape: the ancestors in which each is the first."""
@@ -143,7 +142,7 @@ class PostFinder:
     def _lines(self, row: int) -> range:
         page, nodes = self._page, self._nodes
         first = line_index(page, nodes.starts[row])
-        return range(first, bisect_left(page.lines, nodes.ends[row], key=lambda line: line.start))
+        return range(first, bisect_left(page.lines, nodes.ends[row], key=itemgetter(0)))
 
     def _kept_words(self, start: int, end: int) -> int:
         """How many characters of kept text stand outside links."""
@@ -184,7 +183,7 @@ class PostFinder:
         titles = {self._linked_title(post) for post in sample} - {""}
         if 3 * len(titles) > 2 * len(sample):
             return False
-        dated = sum(any(read_dates(page, self._lines(p.row), p.author)) for p in sample)
+        dated = sum(any(read_dates(self._context, self._lines(p.row), p.author)) for p in sample)
         signs = 2 * dated > len(sample), is_named, len(self._names(posts)) > 1
         return sum(map(bool, signs)) > 1
 
@@ -285,7 +284,7 @@ class PostFinder:
                 lines = lines[: max(self._lines(posts[index + 1].row).start - lines.start, 1)]
             firsts.append(self._nodes.starts[self._header(post.row, lines.start)])
             lines = range(line_index(page, firsts[-1]), lines.stop)
-            found = read_dates(page, lines, post.author)
+            found = read_dates(self._context, lines, post.author)
             options.append([(date, self._shape(page.atoms.owners[date.start])) for date in found])
         counts = Counter(shape for dates in options for shape in {shape for _, shape in dates})
         for post, dates, first in zip(posts, options, firsts, strict=True):

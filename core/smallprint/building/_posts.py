@@ -9,9 +9,8 @@ from functools import partial
 import attrs
 
 from smallprint.accounting import CORE, Cause, Run
-from smallprint.building._bylines import (
-    is_filler,
-)
+from smallprint.base import lazy_pattern
+from smallprint.building._bylines import is_filler
 from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, Part
 from smallprint.building._post_finder import HIGHEST_POST, FoundPost, PostFinder
@@ -20,10 +19,10 @@ from smallprint.document import Block, Heading, Inline, Paragraph, Post, Style, 
 from smallprint.page import HEADINGS, Page
 
 _DEPTH_ATTRIBUTES = ("indent", "depth", "data-depth", "data-indent", "data-level", "aria-level")
-_DEPTH_CLASS = re.compile(r"(?:depth|level|indent)[-_]?(\d{1,2})\b")
+_DEPTH_CLASS = lazy_pattern(r"(?:depth|level|indent)[-_]?(\d{1,2})\b")
 # These only lay the posts out, and are no heading, list or table in the Document.
 _LAYOUT_TAGS = HEADINGS | {"ul", "ol", "li", "table", "dl", "dd"}
-_BODY_CLASS = re.compile(r"(?:post|message)-?(?:content|text|body)", re.IGNORECASE)
+_BODY_CLASS = lazy_pattern(r"(?:post|message)-?(?:content|text|body)", re.IGNORECASE)
 _DEEPEST_REPLY = 8
 _EDGE_PUNCTUATION = " \xa0»·•|-–—,:："
 

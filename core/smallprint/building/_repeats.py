@@ -6,15 +6,16 @@ import re
 from functools import cached_property
 
 from smallprint.accounting import REVIEWER
+from smallprint.base import lazy_pattern
 from smallprint.building._context import BuildContext
 from smallprint.document import Media
 from smallprint.page import AtomKind, line_index
 
-_SIZE_SUFFIX = re.compile(r"(?:[-_]\d{2,4}x\d{0,4}|@[23]x|-scaled)(?=\.\w{3,4}$)")
+_SIZE_SUFFIX = lazy_pattern(r"(?:[-_]\d{2,4}x\d{0,4}|@[23]x|-scaled)(?=\.\w{3,4}$)")
 _SIZE_PARAMETERS = frozenset({"w", "h", "width", "height", "dpr"})
 _FILE_PARAMETERS = _SIZE_PARAMETERS | {"resize", "fit", "crop", "size", "q", "quality", "v"}
-_FILE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)$", re.IGNORECASE)
-_COUNTED = re.compile(r"star(?!t)|rating|tick|check", re.IGNORECASE)
+_FILE = lazy_pattern(r"\.(?:jpe?g|png|webp|avif|gif)$", re.IGNORECASE)
+_COUNTED = lazy_pattern(r"star(?!t)|rating|tick|check", re.IGNORECASE)
 _PHOTOGRAPH = (".jpg", ".jpeg", ".webp", ".avif")
 _NARROWEST_PICTURE = 200  # pixels; a narrower one may be an icon, which means something each time
 _FARTHEST_NEIGHBOUR = 400  # atoms

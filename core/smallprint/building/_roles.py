@@ -7,22 +7,18 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from smallprint.building._code import CODE_CLASSES, GUTTER
-from smallprint.building._context import BuildContext
-from smallprint.building._frames import (
-    LISTS,
+from smallprint.building._code import CODE_CLASSES, names_gutter
+from smallprint.building._containers import (
     CalloutFrame,
     DetailsFrame,
     EntryFrame,
     FigureFrame,
-    Frame,
-    HeadingFrame,
-    ItemFrame,
-    ListFrame,
     QuoteFrame,
 )
+from smallprint.building._context import BuildContext
+from smallprint.building._frames import LISTS, Frame, HeadingFrame, ItemFrame, ListFrame
 from smallprint.building._masked import MASK_CLASS
-from smallprint.building._math import MATH_CLASS, MATH_TAGS
+from smallprint.building._math import MATH_TAGS, names_math
 from smallprint.building._tables import TableFrame
 from smallprint.building._word_lists import word_item
 from smallprint.page import HEADINGS, PREFORMATTED
@@ -69,10 +65,14 @@ class Role(NamedTuple):
     """The name of a reader that may take the whole element in place of the walk."""
 
 
+_NO_ROLE = Role()
+
+
 @lru_cache(maxsize=4096)
 def role_of(tag: str, classes: str) -> Role:
     tokens = frozenset(classes.split())
-    return Role(_frame(tag, tokens), _capture(tag, classes, tokens))
+    frame, capture = _frame(tag, tokens), _capture(tag, classes, tokens)
+    return Role(frame, capture) if frame or capture else _NO_ROLE
 
 
 def _frame(tag: str, tokens: frozenset[str]) -> FrameMaker | None:
@@ -96,7 +96,7 @@ def _frame(tag: str, tokens: frozenset[str]) -> FrameMaker | None:
 def _capture(tag: str, classes: str, tokens: frozenset[str]) -> str | None:
     if tag in PREFORMATTED or (tag in ("div", "table") and tokens & CODE_CLASSES):
         return "code"
-    if tag in MATH_TAGS or (tag != "img" and MATH_CLASS.search(classes)):
+    if tag in MATH_TAGS or (tag != "img" and names_math(classes)):
         return "math"
     if MASK_CLASS in tokens:
         return "masked"
@@ -104,6 +104,6 @@ def _capture(tag: str, classes: str, tokens: frozenset[str]) -> str | None:
         return "attachment" if "attachment" in tokens else None
     if "meta" in tokens:
         return "image_meta"
-    if classes and tag != "code" and GUTTER.search(classes):
+    if tag != "code" and names_gutter(classes):
         return "gutter"
     return {"code": "loose_code", "rp": "ruby_bracket"}.get(tag)

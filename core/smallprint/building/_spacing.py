@@ -4,30 +4,31 @@ from __future__ import annotations
 
 import re
 
+from smallprint.base import lazy_pattern
 from smallprint.page import Page
 
 CURRENCIES = "$£€¥￥₹₩₽₺₪฿"
-_AMOUNT = re.compile(
+_AMOUNT = lazy_pattern(
     rf"(?P<currency>[{CURRENCIES}]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|RMB|CNY))?\s*"
     r"(?<![\d.,])(?P<whole>\d{1,3}(?:[.,]\d{3})+|\d+)(?P<point>\s*[.,])?\s*$"
 )
-_CENTS_CLASS = re.compile(r"cents?(?![a-z])|fraction|decimal|penn(?:y|ies)|pence|minor", re.I)
-_RAISED_PART = re.compile(rf"\s*(?:[A-Z]{{0,2}}[{CURRENCIES}]|[.,]\d\d)\s*")
+_CENTS_CLASS = lazy_pattern(r"cents?(?![a-z])|fraction|decimal|penn(?:y|ies)|pence|minor", re.I)
+_RAISED_PART = lazy_pattern(rf"\s*(?:[A-Z]{{0,2}}[{CURRENCIES}]|[.,]\d\d)\s*")
 _LONGEST_PRICE = 24  # characters in an element that holds a price and little else
 # Editors start a run anywhere, even inside a word, and highlighters mark part of one.
-_RUN_CLASS = re.compile(
+_RUN_CLASS = lazy_pattern(
     r"[a-zA-Z]\d+(?: [a-z]\d+)*$|font\d|Apple-|Mso|SpellE|GramE|ql-|ne-|bjh-|wixui-|hljs|token"
     r"|.*(?:TextRun|[Dd]rop-?[Cc]ap|[Hh]ighlight|small-?caps|has-inline-color)"
 )
-_FIELD_CLASS = re.compile(r"amount|quantity|qty|unit|name|ingredient|label|value", re.I)
+_FIELD_CLASS = lazy_pattern(r"amount|quantity|qty|unit|name|ingredient|label|value", re.I)
 _EMPHASIS_TAGS = frozenset({"em", "mark", "u", "font", "wbr", "sup", "sub", "abbr"})
-_MARK = re.compile(r"\d{1,2}(?:, ?\d{1,2})*")
-_MARK_CLASS = re.compile(
+_MARK = lazy_pattern(r"\d{1,2}(?:, ?\d{1,2})*")
+_MARK_CLASS = lazy_pattern(
     r"foot-?note|(?<![a-z])(?:fn|note|ref|reference|sup|super|cite|citation|disclaimer|legal)"
     r"(?![a-z])",
     re.I,
 )
-_NOTE_ADDRESS = re.compile(r"^#|#.{0,20}(?:note|fn|ref|legal|disclaimer)", re.I)
+_NOTE_ADDRESS = lazy_pattern(r"^#|#.{0,20}(?:note|fn|ref|legal|disclaimer)", re.I)
 _DEEPEST = 8
 _FIRST_CJK = "\u2e80"
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 
+from smallprint.base import lazy_pattern
 from smallprint.page import Page
 
 _YOUTUBE, _VIMEO = "https://www.youtube.com/watch?v={}", "https://vimeo.com/{}"
-_YOUTUBE_ID, _VIMEO_ID = re.compile(r"[\w-]{11}", re.ASCII), re.compile(r"[0-9]{6,12}")
-_THUMBNAIL = re.compile(r"(?:ytimg|youtube)\.com/vi(?:_webp)?/([\w-]{11})/", re.ASCII)
+_YOUTUBE_ID, _VIMEO_ID = lazy_pattern(r"[\w-]{11}", re.ASCII), lazy_pattern(r"[0-9]{6,12}")
+_THUMBNAIL = lazy_pattern(r"(?:ytimg|youtube)\.com/vi(?:_webp)?/([\w-]{11})/", re.ASCII)
 _ID_ATTRIBUTES = ("videoid", "data-videoid", "data-video-id", "data-youtube-id", "data-vimeo-id")
 _ADDRESS_ATTRIBUTES = ("data-video-url", "data-video-src", "data-embed-url")
 _ATTRIBUTES = frozenset(_ID_ATTRIBUTES + _ADDRESS_ATTRIBUTES)

@@ -1,5 +1,7 @@
 cimport cython
 
+from smallprint.building._context cimport BuildContext
+from smallprint.building._frames cimport Frame, HeadingFrame
 from smallprint.building._inlines cimport InlineBuffer, is_blank
 
 cdef Py_ssize_t _DEEPEST_FRAME, _LARGEST_STYLED
@@ -10,15 +12,18 @@ cdef frozenset _BOXES
 
 @cython.final
 cdef class Walker:
-    cdef object _context, _page, _runs, _notes, _tags, _attribute_names, _media, _paragraphs
-    cdef object _style, _typeset
-    cdef tuple _written_tags, _classes, _parents, _stops, _starts, _ends, _owners
+    cdef BuildContext _context
+    cdef object _page, _runs, _notes, _tags, _attribute_names, _locator, _media
+    cdef object _style, _typeset, _paragraph
+    cdef tuple _written_tags, _classes, _parents, _stops, _starts, _ends
+    cdef tuple _owners, _tail_of, _lines
     cdef bytes _hidden
     cdef dict _titles, _before, _after, _marks, _thread_frames
     cdef set _moved
-    cdef list _frames, _open
+    cdef list _outer_frames, _open
+    cdef Frame _frame
     cdef InlineBuffer _buffer
-    cdef Py_ssize_t _row, _line, _atom, _resume_at, _first_atom, _previous
+    cdef Py_ssize_t _row, _line, _atom, _resume_at, _first_atom, _previous, _first_line, _last_line
     cdef bint _mark_hidden, _in_hidden
 
     @cython.locals(
@@ -30,15 +35,15 @@ cdef class Walker:
     cdef _end_line(self, Py_ssize_t next_atom)
 
     @cython.locals(path=list)
-    cdef _move_to(self, row)
+    cdef _move_to(self, Py_ssize_t row)
 
     @cython.locals(
         tag=str, classes=str, names=tuple, is_block=bint, styled=bint, own_line=bint,
         start=Py_ssize_t, end=Py_ssize_t,
     )
-    cdef bint _enter(self, row) except -1
+    cdef bint _enter(self, Py_ssize_t row) except -1
 
-    @cython.locals(tag=str)
+    @cython.locals(tag=str, row=Py_ssize_t)
     cdef _leave(self)
 
     cdef _frame_for(self, row, str tag, make)
@@ -62,6 +67,10 @@ cdef class Walker:
     cdef _add_formula(self, formula, row)
     cdef _add_block(self, block)
     cdef _flush(self)
+
+    @cython.locals(parts=list, before=Py_ssize_t)
+    cdef _add_paragraph(self, tuple inlines, Py_ssize_t first_atom)
+
     cdef bint _capture(self, str kind, row) except -1
 
     @cython.locals(kinds=bytes, atom=Py_ssize_t)

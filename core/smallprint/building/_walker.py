@@ -17,7 +17,7 @@ from smallprint.building._masked import MASKED_PATH, unmask_link
 from smallprint.building._math import TEX_ATTRIBUTES, Formula, has_typesetter, split_prose
 from smallprint.building._media import MediaReader
 from smallprint.building._notes import Notes
-from smallprint.building._pairs import Paragraphs
+from smallprint.building._pairs import join_pair
 from smallprint.building._posts import Thread
 from smallprint.building._roles import FrameMaker, role_of
 from smallprint.building._spacing import (
@@ -73,16 +73,17 @@ class Walker:
         self._tags, self._written_tags, self._classes = context.tags, nodes.tags, nodes.classes
         self._parents, self._stops = nodes.parents, nodes.stops
         self._starts, self._ends = nodes.starts, nodes.ends
-        self._owners, self._hidden = page.atoms.owners, page.hidden_atoms
-        self._attribute_names = page.attribute_names
+        self._owners, self._tail_of = page.atoms.owners, page.atoms.tail_of
+        self._lines, self._hidden = page.lines, page.hidden_atoms
+        self._attribute_names, self._locator = page.attribute_names, page.locator
         self._titles, self._moved = context.titles, context.moved
         self._before, self._after = context.before, context.after
         self._marks = notes.marks if notes else {}
         self._thread_frames = thread.frames if thread else {}
         self._media = MediaReader(context)
         self._buffer = InlineBuffer()
-        self._paragraphs = Paragraphs(page)
-        self._frames = [Frame(context, 0)]
+        self._frame = Frame(context, 0)
+        self._outer_frames: list[Frame] = []
         self._open: list[_Open] = []
         self._row = 0  # the innermost open element
         self._style = PLAIN
@@ -90,6 +91,8 @@ class Walker:
         self._atom = self._resume_at = 0
         self._first_atom = -1  # the first that shows in the buffer
         self._previous = -1  # the last text atom in the buffer
+        self._paragraph: Paragraph | None = None  # the last one, and the lines that it shows
+        self._first_line = self._last_line = -1
         self._mark_hidden, self._in_hidden = mark_hidden, False
         self._typeset: bool | None = None
 
@@ -123,7 +126,7 @@ class Walker:
                 else:
                     self._read_element(kind, owner)
         self._end_line(len(fates))
-        return self._frames[0].blocks()
+        return self._frame.blocks()
 
     def _end_line(self, next_atom: int) -> None:
         """What ends with the line is left first, since it may have a bracket to close."""
@@ -161,7 +164,8 @@ class Walker:
         frame = self._frame_for(row, tag, role.frame) if is_block else None
         if frame is not None:
             self._flush()
-            self._frames.append(frame)
+            self._outer_frames.append(self._frame)
+            self._frame = frame
         # A large container's classes neither emphasise its text nor give it a line.
         start, end = self._starts[row], self._ends[row]
         styled = (classes != "" and end - start <= _LARGEST_STYLED) or "style" in names
@@ -199,21 +203,21 @@ class Walker:
             self._buffer.end_line()
         if framed:
             self._flush()
-            finished = self._frames.pop().finish()
-            self._frames[-1].parts += finished
+            finished, self._frame = self._frame.finish(), self._outer_frames.pop()
+            self._frame.parts += finished
 
     def _frame_for(self, row: int, tag: str, make: FrameMaker | None) -> Frame | None:
-        if len(self._frames) > _DEEPEST_FRAME:
+        if len(self._outer_frames) >= _DEEPEST_FRAME:
             return None
         if row in self._thread_frames:
             return self._thread_frames[row]()
-        frame = self._frames[-1].child(row, tag)
+        frame = self._frame.child(row, tag)
         return make(self._context, row) if frame is None and make else frame
 
     def _link(self, row: int) -> str | None:
         """A heading's link to itself is a permalink, and leads nowhere new."""
         href = self._page.attribute(row, "href") or ""
-        if href.startswith("#") and isinstance(self._frames[-1], HeadingFrame):
+        if href.startswith("#") and isinstance(self._frame, HeadingFrame):
             return None
         if MASKED_PATH in href:
             return unmask_link(href)
@@ -229,7 +233,7 @@ class Walker:
         elif kind == _MEDIA:
             self._read_media(row)
         elif self._written_tags[row] == "hr":
-            self._add_block(Rule(self._page.locator(row)))
+            self._add_block(Rule(self._locator(row)))
         else:
             self._buffer.keep_apart()
 
@@ -329,13 +333,13 @@ class Walker:
 
     def _add_formula(self, formula: Formula, row: int) -> None:
         if formula.display:
-            self._add_block(MathBlock(formula.tex, self._page.locator(row)))
+            self._add_block(MathBlock(formula.tex, self._locator(row)))
         elif formula.tex:
             self._add_inline(Math(formula.tex))
 
     def _add_block(self, block: Block) -> None:
         self._flush()
-        self._frames[-1].parts.append(block)
+        self._frame.parts.append(block)
 
     def _flush(self) -> None:
         first, self._first_atom, self._previous = self._first_atom, -1, -1
@@ -343,9 +347,26 @@ class Walker:
         if first < 0 or not inlines:
             return
         if pictures := _pictures_alone(inlines):
-            self._frames[-1].parts += pictures
+            self._frame.parts += pictures
         else:
-            self._paragraphs.add(self._frames[-1].parts, inlines, self._line, first)
+            self._add_paragraph(inlines, first)
+
+    def _add_paragraph(self, inlines: tuple[Inline, ...], first_atom: int) -> None:
+        """Each line is a paragraph, or the rest of the one before if the two are a pair."""
+        parts, last, line = self._frame.parts, self._paragraph, self._line
+        follows = line == self._last_line + 1 and parts and parts[-1] is last
+        self._last_line = line
+        if (
+            follows
+            and last
+            and (pair := join_pair(self._page, last, inlines, self._first_line, line))
+        ):
+            parts[-1] = self._paragraph = pair
+            return
+        before, xpath = self._tail_of[first_atom], self._locator(self._lines[line].block)
+        self._paragraph = Paragraph(inlines, xpath, None if before < 0 else self._locator(before))
+        self._first_line = line
+        parts.append(self._paragraph)
 
     def _capture(self, kind: str, row: int) -> bool:
         """Read an element whole. False means that it is to be walked after all."""

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import re
-
+from smallprint.base import lazy_pattern
 from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, ItemFrame
 from smallprint.document import Text
 
-_LEVEL = re.compile(r"mso-list:\s*l\d+\s+level(\d)")
-_INDENT = re.compile(r"margin-left:\s*(\d{0,4}\.?\d{1,4})(pt|in|cm)")
+_LEVEL = lazy_pattern(r"mso-list:\s*l\d+\s+level(\d)")
+_INDENT = lazy_pattern(r"margin-left:\s*(\d{0,4}\.?\d{1,4})(pt|in|cm)")
 _POINTS = {"pt": 1.0, "in": 72.0, "cm": 28.35}
 _LEVEL_POINTS = 36
 # The Symbol, Courier and Wingdings fonts draw these letters as bullets.
-_BULLET = re.compile(r"[·•o§Øüvnlqu\-–\uf000-\uf0ff]")
-_NUMBER = re.compile(r"([0-9]{1,6})[.)、．]")
-_OTHER_MARKER = re.compile(r"[(（]?\w{1,4}(?:\.\d+)*[.)）、]?")
+_BULLET = lazy_pattern(r"[·•o§Øüvnlqu\-–\uf000-\uf0ff]")
+_NUMBER = lazy_pattern(r"([0-9]{1,6})[.)、．]")
+_OTHER_MARKER = lazy_pattern(r"[(（]?\w{1,4}(?:\.\d+)*[.)）、]?")
 
 
 def word_item(context: BuildContext, row: int) -> Frame | None:

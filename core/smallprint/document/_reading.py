@@ -9,6 +9,7 @@ from typing import Protocol
 
 import attrs
 
+from smallprint.base import lazy_pattern
 from smallprint.document._model import (
     Block,
     Callout,
@@ -43,12 +44,12 @@ _CHINESE = {
     "wording": "（推测针对：{}）",
     "more": "及另外{}处",
 }
-_SCRIPTS = tuple(map(re.compile, ("[\u3400-\u9fff]+", "[\u3040-\u30ff]+", "[a-z]+")))
+_SCRIPTS = tuple(map(lazy_pattern, ("[\u3400-\u9fff]+", "[\u3040-\u30ff]+", "[a-z]+")))
 _SAMPLE = 4000
 _MOST_CLAIMS = 2
 _LONGEST_CLAIM = 60  # characters
 _SHORTEST_CLAIM = 20  # below this, as a cell is, it needs its context
-_STRUCK = re.compile("~~[^~]*~~")
+_STRUCK = lazy_pattern("~~[^~]*~~")
 
 
 def is_chinese(text: str) -> bool:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from smallprint.base import lazy_pattern
 from smallprint.document._model import (
     Block,
     CodeBlock,
@@ -26,9 +26,9 @@ from smallprint.document._walk import simplify
 
 _RAISED = str.maketrans("0123456789+-−=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾")
 _LOWERED = str.maketrans("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎")
-_HAS_GLYPHS = re.compile(r"[-−+=()0-9]+")
+_HAS_GLYPHS = lazy_pattern(r"[-−+=()0-9]+")
 # Ordinal endings, trade marks and bracketed marks read correctly on the line.
-_READS_LEVEL = re.compile(r"\W*|st|nd|rd|th|er|ère|ème|TM|SM|\[[^]]*\]|\([^)]*\)")
+_READS_LEVEL = lazy_pattern(r"\W*|st|nd|rd|th|er|ère|ème|TM|SM|\[[^]]*\]|\([^)]*\)")
 _MEDIA_NAMES = {
     "image": "Image",
     "video": "Video",

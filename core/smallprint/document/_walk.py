@@ -34,17 +34,20 @@ from smallprint.document._model import (
     Text,
 )
 
+_LEAVES = frozenset({Paragraph, Heading, CodeBlock, MathBlock, Rule, Media})
 _CODE = Style(code=True)
 _LONGEST_LABEL, _LONGEST_VALUE = 40, 40
 
 
 def children(block: Block) -> tuple[Block, ...]:
     """The blocks directly inside a block, in reading order."""
+    if type(block) in _LEAVES:
+        return ()
     match block:
-        case ListBlock(items) | DefinitionList(items):
-            return tuple(child for item in items for child in item.blocks)
-        case Table(rows):
-            return tuple(child for row in rows for cell in row for child in cell.blocks)
+        case ListBlock() | DefinitionList():
+            return tuple([child for item in block.items for child in item.blocks])
+        case Table():
+            return tuple([child for row in block.rows for cell in row for child in cell.blocks])
         case Quote() | Callout() | Details() | Figure() | Post():
             return block.blocks
     return ()
@@ -70,7 +73,8 @@ def walk(blocks: Iterable[Block]) -> Iterator[Block]:
     """Every block, each before its children."""
     for block in blocks:
         yield block
-        yield from walk(children(block))
+        if type(block) not in _LEAVES:
+            yield from walk(children(block))
 
 
 _changed = lru_cache(maxsize=64)(attrs.evolve)
@@ -81,7 +85,8 @@ def restyle(inlines: Iterable[Inline], **changes: Any) -> tuple[Inline, ...]:
     restyled: list[Inline] = []
     for inline in inlines:
         if isinstance(inline, Text):
-            inline = Text(inline.text, _changed(inline.style, **changes))
+            if changes:
+                inline = Text(inline.text, _changed(inline.style, **changes))
             if restyled and isinstance(last := restyled[-1], Text) and last.style == inline.style:
                 inline = Text(last.text + inline.text, inline.style)
                 restyled.pop()
