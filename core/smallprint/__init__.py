@@ -1,5 +1,8 @@
 """Turn a saved web page into clean content without losing the small print."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from smallprint.accounting import (
     Decision,
     Decisions,
@@ -28,8 +31,6 @@ from smallprint.base import (
     write_atomically,
 )
 from smallprint.caveats import Caveat, Claim, PageText, SmallPrint, TextRange, Tie
-from smallprint.changes import Change, Diff
-from smallprint.checking import CheckReport, Finding, check_summary
 from smallprint.config import Config
 from smallprint.hooks import (
     ChunkingExit,
@@ -43,7 +44,6 @@ from smallprint.hooks import (
     TieFinder,
     VerifiableExit,
 )
-from smallprint.locating import Location, Match, Qualifier
 from smallprint.metadata import Metadata
 from smallprint.page import (
     Appearance,
@@ -60,22 +60,43 @@ from smallprint.page import (
 )
 from smallprint.pipeline import Pipeline, extract, locate
 from smallprint.result import (
-    Audit,
     Chunk,
     ChunkOptions,
-    Dependency,
     Evidence,
     Locator,
     Notice,
-    Outcome,
-    Piece,
-    Preview,
     Result,
-    ScopeCandidate,
-    ScopePreview,
     provide_exits,
 )
 from smallprint.sources import Snapshot
+
+if TYPE_CHECKING:
+    from smallprint.changes import Change, Diff
+    from smallprint.checking import CheckReport, Finding, check_summary
+    from smallprint.locating import Location, Match, Qualifier
+    from smallprint.result.audit import Audit
+    from smallprint.result.candidates import ScopeCandidate
+    from smallprint.result.pieces import Piece
+    from smallprint.result.preview import Dependency, Outcome, Preview, ScopePreview
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _IMPORTED_LATE.items():
+            if name in names:
+                return getattr(import_module(f"smallprint.{module}"), name)
+        raise AttributeError(f"module 'smallprint' has no attribute {name!r}")
+
+
+# Few runs use these, and defining their classes would slow every start of the command.
+_IMPORTED_LATE = {
+    "changes": ("Change", "Diff"),
+    "checking": ("CheckReport", "Finding", "check_summary"),
+    "locating": ("Location", "Match", "Qualifier"),
+    "result.audit": ("Audit",),
+    "result.candidates": ("ScopeCandidate",),
+    "result.pieces": ("Piece",),
+    "result.preview": ("Dependency", "Outcome", "Preview", "ScopePreview"),
+}
 
 provide_exits(ExitRegistry.installed)
 

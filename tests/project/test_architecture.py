@@ -3,6 +3,8 @@
 import ast
 import importlib
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -34,3 +36,14 @@ def test_every_exported_name_is_in_the_reference(module):
     reference = (ROOT / "docs/reference.md").read_text("utf-8")
     documented = set(re.findall(r"`(\w+)[`(]", reference))
     assert set(importlib.import_module(module).__all__) - documented == set()
+
+
+def test_extracting_a_page_imports_nothing_that_only_other_jobs_need():
+    code = (
+        "import sys, smallprint;"
+        "smallprint.extract(open('examples/article.html', 'rb').read()).render();"
+        "print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
+    late = {"cattrs", "rapidfuzz", "selectolax", "smallprint.checking", "smallprint.result.pieces"}
+    assert late.isdisjoint(loaded)

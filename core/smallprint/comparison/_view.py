@@ -7,7 +7,8 @@ from itertools import accumulate
 
 from smallprint.comparison._difference import Excerpt
 from smallprint.page import Page
-from smallprint.result import Piece, Result
+from smallprint.result import Result
+from smallprint.result.pieces import Piece
 
 
 class View:

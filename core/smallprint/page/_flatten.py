@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from smallprint.base import Limits
@@ -48,7 +49,15 @@ class _Attributes:
         return self._names[index]
 
     def rows_with(self, name: str) -> tuple[int, ...]:
-        return tuple(row for row, names in enumerate(self._names) if name in names)
+        return tuple(self._rows_by_name.get(name, ()))
+
+    @cached_property
+    def _rows_by_name(self) -> dict[str, list[int]]:
+        rows = defaultdict(list)
+        for row, names in enumerate(self._names):
+            for name in names:
+                rows[name].append(row)
+        return rows
 
 
 def flatten(roots: Sequence[_Element], limits: Limits) -> FlatTree:  # noqa: C901

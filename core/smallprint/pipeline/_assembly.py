@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import attrs
 
@@ -30,7 +31,10 @@ from smallprint.page import Node, Page
 from smallprint.pipeline._additions import fix_additions
 from smallprint.pipeline._links import Links
 from smallprint.pipeline._tying import Tying
-from smallprint.result import Evidence, Notice, Previewer
+from smallprint.result import Evidence, Notice
+
+if TYPE_CHECKING:
+    from smallprint.result.preview import Previewer
 
 _EXCERPT_LENGTH = 160
 

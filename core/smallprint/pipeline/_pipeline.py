@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
 from itertools import islice
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 from lxml import etree
@@ -15,6 +15,7 @@ from lxml import etree
 from smallprint.accounting import (
     REVIEWER,
     Decisions,
+    Fates,
     Hold,
     Scope,
     find_exclusions,
@@ -43,9 +44,12 @@ from smallprint.pipeline._consulting import checked_scope, consult
 from smallprint.pipeline._empty import explain_emptiness, sparse_content
 from smallprint.pipeline._links import Links
 from smallprint.pipeline._preparation import prepare
-from smallprint.pipeline._preview import PreviewRunner
 from smallprint.result import Live, Result, SnapshotInfo
 from smallprint.sources import Snapshot
+
+if TYPE_CHECKING:
+    from smallprint.result.candidates import ScopeCandidate
+    from smallprint.result.preview import Preview
 
 _OPENING = lazy_pattern(r"<[A-Za-z!?]")
 
@@ -126,9 +130,7 @@ class Pipeline:
         prepared = prepare(snapshot, self._parse, self.config)
         page = prepared.page
         findings = self._examine(page, decisions)
-        findings.previewer = PreviewRunner(
-            page, decisions, self._examine, self._resolvers, snapshot.images, self.config.limits
-        )
+        findings.previewer = partial(self._preview, page, decisions, snapshot.images)
         findings.holds = prepared.explain(findings.holds)
         links = Links(page, self._resolvers, self.config.limits)
         parts = assemble(page, findings, links, snapshot.images, self.config.limits)
@@ -163,6 +165,20 @@ class Pipeline:
     def exit(self, name: str) -> Exit:
         """The exit with this name and its configured options. Raises `ConfigError` if unknown."""
         return self._exits.exit(name).instance
+
+    def _preview(
+        self,
+        page: Page,
+        decisions: Decisions | None,
+        images: Mapping[str, tuple[str, bytes]],
+        fates: Fates,
+        candidates: Sequence[ScopeCandidate],
+    ) -> Preview:
+        from smallprint.pipeline._preview import PreviewRunner
+
+        limits = self.config.limits
+        runner = PreviewRunner(page, decisions, self._examine, self._resolvers, images, limits)
+        return runner(fates, candidates)
 
     def _create(self, kind: str, key: str, name: str) -> Component[Any]:
         with naming_files(self.config):

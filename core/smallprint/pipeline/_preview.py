@@ -36,15 +36,9 @@ from smallprint.pipeline._additions import (
 )
 from smallprint.pipeline._assembly import Findings, assemble
 from smallprint.pipeline._links import Links
-from smallprint.result import (
-    Dependency,
-    Outcome,
-    Piece,
-    Preview,
-    ScopeCandidate,
-    ScopePreview,
-    read_pieces,
-)
+from smallprint.result.candidates import ScopeCandidate
+from smallprint.result.pieces import Piece, read_pieces
+from smallprint.result.preview import Dependency, Outcome, Preview, ScopePreview
 
 
 @attrs.frozen

@@ -5,14 +5,16 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from smallprint.accounting import Decisions
 from smallprint.config import Config, is_profile
-from smallprint.locating import Location
 from smallprint.pipeline._pipeline import Pipeline
 from smallprint.result import Result
 from smallprint.sources import Snapshot
+
+if TYPE_CHECKING:
+    from smallprint.locating import Location
 
 
 def extract(

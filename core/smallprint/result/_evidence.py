@@ -18,19 +18,19 @@ from smallprint.accounting import (
 )
 from smallprint.base import InputError, SmallprintError
 from smallprint.caveats import Placed
-from smallprint.locating import Location, Qualifier
 from smallprint.page import Node
-from smallprint.result._audit import Audit, audit_scope
-from smallprint.result._candidates import ScopeCandidate, scope_candidates
-from smallprint.result._pieces import Piece, read_pieces
-from smallprint.result._preview import Preview, Previewer
 
 if TYPE_CHECKING:
+    from smallprint.locating import Location, Qualifier
     from smallprint.locating.finder import Finder
+    from smallprint.result.audit import Audit
+    from smallprint.result.candidates import ScopeCandidate
+    from smallprint.result.pieces import Piece
+    from smallprint.result.preview import Preview, Previewer
 
 
 class Evidence:
-    """Worked out on first use, since most runs never ask."""
+    """Worked out, and imported, on first use, since most runs never ask."""
 
     def __init__(
         self,
@@ -49,16 +49,22 @@ class Evidence:
     @cached_property
     def audit(self) -> Audit:
         """The scope's children as parsed, less what the reviewer excluded."""
+        from smallprint.result.audit import Audit, audit_scope
+
         return audit_scope(self._root, self._excluded) if self._root else Audit()
 
     @cached_property
     def pieces(self) -> tuple[Piece, ...]:
         """All the page's text in document order, each piece with its fate."""
+        from smallprint.result.pieces import read_pieces
+
         return read_pieces(self._fates)
 
     @cached_property
     def scopes(self) -> tuple[ScopeCandidate, ...]:
         """Elements that may hold the content, the present scope among them."""
+        from smallprint.result.candidates import scope_candidates
+
         return scope_candidates(self._page, self._root)
 
     @cached_property
@@ -76,6 +82,8 @@ class Evidence:
     @cached_property
     def small_print(self) -> tuple[Qualifier, ...]:
         """The notices, and the small print that stands in the content."""
+        from smallprint.locating import Qualifier
+
         fates, found = self._fates, []
         for index, group in groupby(fates.runs([Fate.CONTENT, Fate.NOTICE]), lambda r: r.cause):
             runs, kind = list(group), fates.causes[index].kind
@@ -104,6 +112,6 @@ class Evidence:
 
     @cached_property
     def _finder(self) -> Finder:
-        from smallprint.locating.finder import Finder  # compiles patterns that few runs need
+        from smallprint.locating.finder import Finder
 
         return Finder(self._fates, self._caveats)

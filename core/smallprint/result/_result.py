@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import attrs
 
 from smallprint.accounting import Omission, ReviewItem
 from smallprint.base import InputError, SmallprintError
 from smallprint.caveats import Caveat
-from smallprint.changes import Diff, Version, compare
-from smallprint.checking import CheckReport, check_summary
-from smallprint.locating import Location
 from smallprint.metadata import Metadata
 from smallprint.result._chunks import Chunk, ChunkOptions
 from smallprint.result._evidence import Evidence
 from smallprint.result._fields import Exits, ResultFields
+
+if TYPE_CHECKING:
+    from smallprint.changes import Diff, Version
+    from smallprint.checking import CheckReport
+    from smallprint.locating import Location
 
 ExitsFactory = Callable[[Mapping[str, Mapping[str, Any]]], Exits]
 
@@ -76,6 +78,8 @@ class Result(ResultFields):
 
     def check(self, summary: str) -> CheckReport:
         """What a summary, plain or in Markdown, drops or gets wrong of this page."""
+        from smallprint.checking import check_summary
+
         return check_summary([self], summary)
 
     def diff(self, new: Result, *, same_page: bool = False) -> Diff:
@@ -83,6 +87,8 @@ class Result(ResultFields):
 
         Raises `InputError` if either is held, or if they look unrelated and `same_page` is false.
         """
+        from smallprint.changes import compare
+
         if not isinstance(new, Result):
             raise TypeError(
                 f"diff takes a Result, not {type(new).__name__}; extract the page first"
@@ -96,9 +102,7 @@ class Result(ResultFields):
         return exits_of(self).publish(self, publisher, progress or (lambda step: None), options)
 
     def to_json(self) -> str:
-        from smallprint.result.stored import (
-            dump_result,  # builds converters that most runs never use
-        )
+        from smallprint.result.stored import dump_result
 
         return dump_result(self)
 
@@ -121,6 +125,8 @@ class Result(ResultFields):
 
 
 def _version(result: Result, name: str) -> Version:
+    from smallprint.changes import Version
+
     if result.held:
         reason = result.review[0].message
         raise InputError(f"the {name} page is held for review, so nothing was compared: {reason}")

@@ -1,4 +1,4 @@
-"""The `prompt` exit, and the reader of what a model answers to it."""
+"""The `prompt` exit. `reply` reads what a model answers to it."""
 
 from __future__ import annotations
 
@@ -11,10 +11,6 @@ import attrs
 
 from smallprint import Result
 from smallprint_exits._language import Language, is_chinese
-from smallprint_exits.prompt._records import json_lines, piece_records
-from smallprint_exits.prompt._reply import ACTIONS, Reply, Suggestion, read_reply
-
-__all__ = ["ACTIONS", "PromptExit", "Reply", "Suggestion", "piece_records", "read_reply"]
 
 
 @attrs.frozen
@@ -27,6 +23,8 @@ class PromptExit:
     """Of the instructions. `auto` is Chinese for a Chinese page, and otherwise English."""
 
     def render(self, result: Result) -> str:
+        from smallprint_exits.prompt.records import json_lines
+
         chinese = is_chinese(result) if self.language == "auto" else self.language == "zh"
         template = files(__name__).joinpath("zh.txt" if chinese else "en.txt").read_text("utf-8")
         text = json_lines(result)

@@ -13,7 +13,6 @@ import attrs
 
 from smallprint import Result, dump_json
 from smallprint_exits._language import Language, is_chinese
-from smallprint_exits.prompt import read_reply
 
 _SCRIPTS = "dom marks fates ties text attention scopes inspector saving main".split()
 
@@ -34,6 +33,7 @@ class ReviewExit:
     """The text of a model's answer to the `prompt` exit, to show beside the page."""
 
     def render(self, result: Result) -> str:
+        from smallprint_exits.prompt.reply import read_reply
         from smallprint_exits.review._data import page_data
 
         answer = self.suggestions

@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from smallprint import Outcome, Piece, Result, ScopePreview, Span
-from smallprint_exits.prompt import Reply
+from smallprint_exits.prompt.reply import Reply
 from smallprint_exits.review._index import PieceIndex, Range
 from smallprint_exits.review._suggestions import SuggestionChecker
 

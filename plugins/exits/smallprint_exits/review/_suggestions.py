@@ -10,7 +10,8 @@ from typing import Any
 import attrs
 
 from smallprint import ConfigError, Match, Piece, Result, Span, lazy_pattern
-from smallprint_exits.prompt import ACTIONS, Suggestion, piece_records
+from smallprint_exits.prompt.records import piece_records
+from smallprint_exits.prompt.reply import ACTIONS, Suggestion
 from smallprint_exits.review._index import PieceIndex
 
 _MEDIA_LOCATOR = lazy_pattern(r"/(?:img|picture|video|audio|iframe)(?:\[\d+\])?$")

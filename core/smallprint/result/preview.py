@@ -9,8 +9,8 @@ import attrs
 
 from smallprint.accounting import Fates, Hold, NoticeKind, Span
 from smallprint.caveats import Placed
-from smallprint.result._candidates import ScopeCandidate
-from smallprint.result._pieces import Piece
+from smallprint.result.candidates import ScopeCandidate
+from smallprint.result.pieces import Piece
 
 
 @attrs.frozen(kw_only=True)

@@ -22,8 +22,8 @@ from smallprint.accounting import (
     Verdict,
 )
 from smallprint.page import PREFORMATTED, AtomKind, collapse, inert_texts
-from smallprint.result._candidates import link_mask
 from smallprint.result._layout import Layout
+from smallprint.result.candidates import link_mask
 
 
 @attrs.frozen(kw_only=True)
