@@ -93,9 +93,15 @@ class Frame:
 
     def title_and_rest(self) -> tuple[tuple[Inline, ...], tuple[Block, ...]]:
         blocks = self.blocks()
-        if len(blocks) > 1 and len(block_text(blocks)) > _LONGEST_TITLE:
+        if len(blocks) > 1 and (len(block_text(blocks)) > _LONGEST_TITLE or _explains(blocks[1])):
             return one_line(fold(blocks[:1])), blocks[1:]
         return one_line(fold(blocks)), ()
+
+
+def _explains(block: Block) -> bool:
+    """A sentence in a block of its own, such as a tooltip's, is no part of a title."""
+    text = block_text([block])
+    return text.endswith((".", "。")) and len(text.encode()) > 60
 
 
 def _lists(flat: list[Item]) -> list[ListBlock]:

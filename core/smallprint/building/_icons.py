@@ -293,6 +293,8 @@ def _sign_of_picture(page: Page, row: int) -> str | None:
     if alt.lower() != "x" and (sign := sign_of_label(alt)):
         return sign
     stem = _stem(page, row)
+    if stem == "clear":
+        return None  # the transparent picture in front of a sprite
     drawn = named or width.isdecimal() or ".svg" in source or len(stem) <= len("green-check")
     # `x.svg` is as likely the logo of the social network.
     return sign_of_name(stem, True) if drawn and stem.lower() != "x" else None

@@ -41,6 +41,7 @@ _MATH_CLASS = lazy_pattern(r"(?:^|\s)(?:latex|tex|math|equation|mwe-math-fallbac
 # SingleFile moves a picture that is used twice into a variable of its style sheet.
 _SAVED_VARIABLE = lazy_pattern(r"var\((--sf-img-\d+)\)")
 _SAVED_DEFINITION = lazy_pattern(r"""(--sf-img-\d+): ?url\(["']?(data:[^"')]+)""")
+_EMPTY_PICTURES = frozenset({"blank", "spacer", "clear", "transparent", "dummy", "pixel", "1x1"})
 _PIXEL_SIZES = ("0", "1", "0px", "1px")
 _LARGEST_PLACEHOLDER = 200  # characters of a `data:` address
 
@@ -129,7 +130,9 @@ class MediaReader:
         xpath = self._page.locator(row)
         url = self._best_address(written)
         saved = self._saved([*written, url] if url else written) if kind == "image" else None
-        if saved and url and _names_placeholder(url):
+        if url and url[-4:] in (".gif", ".png") and url[url.rfind("/") + 1 : -4] in _EMPTY_PICTURES:
+            url, written = None, []
+        elif saved and url and _names_placeholder(url):
             url = None
         if url is None and (
             saved or any(not address.startswith(("data:", "about:")) for address in written)
@@ -227,7 +230,9 @@ class MediaReader:
 @lru_cache(maxsize=256)
 def _sources_among(names: tuple[str, ...]) -> tuple[str, ...]:
     """The attributes that can hold an address, the likeliest to be real first."""
-    return tuple(name for name in (*_LAZY_SOURCES, "src", *_SOURCE_SETS) if name in names)
+    known = tuple(name for name in (*_LAZY_SOURCES, "src", *_SOURCE_SETS) if name in names)
+    # Some loaders have an attribute for each width of screen, such as `data-src-desktop`.
+    return known + tuple(name for name in names if name.startswith(("data-src-", "data-lazy-src-")))
 
 
 @lru_cache(maxsize=256)

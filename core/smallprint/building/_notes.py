@@ -28,7 +28,9 @@ ReadRuns = Callable[[Sequence[Run], int], tuple[Block, ...]]
 """Builds the blocks of some runs, which lie inside the element in a row."""
 
 _BACKLINK_HINT = lazy_pattern(r"back|reverse|return|fnref|ftnref|ednref|cite_ref", re.IGNORECASE)
-_BACKLINK_CLASS = lazy_pattern(r"backlink|backref|__back|back-?to", re.IGNORECASE)
+_BACKLINK_CLASS = lazy_pattern(
+    r"backlink|backref|__back|back-?(?:to|cta|btn|button)", re.IGNORECASE
+)
 _LONGEST_BACKLINK = 24
 _AFTER_LABEL = lazy_pattern(r"^[\])）】]?[.:：．、]?(?:\s+|(?=[^\x00-\x7f]))")
 # A note that is one of these is shown as one.

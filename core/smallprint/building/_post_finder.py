@@ -275,6 +275,15 @@ class PostFinder:
                 return node
         return row
 
+    def _is_in_reply(self, date: Date, post: FoundPost) -> bool:
+        """A comment under a post has a date of its own, even if its words are not kept."""
+        for row in self._context.ancestors(self._page.atoms.owners[date.start], HIGHEST_POST):
+            if row <= post.row or row <= post.author.row < self._nodes.stops[row]:
+                break
+            if (self._page.attribute(row, "itemtype") or "").endswith(POST_TYPES):
+                return True
+        return False
+
     def _choose_dates(self, posts: Sequence[FoundPost]) -> None:
         """A post's date stands where the others' do, unlike a date in its words."""
         page, options, firsts = self._page, [], []
@@ -284,7 +293,8 @@ class PostFinder:
                 lines = lines[: max(self._lines(posts[index + 1].row).start - lines.start, 1)]
             firsts.append(self._nodes.starts[self._header(post.row, lines.start)])
             lines = range(line_index(page, firsts[-1]), lines.stop)
-            found = read_dates(self._context, lines, post.author)
+            dates = read_dates(self._context, lines, post.author)
+            found = (date for date in dates if not self._is_in_reply(date, post))
             options.append([(date, self._shape(page.atoms.owners[date.start])) for date in found])
         counts = Counter(shape for dates in options for shape in {shape for _, shape in dates})
         for post, dates, first in zip(posts, options, firsts, strict=True):

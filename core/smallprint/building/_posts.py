@@ -15,7 +15,7 @@ from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, Part
 from smallprint.building._post_finder import HIGHEST_POST, FoundPost, PostFinder
 from smallprint.building._runs import split_runs
-from smallprint.document import Block, Heading, Inline, Paragraph, Post, Style, Text
+from smallprint.document import Block, Heading, Inline, Paragraph, Post, Rule, Style, Text
 from smallprint.page import HEADINGS, Page
 
 _DEPTH_ATTRIBUTES = ("indent", "depth", "data-depth", "data-indent", "data-level", "aria-level")
@@ -130,7 +130,10 @@ class _PostFrame(Frame):
         end = len(blocks)
         if self._holds_thread:
             end = next((i for i, block in enumerate(blocks) if isinstance(block, Post)), end)
-        post = attrs.evolve(self._post, blocks=_without_colon(blocks[start:end]))
+        own = blocks[start:end]
+        if own and isinstance(own[0], Rule):
+            own = own[1:]  # it parted the posts, as every exit does already
+        post = attrs.evolve(self._post, blocks=_without_colon(own))
         return (*blocks[:start], post, *blocks[end:])
 
 

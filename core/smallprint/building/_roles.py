@@ -54,7 +54,8 @@ _CALLOUT_KINDS = {
 _CALLOUT_TAGS = frozenset({"div", "aside", "section", "blockquote", "p"})
 _CALLOUT_CLASSES = frozenset(
     """admonition admonitionblock theme-admonition callout alert markdown-alert notecard
-    custom-block starlight-aside note tip important warning caution danger""".split()
+    custom-block starlight-aside note tip important warning caution danger
+    NOTE TIP IMPORTANT WARNING CAUTION""".split()
 )
 _LARGEST_CALLOUT = 300  # atoms; past that the class styles a whole page
 
@@ -83,7 +84,7 @@ def _frame(tag: str, tokens: frozenset[str]) -> FrameMaker | None:
     if tag == "p" and any(token.startswith(("Mso", "ListParagraph")) for token in tokens):
         return word_item
     if tag in _CALLOUT_TAGS and tokens & _CALLOUT_CLASSES:
-        words = {word for token in tokens for word in re.split("[-_]+", token)}
+        words = {word for token in tokens for word in re.split("[-_]+", token.lower())}
         word = next((word for word in reversed(_CALLOUT_KINDS) if word in words), "")
         return lambda context, row: (
             CalloutFrame(context, row, _CALLOUT_KINDS.get(word, "note"), word)

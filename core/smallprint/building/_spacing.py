@@ -224,4 +224,5 @@ def _are_fields(page: Page, one: int, other: int, parent: int) -> bool:
 
 def _are_chinese_items(left: str, right: str) -> bool:
     """Short phrases in elements of their own. A number keeps its measure word, as in 第3章."""
-    return 1 < len(left) <= 12 and 1 < len(right) <= 12 and left[-1].isalnum()
+    is_date = right[:4].isdecimal() and right[4:5] in ("-", "/", "年") and len(right) <= 20
+    return 1 < len(left) <= 12 and (1 < len(right) <= 12 or is_date) and left[-1].isalnum()

@@ -124,6 +124,7 @@ def test_ticks_and_crosses_are_read_in_lists_rows_and_cells(tick, cross):
     ("<ul><li><i class='fa fa-calendar-check'></i>a</ul>", "- a"),
     ("<p>Sale <i class='icon-close'></i></p>", "Sale"),
     ("<p><i class=material-icons>star</i><i class=material-icons>east</i>a</p>", "★ a"),
+    ("<ul><li>a <img src=/clear.png></ul>", "- a"),
     ("<ul><li><img src=/cross.jpg>a</ul>", f"- ![]({S}/cross.jpg)a"),
 )
 def test_other_icons_are_not_taken_for_them(markup, written):
@@ -309,3 +310,12 @@ def test_a_keep_is_never_overruled():
     sentence = "This review was sponsored by Acme."
     result = article(f"<div class=lightbox><img src=/a.png><p class=meta>{sentence}</p></div>")
     assert result.text == sentence
+
+
+def test_a_date_stands_apart_from_a_chinese_source():
+    markup = "<div class=info><span>晚报</span><span>2024-04-23 12:27:25</span></div>"
+    assert markdown(markup) == "晚报 2024-04-23 12:27:25"
+
+
+def test_a_callout_may_name_its_kind_in_capitals():
+    assert markdown("<div class=TIP><p>Oil it.</p></div>").startswith("> **Tip**")

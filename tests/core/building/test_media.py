@@ -32,7 +32,8 @@ def addresses(markup, url=URL):
         ("<img data-src=/spacer.gif src=/a>", "/a"),
         ("<img data-src=http://localhost/b src=/a>", "/a"),
         (f"<img data-src='{PNG}' src=/spacer.gif srcset=/a>", "/a"),
-        ("<img src=/spacer.gif>", "/spacer.gif"),
+        ("<img src=/grey-sofa.gif>", "/grey-sofa.gif"),
+        ("<img src=/blank.gif data-src-desktop=/a>", "/a"),
         ("<img srcset='/a 90w, /b 100w, /c 20w'>", "/b"),
         ("<img srcset='/a, /b 1.5x'>", "/b"),
         ("<img srcset='/a 0.5x, /b'>", "/b"),
@@ -415,3 +416,8 @@ def test_a_link_card_with_no_title_shows_its_address():
 
 def test_an_amp_image_is_a_picture():
     assert addresses("<amp-img src=/a></amp-img>") == ["/a"]
+
+
+def test_a_transparent_picture_gives_only_its_description():
+    assert media("<img src=/img/spacer.gif>") == []
+    assert [(m.url, m.label) for m in media("<img src=/blank.png alt=Spade>")] == [(None, "Spade")]

@@ -162,3 +162,8 @@ def test_the_steps_of_a_list_are_no_notes():
 )
 def test_the_marks_in_a_label(label, marks):
     assert split_marks(label) == marks
+
+
+def test_a_button_that_leads_back_is_no_part_of_a_note():
+    note = "<li id=n{n}>{text} <button class=note__back-btn>Back to text</button></li>"
+    assert markdown(two_notes(LINK, note, "<ol>{}</ol>")) == TWO

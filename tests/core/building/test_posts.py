@@ -127,6 +127,11 @@ def test_a_thread_of_any_depth_loses_no_name():
     assert any(isinstance(block, Paragraph) for block in walk(result.document.blocks))
 
 
+def test_the_rule_that_opens_each_post_is_not_drawn_twice():
+    post = "<div class=reply><hr><div><a href=/user/{0}>{0}</a> {1}</div><p>{2}</p></div>"
+    assert markdown("".join(post.format(*said) for said in SAID)).split().count("***") == 3
+
+
 @pytest.mark.parametrize(("name", "dated"), [("topic-post", True), ("reply", False)])
 def test_only_a_declared_post_brings_its_date_from_outside_the_scope(name, dated):
     @attrs.frozen
@@ -146,3 +151,12 @@ def test_only_a_declared_post_brings_its_date_from_outside_the_scope(name, dated
     expected = [(author, date if dated else "", words) for author, date, words in SAID]
     assert outline(result.document.blocks) == expected
     assert any(SAID[0][1] in text for _, text in left_out(result)) != dated
+
+
+def test_a_post_does_not_take_the_date_of_a_comment_under_it():
+    template = (
+        "<div itemtype=https://schema.org/Answer><p>{2}</p><div>{1}</div>"
+        "<div><a href=/users/{0}>{0}</a></div>"
+        "<div itemtype=https://schema.org/Comment><time>2 days ago</time></div></div>"
+    )
+    assert [post[:2] for post in thread(template)] == [said[:2] for said in SAID]

@@ -3,7 +3,7 @@
 import pytest
 
 import smallprint
-from pages import article, left_out
+from pages import article, left_out, markdown
 from smallprint import AtomKind
 from smallprint.building._roles import role_of
 from smallprint.document import (
@@ -229,3 +229,8 @@ def test_a_break_a_rule_and_a_drawing_are_seen_without_words():
 def test_only_a_word_processors_paragraph_can_be_a_list_item(tag, classes, kind):
     markup = f"<{tag} class='{classes}' style='mso-list:l0 level1 lfo1'>a</{tag}>"
     assert type(only_block(markup)) is kind
+
+
+def test_a_tooltip_in_a_heading_follows_it():
+    tip = "The handle is made of ash, which bends a little before it breaks."
+    assert markdown(f"<h3>Handle<div>{tip}</div></h3>") == f"### Handle\n\n{tip}"
