@@ -1,4 +1,4 @@
-"""The examples of `docs/usage.md`, `docs/small-print.md` and `docs/metadata.md` are true."""
+"""The examples of `docs/usage.md`, `docs/small-print.md` and `docs/content.md` are true."""
 
 import re
 
@@ -27,7 +27,7 @@ def kinds(footer, profile="auto"):
     ]
 
 
-@pytest.mark.parametrize("name", ["usage.md", "metadata.md"])
+@pytest.mark.parametrize("name", ["usage.md", "small-print.md"])
 def test_the_python_example_prints_what_is_shown(name, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     exec(examples(name, "python")[0], {})
@@ -35,7 +35,9 @@ def test_the_python_example_prints_what_is_shown(name, monkeypatch, capsys):
 
 
 def test_each_kind_is_found_in_its_example():
-    rows = re.findall(r"^\| `(\w+)` \| (.*) \|$", manual("small-print.md"), re.M)
+    rows = re.findall(
+        r"^\| `(\w+)` \| (.*) \|$", manual("small-print.md").partition("\n## ")[0], re.M
+    )
     assert len(rows) == 5
     assert [kinds(text) for _, text in rows] == [[kind] for kind, _ in rows]
 
@@ -53,4 +55,4 @@ def test_a_conflict_reads_as_shown():
         f'</script><meta property="article:published_time" content="2025-11-02">{ARTICLE}',
         scope="//article",
     )
-    assert [item.message + "\n" for item in result.review] == examples("metadata.md", "text")[1:]
+    assert [item.message + "\n" for item in result.review] == examples("content.md", "text")
