@@ -53,9 +53,9 @@ class Example:
 def read_examples(sample: corpus.Sample, random: np.random.Generator) -> Iterator[Example]:
     """The page, if its reference text is in it, and for some articles a shortened copy."""
     page = LxmlParser().parse(sample.html, sample.url, Limits())
-    if not (lines := [line for line in page.lines if line.text]):
+    if not any(line.text for line in page.lines):
         return
-    outline = Outline(page, lines)
+    outline = Outline(page)
     inputs, labelled = read_inputs(outline), np.ones(outline.size, bool)
     if sample.wanted:
         labels, labelled = label_by_snippets(outline, inputs, sample.wanted, sample.unwanted)

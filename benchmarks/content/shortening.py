@@ -28,7 +28,7 @@ def shorten(
     if first >= stop:
         return None
     page = _without(outline, outline.ends[first - 1], outline.ends[stop - 1])
-    shorter = Outline(page, [line for line in page.lines if line.text])
+    shorter = Outline(page)
     resumed = shorter.size - (outline.size - stop)
     before, after = outline.texts[:first], outline.texts[stop:]
     if resumed < first or shorter.texts[:first] != before or shorter.texts[resumed:] != after:

@@ -144,6 +144,9 @@ def test_functions_and_methods(size):
         check(name, abs(floats))
     check("bincount", abs(integers), None, size + 1)
     check("first_alike", integers << 32)
+    check("descending_order", floats)
+    check("nearest_ancestor", abs(integers) % np.maximum(np.arange(size), 1), flags)
+    check("grouped_range_sums", abs(integers) // 2, abs(integers), size, floats, flags * 2, 4)
     check("isin", integers, integers[: size // 3])
     check("arange", size)
     check("flags", flags.tobytes())
@@ -161,9 +164,12 @@ def test_no_place_outside_a_vector_is_read_or_written(place):
         lambda: values.__setitem__(place, 1),
         lambda: values.__setitem__(places, 1),
         lambda: _vectors.bincount(places, None, 3),
+        lambda: _vectors.grouped_range_sums(places, places, 2, places, places * 0, 1),
+        lambda: _vectors.grouped_range_sums(places * 0, places * 0, 2, places, places, 3),
+        lambda: _vectors.nearest_ancestor(places, places > 0),
         lambda: _weights.read_rows(table, places),
-        lambda: _weights.SlotTable(3, places, places),
-        lambda: _weights.SlotTable(3, values, values).find(places),
+        lambda: _weights.SlotTable(3, places),
+        lambda: _weights.SlotTable(3, values).find(places),
     ):
         with pytest.raises(IndexError):
             attempt()
@@ -178,7 +184,7 @@ def test_vectors_of_different_sizes_are_refused():
         lambda: long.__setitem__(long, short),
         lambda: _vectors.where(long > 0, short, 0),
         lambda: _vectors.bincount(long, short, 3),
-        lambda: _weights.SlotTable(3, long, short),
+        lambda: _vectors.grouped_range_sums(long, short, 3, long, long, 3),
         lambda: layers.logits([short], 3),
         lambda: layers.logits([(long, short)], 3),
     ):
@@ -210,10 +216,10 @@ def test_stored_numbers(kind):
 
 @pytest.mark.parametrize("size", SIZES)
 def test_tables_of_slots(size):
-    slots, asked = abs(samples(size)[1]), np.arange(size + 1)
-    arguments = size + 1, slots, np.arange(size) + 1
-    found = _weights.SlotTable(*compiled(arguments)).find(compiled(asked))
-    assert_alike(found, weights.SlotTable(*arguments).find(asked))
+    shuffled, asked = abs(samples(size)[1]), np.arange(size + 1)
+    for slots in (shuffled, np.unique(shuffled), shuffled[:0]):
+        found = _weights.SlotTable(size + 1, compiled(slots)).find(compiled(asked))
+        assert_alike(found, weights.SlotTable(size + 1, slots).find(asked))
 
 
 @pytest.mark.parametrize("hidden", [(), (5,), (96, 32), (33, 70, 2)])

@@ -25,8 +25,7 @@ RELEASED_CHANCES = json.loads(VERSION_1.with_suffix(".json").read_bytes())["chan
 
 @pytest.fixture(scope="module")
 def outline():
-    page = Pipeline().parse(MARKUP)
-    return Outline(page, [line for line in page.lines if line.text])
+    return Outline(Pipeline().parse(MARKUP))
 
 
 def chances(model, outline):

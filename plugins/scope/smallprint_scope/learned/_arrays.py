@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from smallprint_scope.learned._vectors import (
     Vector,
     arange,
@@ -11,8 +13,6 @@ from smallprint_scope.learned._vectors import (
     nonzero,
     prefix_sums,
     tanh,
-    where,
-    zeros,
 )
 
 
@@ -26,30 +26,17 @@ def range_sums(firsts: Vector, stops: Vector, size: int, values: Vector | None =
     return steps[:size].cumsum()
 
 
-def grouped_range_sums(
-    firsts: Vector, stops: Vector, size: int, values: Vector, groups: Vector, count: int
-) -> list[Vector]:
-    """The `range_sums` of each of `count` groups of ranges."""
-    offsets, cells, none = groups * (size + 1), count * (size + 1), zeros(size)
-    steps = bincount(offsets + firsts, values, cells) - bincount(offsets + stops, values, cells)
-    ranges = zip(range(0, cells, size + 1), bincount(groups, None, count).tolist(), strict=True)
-    return [steps[start : start + size].cumsum() if used else none for start, used in ranges]
-
-
 def grouped_counts(places: Vector, size: int, groups: Vector, count: int) -> list[Vector]:
     """For each of `count` groups, how often it has each of `size` places."""
     counts = bincount(groups * size + places, None, count * size)
     return [counts[group * size : (group + 1) * size] for group in range(count)]
 
 
-def nearest_ancestor(parents: Vector, wanted: Vector) -> Vector:
-    """For each node, the nearest wanted one among itself and its ancestors, or else row 0."""
-    found = where(wanted, arange(len(parents)), parents)
-    while True:
-        further = found[found]
-        if not (further != found).any():
-            return found
-        found = further[further]
+def map_distinct(function: Callable[[Vector], Vector], vectors: list[Vector]) -> list[Vector]:
+    """A vector that is in the list several times, as that of the empty groups is, is done once."""
+    distinct = dict(zip(map(id, vectors), vectors, strict=True))
+    done = dict(zip(distinct, map(function, distinct.values()), strict=True))
+    return [done[id(vector)] for vector in vectors]
 
 
 def count_alike(firsts: Vector) -> Vector:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import compress
-from operator import attrgetter
 
 from smallprint import Line, Node, Page, Scope, Span
 from smallprint_scope.learned._doubt import doubts
@@ -14,24 +12,24 @@ from smallprint_scope.learned._model import Model
 from smallprint_scope.learned._outline import Outline
 from smallprint_scope.learned._selection import Selection
 
-_START, _END = attrgetter("start"), attrgetter("end")
-
 
 def choose_scope(page: Page, model: Model) -> Scope | None:
-    lines = [line for line in page.lines if line.text]
-    if not lines:
+    if not any(line.text for line in page.lines):
         return None
-    outline = Outline(page, lines)
+    outline = Outline(page)
     inputs = read_inputs(outline, model.features.needs)
     selection = Selection(outline, inputs, model.predict(inputs))
     kept = selection.complete()
     media = media_with(outline, inputs.words, kept, selection.headline)
-    extents: list[Line | Node | Span] = [*compress(lines, kept.tolist()), *media]
+    lines = list(map(page.lines.__getitem__, outline.places[kept].tolist()))
+    others: list[Line | Node | Span] = list(media)
     if page.note_spans:
-        extents += _notes(page, Scope(page.root, extents))
-    start, end = min(map(_START, extents)), max(map(_END, extents))
+        others += _notes(page, Scope(page.root, [*lines, *others]))
+    start = min(extent.start for extent in (lines[0], *others))
+    end = max(extent.end for extent in (lines[-1], *others))
+    root = page.node(page.enclosing(start, end))
     review = tuple(doubts(outline, inputs.words, selection.chances, kept, selection.expected_f1))
-    return Scope(page.node(page.enclosing(start, end)), extents, review=review, reason="furniture")
+    return Scope(root, [*lines, *others], review=review, reason="furniture")
 
 
 def _notes(page: Page, body: Scope) -> Iterator[Span]:

@@ -4,34 +4,35 @@ from __future__ import annotations
 
 import re
 
+from smallprint import lazy_pattern
 from smallprint_scope.learned._arrays import append
 from smallprint_scope.learned._inputs import Inputs
 from smallprint_scope.learned._outline import Outline
 from smallprint_scope.learned._vectors import Vector, nonzero, zeros
 
-# The patterns are compiled by `re` when a page first needs them.
-_CONSENT = (
+_CONSENT = lazy_pattern(
     r"consent|gdpr|onetrust|cmplz|cookiebot|didomi|usercentrics|cookies?[-_]?(?:banner|bar|box"
     r"|dialog|disclaimer|hinweis|law|message|modal|noti[cf]|overlay|panel|pop|pref|wall|warning)"
 )
-_CONSENT_ANSWER = (
-    r"(?i)\b(?:accept|agree|allow|got it|ok|akzeptier|zustimm|einverstanden|acept|accett|aceit)"
-    r"|同意|接受|允许|知道了"
+_CONSENT_ANSWER = lazy_pattern(
+    r"\b(?:accept|agree|allow|got it|ok|akzeptier|zustimm|einverstanden|acept|accett|aceit)"
+    r"|同意|接受|允许|知道了",
+    re.IGNORECASE,
 )
 # The whole of a link or a button that acts on the page, and says nothing of its subject.
-_ACTION = (
-    r"(?i)\W*(?:(?:read|open) in (?:the )?app|share(?: this(?: \w+)?| on \w+)?"
+_ACTION = lazy_pattern(
+    r"\W*(?:(?:read|open) in (?:the )?app|share(?: this(?: \w+)?| on \w+)?"
     r"|(?:subscribe|sign up|register)(?: now| here)?|unsubscribe|leave a (?:comment|reply)"
     r"|print(?: this)?(?: page| recipe| article)?|(?:back|return|go) to (?:the )?(?:top|home)"
     r"|(?:skip|jump) to (?:main )?(?:content|recipe)|teilen"
     r"|drucken|nach oben|zurück(?: zur (?:startseite|übersicht))?|jetzt (?:registrieren|abonnieren)"
     r"|partager|imprimer|compartir|imprimir|分享到?|打印(?:本[页文])?"
-    r"|返回(?:顶部|首页|列表)|关闭(?:窗口|本页))\W*"
+    r"|返回(?:顶部|首页|列表)|关闭(?:窗口|本页))\W*",
+    re.IGNORECASE,
 )
 # "See also" and "Further reading" are absent: in a manual or an encyclopedia they are content.
-_OTHER_STORIES = (
-    r"(?i)\W*(?:read (?:also|more|next)|also read"
-    r"|related(?: (?:articles?|stor(?:y|ies)|posts?|news))?"
+_OTHER_STORIES = lazy_pattern(
+    r"\W*(?:read (?:also|more|next)|also read|related(?: (?:articles?|stor(?:y|ies)|posts?|news))?"
     r"|you (?:may|might) also (?:like|enjoy)|don.t miss|most (?:read|popular)|more on this(?: \w+)?"
     r"|lesen sie (?:dazu )?auch[\w ]{0,30}|(?:das könnte (?:sie|dich) )?auch interess(?:ant|ieren)"
     r"|(?:mehr|weitere \w+) zum thema[\w. ]{0,20}|mehr themen|weiterlesen|schon gelesen"
@@ -39,11 +40,12 @@ _OTHER_STORIES = (
     r"|lea|(?:lea|lee|vea) (?:también|más|además)|(?:también )?[lt]e (?:puede|podría) interesar"
     r"|leggi anche|leia (?:também|mais)|lees ook|(?:czytaj|zobacz) (?:też|także|również)"
     r"|читайте также|(?:相[关關]|推[荐薦]|延伸)(?:[阅閱][读讀]|文章|新[闻聞]|推荐)|関連記事)"
-    r"\s*(?:[:：|>»】]|\W*$)"
+    r"\s*(?:[:：|>»】]|\W*$)",
+    re.IGNORECASE,
 )
 _INVITATION = (
-    r"(?i)sign up|subscribe|anmelden|abonn|suscr[ií]b|订阅",
-    r"(?i)newsletter|inbox|mailing list|boletín|邮件|通讯",
+    lazy_pattern(r"sign up|subscribe|anmelden|abonn|suscr[ií]b|订阅", re.IGNORECASE),
+    lazy_pattern(r"newsletter|inbox|mailing list|boletín|邮件|通讯", re.IGNORECASE),
 )
 _SURE = 0.97
 _PANEL_LEVELS = 8
@@ -64,7 +66,7 @@ def consent_panels(outline: Outline, inputs: Inputs, chances: Vector) -> Vector:
             judged.add(row)
             names = f"{page.nodes.classes[row]} {page.attribute(row, 'id')}".lower()
             lines = slice(outline.firsts[row], outline.stops[row])
-            if re.search(_CONSENT, names) and _asks_consent(outline, inputs, lines):
+            if _CONSENT.search(names) and _asks_consent(outline, inputs, lines):
                 found[lines] = True
             row = page.nodes.parents[row]
     return found
@@ -77,7 +79,7 @@ def _asks_consent(outline: Outline, inputs: Inputs, lines: slice) -> bool:
         return False
     controls = (facts["styles.label"][lines] > 0) | (facts["linked"][lines] > 0.5)
     texts = (outline.texts[lines.start + line] for line in nonzero(controls))
-    return any(re.search(_CONSENT_ANSWER, text) for text in texts)
+    return any(_CONSENT_ANSWER.search(text) for text in texts)
 
 
 def prompts(outline: Outline, inputs: Inputs, chances: Vector, kept: Vector) -> Vector:
@@ -88,14 +90,14 @@ def prompts(outline: Outline, inputs: Inputs, chances: Vector, kept: Vector) -> 
     for line in nonzero(kept & control & (inputs.words <= _LONGEST_ACTION)).tolist():
         # In a manual, "Print" or "Share" can be the linked name of a section or an entry.
         named = inputs.ranks[line] or facts["block.li"][line] or facts["styles.code"][line]
-        found[line] = not named and bool(re.fullmatch(_ACTION, texts[line]))
+        found[line] = not named and bool(_ACTION.fullmatch(texts[line]))
     doubtful = kept & (chances < _SURE) & (facts["text_cue.account"] > 0)
     for line in nonzero(doubtful & (inputs.words <= _LONGEST_TEASER)).tolist():
-        found[line] |= all(re.search(part, texts[line]) for part in _INVITATION)
+        found[line] |= all(part.search(texts[line]) for part in _INVITATION)
     before_link = append(linked[1:] | ~kept[1:], True)
     suspects = kept & (linked | before_link) & (inputs.words <= _LONGEST_TEASER)
     for line in nonzero(suspects).tolist():
-        if not (label := re.match(_OTHER_STORIES, texts[line])):
+        if not (label := _OTHER_STORIES.match(texts[line])):
             continue
         if label.end() < len(texts[line]):
             found[line] |= linked[line]

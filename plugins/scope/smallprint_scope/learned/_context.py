@@ -9,10 +9,17 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from smallprint_scope.learned._arrays import latest, nearest_ancestor
+from smallprint_scope.learned._arrays import latest
 from smallprint_scope.learned._inputs import FACTS, KINDS, PEERS, TEXT_ROLES, Inputs
 from smallprint_scope.learned._markup import MARKUP_ROLES
-from smallprint_scope.learned._summaries import SUMMARY, TINY, WINDOW_SUMMARY, WINDOWS, Sums
+from smallprint_scope.learned._summaries import (
+    SUMMARY,
+    TINY,
+    WINDOW_SUMMARY,
+    WINDOWS,
+    Summary,
+    Sums,
+)
 from smallprint_scope.learned._vectors import (
     Vector,
     arange,
@@ -20,6 +27,7 @@ from smallprint_scope.learned._vectors import (
     log1p,
     maximum,
     minimum,
+    nearest_ancestor,
 )
 
 Column = float | Vector | tuple[Vector, Vector]
@@ -74,11 +82,12 @@ class Context:
         offsets = self.lines - nearest
         common = (inputs.firsts <= first) & (inputs.stops >= stop)
         shared = nearest_ancestor(inputs.parents, common)[inputs.containers]
+        summary = self.containers.parts(_SHARED)
         return {
             "side": minimum(maximum(offsets, -1), 1),
             "lines_away": log1p(abs(offsets)),
             "words_away": log1p(abs(words[nearest] - words)),
-            **{f"shared_{name}": (self.containers[name], shared) for name in _SHARED},
+            **{f"shared_{name}": (summary[name], shared) for name in _SHARED},
             "levels_away": (log1p(common.sum() - common.cumsum()), shared),
         }
 
@@ -109,7 +118,8 @@ def _kind(context: Context, _names: Names) -> Columns:
 
 def _page(context: Context, names: Names) -> Columns:
     """The first container holds every line."""
-    return {name: context.containers[name][0] for name in names}
+    summary = context.containers.parts(names)
+    return {name: summary[name][0] for name in names}
 
 
 def _position(context: Context, names: Names) -> Columns:
@@ -123,8 +133,8 @@ def _neighbour(step: int, context: Context, _names: Names) -> Columns:
     return {name: (values, lines) for name, values in zip(_NEIGHBOUR, own, strict=True)}
 
 
-def _window(window: str, context: Context, _names: Names) -> Columns:
-    return context.sums.window(window)
+def _window(window: str, context: Context, names: Names) -> Columns:
+    return context.sums.window(window).parts(names)
 
 
 def _peers(name: str, context: Context, names: Names) -> Columns:
@@ -137,8 +147,12 @@ def _section(context: Context, names: Names) -> Columns:
 
 
 def _among(groups: Vector, context: Context, names: Names) -> Columns:
-    summary = context.sums.among(groups)
-    return {name: (summary[name], groups) for name in names}
+    return _shared(context.sums.among(groups), names, groups)
+
+
+def _shared(summary: Summary, names: Names, places: Vector) -> dict[str, Column]:
+    parts = summary.parts(names)
+    return {name: (parts[name], places) for name in names}
 
 
 def _heading(context: Context, _names: Names) -> Columns:
@@ -172,7 +186,7 @@ def _within(around: Vector, context: Context, names: Names) -> Columns:
     words, containers = context.words_before, context.containers
     before = words - words[context.inputs.firsts[around]]
     return {
-        **{name: (containers[name], around) for name in names if name != "position"},
+        **_shared(containers, [name for name in names if name != "position"], around),
         "position": before / (containers.sums["words"][around] + TINY),
     }
 
@@ -181,7 +195,8 @@ def _best(counted: str, context: Context, _names: Names) -> Columns:
     """The container that would score best if this sum counted the content's words."""
     inputs, sums = context.inputs, context.containers.sums
     best = (sums[counted] / (sums["words"] + context.sums.total[counted])).argmax()
-    own = {name: context.containers[name][best] for name in _BEST}
+    summary = context.containers.parts(_BEST)
+    own = {name: summary[name][best] for name in _BEST}
     return context.distance(inputs.firsts[best], inputs.stops[best]) | own
 
 
@@ -196,7 +211,7 @@ def _article(context: Context, _names: Names) -> Columns:
     return {
         "has_headline": article == article[context.headline],
         "headline_in_any": article[context.headline] > 0,
-        **{name: (context.containers[name], article) for name in _ARTICLE},
+        **_shared(context.containers, _ARTICLE, article),
     }
 
 

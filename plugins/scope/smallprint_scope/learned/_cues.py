@@ -83,14 +83,14 @@ class Cues:
         self.names = tuple(groups)
         split = [words.split() for words in groups.values()]
         tokens = Tokens([word for words in split for word in words])
-        numbers = integers([number for number, words in enumerate(split, 1) for _ in words])
+        self._groups = integers([group for group, words in enumerate(split) for _ in words])
         last_words = tokens.hashes[tokens.counts.cumsum() - 1]
-        self._table = SlotTable(1 << SLOT_BITS, slots(last_words), numbers)
+        self._table = SlotTable(1 << SLOT_BITS, slots(last_words))
 
     def find(self, places: Vector) -> tuple[Vector, Vector]:
         """Which of the words in these slots are cues, and the place of each one's group."""
-        words, numbers = self._table.find(places)
-        return words, numbers - 1
+        words, cues = self._table.find(places)
+        return words, self._groups[cues]
 
 
 MARKUP_CUES, TEXT_CUES = Cues(MARKUP), Cues(TEXT)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from smallprint_scope.learned._vectors import Vector, integers
+from smallprint_scope.learned._vectors import Vector, descending_order
 
 _FIXED = {"article": 0.6, "forum": 0.35}
 _SHARE_OF_F1 = 0.42
@@ -24,7 +24,7 @@ def choose_cutoff(chances: Vector, words: Vector, kinds: Mapping[str, float]) ->
     That holds where lines err one by one. In an article or a thread whole regions err together,
     and a fixed cut-off does better.
     """
-    order = integers(sorted(range(len(chances)), key=chances.tolist().__getitem__, reverse=True))
+    order = descending_order(chances)
     sizes = words[order] + 0.5
     found = (sizes * chances[order]).cumsum()
     expected = float((2 * found / (sizes.cumsum() + found[-1])).max())

@@ -11,7 +11,6 @@ from smallprint_scope.learned._arrays import (
     count_alike,
     grouped_counts,
     is_first,
-    nearest_ancestor,
     number_alike,
 )
 from smallprint_scope.learned._cues import MARKUP_CUES, TEXT_CUES
@@ -30,6 +29,7 @@ from smallprint_scope.learned._vectors import (
     log,
     log1p,
     minimum,
+    nearest_ancestor,
     nonzero,
     prefix_sums,
     sqrt,

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from itertools import compress
-from operator import not_
+from itertools import chain
 from typing import NamedTuple
 
 from smallprint import Page
-from smallprint_scope.learned._arrays import is_first, number_alike, repeat_places
+from smallprint_scope.learned._arrays import is_first, map_distinct, number_alike, repeat_places
 from smallprint_scope.learned._cues import MARKUP_CUES
 from smallprint_scope.learned._outline import Outline, tag_table
 from smallprint_scope.learned._tokens import Tokens, slots
@@ -60,13 +59,13 @@ def read_markup(outline: Outline) -> tuple[Bags, list[Vector], Vector]:
     tags, classes, rows = page.nodes.tags, page.nodes.classes, nonzero(outline.fills > 0.2)
     kinds, examples = number_alike((outline.first_with_tag * size + first_alike(classes))[rows])
     names = [f"{tags[row]} {classes[row]}"[:LONGEST_NAME] for row in rows[examples].tolist()]
-    often_named = rows[(spans[rows] > 1) | (_RARELY_NAMED[outline.tags[rows]] == 0)]
-    named, other_names = _other_names(page, often_named.tolist())
+    named = _otherwise_named(outline, rows)
+    other_names = [_other_names(page, row) for row in named.tolist()]
     tokens = Tokens(names + other_names, names=True)
     signatures = zeros(size, int)
     signatures[rows] = tokens.digests()[kinds]
 
-    rows = concatenate([rows, integers(named)])
+    rows = concatenate([rows, named])
     fills, shares = outline.fills[rows], outline.shares[rows]
     bags = Bags(
         slots(tokens.hashes),
@@ -81,23 +80,26 @@ def read_markup(outline: Outline) -> tuple[Bags, list[Vector], Vector]:
     uses, groups = _cues_by_use(bags)
     strengths = (fills * (1 - shares))[uses]
     cues = outline.sums_by_line(rows[uses], strengths, groups, len(MARKUP_CUES.names))
-    return bags, [log1p(maximum(cue, 0)) for cue in cues], signatures
+    return bags, map_distinct(lambda cue: log1p(maximum(cue, 0)), cues), signatures
 
 
-def _other_names(page: Page, rows: list[int]) -> tuple[list[int], list[str]]:
-    """Those of the elements that have a name besides their tag and classes, and their names."""
-    attributes, attribute = list(map(page.attribute_names, rows)), page.attribute
-    is_named = list(map(not_, map(_NAMING_ATTRIBUTES.isdisjoint, attributes)))
-    named, names = list(compress(rows, is_named)), []
-    for row, own in zip(named, compress(attributes, is_named), strict=True):
-        values = []
-        for name in own:
-            if name == "aria-hidden":
-                values.append("hidden" if attribute(row, name) == "true" else "")
-            elif name in _NAMING_ATTRIBUTES:
-                values.append(attribute(row, name) or "")
-        names.append(" ".join(values)[:LONGEST_NAME])
-    return named, names
+def _otherwise_named(outline: Outline, rows: Vector) -> Vector:
+    """Those of the elements that have a name besides their tag and classes."""
+    named = zeros(len(outline.tags), bool)
+    named[integers(chain.from_iterable(map(outline.page.rows_with, _NAMING_ATTRIBUTES)))] = True
+    rows = rows[named[rows]]
+    found: Vector = rows[(outline.spans[rows] > 1) | (_RARELY_NAMED[outline.tags[rows]] == 0)]
+    return found
+
+
+def _other_names(page: Page, row: int) -> str:
+    names = []
+    for name in filter(_NAMING_ATTRIBUTES.__contains__, page.attribute_names(row)):
+        value = page.attribute(row, name) or ""
+        if name == "aria-hidden":
+            value = "hidden" if value == "true" else ""
+        names.append(value)
+    return " ".join(names)[:LONGEST_NAME]
 
 
 def _cues_by_use(bags: Bags) -> tuple[Vector, Vector]:

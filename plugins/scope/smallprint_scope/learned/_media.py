@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from smallprint import Line, Node
-from smallprint_scope.learned._arrays import append, nearest_ancestor
+from smallprint import Line, Node, lazy_pattern
+from smallprint_scope.learned._arrays import append
 from smallprint_scope.learned._cues import MARKUP_CUES
 from smallprint_scope.learned._markup import LONGEST_NAME
 from smallprint_scope.learned._outline import Outline, tag_table
@@ -17,7 +17,7 @@ from smallprint_scope.learned._vectors import (
     bincount,
     flags,
     integers,
-    lengths,
+    nearest_ancestor,
     nonzero,
     prefix_sums,
     where,
@@ -27,9 +27,9 @@ from smallprint_scope.learned._vectors import (
 _CLUTTER = "navigation related sharing offer advert overlay byline".split()
 _IS_CLUTTER = flags([name in _CLUTTER for name in MARKUP_CUES.names])
 _ARTICLE = tag_table("article")
-_DECORATION = r"(?i)statusicon|/buttons?/|avatar|pin[-_]?it"
-_EMBLEM = r"(?i)logo|icon|banner|badge|sprite|author|profile|\.svg|\.gif"
-_PICTURE_FILE = r"(?i)\.(?:jpe?g|png|webp|avif)\b"
+_DECORATION = lazy_pattern(r"statusicon|/buttons?/|avatar|pin[-_]?it", re.IGNORECASE)
+_EMBLEM = lazy_pattern(r"logo|icon|banner|badge|sprite|author|profile|\.svg|\.gif", re.IGNORECASE)
+_PICTURE_FILE = lazy_pattern(r"\.(?:jpe?g|png|webp|avif)\b", re.IGNORECASE)
 _PARAGRAPH = 15  # words
 _LEAD_BEFORE, _LEAD_AFTER, _CAPTION = 4, 20, 3  # lines
 _NARROWEST = 200  # pixels
@@ -41,21 +41,21 @@ def media_with(
     outline: Outline, words: Vector, kept: Vector, headline: int | None
 ) -> Iterator[Line | Node]:
     """Those beside kept text in an element whose text is mostly kept, and the lead picture."""
-    captioned = _before_body(outline, words, kept)
-    lines = [line for line in outline.page.lines if not line.text or line.start in captioned]
-    if not lines:
+    every = outline.every_line
+    open_to_choice = ~every.worded
+    open_to_choice[outline.places[_before_body(words, kept)]] = True
+    places = nonzero(open_to_choice)
+    if not len(places):
         return
-    atoms, _, blocks, texts = zip(*lines, strict=True)
-    starts = integers(atoms)
-    holders = nearest_ancestor(outline.parents, outline.spans > 0)[integers(blocks)]
+    starts, worded = every.starts[places], every.worded[places]
+    holders = nearest_ancestor(outline.parents, outline.spans > 0)[every.blocks[places]]
     after = outline.lines_before[starts]
     beside = _beside_kept(outline, words, kept, holders, after)
-    leads = zeros(len(lines), bool)
+    leads = zeros(len(places), bool)
     if headline is not None:
         start, end = _lead_range(outline, words, kept, headline)
         leads[nonzero((starts >= start) & (starts < end))[:_MOST_LEADS]] = True
     # A picture can share its line with its caption.
-    worded = lengths(texts) > 0
     beside &= ~worded
     in_flow = (_in_flow(outline, words, kept, holders) | worded) & ~beside
     wanted = nonzero(beside | leads | in_flow)
@@ -63,19 +63,21 @@ def media_with(
         return
     # Where the element's own text was left out, its name can tell why.
     outer = where(in_flow, outline.parents[holders], holders)
-    names = [_wrapper_names(outline, lines[index], outer[index]) for index in wanted.tolist()]
+    lines = {index: outline.page.lines[places[index]] for index in wanted.tolist()}
+    names = [_wrapper_names(outline, line, outer[index]) for index, line in lines.items()]
     tokens = Tokens(names, names=True)
     cues, groups = MARKUP_CUES.find(slots(tokens.hashes))
     clutter = bincount(tokens.owners[cues], _IS_CLUTTER[groups], len(names))
     page, has_lead = outline.page, False
     for index in wanted[clutter == 0].tolist():
-        line = lines[index]
+        line, optional = lines[index], in_flow[index] or (leads[index] and not has_lead)
+        if not (optional or beside[index]):
+            continue
         images = [
             x for x in page.atoms.owners[line.start : line.end] if page.nodes.tags[x] == "img"
         ]
-        if images and all(re.search(_DECORATION, _address(page.node(x))) for x in images):
+        if images and all(_DECORATION.search(_address(page.node(x))) for x in images):
             continue
-        optional = in_flow[index] or (leads[index] and not has_lead)
         is_photograph = optional and any(_is_photograph(page.node(x)) for x in images)
         if is_photograph or beside[index]:
             yield line
@@ -85,10 +87,10 @@ def media_with(
                 yield from islice(page.node(int(holder)).descendants("figcaption"), 1)
 
 
-def _before_body(outline: Outline, words: Vector, kept: Vector) -> set[int]:
-    """The first atoms of the two lines before the first kept paragraph, unless they are kept."""
+def _before_body(words: Vector, kept: Vector) -> Vector:
+    """The two lines before the first kept paragraph, unless they are kept."""
     first = int((kept & (words >= _PARAGRAPH)).argmax())
-    return {int(outline.starts[line]) for line in range(max(first - 2, 0), first) if not kept[line]}
+    return integers([line for line in range(max(first - 2, 0), first) if not kept[line]])
 
 
 def _beside_kept(
@@ -144,10 +146,10 @@ def _is_photograph(image: Node) -> bool:
     width = (image.get("width") or "").removesuffix("px")
     if width.isdecimal() and len(width) < 5 and int(width) < _NARROWEST:
         return False
-    if re.search(_EMBLEM, " ".join([*image.classes, _address(image)])):
+    if _EMBLEM.search(" ".join([*image.classes, _address(image)])):
         return False
     links = (node for node in islice(image.ancestors(), _MOST_WRAPPERS) if node.tag == "a")
-    return all(re.search(_PICTURE_FILE, href) for link in links if (href := link.get("href")))
+    return all(_PICTURE_FILE.search(href) for link in links if (href := link.get("href")))
 
 
 def _address(image: Node) -> str:

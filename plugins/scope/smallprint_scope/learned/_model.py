@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import zlib
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import BadZipFile
@@ -87,13 +87,20 @@ def _smooth(chances: Vector, inputs: Inputs) -> Vector:
 
 def load_model(path: str | None) -> Model:
     """The model in the file as it is now, or else the built-in one."""
+    if not path:
+        return _built_in()
     # `Path.expanduser` raises for an unknown user.
-    file = Path(os.path.expanduser(path)) if path else BUILT_IN  # noqa: PTH111
+    file = Path(os.path.expanduser(path))  # noqa: PTH111
     try:
         status = file.stat()
         return _read(file, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
     except OSError as error:
         raise ConfigError(f"cannot read the content model {file}: {error.strerror}") from None
+
+
+@cache
+def _built_in() -> Model:
+    return load_model(str(BUILT_IN))
 
 
 @lru_cache(maxsize=8)

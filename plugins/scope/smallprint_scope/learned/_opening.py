@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from math import log1p
 
-from smallprint import Page
+from smallprint import Page, lazy_pattern
 from smallprint_scope.learned._context import find_headline
 from smallprint_scope.learned._inputs import Inputs
 from smallprint_scope.learned._outline import Outline
@@ -16,17 +16,19 @@ from smallprint_scope.learned._vectors import Vector, arange, nonzero
 _NOT_SUBTITLE = (
     "navigation trail comment related sharing offer advert overlay caption unseen".split()
 )
-_SUBTITLE = (
+_SUBTITLE = lazy_pattern(
     r"sub[-_]?(?:title|head|line)|standfirst|excerpt|summary|teaser|intro|abstract|chap(?:o|eau)"
     r"|vorspann|bajada|(?<![a-z])(?:dec?k|lead|lede)(?![a-z])"
 )
-_AMOUNT = (
+_AMOUNT = lazy_pattern(
     r"(?:[$€£¥￥₹₩₽]|\b(?:USD|EUR|GBP|CHF|RMB|Rs\.?|kr\.?)) ?([0-9][0-9.,]*)"
     r"|(?<![0-9.,])([0-9][0-9.,]*) ?(?:[$€£₽元円]|(?:USD|EUR|GBP|CHF|kr|zł|Kč)\b)"
 )
-_PRICE_LABEL = r"(?i)price|preis|prix|precio|prezzo|[价價]|\b(?:was|now|from|rrp|msrp)\b"
-_DECLARED_PRICE = r'"(?:price|lowPrice)"\s*:\s*"?([0-9]{1,9})'
-_WHOLE_UNITS = r"[.,][0-9]{1,2}[.,]?$|[.,]"
+_PRICE_LABEL = lazy_pattern(
+    r"(?i)price|preis|prix|precio|prezzo|[价價]|\b(?:was|now|from|rrp|msrp)\b"
+)
+_DECLARED_PRICE = lazy_pattern(r'"(?:price|lowPrice)"\s*:\s*"?([0-9]{1,9})')
+_WHOLE_UNITS = lazy_pattern(r"[.,][0-9]{1,2}[.,]?$|[.,]")
 
 _LIKELY_PRODUCT, _LIKELY_SUBTITLE, _MOST_OFFERS = 0.35, 0.2, 50
 _SUBTITLE_REACH, _HEADLINE_REACH, _PRICE_REACH, _PRICE_BOX = 5, 25, 200, 12  # lines
@@ -67,7 +69,6 @@ def subtitle_lines(
             not _SHORTEST_SUBTITLE <= inputs.words[line] <= _LONGEST_SUBTITLE
             or facts["linked"][line] > 0.5
             or facts["hidden"][line]
-            or any(gained(cue, line) > 0.3 for cue in _NOT_SUBTITLE)
         ):
             continue
         block = outline.blocks[line]
@@ -79,8 +80,9 @@ def subtitle_lines(
         )
         worded = facts["digits"][line] < 0.05 and (facts["sentence"][line] or inputs.ranks[line])
         likely = chances[line] > _LIKELY_SUBTITLE and inputs.words[line] > _PARAGRAPH
-        marked = re.search(_SUBTITLE, names.lower()) or (worded and (in_header or likely))
-        if described or (marked and gained("byline", line) < 0.3):
+        marked = _SUBTITLE.search(names.lower()) or (worded and (in_header or likely))
+        chosen = described or (marked and gained("byline", line) < 0.3)
+        if chosen and not any(gained(cue, line) > 0.3 for cue in _NOT_SUBTITLE):
             yield line
 
 
@@ -118,9 +120,7 @@ def price_lines(
 
 def _amounts(text: str) -> set[str]:
     """The whole units of each sum of money, but for zero, which is an empty basket."""
-    found = (
-        re.sub(_WHOLE_UNITS, "", before or after) for before, after in re.findall(_AMOUNT, text)
-    )
+    found = (_WHOLE_UNITS.sub("", before or after) for before, after in _AMOUNT.findall(text))
     return {units for units in found if units != "0" or re.search("[1-9]", text)}
 
 
@@ -129,12 +129,12 @@ def _declared_prices(page: Page) -> list[str]:
     written = []
     for row in islice(page.rows("script"), 300):
         if page.attribute(row, "type") == "application/ld+json":
-            written += re.findall(_DECLARED_PRICE, page.node(row).raw_text[:_LONGEST_SCHEMA])
+            written += _DECLARED_PRICE.findall(page.node(row).raw_text[:_LONGEST_SCHEMA])
     for row in islice(page.rows("meta"), 300):
         name = page.attribute(row, "property") or page.attribute(row, "itemprop") or ""
         if name.endswith(("price", "price:amount")):
             written.append(
-                re.sub(_WHOLE_UNITS, "", page.attribute(row, "content") or "0").strip("$€£ ")
+                _WHOLE_UNITS.sub("", page.attribute(row, "content") or "0").strip("$€£ ")
             )
     return [units for units in written[:_MOST_OFFERS] if units != "0"]
 
@@ -167,7 +167,7 @@ def _price_box(
         seen.add(outline.texts[line])
         label = line - 1
         is_label = label >= 0 and label not in amounts and inputs.words[label] <= _LONGEST_LABEL
-        if is_label and label != headline and re.search(_PRICE_LABEL, outline.texts[label]):
+        if is_label and label != headline and _PRICE_LABEL.search(outline.texts[label]):
             chosen.append(label)
         chosen.append(line)
     return chosen

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from smallprint import Line, Page
-from smallprint_scope.learned._arrays import grouped_range_sums, range_sums
+from smallprint import Page
+from smallprint_scope.learned._arrays import range_sums
 from smallprint_scope.learned._vectors import (
     Vector,
     arange,
     bincount,
     first_alike,
+    grouped_range_sums,
     integers,
     lengths,
     maximum,
@@ -40,15 +42,27 @@ def tag_table(*groups: str) -> Vector:
 _IMPLIED = tag_table("tbody thead tfoot") > 0
 
 
+class EveryLine(NamedTuple):
+    """Columns of `page.lines`."""
+
+    starts: Vector
+    blocks: Vector
+    worded: Vector
+
+
 class Outline:
     """Node `n` touches the lines `firsts[n]:stops[n]`, and line `i` lies in `blocks[i]`."""
 
-    def __init__(self, page: Page, lines: Sequence[Line]) -> None:
+    def __init__(self, page: Page) -> None:
         nodes, atoms = page.nodes, len(page.atoms.prose)
-        starts, ends, blocks, texts = zip(*lines, strict=True)
-        self.page, self.size = page, len(lines)
-        self.texts: tuple[str, ...] = texts
-        self.starts, self.ends, self.blocks = integers(starts), integers(ends), integers(blocks)
+        *numbers, texts = zip(*page.lines, strict=True)
+        starts, ends, blocks = map(integers, numbers)
+        self.every_line = EveryLine(starts, blocks, lengths(texts) > 0)
+        self.places = places = nonzero(self.every_line.worded)
+        """Each line's place in `page.lines`, which also has the lines without text."""
+        self.page, self.size = page, len(places)
+        self.texts: tuple[str, ...] = tuple(filter(None, texts))
+        self.starts, self.ends, self.blocks = starts[places], ends[places], blocks[places]
         self.first_with_tag = first_alike(nodes.tags)
         self.tags = _tag_codes(nodes.tags, self.first_with_tag)
         self.node_starts, self.node_ends = integers(nodes.starts), integers(nodes.ends)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import reduce
 
+from smallprint import lazy_pattern
 from smallprint_scope.learned._arrays import append, earliest, is_first, latest, range_sums
 from smallprint_scope.learned._clutter import consent_panels, prompts
 from smallprint_scope.learned._cutoff import choose_cutoff
@@ -29,9 +30,10 @@ _FIGURE, _PRE, _LANDMARK = tag_table("figure"), tag_table("pre"), tag_table("art
 _QUOTE = tag_table("blockquote")
 _FURNITURE = "navigation trail side comment related sharing offer overlay".split()
 _CLUTTER = "navigation trail comment related sharing offer advert overlay".split()
-_SOURCES = (
-    r"(?i)(?:sources?|references|citations|bibliography|works cited|quellen|fuentes|références"
-    r"|[参參]考(?:[资資]料|文[献獻]|链接|来源)?|(?:[资資]料)?[来來]源|出典) ?[:：]?"
+_SOURCES = lazy_pattern(
+    r"(?:sources?|references|citations|bibliography|works cited|quellen|fuentes|références"
+    r"|[参參]考(?:[资資]料|文[献獻]|链接|来源)?|(?:[资資]料)?[来來]源|出典) ?[:：]?",
+    re.IGNORECASE,
 )
 
 _SHORT_GAP = 3  # lines
@@ -161,7 +163,7 @@ class Selection:
         before, texts = latest(self.kept), self.outline.texts
         near = (before >= 0) & (arange(len(texts)) - before <= _SHORT_GAP)
         for heading in nonzero(near & (self.inputs.ranks > 0)).tolist():
-            if re.fullmatch(_SOURCES, texts[heading]):
+            if _SOURCES.fullmatch(texts[heading]):
                 stop, last = heading + 1, self.inputs.stops[self.inputs.containers[heading]]
                 while stop < last and _PART[self._tags[stop]]:
                     stop += 1

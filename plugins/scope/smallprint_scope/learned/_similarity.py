@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate, islice, pairwise
 from json import loads
 from typing import NamedTuple
 
-from smallprint import Page
+from smallprint import Page, lazy_pattern
 from smallprint_scope.learned._arrays import count_alike
 from smallprint_scope.learned._tokens import HASH_MASK, Tokens
 from smallprint_scope.learned._vectors import (
@@ -25,8 +24,8 @@ from smallprint_scope.learned._vectors import (
 )
 from smallprint_scope.learned._words import hash32
 
-_SCHEMA_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"(\w{1,40})"')
-_SCHEMA_TEXT = r'"(?:articleBody|description|text)"\s*:\s*"([^"\\]*(?:\\.[^"\\]*)*)'
+_SCHEMA_TYPE = lazy_pattern(r'"@type"\s*:\s*\[?\s*"(\w{1,40})"')
+_SCHEMA_TEXT = lazy_pattern(r'"(?:articleBody|description|text)"\s*:\s*"([^"\\]*(?:\\.[^"\\]*)*)')
 _SUMMARIES = frozenset({"description", "og:description"})
 _GENRES = frozenset({"og:type", "generator"})
 _LONGEST_SCHEMA, _LONGEST_BODY, _LONGEST_FIELD = 30_000, 6_000, 500  # characters
@@ -65,7 +64,7 @@ def read_declared(page: Page, *, with_body: bool) -> Declared:
 
 
 def _schema_text(schema: str) -> str:
-    text = " ".join(re.findall(_SCHEMA_TEXT, schema))
+    text = " ".join(_SCHEMA_TEXT.findall(schema))
     with suppress(ValueError):
         text = loads(f'"{text}"', strict=False)
     return text

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import ZipFile
 
+from smallprint import lazy_pattern
+
 # The header that numpy writes for a plain array, in the format that `numpy.lib.format` describes.
-_HEADER = re.compile(
+_HEADER = lazy_pattern(
     rb"(?s)\x93NUMPY\x01\x00..\{'descr': '<(f[248]|i[48]|U[1-9]\d*)', 'fortran_order': False,"
     rb" 'shape': \(([\d, ]*)\), \} *\n"
 )

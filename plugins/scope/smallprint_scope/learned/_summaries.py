@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from smallprint_scope.learned._arrays import sigmoid
 from smallprint_scope.learned._inputs import Inputs
 from smallprint_scope.learned._vectors import (
@@ -26,31 +28,40 @@ WINDOW_SUMMARY = ("words", "likely", "prose", "markup_score", "text_score", "lin
 TINY = 1e-6
 """Keeps a divisor from being zero."""
 
+_BY_LINE = frozenset({"headings", "images", "near_copies"})
+_BY_WORD = frozenset(
+    """likely prose markup_score text_score linked content_topic opening_topic from_body
+    sentences""".split()
+)
 _PROSE_WORDS = 12
 _TOPIC_BUCKETS = 1 << 16
 
 
-class Summary(dict[str, Vector]):
-    """The `SUMMARY` of several sets of lines. Each part is worked out when it is asked for."""
+class Summary:
+    """Sums over several sets of lines."""
 
     def __init__(self, sums: dict[str, Vector], total: dict[str, float]) -> None:
-        self.sums, self._total, self._words = sums, total, sums["words"] + TINY
+        self.sums, self._total = sums, total
+        self._parts: dict[str, Vector] = {}
 
-    def __missing__(self, name: str) -> Vector:
-        part: Vector
-        if name in ("words", "lines"):
-            part = log1p(self.sums[name])
-        elif name in ("headings", "images", "near_copies"):
-            part = self.sums[name] / (self.sums["lines"] + TINY)
-        elif name in ("has_summary", "has_title"):
-            part = minimum(self.sums[name], 1)
-        elif name.startswith("share_of_"):
-            summed = name.removeprefix("share_of_")
-            part = sqrt(abs(self.sums[summed] / self._total[summed]))
-        else:
-            part = self.sums[name] / self._words
-        self[name] = part
-        return part
+    def parts(self, names: Iterable[str]) -> dict[str, Vector]:
+        """These parts of each set's `SUMMARY`, and those that were asked for before."""
+        sums, parts, words = self.sums, self._parts, self.sums["words"] + TINY
+        for name in names:
+            if name in parts:
+                continue
+            if name in _BY_WORD:
+                parts[name] = sums[name] / words
+            elif name in _BY_LINE:
+                parts[name] = sums[name] / (sums["lines"] + TINY)
+            elif name in ("words", "lines"):
+                parts[name] = log1p(sums[name])
+            elif name in ("has_summary", "has_title"):
+                parts[name] = minimum(sums[name], 1)
+            else:
+                summed = name.removeprefix("share_of_")
+                parts[name] = sqrt(abs(sums[summed] / self._total[summed]))
+        return parts
 
 
 class Sums:

@@ -19,9 +19,11 @@ __all__ = [
     "arange",
     "bincount",
     "concatenate",
+    "descending_order",
     "first_alike",
     "flags",
     "floats",
+    "grouped_range_sums",
     "integers",
     "isin",
     "lengths",
@@ -29,6 +31,7 @@ __all__ = [
     "log1p",
     "maximum",
     "minimum",
+    "nearest_ancestor",
     "nonzero",
     "prefix_sums",
     "sqrt",
@@ -72,6 +75,35 @@ def prefix_sums(values: Vector) -> Vector:
     sums = np.zeros(len(values) + 1, np.promote_types(values.dtype, np.int64))
     np.add.accumulate(values, 0, sums.dtype, sums[1:])
     return sums
+
+
+def grouped_range_sums(
+    firsts: Vector, stops: Vector, size: int, values: Vector, groups: Vector, count: int
+) -> list[Vector]:
+    """For each of `count` groups and `size` places, the sum of the group's values whose range
+    `first:stop` covers the place. The groups that have no value share one vector."""
+    offsets, cells, none = groups * (size + 1), count * (size + 1), np.zeros(size)
+    steps = bincount(offsets + firsts, values, cells) - bincount(offsets + stops, values, cells)
+    by_group = zip(steps.reshape(count, -1)[:, :size], bincount(groups, None, count), strict=True)
+    return [own.cumsum() if used else none for own, used in by_group]
+
+
+def nearest_ancestor(parents: Vector, wanted: Vector) -> Vector:
+    """For each node, the nearest wanted one among itself and its ancestors, or else row 0.
+
+    A parent comes before its children, and row 0 is its own.
+    """
+    found = where(wanted, arange(len(parents)), parents)
+    while True:
+        further = found[found]
+        if further.tobytes() == found.tobytes():
+            return found
+        found = further[further]
+
+
+def descending_order(values: Vector) -> Vector:
+    """The places of the values from the greatest down. Equal ones keep their order."""
+    return (-values).argsort(kind="stable")
 
 
 def first_alike(keys: Vector | Sequence[str]) -> Vector:

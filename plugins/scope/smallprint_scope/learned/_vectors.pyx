@@ -15,15 +15,29 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 cdef enum Operation:
-    ADD, SUBTRACT, MULTIPLY, DIVIDE, LEAST, GREATEST, LESS, AT_MOST, EQUAL, UNEQUAL, AND, XOR, SHIFT
+    ADD, SUBTRACT, DISTANCE, MULTIPLY, DIVIDE, LEAST, GREATEST
+    LESS, AT_MOST, EQUAL, UNEQUAL, AND, XOR, SHIFT
 
 # It differs from run to run, so no page can be made whose keys all collide. No result depends on it.
 cdef uint64_t _MULTIPLIER = (hash("smallprint") * 0x9E3779B97F4A7C15 | 1) % 2**64
 
 
+# Most vectors are freed just before another of the same size is made, which then takes their memory.
+cdef enum:
+    SPARES = 64
+    LARGEST_SPARE = 4096
+cdef double *_spare_data[SPARES]
+cdef Py_ssize_t _spare_sizes[SPARES]
+
+
 @cython.final
+@cython.freelist(16)
 cdef class Vector:
     def __dealloc__(self):
+        if self.size <= LARGEST_SPARE:
+            spare = self.size % SPARES
+            self.data, _spare_data[spare] = _spare_data[spare], self.data
+            _spare_sizes[spare] = self.size
         PyMem_Free(self.data)
 
     def __len__(self): return self.size
@@ -47,7 +61,7 @@ cdef class Vector:
     def __xor__(self, other): return _combine(XOR, _only(INTEGER, self), other)
     def __rshift__(self, other): return _combine(SHIFT, _only(INTEGER, self), other)
     def __invert__(self): return _combine(EQUAL, _only(FLAG, self), 0)
-    def __abs__(self): return _combine(GREATEST, self, _combine(SUBTRACT, 0, self))
+    def __abs__(self): return _combine(DISTANCE, self, 0)
     def __iadd__(self, other): return _overwrite(self, self + other)
     def __isub__(self, other): return _overwrite(self, self - other)
     def __imul__(self, other): return _overwrite(self, self * other)
@@ -145,7 +159,11 @@ cdef Vector empty(Py_ssize_t size, Kind kind):
     cdef Vector vector = Vector.__new__(Vector)
     if not 0 <= size < PY_SSIZE_T_MAX // 64:
         raise ValueError("a vector cannot have this size")
-    vector.data = <double *>PyMem_Malloc(size * sizeof(double))
+    spare = size % SPARES
+    if _spare_data[spare] != NULL and _spare_sizes[spare] == size:
+        vector.data, _spare_data[spare] = _spare_data[spare], NULL
+    else:
+        vector.data = <double *>PyMem_Malloc(size * sizeof(double))
     if vector.data == NULL:
         raise MemoryError
     vector.size, vector.kind = size, kind
@@ -234,6 +252,8 @@ cdef Vector _combine(Operation operation, left, right):
         for at in range(size): out[at] = a[at] + b[at]
     elif operation == SUBTRACT:
         for at in range(size): out[at] = a[at] - b[at]
+    elif operation == DISTANCE:
+        for at in range(size): out[at] = math.fabs(a[at] - b[at])
     elif operation == MULTIPLY:
         for at in range(size): out[at] = a[at] * b[at]
     elif operation == DIVIDE:
@@ -385,6 +405,64 @@ def bincount(Vector places not None, Vector weights, Py_ssize_t size):
     for at in range(count):
         sums.data[place(places.data[at], size)] += 1 if weights is None else weights.data[at]
     return sums
+
+
+def grouped_range_sums(
+    Vector firsts not None,
+    Vector stops not None,
+    Py_ssize_t size,
+    Vector values not None,
+    Vector groups not None,
+    Py_ssize_t count,
+):
+    if not firsts.size == stops.size == values.size == groups.size:
+        raise ValueError("the vectors differ in size")
+    cdef Vector none = filled(size, FLOAT, 0), opened, closed
+    cdef list sums = [none] * count, ended = [none] * count
+    cdef double total
+    for at in range(values.size):
+        group = place(groups.data[at], count)
+        if sums[group] is none:
+            sums[group], ended[group] = filled(size + 1, FLOAT, 0), filled(size + 1, FLOAT, 0)
+        (<Vector>sums[group]).data[place(firsts.data[at], size + 1)] += values.data[at]
+        (<Vector>ended[group]).data[place(stops.data[at], size + 1)] += values.data[at]
+    for opened, closed in zip(sums, ended):
+        if opened is not none:
+            opened.size, total = size, 0
+            for at in range(size):
+                total += opened.data[at] - closed.data[at]
+                opened.data[at] = total
+    return sums
+
+
+def nearest_ancestor(Vector parents not None, Vector wanted not None):
+    cdef Vector found = filled(_spread(wanted, parents.size).size, INTEGER, 0)
+    for at in range(1, found.size):
+        above = found.data[place(parents.data[at], at)]
+        found.data[at] = <double>at if wanted.data[at] != 0 else above
+    return found
+
+
+def descending_order(Vector values not None):
+    """A merge sort, which stays in bounds even if the values cannot be ordered."""
+    cdef Vector order = arange(values.size), merged = empty(values.size, INTEGER)
+    cdef Py_ssize_t start, middle, stop, left, right, at, run = 1, size = values.size
+    while run < size:
+        start = 0
+        while start < size:
+            middle, stop = min(start + run, size), min(start + 2 * run, size)
+            left, right = start, middle
+            for at in range(start, stop):
+                if right == stop or left < middle and (
+                    values.data[<Py_ssize_t>order.data[left]]
+                    >= values.data[<Py_ssize_t>order.data[right]]
+                ):
+                    merged.data[at], left = order.data[left], left + 1
+                else:
+                    merged.data[at], right = order.data[right], right + 1
+            start = stop
+        order, merged, run = merged, order, 2 * run
+    return order
 
 
 @cython.final

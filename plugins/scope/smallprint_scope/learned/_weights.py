@@ -26,17 +26,17 @@ def read_rows(table: Stored, rows: Vector) -> list[Vector]:
 
 
 class SlotTable:
-    """Holds a positive number for some of `size` slots. Of two for one slot, the later counts."""
+    """Finds the place of a slot in a list of them. Of two places, the later counts."""
 
-    def __init__(self, size: int, slots: Vector, numbers: Vector) -> None:
-        self._numbers = np.zeros(size, np.min_scalar_type(numbers.max(initial=0)))
-        self._numbers[slots] = numbers
+    def __init__(self, size: int, slots: Vector) -> None:
+        self._numbers = np.zeros(size, np.min_scalar_type(len(slots)))
+        self._numbers[slots] = np.arange(1, len(slots) + 1)
 
     def find(self, slots: Vector) -> tuple[Vector, Vector]:
-        """The places of the slots that have a number, and those numbers."""
+        """Which of these slots are in the list, and where."""
         numbers = self._numbers.take(slots)
-        places = numbers.nonzero()[0]
-        return places, numbers[places].astype(np.int64)
+        known = numbers.nonzero()[0]
+        return known, numbers[known].astype(np.int64) - 1
 
 
 class Layers:
