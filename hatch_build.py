@@ -90,7 +90,9 @@ def copy_plain(folder: Path) -> None:
 def _flags(source: Path) -> list[str]:
     """Array loops are vectorised only at -O3. Fused arithmetic would round unlike numpy's."""
     level = "-O3" if source.suffix == ".pyx" else "-O2"
-    return [] if sys.platform == "win32" else [level, "-g0", "-ffp-contract=off", "-w"]
+    # A call of an undeclared function would otherwise build, and then fail at import.
+    warnings = ["-Werror=implicit-function-declaration", "-Wno-unused", "-Wno-sign-compare"]
+    return [] if sys.platform == "win32" else [level, "-g0", "-ffp-contract=off", *warnings]
 
 
 def _check_compiler(scratch: Path) -> None:

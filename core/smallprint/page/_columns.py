@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from smallprint.base import Limits
@@ -15,6 +16,8 @@ from smallprint.page._walk import flatten
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
+
+_END = itemgetter(1)
 
 
 class PageColumns:
@@ -30,8 +33,9 @@ class PageColumns:
         fault: str | None = None,
     ) -> None:
         tree = flatten(roots, limits or Limits())
+        by_tag = {tag: tuple(rows) for tag, rows in tree.by_tag.items()}
         self._url, self._fault = url, fault
-        self._roots, self._nodes, self._by_tag = tuple(roots), tree.nodes, tree.by_tag
+        self._roots, self._nodes, self._by_tag = tuple(roots), tree.nodes, by_tag
         self._attributes = tree.attributes
         own_characters = {self._rows[element]: own for element, own in (overruns or {}).items()}
         self._prose = read_prose(tree, own_characters)
@@ -70,7 +74,7 @@ class PageColumns:
         """Every line that shows something, in document order."""
         return self._prose.lines
 
-    @property
+    @cached_property
     def inert(self) -> tuple[Inert, ...]:
         """The elements whose text is never prose, outer before inner."""
         return self._prose.inert
@@ -82,7 +86,7 @@ class PageColumns:
 
     def rows(self, tag: str) -> tuple[int, ...]:
         """The rows of the elements with this tag."""
-        return tuple(self._by_tag.get(tag, ()))
+        return self._by_tag.get(tag, ())
 
     def attribute(self, index: int, name: str) -> str | None:
         return self._attributes.get(index, name)
@@ -119,7 +123,7 @@ class PageColumns:
         """The prose of the atoms `start:end`, with whitespace collapsed."""
         prose, lines = self.atoms.prose, self.lines
         parts: list[str] = []
-        for index in range(bisect_right(lines, start, key=lambda line: line.end), len(lines)):
+        for index in range(bisect_right(lines, start, key=_END), len(lines)):
             line = lines[index]
             if line.start >= end:
                 break

@@ -30,7 +30,10 @@ class Locators:
         self._depths, self._stops = nodes.depths, nodes.stops
         self._paths: list[str | None] = [None] * len(nodes.tags)
         self._paths[0] = "/"
-        self._steps: list[str | None] = [None] * len(nodes.tags)
+        self._numbers = [0] * len(nodes.tags)
+        """Each node's number among the siblings with its tag: -1 if alone, and 0 until counted."""
+        self._places = [0] * len(nodes.tags)
+        """Its number among all sibling elements."""
         self._positions: list[int] = []
 
     def path(self, index: int) -> str:
@@ -43,11 +46,9 @@ class Locators:
             row = self._parents[row]
         while missing:
             parent, row = row, missing.pop()
-            if self._steps[row] is None:
-                self._name_children(parent)
             if len(path) > _LONGEST_PREFIX:
                 path = self._by_position(parent)
-            path = self._paths[row] = f"{path if parent else ''}/{self._steps[row]}"
+            path = self._paths[row] = f"{path if parent else ''}/{self._step(parent, row)}"
         return path
 
     def _by_position(self, row: int) -> str:
@@ -55,21 +56,21 @@ class Locators:
             self._positions = list(accumulate([tag != COMMENT for tag in self._tags]))
         return f"/descendant::*[{self._positions[row] - 1}]"
 
-    def _name_children(self, parent: int) -> None:
-        seen: dict[str, int] = {}
-        first: dict[str, int] = {}
+    def _step(self, parent: int, row: int) -> str:
+        if not self._numbers[row]:
+            self._number_children(parent)
+        if (test := _node_test(self._tags[row])) is None:
+            return f"*[{self._places[row]}]"
+        return test if self._numbers[row] < 0 else f"{test}[{self._numbers[row]}]"
+
+    def _number_children(self, parent: int) -> None:
+        latest: dict[str, int] = {}
         child, stop, elements = parent + 1, self._stops[parent], 0
         while child < stop:
             tag = self._tags[child]
             elements += tag != COMMENT
-            if tag in seen:
-                number = seen[tag] = seen[tag] + 1
-                test = "comment()" if tag == COMMENT else tag
-                self._steps[child] = f"{test}[{number}]"
-                if number == 2:
-                    self._steps[first[tag]] = f"{test}[1]"
-            elif (name := _node_test(tag)) is None:
-                self._steps[child] = f"*[{elements}]"
-            else:
-                seen[tag], first[tag], self._steps[child] = 1, child, name
-            child = self._stops[child]
+            self._places[child], self._numbers[child] = elements, -1
+            if earlier := latest.get(tag, 0):
+                self._numbers[earlier] = number = abs(self._numbers[earlier])
+                self._numbers[child] = number + 1
+            latest[tag], child = child, self._stops[child]

@@ -19,6 +19,7 @@ class Links:
     ) -> None:
         self._page, self._resolvers, self._limits = page, resolvers, limits
         self._repeated = 0
+        self._prose, self._starts, self._ends = page.atoms.prose, page.nodes.starts, page.nodes.ends
         self._known: dict[int, Link] = {}
         self._checked: set[int] = set()
         """The links that a built-in resolver answered, whose address needs no second parse."""
@@ -49,7 +50,7 @@ class Links:
     def _read(self, row: int) -> Link:
         if (link := self._known.get(row)) is None:
             page = self._page
-            text = "".join(page.atoms.prose[page.nodes.starts[row] : page.nodes.ends[row]])
+            text = "".join(self._prose[self._starts[row] : self._ends[row]])
             # Nested links share their text, and all links share the base.
             self._repeated += len(text) + self._base_length
             if self._repeated > self._limits.repeated_characters:
