@@ -28,27 +28,20 @@ _SCRIPT_START = lazy_pattern(
 
 
 def widgets(page: Page, scope: Scope) -> Iterator[Decision]:
-    for span in scope.ranges:
-        for line in page.lines_in(*span):
-            if len(line.text) <= _LONGEST_STATUS and _is_widget(page, line):
-                yield Decision.set_aside(line, "control")
+    for line in page.lines_in(scope.ranges[0][0], scope.ranges[-1][1]) if scope.ranges else ():
+        if (size := len(text := line.text)) > _LONGEST_STATUS:
+            continue
+        is_toggle = size <= _LONGEST_TOGGLE and text.lower().rstrip("+-.… ") in _TOGGLES
+        found = is_toggle or ("ike" in text and _LIKES.fullmatch(text))
+        found = found or ("going dark" in text and _WAKE_LOCK.fullmatch(text))
+        if found and scope.overlaps(line) and not _may_be_meant(page, line):
+            yield Decision.set_aside(line, "control")
     for node in page.offscreen:
         is_short = node.end - node.start < 4
         if is_short and scope.overlaps(node) and _labels_an_icon(node):
             yield Decision.set_aside(node, "control")
     yield from _navigation(page, scope)
     yield from _escaped_scripts(page, scope)
-
-
-def _is_widget(page: Page, line: Line) -> bool:
-    text = line.text
-    if len(text) <= _LONGEST_TOGGLE and text.lower().rstrip("+-.… ") in _TOGGLES:
-        found = True
-    elif "going dark" in text:
-        found = _WAKE_LOCK.fullmatch(text) is not None
-    else:
-        found = "ike" in text and _LIKES.fullmatch(text) is not None
-    return found and not _may_be_meant(page, line)
 
 
 def _may_be_meant(page: Page, line: Line) -> bool:
@@ -86,10 +79,10 @@ def _navigation(page: Page, scope: Scope) -> Iterator[Decision]:
 
 def _escaped_scripts(page: Page, scope: Scope) -> Iterator[Decision]:
     """lxml ends a script at `<script/>`, where a browser reads on to the end tag."""
-    atoms = page.atoms
+    atoms, starts, ends = page.atoms, page.nodes.starts, page.nodes.ends
     for row in page.rows("script"):
-        atom = page.nodes.ends[row]
-        if atom == page.nodes.starts[row] < len(atoms.prose) and atoms.tail_of[atom] == row:
-            span = Span(atom, atom + 1)
-            if _SCRIPT_START.match(atoms.prose[atom]) and scope.overlaps(span):
+        atom = ends[row]
+        if atom == starts[row] < len(atoms.prose) and atoms.tail_of[atom] == row:
+            text, span = atoms.prose[atom], Span(atom, atom + 1)
+            if text.strip() and scope.overlaps(span) and _SCRIPT_START.match(text):
                 yield Decision.set_aside(span, "script-text")
