@@ -66,6 +66,20 @@ SHAPES: dict[str, Shape] = {
     "one-word": repeated("a" * 500, "<p>"),
     "digits": repeated("1." * 100, "<p>"),
     "spaces": repeated(" \xa0" * 200, "<p>a<b>b", "</b>c"),
+    "marks": lambda size: (
+        repeated("<p>Plan @ costs £@ a month.<sup>@</sup></p>", after="</main><footer>")(size)
+        + repeated("<p><sup>@</sup> For new customers only, until day @.</p>")(size)
+    ),
+    "posts": repeated(
+        f"<div class='entry'><a href='/u/@'>user@</a> <span>2 May 2024</span><p>{SENTENCE}</div>"
+    ),
+    "ticks": repeated("<tr><td>Feature @<td><i class='fa fa-check'></i>", "<table>", "</table>"),
+    "tabs": lambda size: (
+        repeated("<button role='tab' aria-controls='t@'>Tab @</button>")(size)
+        + repeated(f"<div role='tabpanel' id='t@'>{SENTENCE}</div>")(size)
+    ),
+    "cards": repeated("<div class='plan'><h3>Plan @</h3><p>£@ a month</p><ul><li>Seats</ul></div>"),
+    "rules": repeated(f"<style>main .c@ {{ font-weight: bold }}</style><p class='c@'>{SENTENCE}"),
     "classes": repeated("name-@ ", "<p class='", f"'>{SENTENCE}"),
 }
 
