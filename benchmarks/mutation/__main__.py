@@ -6,7 +6,6 @@ python -m benchmarks.mutation [MUTANT...] [--jobs N] [--corpus CORPUS [--every 5
 from __future__ import annotations
 
 import argparse
-import os
 import tempfile
 from collections import Counter
 from contextlib import chdir
@@ -19,25 +18,28 @@ COLUMNS = ("mutants", "killed", "timeout", "equivalent", "unexplained")
 
 
 def main() -> int:
+    areas = ", ".join(workspace.MODULES)
     parser = argparse.ArgumentParser(prog="python -m benchmarks.mutation", description=__doc__)
     parser.add_argument(
         "mutants",
         metavar="MUTANT",
         nargs="*",
-        help="a name or a pattern: 'smallprint.base._urls.*'",
+        help=f"a name, a pattern ('smallprint.base._urls.*') or an area ({areas})",
     )
     parser.add_argument("--jobs", type=int, default=1, help="how many mutants to test at once")
     parser.add_argument("--corpus", type=Path, help="also compare survivors' output on these pages")
     parser.add_argument("--every", type=int, default=50, help="take every Nth page of the corpus")
     arguments = parser.parse_args()
+    patterns = workspace.select(arguments.mutants)
+    if unknown := [pattern for pattern in patterns if not workspace.paths_for([pattern])]:
+        parser.error(f"{unknown[0]} is neither an area nor in a module that is mutated")
     pages = outputs.pages(arguments.corpus, arguments.every)
     listed = read_equivalents()
 
-    os.nice(19)
     with tempfile.TemporaryDirectory(prefix="smallprint-mutation-") as folder, chdir(folder):
-        workspace.prepare()
-        workspace.run_mutmut(arguments.mutants, arguments.jobs)
-        mutants = list(read_mutants(arguments.mutants))
+        workspace.prepare(patterns)
+        workspace.run_mutmut(patterns, arguments.jobs)
+        mutants = list(read_mutants(patterns))
         unexplained, unused = match(mutants, listed)
         explained = [m.name for m in mutants if m.change and m not in unexplained]
         differing = outputs.differing(explained, pages)
@@ -49,11 +51,17 @@ def main() -> int:
     )
     faults = [f"{mutant.name}: {mutant.status}\n{mutant.change}" for mutant in unexplained]
     faults += (f"{name} is listed, but changes the output of {page}" for name, page in differing)
-    if not arguments.mutants:
-        faults += (f"Listed, but no longer a survivor:\n{change}" for change in unused)
+    for change in unused:
+        if not arguments.mutants or change.function.startswith(whole_modules(patterns)):
+            faults.append(f"Listed, but no longer a survivor:\n{change}")
     for fault in faults:
         print(f"\n{fault}")
     return 1 if faults else 0
+
+
+def whole_modules(patterns: list[str]) -> tuple[str, ...]:
+    """How the names begin in each module of which every mutant is tested."""
+    return tuple(pattern[:-1] for pattern in patterns if pattern.endswith(".*"))
 
 
 def match(mutants: list[Mutant], listed: list[Change]) -> tuple[list[Mutant], list[Change]]:

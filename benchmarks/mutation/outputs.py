@@ -9,7 +9,6 @@ from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
 
-from benchmarks import corpus
 from benchmarks.mutation.workspace import ROOT
 
 # A page's bytes and its URL, by its name.
@@ -19,6 +18,8 @@ EXITS = ("json", "markdown", "obsidian", "notion", "text", "links")
 
 def pages(folder: Path | None, every: int) -> Pages:
     """The project's own samples, and every so many pages of a corpus."""
+    # Imported late, so that the process which compares outputs starts without the real packages.
+    from benchmarks import corpus
     from smallprint.testing import SAMPLES
 
     found: Pages = {name: (sample.raw, sample.url) for name, sample in SAMPLES.items()}
@@ -54,11 +55,9 @@ def _outputs(mutant: str, raw: bytes, url: str | None) -> list[str]:
     from mutmut.mutation.trampoline import set_mutant_under_test
 
     import smallprint
-    from smallprint.building._roles import role_of
     from smallprint_exits.notion._plan import plan
 
     set_mutant_under_test(mutant)
-    role_of.cache_clear()
     result = smallprint.extract(raw, url)
     rendered = {exit: result.render(exit) for exit in EXITS}
     return [*rendered.values(), repr(plan(json.loads(rendered["notion"])["children"]))]

@@ -8,7 +8,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.mutation.workspace import MODULES
+from benchmarks.mutation.workspace import paths_for
 
 EQUIVALENTS = Path(__file__).with_name("equivalent.toml")
 
@@ -42,21 +42,20 @@ def read_equivalents() -> list[Change]:
 
 
 def read_mutants(patterns: list[str]) -> Iterator[Mutant]:
-    """The mutants of the workspace in the current folder; with no patterns, all of them."""
+    """The mutants of the workspace in the current folder that match a pattern."""
     from mutmut.mutation.data import SourceFileMutationData
     from mutmut.stats import status_by_exit_code
 
-    for area, paths in MODULES.items():
-        for path in paths:
-            data = SourceFileMutationData(path=Path(path))
-            data.load()
-            if not data.exit_code_by_key:
-                raise SystemExit(f"{path} gave no mutants; has it moved?")
-            for name, code in data.exit_code_by_key.items():
-                if any(fnmatch(name, pattern) for pattern in patterns or ["*"]):
-                    status = status_by_exit_code[code]
-                    caught = status in ("killed", "timeout")
-                    yield Mutant(name, area, status, None if caught else _change(name, path))
+    for path, area in paths_for(patterns).items():
+        data = SourceFileMutationData(path=Path(path))
+        data.load()
+        if not data.exit_code_by_key:
+            raise SystemExit(f"{path} gave no mutants; has its code moved?")
+        for name, code in data.exit_code_by_key.items():
+            if any(fnmatch(name, pattern) for pattern in patterns):
+                status = status_by_exit_code[code]
+                caught = status in ("killed", "timeout")
+                yield Mutant(name, area, status, None if caught else _change(name, path))
 
 
 def _change(name: str, path: str) -> Change:

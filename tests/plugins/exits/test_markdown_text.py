@@ -39,6 +39,7 @@ def test_ordinary_text_looks_like_itself(text):
         ("https://a.example/x_y www.a.example", r"https\://a.example/x_y www\.a.example"),
         ("http://a.example ftp://a.example", r"http\://a.example ftp\://a.example"),
         ("www.a.example", r"www\.a.example"),
+        ("www.a", r"www\.a"),
         ("WWW.A.EXAMPLE", r"WWW\.A.EXAMPLE"),
         ("a *b", r"a \*b"),
         ("> a", r"\> a"),
@@ -106,6 +107,7 @@ def test_what_could_open_a_structure_is_escaped(text, written):
             "<https://a.example/x_y>。",
         ),
         ("<a href='/a_(b)?c=1&d=2'>x</a>", "[x](https://site.example/a_(b)?c=1&d=2)"),
+        ("<a href='/a('>x</a>", "[x](https://site.example/a\\()"),
         ("<a href='/?a=%%'>x</a>", "[x](https://site.example/?a=%25%25)"),
         ("<a href='/?a=)|&amp;copy;'>x</a>", "[x](https://site.example/?a=\\)%7C&amp;copy;)"),
         (
@@ -120,6 +122,10 @@ def test_inline_markup(markup, written):
 
 def written(*inlines):
     return MarkdownWriter().paragraph([Text(i) if isinstance(i, str) else i for i in inlines])
+
+
+def test_no_inlines_are_no_text():
+    assert written() == ""
 
 
 def test_our_labels_are_text_too_but_a_bracketed_word_needs_no_escape():

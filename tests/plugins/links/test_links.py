@@ -132,6 +132,8 @@ def test_every_base_is_evidence_and_the_first_with_an_href_is_chosen():
     [
         ("\\\\other.example\\a", "candidate", "https://other.example/a", False),
         ("http://site.example/@me", "candidate", "http://site.example/@me", False),
+        ("/@me/a", "candidate", "https://site.example/@me/a", True),
+        ("https://site.exampl/", "candidate", "https://site.exampl/", False),
         ("HTTPS://SITE.example:443", "candidate", "https://site.example/", True),
         ("https://site.example:8443/", "candidate", "https://site.example:8443/", False),
         ("java\nscript:x", "non_http_scheme", None, None),
@@ -197,6 +199,7 @@ class Scripted:
         return {
             "string": "https://a.example/",
             "script": Resolution("candidate", "javascript:x"),
+            "other": Resolution("candidate", "HTTPS://B.example"),
             "refuse": Resolution("refused"),
         }.get(link.text)
 
@@ -205,6 +208,11 @@ def test_the_first_answer_wins_and_is_shown_only_if_it_is_a_web_address():
     links = " ".join(f"<a href=/a>{label}</a>" for label in ("script", "refuse", "pass"))
     result = run(f"<main>{links}</main>", Scripted(), url=URL, profile="reference")
     assert result.render("markdown") == "script refuse [pass](https://site.example/a)\n"
+
+
+def test_the_address_from_a_plugin_is_parsed_before_it_is_shown():
+    result = run("<main><a href=/a>other</a></main>", Scripted(), url=URL, profile="reference")
+    assert result.render("markdown") == "[other](https://b.example/)\n"
 
 
 @pytest.mark.parametrize(
