@@ -10,6 +10,7 @@ cdef class BuildContext:
     cdef readonly Py_ssize_t repeated_characters
     cdef readonly dict titles, before, after, item_numbers, icon_numbers
     cdef readonly set moved
+    cdef readonly frozenset styled_rows, tex_rows
     cdef readonly tuple classes, parents, starts, ends, stops, prose, owners
 
     cpdef count_repeat(self, address)

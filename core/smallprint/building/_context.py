@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from itertools import chain
 
 from smallprint.accounting import CORE, Cause, Fate, Fates, ReviewItem
 from smallprint.base import Limits, lazy_pattern
 from smallprint.building._aria import read_roles
 from smallprint.document import Block, Inline
 
+TEX_ATTRIBUTES = frozenset({"data-math", "data-formula", "data-tex", "data-latex"})
 _INTEGER = lazy_pattern(r"\s*([-+]?[0-9]{1,9})")
 
 
@@ -29,6 +31,8 @@ class BuildContext:
         # The tag of each row, or the one that its ARIA role stands for.
         self.tags, tables_by_role = read_roles(self.page)
         self.tables = (*self.page.rows("table"), *tables_by_role)
+        self.styled_rows = frozenset(self.page.rows_with("style"))
+        self.tex_rows = frozenset(chain.from_iterable(map(self.page.rows_with, TEX_ATTRIBUTES)))
         self.fate = Fate.CONTENT  # of the atoms that are being built
         self.review: list[ReviewItem] = []
         self.table_cells = self.repeated_characters = 0

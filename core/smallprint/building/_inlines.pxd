@@ -38,6 +38,8 @@ cdef class InlineBuffer:
 
 cdef _new_text(str text, style)
 cdef bint _are_equal(one, other) except -1
+
+@cython.locals(space=Py_UCS4)
 cdef str _collapse(str text)
 
 @cython.locals(character=Py_UCS4)

@@ -169,10 +169,9 @@ def _collapse(text: str) -> str:
     """One space for each run of the whitespace that HTML collapses."""
     if text.isspace() and not text.strip(" \n\t\r"):
         return " "
-    if not text.isprintable():
-        for space in "\n\t\r\f\u2028\u2029":
-            if space in text:
-                text = text.replace(space, " ")
+    for space in "\n\t\r\f\u2028\u2029":
+        if space in text:
+            text = text.replace(space, " ")
     return _SPACES.sub(" ", text) if "  " in text else text
 
 

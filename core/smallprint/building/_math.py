@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from smallprint.base import lazy_pattern
-from smallprint.building._context import BuildContext
+from smallprint.building._context import TEX_ATTRIBUTES, BuildContext
 from smallprint.building._mathjax import drawing_to_tex
 from smallprint.building._mathml import to_tex
 from smallprint.page import BLOCKS, CONTROLS, Page
 
 MATH_TAGS = frozenset({"math", "mjx-container", "script", "math-renderer"})
-TEX_ATTRIBUTES = frozenset({"data-math", "data-formula", "data-tex", "data-latex"})
 _MATH_CLASS = lazy_pattern(
     r"(?:^|\s)(?:katex(?:-display|--\w+)?|MathJax\w*|mwe-math-element|arithmatex"
     r"|hurmet-tex|math(?:-\w+)?)(?:\s|$)"

@@ -36,12 +36,13 @@ _CANDIDATE = lazy_pattern(r"([^\s,](?:\S*[^\s,])?)(?:\s+(?:(\d{1,9}(?:\.\d+)?)[w
 _EMOJI_CLASS = lazy_pattern(
     r"(?:^|\s)(?:emoji|wp-smiley|smilie|smiley|emoticon|twemoji)", re.IGNORECASE
 )
-_EMOJI_PATH = lazy_pattern(r"/(?:emojis?|twemoji|smilies|smiley|emoticons?)/", re.IGNORECASE)
+_EMOJI_PATH = lazy_pattern(r"/(?:emojis?|twemoji|smilies|smiley|emoticons?)/")
 _MATH_CLASS = lazy_pattern(r"(?:^|\s)(?:latex|tex|math|equation|mwe-math-fallback\S*)(?:\s|$)")
 # SingleFile moves a picture that is used twice into a variable of its style sheet.
 _SAVED_VARIABLE = lazy_pattern(r"var\((--sf-img-\d+)\)")
 _SAVED_DEFINITION = lazy_pattern(r"""(--sf-img-\d+): ?url\(["']?(data:[^"')]+)""")
 _EMPTY_PICTURES = frozenset({"blank", "spacer", "clear", "transparent", "dummy", "pixel", "1x1"})
+_MEDIA = AtomKind.MEDIA.value
 _PIXEL_SIZES = ("0", "1", "0px", "1px")
 _LARGEST_PLACEHOLDER = 200  # characters of a `data:` address
 
@@ -81,7 +82,7 @@ class MediaReader:
         nodes = page.nodes
         names = ("data-text", "title", "aria-label", "playlabel", "data-title")
         label = collapse(next(filter(None, (page.attribute(row, name) for name in names)), ""))
-        if page.atoms.kinds.count(AtomKind.MEDIA, nodes.starts[row], nodes.ends[row]) > 1:
+        if page.atoms.kinds.count(_MEDIA, nodes.starts[row], nodes.ends[row]) > 1:
             return "no-address"
         if video := video_of_player(page, row):
             return self._choose(row, "embed", label, None, [video])
@@ -93,14 +94,18 @@ class MediaReader:
     def _read(self, row: int, link: str | None) -> Media | Text | Math | str:
         """A string is the reason that there is nothing to show."""
         page = self._page
-        if page.nodes.tags[row] not in _KINDS:
+        if (kind := _KINDS.get(page.nodes.tags[row])) is None:
             return self._read_unfilled(row)
-        kind, classes = _KINDS[page.nodes.tags[row]], page.nodes.classes[row]
-        names = ("alt",) if kind == "image" else ("title", "aria-label")
-        label = collapse(next(filter(None, (page.attribute(row, name) for name in names)), ""))
+        classes = page.nodes.classes[row]
+        if kind == "image":
+            label = collapse(page.attribute(row, "alt") or "")
+        else:
+            label = collapse(
+                page.attribute(row, "title") or page.attribute(row, "aria-label") or ""
+            )
         written = list(self._addresses(row))
         if kind == "image":
-            if _names_emoji(classes) or any(map(_EMOJI_PATH.search, written[:1])):
+            if _names_emoji(classes) or (written and _EMOJI_PATH.search(written[0].lower())):
                 label = label or collapse(page.attribute(row, "title") or "")
                 return Text(label) if label else "decoration"
             if label and (_names_math(classes) or page.attribute(row, "eeimg")):
@@ -156,8 +161,9 @@ class MediaReader:
         while page.nodes.tags[parent] == "source":  # lxml lets `source` adopt its siblings
             parent = page.nodes.parents[parent]
         holder = parent if page.nodes.tags[parent] == "picture" else row
-        inside = range(holder + 1, page.nodes.stops[holder])[:20]
-        for node in (row, *(node for node in inside if page.nodes.tags[node] == "source")):
+        inside = range(holder + 1, min(page.nodes.stops[holder], holder + 21))
+        sources = [node for node in inside if page.nodes.tags[node] == "source"] if inside else ()
+        for node in (row, *sources):
             for name in _sources_among(page.attribute_names(node)):
                 if value := (page.attribute(node, name) or "").strip():
                     if name in _SOURCE_SETS:
@@ -208,10 +214,11 @@ class MediaReader:
     def _noscript_copy(self, row: int) -> int | None:
         """The copy in `noscript` that directly follows a lazy image."""
         page, atoms = self._page, self._page.atoms
-        for atom in range(page.nodes.ends[row], len(atoms.prose))[:6]:
+        end = page.nodes.ends[row]
+        for atom in range(end, min(end + 6, len(atoms.prose))):
             if atoms.prose[atom].strip():
                 return None
-            if atoms.kinds[atom] == AtomKind.MEDIA:
+            if atoms.kinds[atom] == _MEDIA:
                 other = atoms.owners[atom]
                 above = self._context.ancestors(other, 4)
                 inert = any(page.nodes.tags[node] == "noscript" and node > row for node in above)

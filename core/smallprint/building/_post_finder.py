@@ -293,8 +293,8 @@ class PostFinder:
                 lines = lines[: max(self._lines(posts[index + 1].row).start - lines.start, 1)]
             firsts.append(self._nodes.starts[self._header(post.row, lines.start)])
             lines = range(line_index(page, firsts[-1]), lines.stop)
-            dates = read_dates(self._context, lines, post.author)
-            found = (date for date in dates if not self._is_in_reply(date, post))
+            near = read_dates(self._context, lines, post.author)
+            found = (date for date in near if not self._is_in_reply(date, post))
             options.append([(date, self._shape(page.atoms.owners[date.start])) for date in found])
         counts = Counter(shape for dates in options for shape in {shape for _, shape in dates})
         for post, dates, first in zip(posts, options, firsts, strict=True):

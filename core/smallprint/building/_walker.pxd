@@ -13,7 +13,7 @@ cdef frozenset _BOXES
 @cython.final
 cdef class Walker:
     cdef BuildContext _context
-    cdef object _page, _runs, _notes, _tags, _attribute_names, _locator, _media
+    cdef object _page, _runs, _notes, _tags, _appearance, _locator, _media
     cdef object _style, _typeset, _paragraph
     cdef tuple _written_tags, _classes, _parents, _stops, _starts, _ends
     cdef tuple _owners, _tail_of, _lines
@@ -38,7 +38,7 @@ cdef class Walker:
     cdef _move_to(self, Py_ssize_t row)
 
     @cython.locals(
-        tag=str, classes=str, names=tuple, is_block=bint, styled=bint, own_line=bint,
+        tag=str, classes=str, context=BuildContext, is_block=bint, styled=bint, own_line=bint,
         start=Py_ssize_t, end=Py_ssize_t,
     )
     cdef bint _enter(self, Py_ssize_t row) except -1

@@ -14,7 +14,7 @@ from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, HeadingFrame
 from smallprint.building._inlines import InlineBuffer, is_blank
 from smallprint.building._masked import MASKED_PATH, unmask_link
-from smallprint.building._math import TEX_ATTRIBUTES, Formula, has_typesetter, split_prose
+from smallprint.building._math import Formula, has_typesetter, split_prose
 from smallprint.building._media import MediaReader
 from smallprint.building._notes import Notes
 from smallprint.building._pairs import join_pair
@@ -75,7 +75,7 @@ class Walker:
         self._starts, self._ends = nodes.starts, nodes.ends
         self._owners, self._tail_of = page.atoms.owners, page.atoms.tail_of
         self._lines, self._hidden = page.lines, page.hidden_atoms
-        self._attribute_names, self._locator = page.attribute_names, page.locator
+        self._appearance, self._locator = page.appearance, page.locator
         self._titles, self._moved = context.titles, context.moved
         self._before, self._after = context.before, context.after
         self._marks = notes.marks if notes else {}
@@ -137,6 +137,8 @@ class Walker:
     def _move_to(self, row: int) -> None:
         while len(self._open) > 1 and not self._row <= row < self._stops[self._row]:
             self._leave()
+        if row == self._row:
+            return
         path = []
         while row > self._row:
             path.append(row)
@@ -148,9 +150,9 @@ class Walker:
 
     def _enter(self, row: int) -> bool:
         """Open an element. False means that it has been dealt with whole."""
-        tag, classes, names = self._tags[row], self._classes[row], self._attribute_names(row)
+        context, tag, classes = self._context, self._tags[row], self._classes[row]
         role = role_of(tag, classes)
-        capture = "math" if names and not TEX_ATTRIBUTES.isdisjoint(names) else role.capture
+        capture = "math" if context.tex_rows and row in context.tex_rows else role.capture
         if self._marks and row in self._marks:
             capture = "reference"
         if self._titles and row in self._titles:
@@ -168,8 +170,8 @@ class Walker:
             self._frame = frame
         # A large container's classes neither emphasise its text nor give it a line.
         start, end = self._starts[row], self._ends[row]
-        styled = (classes != "" and end - start <= _LARGEST_STYLED) or "style" in names
-        appearance = self._page.appearance(row) if styled else UNSTYLED
+        styled = (classes != "" and end - start <= _LARGEST_STYLED) or row in context.styled_rows
+        appearance = self._appearance(row) if styled else UNSTYLED
         own_line = not is_block and appearance.block and has_own_line(self._page, row, self._line)
         if own_line:
             self._buffer.end_line()

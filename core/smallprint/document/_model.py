@@ -6,6 +6,8 @@ from typing import Literal
 
 import attrs
 
+from smallprint.document._value import Value
+
 MediaKind = Literal["image", "video", "audio", "embed", "file"]
 
 
@@ -31,31 +33,31 @@ class Text:
     style: Style = PLAIN
 
 
-@attrs.frozen
-class Label:
+@attrs.frozen(eq=False, repr=False)
+class Label(Value):
     """Words of ours, such as `[hidden] `. Reading exits show them; `result.text` does not."""
 
     text: str
     bold: bool = False
 
 
-@attrs.frozen
-class LineBreak:
+@attrs.frozen(eq=False, repr=False)
+class LineBreak(Value):
     pass
 
 
-@attrs.frozen
-class Math:
+@attrs.frozen(eq=False, repr=False)
+class Math(Value):
     tex: str
 
 
-@attrs.frozen
-class NoteReference:
+@attrs.frozen(eq=False, repr=False)
+class NoteReference(Value):
     number: int
 
 
-@attrs.frozen
-class Media:
+@attrs.frozen(eq=False, repr=False)
+class Media(Value):
     """A picture, recording, frame or attachment. It stands as a block, or within a line."""
 
     kind: MediaKind
@@ -73,16 +75,16 @@ class Media:
 Inline = Text | Label | LineBreak | Math | NoteReference | Media
 
 
-@attrs.frozen
-class Paragraph:
+@attrs.frozen(eq=False, repr=False)
+class Paragraph(Value):
     inlines: tuple[Inline, ...]
     xpath: str = ""
     tail_of: str | None = None
     """The node that this text followed, when it stood loose in the element at `xpath`."""
 
 
-@attrs.frozen
-class Heading:
+@attrs.frozen(eq=False, repr=False)
+class Heading(Value):
     level: int
     inlines: tuple[Inline, ...]
     """Always one line."""
@@ -91,32 +93,32 @@ class Heading:
     """The fragments, without `#`, that lead to this heading in the page."""
 
 
-@attrs.frozen
-class CodeBlock:
+@attrs.frozen(eq=False, repr=False)
+class CodeBlock(Value):
     text: str
     language: str | None = None
     xpath: str = ""
 
 
-@attrs.frozen
-class MathBlock:
+@attrs.frozen(eq=False, repr=False)
+class MathBlock(Value):
     tex: str
     xpath: str = ""
 
 
-@attrs.frozen
-class Rule:
+@attrs.frozen(eq=False, repr=False)
+class Rule(Value):
     xpath: str = ""
 
 
-@attrs.frozen
-class Quote:
+@attrs.frozen(eq=False, repr=False)
+class Quote(Value):
     blocks: tuple[Block, ...]
     xpath: str = ""
 
 
-@attrs.frozen
-class Callout:
+@attrs.frozen(eq=False, repr=False)
+class Callout(Value):
     kind: str
     """`note`, `tip`, `important`, `warning` or `danger`; for notices, the notice's kind."""
     title: tuple[Inline, ...]
@@ -124,22 +126,22 @@ class Callout:
     xpath: str = ""
 
 
-@attrs.frozen
-class Details:
+@attrs.frozen(eq=False, repr=False)
+class Details(Value):
     summary: tuple[Inline, ...]
     blocks: tuple[Block, ...]
     xpath: str = ""
 
 
-@attrs.frozen
-class Figure:
+@attrs.frozen(eq=False, repr=False)
+class Figure(Value):
     blocks: tuple[Block, ...]
     caption: tuple[Inline, ...]
     xpath: str = ""
 
 
-@attrs.frozen
-class Post:
+@attrs.frozen(eq=False, repr=False)
+class Post(Value):
     """One post of a thread, with its author and date as the page shows them.
 
     A post among its blocks is a reply to it.
@@ -151,42 +153,42 @@ class Post:
     xpath: str = ""
 
 
-@attrs.frozen
-class ListItem:
+@attrs.frozen(eq=False, repr=False)
+class ListItem(Value):
     blocks: tuple[Block, ...]
     number: int | None = None
     """As the page numbers it, so a partly kept list has gaps. `None` in a bulleted list."""
     checked: bool | None = None
 
 
-@attrs.frozen
-class ListBlock:
+@attrs.frozen(eq=False, repr=False)
+class ListBlock(Value):
     items: tuple[ListItem, ...]
     xpath: str = ""
 
 
-@attrs.frozen
-class Definition:
+@attrs.frozen(eq=False, repr=False)
+class Definition(Value):
     terms: tuple[tuple[Inline, ...], ...]
     blocks: tuple[Block, ...]
 
 
-@attrs.frozen
-class DefinitionList:
+@attrs.frozen(eq=False, repr=False)
+class DefinitionList(Value):
     items: tuple[Definition, ...]
     xpath: str = ""
 
 
-@attrs.frozen
-class Cell:
+@attrs.frozen(eq=False, repr=False)
+class Cell(Value):
     blocks: tuple[Block, ...] = ()
     header: bool = False
     colspan: int = 1
     rowspan: int = 1
 
 
-@attrs.frozen
-class Table:
+@attrs.frozen(eq=False, repr=False)
+class Table(Value):
     rows: tuple[tuple[Cell, ...], ...]
     """All of one width. A position that a span covers holds an empty cell."""
     has_header: bool = False
@@ -213,15 +215,15 @@ Block = (
 )
 
 
-@attrs.frozen
-class Footnote:
+@attrs.frozen(eq=False, repr=False)
+class Footnote(Value):
     number: int
     blocks: tuple[Block, ...]
     xpath: str = ""
 
 
-@attrs.frozen
-class Document:
+@attrs.frozen(eq=False, repr=False)
+class Document(Value):
     """The main content. Blocks nest to a small bounded depth, so code may recurse over them."""
 
     blocks: tuple[Block, ...] = ()

@@ -182,3 +182,30 @@ def test_a_buffer_starts_afresh_once_taken():
 def test_blank_text_is_whitespace_and_padding():
     assert all(map(is_blank, ["", " \n", "\u200b\xa0\ufeff"]))
     assert not any(map(is_blank, ["a", " . "]))
+
+
+@pytest.mark.parametrize(
+    ("first", "last"),
+    [(0x2E80, 0x312F), (0x3190, 0x9FFF), (0xF900, 0xFAFF), (0xFF01, 0xFF9F), (0x20000, 0x3FFFF)],
+)
+def test_the_scripts_without_spaces_end_where_their_blocks_do(first, last):
+    for point, between in ((first - 1, " "), (first, ""), (last, ""), (last + 1, " ")):
+        assert gather([f"文\n{chr(point)}"]) == (Text(f"文{between}{chr(point)}"),)
+
+
+@cases(
+    (["文 \n “字”"], ["文“字”"]),
+    (["文”\n字"], ["文”字"]),
+    (["文”\r\n 字"], ["文”字"]),
+    (["文” \n字"], ["文” 字"]),
+    (["文”\n“字"], ["文” “字"]),
+    (["文é\n字"], ["文é 字"]),
+)
+def test_a_quotation_mark_joins_only_chinese_across_a_line_break(pieces, line):
+    assert gather(pieces) == inlines(line)
+
+
+def test_runs_merge_when_their_styles_are_equal_though_not_one_object():
+    one, same, other = Style(link="/a"), Style(link="/a"), Style(link="/a", italic=True)
+    line = gather([Text("a", one), Text("b", same), Text("c", other)])
+    assert line == (Text("ab", one), Text("c", other))
