@@ -94,6 +94,13 @@ def test_a_feature_is_what_its_name_says(outline, name, texts):
     ] == texts
 
 
+def test_the_first_of_several_lines_that_look_alike_is_the_headline():
+    rows = "".join(f"<tr><td>{n}.<td><a href=/{n}>{'Ferry ' * (n % 7)}</a>" for n in range(10, 70))
+    outline = Outline(Pipeline().parse(f"<table>{rows}</table>"))
+    [sides] = features(["headline.side"], outline)
+    assert sides.index(0) == 0
+
+
 def test_other_weights_can_be_chosen(tmp_path):
     load_model(None).save(tmp_path / "copy.npz")
     assert with_model(tmp_path / "copy.npz").run(MARKUP).text == Pipeline().run(MARKUP).text

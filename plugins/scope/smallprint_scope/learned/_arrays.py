@@ -16,6 +16,15 @@ from smallprint_scope.learned._vectors import (
 )
 
 
+ROUNDING = 1e-9
+"""Running sums leave less than this where the exact sum is zero."""
+
+
+def first_best(scores: Vector) -> int:
+    """The first place with the highest score. Rounding, which differs by machine, breaks no tie."""
+    return int((scores >= scores.max() - ROUNDING).argmax())
+
+
 def append(values: Vector, *more: float) -> Vector:
     return concatenate([values, more])
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from smallprint import lazy_pattern
-from smallprint_scope.learned._arrays import append
+from smallprint_scope.learned._arrays import ROUNDING, append
 from smallprint_scope.learned._inputs import Inputs
 from smallprint_scope.learned._outline import Outline
 from smallprint_scope.learned._vectors import Vector, nonzero, zeros
@@ -77,7 +77,7 @@ def _asks_consent(outline: Outline, inputs: Inputs, lines: slice) -> bool:
     facts = inputs.facts
     if lines.stop - lines.start == outline.size or (facts["is_title"][lines] > 0.4).any():
         return False
-    controls = (facts["styles.label"][lines] > 0) | (facts["linked"][lines] > 0.5)
+    controls = (facts["styles.label"][lines] > ROUNDING) | (facts["linked"][lines] > 0.5)
     texts = (outline.texts[lines.start + line] for line in nonzero(controls))
     return any(_CONSENT_ANSWER.search(text) for text in texts)
 
@@ -89,7 +89,8 @@ def prompts(outline: Outline, inputs: Inputs, chances: Vector, kept: Vector) -> 
     control = (facts["linked"] > 0.9) | (facts["styles.label"] > 0.9)
     for line in nonzero(kept & control & (inputs.words <= _LONGEST_ACTION)).tolist():
         # In a manual, "Print" or "Share" can be the linked name of a section or an entry.
-        named = inputs.ranks[line] or facts["block.li"][line] or facts["styles.code"][line]
+        in_code = facts["styles.code"][line] > ROUNDING
+        named = inputs.ranks[line] or facts["block.li"][line] or in_code
         found[line] = not named and bool(_ACTION.fullmatch(texts[line]))
     doubtful = kept & (chances < _SURE) & (facts["text_cue.account"] > 0)
     for line in nonzero(doubtful & (inputs.words <= _LONGEST_TEASER)).tolist():

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from smallprint_scope.learned._arrays import latest
+from smallprint_scope.learned._arrays import first_best, latest
 from smallprint_scope.learned._inputs import FACTS, KINDS, PEERS, TEXT_ROLES, Inputs
 from smallprint_scope.learned._markup import MARKUP_ROLES
 from smallprint_scope.learned._summaries import (
@@ -60,7 +60,7 @@ def find_headline(inputs: Inputs, likely: Vector) -> int:
     """The line that is most like the page's headline."""
     facts, ranks = inputs.facts, inputs.ranks
     scores = facts["is_title"] + (ranks == 1) * 0.7 + (ranks > 0) * 0.2
-    return int((scores + 0.5 * likely - 0.3 * facts["linked"]).argmax())
+    return first_best(scores + 0.5 * likely - 0.3 * facts["linked"])
 
 
 class Context:
@@ -194,7 +194,7 @@ def _within(around: Vector, context: Context, names: Names) -> Columns:
 def _best(counted: str, context: Context, _names: Names) -> Columns:
     """The container that would score best if this sum counted the content's words."""
     inputs, sums = context.inputs, context.containers.sums
-    best = (sums[counted] / (sums["words"] + context.sums.total[counted])).argmax()
+    best = first_best(sums[counted] / (sums["words"] + context.sums.total[counted]))
     summary = context.containers.parts(_BEST)
     own = {name: summary[name][best] for name in _BEST}
     return context.distance(inputs.firsts[best], inputs.stops[best]) | own
@@ -220,7 +220,7 @@ def _lead(context: Context, _names: Names) -> Columns:
     inputs, sums, after = context.inputs, context.sums, context.lines - context.headline
     scores = sums.columns["has_summary"] * (0.3 + sums.likely)
     scores += 0.05 * sums.prose * sums.likely * (after > 0) / (1 + 0.2 * abs(after))
-    lead = int(scores.argmax())
+    lead = first_best(scores)
     groups = zip((*PEERS, "same_container"), (*inputs.peers, inputs.containers), strict=True)
     alike = {name: numbers == numbers[lead] for name, numbers in groups}
     return context.distance(lead, lead + 1) | alike | {"score": scores[lead]}
@@ -229,7 +229,7 @@ def _lead(context: Context, _names: Names) -> Columns:
 def _densest(context: Context, _names: Names) -> Columns:
     """The container with the most prose in lines of its own."""
     inputs, prose = context.inputs, context.sums.columns["prose"] * context.sums.likely
-    densest = int(bincount(inputs.containers, prose, len(inputs.firsts)).argmax())
+    densest = first_best(bincount(inputs.containers, prose, len(inputs.firsts)))
     distance = context.distance(inputs.firsts[densest], inputs.stops[densest])
     return distance | {"same_container": inputs.containers == densest}
 

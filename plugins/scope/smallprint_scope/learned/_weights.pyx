@@ -26,9 +26,10 @@ cdef extern from *:
         typedef float Lanes LANES(bytes); \\
         enum { PARTS = 32 * sizeof(float) / sizeof(Lanes) }; \\
         Lanes strip[PARTS] = {0}; \\
-        for (const Term *term = terms; term < terms + count; term++) \\
-            for (int part = 0; part < PARTS; part++) \\
-                strip[part] += ((const Lanes *)weights + (size_t)term->input * PARTS)[part] * term->value; \\
+        for (const Term *term = terms; term < terms + count; term++) { \\
+            const Lanes *row = (const Lanes *)weights + (size_t)term->input * PARTS; \\
+            for (int part = 0; part < PARTS; part++) strip[part] += row[part] * term->value; \\
+        } \\
         for (int part = 0; part < PARTS; part++) ((Lanes *)sums)[part] += strip[part]; \\
     }
 
@@ -179,7 +180,8 @@ cdef class SlotTable:
         for at in range(slots.size):
             slot = place(slots.data[at], self.size)
             occupied = self.occupied[slot >> 10] >> (slot >> 5 & 31) & 1
-            places.data[at] = <int>(self.runs[(slot >> 5) * occupied].used >> (slot & 31) & occupied)
+            used = self.runs[(slot >> 5) * occupied].used
+            places.data[at] = <int>(used >> (slot & 31) & occupied)
         for at in range(slots.size):
             known.data[count] = at
             count += <int>places.data[at]
