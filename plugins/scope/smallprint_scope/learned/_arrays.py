@@ -15,7 +15,6 @@ from smallprint_scope.learned._vectors import (
     tanh,
 )
 
-
 ROUNDING = 1e-9
 """Running sums leave less than this where the exact sum is zero."""
 

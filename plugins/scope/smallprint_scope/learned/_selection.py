@@ -13,6 +13,7 @@ from smallprint_scope.learned._inputs import Inputs
 from smallprint_scope.learned._model import Prediction
 from smallprint_scope.learned._opening import choose_headline, price_lines, subtitle_lines
 from smallprint_scope.learned._outline import Outline, tag_table
+from smallprint_scope.learned._recipes import recipe_lines
 from smallprint_scope.learned._vectors import (
     Vector,
     arange,
@@ -209,6 +210,9 @@ class Selection:
         self.headline = headline = choose_headline(inputs, self.chances, self.kept)
         start = int(self.kept.argmax()) if headline is None else headline
         for line in price_lines(outline, inputs, start, self._kinds.get("product", 0)):
+            self.kept[line] = True
+        headings = nonzero(self.kept & (inputs.ranks > 0)).tolist()
+        for line in recipe_lines(outline.texts, headings):
             self.kept[line] = True
         if headline is None:
             return
