@@ -198,9 +198,9 @@ class ListFrame(Frame):
         start, end = context.starts[item], context.ends[item]
         if end - start < 2:
             return False
-        for atom in range(start, min(end - 1, start + 6)):
-            if text := context.prose[atom].strip():
-                break
+        atom, last = start, min(end - 2, start + 5)
+        while not (text := context.prose[atom].strip()) and atom < last:
+            atom += 1
         if context.owners[atom] == item or text.lstrip("#0").rstrip(".)") != str(number):
             return False
         lines = context.page.lines_in(atom, end)

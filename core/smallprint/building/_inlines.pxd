@@ -6,6 +6,7 @@ cdef object _allocate, _set_text, _set_style
 
 
 cpdef bint is_blank(str text) except -1
+cpdef list pictures_alone(tuple inlines)
 
 
 @cython.final

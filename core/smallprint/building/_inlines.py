@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from smallprint.base import lazy_pattern
-from smallprint.document import PLAIN, Inline, Label, LineBreak, Style, Text
+from smallprint.document import PLAIN, Inline, Label, LineBreak, Media, Style, Text
 
 _SPACES = lazy_pattern("  +")
 _NEWLINES = lazy_pattern("[\n\r\f\u2028\u2029]")
@@ -21,6 +21,20 @@ _set_text, _set_style = vars(Text)["text"].__set__, vars(Text)["style"].__set__
 
 def is_blank(text: str) -> bool:
     return not text.strip().strip(_BLANK)
+
+
+def pictures_alone(inlines: tuple[Inline, ...]) -> list[Media] | None:
+    """The pictures of a line that has no words."""
+    pictures = []
+    for inline in inlines:
+        if isinstance(inline, Text):
+            if not is_blank(inline.text):
+                return None
+        elif isinstance(inline, Media):
+            pictures.append(inline)
+        elif not isinstance(inline, LineBreak):
+            return None
+    return pictures
 
 
 class InlineBuffer:
@@ -177,7 +191,7 @@ def _collapse(text: str) -> str:
 
 def _has_cjk(text: str) -> bool:
     for character in text:  # noqa: SIM110 (a generator cannot be compiled here)
-        if character > _FIRST_CJK:
+        if character >= _FIRST_CJK:
             return True
     return False
 

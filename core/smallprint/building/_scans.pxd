@@ -7,7 +7,7 @@ cdef Py_ssize_t _NEAR
 @cython.locals(
     tags=tuple, classes=tuple, starts=tuple, ends=tuple, prose=tuple, fates=bytearray, fate=int,
     rows=list, row=Py_ssize_t, start=Py_ssize_t, end=Py_ssize_t, tag=str, names=str,
-    is_drawn=bint, is_named=bint,
+    is_ligature=bint, is_drawn=bint, is_named=bint,
 )
 cpdef list icon_rows(context, Py_ssize_t root)
 

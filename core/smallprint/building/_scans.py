@@ -19,16 +19,18 @@ def icon_rows(context: BuildContext, root: int) -> list[int]:
     names_of, rows = context.page.attribute_names, []
     for row in range(root + 1, stops[root]):
         tag, start, end = tags[row], starts[row], ends[row]
-        if (end - start > 1 and tag != "svg") or not is_near(fates, fate, start, end):
+        if end - start > 1 and tag != "svg":
             continue
         names = classes[row]
-        if names and "material-" in names:
+        is_ligature = names != "" and "material-" in names
+        if start < end and not is_ligature and prose[start] and not prose[start].isspace():
+            continue
+        if not is_near(fates, fate, start, end):
+            continue
+        is_drawn = is_ligature or tag in ("svg", "img") or "icon" in tag
+        is_named = is_drawn or not _ICON_NAMED_BY.isdisjoint(names_of(row))
+        if is_named or (names and sign_of_name(names, False)):
             rows.append(row)
-        elif start == end or not prose[start] or prose[start].isspace():
-            is_drawn = tag in ("svg", "img") or "icon" in tag
-            is_named = is_drawn or not _ICON_NAMED_BY.isdisjoint(names_of(row))
-            if is_named or (names and sign_of_name(names, False)):
-                rows.append(row)
     return rows
 
 

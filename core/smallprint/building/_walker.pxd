@@ -2,7 +2,7 @@ cimport cython
 
 from smallprint.building._context cimport BuildContext
 from smallprint.building._frames cimport Frame, HeadingFrame
-from smallprint.building._inlines cimport InlineBuffer, is_blank
+from smallprint.building._inlines cimport InlineBuffer, is_blank, pictures_alone
 
 cdef Py_ssize_t _DEEPEST_FRAME, _LARGEST_STYLED
 cdef unsigned char _TEXT, _INERT, _BREAK, _MEDIA
@@ -75,6 +75,3 @@ cdef class Walker:
 
     @cython.locals(kinds=bytes, atom=Py_ssize_t)
     cdef bint _capture_code(self, row) except -1
-
-
-cdef list _pictures_alone(tuple inlines)

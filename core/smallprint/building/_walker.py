@@ -12,7 +12,7 @@ from smallprint.building._captures import CAPTURES
 from smallprint.building._code import read_code, stands_as_block, wraps_editor
 from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, HeadingFrame
-from smallprint.building._inlines import InlineBuffer, is_blank
+from smallprint.building._inlines import InlineBuffer, is_blank, pictures_alone
 from smallprint.building._masked import MASKED_PATH, unmask_link
 from smallprint.building._math import Formula, has_typesetter, split_prose
 from smallprint.building._media import MediaReader
@@ -348,7 +348,7 @@ class Walker:
         inlines = self._buffer.take()
         if first < 0 or not inlines:
             return
-        if pictures := _pictures_alone(inlines):
+        if pictures := pictures_alone(inlines):
             self._frame.parts += pictures
         else:
             self._add_paragraph(inlines, first)
@@ -402,17 +402,3 @@ class Walker:
             if kinds[atom] == _MEDIA and context.fates.of[atom] == context.fate:
                 self._read_media(self._owners[atom])
         return True
-
-
-def _pictures_alone(inlines: tuple[Inline, ...]) -> list[Media] | None:
-    """The pictures of a line that has no words."""
-    pictures = []
-    for inline in inlines:
-        if isinstance(inline, Text):
-            if not is_blank(inline.text):
-                return None
-        elif isinstance(inline, Media):
-            pictures.append(inline)
-        elif not isinstance(inline, LineBreak):
-            return None
-    return pictures

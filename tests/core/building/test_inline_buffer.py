@@ -2,8 +2,8 @@
 
 import pytest
 
-from smallprint.building._inlines import InlineBuffer, is_blank
-from smallprint.document import Label, LineBreak, Math, Style, Text
+from smallprint.building._inlines import InlineBuffer, is_blank, pictures_alone
+from smallprint.document import Label, LineBreak, Math, Media, Style, Text
 
 BOLD, CODE = Style(bold=True), Style(code=True)
 BR, MATH = LineBreak(), Math("x")
@@ -66,6 +66,7 @@ def test_whitespace_collapses_across_runs_but_not_in_code(pieces, line):
     (["a", bold("b"), "c", BR], ["a", bold("b"), "c"]),
     (["\ufeff\u200ba", bold("b")], ["a", bold("b")]),
     (["a", bold("b"), "c\u200b"], ["a", bold("b"), "c"]),
+    (["\xa0"], []),
 )
 def test_each_line_is_trimmed_and_breaks_survive_between_words(pieces, line):
     assert gather(pieces) == inlines(line)
@@ -112,6 +113,7 @@ def test_a_gap_becomes_a_space_only_where_words_would_fuse(pieces, line):
     (["a", BR, "b", END, "c"], ["a", BR, "b", BR, "c"]),
     (["a", END, MATH, "b"], ["a", BR, MATH, "b"]),
     ([MATH, END, "b"], [MATH, BR, "b"]),
+    (["a", BR, END, "b", "c"], ["a", BR, "bc"]),
 )
 def test_the_end_of_a_block_breaks_the_line_once(pieces, line):
     assert gather(pieces) == inlines(line)
@@ -148,6 +150,7 @@ def test_a_space_can_be_taken_back(pieces, line):
     (["押\n", MATH, "金"], ["押 ", MATH, "金"]),
     (["\n金"], ["金"]),
     (["原价\n  ", "\n  现价", "\n", "会员"], ["原价 现价 会员"]),
+    (["\u2e80\n\u2e80"], ["\u2e80\u2e80"]),
 )
 def test_chinese_gains_no_space_at_a_line_break_in_the_source(pieces, line):
     assert gather(pieces) == inlines(line)
@@ -209,3 +212,9 @@ def test_runs_merge_when_their_styles_are_equal_though_not_one_object():
     one, same, other = Style(link="/a"), Style(link="/a"), Style(link="/a", italic=True)
     line = gather([Text("a", one), Text("b", same), Text("c", other)])
     assert line == (Text("ab", one), Text("c", other))
+
+
+def test_pictures_stand_alone_only_among_spaces_and_breaks():
+    one, two = Media("image", "/a"), Media("image", "/b")
+    assert pictures_alone((one, Text(" "), BR, two)) == [one, two]
+    assert pictures_alone((one, Text("a"))) is pictures_alone((one, MATH)) is None
