@@ -27,6 +27,7 @@ _SENTENCE_END = lazy_pattern(
     | [。！？][”’」』）*＊]{0,24}""",
     re.VERBOSE,
 )
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _RANK = {Fate.CONTENT: 0, Fate.NOTICE: 1, Fate.OMITTED: 2}
 _Search = Callable[[Haystack], Iterable[tuple[Hit, Edge]]]
 
@@ -173,11 +174,30 @@ class Finder:
         return bisect_right(self._page.lines, atom, key=lambda line: line.end)
 
     def _spaced(self, atoms: Sequence[int]) -> list[str]:
-        shown: list[str] = []
+        """Each atom's text at its own length, and then what a reader sees before the next."""
+        page, shown = self._page, list[str]()
         for _, line in groupby(atoms, self._line):
-            shown += (self._page.atoms.prose[atom] for atom in line)
+            before = None
+            for atom in line:
+                text = page.atoms.prose[atom]
+                if before is not None and not text.isspace() and not shown[-1][-1].isspace():
+                    gap = separator(page, before, atom)
+                    if not gap.strip() and shown[-1][-1].isalnum() and self._is_raised(atom):
+                        text = text.translate(_RAISED)
+                    else:
+                        shown[-1] += gap
+                shown.append(text)
+                before = atom
             shown[-1] += " "
         return shown
+
+    def _is_raised(self, atom: int) -> bool:
+        page = self._page
+        owner = page.atoms.owners[atom]
+        is_raised = page.nodes.tags[owner] == "sup" or page.appearance(owner).script == "sup"
+        return page.atoms.prose[atom].strip().isdecimal() and (
+            is_raised or atom in self._notes.marks
+        )
 
     def _sentence(
         self, atoms: Sequence[int], shown: Sequence[str], start: int, end: int

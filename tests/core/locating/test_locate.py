@@ -273,3 +273,17 @@ def test_the_command_searches_a_folder(tmp_path, capsys):
     answer = json.loads(capsys.readouterr().out)
     assert (answer["found"], answer["searched"], answer["pages"]) == (False, 2, [])
     assert main(["locate", str(tmp_path), "gift", "--url", "https://site.example/"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("markup", "sentence"),
+    [
+        ("Rated IP68<sup><a href=#n>2</a></sup> now.<p id=n>2 Fresh water.", "Rated IP68² now."),
+        ("Rated for 10<sup>4</sup> cycles.", "Rated for 10⁴ cycles."),
+        ("Rated 防水IP68<sup>2</sup>。", "Rated 防水IP68²。"),
+        ("Rated at $13<sup>27</sup> each.", "Rated at $13.27 each."),
+        ("<b style=display:flex><i>Rated 4</i><i>12 votes</i></b>", "Rated 4 12 votes"),
+    ],
+)
+def test_figures_that_the_page_sets_apart_do_not_fuse(markup, sentence):
+    assert only(f"<p>{markup}</p>", "Rated").sentence == sentence
