@@ -104,7 +104,7 @@ def _results(arguments: argparse.Namespace) -> Iterator[tuple[str, Result | str]
 
 def _loaded(name: str) -> tuple[str, Result | str]:
     try:
-        return name, load_result(name)
+        return name, load_result(name, needs_caveats=True)
     except InputError as error:
         return name, str(error)
 

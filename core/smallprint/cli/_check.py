@@ -43,7 +43,11 @@ def run(arguments: argparse.Namespace) -> int:
     results = []
     for name in names:
         stored = name.lower().endswith(".json")
-        result = load_result(name) if stored else extract_file(name, arguments, pipeline)
+        result = (
+            load_result(name, needs_caveats=True)
+            if stored
+            else extract_file(name, arguments, pipeline)
+        )
         if result.held:
             say(f"{name} is held for review, so nothing was checked: {result.review[0].message}")
             return HELD

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from smallprint.base import InputError
+from smallprint.cli._output import say
 from smallprint.result import Result
 
 
@@ -18,10 +19,17 @@ def is_stored_result(name: str) -> bool:
         return False
 
 
-def load_result(name: str) -> Result:
+def load_result(name: str, *, needs_caveats: bool = False) -> Result:
     try:
-        return Result.from_json(Path(name).read_bytes())
+        stored = Path(name).read_bytes()
+        result = Result.from_json(stored)
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror}") from None
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
+    if needs_caveats and b'"caveats":' not in stored.replace(b"\0", b""):
+        say(
+            f"warning: {name} was stored without caveats, so only its notices count and none is"
+            " tied to a claim; give the saved page if you have it"
+        )
+    return result

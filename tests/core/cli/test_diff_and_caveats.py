@@ -138,3 +138,12 @@ def test_caveats_go_on_past_pages_that_cannot_be_read(run):
     assert message.endswith("from 1 page; 1 held and 2 failed\n")
     assert run("caveats a.html --jobs 1", {})[0] == 3
     assert "hold no page" in run("caveats notes --jobs 1", {"notes/a.txt": "Hello"})[2]
+
+
+@pytest.mark.parametrize("command", ["caveats a.json", "check a.json --summary s.txt"])
+def test_a_result_stored_without_caveats_is_not_taken_to_have_none(run, command):
+    stored = json.loads(smallprint.extract(PLANS).render("json"))
+    files = {"s.txt": "The whole household is online for $30 a month."}
+    assert "warning" not in run(command, files | {"a.json": json.dumps(stored)})[2]
+    del stored["caveats"]
+    assert "stored without caveats" in run(command, files | {"a.json": json.dumps(stored)})[2]
