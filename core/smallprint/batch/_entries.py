@@ -12,9 +12,13 @@ from smallprint.base import dump_json
 from smallprint.result import Result
 
 SCHEMA_VERSION = 1
+_ARC = "it is an ARC archive; convert it to WARC, as `warcio recompress` does"
 PACKED_ARCHIVES = {
     ".wacz": "it is a WACZ; unzip it and batch the WARCs in its `archive` folder",
     ".warc.zst": "it is a WARC compressed with Zstandard; decompress it and batch the `.warc`",
+    ".arc": _ARC,
+    ".arc.gz": _ARC,
+    ".webarchive": "it is a Safari web archive; save the page as HTML source instead",
 }
 _FAILURES_KEPT = 10
 

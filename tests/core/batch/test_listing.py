@@ -122,7 +122,15 @@ def test_a_resource_folder_that_the_shell_names_is_skipped(tmp_path):
     assert (summary.done, summary.skipped) == (1, 1)
 
 
-@pytest.mark.parametrize(("name", "hint"), [("c.wacz", "unzip it"), ("c.warc.zst", "decompress")])
+@pytest.mark.parametrize(
+    ("name", "hint"),
+    [
+        ("c.wacz", "unzip it"),
+        ("c.warc.zst", "decompress"),
+        ("c.arc.gz", "convert it"),
+        ("c.webarchive", "Safari"),
+    ],
+)
 def test_an_archive_that_must_be_unpacked_gets_a_hint(tmp_path, capsys, name, hint):
     (pages := tmp_path / "in").mkdir()
     (pages / name).write_bytes(b"\0packed")
