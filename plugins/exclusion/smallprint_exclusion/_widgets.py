@@ -14,8 +14,14 @@ _TOGGLES = frozenset(
     ,ver más,ver menos,展开全文,展开全部,阅读全文,收起全文""".replace("\n    ", "").split(",")
 )
 _LONGEST_TOGGLE, _LONGEST_STATUS = 20, 80
+_FIELDS = frozenset({"input", "select", "textarea"})
+_FARTHEST_FIELD = 4  # nodes
 _WAKE_LOCK = lazy_pattern(r"(?:(?:Cook|Bake) Mode ?)?Prevent your screen from going dark[\w ]*\.?")
 _LIKES = lazy_pattern(r"Like x \d+|\d+ (?:people|persons?|users?) likes? this\.?")
+_REQUIRED = lazy_pattern(
+    r"\W*(?:(?:This|The) (?:field is required|is a required field)"
+    r"|(?:此|该)(?:项|字段)[为是]?必填项?)\W*"
+)
 # What is read aloud in place of an icon.
 _ICON_LABEL = lazy_pattern(
     r"\W*(?:(?:link )?opens? (?:in )?(?:a )?new (?:window|tab)|external link|link is external"
@@ -36,6 +42,8 @@ def widgets(page: Page, scope: Scope) -> Iterator[Decision]:
         found = found or ("going dark" in text and _WAKE_LOCK.fullmatch(text))
         if found and scope.overlaps(line) and not _may_be_meant(page, line):
             yield Decision.set_aside(line, "control")
+        elif ("required" in text or "必填" in text) and _asks_for_a_field(page, scope, line):
+            yield Decision.set_aside(line, "form-message")
     for node in page.offscreen:
         is_short = node.end - node.start < 4
         if is_short and scope.overlaps(node) and _labels_an_icon(node):
@@ -54,6 +62,14 @@ def _may_be_meant(page: Page, line: Line) -> bool:
         node.tag == "code" or not (node.get("href") or "#").startswith(("#", "javascript:"))
         for node in (owner, *islice(owner.ancestors(), 4))
     )
+
+
+def _asks_for_a_field(page: Page, scope: Scope, line: Line) -> bool:
+    """A linked style sheet hides it until a form is sent. A manual has the words with no field."""
+    if not _REQUIRED.fullmatch(line.text) or not scope.overlaps(line) or _may_be_meant(page, line):
+        return False
+    near = page.nodes.tags[max(line.block - _FARTHEST_FIELD, 0) : line.block + _FARTHEST_FIELD]
+    return not _FIELDS.isdisjoint(near)
 
 
 def _labels_an_icon(node: Node) -> bool:

@@ -383,3 +383,24 @@ def test_links_at_both_ends_of_a_sentence_stay():
 
 def test_a_page_without_words_has_no_small_print():
     assert decide(content="<img src='a.png'>") == ([], [])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "24-month minimum term",
+        "Minimum term 12 months",
+        "From month 7, $49.99 a month",
+        "Ab dem 7. Monat 49,99 €",
+        "Mindestvertragslaufzeit 24 Monate",
+        "Engagement 12 mois",
+        "Permanencia de 12 meses",
+        "合约期24个月",
+        "第7个月起每月129元",
+        "7ヶ月目以降は月額4,980円",
+    ],
+)
+def test_a_term_or_a_later_price_needs_no_full_stop(line):
+    assert decide(f"{CLUTTER}<footer><p>{line}</p><p>Posted 24 months ago</p></footer>")[0] == [
+        ("limitation", line)
+    ]

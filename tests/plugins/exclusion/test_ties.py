@@ -245,3 +245,9 @@ def test_a_notice_is_tied_to_the_plan_or_figure_that_it_names(notice, claims):
 )
 def test_when_unsure_it_stays_untied(sentence):
     assert ties(f"<p>The ferry takes an hour. {sentence}</p>", tie="wording") == []
+
+
+def test_a_page_s_only_note_need_not_be_the_first():
+    claim, note = "<p>支持IP68<sup>2</sup>级防水。</p>", "<p>2. 防水性能在实验室条件下测得。</p>"
+    assert [mark for _, mark, _ in ties(claim, note)] == ["2"]
+    assert ties(claim, "<p>2. 联系我们的客服团队</p>") == []

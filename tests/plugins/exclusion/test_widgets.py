@@ -30,6 +30,8 @@ PRICE = (
         ("<p><label><span class=sr-only>▢</span></label>1 egg</p>", "control", "▢"),
         ("<p><button hidden>Replay</button></p>", "control", "Replay"),
         ("<div id=feedback-yes hidden>Thank you</div>", "form-message", "Thank you"),
+        ("<input><div>This field is required</div>", "form-message", "This field is required"),
+        ("<input><div>此项为必填项</div>", "form-message", "此项为必填项"),
         ("<div role=navigation class=navbox>Tools</div>", "navigation", "Tools"),
         ("<nav><h2>On this page</h2></nav>", "navigation", "On this page"),
         ("<div><script/>var a = 1;</script></div>", "script-text", "var a = 1;"),
@@ -56,6 +58,7 @@ def test_a_widget_s_words_go_to_the_ledger(markup, reason, text):
     [
         "<p><a href=/story>Read more</a></p>",
         "<h2>Cook mode</h2><p><code>show more</code></p>",
+        "<h3>name</h3><p>This field is required.</p>",
         "<p>Only 3 people like this kind of spade.</p>",
         "<p><a href=/2><span class=sr-only>Next</span></a></p>",
         "<p><button hidden>Large, £12</button></p>",

@@ -238,6 +238,9 @@ class Notes:
         # A page's only number, opening a line that the scope left out, has nothing else to mean.
         if cited == ["1"] == list(self._last_use) and len(series) == 1:
             return bool(stopped) or not text.is_content(first.words)
+        # Any other number may count something, so it must also be a sentence after its mark.
+        if cited == list(self._last_use) and len(series) == 1 == stopped:
+            return not text.is_content(first.words) and self._last_use[cited[0]] < first.start
         if 2 * stopped < len(series) and sum(sizes) < 40 * len(series):
             return False
         if len(series) == 1 and (cited != ["1"] or not stopped):
