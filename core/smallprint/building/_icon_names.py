@@ -23,8 +23,8 @@ _LABELS = _signs(
 )
 # These mean the same at the end of any name.
 _PLAIN_WORDS = _signs(
-    "check, checkmark, tick, tickmark, included, duihao, dagou, gou",
-    "cross, xmark, crossmark, excluded, unavailable, uncheck, chahao",
+    "check, checkmark, tick, tickmark, included, duihao, dagou, gou, zhengque",
+    "cross, xmark, crossmark, excluded, unavailable, uncheck, chahao, cuowu",
 )
 # These need a word such as `icon` beside them, or a table's cell around them.
 _ICON_WORDS = _signs(
@@ -34,12 +34,13 @@ _ICON_WORDS = _signs(
 )
 _ICON_SETS = frozenset(
     """icon icons ico iconfont fa fas far bi mdi ri ti ph bx bxs la pi uil ion lucide feather tabler
-    octicon glyphicon dashicons eicon heroicon heroicons svg material""".split()
+    octicon glyphicon dashicons eicon heroicon heroicons svg material anticon""".split()
 )
 _DECORATION = _ICON_SETS | frozenset(
     """circle circled square round rounded outline outlined solid fill filled line bold thin light
     regular alt o sm md lg small large big mini px mark green red grey gray blue white black dark
-    normal simple default primary inv img image png gif webp new""".split()
+    normal simple default primary inv img image png gif webp new
+    el van layui ivu weui arco uni""".split()
 )
 # With one of these, a tick is a detail of another picture.
 _THINGS = frozenset(

@@ -250,6 +250,23 @@ class PostFinder:
                     ):
                         self.anonymous.append(row)
                 row = nodes.stops[row]
+        yield from self._lone_replies(posts, rows)
+
+    def _lone_replies(self, posts: list[FoundPost], rows: set[int]) -> Iterator[FoundPost]:
+        """The only reply at its depth is in no series, but is made like the post that holds it."""
+        model, known = posts[0], {post.author.row for post in posts}
+        others = [author for author in self._authors if author.row not in known]
+        ancestors, shape = self._context.ancestors, self._shape(model.author.row)
+        path = list(ancestors(model.author.row, HIGHEST_POST))
+        name = self._first_class(model.row)
+        for author in others if name and model.row in path else ():
+            chain = list(ancestors(author.row, 2 * HIGHEST_POST))[path.index(model.row) :]
+            if not chain or chain[0] in rows or rows.isdisjoint(chain):
+                continue
+            is_alike = self._first_class(chain[0]) == name
+            post = FoundPost(chain[0], author)
+            if is_alike and self._shape(author.row)[:3] == shape[:3] and self._has_words(post):
+                yield post
 
     def _first_author(self, row: int) -> Author | None:
         index = bisect_left(self._rows, row)

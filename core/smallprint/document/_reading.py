@@ -48,7 +48,9 @@ _SCRIPTS = tuple(map(lazy_pattern, ("[\u3400-\u9fff]+", "[\u3040-\u30ff]+", "[a-
 _SAMPLE = 4000
 _MOST_CLAIMS = 2
 _LONGEST_CLAIM = 60  # characters
-_SHORTEST_CLAIM = 20  # below this, as a cell is, it needs its context
+_SHORTEST_CLAIM = (
+    20  # bytes, since Chinese says more in a character; below this it needs its context
+)
 _STRUCK = lazy_pattern("~~[^~]*~~")
 
 
@@ -155,7 +157,7 @@ def _about(claims: Sequence[_Claim], words: Mapping[str, str]) -> Iterator[Label
 def _name(claim: _Claim) -> str:
     """A label cannot be struck through, and unmarked an old price would read as the price."""
     text = " ".join(_STRUCK.sub("", claim.text).split()).rstrip(".。")
-    if len(text) >= _SHORTEST_CLAIM or not claim.context:
+    if len(text.encode()) >= _SHORTEST_CLAIM or not claim.context:
         return f"“{_shorten(text)}”"
     place = ", ".join(_STRUCK.sub("", claim.context).split(" › ")[-2:])
     return f"{_shorten(' '.join(place.split()))}, “{text}”"

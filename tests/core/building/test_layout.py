@@ -319,3 +319,10 @@ def test_a_date_stands_apart_from_a_chinese_source():
 
 def test_a_callout_may_name_its_kind_in_capitals():
     assert markdown("<div class=TIP><p>Oil it.</p></div>").startswith("> **Tip**")
+
+
+@pytest.mark.parametrize(
+    "name", ["el-icon-close", "van-icon van-icon-close", "iconfont icon-cuowu"]
+)
+def test_the_crosses_of_chinese_icon_sets_are_read(name):
+    assert markdown(f"<ul><li><i class='{name}'></i>单点登录</li></ul>") == "- ✗ 单点登录"

@@ -160,3 +160,16 @@ def test_a_post_does_not_take_the_date_of_a_comment_under_it():
         "<div itemtype=https://schema.org/Comment><time>2 days ago</time></div></div>"
     )
     assert [post[:2] for post in thread(template)] == [said[:2] for said in SAID]
+
+
+def test_the_only_reply_of_a_thread_is_nested():
+    def post(name, words, reply=""):
+        byline = f"<div class=h><a href=/u/{name}>{name}</a> <span>6 年前</span></div>"
+        return f"<div class=c>{byline}<div class=b><p>{words}</p></div>{reply}</div>"
+
+    thread = post("小明", "路由器每晚掉线。", post("老王", "换个信道试试。"))
+    thread += post("阿花", "先升级固件吧。") + post("大刘", "我换了一台新的。")
+    assert outline(article(thread).document.blocks)[0] == (
+        *("小明", "6 年前", "路由器每晚掉线。"),
+        ("老王", "6 年前", "换个信道试试。"),
+    )

@@ -251,3 +251,8 @@ def test_a_page_s_only_note_need_not_be_the_first():
     claim, note = "<p>支持IP68<sup>2</sup>级防水。</p>", "<p>2. 防水性能在实验室条件下测得。</p>"
     assert [mark for _, mark, _ in ties(claim, note)] == ["2"]
     assert ties(claim, "<p>2. 联系我们的客服团队</p>") == []
+
+
+def test_a_chinese_clause_is_named_without_its_headings():
+    result = extract("<h2>套餐</h2><p>千兆宽带每月仅需99元*。</p>", "<p>* 仅限新用户首年办理。</p>")
+    assert "（针对：“千兆宽带每月仅需99元”）" in result.render("text")

@@ -14,7 +14,7 @@ from smallprint_exits.markdown import MarkdownWriter
 _ENGLISH = {"heading": "Small print:", "mark": " (About: {})", "wording": " (Probably about: {})"}
 _CHINESE = {"heading": "附注与声明：", "mark": "（针对：{}）", "wording": "（推测针对：{}）"}
 _MOST_CLAIMS = 3
-_SHORTEST_CLAIM = 20  # characters; below this, as a cell is, it needs its context
+_SHORTEST_CLAIM = 20  # bytes; below this, as a cell is, it needs its context
 _STRUCK = re.compile("~~([^~]+)~~")
 
 
@@ -50,7 +50,7 @@ def _line(caveat: Caveat, words: Mapping[str, str]) -> str:
 
 
 def _name(claim: Claim) -> str:
-    place = claim.context.split(" › ")[-2:] if len(claim.text) < _SHORTEST_CLAIM else []
+    place = claim.context.split(" › ")[-2:] if len(claim.text.encode()) < _SHORTEST_CLAIM else []
     return ", ".join(filter(None, (*place, f"“{claim.text}”")))
 
 
