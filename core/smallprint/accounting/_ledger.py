@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from operator import itemgetter
 
 import attrs
 
 from smallprint.accounting._fates import CORE, Fate, Fates
 from smallprint.page import Page, inert_texts
+
+_START, _ENTRY = itemgetter(0), itemgetter(1)
 
 
 @attrs.frozen
@@ -28,27 +29,32 @@ class Omission:
 def write_ledger(fates: Fates) -> tuple[Omission, ...]:
     page = fates.page
     entries = [
-        (start, Omission(text, page.locator(node), reason, CORE))
-        for (start, _, node, reason), text in inert_texts(page.nodes, page.atoms, page.inert)
+        (span.start, Omission(text, page.locator(span.node), span.reason, CORE))
+        for span, text in inert_texts(page.nodes, page.atoms, page.inert)
     ]
     entries += _omitted_prose(page, fates)
-    entries.sort(key=itemgetter(0))
-    return tuple(entry for _, entry in entries)
+    entries.sort(key=_START)
+    return tuple(map(_ENTRY, entries))
 
 
-def _omitted_prose(page: Page, fates: Fates) -> Iterator[tuple[int, Omission]]:
+def _omitted_prose(page: Page, fates: Fates) -> list[tuple[int, Omission]]:
     """An element that was set aside whole is one entry. Anything else is one entry a line."""
+    entries, lines, causes, origin = [], page.lines, fates.causes, page.origin
     elements: dict[int, tuple[int, list[str]]] = {}
     for run in fates.runs([Fate.OMITTED]):
-        if (text := fates.text(run)) is None:
+        start, end, _, cause, index = run
+        line_start, line_end, _, line_text = lines[index]
+        is_whole_line = line_text and start == line_start and end == line_end
+        if (text := line_text if is_whole_line else fates.text(run)) is None:
             continue
-        reason, component, node, _ = fates.causes[run.cause]
+        reason, component, node, _ = causes[cause]
         if node is None:
-            xpath, tail_of = page.origin(run.start, run.end)
-            yield run.start, Omission(text, xpath, reason, component, tail_of)
+            xpath, tail_of = origin(start, end)
+            entries.append((start, Omission(text, xpath, reason, component, tail_of)))
         else:
-            elements.setdefault(run.cause, (run.start, []))[1].append(text)
+            elements.setdefault(cause, (start, []))[1].append(text)
     for cause, (start, texts) in elements.items():
-        reason, component, node, _ = fates.causes[cause]
+        reason, component, node, _ = causes[cause]
         text = "\n".join(filter(None, texts))
-        yield start, Omission(text, page.locator(node or 0), reason, component)
+        entries.append((start, Omission(text, page.locator(node or 0), reason, component)))
+    return entries

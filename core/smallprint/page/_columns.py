@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from smallprint.base import Limits
 from smallprint.page._flat_tree import Nodes, list_elements
-from smallprint.page._locators import Locators
+from smallprint.page._locators import Locators, enclosing_row, origin_rows
 from smallprint.page._prose import Atoms, Inert, Line, read_prose
 from smallprint.page._walk import flatten
 
@@ -104,20 +104,12 @@ class PageColumns:
 
     def enclosing(self, start: int, end: int) -> int:
         """The row of the smallest element that holds all the atoms `start:end`."""
-        index, ends, parents = self.atoms.owners[start], self._nodes.ends, self._nodes.parents
-        while ends[index] < end:
-            index = parents[index]
-        return index
+        return enclosing_row(self.atoms.owners, self._nodes, start, end)
 
     def origin(self, start: int, end: int) -> tuple[str, str | None]:
         """Where the atoms `start:end` stood: their element, and the node whose tail begins them."""
-        atoms, path = self._prose.atoms, self._locators.path
-        while end - start > 1 and atoms.texts[start].isspace():
-            start += 1
-        while end - start > 1 and atoms.texts[end - 1].isspace():
-            end -= 1
-        before = atoms.tail_of[start]
-        return path(self.enclosing(start, end)), None if before < 0 else path(before)
+        row, before = origin_rows(self.atoms, self._nodes, start, end)
+        return self.locator(row), None if before < 0 else self.locator(before)
 
     def text(self, start: int, end: int) -> str:
         """The prose of the atoms `start:end`, with whitespace collapsed."""

@@ -31,6 +31,8 @@ cdef extern from "libxml/xmlversion.h":
 
 cdef extern from "Python.h":
     bint PyUnicode_IS_ASCII(object text)
+    bint PyObject_GC_IsTracked(object value)
+    void PyObject_GC_UnTrack(void *value)
 
 lxml_api.import_lxml__etree()
 BUILT_FOR = lxml_api.LXML_VERSION_STRING.decode(), LIBXML_VERSION
@@ -340,13 +342,14 @@ cdef class _Walk:
             _put(starts, index, _number(self.rows[index].start))
             _put(ends, index, _number(self.rows[index].end))
             _put(stops, index, _number(self.rows[index].stop))
+        columns = self.tags, self.classes, parents, depths, starts, ends, stops
         return FlatTree(
-            Nodes(tuple(self.tags), tuple(self.classes), parents, depths, starts, ends, stops),
+            Nodes(*[_column(values) for values in columns]),
             self.attributes,
             self.by_tag,
-            tuple(self.texts),
-            tuple(self.owners),
-            tuple(self.tail_of),
+            _column(self.texts),
+            _column(self.owners),
+            _column(self.tail_of),
             self.line_ends,
             self.line_blocks,
             self.placeholders,
@@ -422,6 +425,14 @@ cdef inline bint _may_have_controls(const unsigned char *text, Py_ssize_t length
 
 cdef inline object _number(Py_ssize_t value):
     return _NUMBERS[value] if 0 <= value < len(_NUMBERS) else value
+
+
+cdef tuple _column(values):
+    """Strings and numbers are in no cycle, which the collector would visit each to find out."""
+    column = tuple(values)
+    if PyObject_GC_IsTracked(column):
+        PyObject_GC_UnTrack(<void *>column)
+    return column
 
 
 cdef inline void _put(object column, Py_ssize_t index, object value) noexcept:

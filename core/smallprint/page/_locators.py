@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from itertools import accumulate
 
 from smallprint.base import lazy_pattern
 from smallprint.page._flat_tree import Nodes
+from smallprint.page._prose import Atoms
 from smallprint.page._rules import COMMENT
 
 # Past this depth or length a path restarts from a position, so that locators stay a bounded size.
@@ -15,7 +15,6 @@ _LONGEST_PREFIX = 600
 _PLAIN_NAME = lazy_pattern(r"[A-Za-z_][A-Za-z0-9_.-]{0,63}")
 
 
-@lru_cache(maxsize=1024)
 def _node_test(tag: str) -> str | None:
     if tag == COMMENT:
         return "comment()"
@@ -35,6 +34,7 @@ class Locators:
         self._places = [0] * len(nodes.tags)
         """Its number among all sibling elements."""
         self._positions: list[int] = []
+        self._tests: dict[str, str | None] = {}
 
     def path(self, index: int) -> str:
         missing, row = [], index
@@ -59,7 +59,9 @@ class Locators:
     def _step(self, parent: int, row: int) -> str:
         if not self._numbers[row]:
             self._number_children(parent)
-        if (test := _node_test(self._tags[row])) is None:
+        if (tag := self._tags[row]) not in self._tests:
+            self._tests[tag] = _node_test(tag)
+        if (test := self._tests[tag]) is None:
             return f"*[{self._places[row]}]"
         return test if self._numbers[row] < 0 else f"{test}[{self._numbers[row]}]"
 
@@ -74,3 +76,20 @@ class Locators:
                 self._numbers[earlier] = number = abs(self._numbers[earlier])
                 self._numbers[child] = number + 1
             latest[tag], child = child, self._stops[child]
+
+
+def enclosing_row(owners: tuple[int, ...], nodes: Nodes, start: int, end: int) -> int:
+    ends, parents, row = nodes.ends, nodes.parents, owners[start]
+    while ends[row] < end:
+        row = parents[row]
+    return row
+
+
+def origin_rows(atoms: Atoms, nodes: Nodes, start: int, end: int) -> tuple[int, int]:
+    """The element around the atoms, less whitespace at their edges, and the node before them."""
+    texts = atoms.texts
+    while end - start > 1 and texts[start].isspace():
+        start += 1
+    while end - start > 1 and texts[end - 1].isspace():
+        end -= 1
+    return enclosing_row(atoms.owners, nodes, start, end), atoms.tail_of[start]

@@ -97,7 +97,7 @@ def inert_texts(nodes: Nodes, atoms: Atoms, inert: Sequence[Inert]) -> Iterator[
 
 
 def _size(source: str) -> str:
-    size = len(source.encode())
+    size = len(source) if source.isascii() else len(source.encode())
     return f"({size} B)" if size < 1000 else f"({size / 1000:,.0f} kB)"
 
 

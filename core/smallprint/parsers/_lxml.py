@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import attrs
 from lxml import etree
@@ -32,25 +32,23 @@ class LxmlParser:
     def parse(self, text: str, url: str | None, limits: Limits, utf8: bytes | None = None) -> Page:
         """`utf8` is the text's bytes, if they are at hand and need not be encoded again."""
         check_markup(text, limits)
-        roots, fatal, ignored, noscripts = _parse(text, utf8)
+        roots, fatal, ignored = _parse(text, utf8)
         # A browser reads `</br>` as a line break. libxml2 drops it, and would join two words.
         if "br" in ignored and _BREAK_END.search(text):
-            text, roots, noscripts = _BREAK_END.sub(r" \g<0>", text), [], []
-            roots, fatal, ignored, noscripts = _parse(text)
+            text, roots = _BREAK_END.sub(r" \g<0>", text), []
+            roots, fatal, ignored = _parse(text)
         if fatal and "depth" in fatal.lower():
             limits.check("depth", _LIBXML2_DEPTH + 1)
             raise LimitError(
                 f"the page has over {_LIBXML2_DEPTH:,} levels of nesting, the most that lxml reads"
                 " whatever limits.depth says; try the selectolax parser"
             )
-        cause = fatal or _unclosed_raw_text(noscripts)
-        return Page(
-            roots,
-            url=url,
-            limits=limits,
-            overruns=None if ignored.isdisjoint(_CONTAINERS) else _find_overruns(roots, text),
-            fault=cause and f"lxml did not read the whole page ({cause}); try --parser selectolax.",
-        )
+        overruns = None if ignored.isdisjoint(_CONTAINERS) else _find_overruns(roots, text)
+        page = Page(roots, url=url, limits=limits, overruns=overruns)
+        if cause := fatal or _unclosed_raw_text(page):
+            fault = f"lxml did not read the whole page ({cause}); try --parser selectolax."
+            return Page(roots, url=url, limits=limits, overruns=overruns, fault=fault)
+        return page
 
 
 class _Tree(NamedTuple):
@@ -58,7 +56,6 @@ class _Tree(NamedTuple):
     fatal: str | None
     ignored: set[str]
     """Among these are the names of the end tags that may have been ignored."""
-    noscripts: list[etree._Element]
 
 
 def _parse(text: str, utf8: bytes | None = None) -> _Tree:
@@ -67,8 +64,7 @@ def _parse(text: str, utf8: bytes | None = None) -> _Tree:
     root = etree.fromstring(data, parser) if data and not data.isspace() else None
     # Whatever follows `</html>` becomes a second root.
     roots = [] if root is None else [root, *root.itersiblings(etree.Element)]
-    rare = _elements(roots, "noscript", etree.Comment)
-    if any(node.tag != "noscript" and (node.text or "").startswith("[CDATA[") for node in rare):
+    if b"[CDATA[" in data:
         _restore_cdata(roots)
     log = parser.error_log
     mismatches = log.filter_types([etree.ErrorTypes.ERR_TAG_NAME_MISMATCH])
@@ -78,11 +74,10 @@ def _parse(text: str, utf8: bytes | None = None) -> _Tree:
         {"br", *_CONTAINERS}
         if len(log) >= _LIBXML2_ERRORS
         else {word for error in mismatches for word in error.message.split()},
-        [node for node in rare if node.tag == "noscript"],
     )
 
 
-def _elements(roots: list[etree._Element], *tags: Any) -> list[etree._Element]:
+def _elements(roots: list[etree._Element], *tags: str) -> list[etree._Element]:
     return [element for root in roots for element in root.iter(*tags)]
 
 
@@ -103,13 +98,14 @@ def _restore_cdata(roots: list[etree._Element]) -> None:
                 node.tail = storable(rest.replace("]]>", "", 1))
 
 
-def _unclosed_raw_text(noscripts: list[etree._Element]) -> str | None:
+def _unclosed_raw_text(page: Page) -> str | None:
     """To a browser `</noscript>` ends whatever is inside. libxml2 reads on, and sees no tags."""
-    for noscript in noscripts:
-        for element in noscript.iterchildren(*_NOT_SCRIPT):
-            end = _CONTAINER_END.search(element.text or "")
+    nodes = page.nodes
+    for row in sorted(row for tag in _NOT_SCRIPT for row in page.rows(tag)):
+        if nodes.tags[nodes.parents[row]] == "noscript":
+            end = _CONTAINER_END.search(page.node(row).raw_text)
             if end and end[1].lower() == "noscript":
-                return f"an unclosed {element.tag!s} in a noscript hides the markup after it"
+                return f"an unclosed {nodes.tags[row]} in a noscript hides the markup after it"
     return None
 
 

@@ -91,7 +91,9 @@ def _may_have_too_many(text: str, most_attributes: int) -> bool:
         if end >= 0 and not _may_be_quoted(text, start, end):
             start = end + 1
             continue
-        for opening in _TAG_START.finditer(text, start, start + window + 2):
+        # `find` passes over a script or a picture's data far faster than a pattern does.
+        first = text.find("<", start, start + window + 2)
+        for opening in _TAG_START.finditer(text, first, start + window + 2) if first >= 0 else ():
             tag = _tag_within_limit(most_attributes).match(text, opening.start())
             if tag is None or (budget := budget - (tag.end() - tag.start())) < 0:
                 return True
