@@ -16,7 +16,7 @@ _TIES = {"mark": 0.65, "sentence": 0.9, "wording": 0.75}
 # The least score of a source, of a passage that repeats it, and of a source that is sure.
 _LEAST_SOURCE, _LEAST_REPEAT, _CLOSE_SOURCE = 0.15, 0.2, 0.3
 _FOLLOWING = 5  # sentences
-_CLAIM_SHARE, _MAIN_CLAUSE_SHARE = 0.2, 0.1
+_CLAIM_SHARE, _MAIN_CLAUSE_SHARE, _OTHER_CLAUSE_SHARE = 0.2, 0.1, 0.25
 _CAVEAT_SHARE, _RARE_WORDS = 0.3, 3
 _PAIRED_SHARE = 0.6  # of the pairs of Chinese characters, about so many are words
 _TERSE = 90  # bytes, so that a Chinese character counts for three letters
@@ -91,12 +91,16 @@ class CaveatCheck:
         """Whether the sentence repeats what the limit is on, and not the limit."""
         sentence, index = self._sentences[number], self._index
         said, (best, score) = sentence.said, sentence.hits[0]
-        if not limit.said_by:
-            rest = index.wording(limit.rest).terms
-            rests = index.weigh(rest & said.terms) >= _MAIN_CLAUSE_SHARE * index.weigh(said.terms)
-            return rests and not self._is_carried(number, limit.text, rest)
-        if limit.said_by.search(sentence.text):
+        # A sign that the rest of the source explains does not stand for the limit.
+        signs = len(limit.signs.findall(sentence.text))
+        if signs > (0 if limit.is_bound else len(limit.signs.findall(limit.rest))):
             return False
+        if not limit.is_bound:
+            repeated = index.weigh(index.wording(limit.subject).terms & said.terms)
+            share = _MAIN_CLAUSE_SHARE if source is best else _OTHER_CLAUSE_SHARE
+            return repeated >= share * index.weigh(said.terms) and not self._is_carried(
+                number, limit.text, index.wording(limit.rest).terms
+            )
         own = index.wording(limit.text)
         if own.figures:
             return any(mine.agrees_with(bound) for mine in said.figures for bound in own.figures)
@@ -184,7 +188,10 @@ def _takes_back(later: Entry, claim: Entry) -> bool:
         return False
     if _limits.opens_with_turn(text):
         return _limits.restricts(text) or (is_next and _limits.may_restrict(text))
-    if not (is_next or later.passage.xpath == claim.passage.xpath):
+    is_same_block = later.passage.xpath == claim.passage.xpath
+    if not (is_next or is_same_block):
         return False
+    if is_next and is_same_block and _limits.refers_back(text) and _limits.has_limit(text):
+        return True
     is_linked = words(later.own.terms & claim.own.terms) or (is_next and _limits.refers_back(text))
     return bool(is_linked) and _limits.restricts(text)

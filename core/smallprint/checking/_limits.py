@@ -3,30 +3,45 @@
 from __future__ import annotations
 
 import re
+import tomllib
 from collections.abc import Iterator
+from importlib.resources import files
 from typing import NamedTuple
 
-from smallprint.checking._words import LISTS, UNSPACED
+from smallprint.checking._words import UNSPACED
 
-_CUES = LISTS["limits"]
+_GRAMMAR = tomllib.loads(files(__package__).joinpath("limits.toml").read_text("utf-8"))
+_CUES = _GRAMMAR["limits"]
 
 
 def pattern(phrases: list[str]) -> re.Pattern[str]:
     """Any of these expressions, as whole words where the script has spaces."""
     spaced = "|".join(p for p in phrases if not re.search(f"[{UNSPACED}]", p))
+    spaced = re.sub(r"<(\w+)>", lambda m: f"(?:{'|'.join(_GRAMMAR['classes'][m[1]])})", spaced)
     unspaced = [p for p in phrases if re.search(f"[{UNSPACED}]", p)]
-    return re.compile("|".join([rf"(?<![a-z])(?:{spaced})(?![a-z])", *unspaced]), re.IGNORECASE)
+    whole = rf"(?<![a-z])(?:{spaced or '(?!)'})(?![a-z])"
+    return re.compile("|".join([whole, *unspaced]), re.IGNORECASE)
 
 
-_CLAUSE = pattern(_CUES["clause"])
-_PHRASE = pattern(_CUES["phrase"])
+class _Kind(NamedTuple):
+    clause: re.Pattern[str]
+    phrase: re.Pattern[str]
+    summary: re.Pattern[str]
+
+
+_KINDS = [_Kind(*(pattern(k[part]) for part in _Kind._fields)) for k in _GRAMMAR["kinds"].values()]
 _CONTRAST = pattern(_CUES["contrast"])
 _RESTRICTION = pattern(_CUES["restriction"])
 _TURN = re.compile(rf"\W*(?:{pattern(_CUES['turn']).pattern})", re.IGNORECASE)
-_BOUNDS = [(pattern(bound["page"]), pattern(bound["summary"])) for bound in _CUES["bound"]]
+_BOUNDS = [(pattern(bound["page"]), pattern(bound["summary"])) for bound in _GRAMMAR["bounds"]]
 _CONCESSION = re.compile(rf"(?:{pattern(_CUES['concession']).pattern}).+?(?:, |，)", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[;；。！？)）]|[.!?]?$")
 _CLAUSE_END = re.compile(r"[,;:](?!\d)|[，；：。！？()（）—]| [-–] |[.!?](?:\s|$)|$")
+_BRACKETS = re.compile(r"[(（]([^()（）]{3,160})[)）]")
+_ASIDE = pattern(_CUES["aside"])
+_ADVERSE = pattern(_CUES["adverse"])
+_SHORTEST_SUBJECT = 20  # bytes
+_REVERSAL = pattern(_CUES["reversal"])
 _HEDGE = pattern(_CUES["hedge"])
 _PRONOUN = pattern(_CUES["pronoun"])
 _PLAIN_RESTRICTION = pattern(_CUES["plain_restriction"])
@@ -37,31 +52,64 @@ class Limit(NamedTuple):
     text: str
     rest: str
     """The sentence without it."""
-    said_by: re.Pattern[str] | None = None
-    """The ways of saying a limit such as "up to", which has no other substance."""
+    subject: str
+    """The part of the sentence that it limits."""
+    signs: re.Pattern[str]
+    """The ways in which a summary shows a limit of this kind."""
+    is_bound: bool = False
+    """As "up to" is, which has no other substance."""
 
 
 def limits_in(sentence: str) -> Iterator[Limit]:
     """The limits that a sentence puts on itself."""
-    for cue, said_by in _BOUNDS:
+    for cue, signs in _BOUNDS:
         for match in cue.finditer(sentence):
-            yield Limit(match[0], sentence, said_by)
+            yield Limit(match[0], sentence, sentence, signs, is_bound=True)
     # After "While this is so," the main clause is what takes something back.
     if (conceded := _CONCESSION.match(sentence)) and _RESTRICTION.search(sentence, conceded.end()):
-        yield Limit(sentence[conceded.end() :].strip(" .。"), conceded[0])
+        yield Limit(sentence[conceded.end() :].strip(" .。"), conceded[0], conceded[0], _ADVERSE)
     reached = 0
-    cues = (match for cue in (_CLAUSE, _PHRASE, _CONTRAST) for match in cue.finditer(sentence))
-    for match in sorted(cues, key=re.Match.start):
-        start, end = match.span()
-        if start < reached:
-            continue
-        if match.re is not _PHRASE:
-            # A contrast runs to the end, unless it stands before the main clause.
-            ending = _SENTENCE_END if match.re is _CONTRAST and start else _CLAUSE_END
-            end = stop.start() if (stop := ending.search(sentence, end)) else end
-        if match.re is not _CONTRAST or _RESTRICTION.search(sentence, match.end(), end):
-            reached = end
-            yield Limit(sentence[start:end].strip(), f"{sentence[:start]} {sentence[end:]}")
+    for start, end, signs in sorted(_spans(sentence), key=lambda span: (span[0], -span[1])):
+        if start >= reached:
+            before, after = sentence[:start], sentence[end:]
+            near = f"{re.split('[;；]', before)[-1]} {re.split('[;；]', after)[0]}"
+            subject = _subject(before[reached:]) or (near if near.strip() else before)
+            yield Limit(sentence[start:end].strip(), f"{before} {after}", subject, signs)
+            # A contrast makes a claim of its own, which may have limits in turn.
+            reached = reached if signs is _ADVERSE else end
+
+
+def _spans(sentence: str) -> Iterator[tuple[int, int, re.Pattern[str]]]:
+    for kind in _KINDS:
+        for match in kind.phrase.finditer(sentence):
+            yield *match.span(), kind.summary
+        for match in kind.clause.finditer(sentence):
+            yield match.start(), _end(_CLAUSE_END, match), kind.summary
+    for match in _CONTRAST.finditer(sentence):
+        # A contrast runs to the end, unless it stands before the main clause.
+        end = _end(_SENTENCE_END if match.start() else _CLAUSE_END, match)
+        if _RESTRICTION.search(sentence, match.end(), end) or _REVERSAL.match(
+            sentence, match.start()
+        ):
+            yield match.start(), end, _ADVERSE
+    for match in _BRACKETS.finditer(sentence):
+        if _ASIDE.search(match[1]):
+            yield *match.span(1), _ADVERSE
+
+
+def _end(ending: re.Pattern[str], cue: re.Match[str]) -> int:
+    stop = ending.search(cue.string, cue.end())
+    return stop.start() if stop else cue.end()
+
+
+def _subject(before: str) -> str:
+    """A limit in the middle of a clause is on that clause alone."""
+    clause = _CLAUSE_END.split(before.rstrip(" (（") + "_")[-2].rstrip("_")
+    return clause if len(clause.encode()) > _SHORTEST_SUBJECT else ""
+
+
+def has_limit(sentence: str) -> bool:
+    return any(_spans(sentence))
 
 
 def has_contrast(sentence: str) -> bool:

@@ -74,6 +74,8 @@ def _contradiction(index: Index, sentence: Traced, figure: Figure) -> tuple[Entr
     likeness, hit, other = max(rivals, key=lambda r: (r.likeness > 1, r.hit.score, r.likeness))
     if not (is_invented or likeness > 1 or hit is best):
         return None
+    if givers and figure.kind and not other.kind:
+        return None
     scores = dict.fromkeys(givers, 0.0) | {e: score for e, score in hits if e in givers}
     if givers and _is_supported(index, sentence, figure, hit, scores):
         return None
@@ -120,6 +122,11 @@ def _misplaced(
 ) -> Figure | None:
     """The source has the figure, but says it of something else: "Basic is $5 and Pro is $9"."""
     said = sentence.said.terms
+    # Two figures that stand together in both, such as a sum and its year, place each other.
+    for clause in map(index.wording, _CLAUSES.split(source.passage.text)):
+        shared = [f for f in clause.figures if not f.loose and _agrees(f, sentence.said.figures)]
+        if _agrees(figure, shared) and any(f.kind != figure.kind for f in shared):
+            return None
     mine = _clause_terms(index, source.passage.text, figure)
     for other in others:
         its = _clause_terms(index, source.passage.text, other)

@@ -25,7 +25,9 @@ STOP_WORDS = {name: frozenset(words.split()) for name, words in LISTS["stop_word
 
 
 def fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", _RAISED.sub(" ", text)).replace("’", "'")
+    return (
+        unicodedata.normalize("NFKC", _RAISED.sub(" ", text)).replace("’", "'").replace("\xad", "")
+    )
 
 
 def sentences_of(line: str) -> Iterator[str]:

@@ -70,7 +70,7 @@ def test_a_true_sentence_that_drops_its_caveat():
         (REVIEW, "## Team\n\n- **£8** a month[^1]", FIRST_YEAR),
         (REVIEW, "| Plan | Price |\n|-|-|\n| Free | £0 |\n| Team | £8 |", FIRST_YEAR),
         (PLANS, "Swift 200 costs $25 a month.", "For the first 6 months, then $55 a month."),
-        (PLANS, "There is a cinema voucher.", "Expires after 60 days."),
+        (PLANS, "There is a cinema voucher for joining.", "Expires after 60 days."),
         (NEWS, "The drug shrank tumors by 40%.", "in mice"),
         (NEWS, "Members save 30% on hotels.", "up to 30%"),
         (NEWS, "Broadband is $20 a month.", "for the first year"),
