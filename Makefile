@@ -13,10 +13,13 @@ demo: $(VENV)/.product
 test: $(VENV)/.test
 	$(BIN)/python -m pytest -q $(TESTS)
 
-# The tests again, on a copy of the packages without their compiled modules.
+# The tests again, on a copy of the packages without their compiled modules. The slow ones that
+# only drive other processes are left out.
 test-plain: $(VENV)/.test
 	@$(BIN)/python hatch_build.py --plain build/plain
-	PYTHONPATH=$(CURDIR)/build/plain $(BIN)/python -m pytest -q $(TESTS)
+	PYTHONPATH=$(CURDIR)/build/plain $(BIN)/python -m pytest -q $(TESTS) \
+	  $(addprefix --ignore=tests/core/,batch integrations server) \
+	  $(addprefix --ignore-glob=,'*browser*' '*agreement*' '*publish_notion*' '*example_plugin*')
 
 # After editing a compiled module, whose old build would otherwise still be imported.
 compile: $(VENV)/.test

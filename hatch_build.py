@@ -74,6 +74,8 @@ def compile_modules(scratch: Path) -> dict[Path, Path]:
         include_path=[str(Path(lxml.__file__).parents[1]), *map(str, _source_roots())],
         compiler_directives=_DIRECTIVES,
         quiet=True,
+        # Elsewhere its workers are spawned, which not every installer's process allows.
+        nthreads=os.cpu_count() if sys.platform == "linux" else 0,
     )
     command = _run_compiler(Distribution({"ext_modules": extensions}), scratch)
     return {file: Path(command.get_ext_fullpath(name)) for name, file in sources().items()}

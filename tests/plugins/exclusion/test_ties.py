@@ -4,6 +4,7 @@ import pytest
 
 import smallprint
 from pages import page
+from smallprint_exclusion.ties._citations import is_citation
 
 NOTE = "First year only, then the full price."
 
@@ -256,3 +257,14 @@ def test_a_page_s_only_note_need_not_be_the_first():
 def test_a_chinese_clause_is_named_without_its_headings():
     result = extract("<h2>套餐</h2><p>千兆宽带每月仅需99元*。</p>", "<p>* 仅限新用户首年办理。</p>")
     assert "（针对：“千兆宽带每月仅需99元”）" in result.render("text")
+
+
+@pytest.mark.parametrize(
+    ("note", "cites"),
+    [
+        ("港口新码头正式启用．海港日报．2024-05-10", True),
+        ("优惠仅限新用户．名额有限．2024年有效", False),
+    ],
+)
+def test_a_chinese_title_publisher_and_date_is_a_citation(note, cites):
+    assert is_citation(note) == cites

@@ -26,6 +26,7 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
         r"|\((?:[\w ,]{0,20} )?(?:1[5-9]|20)\d\d[a-z]?\)|\d\(\d+\)[:,]"
         r"|^[A-Z][\w-]+, [A-Z]\w*\.?[,;. ]"
         r"|^[\"“《].{8,}[\"”》]|\b(?:1[5-9]|20)\d\d[;:]\s?\d|Press\b|出版社|原始内容|引用日期"
+        r"|．[^．]{2,40}．\s?(?:19|20)\d\d"  # title．publisher．date
     )
     qualifies = (
         r"\b(?:[Bb]ased on|only|may|must|var(?:y|ies)|appl(?:y|ies)|[Ss]ubject to|requires?"
