@@ -19,7 +19,7 @@ test-plain: $(VENV)/.test
 	@$(BIN)/python hatch_build.py --plain build/plain
 	PYTHONPATH=$(CURDIR)/build/plain $(BIN)/python -m pytest -q $(TESTS) \
 	  $(addprefix --ignore=tests/core/,batch integrations server) \
-	  $(addprefix --ignore-glob=,'*browser*' '*agreement*' '*publish_notion*' '*example_plugin*')
+	  $(addprefix --ignore-glob=,'*browser*' '*publish_notion*' '*example_plugin*')
 
 # After editing a compiled module, whose old build would otherwise still be imported.
 compile: $(VENV)/.test
