@@ -3,11 +3,13 @@
 python -m benchmarks.speed pages CORPUS [--every N]    CPU time a page, from bytes to output
 python -m benchmarks.speed start                       the whole command on a small page
 python -m benchmarks.speed memory CORPUS               the command's peak on the largest page
+python -m benchmarks.speed pinned CORPUS [--every N]   the memory that a kept result holds
 """
 
 from __future__ import annotations
 
 import argparse
+import ctypes
 import os
 import subprocess
 import sys
@@ -31,6 +33,7 @@ _ROUNDS = 21
 def _jobs() -> dict[str, Callable[[corpus.Sample], object]]:
     import trafilatura
     from lxml import html
+    from resiliparse.extract.html2text import extract_plain_text
 
     import smallprint
 
@@ -46,6 +49,9 @@ def _jobs() -> dict[str, Callable[[corpus.Sample], object]]:
         "smallprint, lxml, with the ledger and metadata": everything,
         _RIVAL: lambda sample: trafilatura.extract(
             sample.raw, url=sample.url, output_format="markdown", include_links=True
+        ),
+        "resiliparse, to plain text": lambda sample: extract_plain_text(
+            sample.raw.decode(), main_content=True
         ),
         _BARE: lambda sample: html.document_fromstring(
             sample.raw, parser=html.HTMLParser(encoding="utf-8")
@@ -101,11 +107,34 @@ def memory(folder: Path) -> None:
             print(f"{parser}: {peak:.0f} MB on a page of {len(largest.raw) / 1e6:.1f} MB")
 
 
+def pinned(folder: Path, every: int) -> None:
+    """Resident memory for each kept result. It needs Linux and glibc."""
+    import smallprint
+
+    def resident() -> int:
+        ctypes.CDLL(None).malloc_trim(0)
+        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+    snapshots = [
+        (sample.marked, sample.url) for sample in islice(corpus.pages(folder), 0, None, every)
+    ]
+    for snapshot in snapshots:  # fills the caches that all pages share
+        smallprint.extract(*snapshot).without_evidence()
+    size = sum(len(raw) for raw, _ in snapshots)
+    print(f"{len(snapshots)} pages of {size / len(snapshots) / 1e6:.2f} MB")
+    for name, keep in (("without evidence", smallprint.Result.without_evidence), ("whole", None)):
+        before = resident()
+        results = (smallprint.extract(*snapshot) for snapshot in snapshots)
+        kept = list(map(keep, results) if keep else results)
+        print(f"{name}: {(resident() - before) / len(kept) / 1e6:.2f} MB a result")
+        del kept
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("measure", choices=("pages", "start", "memory"))
+    parser.add_argument("measure", choices=("pages", "start", "memory", "pinned"))
     parser.add_argument("corpus", type=Path, nargs="?")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth page")
     arguments = parser.parse_args()
@@ -115,6 +144,8 @@ def main() -> None:
         parser.error(f"{arguments.measure} needs a corpus")
     elif arguments.measure == "pages":
         pages(arguments.corpus, arguments.every)
+    elif arguments.measure == "pinned":
+        pinned(arguments.corpus, arguments.every)
     else:
         memory(arguments.corpus)
 
