@@ -44,10 +44,12 @@ MODULES = {
 TESTS = [
     "tests/core/accounting/test_fates.py",
     "tests/core/building/test_inline_buffer.py",
+    "tests/core/building/test_inline_edges.py",
     "tests/plugins/links/test_claimed_base.py",
     "tests/plugins/links/test_links.py",
     "tests/plugins/exits/test_markdown_text.py",
     "tests/core/building/test_media.py",
+    "tests/core/building/test_media_neighbours.py",
     "tests/plugins/exits/test_notion_splitting.py",
     "tests/core/building/test_roles.py",
 ]
