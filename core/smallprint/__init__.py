@@ -77,7 +77,7 @@ if TYPE_CHECKING:
     from smallprint.result.audit import Audit
     from smallprint.result.candidates import ScopeCandidate
     from smallprint.result.pieces import Piece
-    from smallprint.result.preview import Dependency, Outcome, Preview, ScopePreview
+    from smallprint.result.preview import Dependency, PieceOutcome, Preview, ScopePreview
 else:
 
     def __getattr__(name: str) -> object:
@@ -95,7 +95,7 @@ _IMPORTED_LATE = {
     "result.audit": ("Audit",),
     "result.candidates": ("ScopeCandidate",),
     "result.pieces": ("Piece",),
-    "result.preview": ("Dependency", "Outcome", "Preview", "ScopePreview"),
+    "result.preview": ("Dependency", "PieceOutcome", "Preview", "ScopePreview"),
 }
 
 provide_exits(ExitRegistry.installed)
@@ -142,11 +142,11 @@ __all__ = [
     "Notice",
     "NoticeKind",
     "Omission",
-    "Outcome",
     "Page",
     "PageText",
     "Parser",
     "Piece",
+    "PieceOutcome",
     "Pipeline",
     "PluginError",
     "Preview",

@@ -12,7 +12,7 @@ from smallprint.caveats import Claim
 from smallprint.changes._ledger import Ledgers
 from smallprint.changes._matching import ALIKE, match, positions
 from smallprint.changes._model import Action, Change, Version
-from smallprint.changes._passages import Passage, read_passages
+from smallprint.changes._passages import ComparedText, read_passages
 from smallprint.changes._words import figures_differ, ledger_form, similarity
 
 _LEAST_SHARED = 0.1  # of the words of the content
@@ -36,7 +36,7 @@ def find_changes(old: Version, new: Version, *, same_page: bool) -> tuple[Change
     return tuple(change for _, change in placed)
 
 
-def _shared(passages: list[Passage]) -> float:
+def _shared(passages: list[ComparedText]) -> float:
     """Notices are not counted, since all the pages of a site have the same."""
     content = [passage for passage in passages if passage.role != "notice"]
     shared = sum(
@@ -47,7 +47,7 @@ def _shared(passages: list[Passage]) -> float:
     return shared / max(1, sum(len(passage.words) for passage in content))
 
 
-def _in_old(olds: list[Passage]) -> Iterator[_Placed]:
+def _in_old(olds: list[ComparedText]) -> Iterator[_Placed]:
     places = list(positions(olds))
     for run in _unpaired(olds):
         yield places[run[0].index] + 0.5, _change(run, ())
@@ -56,7 +56,7 @@ def _in_old(olds: list[Passage]) -> Iterator[_Placed]:
             yield places[passage.index] + 0.5, _change([passage], [other])
 
 
-def _in_new(news: list[Passage]) -> Iterator[_Placed]:
+def _in_new(news: list[ComparedText]) -> Iterator[_Placed]:
     for run in _unpaired(news):
         yield run[0].index, _change((), run)
     for passage in news:
@@ -64,13 +64,13 @@ def _in_new(news: list[Passage]) -> Iterator[_Placed]:
             yield passage.index, _change([passage.partner], [passage])
 
 
-def _unpaired(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+def _unpaired(passages: Iterable[ComparedText]) -> Iterator[list[ComparedText]]:
     """The sentences of one block, or the cells of one row, come or go as one change."""
     runs = groupby(passages, lambda p: None if p.is_settled else (p.group, p.kind, id(p.claims)))
     return (list(run) for key, run in runs if key)
 
 
-def _retied(news: list[Passage], *, both_tied: bool) -> Iterator[_Placed]:
+def _retied(news: list[ComparedText], *, both_tied: bool) -> Iterator[_Placed]:
     """A claim whose mark came, went or leads to another note, while the notes themselves stayed.
 
     A result that was stored without ties has none to lose, so then the marks must differ too.
@@ -88,7 +88,7 @@ def _retied(news: list[Passage], *, both_tied: bool) -> Iterator[_Placed]:
             yield new.index, attrs.evolve(change, claims=claims, context=claims[0].context)
 
 
-def _notes_missing(passage: Passage, other: Passage) -> list[tuple[Claim, Passage]]:
+def _notes_missing(passage: ComparedText, other: ComparedText) -> list[tuple[Claim, ComparedText]]:
     there = {note.words for _, note in other.notes}
     return [
         (claim, note)
@@ -98,7 +98,7 @@ def _notes_missing(passage: Passage, other: Passage) -> list[tuple[Claim, Passag
     ]
 
 
-def _change(old: Sequence[Passage], new: Sequence[Passage]) -> Change:
+def _change(old: Sequence[ComparedText], new: Sequence[ComparedText]) -> Change:
     action: Action = "reworded" if old and new else "added" if new else "removed"
     ends = [side[0] for side in (new, old) if side and side[0].role != "ledger"]
     kind = next((passage.kind for passage in ends if passage.kind), None)
@@ -120,13 +120,13 @@ def _change(old: Sequence[Passage], new: Sequence[Passage]) -> Change:
     )
 
 
-def _joined(run: Sequence[Passage]) -> str | None:
+def _joined(run: Sequence[ComparedText]) -> str | None:
     if not run:
         return None
     return run[0].text + "".join(_between(*pair) + pair[1].text for pair in pairwise(run))
 
 
-def _between(first: Passage, second: Passage) -> str:
+def _between(first: ComparedText, second: ComparedText) -> str:
     if first.role == "cell" and (first.xpath, first.context) != (second.xpath, second.context):
         return " | "
     if first.role == "code":

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from smallprint.accounting import Omission
-from smallprint.changes._passages import Passage, read_ledger
+from smallprint.changes._passages import ComparedText, read_ledger
 from smallprint.changes._words import ledger_form, segments
 
 _SIZES_ONLY = frozenset({"script", "style"})
@@ -21,7 +21,9 @@ class Ledgers:
         self._old, self._new, self._marks = _lines(old), _lines(new), marks
         self._forms: dict[str, set[str]] = {}
 
-    def settle(self, old: list[Passage], new: list[Passage]) -> tuple[list[Passage], list[Passage]]:
+    def settle(
+        self, old: list[ComparedText], new: list[ComparedText]
+    ) -> tuple[list[ComparedText], list[ComparedText]]:
         """Settles what the other side left out. Returns the rest of what only one ledger has.
 
         What both ledgers have explains nothing: a menu may repeat a price that the content lost.
@@ -36,7 +38,7 @@ class Ledgers:
         }
         return only_old, only_new
 
-    def explain(self, old: Passage, new: Passage) -> bool:
+    def explain(self, old: ComparedText, new: ComparedText) -> bool:
         """Whether two wordings differ only by parts of the line that one side left out."""
         edits = [edit for edit in segments(old.text, new.text) if edit[0] != "same"]
         ways = {how for how, _ in edits}
@@ -57,10 +59,12 @@ def _surplus(lines: list[_Line], others: list[_Line]) -> list[_Line]:
     return found
 
 
-def _settle(kept: list[Passage], others: list[Passage], left_out: list[Passage]) -> None:
+def _settle(
+    kept: list[ComparedText], others: list[ComparedText], left_out: list[ComparedText]
+) -> None:
     """By the sentence or by the whole line, since a ledger's marks can hide a sentence's end."""
-    sentences: dict[str, list[Passage]] = {}
-    lines: dict[int, list[Passage]] = {}
+    sentences: dict[str, list[ComparedText]] = {}
+    lines: dict[int, list[ComparedText]] = {}
     for passage in left_out:
         sentences.setdefault(ledger_form(passage.text), []).append(passage)
         lines.setdefault(passage.line, []).append(passage)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from smallprint.changes._ledger import Ledgers
-from smallprint.changes._passages import Passage
+from smallprint.changes._passages import ComparedText
 from smallprint.changes._words import similarity, template
 
 ALIKE = 0.5
@@ -18,10 +18,10 @@ _WINDOW = 8
 _RARE = 4  # passages that have a word
 _LONGEST_VALUE = 8  # words
 
-Key = Callable[[Passage], Hashable | None]
+Key = Callable[[ComparedText], Hashable | None]
 
 
-def match(old: list[Passage], new: list[Passage], ledgers: Ledgers) -> None:
+def match(old: list[ComparedText], new: list[ComparedText], ledgers: Ledgers) -> None:
     """Gives the passages their partners. One that is left unsettled was added or removed."""
     _pair_by(old, new, lambda p: (p.context, p.words))
     left_out_of_old, left_out_of_new = ledgers.settle(old, new)
@@ -44,7 +44,7 @@ def match(old: list[Passage], new: list[Passage], ledgers: Ledgers) -> None:
             passage.words = other.words
 
 
-def positions(passages: Iterable[Passage]) -> Iterator[int]:
+def positions(passages: Iterable[ComparedText]) -> Iterator[int]:
     """For each passage, the index in the other snapshot of the last one so far with a partner."""
     at = -1
     for passage in passages:
@@ -53,30 +53,30 @@ def positions(passages: Iterable[Passage]) -> Iterator[int]:
         yield at
 
 
-def _is_value(passage: Passage) -> bool:
+def _is_value(passage: ComparedText) -> bool:
     """A cell such as "Yes" means nothing away from its row."""
     return passage.row is not None and len(passage.words) <= _LONGEST_VALUE
 
 
-def _unsettled(passages: Iterable[Passage]) -> list[Passage]:
+def _unsettled(passages: Iterable[ComparedText]) -> list[ComparedText]:
     return [passage for passage in passages if not passage.is_settled]
 
 
-def _pair(old: Passage, new: Passage) -> None:
+def _pair(old: ComparedText, new: ComparedText) -> None:
     old.partner, new.partner = new, old
     old.is_settled = new.is_settled = True
 
 
 def _pair_by(
-    old: list[Passage],
-    new: list[Passage],
+    old: list[ComparedText],
+    new: list[ComparedText],
     key: Key,
     new_key: Key | None = None,
     *,
     alone: bool = False,
 ) -> None:
     """Pairs those of equal key in order or, with `alone`, only if no other has that key."""
-    sides: dict[Hashable, tuple[list[Passage], ...]] = defaultdict(lambda: ([], []))
+    sides: dict[Hashable, tuple[list[ComparedText], ...]] = defaultdict(lambda: ([], []))
     for side, (passages, key_of) in enumerate(((old, key), (new, new_key or key))):
         for passage in _unsettled(passages):
             if (value := key_of(passage)) is not None:
@@ -87,10 +87,10 @@ def _pair_by(
                 _pair(*pair)
 
 
-def _pair_values(old: list[Passage], new: list[Passage]) -> None:
+def _pair_values(old: list[ComparedText], new: list[ComparedText]) -> None:
     """Cells follow their row's header, even if it or their column's was reworded."""
 
-    def pair(part: Callable[[Passage], Hashable], *, alone: bool = False) -> None:
+    def pair(part: Callable[[ComparedText], Hashable], *, alone: bool = False) -> None:
         _pair_by(
             old,
             new,
@@ -106,14 +106,16 @@ def _pair_values(old: list[Passage], new: list[Passage]) -> None:
     _pair_by(old, new, lambda p: (p.role == "cell", p.words), lambda p: (p.role != "cell", p.words))
 
 
-def _settle_copies(passages: list[Passage], others: list[Passage]) -> None:
+def _settle_copies(passages: list[ComparedText], others: list[ComparedText]) -> None:
     """Pages repeat a block for each size of screen. One copy more or less says nothing new."""
     said = {(other.context, other.words) for other in others}
     for passage in _unsettled(passages):
         passage.is_settled = passage.role != "code" and (passage.context, passage.words) in said
 
 
-def _gaps(old: list[Passage], new: list[Passage]) -> Iterator[tuple[list[Passage], list[Passage]]]:
+def _gaps(
+    old: list[ComparedText], new: list[ComparedText]
+) -> Iterator[tuple[list[ComparedText], list[ComparedText]]]:
     """The unsettled runs that follow, or else precede, the same passage on both sides."""
     after = {run[0].index - 1: run for run in _runs(new)}
     before = {run[-1].index + 1: run for run in after.values()}
@@ -126,16 +128,16 @@ def _gaps(old: list[Passage], new: list[Passage]) -> Iterator[tuple[list[Passage
             yield run, other
 
 
-def _partner_index(passage: Passage) -> int:
+def _partner_index(passage: ComparedText) -> int:
     return passage.partner.index if passage.partner else -2
 
 
-def _runs(passages: list[Passage]) -> list[list[Passage]]:
+def _runs(passages: list[ComparedText]) -> list[list[ComparedText]]:
     groups = groupby(passages, lambda passage: passage.is_settled)
     return [list(run) for is_settled, run in groups if not is_settled]
 
 
-def _settle_regrouped(old: list[Passage], new: list[Passage]) -> None:
+def _settle_regrouped(old: list[ComparedText], new: list[ComparedText]) -> None:
     """The same words, broken into lines at other places."""
     for olds, news in _gaps(old, new):
         if [w for p in olds for w in p.words] == [w for p in news for w in p.words]:
@@ -143,7 +145,7 @@ def _settle_regrouped(old: list[Passage], new: list[Passage]) -> None:
                 passage.is_settled = True
 
 
-def _pair_replaced(old: list[Passage], new: list[Passage]) -> None:
+def _pair_replaced(old: list[ComparedText], new: list[ComparedText]) -> None:
     """What took another's place need be less like it, and if short not at all: "Free", "$5"."""
     for (first, *olds), (other, *news) in _gaps(old, new):
         is_alone = not olds and not news and not (_is_value(first) or _is_value(other))
@@ -155,7 +157,9 @@ def _pair_replaced(old: list[Passage], new: list[Passage]) -> None:
             _pair(first, other)
 
 
-def _pair_alike(old: list[Passage], new: list[Passage], *, by_position: bool = True) -> None:
+def _pair_alike(
+    old: list[ComparedText], new: list[ComparedText], *, by_position: bool = True
+) -> None:
     """Each is weighed against a few that stand near it or share a rare word, so time is linear."""
     olds, news = ([p for p in _unsettled(side) if not _is_value(p)] for side in (old, new))
     if not olds or not news:
@@ -183,7 +187,7 @@ def _pair_alike(old: list[Passage], new: list[Passage], *, by_position: bool = T
             _pair(olds[order], news[number])
 
 
-def _rare_words(passages: Sequence[Passage]) -> dict[str, list[int]]:
+def _rare_words(passages: Sequence[ComparedText]) -> dict[str, list[int]]:
     holders = defaultdict(list)
     for number, passage in enumerate(passages):
         for word in set(passage.words):

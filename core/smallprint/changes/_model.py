@@ -19,14 +19,14 @@ class Version:
     """What a comparison needs of a `Result`, which lies on a higher floor."""
 
     document: Document
-    notices: Sequence[Notice]
+    notices: Sequence[StoredNotice]
     caveats: Sequence[Caveat]
     omitted: Sequence[Omission]
     names: frozenset[str]
     """Its addresses and its title. Snapshots that share one are of the same page."""
 
 
-class Notice(Protocol):
+class StoredNotice(Protocol):
     @property
     def text(self) -> str: ...
     @property

@@ -45,7 +45,7 @@ _PRICE = re.compile(r"~{0,2}[$€£¥￥]")
 
 
 @attrs.define(eq=False)
-class Passage:
+class ComparedText:
     text: str
     """Without its marks."""
     words: tuple[str, ...]
@@ -58,22 +58,22 @@ class Passage:
     context: tuple[str, ...]
     group: int
     """Shared by the passages of one block or one table row."""
-    row: Passage | None = None
+    row: ComparedText | None = None
     """A cell's row header."""
     column: str = ""
     kind: NoticeKind | None = None
     """Set if it is small print."""
     claims: tuple[Claim, ...] = ()
-    notes: list[tuple[Claim, Passage]] = attrs.Factory(list)
+    notes: list[tuple[Claim, ComparedText]] = attrs.Factory(list)
     """The notes to which its marks lead."""
     index: int = 0
-    partner: Passage | None = None
+    partner: ComparedText | None = None
     """What it is in the other snapshot."""
     is_settled: bool = False
     """Whether it has a partner, or needs none."""
 
 
-def read_passages(version: Version, marks: frozenset[str]) -> list[Passage]:
+def read_passages(version: Version, marks: frozenset[str]) -> list[ComparedText]:
     reader = _Reader(version.caveats, marks)
     reader.read(version.document.blocks)
     reader.leave_sections()
@@ -88,7 +88,7 @@ def read_passages(version: Version, marks: frozenset[str]) -> list[Passage]:
     return reader.passages
 
 
-def read_ledger(lines: Iterable[tuple[str, str]], marks: frozenset[str]) -> list[Passage]:
+def read_ledger(lines: Iterable[tuple[str, str]], marks: frozenset[str]) -> list[ComparedText]:
     reader = _Reader((), marks)
     for line, xpath in lines:
         reader.add(line, xpath, "ledger")
@@ -129,7 +129,7 @@ def _upwards(xpath: str) -> list[str]:
 
 class _Reader:
     def __init__(self, caveats: Iterable[Caveat], marks: frozenset[str]) -> None:
-        self.passages: list[Passage] = []
+        self.passages: list[ComparedText] = []
         self._marks = marks
         self._caveats = _Places(
             (sentence, caveat.xpath, caveat)
@@ -170,7 +170,7 @@ class _Reader:
 
     def add(
         self, text: str, xpath: str, role: Role, headers: tuple[str, ...] = ()
-    ) -> list[Passage]:
+    ) -> list[ComparedText]:
         group = len(self.passages)
         for line in _WRAPPED.sub(" ", text).split("\n"):
             whole = hash(ledger_form(line))
@@ -181,7 +181,7 @@ class _Reader:
                     said = self._unnumbered(said, caveat, role)
                 if words := words_of(said):
                     context = self._context(said, role, headers)
-                    passage = Passage(said, words, written, whole, xpath, role, context, group)
+                    passage = ComparedText(said, words, written, whole, xpath, role, context, group)
                     if caveat:
                         passage.kind, passage.claims = caveat.kind, caveat.claims
                     if caveat and caveat.claims and (caveat.mark or role == "notice"):
@@ -220,7 +220,7 @@ class _Reader:
             for piece in _pieces(line):
                 words = tuple(re.findall(r"^\s+|\w+|\S", piece))
                 self.passages.append(
-                    Passage(piece, words, piece, whole, xpath, "code", context, group)
+                    ComparedText(piece, words, piece, whole, xpath, "code", context, group)
                 )
 
     def _table(self, table: Table) -> None:
@@ -262,7 +262,7 @@ def _pieces(text: str) -> Iterator[str]:
         yield text[start:]
 
 
-def _attach_notes(passages: list[Passage]) -> None:
+def _attach_notes(passages: list[ComparedText]) -> None:
     caveats = (
         islice(run, _MOST_NEIGHBOURS) for _, run in groupby(passages, lambda p: id(p.claims))
     )

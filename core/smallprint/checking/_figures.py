@@ -62,7 +62,7 @@ _RANGE = re.compile(r" ?(?:[-–—~至到]|to|and|or) ?[$€£¥₹]?")
 _ROUGHLY = re.compile(rf"(?:{_any_of(LISTS['roughly'])}) ?[$€£¥₹]?$")
 
 
-class Figure(NamedTuple):
+class StatedFigure(NamedTuple):
     text: str
     """As it is written. Each part of a date has the whole date."""
     values: tuple[float, ...]
@@ -85,7 +85,7 @@ class Figure(NamedTuple):
     def term(self) -> str:
         return f"#{self.values[0]:.12g}"
 
-    def agrees_with(self, given: Figure) -> bool:
+    def agrees_with(self, given: StatedFigure) -> bool:
         """Whether this figure is the given one, or that one rounded."""
         if self.kind == given.kind == "duration" and self.unit != given.unit:
             mine, theirs = (f.values[0] * _HOURS[f.unit] for f in (self, given))
@@ -112,17 +112,19 @@ class Figure(NamedTuple):
         return gap <= step / 2 and gap <= (0.02 if mine >= 1e6 else 0.002) * theirs
 
 
-def read_figures(text: str) -> list[Figure]:
+def read_figures(text: str) -> list[StatedFigure]:
     """Offsets are into `fold(text)`."""
     text = fold(text)
-    found: list[Figure] = []
+    found: list[StatedFigure] = []
     for match in _FIGURE.finditer(text):
         if match["iso"] or match["date"]:
             found += _date(match)
         elif match["time"]:
             hour, minute = map(int, match[0].split(":"))
             values = (hour % 12 + minute / 60, hour, hour % 12, minute)
-            found.append(Figure(match[0], values, "time", start=match.start(), end=match.end()))
+            found.append(
+                StatedFigure(match[0], values, "time", start=match.start(), end=match.end())
+            )
         else:
             figure = _quantity(match)
             if found and _RANGE.fullmatch(text, found[-1].end, figure.start):
@@ -131,7 +133,7 @@ def read_figures(text: str) -> list[Figure]:
     return found
 
 
-def _date(match: re.Match[str]) -> Iterator[Figure]:
+def _date(match: re.Match[str]) -> Iterator[StatedFigure]:
     parts = re.findall(r"\d+|[a-z]+", match[0].lower())
     # "May" and "march" are words too.
     if len(parts) == 1 and (not match[0].istitle() or len(match[0]) < 4 or not match.start()):
@@ -142,10 +144,10 @@ def _date(match: re.Match[str]) -> Iterator[Figure]:
         if value := int(part) if part.isdecimal() else _MONTHS.get(part):
             is_month = index == 1 if match["iso"] else part in _MONTHS
             kind = "month" if is_month else "year" if value > 99 else "day"
-            yield Figure(match[0], (value,), kind, start=match.start(), end=match.end())
+            yield StatedFigure(match[0], (value,), kind, start=match.start(), end=match.end())
 
 
-def _quantity(match: re.Match[str]) -> Figure:
+def _quantity(match: re.Match[str]) -> StatedFigure:
     text = match.string
     before = text[max(0, match.start() - 20) : match.start()].lower()
     figure = _with_unit(match, before)
@@ -168,11 +170,11 @@ def _quantity(match: re.Match[str]) -> Figure:
     return figure._replace(text=written, loose=loose, rough=rough, period=period, name=name)
 
 
-def _with_unit(match: re.Match[str], before: str) -> Figure:
+def _with_unit(match: re.Match[str], before: str) -> StatedFigure:
     values, (start, end) = _values(match), match.span()
     if sign := _BEFORE.search(before):
         currency = _UNITS[sign[0].strip()]
-        return Figure("", values, "money", currency, start=start - len(sign[0]), end=end)
+        return StatedFigure("", values, "money", currency, start=start - len(sign[0]), end=end)
     after = _AFTER.match(match.string[end : end + 24].lower())
     word = after[1] if after else ""
     kind, unit = "", _UNITS.get(word, word.removesuffix("s"))
@@ -194,10 +196,10 @@ def _with_unit(match: re.Match[str], before: str) -> Figure:
         kind = "duration"
     if after and (word in _UNITS or word in "折成月日号號"):
         end += after.end()
-    return Figure("", values, kind, unit, start=start, end=end)
+    return StatedFigure("", values, kind, unit, start=start, end=end)
 
 
-def _period(text: str, price: Figure) -> str:
+def _period(text: str, price: StatedFigure) -> str:
     named = _PERIOD_AFTER.match(text[price.end : price.end + 16].lower())
     named = named or _PERIOD_BEFORE.search(text, max(0, price.start - 2), price.start)
     word = named[named.lastindex or 0] if named else ""
@@ -258,7 +260,9 @@ def _spelt(words: Iterable[str]) -> float:
     return sum(parts)
 
 
-def _range(low: Figure, high: Figure, match: re.Match[str]) -> tuple[Figure, Figure]:
+def _range(
+    low: StatedFigure, high: StatedFigure, match: re.Match[str]
+) -> tuple[StatedFigure, StatedFigure]:
     """In "3 to 5 million" and "$3–5", one end speaks for both."""
     if (scale := _scale_of(match)) > 1 and low.values[0] * scale <= high.values[0]:
         low = low._replace(values=(low.values[0] * scale, *low.values))

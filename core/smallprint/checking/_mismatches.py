@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from smallprint.checking._figures import Figure
+from smallprint.checking._figures import StatedFigure
 from smallprint.checking._passages import STRUCK
 from smallprint.checking._search import Entry, Hit, Index, Traced, Wording, words
 
@@ -22,7 +22,7 @@ class _Rival(NamedTuple):
 
     likeness: int
     hit: Hit
-    figure: Figure
+    figure: StatedFigure
 
 
 def struck_words(index: Index, said: Wording, source: Entry) -> str:
@@ -46,7 +46,7 @@ def struck_words(index: Index, said: Wording, source: Entry) -> str:
     return ""
 
 
-def wrong_figures(index: Index, sentence: Traced) -> dict[Figure, tuple[Entry, str]]:
+def wrong_figures(index: Index, sentence: Traced) -> dict[StatedFigure, tuple[Entry, str]]:
     """For each figure that its source does not give, the source and the figure that it gives."""
     stated = (f for f in sentence.said.figures if not (f.loose or index.has(f.name)))
     figures = list({(f.values, f.kind, f.unit, f.period): f for f in stated}.values())
@@ -57,7 +57,9 @@ def wrong_figures(index: Index, sentence: Traced) -> dict[Figure, tuple[Entry, s
     }
 
 
-def _contradiction(index: Index, sentence: Traced, figure: Figure) -> tuple[Entry, str] | None:
+def _contradiction(
+    index: Index, sentence: Traced, figure: StatedFigure
+) -> tuple[Entry, str] | None:
     # With the figure in the search, another plan's price would lead to the other plan.
     hits = index.search(sentence.said.terms - {figure.term}, sentence.hints) or sentence.hits
     best, rivals = hits[0], list(_rivals(index, sentence, figure, hits))
@@ -83,7 +85,7 @@ def _contradiction(index: Index, sentence: Traced, figure: Figure) -> tuple[Entr
 
 
 def _is_supported(
-    index: Index, sentence: Traced, figure: Figure, rival: Hit, givers: Mapping[Entry, float]
+    index: Index, sentence: Traced, figure: StatedFigure, rival: Hit, givers: Mapping[Entry, float]
 ) -> bool:
     """Whether a passage that gives the figure is as likely a source as the one that does not."""
     if rival.score < _LEAST_RIVAL_SCORE or max(givers.values()) >= _SUPPORT_SHARE * rival.score:
@@ -102,7 +104,7 @@ def _is_supported(
 
 
 def _rivals(
-    index: Index, sentence: Traced, figure: Figure, hits: Sequence[Hit]
+    index: Index, sentence: Traced, figure: StatedFigure, hits: Sequence[Hit]
 ) -> Iterator[_Rival]:
     stated = [f for f in sentence.said.figures if not f.loose]
     for hit in hits:
@@ -118,8 +120,12 @@ def _rivals(
 
 
 def _misplaced(
-    index: Index, sentence: Traced, figure: Figure, source: Entry, others: Sequence[Figure]
-) -> Figure | None:
+    index: Index,
+    sentence: Traced,
+    figure: StatedFigure,
+    source: Entry,
+    others: Sequence[StatedFigure],
+) -> StatedFigure | None:
     """The source has the figure, but says it of something else: "Basic is $5 and Pro is $9"."""
     said = sentence.said.terms
     # Two figures that stand together in both, such as a sum and its year, place each other.
@@ -135,24 +141,24 @@ def _misplaced(
     return None
 
 
-def _clause_terms(index: Index, text: str, figure: Figure | None) -> frozenset[str]:
+def _clause_terms(index: Index, text: str, figure: StatedFigure | None) -> frozenset[str]:
     """The words of the clauses that have this figure, or of all."""
     clauses = map(index.query, _CLAUSES.split(text))
     having = (c.terms for c in clauses if figure is None or _agrees(figure, c.figures))
     return frozenset(term for terms in having for term in terms if term[0] not in "#@")
 
 
-def _given(index: Index, entry: Entry) -> Iterator[Figure]:
+def _given(index: Index, entry: Entry) -> Iterator[StatedFigure]:
     passage = entry.passage
     for text in (passage.text, *passage.context, *(caveat.text for _, caveat in passage.ties)):
         yield from index.wording(text).figures
 
 
-def _agrees(figure: Figure, given: Iterable[Figure]) -> bool:
+def _agrees(figure: StatedFigure, given: Iterable[StatedFigure]) -> bool:
     return any(map(figure.agrees_with, given))
 
 
-def _likeness(figure: Figure, other: Figure) -> int:
+def _likeness(figure: StatedFigure, other: StatedFigure) -> int:
     """How surely two figures measure the same thing, from 0 to 3."""
     if other.loose:
         return 0

@@ -39,7 +39,7 @@ _LONGEST_BLOCK = 200  # sentences searched for a claim, so that time stays linea
 
 
 @attrs.define(eq=False)
-class Passage:
+class SourcePassage:
     text: str
     xpath: str
     context: tuple[str, ...] = ()
@@ -57,7 +57,7 @@ class Passage:
         return self.text.lstrip(_MARKS) in caveat
 
 
-def read_passages(page: CheckedPage) -> list[Passage]:
+def read_passages(page: CheckedPage) -> list[SourcePassage]:
     reader = _Reader({item.xpath for item in page.review if item.code == "hidden" and item.xpath})
     reader.read(page.document.blocks)
     passages = reader.passages
@@ -83,7 +83,7 @@ def _split(
     place: str,
     doubt: str = "",
     headers: tuple[str, ...] = (),
-) -> Iterator[Passage]:
+) -> Iterator[SourcePassage]:
     is_struck = False
     for line in text.split("\n"):
         for sentence in sentences_of(line):
@@ -92,12 +92,12 @@ def _split(
             is_struck = words.count("~~") % 2 == 1
             why = "hidden" if words.startswith(_HIDDEN) else doubt
             words = words.replace(_HIDDEN, "") + ("~~" if is_struck else "")
-            yield Passage(words, xpath, context, headers, place, why)
+            yield SourcePassage(words, xpath, context, headers, place, why)
 
 
 class _Reader:
     def __init__(self, hidden: set[str]) -> None:
-        self.passages: list[Passage] = []
+        self.passages: list[SourcePassage] = []
         self._hidden, self._in_hidden = hidden, False
         self._headings: list[tuple[int, str]] = []
 
@@ -190,15 +190,15 @@ def _squeeze(text: str) -> str:
     return "".join(filter(str.isalnum, fold(text)))
 
 
-def _tie(passages: list[Passage], caveats: Iterable[Caveat]) -> list[Passage]:
+def _tie(passages: list[SourcePassage], caveats: Iterable[Caveat]) -> list[SourcePassage]:
     """Gives each passage the claims that stand in it, and returns those that stand in none."""
-    blocks: dict[str, list[Passage]] = {}
+    blocks: dict[str, list[SourcePassage]] = {}
     for passage in passages:
         blocks.setdefault(passage.xpath, []).append(passage)
     squeezed = cache(_squeeze)
-    others: dict[tuple[str, str], Passage] = {}
+    others: dict[tuple[str, str], SourcePassage] = {}
 
-    def block_of(xpath: str) -> list[Passage]:
+    def block_of(xpath: str) -> list[SourcePassage]:
         return next((blocks[p] for p in _lineage(xpath) if p in blocks), [])[:_LONGEST_BLOCK]
 
     for caveat in caveats:
@@ -211,7 +211,7 @@ def _tie(passages: list[Passage], caveats: Iterable[Caveat]) -> list[Passage]:
             holders = [p for p in block_of(claim.xpath) if words in squeezed(p.text)]
             if not holders:
                 context = tuple(filter(None, claim.context.split(" › ")))
-                own = Passage(claim.text[:LONGEST_SENTENCE], claim.xpath, context)
+                own = SourcePassage(claim.text[:LONGEST_SENTENCE], claim.xpath, context)
                 holders = [others.setdefault((claim.text, claim.xpath), own)]
             for passage in holders:
                 passage.ties.append((claim, caveat))

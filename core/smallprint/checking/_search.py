@@ -12,8 +12,8 @@ from typing import NamedTuple
 import attrs
 from rapidfuzz import fuzz, process
 
-from smallprint.checking._figures import Figure, read_figures
-from smallprint.checking._passages import STRUCK, Passage
+from smallprint.checking._figures import StatedFigure, read_figures
+from smallprint.checking._passages import STRUCK, SourcePassage
 from smallprint.checking._words import Vocabulary, is_character
 
 # What a term counts for, beside a word in the passage itself.
@@ -36,12 +36,12 @@ _MOST_SOURCES = 3
 class Wording(NamedTuple):
     terms: frozenset[str]
     """With a term for each figure, and one for each kind of figure."""
-    figures: tuple[Figure, ...]
+    figures: tuple[StatedFigure, ...]
 
 
 @attrs.frozen(eq=False)
 class Entry:
-    passage: Passage
+    passage: SourcePassage
     page: int
     position: int
     own: Wording
@@ -69,7 +69,7 @@ class Traced(NamedTuple):
 
 
 class Index:
-    def __init__(self, pages: Iterable[Sequence[Passage]], vocabulary: Vocabulary) -> None:
+    def __init__(self, pages: Iterable[Sequence[SourcePassage]], vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self._wordings: dict[str, Wording] = {}
         self.entries: list[Entry] = []
@@ -211,7 +211,7 @@ def words(terms: Iterable[str]) -> frozenset[str]:
     return frozenset(term for term in terms if term[0] != "@" and not is_character(term))
 
 
-def _trust(passage: Passage) -> float:
+def _trust(passage: SourcePassage) -> float:
     if passage.doubt or STRUCK.fullmatch(passage.text):
         return _DOUBTED
     return _PLACES.get(passage.place, 1)

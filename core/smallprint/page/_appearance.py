@@ -10,7 +10,7 @@ from smallprint.page._class_names import class_facts, concealing_names
 from smallprint.page._columns import PageColumns
 from smallprint.page._declarations import Fact, read_declarations
 from smallprint.page._rules import HIDING_STYLE
-from smallprint.page._style_sheets import Rule, StyleSheets
+from smallprint.page._style_sheets import StyleRule, StyleSheets
 
 
 class Appearance(NamedTuple):
@@ -91,7 +91,7 @@ def _by_classes(classes: str, small: bool) -> Appearance:
 
 @lru_cache(maxsize=4096)
 def _resolve(
-    named: tuple[Fact, ...], inline: tuple[Fact, ...], small: bool, rules: tuple[Rule, ...]
+    named: tuple[Fact, ...], inline: tuple[Fact, ...], small: bool, rules: tuple[StyleRule, ...]
 ) -> Appearance:
     """The cascade. A rule that may or may not apply only casts doubt on what it would outrank."""
     certain = _ranked(named, _CLASS_RANK)

@@ -35,7 +35,7 @@ class Compound:
         self.ids = [name[1:] for name in names if name[0] == "#"]
 
 
-class Rule(NamedTuple):
+class StyleRule(NamedTuple):
     rank: tuple[int, int]
     """Its specificity, then its position."""
     certain: bool
@@ -44,7 +44,7 @@ class Rule(NamedTuple):
 
 
 # A selector's compounds from its subject outwards, and its rule.
-_Selector = tuple[list[Compound], Rule]
+_Selector = tuple[list[Compound], StyleRule]
 
 
 class StyleSheets:
@@ -68,7 +68,7 @@ class StyleSheets:
                         media in ("all", "screen"),
                     )
 
-    def rules_for(self, row: int) -> tuple[Rule, ...]:
+    def rules_for(self, row: int) -> tuple[StyleRule, ...]:
         """The rules that match an element."""
         if not self._sources:
             return ()
@@ -202,6 +202,6 @@ def _read(
         if name[1:] in (last.classes if name[0] == "." else last.ids):
             classes = selector.count(".") + (not simple)
             specificity = 10_000 * selector.count("#") + 100 * classes + tags
-            rule = Rule((specificity, position), certain and simple, facts)
+            rule = StyleRule((specificity, position), certain and simple, facts)
             found.append((compounds[::-1] if simple else [last], rule))
     return found

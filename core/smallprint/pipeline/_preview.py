@@ -38,7 +38,7 @@ from smallprint.pipeline._assembly import Findings, assemble
 from smallprint.pipeline._links import Links
 from smallprint.result.candidates import ScopeCandidate
 from smallprint.result.pieces import Piece, read_pieces
-from smallprint.result.preview import Dependency, Outcome, Preview, ScopePreview
+from smallprint.result.preview import Dependency, PieceOutcome, Preview, ScopePreview
 
 
 @attrs.frozen
@@ -50,10 +50,10 @@ class _Trial:
     holds: tuple[Hold, ...] = ()
     caveats: Callable[[], Sequence[Placed]] = tuple
 
-    def outcome(self, atom: int, kind: NoticeKind | None = None) -> Outcome:
+    def outcome(self, atom: int, kind: NoticeKind | None = None) -> PieceOutcome:
         reason, component, _, own_kind = self.fates.cause(atom)
         fate = FATE_NAMES[self.fates.of[atom]]
-        return Outcome(fate=fate, reason=reason, component=component, kind=own_kind or kind)
+        return PieceOutcome(fate=fate, reason=reason, component=component, kind=own_kind or kind)
 
     def is_brought(self, atom: int) -> bool:
         return bool(self.fates.of[atom]) and self.fates.cause(atom).reason in DEPENDENT_REASONS
@@ -155,7 +155,7 @@ class _Probes:
                 size = decision.end - decision.start
                 proposed[decision.start : decision.end] = [decision.kind] * size
         outcomes = (
-            Outcome(fate="omitted", reason=piece.reason, component=CORE)
+            PieceOutcome(fate="omitted", reason=piece.reason, component=CORE)
             if (atom := self._atoms.get(index)) is None
             else trial.outcome(atom, proposed[atom])
             for index, piece in enumerate(self._pieces)

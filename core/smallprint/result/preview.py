@@ -14,7 +14,7 @@ from smallprint.result.pieces import Piece
 
 
 @attrs.frozen(kw_only=True)
-class Outcome:
+class PieceOutcome:
     """What becomes of a piece that no decision covers."""
 
     fate: Literal["omitted", "content", "notice"]
@@ -35,7 +35,7 @@ class Dependency:
     """Any content here brings it."""
     on_notices: bool
     """A notice there does too."""
-    outcome: Outcome
+    outcome: PieceOutcome
     """When it is brought."""
 
 
@@ -47,7 +47,7 @@ class ScopePreview:
     """The `scope` of the decisions file."""
     root: Span | None
     holds: tuple[Hold, ...]
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[PieceOutcome, ...]
     """One for each of `Preview.pieces`."""
     dependencies: tuple[Dependency, ...]
     """In the order in which they apply."""

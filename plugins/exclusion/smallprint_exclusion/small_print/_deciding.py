@@ -9,7 +9,7 @@ from typing import Protocol
 from smallprint import ConfigError, Decision, NoticeKind, Page, Scope
 from smallprint_exclusion.small_print._model import Model, load_model
 from smallprint_exclusion.small_print._passages import PagePassage, PagePassages
-from smallprint_exclusion.small_print._scoring import Finding, Scorer
+from smallprint_exclusion.small_print._scoring import Detection, Scorer
 from smallprint_exclusion.small_print._words import is_dense, plain
 
 _REASON = "small-print"
@@ -69,8 +69,8 @@ def decide(options: Options, page: Page, scope: Scope) -> Iterator[Decision]:
 
 
 def _apply_options(
-    options: Options, findings: Iterable[Finding], passages: list[PagePassage]
-) -> dict[PagePassage, Finding]:
+    options: Options, findings: Iterable[Detection], passages: list[PagePassage]
+) -> dict[PagePassage, Detection]:
     found = {finding.passage: finding for finding in findings}
     if not (options.phrases or options.ignore):
         return found
@@ -81,11 +81,11 @@ def _apply_options(
         if any(needle in text for needle in unwanted):
             found.pop(passage, None)
         elif kind := next((kind for needle, kind in wanted if needle in text), None):
-            found[passage] = Finding(passage, kind=kind)
+            found[passage] = Detection(passage, kind=kind)
     return found
 
 
-def _kinds(findings: list[Finding], model: Model) -> dict[PagePassage, NoticeKind]:
+def _kinds(findings: list[Detection], model: Model) -> dict[PagePassage, NoticeKind]:
     """The model names the kind where nothing else has."""
     unknown = [finding for finding in findings if not finding.kind]
     guessed = model.kinds([" ".join(one.words) or one.passage.text for one in unknown])

@@ -63,7 +63,7 @@ _PRICE = lazy_pattern(r"[$£€¥￥₹₽₩元円원ł](?:(?<![元円원ł])|(
 
 
 @attrs.define
-class Finding:
+class Detection:
     passage: PagePassage
     score: float = _ENOUGH
     kind: NoticeKind | None = None
@@ -104,7 +104,7 @@ class Scorer:
         self._markup = Markup(page, *((content[0].start, content[-1].end) if content else (0, 0)))
         self._scores = model.score([passage.text for passage in (*content, *passages.outside)])
 
-    def inside(self) -> Iterator[Finding]:
+    def inside(self) -> Iterator[Detection]:
         """The small print in the content, sentence by sentence."""
         content, scores = self._passages.content, self._scores
         for index in _above(scores.best[: len(content)], _FLOOR_INSIDE):
@@ -117,7 +117,7 @@ class Scorer:
             if finding := self._score_inside(passage, parts, odds):
                 yield finding
 
-    def outside(self) -> list[Finding]:
+    def outside(self) -> list[Detection]:
         """The small print in the rest of the page."""
         outside = self._passages.outside
         wording = self._scores.best[len(self._passages.content) :]
@@ -148,12 +148,12 @@ class Scorer:
                 text = outside[index].text[:_LONGEST_READ]
                 is_source = _is_citation(text) or (wording[index] < _SOURCE and _DATED.search(text))
                 kind: NoticeKind | None = "attribution" if is_source else None
-                kept.append(Finding(outside[index], kind=kind, run=run))
+                kept.append(Detection(outside[index], kind=kind, run=run))
         return kept
 
     def _score_inside(
         self, passage: PagePassage, parts: list[str], odds: list[float]
-    ) -> Finding | None:
+    ) -> Detection | None:
         setting, kind = self._from_markup(passage)
         setting += _MARK if has_mark(self._page, passage) else 0
         setting += _HIDDEN if self._page.hidden_atoms[passage.start] else 0
@@ -172,7 +172,7 @@ class Scorer:
         if not words:
             return None
         kind = next(filter(None, kinds), kind)
-        return Finding(passage, _ENOUGH, kind, tuple(words) if len(words) < len(parts) else ())
+        return Detection(passage, _ENOUGH, kind, tuple(words) if len(words) < len(parts) else ())
 
     def _score_outside(
         self,
@@ -181,14 +181,14 @@ class Scorer:
         matches: list[PhraseMatch],
         label: NoticeKind | None,
         is_marked: bool,
-    ) -> Finding:
+    ) -> Detection:
         from_phrases, kind = _from_phrases(matches)
         score = min(wording + from_phrases, _CEILING)
         score += _MARK if is_marked else 0
         score += _LINKED if passage.linked else 0
         score += _AFTER_LABEL if label else 0
         if score < _HOPELESS:
-            return Finding(passage, score)
+            return Detection(passage, score)
         from_markup, named_kind = self._from_markup(passage)
         score += from_markup
         score += _CITATION if not kind and _is_citation(passage.text[:_LONGEST_READ]) else 0
@@ -198,7 +198,7 @@ class Scorer:
         # The content is searched for a price only when that could decide.
         if score < _ENOUGH <= score + _PRICED_CONTENT + _NEIGHBOUR and self._is_priced:
             score += _PRICED_CONTENT
-        return Finding(passage, score, label or kind or named_kind)
+        return Detection(passage, score, label or kind or named_kind)
 
     def _labels(self) -> dict[int, NoticeKind]:
         """The kind of each outside passage that follows a label."""
@@ -212,7 +212,9 @@ class Scorer:
             and (kind := label_kind(label.text))
         }
 
-    def _follows_neighbour(self, index: int, findings: dict[int, Finding], found: set[int]) -> bool:
+    def _follows_neighbour(
+        self, index: int, findings: dict[int, Detection], found: set[int]
+    ) -> bool:
         """Whether the small print beside it makes up for what it lacks."""
         finding = findings[index]
         return finding.score + _NEIGHBOUR >= _ENOUGH and any(

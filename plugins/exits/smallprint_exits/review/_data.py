@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from smallprint import Outcome, Piece, Result, ScopePreview, Span
+from smallprint import Piece, PieceOutcome, Result, ScopePreview, Span
 from smallprint_exits.prompt.reply import Reply
 from smallprint_exits.review._index import PieceIndex, Range
 from smallprint_exits.review._suggestions import SuggestionChecker
@@ -26,7 +26,7 @@ def page_data(result: Result, reply: Reply | None) -> Data:
     evidence = result.evidence
     preview, index = evidence.preview, PieceIndex(evidence)
     checker = SuggestionChecker(result, index)
-    outcomes: dict[Outcome, int] = {}
+    outcomes: dict[PieceOutcome, int] = {}
     previews = [_scope_preview(scope, index, outcomes) for scope in preview.scopes]
     return {
         "title": result.metadata.title,
@@ -72,7 +72,7 @@ def _size(piece: Piece) -> int:
     return len(piece.text.encode("utf-8", "replace"))
 
 
-def _scope_preview(scope: ScopePreview, index: PieceIndex, table: dict[Outcome, int]) -> Data:
+def _scope_preview(scope: ScopePreview, index: PieceIndex, table: dict[PieceOutcome, int]) -> Data:
     """Outcomes repeat, so each is written once and named by its place in `table`."""
     pairs = list(zip(index.pieces, scope.outcomes, strict=True))
     return {
@@ -94,7 +94,7 @@ def _scope_preview(scope: ScopePreview, index: PieceIndex, table: dict[Outcome, 
     }
 
 
-def _folds(pairs: Sequence[tuple[Piece, Outcome]]) -> Iterator[Range]:
+def _folds(pairs: Sequence[tuple[Piece, PieceOutcome]]) -> Iterator[Range]:
     """Runs of left-out links and code, with the short labels that stand among them."""
     start = 0
     for foldable, group in groupby(pairs, lambda pair: _is_foldable(*pair)):
@@ -105,17 +105,17 @@ def _folds(pairs: Sequence[tuple[Piece, Outcome]]) -> Iterator[Range]:
         start += len(run)
 
 
-def _is_prose(piece: Piece, outcome: Outcome) -> bool:
+def _is_prose(piece: Piece, outcome: PieceOutcome) -> bool:
     markup = outcome.component == "core" and outcome.reason != "held"
     return not (markup or piece.navigation or piece.media)
 
 
-def _is_foldable(piece: Piece, outcome: Outcome) -> bool:
+def _is_foldable(piece: Piece, outcome: PieceOutcome) -> bool:
     minor = not _is_prose(piece, outcome) or _size(piece) <= _SHORT_LINE
     return minor and outcome.fate == "omitted" and outcome.reason != "confirmed-xpath"
 
 
-def _is_long_passage(piece: Piece, outcome: Outcome) -> bool:
+def _is_long_passage(piece: Piece, outcome: PieceOutcome) -> bool:
     """Prose that a component left out, where a mistake would cost most."""
     proposed = outcome.fate == "omitted" and outcome.reason not in ("held", "confirmed-xpath")
     return proposed and _is_prose(piece, outcome) and _size(piece) >= _LONG_PASSAGE
