@@ -49,16 +49,16 @@ class InlineBuffer:
 
     def add_text(self, text: str, style: Style) -> None:
         is_code = style.code
+        wrapped = False
         if is_code:
             text = _NEWLINES.sub(" ", text)
         else:
-            wrapped = False
             if (self._wrapped or "\n" in text) and not text.isascii() and _has_cjk(text):
                 text, wrapped = self._unwrap(text)
-            self._wrapped = wrapped
             text = _collapse(text)
             if self._after_space:
                 text = text.removeprefix(" ")
+        self._wrapped = wrapped
         if not text:
             return
         if self._line_ended:

@@ -1,4 +1,4 @@
-"""What a buffer does with its first text, and which lines hold pictures alone."""
+"""The spaces at the edges of code, and which lines hold pictures alone."""
 
 import pytest
 
@@ -18,6 +18,13 @@ def test_code_at_the_start_of_a_line_keeps_its_spaces(used):
         buffer.add_text(text, CODE)
     buffer.add_text("金", Style())
     assert buffer.take() == (Text(" a ", CODE), Text("金"))
+
+
+def test_a_line_break_in_chinese_takes_no_space_from_the_code_after_it():
+    buffer = InlineBuffer()
+    for text, style in (("押\n", Style()), ("a ", CODE), ("金", Style())):
+        buffer.add_text(text, style)
+    assert buffer.take() == (Text("押 "), Text("a ", CODE), Text("金"))
 
 
 @pytest.mark.parametrize(
