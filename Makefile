@@ -29,7 +29,7 @@ compile: $(VENV)/.test
 lowest:
 	@$(PYTHON) -m venv --clear $(VENV)-lowest
 	@$(PYTHON) -m tools.lowest_bounds > $(VENV)-lowest/constraints.txt
-	@PIP_CONSTRAINT=$(VENV)-lowest/constraints.txt $(MAKE) test VENV=$(VENV)-lowest
+	@PIP_CONSTRAINT="$(abspath $(VENV)-lowest/constraints.txt)" $(MAKE) test VENV=$(VENV)-lowest
 
 lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .
