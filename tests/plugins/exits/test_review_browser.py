@@ -410,6 +410,25 @@ def test_clearing_a_search_keeps_the_place(review, width):
         playwright.expect(review.row("Line 100.")).to_be_in_viewport()
 
 
+@pytest.mark.parametrize("words", [1, 60])
+@pytest.mark.parametrize("line", [299, 300, 325])
+def test_the_place_is_kept_among_rows_that_are_not_laid_out_yet(review, line, words):
+    review.tab.set_viewport_size({"width": 1280, "height": 700})
+    lines = "".join(f"<p>Line {number}. {'Word ' * words}</p>" for number in range(600))
+    review.open(page(f"<article>{lines}</article>"), *REFERENCE)
+    # In one task, so that no frame replaces the batches' guessed heights with their real ones.
+    review.row(f"Line {line}.").evaluate(
+        """row => {
+          row.scrollIntoView({ block: "center" });
+          const search = document.getElementById("search");
+          search.value = "Line 2";
+          search.dispatchEvent(new Event("input"));
+        }"""
+    )
+    review.tab.get_by_label("Search").fill("")
+    playwright.expect(review.row(f"Line {line}.")).to_be_in_viewport()
+
+
 def test_several_lines_can_be_selected_without_a_keyboard(review):
     review.tab.set_viewport_size({"width": 390, "height": 800})
     review.open(PAGE, *SCOPED)

@@ -128,14 +128,24 @@ function batched(nodes) {
 
 const searchable = (text) => text.toLowerCase().replaceAll(/\s+/g, "");
 
+const hasGuessedHeight = (batch) =>
+  batch.matches(".batch") &&
+  Math.abs(batch.getBoundingClientRect().bottom - batch.lastElementChild.getBoundingClientRect().bottom) > 1;
+
 /** The first row that is on the screen, or the selected one if that is. */
 function visibleStop() {
   const top = Math.max(byId("text").getBoundingClientRect().top, 0);
   if (!isWide() && top > 0) return null; // the search field and the cards are on the screen
   const reaches = (node) => node.getBoundingClientRect().bottom > top;
   if (current && reaches(current) && current.getBoundingClientRect().top < innerHeight) return current;
-  const batch = [...byId("text").children].find(reaches);
-  return [...(batch?.querySelectorAll(".row") ?? [])].find((row) => !isFoldedAway(row) && reaches(row));
+  for (const batch of byId("text").children) {
+    if (!reaches(batch)) continue;
+    // Just after a jump, rows may not yet fit their batch. The next batch's start is then surer.
+    if (hasGuessedHeight(batch) && batch.nextElementSibling?.getBoundingClientRect().top < innerHeight) continue;
+    const first = [...batch.querySelectorAll(".row")].find((row) => !isFoldedAway(row) && reaches(row));
+    if (first) return first;
+  }
+  return null;
 }
 
 /** The row that shows a piece, or its closed fold. */
