@@ -15,7 +15,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 NAMES = ("page", "escaping", "decisions", "configuration")
-PACKAGES = ("smallprint", "smallprint_exclusion", "smallprint_exits", "smallprint_links")
+PACKAGES = (
+    "smallprint",
+    "smallprint_exclusion",
+    "smallprint_exits",
+    "smallprint_links",
+    "smallprint_ties",
+)
 LONGEST_RUN = 10
 
 

@@ -6,7 +6,6 @@ from smallprint_exclusion._non_prose import NonProse
 from smallprint_exclusion._reference import Comments, FlatStructure
 from smallprint_exclusion.site_rules import SiteRules, SiteScope
 from smallprint_exclusion.small_print import SmallPrint
-from smallprint_exclusion.ties import ByMark, ByWording
 
 
 @smallprint.hookimpl
@@ -19,11 +18,6 @@ def smallprint_exclusion_policies() -> dict[str, type]:
         "comments": Comments,
         "flat-structure": FlatStructure,
     }
-
-
-@smallprint.hookimpl
-def smallprint_tie_finders() -> dict[str, type]:
-    return {"marks": ByMark, "wording": ByWording}
 
 
 @smallprint.hookimpl

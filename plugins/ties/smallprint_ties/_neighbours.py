@@ -8,16 +8,16 @@ from itertools import groupby, repeat
 from typing import NamedTuple
 
 from smallprint import Line, Page, PageText, TextRange, Tie, lazy_pattern
-from smallprint_exclusion.ties._hedges import may_weaken, reassures, weakens
-from smallprint_exclusion.ties._limits import (
+from smallprint_ties._hedges import may_weaken, reassures, weakens
+from smallprint_ties._limits import (
     Limit,
     is_about_prices,
     is_about_the_page,
     limit_of,
     may_limit,
 )
-from smallprint_exclusion.ties._names import has_figure
-from smallprint_exclusion.ties._topics import is_promise, terms
+from smallprint_ties._names import has_figure
+from smallprint_ties._topics import is_promise, terms
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "th", "dt", "summary"})
 _NUMBERED = lazy_pattern(r"\d{1,3}[.、．)]\s?\D")

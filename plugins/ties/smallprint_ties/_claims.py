@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from smallprint import Page, PageText, TextRange, lazy_pattern
-from smallprint_exclusion.ties._marks import Mark
+from smallprint_ties._marks import Mark
 
 _CLAUSE_END = lazy_pattern(r"[,;，；—–|](?!\d)|\s(?:and|but|or|plus|und|et|y|-)\s")
 _JOINER = lazy_pattern(r"[\s,;:.，；、：。—–|)）]*(?:(?:and|but|or|plus|und|et)\s|[和及或])?")

@@ -11,8 +11,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from smallprint import AtomKind, NoteLink, Page, PageText, Span, TextRange, lazy_pattern
-from smallprint_exclusion.ties._citations import is_citation, is_form_hint
-from smallprint_exclusion.ties._marks import Mark, Marks, read_labels
+from smallprint_ties._citations import is_citation, is_form_hint
+from smallprint_ties._marks import Mark, Marks, read_labels
 
 _NUMBER = lazy_pattern(
     r"\s*(?:[(\[（【]\s?(?:注释?)?(\d{1,4}|[a-h])\s?[)\]）】][.:：]?"

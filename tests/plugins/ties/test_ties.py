@@ -4,7 +4,7 @@ import pytest
 
 import smallprint
 from pages import page
-from smallprint_exclusion.ties._citations import is_citation
+from smallprint_ties._citations import is_citation
 
 NOTE = "First year only, then the full price."
 

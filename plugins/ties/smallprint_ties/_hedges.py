@@ -10,9 +10,9 @@ import re
 from collections.abc import Sequence
 
 from smallprint import lazy_pattern
-from smallprint_exclusion.ties._limits import is_about_the_page, is_personal, key_words
-from smallprint_exclusion.ties._names import has_figure
-from smallprint_exclusion.ties._topics import is_promise
+from smallprint_ties._limits import is_about_the_page, is_personal, key_words
+from smallprint_ties._names import has_figure
+from smallprint_ties._topics import is_promise
 
 _ENOUGH = 5
 _LONGEST = 400  # characters; a longer sentence is read to here

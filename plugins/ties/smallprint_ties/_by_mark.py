@@ -20,13 +20,13 @@ class ByMark:
     """Whether a kept claim brings its note, and a kept note its claim."""
 
     def find_ties(self, page: Page, text: PageText) -> Iterator[Tie]:
-        from smallprint_exclusion.ties._marks import Marks
+        from smallprint_ties._marks import Marks
 
         marks = Marks(page, text)
         if not marks.references:
             return
-        from smallprint_exclusion.ties._claims import claims_of, surely_refers
-        from smallprint_exclusion.ties._notes import Notes
+        from smallprint_ties._claims import claims_of, surely_refers
+        from smallprint_ties._notes import Notes
 
         notes = Notes(page, text, marks)
         for _, group in groupby(marks.references, lambda mark: mark.line):

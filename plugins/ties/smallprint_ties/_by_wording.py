@@ -20,13 +20,13 @@ class ByWording:
     def find_ties(self, page: Page, text: PageText) -> Iterator[Tie]:
         ties: list[Tie] = []
         if text.in_content:
-            from smallprint_exclusion.ties._neighbours import Neighbours
+            from smallprint_ties._neighbours import Neighbours
 
             ties += Neighbours(page, text).ties()
         yield from ties
         if limitations := [found.range for found in text.small_print if found.kind == "limitation"]:
-            from smallprint_exclusion.ties._limits import is_about_the_page
-            from smallprint_exclusion.ties._names import Names
+            from smallprint_ties._limits import is_about_the_page
+            from smallprint_ties._names import Names
 
             ends = sorted(tie.caveat.end for tie in ties if tie.caveat)
             names = Names(page, text)
