@@ -7,16 +7,18 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from fastwarc.stream_io import BrotliReader, ChunkedReader, ZstdReader
+from fastwarc.stream_io import BrotliReader, ZstdReader
 
 from smallprint.base import InputError, Limits, lazy_pattern
 from smallprint.sources._compression import drain, gunzip, inflate
-from smallprint.sources._sniff import without_preamble
+from smallprint.sources._sniff import HEAD, without_preamble
 
-_LAST_CHUNK = lazy_pattern(rb"(?:^|\n)0+[ \t]*(?:;[^\n]{0,256})?\r?(?:\n|$)")
-_TRAILERS = 4096
+# The line end of the chunk before, the size, and any extensions.
+_CHUNK_HEAD = lazy_pattern(rb"(?:\r?\n)?([0-9A-Fa-f]{1,16})[ \t]*(?:;[^\n]*)?\r?(?:\n|\Z)")
 _STATUS_LINE = lazy_pattern(rb"HTTP/\S+(?:\s+(\d{3}))?", re.IGNORECASE)
 _LONGEST_HEAD = 1 << 20
+# fastwarc's reader discards the piece in which the data ends too soon.
+_BROTLI_PIECE = 256
 
 
 class ResponseHead(NamedTuple):
@@ -51,12 +53,20 @@ def read_head(readline: Callable[[int], bytes]) -> ResponseHead:
 
 
 def _unchunk(body: bytes, limits: Limits) -> tuple[bytes, bool]:
-    data, whole = drain(ChunkedReader(io.BytesIO(body)).read, limits)
-    return data, whole and bool(_LAST_CHUNK.search(body[-_TRAILERS:]))
+    """fastwarc's reader discards a chunk that is cut short, which may be the whole page."""
+    data, position = bytearray(), 0
+    while head := _CHUNK_HEAD.match(body, position):
+        if not (size := int(head[1], 16)):
+            return bytes(data), True
+        position = min(head.end() + size, len(body))
+        data += body[head.end() : position]
+        limits.check("decompressed_bytes", len(data))
+    return bytes(data), False
 
 
 def _unbrotli(body: bytes, limits: Limits) -> tuple[bytes, bool]:
-    return drain(BrotliReader(io.BytesIO(body)).read, limits)
+    reader = BrotliReader(io.BytesIO(body))
+    return drain(lambda _: reader.read(_BROTLI_PIECE), limits)
 
 
 def _unzstd(body: bytes, limits: Limits) -> tuple[bytes, bool]:
@@ -79,10 +89,10 @@ def decode_body(body: bytes, codings: tuple[str, ...], limits: Limits) -> tuple[
     for coding in reversed(codings):
         decoded, whole = _DECODERS[coding](body, limits) if coding in _DECODERS else (b"", False)
         # Some crawlers store the decoded body under the original headers.
-        if not whole and without_preamble(body[:_TRAILERS]).startswith(b"<"):
+        if not whole and without_preamble(body[:HEAD]).startswith(b"<"):
             continue
         if not decoded and not whole:
-            if coding == "chunked" and not re.match(rb"[0-9A-Fa-f]+[ \t]*[;\r\n]", body):
+            if coding == "chunked" and not _CHUNK_HEAD.match(body):
                 continue
             cause = "is cut short or damaged" if coding in _DECODERS else "is not supported"
             raise InputError(f"the response's {coding!r} encoding {cause}")

@@ -6,6 +6,8 @@ import email
 import email.errors
 import email.policy
 from email.message import Message
+from itertools import chain
+from typing import cast
 
 from smallprint.base import InputError, LimitError, Limits, web_address
 from smallprint.sources._contents import Contents, Images
@@ -26,17 +28,25 @@ def open_mhtml(data: bytes, limits: Limits) -> Contents:
     try:
         message = email.message_from_bytes(without_preamble(data))
         parts = [part for part in message.walk() if not part.is_multipart()]
+        body = _body(message)
     except RecursionError:
         raise InputError("the MHTML file is damaged: its parts nest too deeply") from None
     unclosed = any(isinstance(d, email.errors.CloseBoundaryNotFoundDefect) for d in message.defects)
     cut = parts[-1] if unclosed and parts else None
-    root = _root(message, parts)
-    if root is None:
+    if not body:
         cause = "is cut short or damaged, and " if message.defects else ""
         raise InputError(f"the MHTML file {cause}holds no HTML page")
+    root, *unread = body
+    if root.get_content_type() not in HTML_TYPES:
+        raise InputError(
+            "the input is an e-mail in plain text, not HTML or MHTML;"
+            " save an attached page by itself"
+        )
     raw = _payload(root)
     images, damaged = _images([part for part in parts if part is not cut])
     defects = [f"The MHTML file has {damaged} damaged image(s), left out."] if damaged else []
+    if unread:
+        defects.append(f"The e-mail's body goes on in {len(unread)} more part(s), left out.")
     if root is cut or _is_damaged(root):
         defects.append("The MHTML file is cut short or damaged inside the page itself.")
     elif unclosed:
@@ -80,12 +90,24 @@ def _restore_utf16(raw: bytes, charset: str) -> tuple[bytes, int]:
     return text.translate(lost).encode(charset), sum(text.count(chr(code)) for code in lost)
 
 
-def _root(message: Message, parts: list[Message]) -> Message | None:
-    """The part that `start` names, or else the first page. Later pages are its frames."""
-    pages = [part for part in parts if part.get_content_type() in HTML_TYPES]
-    start = str(message.get_param("start", "")).strip("<>")
-    named = [page for page in pages if start and _header(page, "content-id").strip("<>") == start]
-    return next(iter(named or pages), None)
+def _body(part: Message) -> list[Message]:
+    """The parts that a browser or a mail program shows as the text, and no attachment."""
+    media_type = part.get_content_type()
+    if media_type in HTML_TYPES or (media_type == "text/plain" and _payload(part).strip()):
+        return [part]
+    if part.get_content_maintype() != "multipart" or not part.is_multipart():
+        return []
+    children = cast(list[Message], part.get_payload())
+    shown = (child for child in children if child.get_content_disposition() != "attachment")
+    if media_type == "multipart/related":
+        # The root is the part that `start` names, or else the first. Later pages are its frames.
+        start = str(part.get_param("start", "")).strip("<>")
+        named = [one for one in children if _header(one, "content-id").strip("<>") == start]
+        return next(filter(None, map(_body, named if start and named else shown)), [])
+    bodies = list(filter(None, map(_body, shown)))
+    if media_type == "multipart/alternative":
+        return max(bodies, key=lambda body: body[0].get_content_type() in HTML_TYPES, default=[])
+    return list(chain.from_iterable(bodies))
 
 
 def _images(parts: list[Message]) -> tuple[Images, int]:

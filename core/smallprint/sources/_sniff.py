@@ -46,7 +46,7 @@ _HTML_START = lazy_pattern(
     re.IGNORECASE,
 )
 _MIME_HEADERS = lazy_pattern(rb"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*+)++")
-_MHTML_TYPE = lazy_pattern(rb"^(?:mime-version:|content-type:\s*multipart/related)", re.I | re.M)
+_MHTML_TYPE = lazy_pattern(rb"^(?:mime-version:|content-type:\s*multipart/)", re.I | re.M)
 _SELF_EXTRACTING = lazy_pattern(r"\s*(?:<!doctype[^>]*>\s*)?<html data-sfz", re.I)
 _BINARY = lazy_pattern(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _TAG = lazy_pattern(r"<[A-Za-z!]")

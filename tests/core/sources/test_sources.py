@@ -8,6 +8,7 @@ import quopri
 import random
 import tarfile
 import tracemalloc
+from email.message import EmailMessage
 
 import pytest
 
@@ -131,6 +132,34 @@ def test_mhtml_names_its_page_with_start():
     assert Snapshot.from_bytes(data).raw == b"<p>A frame</p>"
 
 
+def mail(plain=None, html=None, attached=None):
+    message = EmailMessage()
+    if plain:
+        message.set_content(plain)
+    if html:
+        (message.add_alternative if plain else message.set_content)(html, subtype="html")
+    if isinstance(attached, EmailMessage):
+        message.add_attachment(attached, disposition="inline")
+    elif attached:
+        message.add_attachment(attached, subtype="html", filename="old.html")
+    return message
+
+
+@pytest.mark.parametrize("attached", [None, "<p>Old fares", mail(html="<p>Old fares")])
+def test_an_e_mail_is_its_body_and_never_its_attachment(attached):
+    for plain in (None, "New fares"):
+        snapshot = Snapshot.from_bytes(bytes(mail(plain, "<p>New fares", attached)))
+        assert (snapshot.raw.strip(), snapshot.defects) == (b"<p>New fares", ())
+    with pytest.raises(InputError, match="an e-mail in plain text"):
+        Snapshot.from_bytes(bytes(mail("New fares", None, attached)))
+
+
+def test_an_e_mail_whose_body_has_further_parts_says_so():
+    message = mail(html="<p>New fares")
+    message.add_attachment("Fares may change.", disposition="inline")
+    assert "1 more part" in Snapshot.from_bytes(bytes(message)).defects[0]
+
+
 def test_the_charset_of_an_mhtml_part_counts_unless_one_is_given():
     data = mhtml(CHINESE.encode("gbk"), charset='; charset="gb2312"')
     assert "港口今日" in smallprint.extract(data).text
@@ -246,7 +275,7 @@ def tar(html):
         (lzma.compress(page("calm")), "xz"),
         (tar(page("calm")), "tar archive"),
         (b"<!DOCTYPE html><html data-sfz><body hidden>PK\x03\x04", "unzip it"),
-        (b"MIME-Version: 1.0\nContent-Type: text/plain\n\nHello <b>", "no HTML page"),
+        (b"MIME-Version: 1.0\nContent-Type: text/plain\n\nHello <b>", "in plain text"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

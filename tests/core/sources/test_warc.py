@@ -97,6 +97,17 @@ def test_a_cut_coding_is_reported(encode, headers):
     assert "cut short" in snapshot.defects[0]
 
 
+@pytest.mark.parametrize("coding", ["gzip", "deflate", "br", "chunked", "both"])
+@pytest.mark.parametrize("content_type", ["text/html", ""])
+def test_a_response_cut_inside_its_first_chunk_gives_what_survives(coding, content_type):
+    encode, headers = CODINGS[coding]
+    data = response(1, encode(HTML)[:2000], *headers, content_type=content_type)
+    snapshot = Snapshot.from_bytes(data)
+    assert HTML.startswith(snapshot.raw)
+    assert len(snapshot.raw) > 1900
+    assert "cut short" in snapshot.defects[0]
+
+
 @each_coding
 def test_a_coding_cannot_pass_the_limit(encode, headers):
     with pytest.raises(LimitError, match="decompressed_bytes"):
