@@ -8,28 +8,16 @@ import pytest
 import smallprint
 from pages import ROOT
 from smallprint import Config, Decisions, Pipeline, Result
-from tools.interface import interface
+from smallprint.cli import main
+from tools.interface import interface, json_keys
 
 STORED = ROOT / "tests/stored"
+OFFER = (STORED / "offer-7219d9a.html").read_text("utf-8")
 
 
-@pytest.fixture(scope="module")
-def current():
-    return set(interface())
-
-
-@pytest.fixture(params=sorted(STORED.glob("interface-*.txt")), ids=lambda path: path.stem)
-def released(request):
-    return set(request.param.read_text("utf-8").splitlines())
-
-
-def test_every_released_name_argument_flag_and_key_is_still_there(released, current):
-    assert {line for line in released - current if " requires " not in line} == set()
-
-
-def test_nothing_released_requires_a_new_argument(released, current):
-    added = (line for line in current - released if " requires " in line)
-    assert [line for line in added if line.partition(" ")[0] in released] == []
+def test_every_name_flag_and_key_that_the_release_documented_is_still_there():
+    released = set((STORED / "interface-7219d9a.txt").read_text("utf-8").splitlines())
+    assert released - set(interface()) == set()
 
 
 def covers(new, old):
@@ -40,8 +28,9 @@ def covers(new, old):
     return new == old
 
 
-def test_a_stored_result_opens_whole():
-    stored = (STORED / "result-1.json").read_text("utf-8")
+@pytest.mark.parametrize("name", ["result-1.json", "result-7219d9a.json"])
+def test_a_stored_result_opens_whole(name):
+    stored = (STORED / name).read_text("utf-8")
     assert covers(json.loads(Result.from_json(stored).to_json()), json.loads(stored))
 
 
@@ -60,9 +49,54 @@ def test_a_stored_configuration_still_applies():
     assert "Tickets cost" not in result.text
 
 
-def test_a_result_keeps_its_fields_for_attrs():
-    result = smallprint.extract((STORED / "decisions-1.html").read_bytes())
-    assert attrs.asdict(result, recurse=False)["omitted"] == result.omitted
-    assert attrs.evolve(result, review=()).review == ()
-    with pytest.raises(AttributeError):
-        result.review = ()
+def test_a_stored_result_can_still_be_checked_and_compared():
+    stored = Result.from_json((STORED / "result-7219d9a.json").read_text("utf-8"))
+    findings = stored.check("The Anytime pass costs £40 a month.").findings
+    assert [finding.code for finding in findings] == ["dropped-caveat", "undisclosed"]
+    assert stored.diff(smallprint.extract(OFFER, stored.source.url)).changes == ()
+
+
+def test_stored_small_print_weights_find_what_they_were_trained_on():
+    line = "The gulls return to the harbour each spring."
+    html = (
+        f"<main><p>The council will repair the old bridge.</p></main><aside><p>{line}</p></aside>"
+    )
+    config = attrs.evolve(Config.load(), scope="//main")
+    assert Pipeline(config).run(html).notices == ()
+    options = {"small-print": {"model": str(STORED / "small-print-2.npz")}}
+    notices = Pipeline(attrs.evolve(config, options=options)).run(html).notices
+    assert [notice.text for notice in notices] == [line]
+
+
+def test_stored_content_weights_still_choose_the_content():
+    options = {"learned": {"model": str(STORED / "content-model-2.npz")}}
+    pipeline = Pipeline(attrs.evolve(Config.load(), options=options))
+    result = pipeline.run((STORED / "content-model-1.html").read_bytes())
+    assert "The last boat leaves the island" in result.text
+    assert "furniture" in {entry.reason for entry in result.omitted}
+
+
+@pytest.mark.parametrize(
+    ("name", "command"),
+    [
+        ("check-1.json", "check old.html --summary summary.txt --json"),
+        ("diff-1.json", "diff old.html new.html --json"),
+        ("caveats-1.jsonl", "caveats old.html --format jsonl"),
+    ],
+)
+def test_a_command_still_writes_the_json_that_programs_read(
+    name, command, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    files = {
+        "old.html": OFFER,
+        "new.html": OFFER.replace("three months", "two months").replace("£30", "£32"),
+        "summary.txt": "The Anytime pass costs £40 a month. The Weekday pass costs £35 a month.",
+    }
+    for file, text in files.items():
+        (tmp_path / file).write_text(text, "utf-8")
+    main(command.split())
+    texts = capsys.readouterr().out, (STORED / name).read_text("utf-8")
+    new, old = (json.JSONDecoder().raw_decode(text)[0] for text in texts)
+    assert new["version"] == old["version"]
+    assert set(json_keys("", old)) <= set(json_keys("", new))

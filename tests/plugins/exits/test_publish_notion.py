@@ -393,9 +393,10 @@ def test_the_block_limit_is_named(notion, publish, request_line):
     assert (run.status, "block limit" in run.err, "capabilities" in run.err) == (1, True, False)
 
 
-def test_a_record_of_version_1_continues(notion, tmp_path, monkeypatch):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_record_continues(version, notion, tmp_path, monkeypatch):
     monkeypatch.setenv("NOTION_TOKEN", TOKEN)
-    stored = Path(__file__).parents[2] / "stored/notion-upload-1"
+    stored = Path(__file__).parents[2] / f"stored/notion-upload-{version}"
     workspace = json.loads((stored / "workspace.json").read_text("utf-8"))
     notion.blocks, notion.children = workspace["blocks"], workspace["children"]
     result = smallprint.Result.from_json((stored / "result.json").read_text("utf-8"))
