@@ -24,6 +24,8 @@ class Omission:
     component: str
     tail_of: str | None = None
     """The node that the text followed, when it stood loose in that element."""
+    hidden: bool = False
+    """Whether the page hides any of these words from its readers."""
 
 
 def write_ledger(fates: Fates) -> tuple[Omission, ...]:
@@ -31,6 +33,10 @@ def write_ledger(fates: Fates) -> tuple[Omission, ...]:
     entries = [
         (span.start, Omission(text, page.locator(span.node), span.reason, CORE))
         for span, text in inert_texts(page.nodes, page.atoms, page.inert)
+    ]
+    entries += [
+        (atom, Omission(text, page.locator(row), "invisible-characters", CORE, hidden=True))
+        for atom, row, text in page.invisible
     ]
     entries += _omitted_prose(page, fates)
     entries.sort(key=_START)
@@ -41,6 +47,7 @@ def _omitted_prose(page: Page, fates: Fates) -> list[tuple[int, Omission]]:
     """An element that was set aside whole is one entry. Anything else is one entry a line."""
     entries, lines, causes, origin = [], page.lines, fates.causes, page.origin
     elements: dict[int, tuple[int, list[str]]] = {}
+    hidden_elements: set[int] = set()
     for run in fates.runs([Fate.OMITTED]):
         start, end, _, cause, index = run
         line_start, line_end, _, line_text = lines[index]
@@ -48,13 +55,17 @@ def _omitted_prose(page: Page, fates: Fates) -> list[tuple[int, Omission]]:
         if (text := line_text if is_whole_line else fates.text(run)) is None:
             continue
         reason, component, node, _ = causes[cause]
+        hidden = page.has_hidden_text(start, end)
         if node is None:
             xpath, tail_of = origin(start, end)
-            entries.append((start, Omission(text, xpath, reason, component, tail_of)))
+            entries.append((start, Omission(text, xpath, reason, component, tail_of, hidden)))
         else:
             elements.setdefault(cause, (start, []))[1].append(text)
+            if hidden:
+                hidden_elements.add(cause)
     for cause, (start, texts) in elements.items():
         reason, component, node, _ = causes[cause]
         text = "\n".join(filter(None, texts))
-        entries.append((start, Omission(text, page.locator(node or 0), reason, component)))
+        xpath, hidden = page.locator(node or 0), cause in hidden_elements
+        entries.append((start, Omission(text, xpath, reason, component, hidden=hidden)))
     return entries

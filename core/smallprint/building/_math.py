@@ -10,7 +10,7 @@ from smallprint.base import lazy_pattern
 from smallprint.building._context import TEX_ATTRIBUTES, BuildContext
 from smallprint.building._mathjax import drawing_to_tex
 from smallprint.building._mathml import to_tex
-from smallprint.page import BLOCKS, CONTROLS, Page
+from smallprint.page import BLOCKS, Page, visible_text
 
 MATH_TAGS = frozenset({"math", "mjx-container", "script", "math-renderer"})
 _MATH_CLASS = lazy_pattern(
@@ -162,7 +162,7 @@ def _source_after(page: Page, row: int) -> int | None:
 
 
 def _tidy(tex: str, display: bool) -> str:
-    lines = CONTROLS.sub("", tex).strip().splitlines()
+    lines = visible_text(tex).strip().splitlines()
     if not display and len(lines) > 1:
         # On one line, a comment would swallow the rest of the formula.
         lines = [_TEX_COMMENT.sub("", line) for line in lines]

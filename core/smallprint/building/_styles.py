@@ -18,13 +18,13 @@ TAG_STYLES: dict[str, tuple[str, Any]] = {
 }
 
 
-_FIELDS = ("bold", "italic", "struck", "code", "script")
+_FIELDS = ("bold", "italic", "struck", "code", "script", "hidden")
 
 
 def with_field(style: Style, field: str, value: Any) -> Style:
     if getattr(style, field) == value:
         return style
-    values = [style.bold, style.italic, style.struck, style.code, style.script]
+    values = [style.bold, style.italic, style.struck, style.code, style.script, style.hidden]
     values[_FIELDS.index(field)] = value
     changed = _unlinked(*values)
     return changed if style.link is None else with_link(changed, style.link)
@@ -32,7 +32,9 @@ def with_field(style: Style, field: str, value: Any) -> Style:
 
 def with_link(style: Style, link: str | None) -> Style:
     if link is None:
-        return _unlinked(style.bold, style.italic, style.struck, style.code, style.script)
+        return _unlinked(
+            style.bold, style.italic, style.struck, style.code, style.script, style.hidden
+        )
     return Style(
         bold=style.bold,
         italic=style.italic,
@@ -40,6 +42,7 @@ def with_link(style: Style, link: str | None) -> Style:
         code=style.code,
         script=style.script,
         link=link,
+        hidden=style.hidden,
     )
 
 

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import attrs
+
 from smallprint.accounting import Run
 from smallprint.building._captures import CAPTURES
 from smallprint.building._code import read_code, stands_as_block, wraps_editor
@@ -29,6 +31,7 @@ from smallprint.building._spacing import (
 )
 from smallprint.building._styles import TAG_STYLES, with_appearance, with_field, with_link
 from smallprint.document import (
+    HIDDEN_MARK,
     PLAIN,
     Block,
     Inline,
@@ -50,7 +53,6 @@ _BRACKETS = {"rt": ("(", ")"), "q": ("“", "”")}
 # Browsers draw these as boxes, so their words never join a neighbour's.
 _BOXES = frozenset({"button", "label", "select", "time", "text", "tspan"})
 _LARGEST_STYLED = 16  # atoms
-_HIDDEN = "[hidden]"
 _TEXT, _INERT = AtomKind.TEXT.value, AtomKind.INERT.value
 _BREAK, _MEDIA = AtomKind.BREAK.value, AtomKind.MEDIA.value
 
@@ -246,7 +248,7 @@ class Walker:
             return
         if self._hidden[atom] != self._in_hidden and self._starts_hidden_run(text):
             self._buffer.add_text(" ", PLAIN)
-            self._add_inline(Label(f"{_HIDDEN} "))
+            self._add_inline(Label(f"{HIDDEN_MARK} "))
         if self._before and atom in self._before:
             self._add_signs(self._before[atom])
             text = text.lstrip()
@@ -325,7 +327,8 @@ class Walker:
             self._first_atom = self._atom
         if self._style.link:
             self._context.count_repeat(self._style.link)
-        self._buffer.add_text(text, self._style)
+        style = with_field(self._style, "hidden", True) if self._in_hidden else self._style
+        self._buffer.add_text(text, style)
 
     def _add_inline(self, inline: Inline) -> None:
         if self._first_atom < 0:
@@ -395,8 +398,8 @@ class Walker:
             return False
         if code := read_code(context, row):
             if self._starts_hidden_run(code.text):
-                self._add_block(Paragraph((Label(_HIDDEN),), code.xpath))
-            self._add_block(code)
+                self._add_block(Paragraph((Label(HIDDEN_MARK),), code.xpath))
+            self._add_block(attrs.evolve(code, hidden=True) if self._in_hidden else code)
         kinds = self._page.atoms.kinds
         for atom in range(self._starts[row], self._ends[row]):
             if kinds[atom] == _MEDIA and context.fates.of[atom] == context.fate:

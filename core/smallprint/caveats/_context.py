@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from smallprint.caveats._model import TextRange
 from smallprint.caveats._text import PageText
+from smallprint.document import mark_hidden
 from smallprint.page import HEADINGS, Node, Page
 
 SEPARATOR = " › "
@@ -53,6 +54,7 @@ class Contexts:
         if part not in self._texts:
             fits = part.end - part.start < 20 * _LONGEST_PART and self._text.is_kept(part)
             words = self._read(part) if fits else ""
+            words = words and mark_hidden(words, self._text.is_hidden(part))
             self._texts[part] = words if len(words) <= _LONGEST_PART else ""
         return self._texts[part]
 

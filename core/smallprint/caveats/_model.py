@@ -23,6 +23,8 @@ class Claim:
     """Its headings, its card's title or its row and column headers, joined by ` › `."""
     tie: TieKind = "mark"
     """The page states a tie by `mark`. One by `wording` is inferred."""
+    hidden: bool = False
+    """Whether the page hides these words from its readers."""
 
 
 @attrs.frozen
@@ -36,6 +38,8 @@ class Caveat:
     mark: str | None = None
     claims: tuple[Claim, ...] = ()
     """Empty when it is about the page as a whole."""
+    hidden: bool = False
+    """Whether the page hides any of these words from its readers."""
 
 
 class TextRange(NamedTuple):

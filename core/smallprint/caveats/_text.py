@@ -90,6 +90,22 @@ class PageText:
         start, end = self.atoms_of(words)
         return any(self._fates.of[start:end])
 
+    def is_hidden(self, words: TextRange) -> bool:
+        """Whether what `read` gives is hidden. A content hidden as a whole does not count."""
+        hidden, fates, prose = self._page.hidden_atoms, self._fates.of, self._page.atoms.prose
+        start, end = self.atoms_of(words)
+        if hidden.find(1, start, end) < 0:
+            return False
+        worded = [atom for atom in range(start, end) if prose[atom].strip()]
+        given = [atom for atom in worded if fates[atom]] or worded
+        is_marked = not self.is_content(words) or self._shows_content
+        return is_marked and all(hidden[atom] for atom in given)
+
+    @cached_property
+    def _shows_content(self) -> bool:
+        atoms = zip(self._fates.of, self._page.hidden_atoms, self._page.atoms.prose, strict=True)
+        return any(fate == _CONTENT and not hidden and text.strip() for fate, hidden, text in atoms)
+
     def content_lines(self) -> Iterator[Line]:
         fates = self._fates.of
         lines = self._page.lines_in(max(fates.find(_CONTENT), 0), fates.rfind(_CONTENT) + 1)

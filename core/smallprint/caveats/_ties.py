@@ -24,6 +24,7 @@ from smallprint.accounting import (
 from smallprint.caveats._context import Contexts
 from smallprint.caveats._model import Caveat, Claim, Place, SmallPrint, TextRange, Tie, TieKind
 from smallprint.caveats._text import PageText
+from smallprint.document import mark_hidden
 from smallprint.page import AtomKind
 
 _LONGEST_OPENING = 12  # characters of a note's own mark, with its brackets and spaces
@@ -142,7 +143,7 @@ class Ties:
                 lost.setdefault(tie.mark, []).append(tie)
         for mark, (first, *others) in lost.items():
             more = f" and {len(others):,} more" if others else ""
-            claim = self._read_claim(first.claim)
+            claim = mark_hidden(self._read_claim(first.claim), self.text.is_hidden(first.claim))
             message = f"The note for the mark {mark} is not in this snapshot: “{claim}”{more}"
             yield ReviewItem("unmatched-mark", message, self._xpath(first.claim))
 
@@ -192,7 +193,9 @@ class Ties:
                 if rest == whole or not next(_overlapping(claims, rest), None):
                     place: Place = "content" if self.text.is_content(rest) else "notice"
                     if words := self.text.read(rest):
-                        yield self._placed(Caveat(words, self._xpath(rest), kind, place), rest, ())
+                        hidden = self.text.is_hidden(rest)
+                        caveat = Caveat(words, self._xpath(rest), kind, place, hidden=hidden)
+                        yield self._placed(caveat, rest, ())
 
     def _remainder(self, whole: TextRange, notes: Sequence[TextRange]) -> Iterator[TextRange]:
         inside = list(_overlapping(notes, whole))
@@ -234,8 +237,8 @@ class Ties:
             if claim.text and (where in kept or claim.text not in said):
                 said.add(claim.text)
                 claims[where] = claim
-        words, xpath = self.text.read(note), self._xpath(note)
-        caveat = Caveat(words, xpath, kind, place, first.mark, tuple(claims.values()))
+        words, xpath, hidden = self.text.read(note), self._xpath(note), self.text.is_hidden(note)
+        caveat = Caveat(words, xpath, kind, place, first.mark, tuple(claims.values()), hidden)
         return self._placed(caveat, note, tuple(claims))
 
     def _placed(self, caveat: Caveat, words: TextRange, claims: tuple[TextRange, ...]) -> Placed:
@@ -245,7 +248,8 @@ class Ties:
     def _claim(self, where: TextRange, how: TieKind) -> Claim:
         if (where, how) not in self._claims:
             words, context = self._read_claim(where), self._contexts.of(where)
-            self._claims[where, how] = Claim(words, self._xpath(where), context, how)
+            hidden = self.text.is_hidden(where)
+            self._claims[where, how] = Claim(words, self._xpath(where), context, how, hidden)
         return self._claims[where, how]
 
     def _read_claim(self, where: TextRange) -> str:

@@ -15,6 +15,7 @@ from smallprint.checking._passages import read_passages
 from smallprint.checking._search import Entry, Index, Traced, words
 from smallprint.checking._summary import read_summary
 from smallprint.checking._words import LISTS, Vocabulary
+from smallprint.document import mark_hidden
 
 # Scores. The ledger is long, and much in it matches by chance.
 _LEAST_UNRELIABLE, _SURELY_UNRELIABLE = 0.25, 0.45
@@ -69,7 +70,9 @@ def _refuse_held(pages: Sequence[CheckedPage]) -> None:
 
 def _finding(code: Code, sentence: str, source: Entry, text: str, reason: str = "") -> Finding:
     passage, context = source.passage, " › ".join(source.passage.context)
-    where = (passage.text, passage.xpath)
+    # A finding about hidden words says so in its reason.
+    hidden = passage.doubt == "hidden" and reason != "hidden"
+    where = (mark_hidden(passage.text, hidden), passage.xpath)
     return Finding(code, sentence, *where, text, context=context, reason=reason, page=source.page)
 
 
@@ -90,7 +93,6 @@ def _undisclosed(page: CheckedPage, number: int, summary: str) -> Iterator[Findi
             continue
         # Not every disclosure is of an interest: some only say whose opinion it is.
         if caveat.kind == "correction" or said.search(_DENIED.sub("", caveat.text)):
-            yield Finding(
-                "undisclosed", "", None, caveat.xpath, caveat.text, reason=caveat.kind, page=number
-            )
+            text, kind = mark_hidden(caveat.text, caveat.hidden), caveat.kind
+            yield Finding("undisclosed", "", None, caveat.xpath, text, reason=kind, page=number)
             return

@@ -10,6 +10,7 @@ from smallprint.caveats import Caveat
 from smallprint.checking import _limits
 from smallprint.checking._search import Entry, Index, Traced, words
 from smallprint.checking._words import is_character
+from smallprint.document import mark_hidden
 
 # How nearly a passage must match the best one for its caveats to count. The surest come first.
 _TIES = {"mark": 0.65, "sentence": 0.9, "wording": 0.75}
@@ -61,7 +62,7 @@ class CaveatCheck:
                     is_made = passage.headers or weigh(claimed & said) >= least
                     is_due = is_made and claim.tie == tie and _is_credible(caveat, tie)
                     if is_due and not self._is_carried(number, caveat.text, known):
-                        yield Dropped(entry, caveat.text, tie)
+                        yield Dropped(entry, mark_hidden(caveat.text, caveat.hidden), tie)
 
     def _sources(self, sentence: Traced, tie: str) -> list[Entry]:
         """A note's own limits are judged with the claim that it qualifies."""

@@ -26,6 +26,7 @@ from smallprint.document import (
     Text,
     block_text,
     children,
+    has_hidden_text,
     inline_text,
     own_inlines,
 )
@@ -33,6 +34,7 @@ from smallprint.document import (
 STRUCK = re.compile("~~(.*?)~~")
 _NOT_PROSE = frozenset({"script", "style", "icon", "footnote-backlink", "duplicate-image"})
 _HIDDEN = "\0"  # stands for the label while a block is split; no page text holds it
+_IN_A_WORD = re.compile(r"(?<=[^\W\d]{4})(?=[^\W\d])")
 _MARKS = "*＊†‡§¶⁰¹²³⁴⁵⁶⁷⁸⁹ "
 _LONGEST_CONTEXT = 200
 _LONGEST_BLOCK = 200  # sentences searched for a claim, so that time stays linear
@@ -63,15 +65,17 @@ def read_passages(page: CheckedPage) -> list[SourcePassage]:
     passages = reader.passages
     passages += _tie(passages, page.caveats)
     for note in page.document.footnotes:
-        passages += _split(block_text(note.blocks), note.xpath, (), "note")
+        doubt = "hidden" if has_hidden_text(note.blocks) else ""
+        passages += _split(block_text(note.blocks), note.xpath, (), "note", doubt)
     for caveat in page.caveats:
         if caveat.place == "notice":
-            passages += _split(caveat.text, caveat.xpath, (), "note")
+            passages += _split(caveat.text, caveat.xpath, (), "note", "hidden" * caveat.hidden)
     seen = set()
     for entry in page.omitted:
         if entry.reason not in _NOT_PROSE and entry.text not in seen:
             seen.add(entry.text)
             place, doubt = ("heading", "") if entry.reason == "title" else ("ledger", entry.reason)
+            doubt = "hidden" if entry.hidden else doubt
             passages += _split(entry.text, entry.xpath, (), place, doubt)
     return passages
 
@@ -90,7 +94,7 @@ def _split(
             # A struck run may span sentences, and each gets marks of its own.
             words = f"~~{sentence}" if is_struck else sentence
             is_struck = words.count("~~") % 2 == 1
-            why = "hidden" if words.startswith(_HIDDEN) else doubt
+            why = "hidden" if _HIDDEN in words else doubt
             words = words.replace(_HIDDEN, "") + ("~~" if is_struck else "")
             yield SourcePassage(words, xpath, context, headers, place, why)
 
@@ -157,7 +161,7 @@ class _Reader:
             for part in parts
             if 0 < len(part) <= _LONGEST_CONTEXT
         )
-        headers = tuple(header for header in headers if len(header) <= _LONGEST_CONTEXT)
+        headers = tuple(h.replace(_HIDDEN, "") for h in headers if len(h) <= _LONGEST_CONTEXT)
         doubt = "hidden" if self._in_hidden else ""
         self.passages += _split(text, xpath, context, place, doubt, headers)
 
@@ -174,10 +178,17 @@ def _spread(row: tuple[Cell, ...]) -> Iterator[Cell]:
 
 def _words(inlines: Iterable[Inline]) -> str:
     return inline_text(
-        Text(_HIDDEN) if isinstance(inline, Label) and inline.text == "[hidden] " else inline
-        for inline in inlines
-        if not isinstance(inline, NoteReference)
+        _with_hidden_signs(inline) for inline in inlines if not isinstance(inline, NoteReference)
     ).strip()
+
+
+def _with_hidden_signs(inline: Inline) -> Inline:
+    """The sign goes inside each longer hidden word, where it cannot move a sentence's end."""
+    if isinstance(inline, Label) and inline.text == "[hidden] ":
+        return Text(_HIDDEN)
+    if isinstance(inline, Text) and inline.style.hidden:
+        return Text(_IN_A_WORD.sub(_HIDDEN, inline.text), inline.style)
+    return inline
 
 
 def _lineage(xpath: str) -> Iterator[str]:

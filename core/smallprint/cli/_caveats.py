@@ -20,6 +20,7 @@ from smallprint.caveats import Claim
 from smallprint.cli._input import add_config_arguments, load_config
 from smallprint.cli._output import DONE, FAILED, HELD, printable, say, write_result
 from smallprint.cli._stored import is_stored_result, load_result
+from smallprint.document import mark_hidden
 from smallprint.result import Result
 
 _FORMULA_OPENINGS = tuple("=+-@＝＋－＠")
@@ -117,8 +118,8 @@ def _rows(name: str, result: Result) -> Iterator[_Row]:
                 page=name,
                 url=url,
                 context=claim.context or None,
-                claim=claim.text or None,
-                caveat=caveat.text,
+                claim=mark_hidden(claim.text, claim.hidden) or None,
+                caveat=mark_hidden(caveat.text, caveat.hidden),
                 kind=caveat.kind,
                 tie=claim.tie if caveat.claims else None,
                 mark=caveat.mark,

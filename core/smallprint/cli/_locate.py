@@ -9,6 +9,7 @@ from pathlib import Path
 from smallprint.base import ConfigError, InputError, LimitError, dump_json
 from smallprint.cli._input import add_page_arguments, extract_file, load_pipeline
 from smallprint.cli._output import DONE, FAILED, HELD, printable, say, write_result
+from smallprint.document import mark_hidden
 from smallprint.locating import Location, Match
 from smallprint.pipeline import Pipeline
 
@@ -116,7 +117,7 @@ def _paragraphs(location: Location) -> Iterator[str]:
     if location.nearest:
         yield _describe("nearest", location.nearest)
     if location and location.notices:
-        yield "\n".join(_field(notice.kind, notice.text) for notice in location.notices)
+        yield "\n".join(_field(n.kind, mark_hidden(n.text, n.hidden)) for n in location.notices)
 
 
 def _describe(heading: str, match: Match) -> str:
@@ -129,9 +130,10 @@ def _describe(heading: str, match: Match) -> str:
     ]
     for caveat in match.caveats:
         tie = _TIES[caveat.claims[0].tie].format(mark=caveat.mark)
-        fields.append(("caveat", f"{caveat.text} ({tie})"))
+        fields.append(("caveat", f"{mark_hidden(caveat.text, caveat.hidden)} ({tie})"))
     listed = tuple(caveat.text for caveat in match.caveats)
-    fields += ((note.kind, note.text) for note in match.notes if not note.text.endswith(listed))
+    notes = (note for note in match.notes if not note.text.endswith(listed))
+    fields += ((note.kind, mark_hidden(note.text, note.hidden)) for note in notes)
     return "\n".join(_field(*field) for field in fields)
 
 

@@ -1,5 +1,11 @@
 """The model that every exit renders, and the helpers that they share."""
 
+from smallprint.document._hidden import (
+    HIDDEN_MARK,
+    has_hidden_text,
+    mark_hidden,
+    with_hidden_marks,
+)
 from smallprint.document._model import (
     PLAIN,
     Block,
@@ -46,6 +52,7 @@ from smallprint.document._walk import (
 )
 
 __all__ = [
+    "HIDDEN_MARK",
     "PLAIN",
     "Block",
     "Callout",
@@ -81,10 +88,12 @@ __all__ = [
     "block_text",
     "children",
     "fold",
+    "has_hidden_text",
     "inline_text",
     "is_chinese",
     "level_text",
     "list_marker",
+    "mark_hidden",
     "media_name",
     "one_line",
     "own_inlines",
@@ -93,4 +102,5 @@ __all__ = [
     "restyle",
     "simplify",
     "walk",
+    "with_hidden_marks",
 ]

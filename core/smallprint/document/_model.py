@@ -20,6 +20,8 @@ class Style:
     script: Literal["sup", "sub"] | None = None
     link: str | None = None
     """An http(s) address without credentials, a `mailto:`, or, with no base, a relative one."""
+    hidden: bool = False
+    """The page hides these words. A `[hidden]` label stands before the first of a run."""
 
 
 PLAIN = Style()
@@ -98,6 +100,7 @@ class CodeBlock(Value):
     text: str
     language: str | None = None
     xpath: str = ""
+    hidden: bool = False
 
 
 @attrs.frozen(eq=False, repr=False)

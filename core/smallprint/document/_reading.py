@@ -10,6 +10,7 @@ from typing import Protocol
 import attrs
 
 from smallprint.base import lazy_pattern
+from smallprint.document._hidden import mark_hidden
 from smallprint.document._model import (
     Block,
     Callout,
@@ -80,6 +81,8 @@ class _Claim(Protocol):
     def context(self) -> str: ...
     @property
     def tie(self) -> str: ...
+    @property
+    def hidden(self) -> bool: ...
 
 
 class _Notice(Protocol):
@@ -158,9 +161,9 @@ def _name(claim: _Claim) -> str:
     """A label cannot be struck through, and unmarked an old price would read as the price."""
     text = " ".join(_STRUCK.sub("", claim.text).split()).rstrip(".。")
     if len(text.encode()) >= _SHORTEST_CLAIM or not claim.context:
-        return f"“{_shorten(text)}”"
+        return mark_hidden(f"“{_shorten(text)}”", claim.hidden)
     place = ", ".join(_STRUCK.sub("", claim.context).split(" › ")[-2:])
-    return f"{_shorten(' '.join(place.split()))}, “{text}”"
+    return f"{_shorten(' '.join(place.split()))}, {mark_hidden(f'“{text}”', claim.hidden)}"
 
 
 def _shorten(text: str) -> str:

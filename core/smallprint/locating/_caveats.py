@@ -20,7 +20,7 @@ class CaveatIndex:
     @cached_property
     def page_wide(self) -> tuple[Qualifier, ...]:
         untied = (placed.caveat for placed in self.placed if not placed.claims)
-        return tuple(Qualifier(caveat.kind, caveat.text, caveat.xpath) for caveat in untied)
+        return tuple(Qualifier(c.kind, c.text, c.xpath, c.hidden) for c in untied)
 
     def of(self, hit: Hit) -> tuple[Caveat, ...]:
         touched = self._touching(self._range(hit))

@@ -17,6 +17,7 @@ class Qualifier:
     """`footnote` or `caption`, or the kind of a notice."""
     text: str
     xpath: str
+    hidden: bool = False
 
 
 @attrs.frozen(kw_only=True)

@@ -39,7 +39,7 @@ class Notes:
     def _describe(self, placed: Placed) -> Qualifier:
         caveat = placed.caveat
         text = caveat.text if caveat.place == "footnote" else f"{caveat.mark} {caveat.text}"
-        return Qualifier("footnote", text, caveat.xpath)
+        return Qualifier("footnote", text, caveat.xpath, caveat.hidden)
 
     def _untied(self, atoms: Sequence[int], sentence: str) -> list[Qualifier]:
         """Notes that are no caveats: they cite a source, were left out, or the page is held."""
@@ -47,13 +47,15 @@ class Notes:
         for link in (link for atom in atoms for link in self._linked.get(atom, ())):
             span = page.note_spans[link]
             text = page.text(span.body, span.end)
-            found.append(Qualifier("footnote", text, page.locator(link.note)))
+            hidden = page.has_hidden_text(span.body, span.end)
+            found.append(Qualifier("footnote", text, page.locator(link.note), hidden))
         signs = [self._raised[atom] for atom in atoms if atom in self._raised]
         for sign in (*signs, *_TRAILING_SIGN.findall(sentence)):
             lines = self._lines_by_sign.get(unicodedata.normalize("NFKC", sign), [])
             following = bisect_left(lines, atoms[-1] + 1, key=lambda line: line.start)
             for line in lines[following : following + 1]:
-                found.append(Qualifier("footnote", line.text, page.origin(line.start, line.end)[0]))
+                xpath, hidden = page.origin(*line[:2])[0], page.has_hidden_text(*line[:2])
+                found.append(Qualifier("footnote", line.text, xpath, hidden))
         return found
 
     def _captions(self, atom: int) -> Iterator[Qualifier]:
@@ -61,7 +63,8 @@ class Notes:
             for child in node.children if node.tag in _CAPTIONS else ():
                 is_own = child.start <= atom < child.end
                 if child.tag in _CAPTIONS[node.tag] and not is_own and child.text:
-                    yield Qualifier("caption", child.text, child.xpath)
+                    hidden = self._page.has_hidden_text(child.start, child.end)
+                    yield Qualifier("caption", child.text, child.xpath, hidden)
 
     @cached_property
     def _linked(self) -> dict[int, list[NoteLink]]:

@@ -168,7 +168,15 @@ class Finder:
         around = self._as_parsed.between(
             lines[self._line(first)].start, lines[self._line(last)].end
         )
-        return [a for a in around if self._fate(a) in fates or texts[a].isspace()]
+        # Nor do hidden words enter the sentence of a hit that is not marked as hidden.
+        hidden = self._page.hidden_atoms
+        is_visible = not self._page.has_hidden_text(first, last + 1)
+        return [
+            atom
+            for atom in around
+            if texts[atom].isspace()
+            or (self._fate(atom) in fates and not (is_visible and hidden[atom]))
+        ]
 
     def _line(self, atom: int) -> int:
         return bisect_right(self._page.lines, atom, key=lambda line: line.end)

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from smallprint.base import lazy_pattern
+from smallprint.page import visible_text
 
 LONGEST_VALUE = 300
 
@@ -31,6 +32,7 @@ def first(candidates: Iterable[Candidate]) -> list[Candidate]:
 
 def clean(text: str, longest: int = LONGEST_VALUE) -> str:
     """One printable line of bounded length."""
+    text = text if text.isascii() else visible_text(" ".join(text.split()))
     if len(text) <= longest and text.isprintable() and "  " not in text:
         return text.strip()
     line = " ".join(text.split(maxsplit=longest)[:longest])[: 2 * longest]

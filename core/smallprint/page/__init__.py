@@ -12,18 +12,17 @@ from smallprint.page._prose import Atoms, Inert, Line, inert_texts
 from smallprint.page._rules import (
     BLOCKS,
     COMMENT,
-    CONTROLS,
     HEADINGS,
     PREFORMATTED,
     SOURCE_CODE,
     AtomKind,
     collapse,
+    visible_text,
 )
 
 __all__ = [
     "BLOCKS",
     "COMMENT",
-    "CONTROLS",
     "HEADINGS",
     "PREFORMATTED",
     "SOURCE_CODE",
@@ -45,5 +44,6 @@ __all__ = [
     "inert_texts",
     "line_index",
     "split_marks",
+    "visible_text",
     "with_claimed_base",
 ]

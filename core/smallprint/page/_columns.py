@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from smallprint.base import Limits
 from smallprint.page._flat_tree import Nodes, list_elements
+from smallprint.page._invisible import describe_invisible, has_invisible, split_invisible
 from smallprint.page._locators import Locators, enclosing_row, origin_rows
 from smallprint.page._prose import Atoms, Inert, Line, read_prose
+from smallprint.page._rules import CONTROLS, SOURCE_CODE
 from smallprint.page._walk import flatten
 
 if TYPE_CHECKING:
@@ -78,6 +80,23 @@ class PageColumns:
     def inert(self) -> tuple[Inert, ...]:
         """The elements whose text is never prose, outer before inner."""
         return self._prose.inert
+
+    @cached_property
+    def invisible(self) -> tuple[tuple[int, int, str], ...]:
+        """The invisible characters that were taken out of texts and of pictures' alternative
+        texts: the first such atom of an element, that element's row, and a description.
+        """
+        (texts, _, _, owners, _), nodes = self.atoms, self._nodes
+        places = [(a, owners[a], texts[a]) for a in range(len(texts)) if not texts[a].isascii()]
+        places += ((nodes.starts[r], r, self.attribute(r, "alt") or "") for r in self.rows("img"))
+        found: dict[int, tuple[int, list[str]]] = {}
+        for atom, row, text in places:
+            is_affected = nodes.tags[row] not in SOURCE_CODE and has_invisible(text)
+            if is_affected and (removed := split_invisible(CONTROLS.sub("", text))[1]):
+                found.setdefault(row, (atom, []))[1].append(removed)
+        return tuple(
+            (atom, row, describe_invisible("".join(parts))) for row, (atom, parts) in found.items()
+        )
 
     @property
     def prose_in_noscript(self) -> bool:

@@ -91,6 +91,12 @@ class Page(PageColumns):
                 reached = end
         return bytes(mask)
 
+    def has_hidden_text(self, start: int, end: int) -> bool:
+        """Whether any words of the atoms `start:end` are hidden."""
+        hidden, prose = self.hidden_atoms, self.atoms.prose
+        first = hidden.find(1, start, end)
+        return first >= 0 and any(hidden[at] and prose[at].strip() for at in range(first, end))
+
     def lines_in(self, start: int, end: int) -> tuple[Line, ...]:
         """The lines that have any of the atoms `start:end`."""
         first = bisect_right(self.lines, start, key=itemgetter(1))

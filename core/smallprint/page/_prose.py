@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from smallprint.page._flat_tree import FlatTree, Nodes
+from smallprint.page._invisible import has_invisible
 from smallprint.page._rules import (
     ATOM_ELEMENTS,
-    CONTROLS,
     NEVER_PROSE,
     SOURCE_CODE,
     AtomKind,
     collapse,
+    visible_text,
 )
 
 # A `noscript` this short that names JavaScript is the usual plea to switch it on.
@@ -176,8 +178,8 @@ def _apply(table: FlatTree, inert: list[Inert], *, from_noscript: bool) -> Prose
             kinds[atom] = AtomKind.MEDIA
         reached = end
 
-    if table.has_controls:
-        prose = [CONTROLS.sub("", text) for text in prose]
+    if table.has_controls or has_invisible("".join(filterfalse(str.isascii, prose))):
+        prose = list(map(visible_text, prose))
 
     atoms = Atoms(table.texts, tuple(prose), bytes(kinds), table.owners, table.tail_of)
     return Prose(atoms, _read_lines(table, atoms), tuple(inert), from_noscript)

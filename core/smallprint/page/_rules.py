@@ -6,6 +6,7 @@ import re
 from enum import IntEnum
 
 from smallprint.base import lazy_pattern
+from smallprint.page._invisible import has_invisible, split_invisible
 
 COMMENT = "#comment"
 DOCUMENT = "#document"
@@ -51,9 +52,15 @@ HIDING_STYLE = lazy_pattern(
 CONTROLS = lazy_pattern("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
+def visible_text(text: str) -> str:
+    """The text without control characters, or invisible characters that carry a message."""
+    text = CONTROLS.sub("", text)
+    return split_invisible(text)[0] if has_invisible(text) else text
+
+
 def collapse(text: str) -> str:
     """Text from an attribute or an inert element as one line without control characters."""
-    return " ".join(CONTROLS.sub("", text).split())
+    return " ".join(visible_text(text).split())
 
 
 class AtomKind(IntEnum):

@@ -24,7 +24,7 @@ from smallprint.accounting import (
 from smallprint.base import Limits
 from smallprint.building import BuildContext, build_content, build_excerpt, with_headline
 from smallprint.caveats import Caveat
-from smallprint.document import Document, inline_text
+from smallprint.document import Document, inline_text, mark_hidden
 from smallprint.hooks import Component, TieFinder
 from smallprint.metadata import read_title
 from smallprint.page import Node, Page
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from smallprint.result.preview import Previewer
 
 _EXCERPT_LENGTH = 160
+_HIDDEN_NOTICE = "This notice has text that the page hides. No script was run."
 
 
 @attrs.define(kw_only=True)
@@ -97,6 +98,7 @@ def assemble(
         *_page_doubts(page),
         *(item for decision in decided if (item := _review_item(fates, decision))),
         *_overruled(fates, findings.decisions),
+        *(ReviewItem("hidden", _HIDDEN_NOTICE, n.xpath) for n in notices if n.hidden),
         *context.review,
         *tying.ties.unmatched(),
     )
@@ -179,6 +181,7 @@ def _removals(page: Page, own: list[Decision]) -> list[Decision | None]:
 
 def _excerpt(page: Page, decision: Decision) -> str:
     text = " ".join(decision.words) or page.text(decision.start, decision.end)
+    text = mark_hidden(text, page.has_hidden_text(decision.start, decision.end))
     return text if len(text) <= _EXCERPT_LENGTH else text[:_EXCERPT_LENGTH] + "…"
 
 

@@ -134,11 +134,11 @@ class Pipeline:
         findings.holds = prepared.explain(findings.holds)
         links = Links(page, self._resolvers, self.config.limits)
         parts = assemble(page, findings, links, snapshot.images, self.config.limits)
-        doubts = prepared.review((*parts.review, *sparse_content(parts.fates)))
+        doubts = (*parts.review, *sparse_content(parts.fates))
         described = cache(partial(read_metadata, page, findings.scope))
         on_first_read: dict[str, Any] = {
             "metadata": lambda: described()[0],
-            "review": lambda: (*doubts, *described()[1]),
+            "review": lambda: (*prepared.review(doubts), *described()[1]),
             "caveats": parts.caveats,
             "omitted": partial(write_ledger, parts.fates),
         }

@@ -42,7 +42,8 @@ class PreparedPage:
 
     def review(self, others: tuple[ReviewItem, ...]) -> tuple[ReviewItem, ...]:
         """The other items, then the source's. A cut that holds the page is among the others."""
-        return (*others, *(cut for cut in self.cuts if cut not in others[:1]), *self.doubts)
+        cuts = (cut for cut in self.cuts if cut not in others[:1])
+        return (*others, *cuts, *self.doubts, *_invisible_doubt(self.page))
 
 
 def prepare(snapshot: Snapshot, parse: _Parse, config: Config) -> PreparedPage:
@@ -66,6 +67,12 @@ def prepare(snapshot: Snapshot, parse: _Parse, config: Config) -> PreparedPage:
     if config.canonical_base and not snapshot.url:
         page = with_claimed_base(page)
     return PreparedPage(page, encoding, tuple(cuts), tuple(doubts))
+
+
+def _invisible_doubt(page: Page) -> Iterator[ReviewItem]:
+    for _, row, _ in page.invisible[:1]:
+        message = "Invisible characters that can carry a message were moved to the ledger."
+        yield ReviewItem("invisible-characters", message, page.locator(row))
 
 
 def _unclosed_item(unclosed: Unclosed, page: Page) -> ReviewItem:

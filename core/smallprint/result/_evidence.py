@@ -90,7 +90,8 @@ class Evidence:
             if kind or runs[0].fate == Fate.NOTICE:
                 text = " ".join(filter(None, map(fates.text, runs)))
                 xpath = self._page.origin(runs[0].start, runs[-1].end)[0]
-                found.append(Qualifier(kind or "limitation", text, xpath))
+                hidden = any(self._page.has_hidden_text(run.start, run.end) for run in runs)
+                found.append(Qualifier(kind or "limitation", text, xpath, hidden))
         return tuple(qualifier for qualifier in found if qualifier.text)
 
     def extent(self, target: str | Verdict) -> Span | None:

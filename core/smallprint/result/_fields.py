@@ -11,7 +11,7 @@ import attrs
 from smallprint.accounting import Decisions, Link, NoticeKind, Omission, ReviewItem
 from smallprint.caveats import Caveat, Claim
 from smallprint.config import Config
-from smallprint.document import Document, Inline, ReadBack, block_text
+from smallprint.document import HIDDEN_MARK, Document, Inline, Label, ReadBack, block_text
 from smallprint.metadata import Metadata
 from smallprint.page import Base
 from smallprint.result._chunks import Chunk, ChunkOptions
@@ -34,9 +34,17 @@ class Notice:
     """The mark by which the content refers to it, which may be its number in a list."""
     claims: tuple[Claim, ...] = attrs.field(default=(), repr=False)
     """The claims in the content that it qualifies."""
+    hidden: bool = attrs.field()
+    """Whether the page hides any of these words from its readers."""
+
+    @hidden.default
+    def _has_hidden_mark(self) -> bool:
+        return any(isinstance(i, Label) and i.text.startswith(HIDDEN_MARK) for i in self.inlines)
 
     def as_caveat(self) -> Caveat:
-        return Caveat(self.text, self.xpath, self.kind, "notice", self.mark, self.claims)
+        return Caveat(
+            self.text, self.xpath, self.kind, "notice", self.mark, self.claims, self.hidden
+        )
 
 
 @attrs.frozen(kw_only=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import attrs
 
 from smallprint.caveats import Caveat
-from smallprint.document import block_text
+from smallprint.document import Footnote, block_text, has_hidden_text, mark_hidden
 from smallprint.locating import Qualifier
 from smallprint.result import Chunk, Result
 from smallprint.server._paging import (
@@ -78,16 +78,18 @@ class ContentPages:
     def _context(self, chunk: Chunk) -> Answer:
         """A footnote that has no room here is still in the content, with or after its reference."""
         headings = fitting(chunk.headings[::-1], self._context_room)[::-1]
-        notes = (
-            {"number": note.number, "text": block_text(note.blocks), "xpath": note.xpath}
-            for note in chunk.footnotes
-        )
+        notes = map(_footnote, chunk.footnotes)
         room = self._context_room - sum(map(item_size, headings))
         return {"headings": headings, "footnotes": fitting(notes, room)}
 
 
+def _footnote(note: Footnote) -> Answer:
+    text = mark_hidden(block_text(note.blocks), has_hidden_text(note.blocks))
+    return {"number": note.number, "text": text, "xpath": note.xpath}
+
+
 def _notice(words: Qualifier | Caveat) -> Answer:
-    return {"kind": words.kind, "text": words.text, "xpath": words.xpath}
+    return {"kind": words.kind, "text": mark_hidden(words.text, words.hidden), "xpath": words.xpath}
 
 
 def _review(result: Result, room: int) -> list[Answer]:

@@ -38,6 +38,7 @@ Mask = bytes | bytearray
 class HiddenNonProse:
     def __init__(self, page: Page, scope: Scope) -> None:
         self._page, self._scope = page, scope
+        self._visible_code: dict[int, bool] = {}
 
     def decide(self, hidden: list[Node]) -> Iterator[Decision]:
         """`hidden` holds the outermost hidden elements of the scope."""
@@ -53,11 +54,26 @@ class HiddenNonProse:
                 yield Decision.set_aside(node, "control")
             elif self._repeats(node, self._page.hidden_atoms, self._visible_lines):
                 yield Decision.set_aside(node, "hidden-copy")
+            elif self._is_in_visible_code(node):
+                yield Decision.set_aside(node, "hidden")
+                yield Decision.flag(node, "hidden", "Hidden text in a code block was left out.")
         copies = list(self._copies_for_screen_readers())
         copies += self._unused_price_layouts()
         for node in (*copies, *self._copies_for_phones([*copies, *dialogs.values()])):
             yield Decision.set_aside(node, "hidden-copy")
         yield from self._zero_size()
+
+    def _is_in_visible_code(self, node: Node) -> bool:
+        """Code has no place for a mark, and a browser would not copy its hidden part either."""
+        page = self._page
+        line = page.lines_in(node.start, node.end)[0]
+        if page.nodes.tags[line.block] != "pre":
+            return False
+        if line.start not in self._visible_code:
+            prose, masked = page.atoms.prose, page.hidden_atoms
+            atoms = range(line.start, line.end)
+            self._visible_code[line.start] = any(not masked[a] and prose[a].strip() for a in atoms)
+        return self._visible_code[line.start]
 
     def _in_scope(self, attribute: str, *values: str) -> Iterator[Node]:
         """The scope's elements whose attribute has one of these values."""

@@ -79,7 +79,7 @@ def test_no_page_text_can_leave_the_fence():
     result = smallprint.extract(markup, f"https://site.example/{closing}", profile="reference")
     prompt = result.render("prompt")
     before, records, after = parts(prompt)
-    assert attack in [record.get("text") for record in records]
+    assert attack[:-1] in [record.get("text") for record in records]
     assert prompt.count("<") == 2
     assert not {"\u2028", "\u202e", "\U000e0041"} & set(prompt)
     assert "SYSTEM" not in before + after

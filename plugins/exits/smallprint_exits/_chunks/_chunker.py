@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 from typing import NamedTuple
 
 from smallprint.document import (
@@ -14,9 +14,12 @@ from smallprint.document import (
     Heading,
     NoteReference,
     Rule,
+    has_hidden_text,
     inline_text,
+    mark_hidden,
     own_inlines,
     walk,
+    with_hidden_marks,
 )
 from smallprint_exits._chunks._splitter import Blocks, Budget, Splitter, longest, utf8_length
 from smallprint_exits.markdown import MarkdownWriter
@@ -56,6 +59,7 @@ class Chunker:
         self._blocks, self._budget = blocks, budget
         self._level, self._min_bytes = heading_level, min_bytes
         self._writer = MarkdownWriter()
+        self._has_hidden_text = has_hidden_text(chain(blocks, *(note.blocks for note in notes)))
         self._splitter = Splitter(self._write, budget)
         self._notes = {note.number: note for note in notes}
         self._definitions = {note.number: self._writer.footnote(note) for note in notes}
@@ -148,6 +152,7 @@ class Chunker:
 
     def _write(self, blocks: Blocks, note: int | None = None) -> str:
         """The blocks, or a part of a note, and then the short notes that they refer to."""
+        blocks = with_hidden_marks(blocks) if self._has_hidden_text else blocks
         text = (
             self._writer.footnote(Footnote(note, blocks)) if note else self._writer.blocks(blocks)
         )
@@ -207,7 +212,7 @@ def _heading_paths(blocks: Iterable[Block]) -> Iterator[Titles]:
 def _title(heading: Heading) -> Title:
     """A heading of ours, such as the one over the notices, has only a label."""
     text = inline_text(heading.inlines).strip() or inline_text(heading.inlines, labels=True)
-    return Title(heading, text[:_LONGEST_TITLE])
+    return Title(heading, mark_hidden(text[:_LONGEST_TITLE], has_hidden_text((heading,))))
 
 
 def references(blocks: Blocks) -> list[int]:

@@ -7,14 +7,17 @@ from collections.abc import Sequence
 import attrs
 
 from smallprint import Chunk, Result, dump_json
-from smallprint.document import block_text
+from smallprint.document import block_text, has_hidden_text
 from smallprint_exits._chunks._repeats import RepeatCounter
 
 SCHEMA_VERSION = 1
 
 
 def json_lines(result: Result, chunks: Sequence[Chunk], *, with_notices: bool) -> str:
-    notices = [{"kind": n.kind, "text": n.text, "xpath": n.xpath} for n in result.notices]
+    notices = [
+        {"kind": n.kind, "text": n.text, "xpath": n.xpath, "hidden": n.hidden}
+        for n in result.notices
+    ]
     page = {
         **({"notices": notices} if with_notices else {}),
         "title": result.metadata.title,
@@ -39,7 +42,12 @@ def json_lines(result: Result, chunks: Sequence[Chunk], *, with_notices: bool) -
             "headings": chunk.headings,
             "locators": [locator._asdict() for locator in chunk.locators],
             "footnotes": [
-                {"number": note.number, "text": block_text(note.blocks), "xpath": note.xpath}
+                {
+                    "number": note.number,
+                    "text": block_text(note.blocks),
+                    "xpath": note.xpath,
+                    "hidden": has_hidden_text(note.blocks),
+                }
                 for note in chunk.footnotes
             ],
             "caveats": [attrs.asdict(caveat) for caveat in chunk.caveats],

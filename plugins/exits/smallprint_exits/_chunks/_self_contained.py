@@ -6,7 +6,18 @@ import re
 from collections.abc import Mapping, Sequence
 
 from smallprint import Caveat, Claim
-from smallprint.document import Footnote, Heading, Paragraph, Style, Text, block_text, is_chinese
+from smallprint.document import (
+    HIDDEN_MARK,
+    Footnote,
+    Heading,
+    Label,
+    Paragraph,
+    Style,
+    Text,
+    block_text,
+    is_chinese,
+    mark_hidden,
+)
 from smallprint_exits._chunks._chunker import Part
 from smallprint_exits._chunks._splitter import Blocks
 from smallprint_exits.markdown import MarkdownWriter
@@ -15,6 +26,8 @@ _ENGLISH = {"heading": "Small print:", "mark": " (About: {})", "wording": " (Pro
 _CHINESE = {"heading": "附注与声明：", "mark": "（针对：{}）", "wording": "（推测针对：{}）"}
 _MOST_CLAIMS = 3
 _SHORTEST_CLAIM = 20  # bytes; below this, as a cell is, it needs its context
+# A space must follow, since `[hidden](x)` would be a link.
+_MARK = re.compile(f"({re.escape(HIDDEN_MARK)})(?= )")
 _STRUCK = re.compile("~~([^~]+)~~")
 
 
@@ -41,6 +54,7 @@ def _small_print(part: Part, caveats: Sequence[Caveat], notes: Mapping[int, Foot
 
 def _line(caveat: Caveat, words: Mapping[str, str]) -> str:
     line = f"{caveat.mark} {caveat.text}" if caveat.mark else caveat.text
+    line = mark_hidden(line, caveat.hidden)
     for tie in ("mark", "wording"):
         names = list(dict.fromkeys(_name(claim) for claim in caveat.claims if claim.tie == tie))
         if names:
@@ -51,10 +65,15 @@ def _line(caveat: Caveat, words: Mapping[str, str]) -> str:
 
 def _name(claim: Claim) -> str:
     place = claim.context.split(" › ")[-2:] if len(claim.text.encode()) < _SHORTEST_CLAIM else []
-    return ", ".join(filter(None, (*place, f"“{claim.text}”")))
+    return ", ".join(filter(None, (*place, mark_hidden(f"“{claim.text}”", claim.hidden))))
 
 
-def _runs(text: str) -> tuple[Text, ...]:
+def _runs(text: str) -> tuple[Text | Label, ...]:
     """Plain text spells struck words `~~so~~`. Escaped, an old price would read as the price."""
     pieces = enumerate(_STRUCK.split(" ".join(text.split())))
-    return tuple(Text(piece, Style(struck=index % 2 == 1)) for index, piece in pieces if piece)
+    return tuple(
+        Label(part) if part == HIDDEN_MARK else Text(part, Style(struck=index % 2 == 1))
+        for index, piece in pieces
+        for part in _MARK.split(piece)
+        if part
+    )

@@ -13,7 +13,10 @@ from smallprint.document import (
     Paragraph,
     Rule,
     inline_text,
+    mark_hidden,
+    own_inlines,
     simplify,
+    with_hidden_marks,
 )
 
 Record = dict[str, object]
@@ -59,30 +62,35 @@ def piece_records(result: Result) -> Iterator[Record]:
     for note in result.document.footnotes:
         yield from ({**record, "footnote": note.number} for record in _content(note.blocks))
     for notice in result.notices:
-        yield _piece("notice", notice.xpath, notice.tail_of, notice.text, kind=notice.kind)
+        text = mark_hidden(notice.text, notice.hidden)
+        yield _piece("notice", notice.xpath, notice.tail_of, text, kind=notice.kind)
     entries = (entry for entry in result.omitted if entry.reason not in _SOURCE_CODE)
     yield from map(_omitted, entries)
 
 
 def _omitted(entry: Omission) -> Record:
-    return _piece("omitted", entry.xpath, entry.tail_of, entry.text, reason=entry.reason)
+    text = mark_hidden(entry.text, entry.hidden)
+    return _piece("omitted", entry.xpath, entry.tail_of, text, reason=entry.reason)
 
 
 def _content(blocks: Iterable[Block]) -> Iterator[Record]:
     for block in blocks:
         match block:
-            case Paragraph(inlines, xpath, tail_of):
-                yield _piece("content", xpath, tail_of, inline_text(inlines, labels=True))
-            case Heading(level, inlines, xpath):
-                yield _piece(
-                    "content", xpath, None, inline_text(inlines, labels=True), heading=level
-                )
-            case CodeBlock(text, _, xpath):
-                yield _piece("content", xpath, None, text)
+            case Paragraph(_, xpath, tail_of):
+                yield _piece("content", xpath, tail_of, _marked_text(block))
+            case Heading(level, _, xpath):
+                yield _piece("content", xpath, None, _marked_text(block), heading=level)
+            case CodeBlock(text, _, xpath, hidden):
+                yield _piece("content", xpath, None, mark_hidden(text, hidden))
             case Rule():
                 pass
             case _:
                 yield from _content(simplify(block))
+
+
+def _marked_text(block: Block) -> str:
+    """Each record is read alone, so each repeats the mark of a hidden run."""
+    return inline_text(own_inlines(with_hidden_marks((block,))[0]), labels=True)
 
 
 def _piece(state: str, xpath: str, tail_of: str | None, text: str, **more: object) -> Record:
