@@ -8,11 +8,11 @@ import attrs
 import numpy as np
 
 from benchmarks import corpus
-from benchmarks.content.arrays import Array
 from benchmarks.content.labels import label, label_by_snippets
 from benchmarks.content.shortening import shorten
 from smallprint import Limits
 from smallprint.parsers._lxml import LxmlParser
+from smallprint_scope.learned._arrays import Array
 from smallprint_scope.learned._inputs import KINDS, Inputs, read_inputs
 from smallprint_scope.learned._outline import Outline
 
@@ -68,6 +68,6 @@ def read_examples(sample: corpus.Sample, random: np.random.Generator) -> Iterato
     repeats = _REPEATS[sample.corpus]
     yield Example(*origin, inputs, labels, labelled, repeats)
     chosen = sample.kind == "article" and random.random() < _SHORTENED_SHARE
-    if chosen and (brief := shorten(outline, np.asarray(inputs.words), labels, random)):
+    if chosen and (brief := shorten(outline, inputs.words, labels, random)):
         every = np.ones(brief[0].size, bool)
         yield Example(*origin, read_inputs(brief[0]), brief[1], every, repeats, is_original=False)

@@ -8,8 +8,8 @@ import numpy as np
 from scipy import optimize, sparse, special
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.content.arrays import Array, prefix_sums
 from benchmarks.content.examples import Example
+from smallprint_scope.learned._arrays import Array, prefix_sums
 from smallprint_scope.learned._inputs import KINDS, TEXT_ROLES
 from smallprint_scope.learned._lexicon import Lexicon
 from smallprint_scope.learned._markup import MARKUP_ROLES, Bags
@@ -54,7 +54,7 @@ def _fit_lines(
     examples: Sequence[Example], bags_of: Callable[[Example], Bags], roles: int, penalty: float
 ) -> Lexicon:
     """Logistic regression in which a word has a weight for each role and one that they share."""
-    pages = [Bags(*map(np.asarray, bags_of(example))) for example in examples]
+    pages = [bags_of(example) for example in examples]
     known, places = _vocabulary(examples, [page.slots for page in pages])
     bags = _join(pages, [len(example.labels) for example in examples])
     shape = len(bags.scales), len(known)
@@ -101,7 +101,7 @@ def _join(pages: Sequence[Bags], sizes: Sequence[int]) -> Bags:
 
 
 def _fit_genre(examples: Sequence[Example]) -> Lexicon:
-    slots = [np.asarray(example.inputs.genre) for example in examples]
+    slots = [example.inputs.genre for example in examples]
     known, places = _vocabulary(examples, slots)
     sizes = np.array([len(own) for own in slots])
     rows = np.arange(len(slots)).repeat(sizes)

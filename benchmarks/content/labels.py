@@ -9,8 +9,8 @@ from itertools import chain
 
 import numpy as np
 
-from benchmarks.content.arrays import Array, prefix_sums
 from benchmarks.corpus import words
+from smallprint_scope.learned._arrays import Array, prefix_sums
 from smallprint_scope.learned._inputs import Inputs
 from smallprint_scope.learned._outline import Outline, tag_table
 
@@ -30,9 +30,9 @@ def label(lines: Sequence[str], reference: str) -> Array:
     page, wanted = list(chain.from_iterable(split)), words(reference)
     matched, used_up = bytearray(len(page)), bytearray(len(wanted))
     _tile(page, wanted, matched, used_up)
-    bounds = prefix_sums(np.array([len(line) for line in split])).astype(int)
+    bounds = prefix_sums(np.array([len(line) for line in split]))
     shares = np.diff(prefix_sums(np.frombuffer(matched, np.uint8))[bounds])
-    shares /= np.maximum(np.diff(bounds), 1)
+    shares = shares / np.maximum(np.diff(bounds), 1)
     _match_short_lines(split, shares, wanted, used_up)
     return shares
 
@@ -45,14 +45,14 @@ def label_by_snippets(
     outside &= ~inside
     if not inside.any():
         return inside, inside
-    containers, firsts, stops = map(np.asarray, (inputs.containers, inputs.firsts, inputs.stops))
-    keys = (containers << 32) + np.asarray(inputs.peers[0])
+    containers, firsts, stops = inputs.containers, inputs.firsts, inputs.stops
+    keys = (containers << 32) + inputs.peers[0]
     alike = np.isin(keys, keys[inside])
     marked = np.flatnonzero(inside)
     lines = np.arange(outline.size)
     between = (lines >= marked[0]) & (lines <= marked[-1])
-    unlinked = np.asarray(inputs.facts["linked"] < 0.5)
-    inside |= alike & unlinked & ~outside & (between | np.asarray(inputs.words > _PARAGRAPH))
+    unlinked = inputs.facts["linked"] < 0.5
+    inside |= alike & unlinked & ~outside & (between | (inputs.words > _PARAGRAPH))
     # An unwanted line beyond the content shows what the rest of its container is.
     found = prefix_sums(inside | between)
     beyond = found[stops] == found[firsts]
@@ -60,7 +60,7 @@ def label_by_snippets(
         outside[firsts[container] : stops[container]] = True
     # The set counts captions as unwanted, but we keep them with their pictures.
     captions = outline.inside(outline.having(_CAPTION)) | (inputs.facts["markup_cue.caption"] > 0.3)
-    return inside.astype(float), inside | (outside & ~np.asarray(captions))
+    return inside.astype(float), inside | (outside & ~captions)
 
 
 def _sole_lines(lines: Sequence[str], passages: Sequence[str]) -> Array:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from benchmarks.content.arrays import Array
+from smallprint_scope.learned._arrays import Array
 from smallprint_scope.learned._network import Network
 
 _HIDDEN = (96, 32)

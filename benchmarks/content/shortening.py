@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from benchmarks.content.arrays import Array
 from smallprint import Page
+from smallprint_scope.learned._arrays import Array
 from smallprint_scope.learned._outline import Outline
 
 _FEWEST_WORDS, _MOST_WORDS = 60, 500
@@ -40,11 +40,7 @@ def shorten(
 
 
 def _without(outline: Outline, start: int, end: int) -> Page:
-    page, starts, ends = (
-        outline.page,
-        np.asarray(outline.node_starts),
-        np.asarray(outline.node_ends),
-    )
+    page, starts, ends = outline.page, outline.node_starts, outline.node_ends
     inside = (starts >= start) & (starts < end) & (ends <= end)
     parents = np.array(page.nodes.parents)
     for row in np.flatnonzero(inside & ~inside[parents] & (parents > 0)):

@@ -14,7 +14,6 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks import corpus
-from benchmarks.content.arrays import feature_table
 from benchmarks.content.examples import Example, read_examples
 from benchmarks.content.first_stage import fit_lexicons
 from benchmarks.content.second_stage import Rows, fit_network
@@ -63,7 +62,7 @@ class Trainer:
     def _rows(self, example: Example, unseen: frozenset[int]) -> Rows:
         """The second stage learns from scores of sites that the first has not seen, as in use."""
         scores = self._first_stage(unseen | {example.fold}).score(example.inputs)
-        features = feature_table(self.features.columns(example.inputs, scores), len(example.labels))
+        features = np.hstack([*self.features.tables(example.inputs, scores)]).T
         labelled = example.labelled
         return Rows(features[labelled], example.labels[labelled], example.weights[labelled])
 

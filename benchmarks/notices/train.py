@@ -91,7 +91,7 @@ def _regress(counts: sparse.csr_matrix, classes: NDArray[np.bool_], weights: Flo
     regression.fit(counts @ sparse.diags(scale), classes, sample_weight=weights)
     exact = regression.coef_[0] * scale
     unit = float(np.abs(exact).max() / np.iinfo(np.int8).max)
-    table = np.rint(exact / unit).astype(np.int8).tobytes()
+    table = np.rint(exact / unit).astype(np.int8)
     return Regression(table, unit, float(regression.intercept_[0]))
 
 
@@ -126,13 +126,12 @@ def fit(examples: Sequence[Example]) -> Model:
     def train(chosen: NDArray[np.bool_]) -> Regression:
         return _detector([*core, *(others[index] for index in np.flatnonzero(chosen))])
 
-    letters = alphabet().astype("<u2").tobytes()
-    first = Model(letters, train(sampled & certain), ())
+    first = Model(alphabet(), train(sampled & certain), ())
     texts = [example.text for example in others]
     batches = (first.score(texts[at : at + _BATCH]).whole for at in range(0, len(texts), _BATCH))
     odds = np.concatenate([np.empty(0), *batches])
     chosen = (sampled | (odds > _HARD)) & (certain | (odds < _SUSPECT))
-    return Model(letters, train(chosen), _classifiers(core))
+    return Model(alphabet(), train(chosen), _classifiers(core))
 
 
 def main() -> None:

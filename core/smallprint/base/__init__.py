@@ -12,6 +12,7 @@ from smallprint.base._json import dump_json
 from smallprint.base._libxml2 import outdated_libxml2
 from smallprint.base._limits import Limits
 from smallprint.base._markers import hookimpl, hookspec
+from smallprint.base._models import ModelLoader
 from smallprint.base._patterns import lazy_pattern
 from smallprint.base._urls import is_private, parse_address, relative_address, web_address
 from smallprint.base._version import __version__
@@ -21,6 +22,7 @@ __all__ = [
     "InputError",
     "LimitError",
     "Limits",
+    "ModelLoader",
     "PluginError",
     "SmallprintError",
     "__version__",

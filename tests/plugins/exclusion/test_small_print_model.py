@@ -1,8 +1,4 @@
 import json
-import random
-import runpy
-import subprocess
-import sys
 
 import attrs
 import numpy as np
@@ -11,12 +7,11 @@ import pytest
 import smallprint
 from pages import ROOT
 from smallprint import ConfigError
-from smallprint_exclusion.small_print import SmallPrint, _scan
+from smallprint_exclusion.small_print import SmallPrint
 from smallprint_exclusion.small_print._model import BUILT_IN, load_model
 from smallprint_exclusion.small_print._ngrams import sum_weights
 from smallprint_exclusion.small_print._sentences import sentences
 
-COMPILED = not _scan.__file__.endswith(".py")
 GULLS = "The gulls come back every spring."
 AFFILIATE = "We may earn a commission when you buy through our links."
 
@@ -45,30 +40,6 @@ def test_the_sums_are_those_of_the_stated_hash(monkeypatch, size):
         totals.append(sum(int(weights[value >> 22]) for value in hashes))
     found = sum_weights(codes, np.array([3, 4, 90]), weights)
     assert found.tolist() == [totals[3], sum(totals[4:90]), sum(totals[90:])]
-
-
-@pytest.mark.skipif(not COMPILED, reason="the plain build has one scan")
-@pytest.mark.parametrize("bits", [1, 10, 20])
-def test_the_compiled_scan_gives_the_plain_one_s_scores(bits):
-    plain = runpy.run_path(str(BUILT_IN.with_name("_scan.py")))["scan"]
-    chance = random.Random(bits)
-    letters = [*"abzAZ7٣é水🫖\ud83d\0”’」』）", *".!?。！？" * 2, *" ." * 5, "ab", " ab", "word"]
-    texts = [
-        " ".join("".join(chance.choices(letters, k=chance.randrange(30))).split())
-        for _ in range(3000)
-    ]
-    model = (load_model(None).alphabet, chance.randbytes(1 << bits), 0.37, -1.1)
-    assert _scan.scan(texts, *model) == plain(texts, *model)
-    assert _scan.scan([], *model) == plain([], *model)
-
-
-@pytest.mark.skipif(not COMPILED, reason="the plain scan is written in numpy")
-def test_the_compiled_policy_needs_no_numpy():
-    code = (
-        "import sys; from smallprint_exclusion.small_print._deciding import load_model;"
-        " load_model(None).kinds(['Terms apply.']); sys.exit('numpy' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 def test_a_score_does_not_depend_on_the_other_texts():

@@ -11,7 +11,6 @@ from smallprint import Pipeline
 from smallprint_scope.learned._choice import choose_scope
 from smallprint_scope.learned._features import Features
 from smallprint_scope.learned._model import Prediction
-from smallprint_scope.learned._vectors import floats
 
 PROSE = [
     "The allotment society met on Thursday to settle who looks after the shared water tank, which"
@@ -154,7 +153,7 @@ class Undecided(StandIn):
     def predict(self, inputs):
         chances = np.full(len(inputs.words), 0.01)
         chances[np.flatnonzero(inputs.words > 20)] = 0.5, 0.5, 0.15, 0.15
-        return Prediction(floats(chances), {"article": 1.0})
+        return Prediction(np.array(chances, float), {"article": 1.0})
 
 
 def test_a_model_that_is_unsure_names_the_alternative():
@@ -268,7 +267,7 @@ def test_the_cutoff_rises_gradually_with_the_clutter():
         def predict(self, inputs):
             chances = np.zeros(len(inputs.words))
             chances[:21] = 1, *np.geomspace(0.5, 1e-5, 20)
-            return Prediction(floats(chances), {"article": 1.0})
+            return Prediction(np.array(chances, float), {"article": 1.0})
 
     def kept(clutter):
         notes = "".join(f"<p>Note {letter}</p>" for letter in "abcdefghijklmnopqrst")
@@ -289,7 +288,7 @@ class Scripted(StandIn):
         self.chances = np.array([(t in PROSE) or 0.8 * (t in wanted) for t in outline_texts], float)
 
     def predict(self, inputs):
-        return Prediction(floats(self.chances), {"article": 1.0})
+        return Prediction(np.array(self.chances, float), {"article": 1.0})
 
 
 def chosen(markup, *wanted):

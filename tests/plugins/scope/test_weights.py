@@ -1,8 +1,6 @@
 """The file of weights, and the features that it names."""
 
 import json
-import subprocess
-import sys
 
 import attrs
 import numpy as np
@@ -10,7 +8,7 @@ import pytest
 
 from pages import ROOT
 from smallprint import Config, ConfigError, Pipeline
-from smallprint_scope.learned import _features, _vectors
+from smallprint_scope.learned import _features
 from smallprint_scope.learned._context import GROUPS, Group
 from smallprint_scope.learned._features import FEATURES, Features
 from smallprint_scope.learned._inputs import read_inputs
@@ -41,10 +39,16 @@ def test_version_1_weights_give_the_chances_that_their_release_gave(outline):
     assert "The last boat leaves the island" in with_model(VERSION_1).run(MARKUP).text
 
 
+def test_version_2_weights_give_the_chances_that_their_release_gave(outline):
+    stored = VERSION_1.with_name("content-model-2.npz")
+    released = json.loads(stored.with_suffix(".json").read_bytes())["chances"]
+    assert chances(load_model(str(stored)), outline) == pytest.approx(released, abs=1e-4)
+
+
 def test_a_new_feature_is_not_computed_for_weights_that_do_not_name_it(
     outline, monkeypatch, tmp_path
 ):
-    added = Group("", ("added",), lambda context, names: pytest.fail("computed"))
+    added = Group("", ("added",), lambda context: pytest.fail("computed"))
     monkeypatch.setattr(_features, "GROUPS", [added, *reversed(GROUPS)])
     (tmp_path / "old.npz").write_bytes(VERSION_1.read_bytes())
     model = load_model(str(tmp_path / "old.npz"))
@@ -65,14 +69,17 @@ def test_columns_are_chosen_by_the_names_in_the_file(outline, tmp_path):
 def features(names, outline):
     chosen = Features(names)
     inputs = read_inputs(outline, chosen.needs)
-    columns = chosen.columns(inputs, load_model(None).lexicons.score(inputs))
-    spread = (column[0][column[1]] if isinstance(column, tuple) else column for column in columns)
-    return [np.broadcast_to(column, outline.size).tolist() for column in spread]
+    return np.hstack([*chosen.tables(inputs, load_model(None).lexicons.score(inputs))]).tolist()
 
 
 def test_every_feature_has_a_name_of_its_own_and_is_the_same_alone(outline):
     assert len(set(FEATURES)) == len(FEATURES)
     assert [features([name], outline)[0] for name in FEATURES] == features(FEATURES, outline)
+
+
+def test_a_long_page_is_scored_in_parts_with_the_same_result(outline, monkeypatch):
+    monkeypatch.setattr(_features, "_MOST_LINES", 7)
+    assert chances(load_model(str(VERSION_1)), outline) == pytest.approx(RELEASED_CHANCES, abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -152,15 +159,6 @@ def test_arrays_may_be_stored_in_any_order_of_bytes_and_axes(outline, tmp_path):
     np.savez(tmp_path / "swapped.npz", **swapped)
     model = load_model(str(tmp_path / "swapped.npz"))
     assert chances(model, outline) == chances(load_model(str(VERSION_1)), outline)
-
-
-@pytest.mark.skipif(_vectors.__file__.endswith(".py"), reason="this is the plain build")
-def test_the_compiled_selector_does_not_import_numpy():
-    program = (
-        "import sys; from smallprint_scope.learned import _choice, _model; _model.load_model(None);"
-        " sys.exit('numpy' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
 
 
 def test_weights_that_need_an_unknown_feature_name_it(tmp_path):

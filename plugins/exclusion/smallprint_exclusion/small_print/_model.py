@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import math
-import os
-import struct
-import zipfile
-import zlib
 from collections.abc import Sequence
-from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, get_args
 
 import attrs
+import numpy as np
+from numpy.typing import NDArray
 
-from smallprint import ConfigError, NoticeKind
-from smallprint_exclusion.small_print._scan import scan
-from smallprint_exclusion.small_print._stored import read_array
+from smallprint import ModelLoader, NoticeKind
+from smallprint_exclusion.small_print._ngrams import Batch, Floats, damping, encode, sum_weights
 
 if TYPE_CHECKING:
     from smallprint_exclusion.small_print._vocabulary import Vocabulary
@@ -26,17 +21,28 @@ BUILT_IN = Path(__file__).with_name("weights.npz")
 KINDS: tuple[NoticeKind, ...] = get_args(NoticeKind)
 ALPHABET_SIZE = 1 << 16
 _MOST_WEIGHTS = 1 << 30
+_ZIP_SIGNATURE = b"PK"  # Version 2 is an `.npz` archive, and version 1 is JSON.
 
 
 @attrs.frozen(eq=False)
 class Regression:
     """A logistic regression over hashed n-grams."""
 
-    weights: bytes = attrs.field(repr=False)
-    """Signed, and a power of two in number."""
+    weights: NDArray[np.int8] = attrs.field(repr=False)
+    """A power of two in number."""
     unit: float
     """The worth of a weight of 1."""
     bias: float
+
+    def log_odds(self, batch: Batch) -> tuple[Floats, Floats]:
+        """For each text, and for each sentence."""
+        codes, starts, firsts = batch
+        sums, lengths = sum_weights(codes, starts, self.weights), np.diff(starts, append=len(codes))
+        text_sums, text_lengths = np.add.reduceat(sums, firsts), np.add.reduceat(lengths, firsts)
+        return (
+            self.bias + self.unit * text_sums / damping(text_lengths),
+            self.bias + self.unit * sums / damping(lengths),
+        )
 
 
 class Scores(NamedTuple):
@@ -53,8 +59,8 @@ class Scores(NamedTuple):
 
 @attrs.frozen(eq=False)
 class Model:
-    alphabet: bytes = attrs.field(repr=False)
-    """What each UTF-16 unit is read as, little-endian. It folds case, digits and variants."""
+    alphabet: NDArray[np.uint16] = attrs.field(repr=False)
+    """What each UTF-16 unit is read as. It folds case, digits and variants."""
     detector: Regression
     classifiers: tuple[Regression, ...]
     """One for each of `KINDS`."""
@@ -62,7 +68,13 @@ class Model:
     """A user's word weights of version 1, which can only add to what is found."""
 
     def score(self, texts: Sequence[str]) -> Scores:
-        scores = self._scan(texts, self.detector)
+        """Score texts whose whitespace is collapsed."""
+        if not texts:
+            return Scores([], [], [], [])
+        batch = encode(texts, self.alphabet)
+        whole, sentences = self.detector.log_odds(batch)
+        best = np.maximum(whole, np.maximum.reduceat(sentences, batch.firsts))
+        scores = Scores(whole.tolist(), best.tolist(), sentences.tolist(), batch.firsts.tolist())
         if self.vocabulary:
             by_words = self.vocabulary.score(texts)
             scores.whole[:] = map(max, scores.whole, by_words)
@@ -73,80 +85,54 @@ class Model:
         """The likeliest kind of each text, given that it is small print."""
         if not texts:
             return []
-        by_text = zip(*(self._scan(texts, one).whole for one in self.classifiers), strict=True)
-        return [KINDS[odds.index(max(odds))] for odds in by_text]
-
-    def _scan(self, texts: Sequence[str], one: Regression) -> Scores:
-        return Scores(*scan(texts, self.alphabet, one.weights, one.unit, one.bias))
+        batch = encode(texts, self.alphabet)
+        odds = np.array([classifier.log_odds(batch)[0] for classifier in self.classifiers])
+        return [KINDS[number] for number in odds.argmax(axis=0)]
 
     def save(self, path: Path) -> None:
-        import numpy as np
-
         regressions = (self.detector, *self.classifiers)
-        detector, *classifiers = (np.frombuffer(one.weights, np.int8) for one in regressions)
         # Uncompressed, because inflating would take most of the time to load.
         with path.open("wb") as file:
             np.savez(
                 file,
                 version=np.array(FORMAT_VERSION, "<i8"),
-                alphabet=np.frombuffer(self.alphabet, "<u2"),
-                detector=detector,
-                classifiers=np.stack(classifiers),
+                alphabet=self.alphabet.astype("<u2"),
+                detector=self.detector.weights,
+                classifiers=np.stack([one.weights for one in self.classifiers]),
                 scales=np.array([(one.unit, one.bias) for one in regressions], "<f8"),
             )
 
 
-def load_model(path: str | None) -> Model:
-    """The model in this file as it now stands, or the built-in one."""
-    if not path:
-        return _built_in()
-    # Unlike Path.expanduser, this leaves the home of an unknown user as written.
-    file = Path(os.path.expanduser(path))  # noqa: PTH111
-    try:
-        status = file.stat()
-        return _read(file, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-    except OSError as error:
-        raise ConfigError(f"cannot read the small-print model {file}: {error.strerror}") from None
-
-
-@cache
-def _built_in() -> Model:
-    return _read(BUILT_IN, ())
-
-
-@lru_cache(maxsize=8)
-def _read(file: Path, _revision: tuple[int, ...]) -> Model:
-    if model := _read_arrays(file) if zipfile.is_zipfile(file) else _read_words(file):
-        return model
-    raise ConfigError(f"{file} is not a small-print model of format version 1 or {FORMAT_VERSION}")
-
-
-def _read_words(file: Path) -> Model | None:
+def _read(file: BinaryIO) -> Model:
+    is_archive = file.read(len(_ZIP_SIGNATURE)) == _ZIP_SIGNATURE
+    file.seek(0)
+    if is_archive:
+        with np.load(file, allow_pickle=False) as archive:
+            return _from_arrays(dict(archive))
     from smallprint_exclusion.small_print._vocabulary import read_vocabulary
 
-    vocabulary = read_vocabulary(file)
-    return attrs.evolve(_built_in(), vocabulary=vocabulary) if vocabulary else None
+    return attrs.evolve(load_model(None), vocabulary=read_vocabulary(file.read()))
 
 
-def _read_arrays(file: Path) -> Model | None:
-    try:
-        with zipfile.ZipFile(file) as archive:
-            version = read_array(archive, "version", "<i8")
-            letters, alphabet = read_array(archive, "alphabet", "<u2")
-            (size,), detector = read_array(archive, "detector", "|i1")
-            (kinds, width), rows = read_array(archive, "classifiers", "|i1")
-            shape, numbers = read_array(archive, "scales", "<f8")
-    except (KeyError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
-        return None
+def _from_arrays(arrays: dict[str, NDArray[Any]]) -> Model:
+    alphabet, scales = arrays["alphabet"], arrays["scales"]
+    tables = [arrays["detector"], *arrays["classifiers"]]
     is_sound = (
-        version == ((), struct.pack("<q", FORMAT_VERSION))
-        and (letters, kinds, shape) == ((ALPHABET_SIZE,), len(KINDS), (len(KINDS) + 1, 2))
-        and all(1 < count <= _MOST_WEIGHTS and count.bit_count() == 1 for count in (size, width))
-        and all(math.isfinite(number) for (number,) in struct.iter_unpack("<d", numbers))
+        arrays["version"].item() == FORMAT_VERSION
+        and (alphabet.dtype.str, alphabet.shape) == ("<u2", (ALPHABET_SIZE,))
+        and (scales.dtype.str, scales.shape) == ("<f8", (len(KINDS) + 1, 2))
+        and np.isfinite(scales).all()
+        and all(table.dtype == np.int8 and table.ndim == 1 for table in tables)
+        and all(1 < table.size <= _MOST_WEIGHTS and table.size.bit_count() == 1 for table in tables)
     )
     if not is_sound:
-        return None
-    tables = [detector, *(rows[at : at + width] for at in range(0, len(rows), width))]
-    scales = struct.iter_unpack("<2d", numbers)
-    first, *others = (Regression(one, *scale) for one, scale in zip(tables, scales, strict=True))
-    return Model(alphabet, first, tuple(others))
+        raise ValueError("the arrays do not make a model")
+    detector, *classifiers = (
+        Regression(table, *scale) for table, scale in zip(tables, scales.tolist(), strict=True)
+    )
+    return Model(alphabet, detector, tuple(classifiers))
+
+
+load_model: ModelLoader[Model] = ModelLoader(
+    _read, built_in=BUILT_IN, name="small-print model", versions="1 or 2"
+)

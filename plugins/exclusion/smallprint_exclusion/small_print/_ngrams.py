@@ -1,4 +1,4 @@
-"""A text's hashed character n-grams as arrays, for training and for the plain build."""
+"""A text's hashed character n-grams as arrays, for training and for scoring."""
 
 from __future__ import annotations
 

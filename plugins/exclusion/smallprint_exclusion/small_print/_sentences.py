@@ -1,4 +1,4 @@
-"""Cuts passages into sentences. `_scan.pyx` has the same rule."""
+"""Cuts passages into sentences."""
 
 from __future__ import annotations
 

@@ -6,7 +6,6 @@ import json
 from collections.abc import Sequence
 from itertools import repeat
 from math import sqrt
-from pathlib import Path
 
 import attrs
 
@@ -35,15 +34,11 @@ class Vocabulary:
         return (self.bias + total / sqrt(len(present) + 5)) / _UNIT
 
 
-def read_vocabulary(file: Path) -> Vocabulary | None:
-    """The weights in the file, unless it is of another format."""
-    try:
-        stored = json.loads(file.read_bytes())
-    except (ValueError, RecursionError):
-        return None
-    match stored:
+def read_vocabulary(content: bytes) -> Vocabulary:
+    """Raises `ValueError` for a file of another format."""
+    match json.loads(content):
         case {"version": 1, "bias": bias, "weights": dict(weights)} if all(
             type(number) is int and abs(number) < _LARGEST for number in (bias, *weights.values())
         ):
             return Vocabulary(bias, weights)
-    return None
+    raise ValueError("these are not word weights of version 1")

@@ -1,89 +1,145 @@
-"""Operations on vectors that the model's parts share."""
+"""Operations on numpy's arrays that the model's parts share.
+
+A page has a few hundred lines, so starting a call to numpy costs as much as its work. Prefer one
+call on a table, with a row for each feature and a column for each line, to a call for each row.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from smallprint_scope.learned._vectors import (
-    Vector,
-    arange,
-    bincount,
-    concatenate,
-    first_alike,
-    nonzero,
-    prefix_sums,
-    tanh,
-)
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
 
 ROUNDING = 1e-9
 """Running sums leave less than this where the exact sum is zero."""
 
 
-def first_best(scores: Vector) -> int:
+def integers(values: Iterable[int]) -> Array:
+    return np.fromiter(values, np.int64)
+
+
+def lengths(strings: Iterable[str]) -> Array:
+    return integers(map(len, strings))
+
+
+def indices(values: Array) -> Array:
+    """The places of the values that are not zero. `np.flatnonzero` takes longer to start."""
+    return values.nonzero()[0]
+
+
+def append(values: Array, *more: float) -> Array:
+    return np.concatenate([values, more])
+
+
+def first_best(scores: Array) -> int:
     """The first place with the highest score. Rounding, which differs by machine, breaks no tie."""
     return int((scores >= scores.max() - ROUNDING).argmax())
 
 
-def append(values: Vector, *more: float) -> Vector:
-    return concatenate([values, more])
+def prefix_sums(values: Array) -> Array:
+    """Sums such that `values[..., a:b]` adds up to `sums[..., b] - sums[..., a]`."""
+    *rows, size = values.shape
+    sums = np.zeros((*rows, size + 1), np.promote_types(values.dtype, np.int64))
+    np.add.accumulate(values, -1, sums.dtype, sums[..., 1:])
+    return sums
 
 
-def range_sums(firsts: Vector, stops: Vector, size: int, values: Vector | None = None) -> Vector:
+def range_sums(firsts: Array, stops: Array, size: int, values: Array | None = None) -> Array:
     """For each of `size` places, the sum of the values whose range `first:stop` covers it."""
-    steps = bincount(firsts, values, size + 1) - bincount(stops, values, size + 1)
+    steps = np.bincount(firsts, values, size + 1) - np.bincount(stops, values, size + 1)
     return steps[:size].cumsum()
 
 
-def grouped_counts(places: Vector, size: int, groups: Vector, count: int) -> list[Vector]:
-    """For each of `count` groups, how often it has each of `size` places."""
-    counts = bincount(groups * size + places, None, count * size)
-    return [counts[group * size : (group + 1) * size] for group in range(count)]
+def grouped_range_sums(
+    firsts: Array, stops: Array, size: int, values: Array, groups: Array, count: int
+) -> Array:
+    """A row of `range_sums` for each of `count` groups."""
+    offsets, cells = groups * (size + 1), count * (size + 1)
+    steps = np.bincount(offsets + firsts, values, cells)
+    steps -= np.bincount(offsets + stops, values, cells)
+    return steps.reshape(count, -1)[:, :size].cumsum(axis=1, dtype=float)
 
 
-def map_distinct(function: Callable[[Vector], Vector], vectors: list[Vector]) -> list[Vector]:
-    """A vector that is in the list several times, as that of the empty groups is, is done once."""
-    distinct = dict(zip(map(id, vectors), vectors, strict=True))
-    done = dict(zip(distinct, map(function, distinct.values()), strict=True))
-    return [done[id(vector)] for vector in vectors]
+def grouped_counts(places: Array, size: int, groups: Array, count: int) -> Array:
+    """A row for each of `count` groups, with how often the group has each of `size` places."""
+    return np.bincount(groups * size + places, None, count * size).reshape(count, size)
 
 
-def count_alike(firsts: Vector) -> Vector:
+def sum_columns(table: Array, groups: Array, count: int) -> Array:
+    """Add up the columns that have the same number in `groups`, which gives `count` columns."""
+    cells = groups + count * np.arange(len(table))[:, None]
+    return np.bincount(cells.ravel(), table.ravel(), len(table) * count).reshape(len(table), count)
+
+
+def nearest_ancestor(parents: Array, wanted: Array) -> Array:
+    """For each node, the nearest wanted one among itself and its ancestors, or else row 0.
+
+    A parent comes before its children, and row 0 is its own.
+    """
+    found = np.where(wanted, np.arange(len(parents)), parents)
+    while True:
+        further = found[found]
+        if further.tobytes() == found.tobytes():
+            return found
+        found = further[further]
+
+
+def first_alike(keys: Array | Sequence[str]) -> Array:
+    """For each key, the first place that has the same key."""
+    if not isinstance(keys, np.ndarray):
+        seen: dict[str, int] = {}
+        return integers(map(seen.setdefault, keys, range(len(keys))))
+    order = keys.argsort(kind="stable")
+    ordered, firsts = keys[order], np.empty_like(order)
+    firsts[order] = order[ordered.searchsorted(ordered)]
+    return firsts
+
+
+def count_alike(firsts: Array) -> Array:
     """How many places share each one's key, given their `first_alike`."""
-    return bincount(firsts, None, len(firsts))[firsts]
+    return np.bincount(firsts, None, len(firsts))[firsts]
 
 
-def is_first(keys: Vector) -> Vector:
+def is_first(keys: Array) -> Array:
     """Whether each key has not come before."""
-    found: Vector = first_alike(keys) == arange(len(keys))
+    found: Array = first_alike(keys) == np.arange(len(keys))
     return found
 
 
-def number_alike(keys: Vector) -> tuple[Vector, Vector]:
+def distinct(keys: Array) -> Array:
+    """Each key once, in rising order. `np.unique` is slower, and imports `numpy.ma`."""
+    ordered = np.sort(keys)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
+def number_alike(keys: Array) -> tuple[Array, Array]:
     """Each key's number among the distinct keys, and the first place of each of those."""
     firsts = first_alike(keys)
-    new = firsts == arange(len(keys))
-    return prefix_sums(new)[firsts], nonzero(new)
+    new = firsts == np.arange(len(keys))
+    return new.cumsum()[firsts] - 1, indices(new)
 
 
-def repeat_places(counts: Vector) -> tuple[Vector, Vector]:
+def repeat_places(counts: Array) -> tuple[Array, Array]:
     """Each place as often as its count says, and which time that is, from 0."""
-    starts = prefix_sums(counts)
-    total = starts[-1]
-    places = bincount(starts[1:], None, total + 1)[:total].cumsum()
-    return places, arange(total) - starts[places]
+    places = np.arange(len(counts)).repeat(counts)
+    return places, np.arange(len(places)) - prefix_sums(counts)[places]
 
 
-def latest(marked: Vector) -> Vector:
+def latest(marked: Array) -> Array:
     """For each place, the last marked one up to it, or -1."""
-    found: Vector = concatenate([[-1], nonzero(marked)])[marked.cumsum()]
+    found: Array = np.concatenate([[-1], indices(marked)])[marked.cumsum()]
     return found
 
 
-def earliest(marked: Vector) -> Vector:
+def earliest(marked: Array) -> Array:
     """For each place, the first marked one from it on, or the number of places."""
-    return append(nonzero(marked), len(marked))[prefix_sums(marked)[:-1]]
+    return append(indices(marked), len(marked))[prefix_sums(marked)[:-1]]
 
 
-def sigmoid(logits: Vector) -> Vector:
-    shares: Vector = 0.5 + 0.5 * tanh(0.5 * logits)
+def sigmoid(logits: Array) -> Array:
+    shares: Array = 0.5 + 0.5 * np.tanh(0.5 * logits)
     return shares

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 
+import numpy as np
+
 from smallprint import lazy_pattern
-from smallprint_scope.learned._arrays import ROUNDING, append
+from smallprint_scope.learned._arrays import ROUNDING, Array, append, indices
 from smallprint_scope.learned._inputs import Inputs
 from smallprint_scope.learned._outline import Outline
-from smallprint_scope.learned._vectors import Vector, nonzero, zeros
 
 _CONSENT = lazy_pattern(
     r"consent|gdpr|onetrust|cmplz|cookiebot|didomi|usercentrics|cookies?[-_]?(?:banner|bar|box"
@@ -52,10 +53,10 @@ _PANEL_LEVELS = 8
 _LONGEST_ACTION, _LONGEST_TEASER = 8, 40  # words
 
 
-def consent_panels(outline: Outline, inputs: Inputs, chances: Vector) -> Vector:
+def consent_panels(outline: Outline, inputs: Inputs, chances: Array) -> Array:
     """The lines of each element that is named for consent, speaks of cookies and asks for a yes."""
-    page, found, judged = outline.page, zeros(outline.size, bool), {0}
-    suspects = nonzero((inputs.facts["text_cue.legal"] > 0) & (chances > 0.02))
+    page, found, judged = outline.page, np.zeros(outline.size, bool), {0}
+    suspects = indices((inputs.facts["text_cue.legal"] > 0) & (chances > 0.02))
     for line in suspects.tolist():
         if "cookie" not in outline.texts[line].lower():
             continue
@@ -78,26 +79,26 @@ def _asks_consent(outline: Outline, inputs: Inputs, lines: slice) -> bool:
     if lines.stop - lines.start == outline.size or (facts["is_title"][lines] > 0.4).any():
         return False
     controls = (facts["styles.label"][lines] > ROUNDING) | (facts["linked"][lines] > 0.5)
-    texts = (outline.texts[lines.start + line] for line in nonzero(controls))
+    texts = (outline.texts[lines.start + line] for line in indices(controls))
     return any(_CONSENT_ANSWER.search(text) for text in texts)
 
 
-def prompts(outline: Outline, inputs: Inputs, chances: Vector, kept: Vector) -> Vector:
+def prompts(outline: Outline, inputs: Inputs, chances: Array, kept: Array) -> Array:
     """The kept lines that only ask the reader to do something, or to read another story."""
-    facts, texts, found = inputs.facts, outline.texts, zeros(outline.size, bool)
+    facts, texts, found = inputs.facts, outline.texts, np.zeros(outline.size, bool)
     linked = facts["linked"] > 0.4
     control = (facts["linked"] > 0.9) | (facts["styles.label"] > 0.9)
-    for line in nonzero(kept & control & (inputs.words <= _LONGEST_ACTION)).tolist():
+    for line in indices(kept & control & (inputs.words <= _LONGEST_ACTION)).tolist():
         # In a manual, "Print" or "Share" can be the linked name of a section or an entry.
         in_code = facts["styles.code"][line] > ROUNDING
         named = inputs.ranks[line] or facts["block.li"][line] or in_code
         found[line] = not named and bool(_ACTION.fullmatch(texts[line]))
     doubtful = kept & (chances < _SURE) & (facts["text_cue.account"] > 0)
-    for line in nonzero(doubtful & (inputs.words <= _LONGEST_TEASER)).tolist():
+    for line in indices(doubtful & (inputs.words <= _LONGEST_TEASER)).tolist():
         found[line] |= all(part.search(texts[line]) for part in _INVITATION)
     before_link = append(linked[1:] | ~kept[1:], True)
     suspects = kept & (linked | before_link) & (inputs.words <= _LONGEST_TEASER)
-    for line in nonzero(suspects).tolist():
+    for line in indices(suspects).tolist():
         if not (label := _OTHER_STORIES.match(texts[line])):
             continue
         if label.end() < len(texts[line]):

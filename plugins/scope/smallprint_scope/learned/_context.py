@@ -5,35 +5,30 @@ A feature's name is stored with the weights. Never change what a name means: add
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from smallprint_scope.learned._arrays import first_best, latest
+import numpy as np
+
+from smallprint_scope.learned._arrays import Array, first_best, latest, nearest_ancestor
 from smallprint_scope.learned._inputs import FACTS, KINDS, PEERS, TEXT_ROLES, Inputs
 from smallprint_scope.learned._markup import MARKUP_ROLES
 from smallprint_scope.learned._summaries import (
+    ROW,
     SUMMARY,
     TINY,
     WINDOW_SUMMARY,
     WINDOWS,
-    Summary,
     Sums,
-)
-from smallprint_scope.learned._vectors import (
-    Vector,
-    arange,
-    bincount,
-    log1p,
-    maximum,
-    minimum,
-    nearest_ancestor,
+    rows_of,
 )
 
-Column = float | Vector | tuple[Vector, Vector]
+Names = tuple[str, ...]
+Values = float | Array | tuple[Array, Array]
 """One value for the page, one for each line, or some values and each line's place among them."""
-Columns = Mapping[str, Column]
-Names = Sequence[str]
+Computed = Mapping[Any, Values]
+"""Features by name. Under a tuple of names, the array has a row for each of them."""
 
 _PAGE = (
     *("likely", "prose", "markup_score", "text_score", "linked", "words", "lines", "headings"),
@@ -45,18 +40,23 @@ _HEADING_CUES = ("onward", "account", "sharing", "legal", "talk")
 _BEST = ("likely", "words", "share_of_words", "share_of_prose")
 _ARTICLE = ("share_of_words", "share_of_prose", "has_summary", "has_title")
 _SHARED = ("likely", "linked", "share_of_words")
-_DISTANCE = ("side", "lines_away", "words_away", *(f"shared_{x}" for x in _SHARED), "levels_away")
+_SHARED_NAMES = tuple(f"shared_{name}" for name in _SHARED)
+_DISTANCE = ("side", "lines_away", "words_away", *_SHARED_NAMES, "levels_away")
+_POSITION = ("words", "likely", "prose", "lines")
+_PAGE_ROWS, _BEST_ROWS, _ARTICLE_ROWS, _SHARED_ROWS, _POSITION_ROWS = map(
+    rows_of, (_PAGE, _BEST, _ARTICLE, _SHARED, _POSITION)
+)
 
 
 class FirstScores(NamedTuple):
     """The lines' scores by role, and the chance of each kind of page."""
 
-    markup: list[Vector]
-    text: list[Vector]
+    markup: Array
+    text: Array
     genre: list[float]
 
 
-def find_headline(inputs: Inputs, likely: Vector) -> int:
+def find_headline(inputs: Inputs, likely: Array) -> int:
     """The line that is most like the page's headline."""
     facts, ranks = inputs.facts, inputs.ranks
     scores = facts["is_title"] + (ranks == 1) * 0.7 + (ranks > 0) * 0.2
@@ -67,40 +67,40 @@ class Context:
     """What several groups need."""
 
     def __init__(self, inputs: Inputs, first: FirstScores) -> None:
-        self.inputs, self.first, self.lines = inputs, first, arange(len(inputs.words))
-        self.markup = sum(first.markup[1:], first.markup[0])
-        self.text = sum(first.text[1:], first.text[0])
+        self.inputs, self.first, self.lines = inputs, first, np.arange(len(inputs.words))
+        self.markup, self.text = first.markup.sum(axis=0), first.text.sum(axis=0)
         self.sums = Sums(inputs, self.markup, self.text)
-        self.containers = self.sums.over(inputs.firsts, inputs.stops)
-        self.words_before = self.sums.prefix["words"][:-1]
+        self.container_sums = self.sums.over(inputs.firsts, inputs.stops)
+        self.containers = self.sums.summarise(self.container_sums)
+        """A column with the `SUMMARY` of each container."""
+        self.words_before = self.sums.prefix[ROW["words"], :-1]
         self.headline = find_headline(inputs, self.sums.likely)
 
-    def distance(self, first: int, stop: int) -> dict[str, Column]:
+    def distance(self, first: int, stop: int) -> dict[str | Names, Values]:
         """How far each line is from the lines `first:stop`, in the text and in the tree."""
         inputs, words = self.inputs, self.words_before
-        nearest = minimum(maximum(self.lines, first), stop - 1)
+        nearest = np.minimum(np.maximum(self.lines, first), stop - 1)
         offsets = self.lines - nearest
         common = (inputs.firsts <= first) & (inputs.stops >= stop)
         shared = nearest_ancestor(inputs.parents, common)[inputs.containers]
-        summary = self.containers.parts(_SHARED)
         return {
-            "side": minimum(maximum(offsets, -1), 1),
-            "lines_away": log1p(abs(offsets)),
-            "words_away": log1p(abs(words[nearest] - words)),
-            **{f"shared_{name}": (summary[name], shared) for name in _SHARED},
-            "levels_away": (log1p(common.sum() - common.cumsum()), shared),
+            "side": np.sign(offsets),
+            "lines_away": np.log1p(abs(offsets)),
+            "words_away": np.log1p(abs(words[nearest] - words)),
+            _SHARED_NAMES: (self.containers[_SHARED_ROWS], shared),
+            "levels_away": (np.log1p(common.sum() - common.cumsum()), shared),
         }
 
 
-def _facts(context: Context, _names: Names) -> Columns:
+def _facts(context: Context) -> Computed:
     return context.inputs.facts
 
 
-def _scores(context: Context, _names: Names) -> Columns:
+def _scores(context: Context) -> Computed:
     first, markup, sums = context.first, context.markup, context.sums
-    centre = (markup * sums.columns["likely"]).sum() / sums.total["likely"]
+    centre = (markup * sums.by_line[ROW["likely"]]).sum() / sums.total[ROW["likely"]]
     return {
-        **dict(zip(_ROLES, (*first.markup, *first.text), strict=True)),
+        _ROLES: np.concatenate([first.markup, first.text]),
         "markup": markup,
         "text": context.text,
         "markup_centred": markup - centre,
@@ -108,117 +108,107 @@ def _scores(context: Context, _names: Names) -> Columns:
     }
 
 
-def _topic(context: Context, names: Names) -> Columns:
-    return {name: context.sums.shares[f"{name}_topic"] for name in names}
+def _topic(context: Context) -> Computed:
+    return {name: context.sums.own[f"{name}_topic"] for name in ("content", "opening")}
 
 
-def _kind(context: Context, _names: Names) -> Columns:
+def _kind(context: Context) -> Computed:
     return dict(zip(KINDS, context.first.genre, strict=True))
 
 
-def _page(context: Context, names: Names) -> Columns:
+def _page(context: Context) -> Computed:
     """The first container holds every line."""
-    summary = context.containers.parts(names)
-    return {name: summary[name][0] for name in names}
+    return {_PAGE: (context.containers[_PAGE_ROWS], np.zeros_like(context.lines))}
 
 
-def _position(context: Context, names: Names) -> Columns:
-    return {name: context.sums.prefix[name][:-1] / context.sums.total[name] for name in names}
+def _position(context: Context) -> Computed:
+    sums = context.sums
+    return {_POSITION: sums.prefix[_POSITION_ROWS, :-1] / sums.total[_POSITION_ROWS, None]}
 
 
-def _neighbour(step: int, context: Context, _names: Names) -> Columns:
-    facts, is_heading = context.inputs.facts, context.sums.columns["headings"]
-    lines = minimum(maximum(context.lines + step, 0), len(context.lines) - 1)
-    own = context.markup, context.text, facts["words"], facts["linked"], is_heading
-    return {name: (values, lines) for name, values in zip(_NEIGHBOUR, own, strict=True)}
+def _neighbour(step: int, context: Context) -> Computed:
+    facts, is_heading = context.inputs.facts, context.inputs.ranks > 0
+    own = np.array([context.markup, context.text, facts["words"], facts["linked"], is_heading])
+    return {_NEIGHBOUR: own.take(context.lines + step, 1, mode="clip")}
 
 
-def _window(window: str, context: Context, names: Names) -> Columns:
-    return context.sums.window(window).parts(names)
+def _window(window: str, context: Context) -> Computed:
+    return {WINDOW_SUMMARY: context.sums.window(window)}
 
 
-def _peers(name: str, context: Context, names: Names) -> Columns:
-    return _among(context.inputs.peers[PEERS.index(name)], context, names)
+def _peers(name: str, context: Context) -> Computed:
+    return _among(context.inputs.peers[PEERS.index(name)], context)
 
 
-def _section(context: Context, names: Names) -> Columns:
+def _section(context: Context) -> Computed:
     """The lines under the same heading."""
-    return _among(context.sums.columns["headings"].cumsum(), context, names)
+    return _among((context.inputs.ranks > 0).cumsum(), context)
 
 
-def _among(groups: Vector, context: Context, names: Names) -> Columns:
-    return _shared(context.sums.among(groups), names, groups)
+def _among(groups: Array, context: Context) -> Computed:
+    return {SUMMARY: (context.sums.summarise(context.sums.among(groups)), groups)}
 
 
-def _shared(summary: Summary, names: Names, places: Vector) -> dict[str, Column]:
-    parts = summary.parts(names)
-    return {name: (parts[name], places) for name in names}
-
-
-def _heading(context: Context, _names: Names) -> Columns:
+def _heading(context: Context) -> Computed:
     """The heading above the line."""
     ranks, facts = context.inputs.ranks, context.inputs.facts
-    heading = maximum(latest(ranks > 0), 0)
+    heading = np.maximum(latest(ranks > 0), 0)
     return {
         "text_score": (context.text, heading),
         "level": (ranks, heading),
         "linked": (facts["linked"], heading),
         **{cue: (facts[f"text_cue.{cue}"], heading) for cue in _HEADING_CUES},
-        "lines_away": log1p(context.lines - heading),
+        "lines_away": np.log1p(context.lines - heading),
     }
 
 
-def _ancestor(levels: int, context: Context, names: Names) -> Columns:
+def _ancestor(levels: int, context: Context) -> Computed:
     around = context.inputs.containers
     for _ in range(levels):
         around = context.inputs.parents[around]
-    return _within(around, context, names)
+    return _within(around, context)
 
 
-def _region(least_share: float, context: Context, names: Names) -> Columns:
+def _region(least_share: float, context: Context) -> Computed:
     """The nearest container that has this share of the page's words."""
-    shares = context.containers.sums["words"] / context.sums.total["words"]
+    shares = context.container_sums[ROW["words"]] / context.sums.total[ROW["words"]]
     regions = nearest_ancestor(context.inputs.parents, shares > least_share)
-    return _within(regions[context.inputs.containers], context, names)
+    return _within(regions[context.inputs.containers], context)
 
 
-def _within(around: Vector, context: Context, names: Names) -> Columns:
-    words, containers = context.words_before, context.containers
+def _within(around: Array, context: Context) -> Computed:
+    words, sizes = context.words_before, context.container_sums[ROW["words"]]
     before = words - words[context.inputs.firsts[around]]
-    return {
-        **_shared(containers, [name for name in names if name != "position"], around),
-        "position": before / (containers.sums["words"][around] + TINY),
-    }
+    return {SUMMARY: (context.containers, around), "position": before / (sizes[around] + TINY)}
 
 
-def _best(counted: str, context: Context, _names: Names) -> Columns:
+def _best(counted: str, context: Context) -> Computed:
     """The container that would score best if this sum counted the content's words."""
-    inputs, sums = context.inputs, context.containers.sums
-    best = first_best(sums[counted] / (sums["words"] + context.sums.total[counted]))
-    summary = context.containers.parts(_BEST)
-    own = {name: summary[name][best] for name in _BEST}
+    inputs, sums, row = context.inputs, context.container_sums, ROW[counted]
+    best = first_best(sums[row] / (sums[ROW["words"]] + context.sums.total[row]))
+    own = dict(zip(_BEST, context.containers[_BEST_ROWS, best], strict=True))
     return context.distance(inputs.firsts[best], inputs.stops[best]) | own
 
 
-def _headline(context: Context, _names: Names) -> Columns:
+def _headline(context: Context) -> Computed:
     return context.distance(context.headline, context.headline + 1)
 
 
-def _article(context: Context, _names: Names) -> Columns:
+def _article(context: Context) -> Computed:
     """The nearest `article` element."""
     inputs = context.inputs
     article = nearest_ancestor(inputs.parents, inputs.articles)[inputs.containers]
     return {
         "has_headline": article == article[context.headline],
         "headline_in_any": article[context.headline] > 0,
-        **_shared(context.containers, _ARTICLE, article),
+        _ARTICLE: (context.containers[_ARTICLE_ROWS], article),
     }
 
 
-def _lead(context: Context, _names: Names) -> Columns:
+def _lead(context: Context) -> Computed:
     """The first paragraph."""
     inputs, sums, after = context.inputs, context.sums, context.lines - context.headline
-    scores = sums.columns["has_summary"] * (0.3 + sums.likely)
+    scores = sums.by_line[ROW["has_summary"]] * (0.3 + sums.likely)
     scores += 0.05 * sums.prose * sums.likely * (after > 0) / (1 + 0.2 * abs(after))
     lead = first_best(scores)
     groups = zip((*PEERS, "same_container"), (*inputs.peers, inputs.containers), strict=True)
@@ -226,10 +216,10 @@ def _lead(context: Context, _names: Names) -> Columns:
     return context.distance(lead, lead + 1) | alike | {"score": scores[lead]}
 
 
-def _densest(context: Context, _names: Names) -> Columns:
+def _densest(context: Context) -> Computed:
     """The container with the most prose in lines of its own."""
-    inputs, prose = context.inputs, context.sums.columns["prose"] * context.sums.likely
-    densest = first_best(bincount(inputs.containers, prose, len(inputs.firsts)))
+    inputs, prose = context.inputs, context.sums.by_line[ROW["prose"]] * context.sums.likely
+    densest = first_best(np.bincount(inputs.containers, prose, len(inputs.firsts)))
     distance = context.distance(inputs.firsts[densest], inputs.stops[densest])
     return distance | {"same_container": inputs.containers == densest}
 
@@ -238,8 +228,7 @@ class Group(NamedTuple):
     prefix: str
     names: Names
     """A feature's full name is the prefix and one of these."""
-    compute: Callable[[Context, Names], Columns]
-    """It is told which of its names are wanted, and may give more."""
+    compute: Callable[[Context], Computed]
 
 
 _WITHIN = (*SUMMARY, "position")
@@ -249,7 +238,7 @@ GROUPS = (
     Group("topic.", ("content", "opening"), _topic),
     Group("kind.", KINDS, _kind),
     Group("page.", _PAGE, _page),
-    Group("position.", ("words", "likely", "prose", "lines"), _position),
+    Group("position.", _POSITION, _position),
     Group("previous.", _NEIGHBOUR, partial(_neighbour, -1)),
     Group("next.", _NEIGHBOUR, partial(_neighbour, 1)),
     *(Group(f"window.{name}.", WINDOW_SUMMARY, partial(_window, name)) for name in WINDOWS),

@@ -8,9 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from smallprint_scope.learned._tokens import SLOT_BITS, Tokens, slots
-from smallprint_scope.learned._vectors import Vector, integers
-from smallprint_scope.learned._weights import SlotTable
+from smallprint_scope.learned._arrays import Array, integers
+from smallprint_scope.learned._tokens import SlotTable, Tokens, slots
 
 # In tag names, classes, ids and roles.
 MARKUP = {
@@ -85,9 +84,9 @@ class Cues:
         tokens = Tokens([word for words in split for word in words])
         self._groups = integers([group for group, words in enumerate(split) for _ in words])
         last_words = tokens.hashes[tokens.counts.cumsum() - 1]
-        self._table = SlotTable(1 << SLOT_BITS, slots(last_words))
+        self._table = SlotTable(slots(last_words))
 
-    def find(self, places: Vector) -> tuple[Vector, Vector]:
+    def find(self, places: Array) -> tuple[Array, Array]:
         """Which of the words in these slots are cues, and the place of each one's group."""
         words, cues = self._table.find(places)
         return words, self._groups[cues]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from smallprint_scope.learned._vectors import Vector, descending_order
+from smallprint_scope.learned._arrays import Array
 
 _FIXED = {"article": 0.6, "forum": 0.35}
 _SHARE_OF_F1 = 0.42
@@ -18,13 +18,13 @@ class Cutoff(NamedTuple):
     """How well the model expects its own choice to score."""
 
 
-def choose_cutoff(chances: Vector, words: Vector, kinds: Mapping[str, float]) -> Cutoff:
+def choose_cutoff(chances: Array, words: Array, kinds: Mapping[str, float]) -> Cutoff:
     """F1 is highest when a line is kept if its chance is above about half of that F1.
 
     That holds where lines err one by one. In an article or a thread whole regions err together,
     and a fixed cut-off does better.
     """
-    order = descending_order(chances)
+    order = (-chances).argsort(kind="stable")
     sizes = words[order] + 0.5
     found = (sizes * chances[order]).cumsum()
     expected = float((2 * found / (sizes.cumsum() + found[-1])).max())

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from smallprint import ReviewItem
+from smallprint_scope.learned._arrays import Array, indices, prefix_sums
 from smallprint_scope.learned._outline import Outline
-from smallprint_scope.learned._vectors import Vector, nonzero, prefix_sums
 
 _CODE = "uncertain-scope"
 _SURE = 0.8  # expected F1
@@ -16,14 +16,14 @@ _EXCERPT = 80  # characters
 
 
 def doubts(
-    outline: Outline, words: Vector, chances: Vector, kept: Vector, expected_f1: float
+    outline: Outline, words: Array, chances: Array, kept: Array, expected_f1: float
 ) -> Iterator[ReviewItem]:
     """When the model is unsure, one item for each region that it nearly chose."""
     if expected_f1 >= _SURE:
         return
     unsure, found = "The model is unsure which part of the page is the content.", False
     for row in _alternatives(outline, words * ~kept, chances):
-        left = outline.firsts[row] + nonzero(~kept[outline.firsts[row] : outline.stops[row]])
+        left = outline.firsts[row] + indices(~kept[outline.firsts[row] : outline.stops[row]])
         text = outline.texts[left[(words * chances)[left].argmax()]]
         excerpt = text if len(text) <= _EXCERPT else text[:_EXCERPT] + "…"
         message = f"{unsure} It left out {words[left].sum():,.0f} words here, among them: {excerpt}"
@@ -33,7 +33,7 @@ def doubts(
         yield ReviewItem(_CODE, f"{unsure} It found no other region with text to speak of.")
 
 
-def _alternatives(outline: Outline, left_out: Vector, chances: Vector) -> Iterator[int]:
+def _alternatives(outline: Outline, left_out: Array, chances: Array) -> Iterator[int]:
     """Separate elements that hold the most of the likely text that was left out."""
     firsts, stops = outline.firsts, outline.stops
     likely, words = prefix_sums(left_out * chances), prefix_sums(left_out)

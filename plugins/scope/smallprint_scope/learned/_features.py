@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 
-from smallprint_scope.learned._context import GROUPS, Column, Context, FirstScores
+import numpy as np
+
+from smallprint_scope.learned._arrays import Array
+from smallprint_scope.learned._context import GROUPS, Context, FirstScores, Names
 from smallprint_scope.learned._inputs import Inputs, Needs
 
 FEATURES = tuple(group.prefix + name for group in GROUPS for name in group.names)
+_MOST_LINES = 4096  # in one table, so that a huge page does not hold all its features at once
 
 
 class Features:
     """Some of the `FEATURES`, in any order. A group with none of them is never computed."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        self.names, wanted = tuple(names), set(names)
-        chosen = ((x, [name for name in x.names if x.prefix + name in wanted]) for x in GROUPS)
-        self._groups = [(group, own) for group, own in chosen if own]
-        computed = [group.prefix + name for group, own in self._groups for name in own]
-        places = {name: place for place, name in enumerate(computed)}
-        self._order = [places[name] for name in names]
+        self.names = tuple(names)
+        self._rows = {name: row for row, name in enumerate(names)}
+        if len(self._rows) < len(names):
+            raise ValueError("a feature is named twice")
+        self._groups = [x for x in GROUPS if any(x.prefix + name in self._rows for name in x.names)]
+        self._rows_for = cache(self._find_rows)
         parts = {part for name in names for part in name.split(".")}
         self.needs = Needs(
             jumps="jump" in parts,
@@ -27,9 +32,26 @@ class Features:
             topics=not parts.isdisjoint(("topic", "content_topic", "opening_topic")),
         )
 
-    def columns(self, inputs: Inputs, first: FirstScores) -> list[Column]:
-        """One for each name."""
-        context, computed = Context(inputs, first), list[Column]()
-        for group, names in self._groups:
-            computed += map(group.compute(context, names).__getitem__, names)
-        return list(map(computed.__getitem__, self._order))
+    def tables(self, inputs: Inputs, first: FirstScores) -> Iterator[Array]:
+        """For each run of lines, a table with a row for each name and a column for each line."""
+        context, size = Context(inputs, first), len(inputs.words)
+        computed = [
+            (self._rows_for(group.prefix, key), values)
+            for group in self._groups
+            for key, values in group.compute(context).items()
+        ]
+        for start in range(0, size, _MOST_LINES):
+            lines = slice(start, min(start + _MOST_LINES, size))
+            table = np.empty((len(self.names) + 1, lines.stop - start), np.float32)
+            for rows, values in computed:
+                if isinstance(values, tuple):
+                    table[rows] = values[0].take(values[1][lines], -1)
+                else:
+                    table[rows] = values[..., lines] if isinstance(values, np.ndarray) else values
+            yield table[:-1]
+
+    def _find_rows(self, prefix: str, key: str | Names) -> int | Array:
+        """A feature that the model does not name goes to a spare row at the table's end."""
+        if isinstance(key, str):
+            return self._rows.get(prefix + key, -1)
+        return np.array([self._rows.get(prefix + name, -1) for name in key])

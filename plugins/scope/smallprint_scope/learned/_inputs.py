@@ -5,37 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from smallprint_scope.learned import _characters
 from smallprint_scope.learned._arrays import (
+    Array,
     append,
     count_alike,
+    distinct,
+    first_alike,
     grouped_counts,
-    is_first,
+    indices,
+    lengths,
+    nearest_ancestor,
     number_alike,
+    prefix_sums,
 )
 from smallprint_scope.learned._cues import MARKUP_CUES, TEXT_CUES
 from smallprint_scope.learned._markup import Bags, read_markup
 from smallprint_scope.learned._outline import HEADINGS, Outline, tag_table
 from smallprint_scope.learned._similarity import read_declared, similarities
-from smallprint_scope.learned._tokens import HASH_MASK, Tokens, slots
-from smallprint_scope.learned._vectors import (
-    Vector,
-    arange,
-    bincount,
-    concatenate,
-    first_alike,
-    flags,
-    lengths,
-    log,
-    log1p,
-    minimum,
-    nearest_ancestor,
-    nonzero,
-    prefix_sums,
-    sqrt,
-    zeros,
-)
-from smallprint_scope.learned._words import count_kinds, hash32
+from smallprint_scope.learned._tokens import HASH_MASK, Tokens, hash32, slots
 
 KINDS = ("article", "documentation", "forum", "product", "listing", "collection", "service")
 TEXT_ROLES = ("short", "long", "heading")
@@ -76,32 +66,32 @@ FACTS = (
 )
 """The keys of `Inputs.facts`."""
 
-Facts = Iterator[tuple[str, Vector]]
+Facts = Iterator[tuple[str, Array]]
 
 
 class Inputs(NamedTuple):
-    words: Vector
+    words: Array
     """The number of words in each line."""
-    facts: dict[str, Vector]
+    facts: dict[str, Array]
     """The `FACTS`, each with a number or a flag for each line."""
     markup: Bags
     text: Bags
-    genre: Vector
+    genre: Array
     """The slots of the words that tell what kind of page this is."""
-    topics: tuple[Vector, Vector] | None
+    topics: tuple[Array, Array] | None
     """A bucket for each word that is long enough to tell a topic, and its line."""
-    originals: Vector
+    originals: Array
     """For each line, the first line with the same text."""
-    ranks: Vector
+    ranks: Array
     """Each line's heading level, or 0."""
-    peers: tuple[Vector, ...]
+    peers: tuple[Array, ...]
     """For each of the `PEERS`, a number for each line. Lines that are marked up alike share one."""
-    containers: Vector
+    containers: Array
     """The container that each line lies in. Containers are the nodes with several lines."""
-    parents: Vector
-    firsts: Vector
-    stops: Vector
-    articles: Vector
+    parents: Array
+    firsts: Array
+    stops: Array
+    articles: Array
     """Whether each container is an `article` element."""
 
 
@@ -118,20 +108,19 @@ _EVERYTHING = Needs()
 
 def read_inputs(outline: Outline, needs: Needs = _EVERYTHING) -> Inputs:
     texts, size = outline.texts, outline.size
-    whole = read = lengths(texts)
+    whole = lengths(texts)
     if whole.sum() > _MOST_CHARACTERS:
         texts = tuple(text[: max(_MOST_CHARACTERS // size, 1)] for text in texts)
-        read = lengths(texts)
     tokens = Tokens(texts)
-    words = tokens.counts * whole / read
+    words = tokens.counts * whole / tokens.characters.lengths
     text_slots, digests = slots(tokens.hashes), tokens.digests()
     originals = first_alike(outline.texts)
     declared = read_declared(outline.page, with_body=needs.body)
     ranks = _HEADING[outline.tags[outline.blocks]]
     markup, cues, signatures = read_markup(outline)
 
-    facts = {"words": log1p(words), "length": log(whole)}
-    facts.update(_spelling(texts, read))
+    facts = {"words": np.log1p(words), "length": np.log(whole)}
+    facts.update(_spelling(tokens.characters))
     facts.update(similarities(originals, tokens, digests, declared))
     facts.update(_surroundings(outline))
     facts.update(_objects(outline))
@@ -143,15 +132,14 @@ def read_inputs(outline: Outline, needs: Needs = _EVERYTHING) -> Inputs:
 
     # The flipped bit keeps a word of a label apart from the same word in a class.
     labels = text_slots[(tokens.counts <= _SHORT_LINE)[tokens.owners]] ^ 1
-    genre = concatenate([markup.slots, slots(hash32(declared.genre)), labels])
-    topical = tokens.topical
+    genre = np.concatenate([markup.slots, slots(hash32(declared.genre)), labels])
     return Inputs(
         words,
         facts,
         markup,
         _text_bags(tokens, text_slots, digests, ranks),
-        genre[is_first(genre)],
-        (tokens.hashes[topical] >> 16, tokens.owners[topical]) if needs.topics else None,
+        distinct(genre),
+        _topics(tokens) if needs.topics else None,
         originals,
         ranks,
         _peers(outline, signatures),
@@ -159,29 +147,34 @@ def read_inputs(outline: Outline, needs: Needs = _EVERYTHING) -> Inputs:
     )
 
 
-def _containers(outline: Outline) -> tuple[Vector, Vector, Vector, Vector, Vector]:
+def _topics(tokens: Tokens) -> tuple[Array, Array]:
+    topical = tokens.topical()
+    return tokens.hashes[topical] >> 16, tokens.owners[topical]
+
+
+def _containers(outline: Outline) -> tuple[Array, Array, Array, Array, Array]:
     """The last five of the `Inputs`."""
     spans, parents = outline.spans, outline.parents
     is_container = (spans > 1) & (spans < spans[parents])
     is_container[0] = True
-    rows, articles = nonzero(is_container), outline.having(_ARTICLE)
+    rows, articles = indices(is_container), outline.having(_ARTICLE)
     holders = prefix_sums(is_container)[nearest_ancestor(parents, is_container)]
     return (
         holders[outline.blocks],
         holders[parents[rows]],
         outline.firsts[rows],
         outline.stops[rows],
-        bincount(holders[articles[spans[articles] > 1]], None, len(rows)) > 0,
+        np.bincount(holders[articles[spans[articles] > 1]], None, len(rows)) > 0,
     )
 
 
-def _spelling(texts: tuple[str, ...], characters: Vector) -> Facts:
-    counts, first, before_last, last = count_kinds(texts)
-    sizes, sentence = characters + 1, last == _characters.STOP
+def _spelling(characters: _characters.Characters) -> Facts:
+    counts, (first, before_last, last) = characters.count_kinds(), characters.kinds_at_edges()
+    sizes, sentence = characters.lengths + 1, last == _characters.STOP
     yield "capitals", counts[_characters.UPPER] / sizes
     yield "digits", counts[_characters.DIGIT] / sizes
     yield "ideographs", counts[_characters.IDEOGRAPH] / sizes
-    yield from zip(_MARKS, map(log1p, counts[_characters.STOP :]), strict=True)
+    yield from zip(_MARKS, np.log1p(counts[_characters.STOP :]), strict=True)
     yield "opening.lower", first == _characters.LOWER
     yield "opening.digit", first == _characters.DIGIT
     yield "opening.other", first == _characters.OTHER
@@ -195,26 +188,24 @@ def _spelling(texts: tuple[str, ...], characters: Vector) -> Facts:
 def _surroundings(outline: Outline) -> Facts:
     tags = outline.tags
     blocks = _BLOCK[tags[outline.blocks]]
-    for number, name in enumerate(_BLOCKS, start=1):
-        yield name, blocks == number
+    yield from zip(_BLOCKS, blocks == np.arange(1, len(_BLOCKS) + 1)[:, None], strict=True)
     rows = outline.having(_INLINE)
     styles = outline.sums_by_line(rows, outline.fills[rows], _INLINE[tags[rows]] - 1, len(_STYLES))
-    for name, share in zip(_STYLES, styles, strict=True):
-        yield name, minimum(share, 1)
+    yield from zip(_STYLES, np.minimum(styles, 1), strict=True)
     rows = outline.having(_AROUND)
     # An element around the whole page tells less than one around a part of it.
     strengths = 1 - outline.shares[rows] / 2
     landmarks = outline.sums_by_line(rows, strengths, _AROUND[tags[rows]] - 1, len(_LANDMARKS))
-    for name, strength in zip(_LANDMARKS, landmarks, strict=True):
-        yield name, minimum(strength, 2)
-    yield "hidden", flags(outline.page.hidden_atoms)[outline.starts]
+    yield from zip(_LANDMARKS, np.minimum(landmarks, 2), strict=True)
+    yield "hidden", np.frombuffer(outline.page.hidden_atoms, bool)[outline.starts]
 
 
-def _jumps(outline: Outline) -> Vector:
+def _jumps(outline: Outline) -> Array:
     """How much of each line is links within the page."""
-    rows = nonzero(_ANCHOR[outline.tags] * outline.fills)
-    local = flags([(outline.page.attribute(row, "href") or "#")[0] == "#" for row in rows.tolist()])
-    shares: Vector = minimum(outline.sum_by_line(rows, outline.fills[rows] * local), 1)
+    rows = indices(_ANCHOR[outline.tags] * outline.fills)
+    targets = (outline.page.attribute(row, "href") or "#" for row in rows.tolist())
+    local = np.array([target[0] == "#" for target in targets])
+    shares: Array = np.minimum(outline.sum_by_line(rows, outline.fills[rows] * local), 1)
     return shares
 
 
@@ -224,51 +215,51 @@ def _objects(outline: Outline) -> Facts:
     rows = rows[outline.firsts[rows] < outline.size]
     groups = _OBJECT[outline.tags[rows]] - 1
     counts = grouped_counts(outline.firsts[rows], outline.size, groups, len(_OBJECTS))
-    return zip(_OBJECTS, map(log1p, counts), strict=True)
+    return zip(_OBJECTS, np.log1p(counts), strict=True)
 
 
-def _text_cues(tokens: Tokens, places: Vector) -> Facts:
+def _text_cues(tokens: Tokens, places: Array) -> Facts:
     words, groups = TEXT_CUES.find(places)
     sizes = tokens.counts + 1
     counts = grouped_counts(tokens.owners[words], len(sizes), groups, len(_TEXT_CUES))
-    return zip(_TEXT_CUES, [sqrt(count / sizes) for count in counts], strict=True)
+    return zip(_TEXT_CUES, np.sqrt(counts / sizes), strict=True)
 
 
-def _text_bags(tokens: Tokens, places: Vector, digests: Vector, ranks: Vector) -> Bags:
+def _text_bags(tokens: Tokens, places: Array, digests: Array, ranks: Array) -> Bags:
     """A line's words apply to it, and a heading's also to the lines that follow."""
     size = len(ranks)
-    lines, headings, worded = arange(size), nonzero(ranks), nonzero(tokens.counts)
-    section_stops = minimum(append(headings, size)[1:], headings + _SECTION_REACH)
+    lines, headings, worded = np.arange(size), indices(ranks), indices(tokens.counts)
+    section_stops = np.minimum(append(headings, size)[1:], headings + _SECTION_REACH)
     openers = tokens.hashes[prefix_sums(tokens.counts)[worded]]
     return Bags(
-        concatenate([places, slots(hash32(openers)), slots(digests)]),
-        concatenate([tokens.owners, worded, lines]),
-        1 / sqrt(tokens.counts + 2),
-        concatenate([lines, headings]),
-        concatenate([tokens.counts > _SHORT_LINE, zeros(len(headings), int) + 2]),
-        concatenate([lines, headings + 1]),
-        concatenate([lines + 1, section_stops]),
-        zeros(size + len(headings)) + 1,
+        np.concatenate([places, slots(hash32(openers)), slots(digests)]),
+        np.concatenate([tokens.owners, worded, lines]),
+        1 / np.sqrt(tokens.counts + 2),
+        np.concatenate([lines, headings]),
+        np.concatenate([tokens.counts > _SHORT_LINE, np.full(len(headings), 2)]),
+        np.concatenate([lines, headings + 1]),
+        np.concatenate([lines + 1, section_stops]),
+        np.ones(size + len(headings)),
     )
 
 
-def _repeats(outline: Outline, signatures: Vector) -> Facts:
+def _repeats(outline: Outline, signatures: Array) -> Facts:
     """The nearest post, card or row around each line: one of several siblings that look alike."""
     spans, size = outline.spans, len(outline.spans)
-    rows = nonzero((spans > 1) & ~outline.implied)
+    rows = indices((spans > 1) & ~outline.implied)
     first = first_alike(outline.parents[rows] * size + first_alike(signatures[rows]))
-    siblings, opens = zeros(size, int) + 1, zeros(size, bool)
+    siblings, opens = np.ones(size, int), np.zeros(size, bool)
     siblings[rows], opens[rows[first]] = count_alike(first), True
     item = nearest_ancestor(outline.parents, siblings > 2)[outline.blocks]
     repeated, lines = item > 0, spans[item]
-    yield "siblings", log(siblings[item])
+    yield "siblings", np.log(siblings[item])
     yield "first_sibling", opens[item] & repeated
-    yield "item_lines", log(lines) * repeated
-    yield "item_place", (arange(outline.size) - outline.firsts[item]) / lines * repeated
+    yield "item_lines", np.log(lines) * repeated
+    yield "item_place", (np.arange(outline.size) - outline.firsts[item]) / lines * repeated
 
 
-def _peers(outline: Outline, signatures: Vector) -> tuple[Vector, ...]:
-    rows, blocks = nonzero(outline.fills > 0.99), outline.blocks
+def _peers(outline: Outline, signatures: Array) -> tuple[Array, ...]:
+    rows, blocks = indices(outline.fills > 0.99), outline.blocks
     paths = outline.sum_by_line(rows, hash32(outline.tags[rows] + 1))
     classes = (hash32(signatures[blocks]) + signatures[outline.parents[blocks]]) & HASH_MASK
     return number_alike(paths)[0], number_alike(classes)[0]

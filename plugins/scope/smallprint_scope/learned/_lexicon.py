@@ -2,48 +2,39 @@
 
 from __future__ import annotations
 
-from math import exp
-from typing import Any
+import numpy as np
 
+from smallprint_scope.learned._arrays import Array, grouped_range_sums, sum_columns
 from smallprint_scope.learned._markup import Bags
-from smallprint_scope.learned._stored import stored
-from smallprint_scope.learned._tokens import SLOT_BITS
-from smallprint_scope.learned._vectors import (
-    Vector,
-    bincount,
-    concatenate,
-    grouped_range_sums,
-)
-from smallprint_scope.learned._weights import SlotTable, read_numbers, read_rows
+from smallprint_scope.learned._tokens import SlotTable
 
 
 class Lexicon:
     """The word in `slots[i]` has the weights `weights[i]`, one for each role or class."""
 
-    def __init__(self, slots: Any, weights: Any, bias: Any) -> None:
-        self.slots, self.weights, self.bias = stored(slots), stored(weights), stored(bias)
-        words, self.width = self.weights.shape
-        if self.slots.shape != (words,) or self.slots.type[0] != "i" or self.weights.type[0] == "U":
+    def __init__(self, slots: Array, weights: Array, bias: Array) -> None:
+        self.slots, self.weights, self.bias = slots, weights, bias
+        words, self.width = weights.shape
+        if slots.shape != (words,) or slots.dtype.kind not in "iu":
             raise ValueError("the weights do not fit the slots")
-        if self.bias.shape not in ((1,), (self.width,)):
-            raise ValueError("the bias does not fit the weights")
-        self._bias = (read_numbers(self.bias).tolist() * self.width)[: self.width]
-        self._rows = SlotTable(1 << SLOT_BITS, read_numbers(self.slots))
+        if weights.dtype.kind not in "fiu":
+            raise ValueError("the weights are not numbers")
+        self._bias = np.broadcast_to(bias.astype(float, casting="same_kind"), self.width)
+        self._rows = SlotTable(slots)
 
-    def score_lines(self, bags: Bags, size: int) -> list[Vector]:
-        """For each role and line, the summed weight of the bags that apply to the line."""
+    def score_lines(self, bags: Bags, size: int) -> Array:
+        """A row for each role, with the summed weight of the bags that apply to each line."""
         known, rows = self._rows.find(bags.slots)
-        owners, count = bags.owners[known], len(bags.scales)
-        by_role = [bincount(owners, role, count) for role in read_rows(self.weights, rows)]
-        sums = concatenate(by_role)[bags.roles * count + bags.used]
-        values = sums * bags.scales[bags.used] * bags.strengths
+        sums = sum_columns(self.weights.take(rows, 0).T, bags.owners[known], len(bags.scales))
+        values = sums[bags.roles, bags.used] * bags.scales[bags.used] * bags.strengths
         scores = grouped_range_sums(bags.firsts, bags.stops, size, values, bags.roles, self.width)
-        return [role + bias / self.width for role, bias in zip(scores, self._bias, strict=True)]
+        scores += self._bias[:, None] / self.width
+        return scores
 
-    def classify(self, slots: Vector) -> list[float]:
+    def classify(self, slots: Array) -> list[float]:
         """The probability of each class, given a set of words."""
-        weights = read_rows(self.weights, self._rows.find(slots)[1])
-        scale = max(len(slots), 1) ** -0.5
-        logits = [own.sum() * scale + bias for own, bias in zip(weights, self._bias, strict=True)]
-        odds = [exp(logit - max(logits)) for logit in logits]
-        return [own / sum(odds) for own in odds]
+        weights = self.weights.take(self._rows.find(slots)[1], 0).T.astype(float, order="C")
+        logits = weights.sum(axis=1) * max(len(slots), 1) ** -0.5 + self._bias
+        odds = np.exp(logits - logits.max())
+        chances: list[float] = (odds / odds.sum()).tolist()
+        return chances

@@ -5,25 +5,22 @@ from __future__ import annotations
 from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+
 from smallprint import Page
-from smallprint_scope.learned._arrays import is_first, map_distinct, number_alike, repeat_places
+from smallprint_scope.learned._arrays import (
+    Array,
+    first_alike,
+    indices,
+    integers,
+    is_first,
+    number_alike,
+    prefix_sums,
+    repeat_places,
+)
 from smallprint_scope.learned._cues import MARKUP_CUES
 from smallprint_scope.learned._outline import Outline, tag_table
 from smallprint_scope.learned._tokens import Tokens, slots
-from smallprint_scope.learned._vectors import (
-    Vector,
-    arange,
-    bincount,
-    concatenate,
-    first_alike,
-    integers,
-    log1p,
-    maximum,
-    nonzero,
-    prefix_sums,
-    sqrt,
-    zeros,
-)
 
 MARKUP_ROLES = ("line", "small", "medium", "large")
 """A name's weight depends on how much of the page its element holds."""
@@ -40,38 +37,38 @@ _RARELY_NAMED = tag_table("p li a td th tr span option b strong i em code dt dd 
 class Bags(NamedTuple):
     """Bags of hashed words, and the ranges of lines that each bag applies to."""
 
-    slots: Vector
-    owners: Vector
+    slots: Array
+    owners: Array
     """The bag that each word is in."""
-    scales: Vector
+    scales: Array
     """For each bag, what one of its words counts for."""
-    used: Vector
+    used: Array
     """For each use, the bag. The columns that follow also have a row for each use."""
-    roles: Vector
-    firsts: Vector
-    stops: Vector
-    strengths: Vector
+    roles: Array
+    firsts: Array
+    stops: Array
+    strengths: Array
 
 
-def read_markup(outline: Outline) -> tuple[Bags, list[Vector], Vector]:
-    """The nodes' names as bags, each line's cues, and a hash of each node's tag and classes."""
+def read_markup(outline: Outline) -> tuple[Bags, Array, Array]:
+    """The nodes' names as bags, a row for each cue, and a hash of each node's tag and classes."""
     page, spans, size = outline.page, outline.spans, len(outline.spans)
-    tags, classes, rows = page.nodes.tags, page.nodes.classes, nonzero(outline.fills > 0.2)
+    tags, classes, rows = page.nodes.tags, page.nodes.classes, indices(outline.fills > 0.2)
     kinds, examples = number_alike((outline.first_with_tag * size + first_alike(classes))[rows])
     names = [f"{tags[row]} {classes[row]}"[:LONGEST_NAME] for row in rows[examples].tolist()]
     named = _otherwise_named(outline, rows)
     other_names = [_other_names(page, row) for row in named.tolist()]
     tokens = Tokens(names + other_names, names=True)
-    signatures = zeros(size, int)
+    signatures = np.zeros(size, int)
     signatures[rows] = tokens.digests()[kinds]
 
-    rows = concatenate([rows, named])
+    rows = np.concatenate([rows, named])
     fills, shares = outline.fills[rows], outline.shares[rows]
     bags = Bags(
         slots(tokens.hashes),
         tokens.owners,
-        1 / sqrt(maximum(tokens.counts, 1)),
-        concatenate([kinds, arange(len(named)) + len(names)]),
+        1 / np.sqrt(np.maximum(tokens.counts, 1)),
+        np.concatenate([kinds, np.arange(len(named)) + len(names)]),
         (spans[rows] > 1) * (1 + (shares > 0.1) + (shares > 0.6)),
         outline.firsts[rows],
         outline.stops[rows],
@@ -80,15 +77,15 @@ def read_markup(outline: Outline) -> tuple[Bags, list[Vector], Vector]:
     uses, groups = _cues_by_use(bags)
     strengths = (fills * (1 - shares))[uses]
     cues = outline.sums_by_line(rows[uses], strengths, groups, len(MARKUP_CUES.names))
-    return bags, map_distinct(lambda cue: log1p(maximum(cue, 0)), cues), signatures
+    return bags, np.log1p(np.maximum(cues, 0, out=cues), out=cues), signatures
 
 
-def _otherwise_named(outline: Outline, rows: Vector) -> Vector:
+def _otherwise_named(outline: Outline, rows: Array) -> Array:
     """Those of the elements that have a name besides their tag and classes."""
-    named = zeros(len(outline.tags), bool)
+    named = np.zeros(len(outline.tags), bool)
     named[integers(chain.from_iterable(map(outline.page.rows_with, _NAMING_ATTRIBUTES)))] = True
     rows = rows[named[rows]]
-    found: Vector = rows[(outline.spans[rows] > 1) | (_RARELY_NAMED[outline.tags[rows]] == 0)]
+    found: Array = rows[(outline.spans[rows] > 1) | (_RARELY_NAMED[outline.tags[rows]] == 0)]
     return found
 
 
@@ -102,11 +99,11 @@ def _other_names(page: Page, row: int) -> str:
     return " ".join(names)[:LONGEST_NAME]
 
 
-def _cues_by_use(bags: Bags) -> tuple[Vector, Vector]:
+def _cues_by_use(bags: Bags) -> tuple[Array, Array]:
     """Pairs of a use of a bag and a group of cues that the bag has, each pair once."""
     words, groups = MARKUP_CUES.find(bags.slots)
     owners = bags.owners[words]
-    new = nonzero(is_first(owners * len(MARKUP_CUES.names) + groups))
-    counts = bincount(owners[new], None, len(bags.scales))
+    new = indices(is_first(owners * len(MARKUP_CUES.names) + groups))
+    counts = np.bincount(owners[new], None, len(bags.scales))
     uses, offsets = repeat_places(counts[bags.used])
     return uses, groups[new][prefix_sums(counts)[bags.used[uses]] + offsets]

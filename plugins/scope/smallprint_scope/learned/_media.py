@@ -6,26 +6,24 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+import numpy as np
+
 from smallprint import Line, Node, lazy_pattern
-from smallprint_scope.learned._arrays import append
+from smallprint_scope.learned._arrays import (
+    Array,
+    append,
+    indices,
+    integers,
+    nearest_ancestor,
+    prefix_sums,
+)
 from smallprint_scope.learned._cues import MARKUP_CUES
 from smallprint_scope.learned._markup import LONGEST_NAME
 from smallprint_scope.learned._outline import Outline, tag_table
 from smallprint_scope.learned._tokens import Tokens, slots
-from smallprint_scope.learned._vectors import (
-    Vector,
-    bincount,
-    flags,
-    integers,
-    nearest_ancestor,
-    nonzero,
-    prefix_sums,
-    where,
-    zeros,
-)
 
 _CLUTTER = "navigation related sharing offer advert overlay byline".split()
-_IS_CLUTTER = flags([name in _CLUTTER for name in MARKUP_CUES.names])
+_IS_CLUTTER = np.array([name in _CLUTTER for name in MARKUP_CUES.names])
 _ARTICLE = tag_table("article")
 _DECORATION = lazy_pattern(r"statusicon|/buttons?/|avatar|pin[-_]?it", re.IGNORECASE)
 _EMBLEM = lazy_pattern(r"logo|icon|banner|badge|sprite|author|profile|\.svg|\.gif", re.IGNORECASE)
@@ -38,36 +36,36 @@ _MOST_LEADS, _MOST_WRAPPERS = 10, 4
 
 
 def media_with(
-    outline: Outline, words: Vector, kept: Vector, headline: int | None
+    outline: Outline, words: Array, kept: Array, headline: int | None
 ) -> Iterator[Line | Node]:
     """Those beside kept text in an element whose text is mostly kept, and the lead picture."""
     every = outline.every_line
     open_to_choice = ~every.worded
     open_to_choice[outline.places[_before_body(words, kept)]] = True
-    places = nonzero(open_to_choice)
+    places = indices(open_to_choice)
     if not len(places):
         return
     starts, worded = every.starts[places], every.worded[places]
     holders = nearest_ancestor(outline.parents, outline.spans > 0)[every.blocks[places]]
     after = outline.lines_before[starts]
     beside = _beside_kept(outline, words, kept, holders, after)
-    leads = zeros(len(places), bool)
+    leads = np.zeros(len(places), bool)
     if headline is not None:
         start, end = _lead_range(outline, words, kept, headline)
-        leads[nonzero((starts >= start) & (starts < end))[:_MOST_LEADS]] = True
+        leads[indices((starts >= start) & (starts < end))[:_MOST_LEADS]] = True
     # A picture can share its line with its caption.
     beside &= ~worded
     in_flow = (_in_flow(outline, words, kept, holders) | worded) & ~beside
-    wanted = nonzero(beside | leads | in_flow)
+    wanted = indices(beside | leads | in_flow)
     if not len(wanted):
         return
     # Where the element's own text was left out, its name can tell why.
-    outer = where(in_flow, outline.parents[holders], holders)
+    outer = np.where(in_flow, outline.parents[holders], holders)
     lines = {index: outline.page.lines[places[index]] for index in wanted.tolist()}
     names = [_wrapper_names(outline, line, outer[index]) for index, line in lines.items()]
     tokens = Tokens(names, names=True)
     cues, groups = MARKUP_CUES.find(slots(tokens.hashes))
-    clutter = bincount(tokens.owners[cues], _IS_CLUTTER[groups], len(names))
+    clutter = np.bincount(tokens.owners[cues], _IS_CLUTTER[groups], len(names))
     page, has_lead = outline.page, False
     for index in wanted[clutter == 0].tolist():
         line, optional = lines[index], in_flow[index] or (leads[index] and not has_lead)
@@ -87,45 +85,45 @@ def media_with(
                 yield from islice(page.node(int(holder)).descendants("figcaption"), 1)
 
 
-def _before_body(words: Vector, kept: Vector) -> Vector:
+def _before_body(words: Array, kept: Array) -> Array:
     """The two lines before the first kept paragraph, unless they are kept."""
     first = int((kept & (words >= _PARAGRAPH)).argmax())
     return integers([line for line in range(max(first - 2, 0), first) if not kept[line]])
 
 
 def _beside_kept(
-    outline: Outline, words: Vector, kept: Vector, holders: Vector, after: Vector
-) -> Vector:
+    outline: Outline, words: Array, kept: Array, holders: Array, after: Array
+) -> Array:
     """For each, `holders` has the nearest element with text, and `after` the next line of text."""
     firsts, stops = outline.firsts[holders], outline.stops[holders]
     chosen, total = prefix_sums(kept * (words + 1)), prefix_sums(words + 1)
     mostly = 2 * (chosen[stops] - chosen[firsts]) >= total[stops] - total[firsts]
     padded = append(kept, False)
     before_kept, after_kept = padded[after - 1] & (after > firsts), padded[after] & (after < stops)
-    beside: Vector = (before_kept & after_kept) | (mostly & (before_kept | after_kept))
+    beside: Array = (before_kept & after_kept) | (mostly & (before_kept | after_kept))
     return beside
 
 
-def _in_flow(outline: Outline, words: Vector, kept: Vector, holders: Vector) -> Vector:
+def _in_flow(outline: Outline, words: Array, kept: Array, holders: Array) -> Array:
     """Whether each element is a few lines, such as a caption, just before a kept paragraph."""
     spans, is_paragraph = outline.spans, kept & (words >= _PARAGRAPH)
     around = nearest_ancestor(outline.parents, spans > _CAPTION)
-    paragraphs = nonzero(is_paragraph)
+    paragraphs = indices(is_paragraph)
     if not len(paragraphs):
-        return zeros(len(holders), bool)
+        return np.zeros(len(holders), bool)
     stops = outline.stops[holders]
     following = paragraphs.take(prefix_sums(is_paragraph)[stops], mode="clip")
     # A byline can stand between them, and the paragraphs can have an element of their own.
-    found: Vector = (spans[holders] <= _CAPTION) & (following >= stops) & (following <= stops + 1)
+    found: Array = (spans[holders] <= _CAPTION) & (following >= stops) & (following <= stops + 1)
     parents = outline.parents[outline.blocks[following]]
     found &= (around[holders] == parents) | (around[holders] == outline.parents[parents])
     return found
 
 
-def _lead_range(outline: Outline, words: Vector, kept: Vector, headline: int) -> tuple[int, int]:
+def _lead_range(outline: Outline, words: Array, kept: Array, headline: int) -> tuple[int, int]:
     """The atoms from the headline, or the start of its `article`, to the body's first paragraph."""
     following = slice(headline + 1, headline + 1 + _LEAD_AFTER)
-    paragraphs = headline + 1 + nonzero(kept[following] & (words[following] >= _PARAGRAPH))
+    paragraphs = headline + 1 + indices(kept[following] & (words[following] >= _PARAGRAPH))
     if not len(paragraphs):
         return 0, 0
     # The first may be a subtitle, which stands apart from the body.

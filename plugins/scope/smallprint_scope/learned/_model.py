@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-import os
-import zlib
-from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
-from zipfile import BadZipFile
+from typing import Any, BinaryIO, NamedTuple
 
-from smallprint import ConfigError
-from smallprint_scope.learned._arrays import sigmoid
+import numpy as np
+
+from smallprint import ConfigError, ModelLoader
+from smallprint_scope.learned._arrays import Array, sigmoid
 from smallprint_scope.learned._context import FirstScores
 from smallprint_scope.learned._features import FEATURES, Features
 from smallprint_scope.learned._inputs import KINDS, TEXT_ROLES, Inputs
 from smallprint_scope.learned._lexicon import Lexicon
 from smallprint_scope.learned._markup import MARKUP_ROLES
 from smallprint_scope.learned._network import Network
-from smallprint_scope.learned._stored import Stored, read_arrays
-from smallprint_scope.learned._vectors import Vector, bincount
-from smallprint_scope.learned._weights import read_numbers
 
 FORMAT_VERSION = 2
 """Version 2 names its features. Those of version 1 are listed in a file of their own."""
@@ -43,7 +38,7 @@ class Lexicons(NamedTuple):
 
 
 class Prediction(NamedTuple):
-    chances: Vector
+    chances: Array
     """How likely each line is to be content."""
     kinds: dict[str, float]
     """How likely the page is to be of each kind."""
@@ -56,13 +51,11 @@ class Model(NamedTuple):
 
     def predict(self, inputs: Inputs) -> Prediction:
         first = self.lexicons.score(inputs)
-        logits = self.network.logits(self.features.columns(inputs, first), len(inputs.words))
+        logits = np.concatenate([*map(self.network.logits, self.features.tables(inputs, first))])
         chances = _smooth(sigmoid(logits), inputs)
         return Prediction(chances, dict(zip(KINDS, first.genre, strict=True)))
 
     def save(self, path: Path) -> None:
-        import numpy as np
-
         arrays: dict[str, Any] = {"version": FORMAT_VERSION, "layers": len(self.network.weights)}
         arrays["features"] = np.array(self.features.names)
         for name, lexicon in self.lexicons._asdict().items():
@@ -75,64 +68,42 @@ class Model(NamedTuple):
             np.savez(file, **arrays)
 
 
-def _smooth(chances: Vector, inputs: Inputs) -> Vector:
+def _smooth(chances: Array, inputs: Inputs) -> Array:
     """Lines that are marked up alike tend to be kept together, so each moves towards their mean."""
     sizes, smoothed = inputs.words + 2, chances * (1 - _PEER_WEIGHT * len(inputs.peers))
     for peers in inputs.peers:
         count = peers.max() + 1
-        means = bincount(peers, chances * sizes, count) / bincount(peers, sizes, count)
+        means = np.bincount(peers, chances * sizes, count) / np.bincount(peers, sizes, count)
         smoothed += _PEER_WEIGHT * means[peers]
     return smoothed
 
 
-def load_model(path: str | None) -> Model:
-    """The model in the file as it is now, or else the built-in one."""
-    if not path:
-        return _built_in()
-    # `Path.expanduser` raises for an unknown user.
-    file = Path(os.path.expanduser(path))  # noqa: PTH111
-    try:
-        status = file.stat()
-        return _read(file, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-    except OSError as error:
-        raise ConfigError(f"cannot read the content model {file}: {error.strerror}") from None
+def _read(file: BinaryIO) -> Model:
+    with np.load(file, allow_pickle=False) as archive:
+        arrays = dict(archive)
+    names = _feature_names(arrays)
+    if unknown := sorted(set(names) - set(FEATURES)):
+        raise ConfigError(f"{file.name} needs a feature that this release lacks: {unknown[0]!r}")
+    return _from_arrays(arrays, Features(names))
 
 
-@cache
-def _built_in() -> Model:
-    return load_model(str(BUILT_IN))
-
-
-@lru_cache(maxsize=8)
-def _read(file: Path, _revision: tuple[int, ...]) -> Model:
-    try:
-        arrays = read_arrays(file)
-        names = _feature_names(arrays)
-        if unknown := sorted(set(names) - set(FEATURES)):
-            raise ConfigError(f"{file} needs a feature that this release lacks: {unknown[0]!r}")
-        return _from_arrays(arrays, Features(names))
-    except (BadZipFile, EOFError, IndexError, KeyError, TypeError, ValueError, zlib.error):
-        message = f"{file} is not a content model of format version 1 or {FORMAT_VERSION}"
-        raise ConfigError(message) from None
-
-
-def _feature_names(arrays: dict[str, Stored]) -> list[str]:
-    [version] = read_numbers(arrays["version"])
+def _feature_names(arrays: dict[str, Array]) -> list[str]:
+    version = arrays["version"].item()
     if version == 1:
         return _VERSION_1_FEATURES.read_text("ascii").split()
-    if version != FORMAT_VERSION:
+    if version != FORMAT_VERSION or arrays["features"].dtype.kind != "U":
         raise ValueError("unknown version")
-    return arrays["features"].strings()
+    return list(map(str, arrays["features"]))
 
 
-def _from_arrays(arrays: dict[str, Stored], features: Features) -> Model:
+def _from_arrays(arrays: dict[str, Array], features: Features) -> Model:
     lexicons = [
         Lexicon(arrays[f"{name}_slots"], arrays[f"{name}_weights"], arrays[f"{name}_bias"])
         for name in Lexicons._fields
     ]
     if [x.width for x in lexicons] != [len(MARKUP_ROLES), len(TEXT_ROLES), len(KINDS)]:
         raise ValueError("a lexicon does not fit its roles")
-    [layers] = read_numbers(arrays["layers"])
+    layers = arrays["layers"].item()
     network = Network(
         (arrays[f"weights_{layer}"] for layer in range(layers)),
         (arrays[f"bias_{layer}"] for layer in range(layers)),
@@ -140,3 +111,6 @@ def _from_arrays(arrays: dict[str, Stored], features: Features) -> Model:
     if network.weights[0].shape[0] != len(features.names):
         raise ValueError("the first layer does not fit the features")
     return Model(Lexicons(*lexicons), features, network)
+
+
+load_model = ModelLoader(_read, built_in=BUILT_IN, name="content model", versions="1 or 2")

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from itertools import islice
 from math import log1p
 
+import numpy as np
+
 from smallprint import Page, lazy_pattern
+from smallprint_scope.learned._arrays import Array, indices
 from smallprint_scope.learned._context import find_headline
 from smallprint_scope.learned._inputs import Inputs
 from smallprint_scope.learned._outline import Outline
-from smallprint_scope.learned._vectors import Vector, arange, nonzero
 
 _NOT_SUBTITLE = (
     "navigation trail comment related sharing offer advert overlay caption unseen".split()
@@ -37,25 +39,25 @@ _PARAGRAPH = 15  # words
 _LONGEST_SCHEMA = 100_000  # characters
 
 
-def choose_headline(inputs: Inputs, chances: Vector, kept: Vector) -> int | None:
+def choose_headline(inputs: Inputs, chances: Array, kept: Array) -> int | None:
     """The line that is the page's headline, if it shows one."""
     line = find_headline(inputs, chances)
     ranks, facts, likeness = inputs.ranks, inputs.facts, inputs.facts["is_title"]
     outdone = (kept & (likeness >= max(likeness[line], 0.4))).any() and not kept[line]
     if (ranks[line] and likeness[line] > 0.4) or (ranks[line] == 1 and not outdone):
         copies = (inputs.originals == inputs.originals[line]) & (ranks == ranks[line])
-        shown = nonzero(copies & ~facts["hidden"])
+        shown = indices(copies & ~facts["hidden"])
         return int(shown[kept[shown].argmax()]) if len(shown) else line
     # Older templates set the headline in a plain block, a little above the content.
     start = int(kept.argmax())
-    near = arange(len(kept))[max(start - _HEADLINE_REACH, 0) : start + _SUBTITLE_REACH]
+    near = np.arange(len(kept))[max(start - _HEADLINE_REACH, 0) : start + _SUBTITLE_REACH]
     near = near[(likeness[near] > 0.5) & (facts["from_title"][near] > 0.9)]
     near = near[(facts["linked"][near] < 0.5) & ~facts["hidden"][near]]
     return int(near[-1]) if len(near) else None
 
 
 def subtitle_lines(
-    outline: Outline, inputs: Inputs, chances: Vector, headline: int
+    outline: Outline, inputs: Inputs, chances: Array, headline: int
 ) -> Iterator[int]:
     """The subtitle and the standfirst, known by their markup or by the page's description."""
     facts, nodes = inputs.facts, outline.page.nodes
@@ -93,7 +95,7 @@ def price_lines(
     is_product = product_chance >= _LIKELY_PRODUCT
     before, after = (_PRICE_REACH, _PRICE_REACH) if is_product else (0, _PRICE_BOX)
     facts = inputs.facts
-    lines = arange(outline.size)[max(headline - before, 0) : headline + after]
+    lines = np.arange(outline.size)[max(headline - before, 0) : headline + after]
     lines = lines[(facts["digits"][lines] > 0) & (inputs.words[lines] <= _LONGEST_PRICE)]
     amounts = {x: found for x in lines.tolist() if (found := _amounts(outline.texts[x]))}
     if not amounts:

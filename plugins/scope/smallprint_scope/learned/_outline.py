@@ -5,22 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from smallprint import Page
-from smallprint_scope.learned._arrays import range_sums
-from smallprint_scope.learned._vectors import (
-    Vector,
-    arange,
-    bincount,
+from smallprint_scope.learned._arrays import (
+    Array,
     first_alike,
     grouped_range_sums,
+    indices,
     integers,
     lengths,
-    maximum,
-    minimum,
-    nonzero,
     prefix_sums,
-    where,
-    zeros,
+    range_sums,
 )
 
 _TAGS = """h1 h2 h3 h4 h5 h6 p li dt dd td th tr pre blockquote figcaption caption summary option
@@ -31,10 +27,10 @@ _CODES = {tag: code for code, tag in enumerate(_TAGS, start=1)}
 HEADINGS = "h1 h2 h3 h4 h5 h6"
 
 
-def tag_table(*groups: str) -> Vector:
+def tag_table(*groups: str) -> Array:
     """Maps a tag's code to the number of the group that names it, counted from 1, or else 0."""
     numbers = {tag: number for number, tags in enumerate(groups, 1) for tag in tags.split()}
-    table = zeros(len(_TAGS) + 1, int)
+    table = np.zeros(len(_TAGS) + 1, int)
     table[integers(map(_CODES.__getitem__, numbers))] = integers(numbers.values())
     return table
 
@@ -45,9 +41,9 @@ _IMPLIED = tag_table("tbody thead tfoot") > 0
 class EveryLine(NamedTuple):
     """Columns of `page.lines`."""
 
-    starts: Vector
-    blocks: Vector
-    worded: Vector
+    starts: Array
+    blocks: Array
+    worded: Array
 
 
 class Outline:
@@ -58,7 +54,7 @@ class Outline:
         *numbers, texts = zip(*page.lines, strict=True)
         starts, ends, blocks = map(integers, numbers)
         self.every_line = EveryLine(starts, blocks, lengths(texts) > 0)
-        self.places = places = nonzero(self.every_line.worded)
+        self.places = places = indices(self.every_line.worded)
         """Each line's place in `page.lines`, which also has the lines without text."""
         self.page, self.size = page, len(places)
         self.texts: tuple[str, ...] = tuple(filter(None, texts))
@@ -66,46 +62,44 @@ class Outline:
         self.first_with_tag = first_alike(nodes.tags)
         self.tags = _tag_codes(nodes.tags, self.first_with_tag)
         self.node_starts, self.node_ends = integers(nodes.starts), integers(nodes.ends)
-        self.lines_before = prefix_sums(bincount(self.starts, None, atoms))
+        self.lines_before = prefix_sums(np.bincount(self.starts, None, atoms))
         """For each atom, the number of lines that start before it."""
-        self.firsts: Vector = bincount(self.ends, None, atoms + 1).cumsum()[self.node_starts]
-        self.stops: Vector = maximum(self.lines_before[self.node_ends], self.firsts)
-        self.spans: Vector = self.stops - self.firsts
+        self.firsts: Array = np.bincount(self.ends, None, atoms + 1).cumsum()[self.node_starts]
+        self.stops: Array = np.maximum(self.lines_before[self.node_ends], self.firsts)
+        self.spans: Array = self.stops - self.firsts
         # One parser inserts `tbody` and another does not, so rows hang straight from their table.
-        self.implied: Vector = _IMPLIED[self.tags]
-        parents = maximum(integers(nodes.parents), 0)
-        self.parents = where(self.implied[parents], parents[parents], parents)
+        self.implied: Array = _IMPLIED[self.tags]
+        parents = np.maximum(integers(nodes.parents), 0)
+        self.parents = np.where(self.implied[parents], parents[parents], parents)
 
-        offsets = prefix_sums(lengths(page.atoms.prose, stripped=True))
+        offsets = prefix_sums(lengths(map(str.strip, page.atoms.prose)))
         node_lengths = offsets[self.node_ends] - offsets[self.node_starts]
-        line_lengths = maximum(offsets[self.ends] - offsets[self.starts], 1)
-        fills = minimum(node_lengths / line_lengths.take(self.firsts, mode="clip"), 1)
-        self.fills: Vector = where(self.spans > 1, 1, fills) * ((self.spans > 0) & ~self.implied)
+        line_lengths = np.maximum(offsets[self.ends] - offsets[self.starts], 1)
+        fills = np.minimum(node_lengths / line_lengths.take(self.firsts, mode="clip"), 1)
+        self.fills: Array = np.where(self.spans > 1, 1, fills) * ((self.spans > 0) & ~self.implied)
         """How much of its line each node holds, or 1 for a node with several lines."""
-        self.shares: Vector = node_lengths / max(node_lengths[0], 1)
+        self.shares: Array = node_lengths / max(node_lengths[0], 1)
         """How much of the page's text each node holds."""
 
-    def having(self, table: Vector) -> Vector:
+    def having(self, table: Array) -> Array:
         """The rows of the nodes that a `tag_table` names."""
-        return nonzero(table[self.tags])
+        return indices((table != 0)[self.tags])
 
-    def inside(self, rows: Vector) -> Vector:
+    def inside(self, rows: Array) -> Array:
         """Whether each line is touched by any of these nodes."""
         return self.sum_by_line(rows) > 0
 
-    def sum_by_line(self, rows: Vector, values: Vector | None = None) -> Vector:
+    def sum_by_line(self, rows: Array, values: Array | None = None) -> Array:
         """For each line, the sum of the values of those of the nodes that touch it."""
         return range_sums(self.firsts[rows], self.stops[rows], self.size, values)
 
-    def sums_by_line(
-        self, rows: Vector, values: Vector, groups: Vector, count: int
-    ) -> list[Vector]:
-        """The `sum_by_line` of each of `count` groups of nodes."""
+    def sums_by_line(self, rows: Array, values: Array, groups: Array, count: int) -> Array:
+        """A row with the `sum_by_line` of each of `count` groups of nodes."""
         firsts, stops = self.firsts[rows], self.stops[rows]
         return grouped_range_sums(firsts, stops, self.size, values, groups, count)
 
 
-def _tag_codes(tags: Sequence[str], firsts: Vector) -> Vector:
-    rows, codes = nonzero(firsts == arange(len(tags))), zeros(len(tags), int)
+def _tag_codes(tags: Sequence[str], firsts: Array) -> Array:
+    rows, codes = indices(firsts == np.arange(len(tags))), np.zeros(len(tags), int)
     codes[rows] = integers([_CODES.get(tags[row], 0) for row in rows.tolist()])
     return codes[firsts]

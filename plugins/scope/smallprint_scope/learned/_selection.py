@@ -5,8 +5,19 @@ from __future__ import annotations
 import re
 from functools import reduce
 
+import numpy as np
+
 from smallprint import lazy_pattern
-from smallprint_scope.learned._arrays import append, earliest, is_first, latest, range_sums
+from smallprint_scope.learned._arrays import (
+    Array,
+    append,
+    earliest,
+    indices,
+    is_first,
+    latest,
+    prefix_sums,
+    range_sums,
+)
 from smallprint_scope.learned._clutter import consent_panels, prompts
 from smallprint_scope.learned._cutoff import choose_cutoff
 from smallprint_scope.learned._inputs import Inputs
@@ -14,17 +25,6 @@ from smallprint_scope.learned._model import Prediction
 from smallprint_scope.learned._opening import choose_headline, price_lines, subtitle_lines
 from smallprint_scope.learned._outline import Outline, tag_table
 from smallprint_scope.learned._recipes import recipe_lines
-from smallprint_scope.learned._vectors import (
-    Vector,
-    arange,
-    bincount,
-    concatenate,
-    maximum,
-    nonzero,
-    prefix_sums,
-    where,
-    zeros,
-)
 
 _WHOLE, _PART = tag_table("table ul ol dl blockquote figure"), tag_table("li td th dt dd")
 _FIGURE, _PRE, _LANDMARK = tag_table("figure"), tag_table("pre"), tag_table("article main")
@@ -54,16 +54,16 @@ class Selection:
     def __init__(self, outline: Outline, inputs: Inputs, prediction: Prediction) -> None:
         self.outline, self.inputs, self._kinds = outline, inputs, prediction.kinds
         self._panels = consent_panels(outline, inputs, prediction.chances)
-        self.chances: Vector = prediction.chances * ~self._panels
+        self.chances: Array = prediction.chances * ~self._panels
         self.cutoff, self.expected_f1 = choose_cutoff(self.chances, inputs.words, self._kinds)
-        self.kept: Vector = self.chances >= self.cutoff
+        self.kept: Array = self.chances >= self.cutoff
         self.headline: int | None = None
         self._words = inputs.words + 1
         self._linked = inputs.facts["linked"] > 0.6
         self._clutter = self._cued(_CLUTTER)
         self._tags = outline.tags[outline.blocks]
 
-    def complete(self) -> Vector:
+    def complete(self) -> Array:
         self._keep_structures_whole()
         self._fill_gaps()
         self._drop_copies()
@@ -82,7 +82,7 @@ class Selection:
         rows, parts = outline.having(_WHOLE), outline.having(_PART)
         firsts, stops = outline.firsts[rows], outline.stops[rows]
         parts = parts[outline.spans[parts] > 0]
-        counts = prefix_sums(bincount(outline.firsts[parts], None, outline.size))
+        counts = prefix_sums(np.bincount(outline.firsts[parts], None, outline.size))
         # Longer items are posts, cards or a page's layout, whose lines are judged one by one.
         simple = stops - firsts <= 1.5 * (counts[stops] - counts[firsts]) + 2
         chosen = prefix_sums(self.kept)
@@ -94,7 +94,7 @@ class Selection:
             self.kept[first:stop] = chance >= 0.8 * self.cutoff
         self._keep_amid_prose(firsts[simple], stops[simple])
 
-    def _keep_amid_prose(self, firsts: Vector, stops: Vector) -> None:
+    def _keep_amid_prose(self, firsts: Array, stops: Array) -> None:
         """A structure between two kept paragraphs is content, unless it is links or clutter."""
         before, after = self._neighbours()
         inner = (firsts > 0) & (stops < self.outline.size) & (firsts < stops)
@@ -112,16 +112,16 @@ class Selection:
         amid = close & plain & self._share_container(before, after)
         self.kept |= range_sums(firsts[amid], stops[amid], self.outline.size) > 0
 
-    def _neighbours(self) -> tuple[Vector, Vector]:
+    def _neighbours(self) -> tuple[Array, Array]:
         """For each line, the nearest kept line up to it or -1, and from it on or the size."""
         return latest(self.kept), earliest(self.kept)
 
-    def _share_container(self, before: Vector, after: Vector) -> Vector:
+    def _share_container(self, before: Array, after: Array) -> Array:
         """Whether one of two lines stands directly in a container that holds the other."""
         containers, firsts, stops = self.inputs.containers, self.inputs.firsts, self.inputs.stops
         joined = stops[containers[before]] > after
         joined |= firsts[containers.take(after, mode="clip")] <= before
-        flowing: Vector = joined & (before >= 0) & (after < len(containers))
+        flowing: Array = joined & (before >= 0) & (after < len(containers))
         return flowing
 
     def _fill_gaps(self) -> None:
@@ -144,26 +144,26 @@ class Selection:
 
     def _drop_copies(self) -> None:
         """Pages write a passage once for each width of screen, or for each turn of a carousel."""
-        lines = nonzero(self.kept)
+        lines = indices(self.kept)
         again = self.kept.copy()
         again[lines[is_first(self.inputs.originals[lines])]] = False
         in_structure = (_PART[self._tags] > 0) | (_PRE[self._tags] > 0)
         # Further away a likely copy is meant, as a parameter's description is under each function.
-        near = arange(len(again)) - self.inputs.originals <= _SHORT_GAP
+        near = np.arange(len(again)) - self.inputs.originals <= _SHORT_GAP
         needless = (near | (self.chances < _SURE)) & (self._words > _LONG_LINE) & ~in_structure
         self.kept &= ~(again & needless)
 
     def _add_quotations(self) -> None:
         """Without the quotation after "Ann said:", the next words would read as Ann's."""
         rows = self.outline.having(_QUOTE)
-        announces = concatenate([[False], self.kept & self.inputs.facts["ending.colon"]])
+        announces = np.concatenate([[False], self.kept & self.inputs.facts["ending.colon"]])
         self.kept |= self.outline.inside(rows[announces[self.outline.firsts[rows]]])
 
     def _add_sources(self) -> None:
         """A list of sources looks like any list of links, but for the heading above it."""
         before, texts = latest(self.kept), self.outline.texts
-        near = (before >= 0) & (arange(len(texts)) - before <= _SHORT_GAP)
-        for heading in nonzero(near & (self.inputs.ranks > 0)).tolist():
+        near = (before >= 0) & (np.arange(len(texts)) - before <= _SHORT_GAP)
+        for heading in indices(near & (self.inputs.ranks > 0)).tolist():
             if _SOURCES.fullmatch(texts[heading]):
                 stop, last = heading + 1, self.inputs.stops[self.inputs.containers[heading]]
                 while stop < last and _PART[self._tags[stop]]:
@@ -173,7 +173,7 @@ class Selection:
     def _match_headings_to_sections(self) -> None:
         """A heading goes with its section."""
         ranks, kept, size = self.inputs.ranks, self.kept, self.outline.size
-        headings = nonzero(ranks)
+        headings = indices(ranks)
         body = earliest(ranks == 0)[headings]
         # One line, such as a recipe's yield, can stand between a heading and its kept list.
         items = append(kept & (_PART[self._tags] > 0), False, False)
@@ -195,7 +195,7 @@ class Selection:
     def _drop_dangling_end(self) -> None:
         """A last heading or lead-in that introduces text which was left out."""
         inputs, size = self.inputs, self.outline.size
-        for line in nonzero(self.kept)[:0:-1].tolist():
+        for line in indices(self.kept)[:0:-1].tolist():
             leads_in = inputs.facts["ending.colon"][line] and self._words[line] <= _LEAD_IN
             if not (inputs.ranks[line] or leads_in) or self._linked[line] or line + 1 == size:
                 return
@@ -211,13 +211,13 @@ class Selection:
         start = int(self.kept.argmax()) if headline is None else headline
         for line in price_lines(outline, inputs, start, self._kinds.get("product", 0)):
             self.kept[line] = True
-        headings = nonzero(self.kept & (inputs.ranks > 0)).tolist()
+        headings = indices(self.kept & (inputs.ranks > 0)).tolist()
         for line in recipe_lines(outline.texts, headings):
             self.kept[line] = True
         if headline is None:
             return
         # A sticky bar, a trail or a layout for phones repeats the headline.
-        lines = arange(outline.size)
+        lines = np.arange(outline.size)
         copies = (inputs.originals == inputs.originals[headline]) & (_PRE[self._tags] == 0)
         self.kept &= ~(copies & ((inputs.ranks == 1) | (lines <= headline + _SHORT_GAP)))
         self.kept[headline] = True
@@ -233,14 +233,14 @@ class Selection:
             first, stop = outline.firsts[rows[-1]], outline.stops[rows[-1]]
         else:
             first, stop = kept.argmax(), outline.size - kept[::-1].argmax()
-        inside = zeros(outline.size, bool)
+        inside = np.zeros(outline.size, bool)
         inside[first:stop] = True
         clutter = self._clutter | (self._cued(_FURNITURE) & self._linked)
         clutter &= self._linked | (self.chances < 0.03)
         share = min((clutter | ~inside).sum() / _USUAL_CLUTTER, 1)
         if share < 1:
-            needed = self.cutoff * where(inside, share**_TAPER_INSIDE, share**_TAPER_OUTSIDE)
+            needed = self.cutoff * np.where(inside, share**_TAPER_INSIDE, share**_TAPER_OUTSIDE)
             kept |= ~clutter & (self.chances >= needed)
 
-    def _cued(self, cues: list[str]) -> Vector:
-        return reduce(maximum, [self.inputs.facts[f"markup_cue.{cue}"] for cue in cues]) > 0.3
+    def _cued(self, cues: list[str]) -> Array:
+        return reduce(np.maximum, [self.inputs.facts[f"markup_cue.{cue}"] for cue in cues]) > 0.3

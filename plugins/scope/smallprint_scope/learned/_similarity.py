@@ -8,36 +8,30 @@ from itertools import accumulate, islice, pairwise
 from json import loads
 from typing import NamedTuple
 
+import numpy as np
+
 from smallprint import Page, lazy_pattern
-from smallprint_scope.learned._arrays import count_alike
-from smallprint_scope.learned._tokens import HASH_MASK, Tokens
-from smallprint_scope.learned._vectors import (
-    Vector,
-    arange,
-    bincount,
-    concatenate,
-    first_alike,
-    isin,
-    log,
-    maximum,
-    minimum,
-)
-from smallprint_scope.learned._words import hash32
+from smallprint_scope.learned._arrays import Array, count_alike, first_alike
+from smallprint_scope.learned._tokens import HASH_MASK, Tokens, hash32
 
 _SCHEMA_TYPE = lazy_pattern(r'"@type"\s*:\s*\[?\s*"(\w{1,40})"')
 _SCHEMA_TEXT = lazy_pattern(r'"(?:articleBody|description|text)"\s*:\s*"([^"\\]*(?:\\.[^"\\]*)*)')
 _SUMMARIES = frozenset({"description", "og:description"})
 _GENRES = frozenset({"og:type", "generator"})
-_LONGEST_SCHEMA, _LONGEST_BODY, _LONGEST_FIELD = 30_000, 6_000, 500  # characters
+# A page can declare any amount, so only this many characters are read.
+_LONGEST_SCHEMA = 30_000
+_LONGEST_BODY = 6_000
+_LONGEST_FIELD = 500
+_BUCKETS = 1 << 16  # Words are compared by the high half of their hash.
 
 
 class Declared(NamedTuple):
     """The hashed words of what the page says about itself."""
 
-    title: Vector
-    summary: Vector
-    body: Vector | None
-    genre: Vector
+    title: Array
+    summary: Array
+    body: Array | None
+    genre: Array
 
 
 def read_declared(page: Page, *, with_body: bool) -> Declared:
@@ -70,18 +64,18 @@ def _schema_text(schema: str) -> str:
     return text
 
 
-def _pairs(hashes: Vector) -> Vector:
+def _pairs(hashes: Array) -> Array:
     """A bucket for each word together with the one before it."""
-    buckets: Vector = ((hash32(hashes) + concatenate([[0], hashes])[:-1]) & HASH_MASK) >> 16
+    buckets: Array = ((hash32(hashes) + np.concatenate([[0], hashes])[:-1]) & HASH_MASK) >> 16
     return buckets
 
 
 def similarities(
-    originals: Vector, tokens: Tokens, digests: Vector, declared: Declared
-) -> Iterator[tuple[str, Vector]]:
-    yield "copies", log(count_alike(originals))
-    yield "copy", originals != arange(len(originals))
-    yield "near_copies", log(count_alike(first_alike(digests)))
+    originals: Array, tokens: Tokens, digests: Array, declared: Declared
+) -> Iterator[tuple[str, Array]]:
+    yield "copies", np.log(count_alike(originals))
+    yield "copy", originals != np.arange(len(originals))
+    yield "near_copies", np.log(count_alike(first_alike(digests)))
     from_title, of_title = _overlap(tokens, tokens.hashes >> 16, declared.title >> 16)
     yield from (("from_title", from_title), ("is_title", of_title * from_title))
     pairs = _pairs(tokens.hashes)
@@ -91,7 +85,9 @@ def similarities(
             yield from zip((f"from_{name}", f"is_{name}"), shares, strict=True)
 
 
-def _overlap(tokens: Tokens, buckets: Vector, known: Vector) -> tuple[Vector, Vector]:
+def _overlap(tokens: Tokens, buckets: Array, known: Array) -> tuple[Array, Array]:
     """The words that each line shares with a text, as a share of the line and of the text."""
-    shared = bincount(tokens.owners[isin(buckets, known)], None, len(tokens.counts))
-    return shared / maximum(tokens.counts, 1), minimum(shared / max(len(known), 1), 1)
+    is_known = np.zeros(_BUCKETS, bool)
+    is_known[known] = True
+    shared = np.bincount(tokens.owners[is_known[buckets]], None, len(tokens.counts))
+    return shared / np.maximum(tokens.counts, 1), np.minimum(shared / max(len(known), 1), 1)
