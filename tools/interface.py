@@ -17,7 +17,13 @@ import attrs
 import smallprint
 from smallprint.cli import main
 
-MODULES = ("smallprint", "smallprint.document", "smallprint.testing", "smallprint.batch")
+MODULES = (
+    "smallprint",
+    "smallprint.document",
+    "smallprint.text",
+    "smallprint.testing",
+    "smallprint.batch",
+)
 _ROOT = Path(__file__).parents[1]
 _SAMPLE = _ROOT / "examples/article.html"
 _JSON_EXITS = ("json", "chunks", "audit", "links")

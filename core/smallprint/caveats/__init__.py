@@ -1,7 +1,6 @@
 """Which claim each piece of small print qualifies."""
 
 from smallprint.caveats._model import Caveat, Claim, SmallPrint, TextRange, Tie, TieKind
-from smallprint.caveats._sentences import split_sentences
 from smallprint.caveats._text import PageText
 from smallprint.caveats._ties import Placed, Ties
 
@@ -15,5 +14,4 @@ __all__ = [
     "Tie",
     "TieKind",
     "Ties",
-    "split_sentences",
 ]

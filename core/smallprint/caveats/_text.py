@@ -11,9 +11,9 @@ from operator import itemgetter
 from smallprint.accounting import Extent, Fate, Fates, Span
 from smallprint.building import is_struck, separator
 from smallprint.caveats._model import SmallPrint, TextRange
-from smallprint.caveats._sentences import split_sentences
 from smallprint.document import Style, Text, level_text
 from smallprint.page import AtomKind, Line
+from smallprint.text import split_sentences
 
 _END = itemgetter(1)  # of a line
 _CONTENT = Fate.CONTENT.value

@@ -12,7 +12,7 @@ from typing import Generic, Literal, TypeVar
 import attrs
 
 from smallprint.accounting import NoticeKind
-from smallprint.caveats import Caveat, Claim, split_sentences
+from smallprint.caveats import Caveat, Claim
 from smallprint.changes._marks import guarded_text, without_marks, without_number
 from smallprint.changes._model import Version
 from smallprint.changes._words import ledger_form, words_of
@@ -30,6 +30,7 @@ from smallprint.document import (
     inline_text,
     own_inlines,
 )
+from smallprint.text import split_sentences
 
 Role = Literal["text", "heading", "cell", "code", "notice", "ledger"]
 T = TypeVar("T")

@@ -12,7 +12,7 @@ from typing import Any
 
 import Stemmer
 
-from smallprint.caveats import split_sentences
+from smallprint.text import split_sentences
 
 LISTS: dict[str, Any] = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
 LONGEST_SENTENCE = 1_000  # characters

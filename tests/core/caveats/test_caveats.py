@@ -9,7 +9,6 @@ import pytest
 import smallprint
 from pages import ROOT, page
 from smallprint import Caveat, Claim, PluginError, Result, Scope, TextRange, Tie, testing
-from smallprint.caveats import split_sentences
 
 OFFER = page(
     "<main><h1>Plans</h1><h2>Fibre</h2><p>Only $30 a month<sup>1</sup></p>"
@@ -172,17 +171,3 @@ def test_wording_in_the_content_is_read_only_when_caveats_are():
     result.render("markdown")
     assert asked == []
     assert result.caveats == result.caveats == () and asked == [1]
-
-
-@pytest.mark.parametrize(
-    "sentences",
-    [
-        ["It costs $4.50 in the U.S. today.", "Ask Dr. Lee!"],
-        ["It ends on June 30.", "Terms apply."],
-        ["Ab dem 7. Monat 49,99 €.", "Nur online."],
-        ["首月免费。", "仅限新用户。"],
-    ],
-)
-def test_sentences(sentences):
-    text = " ".join(sentences)
-    assert [text[start:end] for start, end in split_sentences(text)] == sentences

@@ -1,0 +1,38 @@
+"""Sentences, words, marks and sums of money, read one way by the core and every plugin.
+
+Numbers and dates are in `smallprint.text.figures`, which few runs need.
+"""
+
+from smallprint.text._amounts import Amount, find_amounts, is_price, parse_amount
+from smallprint.text._currencies import CURRENCY_SIGNS, currencies
+from smallprint.text._marks import (
+    MARK_SIGNS,
+    RAISED_DIGITS,
+    is_exponent,
+    raise_digits,
+    read_marks,
+    without_marks,
+)
+from smallprint.text._sentences import split_sentences
+from smallprint.text._words import UNSPACED, is_unspaced, letters, normalize, words
+
+__all__ = [
+    "CURRENCY_SIGNS",
+    "MARK_SIGNS",
+    "RAISED_DIGITS",
+    "UNSPACED",
+    "Amount",
+    "currencies",
+    "find_amounts",
+    "is_exponent",
+    "is_price",
+    "is_unspaced",
+    "letters",
+    "normalize",
+    "parse_amount",
+    "raise_digits",
+    "read_marks",
+    "split_sentences",
+    "without_marks",
+    "words",
+]
