@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from smallprint.batch._entries import parse_manifest_lines
 from smallprint.batch._inputs import Input, key_of, path_of
 from smallprint.batch._job import digest
-from smallprint.batch._names import SHARDS, Names
+from smallprint.batch._names import SHARDS
 from smallprint.batch._state import State
-from smallprint.batch._storage import Folder, size_of
+from smallprint.batch._storage import size_of
 from smallprint.batch._tasks import Hashed, HashFile, Scan, record_key
 
 _SCHEMA = """
@@ -27,8 +27,13 @@ _ADD_UNLISTED = "INSERT INTO unlisted SELECT path, kind, key, size FROM contents
 
 
 class EarlierInputs:
-    def __init__(self, folder: Folder, state: State, names: Names, inputs: Iterable[Input]) -> None:
-        self._folder, self._state, self._names, self._db = folder, state, names, state.db
+    def __init__(self, state: State, inputs: Iterable[Input]) -> None:
+        self._folder, self._state, self._names, self._db = (
+            state.folder,
+            state,
+            state.names,
+            state.db,
+        )
         self._db.executescript(_SCHEMA)
         with state.transaction():
             paths = ((key_of(found.path),) for found in inputs if not found.early_entry)
@@ -85,12 +90,16 @@ class EarlierInputs:
             " HAVING max(path IN listed) AND NOT min(path IN listed)"
         )
         for (shard,) in mixed.fetchall():
-            if self._folder.size(shard) is not None:
-                self._split(shard)
+            output = self._state.output(shard)
+            if self._folder.size(file := output.name if output else shard) is not None:
+                self._split(shard, file)
+
+    def keep_shards_of(self, archive: Input) -> None:
+        """For an archive that cannot be read today."""
+        self._db.execute("DELETE FROM listed WHERE path = ?", (key_of(archive.path),))
 
     def remove_shard(self, shard: str) -> None:
-        self._folder.remove(shard)
-        self._names.release(shard)
+        self._state.remove_output(shard)
         self._db.execute("DELETE FROM receipts WHERE slot = ?", (shard,))
         self._db.execute("DELETE FROM members WHERE shard = ?", (shard,))
 
@@ -112,14 +121,12 @@ class EarlierInputs:
                     yield record_key(entry.record_id, entry.sha256)
 
     def _remove_page_files(self, old: bytes, suffixes: Sequence[str]) -> None:
-        query = "SELECT stem, sizes FROM stems JOIN receipts ON slot = stem WHERE owner = ?"
-        for stem, sizes in self._db.execute(query, (old,)).fetchall():
+        query = "SELECT stem FROM stems WHERE owner = ? AND area = ''"
+        for (stem,) in self._db.execute(query, (old,)).fetchall():
             self._db.execute("DELETE FROM receipts WHERE slot = ?", (stem,))
-            for name, size in json.loads(sizes).items():
-                unedited = self._folder.size(name) in (size, None)
-                if name.removeprefix(stem) in suffixes and unedited and self._names.owns(old, name):
-                    self._folder.remove(name)
-                    self._names.release(name)
+            for suffix in suffixes:
+                if self._names.owns(old, stem + suffix):
+                    self._state.remove_output(stem + suffix)
 
     def _move(self, old: bytes, new: bytes) -> None:
         self._names.transfer(old, new)
@@ -132,7 +139,7 @@ class EarlierInputs:
         )
         self._db.execute("DELETE FROM contents WHERE path = ?", (old,))
 
-    def _split(self, shard: str) -> None:
+    def _split(self, shard: str, file: str) -> None:
         members = self._db.execute(
             "SELECT path, key, path IN listed FROM members LEFT JOIN contents USING (path)"
             " WHERE shard = ? ORDER BY path",
@@ -144,11 +151,12 @@ class EarlierInputs:
         def is_kept(line: bytes) -> bool:
             try:
                 page = json.loads(line)
-            except ValueError:
+                sha256, name = page["sha256"], page["name"]
+            except (ValueError, LookupError, TypeError):  # someone has edited it
                 return True
             # A file that is redone may have had the same content as one that is not.
-            return page["sha256"] not in redone or any(
-                key == page["sha256"] and path.endswith(key_of(f"/{page['name']}"))
+            return sha256 not in redone or any(
+                key == sha256 and path.endswith(key_of(f"/{name}"))
                 for path, key in unlisted.items()
             )
 
@@ -156,8 +164,8 @@ class EarlierInputs:
         target = self._names.claim(name, name, [".jsonl"], SHARDS) + ".jsonl"
         # The claim has to outlast a crash, or the next run would take the file for someone else's.
         self._state.upload()
-        if lines := list(filter(is_kept, self._folder.read_lines(shard))):
-            self._folder.write(target, lines)
+        if lines := list(filter(is_kept, self._folder.read_lines(file))):
+            self._state.record_change(self._state.target(target).write(self._folder, lines))
         with self._state.transaction():
             self._state.expire(shard)
             self._db.execute(

@@ -71,6 +71,8 @@ class Summary:
     """The first ten that failed. The manifest has them all."""
     packed: tuple[Entry, ...] = ()
     """The first ten archives that were skipped because they have to be unpacked."""
+    spared: Mapping[str, str | None] = attrs.field(factory=dict, hash=False)
+    """The edited files that this run left alone, each with the file that it wrote instead."""
 
     @property
     def finished(self) -> int:

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import os
 import re
 import stat
-from pathlib import Path
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
 import attrs
 
 from smallprint.base import SmallprintError, lazy_pattern
 from smallprint.batch._entries import PACKED_ARCHIVES, Entry
+from smallprint.batch._job import digest
 from smallprint.batch._storage import cause, filesystem, open_input
 from smallprint.batch._url_list import LIST_SUFFIX
-from smallprint.sources import HEAD, is_mhtml, is_warc, peek, starts_like_html
+from smallprint.sources import HEAD, RESOURCES, is_mhtml, is_warc, peek, starts_like_html
 
+Details = Mapping[str, Any]
+"""What fsspec says of a file."""
 Kind = Literal["page", "archive", "list", "skipped", "failed"]
 
 KNOWN_SUFFIX = lazy_pattern(r"\.(?:(warc)|[sx]?html?|mht(?:ml)?)(?:\.gz)?\Z", re.IGNORECASE)
@@ -27,12 +32,14 @@ class Input:
     path: str
     kind: Kind
     stamp: str = ""
-    """Changes whenever the file does."""
+    """Changes whenever the file does, or one in its resource folder."""
     reason: str | None = None
     name: str = ""
     size: int = 0
     url: str | None = None
     """As a list declares it."""
+    resources: tuple[tuple[str, int], ...] = ()
+    """For a remote page, the name and size of each file in its resource folder."""
 
     def entry(self, status: Literal["failed", "skipped"], reason: str | None) -> Entry:
         return Entry(input=self.path, name=self.name, status=status, reason=reason, url=self.url)
@@ -70,23 +77,54 @@ def local_file(path: str, named: bool = True) -> Input:
     if not stat.S_ISREG(status.st_mode):
         what = "a link to a folder" if stat.S_ISDIR(status.st_mode) else "not a regular file"
         return Input(path, "failed" if named else "skipped", reason=f"it is {what}")
-    # A copy can keep a file's size and modification time, but not its time of change.
-    stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    stamp = _stamp(status) + _stamp_of_resources(path)
     return _classified(Input(path, "page", stamp, size=status.st_size), named)
+
+
+def _stamp(status: os.stat_result) -> str:
+    """A copy can keep a file's size and modification time, but not its time of change."""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def _stamp_of_resources(page: str) -> str:
+    """The style sheets and images that were saved beside a page bear on its output."""
+    try:
+        with os.scandir(resources_of(page)) as files:
+            stamps = sorted((one.name, _stamp(one.stat(follow_symlinks=False))) for one in files)
+    except OSError:
+        return ""
+    return f" {digest(stamps)}"
+
+
+def resources_of(page: str) -> str:
+    return page.removesuffix(PurePosixPath(page).suffix) + RESOURCES
 
 
 def remote_file(url: str) -> Input:
     system, path = filesystem(url)
     try:
         details = system.info(path)
+        resources = system.find(resources_of(path), maxdepth=1, detail=True)
     except Exception as error:  # each of fsspec's drivers has errors of its own
         return Input(url, "failed", reason=f"cannot read it: {cause(error)}")
-    return remote_input(url, details, named=True)
+    return remote_input(url, details, resources, named=True)
 
 
-def remote_input(url: str, details: dict[str, Any], *, named: bool) -> Input:
-    stamp = " ".join(str(details[key]) for key in _VERSION_KEYS if key in details)
-    return _classified(Input(url, "page", stamp, size=details["size"] or 0), named)
+def remote_input(
+    url: str, details: Details, resources: Mapping[str, Details], *, named: bool
+) -> Input:
+    files = {
+        path.rpartition("/")[2]: about
+        for path, about in sorted(resources.items())
+        if about["type"] == "file" and not about.get("islink")
+    }
+    stamp = _version(details) + (f" {digest(*map(_version, files.values()))}" if files else "")
+    sizes = tuple((name, about["size"] or 0) for name, about in files.items())
+    return _classified(Input(url, "page", stamp, size=details["size"] or 0, resources=sizes), named)
+
+
+def _version(details: Details) -> str:
+    return " ".join(str(details[key]) for key in _VERSION_KEYS if key in details)
 
 
 def _classified(found: Input, named: bool) -> Input:

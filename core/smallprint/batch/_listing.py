@@ -24,6 +24,7 @@ from smallprint.batch._inputs import (
     local_file,
     remote_file,
     remote_input,
+    resources_of,
 )
 from smallprint.batch._storage import STATE, cause, filesystem, is_remote, locate, open_input
 from smallprint.batch._url_list import ListedFile, listed_files
@@ -217,14 +218,16 @@ class Listing:
             if system.isfile(path):
                 self._add_named(remote_file(location))
                 return
-            root, found = _remote_listing(system, path)
+            root, found, resources = _remote_listing(system, path)
+            folders = _by_folder(found | resources)
             for name, details in found.items():
                 folder, _, file = name.rpartition("/")
                 # Consoles make a folder by storing an empty object whose name ends in a slash.
                 if details["type"] != "file" or not file or file.startswith("."):
                     continue
                 if may_hold_inputs(folder) and not self._is_output(url := url_of(name)):
-                    self._add(remote_input(url, details, named=False))
+                    beside = folders.get(resources_of(name), {})
+                    self._add(remote_input(url, details, beside, named=False))
         except SmallprintError:
             raise
         except Exception as error:  # each of fsspec's drivers has errors of its own
@@ -234,14 +237,26 @@ class Listing:
             self._add(Input(location, "failed", reason="nothing is there"))
 
 
-def _remote_listing(system: Any, path: str) -> tuple[str, dict[str, dict[str, Any]]]:
-    """The folder or glob's files, and the folder above any wildcard. What exists is literal."""
+def _remote_listing(system: Any, path: str) -> tuple[str, dict[str, Any], dict[str, Any]]:
+    """The folder above any wildcard, the files found, and the resources that a glob passed over.
+
+    A path that exists is literal.
+    """
     root = path
     while _WILDCARD.search(root) and not system.isdir(root):
         root = root.rpartition("/")[0]
     if root == path:
-        return root, system.find(path, detail=True)
-    return root, system.glob(glob.escape(root) + path.removeprefix(root), detail=True)
+        return root, system.find(path, detail=True), {}
+    pattern = glob.escape(root) + path.removeprefix(root)
+    resources = f"{pattern.rpartition('/')[0]}/*{RESOURCES}/*"
+    return root, system.glob(pattern, detail=True), system.glob(resources, detail=True)
+
+
+def _by_folder(files: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    folders: dict[str, dict[str, Any]] = {}
+    for name, details in files.items():
+        folders.setdefault(name.rpartition("/")[0], {})[name] = details
+    return folders
 
 
 def _holds_resources(folder: str, exists: Callable[[str], bool]) -> bool:

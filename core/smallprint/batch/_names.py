@@ -18,11 +18,13 @@ _UNSAFE = lazy_pattern(r'[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\ud
 # File systems allow 255 bytes in a name, which must also hold a digest and a suffix.
 _PART_BYTES = 180
 _STEM_BYTES = 700
+# Owners of a name that are no input.
 _FOLDER = b""
+_RESERVED = b"\0"
 
 
 class Names:
-    """A name is claimed before its file is written, so any other file is someone else's."""
+    """A name is claimed before its file is written, so that no two workers write one file."""
 
     def __init__(self, folder: Folder, db: sqlite3.Connection) -> None:
         self._folder, self._db = folder, db
@@ -51,6 +53,10 @@ class Names:
         self._db.execute("REPLACE INTO stems VALUES (?, ?, ?)", (key, area, stem))
         return stem
 
+    def reserve(self, name: str) -> None:
+        """For a file that was written beside someone else's, so that it is never an input."""
+        self._db.execute("INSERT OR IGNORE INTO claims VALUES (?, ?)", (_folded(name), _RESERVED))
+
     def owns(self, owner: bytes, name: str) -> bool:
         return self._owner(name) == owner
 
@@ -59,7 +65,7 @@ class Names:
         self._db.execute("DELETE FROM claims WHERE name = ?", (_folded(name),))
 
     def transfer(self, old: bytes, new: bytes) -> None:
-        """An input has moved. It may write over its files, and is named afresh."""
+        """An input has moved. It takes over its names, and is named afresh."""
         stems = self._db.execute("SELECT stem FROM stems WHERE owner = ?", (old,)).fetchall()
         for (stem,) in stems:
             self._db.execute(

@@ -14,26 +14,23 @@ from smallprint.batch._earlier import EarlierInputs
 from smallprint.batch._entries import Entry, Summary, counted, manifest_lines, parse_manifest_lines
 from smallprint.batch._inputs import Input, key_of
 from smallprint.batch._job import Job, digest
-from smallprint.batch._names import SHARDS, Names
+from smallprint.batch._names import SHARDS
 from smallprint.batch._runner import NO_CAPTURES
 from smallprint.batch._state import State
-from smallprint.batch._storage import MANIFEST, Folder
-from smallprint.batch._tasks import Receipt, Scan, ScanArchive, WritePage, WriteShard
+from smallprint.batch._storage import MANIFEST
+from smallprint.batch._tasks import Receipt, Scan, ScanArchive, Slice, WritePage, WriteShard
 
 _SCHEMA = """
-CREATE TEMP TABLE plan (position INTEGER PRIMARY KEY, slot UNIQUE, fingerprint, task, entries);
-CREATE TEMP TABLE unreadable (path BLOB PRIMARY KEY, reason);
-CREATE TEMP TABLE earlier_shards (shard TEXT PRIMARY KEY);
+CREATE TEMP TABLE plan (position INTEGER PRIMARY KEY, slot UNIQUE, fingerprint, task, entries)
 """
 
 
 class Plan:
-    def __init__(
-        self, job: Job, folder: Folder, state: State, names: Names, earlier: EarlierInputs
-    ) -> None:
-        self._earlier = earlier
+    def __init__(self, job: Job, state: State, earlier: EarlierInputs) -> None:
         self.summary = Summary()
-        self._job, self._folder, self._state, self._names = job, folder, state, names
+        self._job, self._state, self._earlier = job, state, earlier
+        self._folder, self._names = state.folder, state.names
+        self._unreadable: dict[str, str] = {}
         self._settings = job.config.batch
         self._job_fingerprint = job.fingerprint()
         self._db = state.db
@@ -47,8 +44,8 @@ class Plan:
 
     def record_scan(self, scan: Scan) -> None:
         if scan.failure:
-            row = key_of(scan.archive.path), pickle.dumps(scan.failure)
-            self._db.execute("INSERT INTO unreadable VALUES (?, ?)", row)
+            self._unreadable[scan.archive.path] = scan.failure
+            self._earlier.keep_shards_of(scan.archive)
             return
         with self._state.transaction():
             self._earlier.release_moved_archives(scan)
@@ -81,8 +78,10 @@ class Plan:
             "SELECT coalesce(plan.entries, receipts.entries)"
             " FROM plan LEFT JOIN receipts USING (slot) ORDER BY position"
         )
-        self._folder.write(MANIFEST, (entries for (entries,) in rows))
-        self.summary = attrs.evolve(self.summary, total=self.summary.finished)
+        lines = (entries for (entries,) in rows)
+        self._state.record_change(self._state.target(MANIFEST).write(self._folder, lines))
+        total, spared = self.summary.finished, self._state.spared
+        self.summary = attrs.evolve(self.summary, total=total, spared=spared)
 
     def _add_inputs(self, inputs: Iterable[Input]) -> None:
         group: list[Input] = []
@@ -97,9 +96,10 @@ class Plan:
                     self._add_group(group)
                     group = []
             else:
-                self._note_earlier_shards(found)
-                stem = self._names.claim(found.path, found.name, [*self._job.suffixes.values()])
-                self._add_task(WritePage(stem, found))
+                suffixes = [*self._job.suffixes.values()]
+                stem = self._names.claim(found.path, found.name, suffixes)
+                targets = tuple(self._state.target(stem + suffix, suffix) for suffix in suffixes)
+                self._add_task(WritePage(stem, found, targets=targets))
         if group:
             self._add_group(group)
 
@@ -110,19 +110,14 @@ class Plan:
 
     def _add_archive(self, archive: Input) -> None:
         slices = self._state.slices(*self._scan_key(archive))
-        if slices is None:
-            query = "SELECT reason FROM unreadable WHERE path = ?"
-            (reason,) = self._db.execute(query, (key_of(archive.path),)).fetchone()
-            self._add_entry(archive.entry("failed", pickle.loads(reason)))
-            return
-        self._note_earlier_shards(archive)
         if not slices:
-            self._add_entry(archive.entry("failed", NO_CAPTURES))
+            reason = self._unreadable.get(archive.path, NO_CAPTURES)
+            self._add_entry(archive.entry("failed", reason))
             return
         suffixes = [f"-{number:05}.jsonl" for number in range(len(slices))]
         stem = self._names.claim(archive.path, archive.name, suffixes, SHARDS)
         for suffix, part in zip(suffixes, slices, strict=True):
-            self._add_task(WriteShard(stem + suffix, (archive,), part))
+            self._add_shard(stem + suffix, (archive,), part)
 
     def _ends_group(self, group: list[Input]) -> bool:
         """Names decide where a shard ends, so that one more file changes only its own shard."""
@@ -130,11 +125,12 @@ class Plan:
         return int(digest(group[-1].name), 16) % usual == 0 or len(group) >= 3 * usual
 
     def _add_group(self, group: list[Input]) -> None:
-        for found in group:
-            self._note_earlier_shards(found)
         name = f"pages-{digest(group[0].name)[:12]}"
         stem = self._names.claim(group[0].path, name, [".jsonl"], SHARDS)
-        self._add_task(WriteShard(f"{stem}.jsonl", tuple(group)))
+        self._add_shard(f"{stem}.jsonl", tuple(group))
+
+    def _add_shard(self, name: str, inputs: tuple[Input, ...], part: Slice | None = None) -> None:
+        self._add_task(WriteShard(name, inputs, part, targets=(self._state.target(name),)))
 
     def _add_entry(self, entry: Entry) -> None:
         self._db.execute("INSERT INTO plan (entries) VALUES (?)", (manifest_lines([entry]),))
@@ -143,7 +139,7 @@ class Plan:
     def _add_task(self, task: WritePage | WriteShard) -> None:
         fingerprint = digest(self._job_fingerprint, task)
         self.summary = attrs.evolve(self.summary, total=self.summary.total + task.size)
-        entries = self._state.finished(task.slot, fingerprint)
+        entries = self._state.finished(task.slot, fingerprint, task.targets)
         self._db.execute(
             "INSERT INTO plan (slot, fingerprint, task) VALUES (?, ?, ?)",
             (task.slot, fingerprint, None if entries else pickle.dumps(task)),
@@ -157,14 +153,11 @@ class Plan:
             members = [(task.slot, key_of(found.path)) for found in task.inputs]
             self._db.executemany("INSERT INTO members VALUES (?, ?)", members)
 
-    def _note_earlier_shards(self, found: Input) -> None:
-        self._db.execute(
-            "INSERT OR IGNORE INTO earlier_shards SELECT shard FROM members WHERE path = ?",
-            (key_of(found.path),),
-        )
-
     def _remove_superseded_shards(self) -> None:
         """They hold pages that are now in other shards, and would be read twice."""
-        query = "SELECT shard FROM earlier_shards LEFT JOIN plan ON slot = shard WHERE slot IS NULL"
-        for (shard,) in self._db.execute(query):
+        query = (
+            "SELECT DISTINCT shard FROM members LEFT JOIN plan ON slot = shard"
+            " WHERE slot IS NULL AND path IN listed"
+        )
+        for (shard,) in self._db.execute(query).fetchall():
             self._earlier.remove_shard(shard)

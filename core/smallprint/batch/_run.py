@@ -15,11 +15,10 @@ from smallprint.batch._entries import Summary
 from smallprint.batch._inputs import unpacking_hint
 from smallprint.batch._job import Job
 from smallprint.batch._listing import Listing
-from smallprint.batch._names import Names
 from smallprint.batch._plan import Plan
 from smallprint.batch._pools import as_finished, open_pool
 from smallprint.batch._state import open_state
-from smallprint.batch._storage import MANIFEST, Folder, is_remote, locate
+from smallprint.batch._storage import Folder, is_remote, locate
 from smallprint.batch._tasks import HashFile, WritePage, WriteShard
 from smallprint.config import BatchSettings, Config, structure
 
@@ -47,33 +46,30 @@ def run(
     config = with_settings(config or Config.load(), jobs=jobs, scheduler=scheduler)
     locations, out = _places(config.batch, inputs, out)
     job = Job.of(config, out)
-    folder = Folder(out)
-    with open_state(folder) as state:
-        names = Names(folder, state.db)
-        with (
-            closing(
-                Listing(locations, names.is_output, remote_allowed=bool(config.batch.scheduler))
-            ) as listing,
-            closing(open_pool(job)) as pool,
-        ):
-            _require_pages(listing)
-            # A manifest is there only while it is true of the whole folder.
-            folder.remove(MANIFEST)
-            earlier = EarlierInputs(folder, state, names, listing)
-            to_hash = _bundled(earlier.files_to_hash(listing), _MOST_PAGES_A_BUNDLE)
-            for hashed in as_finished(pool, to_hash):
-                earlier.record_hash(hashed)
-            plan = Plan(job, folder, state, names, earlier)
-            for scan in as_finished(pool, ([task] for task in plan.scans(listing))):
-                plan.record_scan(scan)
-            plan.make(listing)
+    remote = bool(config.batch.scheduler)
+    with (
+        open_state(Folder(out)) as state,
+        closing(Listing(locations, state.names.is_output, remote_allowed=remote)) as listing,
+        closing(open_pool(job)) as pool,
+    ):
+        _require_pages(listing)
+        # A manifest is there only while it is true of the whole folder.
+        state.remove_manifest()
+        earlier = EarlierInputs(state, listing)
+        to_hash = _bundled(earlier.files_to_hash(listing), _MOST_PAGES_A_BUNDLE)
+        for hashed in as_finished(pool, to_hash):
+            earlier.record_hash(hashed)
+        plan = Plan(job, state, earlier)
+        for scan in as_finished(pool, ([task] for task in plan.scans(listing))):
+            plan.record_scan(scan)
+        plan.make(listing)
+        progress(plan.summary)
+        # Small bundles keep every worker busy to the end, and large ones cost less to send.
+        share = (plan.summary.total - plan.summary.finished) // (32 * pool.slots)
+        bundles = _bundled(plan.tasks(), min(share, _MOST_PAGES_A_BUNDLE))
+        for receipt in as_finished(pool, bundles):
+            plan.record(receipt)
             progress(plan.summary)
-            # Small bundles keep every worker busy to the end, and large ones cost less to send.
-            share = (plan.summary.total - plan.summary.finished) // (32 * pool.slots)
-            bundles = _bundled(plan.tasks(), min(share, _MOST_PAGES_A_BUNDLE))
-            for receipt in as_finished(pool, bundles):
-                plan.record(receipt)
-                progress(plan.summary)
         plan.write_manifest()
     return plan.summary
 

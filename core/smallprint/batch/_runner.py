@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import attrs
 
-from smallprint.base import ConfigError, InputError, LimitError, SmallprintError
+from smallprint.base import ConfigError, InputError, LimitError, SmallprintError, lazy_pattern
 from smallprint.batch._entries import Entry, Outcome
-from smallprint.batch._inputs import Input
+from smallprint.batch._inputs import Input, resources_of
 from smallprint.batch._job import Job
 from smallprint.batch._storage import STATE, Folder, cause, is_remote, open_input, read_start
 from smallprint.pipeline import Pipeline
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 NO_CAPTURES = "the WARC holds no response or resource"
 BETWEEN_PAGES = -1
 """Reported in place of a page's number while a worker reads an archive or writes a shard."""
+# Scripts are never read, and the other names could lead out of a folder on this machine.
+_UNWANTED_RESOURCE = lazy_pattern(r"\.js(?:\.\w+)?\Z|\A\.*\Z|[\\:]")
 
 
 @attrs.frozen
@@ -56,7 +60,21 @@ class PageSource:
             return snapshot_of(self.content.open(limits), received=self.content.body)
         if not is_remote(path):
             return Snapshot.from_file(path, self.input.url, limits=limits)
-        return Snapshot.from_bytes(read_file(self.input, limits), self.input.url, limits=limits)
+        data = read_file(self.input, limits)
+        if not self.input.resources:
+            return Snapshot.from_bytes(data, self.input.url, limits=limits)
+        with TemporaryDirectory() as scratch:
+            (copy := Path(scratch, PurePosixPath(path).name)).write_bytes(data)
+            _download_resources(self.input, copy, limits.input_bytes - len(data))
+            return Snapshot.from_file(copy, self.input.url, limits=limits)
+
+
+def _download_resources(page: Input, copy: Path, budget: int) -> None:
+    (folder := Path(resources_of(copy.as_posix()))).mkdir()
+    for name, size in page.resources:
+        if 0 < size <= budget and not _UNWANTED_RESOURCE.search(name):
+            budget -= size
+            (folder / name).write_bytes(read_start(f"{resources_of(page.path)}/{name}", size))
 
 
 def read_file(found: Input, limits: Limits) -> bytes:

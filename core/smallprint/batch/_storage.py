@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import shutil
+import stat
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
-from smallprint.base import ConfigError, SmallprintError, draft_name, write_atomically
+from smallprint.base import ConfigError, SmallprintError, draft_name, lazy_pattern, write_atomically
 
 MANIFEST = "manifest.jsonl"
 PRIVATE = ".smallprint"
 STATE = f"{PRIVATE}/state.sqlite"
-_DRAFTS = f"{PRIVATE}/drafts"
+DRAFTS = f"{PRIVATE}/drafts"
 # These have no folders, and an upload appears whole or not at all.
 _OBJECT_STORES = ("s3", "s3a", "gs", "gcs", "az", "abfs", "abfss")
 # s3fs would read 50 MB ahead, for a file's first bytes or for one shard's records.
 _READ_AHEAD = 5 << 20
+_PASSWORD = lazy_pattern(r"://[^/:]*:[^/]*@")
 
 
 def is_remote(path: str) -> bool:
@@ -31,6 +34,11 @@ def locate(given: str | os.PathLike[str], *, remote_allowed: bool) -> str:
     path = os.fspath(given).removeprefix("file://")
     if not path or "\0" in path:
         raise ConfigError(f"{path!r} is not a path")
+    if _PASSWORD.search(path):
+        raise ConfigError(
+            "a URL with a password would be recorded in the manifest;"
+            " put credentials in fsspec's configuration or the environment"
+        )
     if path.lower().startswith(("http://", "https://")):
         raise ConfigError(f"smallprint fetches no pages; save {path} and give the file")
     if not is_remote(path):
@@ -100,7 +108,7 @@ class Folder:
     def listed(self) -> Iterator[None]:
         """Meanwhile, one listing of remote storage answers for all its files."""
         if self._system:
-            with self._writing(""):
+            with self.writing(""):
                 self._system.invalidate_cache()
                 found = self._system.find(self._within, withdirs=True, detail=True)
             self._listing = {
@@ -117,8 +125,28 @@ class Folder:
     def size(self, name: str) -> int | None:
         if self._listing is not None:
             return int(self._listing[name]["size"] or 0) if name in self._listing else None
-        with self._writing(name):
+        with self.writing(name):
             return size_of(self.path(name))
+
+    def sha256(self, name: str) -> str | None:
+        """`None` if nothing is there, and empty for a link, a folder or a pipe."""
+        path = self.path(name)
+        with self.writing(name), suppress(FileNotFoundError):
+            if self._system:
+                self._system.invalidate_cache()
+            elif not stat.S_ISREG(os.lstat(path).st_mode):
+                return ""
+            with open_input(path) as file:
+                return hashlib.file_digest(cast(Any, file), "sha256").hexdigest()
+        return None
+
+    def modified(self, name: str) -> float:
+        """When the file was last written, or 0 if that is not known."""
+        with self.writing(name), suppress(FileNotFoundError, NotImplementedError):
+            if self._system:
+                return float(self._system.modified(f"{self._within}/{name}").timestamp())
+            return os.lstat(self.path(name)).st_mtime
+        return 0
 
     def blocks_folder(self, name: str) -> bool:
         """Whether something other than a folder has this name."""
@@ -127,40 +155,29 @@ class Folder:
         return self.size(name) is not None and not Path(self.path(name)).is_dir()
 
     def prepare(self) -> None:
-        with self._writing(PRIVATE):
-            self._make_folder(_DRAFTS)
+        with self.writing(PRIVATE):
+            self._make_folder(DRAFTS)
 
-    def write(self, name: str, pieces: Iterable[bytes]) -> int:
-        """Returns the size."""
-        size = 0
-
-        def measured() -> Iterator[bytes]:
-            nonlocal size
-            for piece in pieces:
-                size += len(piece)
-                yield piece
-
-        with self._writing(name):
+    def write(self, name: str, pieces: Iterable[bytes]) -> None:
+        with self.writing(name):
             self._make_folder(name.rpartition("/")[0])
             if self._system:
-                self._upload(name, measured())
+                self._upload(name, pieces)
             else:
-                path = Path(self.path(name))
-                write_atomically(path, measured(), drafts=Path(self.path(_DRAFTS)))
-        return size
+                write_atomically(Path(self.path(name)), pieces, drafts=Path(self.path(DRAFTS)))
 
     def read_lines(self, name: str) -> Iterator[bytes]:
-        with self._writing(name), open_input(self.path(name)) as file:
+        with self.writing(name), open_input(self.path(name)) as file:
             yield from file
 
     def download(self, name: str, target: Path) -> None:
-        with self._writing(name), open_input(self.path(name)) as source, target.open("wb") as file:
+        with self.writing(name), open_input(self.path(name)) as source, target.open("wb") as file:
             shutil.copyfileobj(source, file)
 
     def remove(self, name: str) -> None:
         if self._listing is not None and self._listing.pop(name, None) is None:
             return
-        with self._writing(name), suppress(FileNotFoundError):
+        with self.writing(name), suppress(FileNotFoundError):
             if self._system:
                 self._system.rm_file(f"{self._within}/{name}")
             else:
@@ -168,14 +185,14 @@ class Folder:
 
     def clear_drafts(self) -> None:
         """Remove what killed workers were writing."""
-        with self._writing(_DRAFTS):
+        with self.writing(DRAFTS):
             if self._system:
                 self._system.invalidate_cache()
-                drafts = self._system.find(f"{self._within}/{_DRAFTS}")
+                drafts = self._system.find(f"{self._within}/{DRAFTS}")
             else:
-                drafts = [draft.as_posix() for draft in Path(self.path(_DRAFTS)).iterdir()]
+                drafts = [draft.as_posix() for draft in Path(self.path(DRAFTS)).iterdir()]
         for draft in drafts:
-            self.remove(f"{_DRAFTS}/{draft.rpartition('/')[2]}")
+            self.remove(f"{DRAFTS}/{draft.rpartition('/')[2]}")
 
     def _make_folder(self, name: str) -> None:
         if not self._system:
@@ -185,7 +202,7 @@ class Folder:
 
     def _upload(self, name: str, pieces: Iterable[bytes]) -> None:
         target = f"{self._within}/{name}"
-        draft = target if self._is_object_store else f"{self._within}/{_DRAFTS}/{draft_name()}"
+        draft = target if self._is_object_store else f"{self._within}/{DRAFTS}/{draft_name()}"
         # A remote file opened for writing is committed even when an error ends the writing.
         with tempfile.TemporaryDirectory() as scratch:
             whole = Path(scratch, f"upload{PurePosixPath(name).suffix}")
@@ -196,7 +213,8 @@ class Folder:
             self._system.mv(draft, target)
 
     @contextmanager
-    def _writing(self, name: str) -> Iterator[None]:
+    def writing(self, name: str) -> Iterator[None]:
+        """Any failure meanwhile stops the batch, with a message that names this file."""
         try:
             yield
         except SmallprintError:

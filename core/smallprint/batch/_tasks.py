@@ -13,6 +13,7 @@ from smallprint.base import ConfigError
 from smallprint.batch._entries import Entry, Outcome, shard_line
 from smallprint.batch._inputs import Input
 from smallprint.batch._job import digest
+from smallprint.batch._outputs import Change, Target
 from smallprint.batch._runner import (
     BETWEEN_PAGES,
     PageSource,
@@ -40,8 +41,7 @@ class Receipt:
     slot: str
     """What the task fills: a shard's name, or the stem of a page's files."""
     entries: tuple[Entry, ...]
-    sizes: dict[str, int]
-    """Of the files written."""
+    changes: tuple[Change, ...]
     retryable: bool
     files: tuple[Input, ...] = ()
     """The loose files that the entries are of, in the same order."""
@@ -59,19 +59,30 @@ class ExtractPage:
 class WritePage:
     slot: str
     input: Input
+    # A task's `repr` is its fingerprint, in which the state of the folder has no part.
+    targets: tuple[Target, ...] = attrs.field(kw_only=True, repr=False)
+    """One for each exit, in the job's order."""
     size = 1
 
     def perform(self, runner: TaskRunner) -> Receipt:
         outcome = runner.extract(0, PageSource(self.input))
-        sizes = {}
-        for name, suffix in runner.job.suffixes.items():
+        changes = []
+        for name, target in zip(runner.job.suffixes, self.targets, strict=True):
             if outcome.result:
                 data = outcome.rendered[name].encode("utf-8", "backslashreplace")
-                sizes[self.slot + suffix] = runner.folder.write(self.slot + suffix, [data])
+                changes.append(target.write(runner.folder, [data]))
             else:
-                runner.folder.remove(self.slot + suffix)
-        entry = attrs.evolve(outcome.entry, outputs=tuple(sizes))
-        return Receipt(self.slot, (entry,), sizes, runner.retryable, (self.input,))
+                changes.append(target.remove(runner.folder))
+        entries = _with_outputs([outcome.entry], changes)
+        return Receipt(self.slot, entries, tuple(changes), runner.retryable, (self.input,))
+
+
+def _with_outputs(entries: list[Entry], changes: list[Change]) -> tuple[Entry, ...]:
+    names = tuple(change.output.name for change in changes if change.output)
+    return tuple(
+        attrs.evolve(entry, outputs=names) if entry.status in ("done", "held") else entry
+        for entry in entries
+    )
 
 
 @attrs.frozen
@@ -89,6 +100,8 @@ class WriteShard:
     inputs: tuple[Input, ...]
     """Loose files, or the one archive that `slice` is of."""
     slice: Slice | None = None
+    targets: tuple[Target, ...] = attrs.field(kw_only=True, repr=False)
+    """The shard alone."""
 
     @property
     def size(self) -> int:
@@ -97,13 +110,14 @@ class WriteShard:
     def perform(self, runner: TaskRunner) -> Receipt:
         entries: list[Entry] = []
         lines = self._lines(runner, entries)
+        (target,) = self.targets
         if first := next(lines, None):
-            sizes = {self.slot: runner.folder.write(self.slot, chain([first], lines))}
+            change = target.write(runner.folder, chain([first], lines))
         else:
-            sizes = {}
-            runner.folder.remove(self.slot)
+            change = target.remove(runner.folder)
         files = () if self.slice else self.inputs
-        return Receipt(self.slot, tuple(entries), sizes, runner.retryable, files)
+        named = _with_outputs(entries, [change])
+        return Receipt(self.slot, named, (change,), runner.retryable, files)
 
     def _lines(self, runner: TaskRunner, entries: list[Entry]) -> Iterator[bytes]:
         reason = runner.crashed.get(BETWEEN_PAGES)
@@ -111,8 +125,7 @@ class WriteShard:
             for number, page in enumerate(() if reason else self._pages(runner)):
                 outcome = runner.extract(number, page)
                 runner.report(BETWEEN_PAGES)
-                outputs = (self.slot,) if outcome.result else ()
-                entries.append(attrs.evolve(outcome.entry, outputs=outputs))
+                entries.append(outcome.entry)
                 if outcome.result:
                     yield shard_line(outcome)
         except Exception as error:

@@ -6,6 +6,7 @@ import argparse
 import logging
 import sys
 import time
+from itertools import islice
 from typing import Never
 
 from tqdm import tqdm
@@ -17,6 +18,7 @@ from smallprint.cli._input import add_config_arguments, load_config, load_pipeli
 from smallprint.cli._output import DONE, FAILED, HELD, say
 
 _SECONDS_BETWEEN_LOG_LINES = 10
+_SPARED_FILES_NAMED = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -73,6 +75,9 @@ def run(arguments: argparse.Namespace) -> int:
         say(f"failed: {' '.join(filter(None, (entry.name, entry.url)))}: {entry.reason}")
     for entry in summary.packed:
         say(f"skipped: {entry.name}: {entry.reason}")
+    for name, instead in islice(summary.spared.items(), _SPARED_FILES_NAMED):
+        new = f"; the new output is {instead}" if instead else ""
+        say(f"kept: {name} is not as the batch wrote it{new}")
     say(f"{_counts(summary)}; see {str(config.batch.out).rstrip('/')}/{MANIFEST}")
     return FAILED if summary.failed else HELD if summary.held else DONE
 
@@ -112,6 +117,10 @@ def _counts(summary: batch.Summary) -> str:
     counts = f"{summary.done:,} done, {summary.held:,} held, {summary.failed:,} failed"
     if summary.skipped:
         counts += f", {summary.skipped:,} skipped as not pages"
-    notes = {"cut short": summary.truncated, "from an earlier run": summary.reused}
+    notes = {
+        "cut short": summary.truncated,
+        "from an earlier run": summary.reused,
+        "edited file(s) kept": len(summary.spared),
+    }
     said = ", ".join(f"{number:,} {note}" for note, number in notes.items() if number)
     return f"{counts} ({said})" if said else counts

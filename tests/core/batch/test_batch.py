@@ -97,7 +97,7 @@ def test_only_what_changed_is_redone(tmp_path):
     os.utime(pages / "a.html", ns=(before.st_atime_ns, before.st_mtime_ns))
     (pages / "b.html").write_bytes(b"")
     (out / "c.md").unlink()
-    (out / "d.md").write_text("")
+    write_pages(pages, {"d_files/frame.html": "frame"})
     assert run(pages, out, jobs=2, timeout=99).reused == 1
     run(pages, tmp_path / "fresh")
     assert contents(out) == contents(tmp_path / "fresh")
@@ -206,6 +206,7 @@ def test_loose_files_go_into_shards_on_request_and_a_new_one_redoes_few(tmp_path
         ("in/*.xml --out out", 1, "nothing matches"),
         ("empty --out out", 1, "no page or WARC"),
         ("https://example.org/a --out out", 2, "fetches no pages"),
+        ("in --out memory://me:secret@store/out", 2, "a URL with a password"),
         ("in --out memory://out", 2, "scheduler"),
     ],
 )

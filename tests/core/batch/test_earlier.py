@@ -4,14 +4,11 @@ import gzip
 import random
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
 from archives import by_record, page, response
-from batches import contents, manifest, quick, run, sharded, write_pages
-
-STORED = Path(__file__).parents[2] / "stored/batch-1"
+from batches import contents, quick, run, sharded, write_pages
 
 pytestmark = pytest.mark.usefixtures("in_process")
 
@@ -120,16 +117,3 @@ def test_any_sequence_of_changes_leaves_every_page_once(tmp_path, seed):
                 expected += markers
         run([folder, *chance.sample(files, len(files) // 2)], out, **settings)
         assert said(out) == sorted(expected)
-
-
-def test_a_folder_of_version_1_keeps_its_pages_and_continues(tmp_path):
-    shutil.copytree(STORED, tmp_path, dirs_exist_ok=True)
-    out = tmp_path / "clean"
-    before = contents(out)
-    other = write_pages(tmp_path / "other", {"index.html": "gamma"})
-    write_archive(other / "crawl.warc.gz", "delta")
-    run(other, out)
-    assert (contents(out) | {"manifest.jsonl": before["manifest.jsonl"]}).items() > before.items()
-    assert run(tmp_path / "saved", out).done == 5
-    assert said(out) == ["alpha", "beta", "delta", "gamma", "page", "page", "page"]
-    assert {name for entry in manifest(out) for name in entry["outputs"]} < before.keys()

@@ -3,13 +3,16 @@
 import json
 import logging
 import os
+from contextlib import closing
 from itertools import count
 
 import pytest
 
 from archives import by_record, page, response
 from batches import run
-from smallprint import SmallprintError
+from smallprint import Limits, SmallprintError
+from smallprint.batch._listing import Listing
+from smallprint.batch._runner import PageSource
 from smallprint.batch._storage import Folder
 
 s3fs = pytest.importorskip("s3fs")
@@ -129,3 +132,28 @@ def test_a_write_that_fails_leaves_no_object(s3, bucket):
     with pytest.raises(SmallprintError):
         Folder(f"s3://{bucket}").write("shard.jsonl", pieces())
     assert s3.find(bucket) == []
+
+
+def test_an_edited_object_is_kept_and_an_unedited_one_replaced(s3, bucket):
+    put(s3, bucket, {"in/a.html": "alpha", "in/b.html": "alpha"})
+    batch(f"s3://{bucket}/in", f"s3://{bucket}/out")
+    edited = s3.cat_file(f"{bucket}/out/a.md").replace(b"ferry", b"barge")
+    s3.pipe_file(f"{bucket}/out/a.md", edited)
+    put(s3, bucket, {"in/a.html": "beta", "in/b.html": "beta"})
+    spared = batch(f"s3://{bucket}/in", f"s3://{bucket}/out").spared
+    assert (list(spared), s3.cat_file(f"{bucket}/out/a.md")) == (["a.md"], edited)
+    for name in (spared["a.md"], "b.md"):
+        assert b"beta" in s3.cat_file(f"{bucket}/out/{name}")
+
+
+@pytest.mark.parametrize("given", ["in", "in/*.html", "in/**/*.html", "in/a.html"])
+def test_a_page_is_read_with_its_resource_folder(s3, bucket, given):
+    s3.pipe_file(f"{bucket}/in/a.html", page('<img src="a_files/map.png">'))
+    s3.pipe_file(f"{bucket}/in/a_files/map.png", b"a map")
+    inputs, out = f"s3://{bucket}/{given}", f"s3://{bucket}/out"
+    with closing(Listing([inputs], remote_allowed=True)) as listing:
+        (found,) = listing
+    assert PageSource(found).load(Limits()).images["a_files/map.png"] == ("image/png", b"a map")
+    assert [batch(inputs, out).reused for _ in range(2)] == [0, 1]
+    s3.pipe_file(f"{bucket}/in/a_files/map.png", b"a cat")
+    assert batch(inputs, out).reused == 0
