@@ -14,6 +14,7 @@ from smallprint.base._limits import Limits
 from smallprint.base._markers import hookimpl, hookspec
 from smallprint.base._models import ModelLoader
 from smallprint.base._patterns import lazy_pattern
+from smallprint.base._secrets import clean_address, clean_parameters, remove_secrets, secrets_of
 from smallprint.base._urls import is_private, parse_address, relative_address, web_address
 from smallprint.base._version import __version__
 
@@ -26,6 +27,8 @@ __all__ = [
     "PluginError",
     "SmallprintError",
     "__version__",
+    "clean_address",
+    "clean_parameters",
     "draft_name",
     "dump_json",
     "hookimpl",
@@ -35,6 +38,8 @@ __all__ = [
     "outdated_libxml2",
     "parse_address",
     "relative_address",
+    "remove_secrets",
+    "secrets_of",
     "web_address",
     "write_atomically",
 ]

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
 import attrs
+from attrs.converters import optional
 
-from smallprint.base import dump_json
+from smallprint.base import clean_address, dump_json
 from smallprint.result import Result
 
 SCHEMA_VERSION = 1
@@ -34,7 +35,7 @@ class Entry:
     status: Literal["done", "held", "failed", "skipped"]
     reason: str | None = None
     """Why the page is not done."""
-    url: str | None = None
+    url: str | None = attrs.field(default=None, converter=optional(clean_address))
     sha256: str | None = None
     record_id: str | None = None
     offset: int | None = None

@@ -16,7 +16,7 @@ from typing import Any
 
 import attrs
 
-from smallprint.base import ConfigError, InputError, SmallprintError, lazy_pattern
+from smallprint.base import ConfigError, InputError, SmallprintError, clean_address, lazy_pattern
 from smallprint.batch._inputs import (
     KNOWN_SUFFIX,
     Input,
@@ -129,7 +129,8 @@ class Listing:
         query = "SELECT input FROM inputs WHERE key = ? AND rank = ?"
         earlier = self._db.execute(query, (key_of(found.path), _Rank.WITH_URL)).fetchone()
         if earlier and row.url and (other := pickle.loads(earlier[0]).url) != row.url:
-            reason = f"it is listed with two URLs, {other} and {row.url}"
+            urls = " and ".join(clean_address(str(url)) for url in (other, row.url))
+            reason = f"it is listed with two URLs, {urls}"
             self._add(Input(found.path, "failed", reason=reason), _Rank.FINAL)
         else:
             self._add(found, _Rank.WITH_URL if row.url else _Rank.NAMED)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
-from smallprint.base import InputError, lazy_pattern, web_address
+from smallprint.base import InputError, clean_address, lazy_pattern, web_address
 
 LIST_SUFFIX = lazy_pattern(r"\.(?:csv|tsv|txt|jsonl?|ndjson)\Z", re.IGNORECASE)
 
@@ -75,10 +75,10 @@ def _files(rows: Iterator[_Row], is_file: Callable[[str], bool]) -> Iterator[Lis
             yield ListedFile(row.line, file, problem=problem)
         elif url.lower() in _NO_VALUE:
             yield ListedFile(row.line, file)
-        elif web_address(url):
+        elif web_address(clean_address(url)):
             yield ListedFile(row.line, file, url)
         else:
-            problem = f"{url!r} is not a whole http or https address without credentials"
+            problem = f"{clean_address(url)!r} is not a whole http or https address"
             yield ListedFile(row.line, file, problem=problem)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
-from smallprint.base import web_address
+from smallprint.base import clean_address, web_address
 from smallprint.metadata._candidates import Candidate, clean
 from smallprint.metadata._json_ld import JsonLd
 from smallprint.page import Page
@@ -69,7 +69,7 @@ class Declared:
 
     def _resolve(self, rows: Iterable[int], attribute: str, origin: str) -> Iterator[Candidate]:
         for row in rows:
-            written = self._page.attribute(row, attribute) or ""
+            written = clean_address(self._page.attribute(row, attribute) or "")
             url = web_address(written, self._page.base.url) if written.strip() else None
             if url and len(url) <= _LONGEST_ADDRESS:
                 yield Candidate(url, origin, row)

@@ -5,15 +5,16 @@ from __future__ import annotations
 from typing import Literal
 
 import attrs
+from attrs.converters import optional
 
-from smallprint.base import web_address
+from smallprint.base import clean_parameters, web_address
 
 
 @attrs.frozen
 class BaseElement:
     xpath: str
-    href: str | None
-    """As parsed. `None` means that the attribute is missing, which an empty one is not."""
+    href: str | None = attrs.field(converter=optional(clean_parameters))
+    """As parsed, less the values of secret parameters. `None` means that it is missing."""
 
 
 @attrs.frozen(kw_only=True)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from smallprint.base import is_private, web_address
+from smallprint.base import clean_address, is_private, web_address
 from smallprint.page._base import read_base
 from smallprint.page._page import Page
 
@@ -17,7 +17,7 @@ _LONGEST_ADDRESS = 2000
 def with_claimed_base(page: Page) -> Page:
     """The page, with links relative to its canonical address if it names one."""
     for row, written in _own_addresses(page):
-        url = web_address(written) if len(written) <= _LONGEST_ADDRESS else None
+        url = web_address(clean_address(written)) if len(written) <= _LONGEST_ADDRESS else None
         # A private address is left over from development, and must not draw links to the reader.
         if url is None or is_private(url):
             continue

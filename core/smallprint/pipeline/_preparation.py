@@ -50,7 +50,7 @@ def prepare(snapshot: Snapshot, parse: _Parse, config: Config) -> PreparedPage:
     encoding, text = snapshot.decode()
     uses_lxml = config.parser.removeprefix("smallprint:") == "lxml"
     damaged = text.count("\ufffd") if "\ufffd" in text else 0
-    is_utf8 = encoding == "utf-8" and not damaged and 0 not in snapshot.raw
+    is_utf8 = encoding == "utf-8" and not (damaged or snapshot.secrets or 0 in snapshot.raw)
     page = parse(text, snapshot.url, snapshot.raw.removeprefix(BOM_UTF8) if is_utf8 else None)
     cuts = [ReviewItem("truncated", defect) for defect in snapshot.defects]
     if unclosed := find_unclosed(text, page):

@@ -9,7 +9,7 @@ from email.message import Message
 from itertools import chain
 from typing import cast
 
-from smallprint.base import InputError, LimitError, Limits, web_address
+from smallprint.base import InputError, LimitError, Limits, clean_address, web_address
 from smallprint.sources._contents import Contents, Images
 from smallprint.sources._sniff import HTML_TYPES, image_type, without_preamble
 
@@ -63,7 +63,7 @@ def open_mhtml(data: bytes, limits: Limits) -> Contents:
             )
     return Contents(
         raw,
-        next(filter(web_address, addresses), None),
+        next((url for url in addresses if web_address(clean_address(url))), None),
         charset and f"text/html; charset={charset}",
         defects=tuple(defects),
         images=images,

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
-from smallprint.base import lazy_pattern, web_address
+from smallprint.base import clean_address, lazy_pattern, web_address
 from smallprint.sources._contents import Images
 
 RESOURCES = "_files"
@@ -36,7 +36,7 @@ def recorded_address(raw: bytes) -> str | None:
     prologue = _FIRST_ELEMENT.split(raw[:_PROLOGUE].replace(b"\0", b""), maxsplit=1)[0]
     match = _ADDRESS.search(prologue)
     address = match[1].decode("utf-8", "replace") if match else ""
-    return address if web_address(address) else None
+    return address if web_address(clean_address(address)) else None
 
 
 def images_beside(page: Path, budget: int) -> Images:

@@ -13,7 +13,16 @@ from typing import BinaryIO
 import attrs
 from w3lib.encoding import html_to_unicode, resolve_encoding
 
-from smallprint.base import ConfigError, InputError, Limits, lazy_pattern, web_address
+from smallprint.base import (
+    ConfigError,
+    InputError,
+    Limits,
+    clean_address,
+    lazy_pattern,
+    remove_secrets,
+    secrets_of,
+    web_address,
+)
 from smallprint.sources._compression import GZIP, gunzip
 from smallprint.sources._contents import Contents, too_large_for_a_page
 from smallprint.sources._saved import images_beside, recorded_address
@@ -33,7 +42,7 @@ class Snapshot:
     raw: bytes = attrs.field(repr=False)
     """The HTML."""
     url: str | None = None
-    """As declared. Nothing checks that the page came from there."""
+    """As declared, less its secrets. Nothing checks that the page came from there."""
     content_type: str | None = attrs.field(default=None, kw_only=True)
     """An HTTP `Content-Type`, whose charset outranks the page's own declaration."""
     sha256: str = attrs.field(
@@ -49,6 +58,14 @@ class Snapshot:
         factory=dict, kw_only=True, hash=False, repr=False
     )
     """The media type and bytes of each image saved with the page, by its address."""
+    secrets: tuple[tuple[str, str], ...] = attrs.field(default=(), kw_only=True, repr=False)
+    """What was removed from the page's addresses, for `decode` to remove from the page too."""
+
+    def __attrs_post_init__(self) -> None:
+        # Every address arrives here, so no later stage can record a password or a token.
+        if self.url and (found := secrets_of(self.url)):
+            object.__setattr__(self, "url", clean_address(self.url))
+            object.__setattr__(self, "secrets", tuple(dict.fromkeys((*self.secrets, *found))))
 
     @classmethod
     def from_bytes(
@@ -68,7 +85,9 @@ class Snapshot:
         if encoding and not is_encoding(encoding):
             raise ConfigError(f"unknown encoding {encoding!r}")
         if url and _SURROGATE.search(url):
-            raise ConfigError(f"the URL {url!a} is not UTF-8; percent-encode its other bytes")
+            raise ConfigError(
+                f"the URL {clean_address(url)!a} is not UTF-8; percent-encode its other bytes"
+            )
         if isinstance(data, str):
             limits.check("input_bytes", len(data))
             data = data.encode("utf-8", "surrogatepass")
@@ -79,15 +98,17 @@ class Snapshot:
         _check_size(bytes(data[:HEAD]), len(data), limits)
         data = bytes(data)
         contents = _open(data, limits)
+        recorded = contents.url or recorded_address(contents.raw)
         return snapshot_of(
             attrs.evolve(
                 contents,
-                url=url or contents.url or recorded_address(contents.raw),
+                url=url or recorded,
                 content_type=f"text/html; charset={encoding}"
                 if encoding
                 else contents.content_type,
             ),
             received=data,
+            recorded=recorded,
         )
 
     @classmethod
@@ -122,6 +143,7 @@ class Snapshot:
             refuse_other_formats(self.raw, text)
         except InputError as error:
             raise InputError(" ".join((f"{error}.", *self.defects)).removesuffix(".")) from None
+        text = remove_secrets(text, self.secrets)
         # lxml turns NUL into U+FFFD and Lexbor drops it, so neither is shown one.
         return encoding, text.replace("\0", "") if 0 in self.raw else text
 
@@ -131,9 +153,14 @@ def is_encoding(name: str) -> bool:
     return bool(_LABEL.fullmatch(name) and resolve_encoding(name))
 
 
-def snapshot_of(contents: Contents, *, received: bytes) -> Snapshot:
+def snapshot_of(contents: Contents, *, received: bytes, recorded: str | None = None) -> Snapshot:
+    """`recorded` is the file's own address, whose secrets go even if another is declared."""
     fields = attrs.asdict(contents, recurse=False)
-    return Snapshot(**fields, sha256=hashlib.sha256(received).hexdigest())
+    return Snapshot(
+        **fields,
+        sha256=hashlib.sha256(received).hexdigest(),
+        secrets=tuple(secrets_of(recorded or "")),
+    )
 
 
 def read_within(file: BinaryIO, size: int, limits: Limits) -> bytes:

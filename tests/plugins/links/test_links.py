@@ -146,7 +146,7 @@ def test_addresses_are_parsed_as_browsers_parse_them(href, status, url, same_ori
     assert link.resolution == Resolution(status, url, same_origin)
 
 
-@pytest.mark.parametrize("base", ["http://[", "file:///x", "https://u:p@site.example/"])
+@pytest.mark.parametrize("base", ["http://[", "file:///x", "https://[site/"])
 def test_an_unusable_base_withholds_every_link(base):
     found = links_report(f"<base href='{base}'>")
     assert found["resolution_error"] == "unsupported_base"
@@ -156,9 +156,7 @@ def test_an_unusable_base_withholds_every_link(base):
     assert codes(result) == ["unsupported-base"]
 
 
-@pytest.mark.parametrize(
-    "url", [None, "", "not a url", "file:///a.html", "https://u:p@site.example/"]
-)
+@pytest.mark.parametrize("url", [None, "", "not a url", "file:///a.html", "https://[site/"])
 def test_without_a_usable_url_links_stay_as_written(url):
     found = links_report(url=url)
     assert found["resolution_error"] == "invalid_source_url"

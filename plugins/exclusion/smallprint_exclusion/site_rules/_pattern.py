@@ -10,6 +10,8 @@ from urllib.parse import unquote
 
 import ada_url
 
+from smallprint import clean_address
+
 EVERY_PAGE = "*"
 _SCHEME = re.compile(r"(?:https?|\*)://", re.IGNORECASE)
 _REGEX_SIGNS = re.compile(r"^\^|\\|\$$|/\.\*")
@@ -38,7 +40,8 @@ def parse_pattern(pattern: str) -> _Address:
     try:
         if _REGEX_SIGNS.search(bare) or bare.startswith(("/", ".")) or "://" in bare.split("?")[0]:
             raise ValueError
-        return _split(f"https://{bare}")
+        # The page's address has lost its secrets, so the pattern must not ask for them.
+        return _split(clean_address(f"https://{bare}"))
     except ValueError:
         raise ValueError(f"{pattern!r} is not a URL pattern; {advice}") from None
 
