@@ -58,7 +58,8 @@ def prepare(snapshot: Snapshot, parse: _Parse, config: Config) -> PreparedPage:
     doubts = list(_reading_doubts(encoding, damaged, uses_lxml=uses_lxml))
 
     roots = shadow_roots(page)
-    recovered = find_recoverable(page, parse) if config.recover_text else []
+    recovered, unread = find_recoverable(page, parse) if config.recover_text else ([], [])
+    doubts += unread
     if (roots or recovered) and not page.fault:
         edit = PageEdit(page)
         fill_slots(edit, roots)

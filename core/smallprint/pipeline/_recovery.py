@@ -18,11 +18,20 @@ if TYPE_CHECKING:
     from smallprint.sources.embedded import EmbeddedText
 
 # Sizes are those of `text_size`.
-_SENTENCE, _MOST_SENTENCES, _ARTICLE = 80, 600, 1500
-_LEAST_TEXT, _LEAST_SHORT_TEXT = 120, 12
-_PROBE, _PROBES = 20, 5
-_MOST_SHOWINGS, _ANSWER_LINES, _REWORDED = 3, 4, 0.35
-_MOST_TEXTS, _MOST_SEARCHES = 100, 200
+_SENTENCE = 80  # a shorter line may be a label or a link
+_MOST_SENTENCES = 600  # a page that shows more has content of its own
+_ARTICLE = 1500  # a shorter text in a busy page's state may be a teaser
+_LEAST_TEXT = 120  # of a body that is worth recovering
+_LEAST_SHORT_TEXT = 12  # of an answer or a frame, which can be a few words
+_PROBE = 20  # letters, which are unlikely to be in a page by chance
+_PROBES = 5  # for each text, of which most must be found
+_MOST_SHOWINGS = 3  # of a question, since a table of contents repeats it
+_ANSWER_LINES = 4  # after a question, in which its answer is sought
+_REWORDED = 0.35  # the share of an answer's spelling that a rewording keeps
+_MOST_SEARCHES = 200  # past which one pass over the page is quicker
+_FEWEST_TRIES = 100  # frames and JSON-LD texts that are read in a page of any size
+_MOST_TRIES = 2000  # in a small page, since each is parsed by itself
+_MOST_SEARCHED = 30_000_000  # the page's letters times the tries, which bounds the time
 _ARTICLE_KEY = lazy_pattern(r'"(?:body|content|html|articleBody)\\?": ?\\?"')
 _JSON_LD_KEYS = ('"articleBody"', '"acceptedAnswer"', '"recipeInstructions"')
 _TAG = lazy_pattern(r"<[^<>]*>")
@@ -45,10 +54,18 @@ class Recovered(NamedTuple):
     """The row of the element that it follows, or `None` for the end of the content."""
 
 
-def find_recoverable(page: Page, parse: Parse) -> list[Recovered]:
+def find_recoverable(page: Page, parse: Parse) -> tuple[list[Recovered], list[ReviewItem]]:
+    """The texts, and a review item if the page has more than could be read."""
     finder = _Finder(page, parse)
     found = [*finder.in_frames(), *finder.in_json_ld()]
-    return found or list(finder.in_state())
+    found = found or list(finder.in_state())
+    if not finder.unread:
+        return found, []
+    message = (
+        f"The page has too many frames and JSON-LD texts. From this one on, {len(finder.unread):,}"
+        " were not read, and any text that only they hold is missing."
+    )
+    return found, [ReviewItem("recovery-limit", message, page.locator(finder.unread[0]))]
 
 
 def insert_recovered(edit: PageEdit, found: list[Recovered]) -> list[ReviewItem]:
@@ -109,12 +126,14 @@ class _Finder:
         self._page, self._parse = page, parse
         self._taken: set[str] = set()
         self._tries = 0
+        self.unread: list[int] = []
+        """The row of each frame or text that the limit left unread."""
 
     def in_frames(self) -> Iterator[Recovered]:
         page = self._page
         for row in page.rows("iframe"):
             markup = page.attribute(row, "srcdoc") or ""
-            if not markup or page.hidden_atoms[page.nodes.starts[row]] or not self._may_try():
+            if not markup or page.hidden_atoms[page.nodes.starts[row]] or not self._may_try(row):
                 continue
             if found := self._recover(row, "a frame's srcdoc", markup, _LEAST_SHORT_TEXT):
                 yield found._replace(after=row)
@@ -130,8 +149,8 @@ class _Finder:
             from smallprint.sources.embedded import json_ld_texts
 
             for text in json_ld_texts(source, descriptions=self._is_shell):
-                if not self._may_try():
-                    return
+                if not self._may_try(row):
+                    continue
                 if found := (self._answer if text.is_answer else self._body)(row, text):
                     yield found
 
@@ -143,24 +162,30 @@ class _Finder:
         from smallprint.sources.embedded import state_text
 
         title = " ".join(node.text or node.raw_text for node in page.find("title", "h1")[:3])
-        for row in page.rows("script"):
-            source = page.node(row).raw_text
-            if "ld+json" in (page.attribute(row, "type") or ""):
-                continue
-            if not self._is_shell and not _ARTICLE_KEY.search(source):
-                continue
-            text = state_text(source, title)
-            if not self._is_shell:
-                text = text._replace(parts=[p for p in text.parts if text_size(p) >= _ARTICLE])
-            if text.parts and self._may_try():
-                least = max(_LEAST_TEXT, self._sentences_size)
-                if found := self._text_of(row, "a script's JSON", text, least):
-                    yield found
+        rows = (
+            r for r in page.rows("script") if "ld+json" not in (page.attribute(r, "type") or "")
+        )
+        sources = {row: page.node(row).raw_text for row in rows}
+        if not self._is_shell:
+            sources = {row: text for row, text in sources.items() if _ARTICLE_KEY.search(text)}
+        if not (body := state_text(sources.values(), title)):
+            return
+        row, text = list(sources)[body[0]], body[1]
+        if not self._is_shell:
+            text = text._replace(parts=[p for p in text.parts if text_size(p) >= _ARTICLE])
+        least = max(_LEAST_TEXT, self._sentences_size)
+        if text.parts and (found := self._text_of(row, "a script's JSON", text, least)):
+            yield found
 
-    def _may_try(self) -> bool:
-        """Each try searches the whole page, so their number is bounded."""
+    def _may_try(self, row: int) -> bool:
+        """Each try searches the whole page, so a larger page is allowed fewer."""
         self._tries += 1
-        return self._tries <= _MOST_TEXTS
+        is_affordable = self._tries <= _FEWEST_TRIES or (
+            self._tries <= _MOST_TRIES and self._tries * len(self._all_letters) <= _MOST_SEARCHED
+        )
+        if not is_affordable:
+            self.unread.append(row)
+        return is_affordable
 
     def _answer(self, row: int, text: EmbeddedText) -> Recovered | None:
         """An answer goes under its question, if the page shows that with no answer of its own."""

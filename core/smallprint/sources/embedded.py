@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -15,7 +15,8 @@ _DECODER = json.JSONDecoder(strict=False)
 _ASSIGNMENT = lazy_pattern(r"""[\w$\]]\s*=\s*(?:(?=\{\s*")|JSON\.parse\(\s*(?="))""")
 _STREAMED = lazy_pattern(r"__next_f\.push\(\s*\[\s*1\s*,\s*(?=\")")
 _STREAM_ROW = lazy_pattern(r"[0-9a-f]+:(?:T[0-9a-f]+,)?")
-_MOST_ASSIGNMENTS = 20
+# An error takes time in proportion to its place in the script, so only so many are passed over.
+_MOST_ERRORS = 20
 
 _BLOCK_TAG = lazy_pattern(r"</(?:p|div|li|h[1-6]|td|blockquote)>|<br ?/?>|<p>", re.IGNORECASE)
 _INLINE_TAG = lazy_pattern(r"</(?:a|b|i|em|strong|span)>", re.IGNORECASE)
@@ -28,9 +29,25 @@ _OTHER_KEY = lazy_pattern(
     r"|footer|seo|^meta|config|setting|error|modal|popup|newsletter|related|recommend|popular"
     r"|trending|excerpt|teaser|^ads?$|(?<!de)script|style|css|schema|^bio"
 )
-_SHORTEST_CONTENT, _SHORTEST_OTHER = 40, 200
-_SHORTEST_TITLE, _LONGEST_TITLE = 6, 200
-_MOST_TITLED, _MOST_SCATTERED = 10, 20
+# Keys under which a long string may be prose. The rows of a stream have no key.
+_PROSE_KEY = lazy_pattern(r"^$|intro|summary|lead|paragraph|children|detail|story|article|value")
+# What belongs to the person who was signed in, and not to the page.
+_PRIVATE_KEY = lazy_pattern(
+    r"user|viewer|^me(?![a-z])|^my|account|profile|customer|member|session|^auth(?!or(?!iz))|token"
+    r"|secret|passw|privat|personal|internal|draft|(?<!foot)notes?$|inbox|notification|chat"
+    r"|conversation|cart$|basket|checkout|^orders?$|billing|payment"
+)
+# An object with one of these keys and no headline is a person's record, whatever it is called.
+_ACCOUNT_KEYS = frozenset({"email", "emailAddress", "password", "accessToken", "access_token"})
+
+# The least that a string has, in bytes, under a key that names content and under another.
+_SHORTEST_CONTENT = 40
+_SHORTEST_OTHER = 200
+# A shorter title could be in the page's by chance, and a longer one is no title.
+_SHORTEST_TITLE = 6
+_LONGEST_TITLE = 200
+# Objects with the page's title may nest, and each is read whole.
+_MOST_TITLED = 10
 
 _TYPE_KEYS = ("nodeType", "style", "tag", "type", "_type")
 _PARAGRAPH_TYPES = frozenset({"paragraph", "p", "normal", "block", "unstyled", "blockquote"})
@@ -79,40 +96,50 @@ def json_ld_texts(source: str, *, descriptions: bool) -> Iterator[EmbeddedText]:
                 yield EmbeddedText([text], name, is_answer=True)
 
 
-def state_text(source: str, page_title: str) -> EmbeddedText:
-    """The page's own prose in a script that is JSON, assigns JSON or streams it.
+def state_text(sources: Iterable[str], page_title: str) -> tuple[int, EmbeddedText] | None:
+    """The page's one body in scripts that are, assign or stream JSON, and the index of its script.
 
-    That is the object with the page's title. Without one, scattered strings give nothing.
+    That is the prose of the object with the page's title, or else a body that outweighs all the
+    others together. The rest of a state may be anything, even a signed-in user's own data.
     """
-    values, wanted = list(_json_values(source)), page_title.casefold()
-    titled = (
-        (name, item)
-        for _, item, _ in _walk(values, as_prose=True)
-        if isinstance(item, dict)
-        and _length(name := _title(item)) >= _SHORTEST_TITLE
-        and name.casefold() in wanted
-    )
-    texts = [EmbeddedText(_prose(item).parts, name) for name, item in islice(titled, _MOST_TITLED)]
-    own = max(texts, key=_size, default=EmbeddedText([]))
-    if _size(own) >= _SHORTEST_OTHER:
-        return own
-    whole = _prose(values)
-    has_body = 2 * max(map(len, whole.parts), default=0) > _size(whole)
-    return whole if has_body or len(whole.parts) <= _MOST_SCATTERED else EmbeddedText([])
+    titled, bodies, wanted = [], [], page_title.casefold()
+    for index, source in enumerate(sources):
+        values = list(_json_values(source))
+        titled += ((index, text) for text in islice(_titled(values, wanted), _MOST_TITLED))
+        bodies += ((index, text) for text in _bodies(values))
+    if own := [found for found in titled if _size(found[1]) >= _SHORTEST_OTHER]:
+        # A page's title often ends with the site's name, which is shorter than the headline.
+        return max(own, key=lambda found: (len(found[1].heading), _size(found[1])))
+    sizes = {tuple(text.parts): _size(text) for _, text in bodies}  # a state often repeats itself
+    largest = max(bodies, key=lambda found: _size(found[1]), default=None)
+    return largest if largest and 2 * _size(largest[1]) > sum(sizes.values()) else None
 
 
-def _prose(root: Any) -> EmbeddedText:
-    """The prose in the order written, under the title of its longest string."""
-    parts: dict[str, None] = {}
-    heading, longest = "", 0
+def _titled(values: list[Any], page_title: str) -> Iterator[EmbeddedText]:
+    """The prose of each object whose title is in the page's."""
+    for _, item, _ in _walk(values, as_prose=True):
+        name = _title(item) if isinstance(item, dict) else ""
+        if _length(name) >= _SHORTEST_TITLE and name.casefold() in page_title:
+            parts = (part for _, part, _ in _prose(item))
+            yield EmbeddedText(list(dict.fromkeys(parts)), name)
+
+
+def _bodies(values: list[Any]) -> Iterable[EmbeddedText]:
+    """The prose under each key of each object: one string, or a list of paragraphs."""
+    bodies: dict[tuple[int, str], EmbeddedText] = {}
+    for key, part, holder in _prose(values):
+        bodies.setdefault((id(holder), key), EmbeddedText([], _title(holder))).parts.append(part)
+    return bodies.values()
+
+
+def _prose(root: Any) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """Each piece of prose in the order written, with its key and the object that holds it."""
     for key, item, holder in _walk(root, as_prose=True):
         if isinstance(item, dict):
-            parts[_rich_text_block(item)] = None
+            if block := _rich_text_block(item):
+                yield key, block, holder
         elif _is_prose(key, item):
-            parts[item] = None
-            if len(item) > longest:
-                heading, longest = _title(holder), len(item)
-    return EmbeddedText(list(filter(None, parts)), heading)
+            yield key, item, holder
 
 
 def _title(item: dict[str, Any]) -> str:
@@ -148,11 +175,10 @@ def _json_values(source: str) -> Iterator[Any]:
             row = row[label.end() :] if label else row
             yield _decode(row, 0)[0] if row.startswith(("{", "[")) else row
     else:
-        position = 0
-        for _ in range(_MOST_ASSIGNMENTS):
-            if not (found := _ASSIGNMENT.search(source, position)):
-                break
+        position = errors = 0
+        while errors < _MOST_ERRORS and (found := _ASSIGNMENT.search(source, position)):
             value, position = _decode(source, found.end())
+            errors += value is None
             yield _decode(value, 0)[0] if isinstance(value, str) else value
 
 
@@ -170,7 +196,7 @@ def _walk(root: Any, *, as_prose: bool = False) -> Iterator[tuple[str, Any, dict
             pending += ((key, item, holder) for item in reversed(value))
         elif isinstance(value, str):
             yield entry
-        elif isinstance(value, dict):
+        elif isinstance(value, dict) and not (as_prose and _is_account(value)):
             yield entry
             if as_prose and _rich_text_block(value):
                 continue
@@ -178,8 +204,16 @@ def _walk(root: Any, *, as_prose: bool = False) -> Iterator[tuple[str, Any, dict
                 (name, item, value)
                 for name, item in reversed(value.items())
                 if isinstance(item, dict | list | str)
-                and not (as_prose and _OTHER_KEY.search(name.lower()))
+                and not (as_prose and _is_passed_over(name.lower()))
             )
+
+
+def _is_passed_over(key: str) -> bool:
+    return bool(_OTHER_KEY.search(key) or _PRIVATE_KEY.search(key))
+
+
+def _is_account(item: dict[str, Any]) -> bool:
+    return any(map(item.get, _ACCOUNT_KEYS)) and not (item.get("title") or item.get("headline"))
 
 
 def _is_prose(key: str, text: str) -> bool:
@@ -188,7 +222,9 @@ def _is_prose(key: str, text: str) -> bool:
         return False
     if not is_markup(text) and _CODE.search(text, 0, _SHORTEST_OTHER):
         return False
-    return size >= _SHORTEST_OTHER or is_markup(text) or bool(_CONTENT_KEY.search(key.lower()))
+    if is_markup(text) or _CONTENT_KEY.search(key.lower()):
+        return True
+    return size >= _SHORTEST_OTHER and bool(_PROSE_KEY.search(key.lower()))
 
 
 def _rich_text_block(node: dict[str, Any]) -> str:

@@ -183,3 +183,69 @@ def test_beside_a_busy_page_only_a_long_article_is_taken_from_its_state():
     for content, is_taken in ((long, True), (MARKUP, False)):
         result = extract(busy, script({"content": content}, "application/json"))
         assert ("recovered-text" in codes(result)) == is_taken
+
+
+PRIVATE = "The spare key is under the third flowerpot, and the alarm's code is my birthday. " * 6
+
+
+@pytest.mark.parametrize(
+    "state",
+    [
+        {"user": {"privateNotes": PRIVATE}, "post": {"body": MARKUP}},
+        {"viewer": {"drafts": [{"body": PRIVATE}]}, "post": POST},
+        {"queries": [{"email": "a@b.example", "text": PRIVATE}, {"body": MARKUP}]},
+        {"scribbles": PRIVATE, "post": {"body": MARKUP}},
+        {"greeting": {"text": PRIVATE[:90]}, "post": {"body": MARKUP}},
+        {"post": POST | {"editorNotes": PRIVATE, "reminder": PRIVATE}},
+        {"name": "Crossing", "diary": {"text": PRIVATE}, "post": POST},
+    ],
+)
+def test_only_the_pages_own_body_is_taken_from_its_state(state):
+    result = extract(SHELL, script(state, "application/json"))
+    assert paragraphs(result) == [FIRST, SECOND, THIRD]
+    assert "flowerpot" not in result.to_json()
+
+
+def test_only_one_script_gives_a_body():
+    scripts = script({"text": PRIVATE}, "application/json") + script(POST, "application/json")
+    assert paragraphs(extract(SHELL, scripts)) == [FIRST, SECOND, THIRD]
+
+
+def test_a_state_with_several_like_bodies_gives_none():
+    state = {"feed": [{"body": text * 3} for text in (FIRST, SECOND, THIRD)]}
+    assert extract("<div id=root></div>", script(state, "application/json")).held
+
+
+def test_a_state_is_found_after_many_assignments():
+    others = "".join(f'a{number} = {{"b": 1}};' for number in range(50))
+    result = extract(SHELL, f"<script>{others} state = {json.dumps(POST)}</script>")
+    assert paragraphs(result) == [FIRST, SECOND, THIRD]
+
+
+def many_texts(holder):
+    answers = [f"Only on day {number} of the year." for number in range(130)]
+    if holder == "frames":
+        body, head = "".join(f'<iframe srcdoc="<p>{text}"></iframe>' for text in answers), ""
+    else:
+        entries = [
+            {"name": f"Sail {n}?", "acceptedAnswer": {"text": a}} for n, a in enumerate(answers)
+        ]
+        body, head = "".join(f"<h2>{entry['name']}</h2>" for entry in entries), script(entries)
+    result = extract(f"<main><p>{FIRST}</p>{body}</main>", head, scope="//main")
+    return result, sum(text in result.text for text in answers)
+
+
+@pytest.mark.parametrize("holder", ["frames", "answers"])
+def test_texts_after_the_hundredth_are_recovered(holder):
+    result, count = many_texts(holder)
+    assert count == 130
+    assert "recovery-limit" not in codes(result)
+
+
+@pytest.mark.parametrize("holder", ["frames", "answers"])
+def test_texts_past_the_limit_are_flagged(holder, monkeypatch):
+    monkeypatch.setattr("smallprint.pipeline._recovery._MOST_TRIES", 110)
+    result, count = many_texts(holder)
+    [item] = [item for item in result.review if item.code == "recovery-limit"]
+    assert count == 110
+    assert "20 were not read" in item.message
