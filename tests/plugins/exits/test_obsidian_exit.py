@@ -136,10 +136,55 @@ def test_a_fence_keeps_an_ordinary_language():
         "<table><tr><th>a<th>b<tr><td><code>{}</code><td>c",
     ],
 )
-def test_code_that_dataview_would_run_is_text(markup):
-    shown = rendered(body(markup.format("$= dv.el()")))
-    assert "$= dv.el()" in shown.text_content()
+@pytest.mark.parametrize("query", ["$= dv.el()", "= this.file.name", "=SUM(A1|*B*)"])
+def test_code_that_dataview_would_run_is_in_no_code_element(markup, query):
+    shown = rendered(body(markup.format(query)))
+    assert query in shown.text_content()
     assert not shown.xpath("//code")
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p>{}</p>",
+        "<h2>{}</h2>",
+        "<p>Type <b><code>{}</code></b> here</p>",
+        "<pre>{}</pre>",
+        "<blockquote><ul><li>Type<pre>{}</pre></li></ul></blockquote>",
+        "<table><tr><th>a<th>b<tr><td><code>{}</code><td>c",
+        "<p><a href='/a'>{}</a></p>",
+    ],
+)
+@pytest.mark.parametrize(
+    "command", ["<%* run(`a`, *b* | c) &lt; %>", "x \\<% y %>", "<%+ now() %>", "<%-* + now() %>"]
+)
+def test_templater_finds_no_command(markup, command):
+    source = body(markup.format(escape(command)))
+    shown = rendered(source)
+    assert "<%" not in source
+    assert command in shown.text_content()
+    assert "+" not in command or not any("<%" in text for text in shown.itertext())
+
+
+@pytest.mark.parametrize("outer", ["{}", "<ol><li>Type{}</li></ol>", "<blockquote>{}</blockquote>"])
+def test_a_block_with_a_command_keeps_every_character(outer):
+    code = "<% if a %>\n\n\t  # b </pre>\n```\n \n<% end %>"
+    shown = rendered(body(outer.format(f"<pre>{escape(code)}</pre>") + "<p>After</p>"))
+    assert [block.text_content() for block in shown.xpath("//pre")] == [code]
+    assert shown.xpath("//p")[-1].text == "After"
+
+
+@pytest.mark.parametrize("markup", ["<p>{}</p>", "<ul><li>{}</li></ul>", "<p><code>{}</code></p>"])
+@pytest.mark.parametrize("text", ["due:: today", "Pay [due::today] now", "a::: b"])
+def test_dataview_finds_no_field(markup, text):
+    source = body(markup.format(text))
+    assert "::" not in source
+    assert rendered(source).text_content().strip() == text
+
+
+def test_other_code_stays_markdown():
+    source = body("<p><code>std::vec</code> and <code>=</code></p><pre>f :: a = b</pre>")
+    assert source == "`std::vec` and `=`\n\n```\nf :: a = b\n```"
 
 
 @pytest.mark.parametrize(
@@ -148,7 +193,7 @@ def test_code_that_dataview_would_run_is_text(markup):
 )
 def test_an_image_label_sets_no_size(label, guarded):
     shown = rendered(body(f"<p>a</p><img src='/a.png' alt='{label}'>"))
-    assert shown.xpath("//img/@alt") == [label + "\u200b" * guarded]
+    assert shown.xpath("//img/@alt") == [label + "." * guarded]
 
 
 @pytest.mark.parametrize("text", ["%%a%%", "==a==", "a #tag", "![[a]]", "a ^id", "^[a]", "$a$"])

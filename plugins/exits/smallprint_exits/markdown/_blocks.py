@@ -111,8 +111,13 @@ class MarkdownWriter:
         """Every run of inlines passes through here, in a paragraph, a heading or a cell."""
         only = inlines[0] if len(inlines) == 1 else None
         if isinstance(only, Text) and only.style is PLAIN:
-            return escape(only.text, only.text.count("$") > 1)
-        return InlineWriter(line_break, self.inline_math, self.media, in_cell).write(inlines)
+            return self.text(only.text, False, only.text.count("$") > 1)
+        writer = InlineWriter(line_break, self.text, self.inline_math, self.media, in_cell)
+        return writer.write(inlines)
+
+    def text(self, text: str, is_code: bool, dollars: bool) -> str:
+        """A run of prose or of inline code. `dollars` says whether two could pair into math."""
+        return code_span(text) if is_code else escape(text, dollars)
 
     def code(self, text: str, language: str | None) -> str:
         fence = backticks(text, 3)
@@ -127,7 +132,9 @@ class MarkdownWriter:
         return f"${code_span(tex)}$" if crowded or _FRAGILE_TEX.search(tex) else f"${tex}$"
 
     def media(self, media: Media, dollars: bool) -> str:
-        label = escape(media.label if media.kind == "image" else media_name(media), dollars=dollars)
+        label = self.text(
+            media.label if media.kind == "image" else media_name(media), False, dollars
+        )
         if label.startswith("^"):  # GFM reads `![^` as a `!` before a footnote or a link
             label = "\\" + label
         if media.kind == "image" and media.url:

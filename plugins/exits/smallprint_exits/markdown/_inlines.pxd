@@ -1,6 +1,6 @@
 cimport cython
 
-from smallprint_exits.markdown._escaping cimport destination, escape
+from smallprint_exits.markdown._escaping cimport destination
 from smallprint_exits.markdown._tokens cimport Token, join
 
 
@@ -16,7 +16,7 @@ cdef class _Run:
 @cython.final
 cdef class InlineWriter:
     cdef str _line_break
-    cdef object _math, _media
+    cdef object _text, _math, _media
     cdef bint _in_cell, _dollars
 
     @cython.locals(runs=list, tokens=list, index=Py_ssize_t)

@@ -7,7 +7,7 @@ from typing import Any
 
 from smallprint import lazy_pattern
 from smallprint.document import PLAIN, Inline, Label, Math, Media, NoteReference, Style, Text
-from smallprint_exits.markdown._escaping import code_span, destination, escape
+from smallprint_exits.markdown._escaping import destination
 from smallprint_exits.markdown._tokens import Token, join
 
 # From the outermost to the innermost: the delimiter and the tag of struck, bold and italic text.
@@ -32,11 +32,13 @@ class InlineWriter:
     def __init__(
         self,
         line_break: str,
+        text: Callable[[str, bool, bool], str],
         math: Callable[[str, str, str], str],
         media: Callable[[Media, bool], str],
         in_cell: bool,
     ) -> None:
-        """`math` writes TeX, given the characters before and after it."""
+        """`text` is `MarkdownWriter.text`. `math` writes TeX, given the characters beside it."""
+        self._text = text
         self._line_break, self._math, self._media, self._in_cell = line_break, math, media, in_cell
 
     def write(self, inlines: Sequence[Inline]) -> str:
@@ -107,7 +109,8 @@ class InlineWriter:
         for (token, code, script), group in _groups(runs, keys):
             if token is None:
                 text = "".join([run.text for run in group])
-                text = self._verbatim(code_span(text)) if code else escape(text, self._dollars)
+                text = self._text(text, code, self._dollars)
+                text = self._verbatim(text) if text.startswith("`") else text
                 token = Token(f"<{script}>{text}</{script}>" if script else text)
             tokens.append(token)
         return tokens

@@ -27,6 +27,15 @@ from smallprint.document import (
 from smallprint_exits.markdown import MarkdownWriter, indent
 from smallprint_exits.obsidian._headings import heading_links
 from smallprint_exits.obsidian._languages import HIGHLIGHTED
+from smallprint_exits.obsidian._plugins import (
+    has_command,
+    has_field,
+    inert_block,
+    inert_span,
+    is_query,
+    without_commands,
+    without_fields,
+)
 
 _CALLOUT_TYPES = {
     "tip": "tip",
@@ -39,14 +48,13 @@ _CALLOUT_TYPES = {
     "licence": "info",
     "attribution": "quote",
 }
-# Dataview runs code that starts like this as JavaScript, whatever its language.
-_INLINE_SCRIPT = lazy_pattern(r"\s*\$=\s*\S")
 _IMAGE_SIZE = lazy_pattern(r"\d+(?:\s*x\s*\d+)?")
 _LINK_LIKE_CALLOUT = lazy_pattern(r"^\[!(?!\[)")
 # TeX ignores a space in these places. With one, no reader of the note finds a tag, a link, a
 # comment or a fence there.
 _TEX_SPACE_POINTS = lazy_pattern(
     r"(?<=<)(?=[A-Za-z/!?%])|(?<=\])(?=[(:])|(?<=\[)(?=[\[^!])|(?<=%)(?=%)|(?<=~)(?=~)"
+    r"|(?<=:)(?=:)"
 )
 _TEX_ESCAPE = lazy_pattern(r"\\.", re.DOTALL)
 _UNSAFE_TEX = lazy_pattern(r"`|\\(?:href|url|require|style|class|cssId)(?![A-Za-z])")
@@ -75,8 +83,6 @@ class ObsidianWriter(MarkdownWriter):
         return super().document(parts)
 
     def has_form(self, block: Block) -> bool:
-        if isinstance(block, CodeBlock):
-            return not _INLINE_SCRIPT.match(block.text)
         return isinstance(block, Callout | Details) or super().has_form(block)
 
     def block(self, block: Block) -> str:
@@ -91,7 +97,19 @@ class ObsidianWriter(MarkdownWriter):
     def paragraph(self, inlines: Sequence[Inline]) -> str:
         return _LINK_LIKE_CALLOUT.sub(r"[\\!", super().paragraph(inlines))
 
+    def text(self, text: str, is_code: bool, dollars: bool) -> str:
+        if not is_code:
+            return without_fields(super().text(text, False, dollars))
+        # Dataview finds a query in any `code` element, however its characters are spelt.
+        if is_query(text):
+            return self.text(text, False, True)
+        if has_command(text) or has_field(text):
+            return inert_span(text)
+        return super().text(text, True, dollars)
+
     def code(self, text: str, language: str | None) -> str:
+        if is_query(text) or has_command(text):
+            return inert_block(text)
         return super().code(text, language if language in HIGHLIGHTED else None)
 
     def display_math(self, tex: str) -> str:
@@ -113,15 +131,14 @@ class ObsidianWriter(MarkdownWriter):
         ending = media.label.rpartition("|")[2].strip()
         if media.kind == "image" and media.url and _IMAGE_SIZE.fullmatch(ending):
             # Obsidian takes such an ending for a size even when the pipe is escaped.
-            media = attrs.evolve(media, label=f"{media.label}\N{ZERO WIDTH SPACE}")
+            media = attrs.evolve(media, label=f"{media.label}.")
         return super().media(media, dollars)
 
     def inlines(self, inlines: Sequence[Inline], line_break: str, *, in_cell: bool = False) -> str:
         changed = map(_unsafe_math_as_code, map(self._link_within_note, inlines))
         if in_cell:
             changed = map(_math_without_bars, changed)
-        safe = [_script_as_text(inline) for inline in restyle(changed)]
-        return super().inlines(safe, line_break, in_cell=in_cell)
+        return without_commands(super().inlines(restyle(changed), line_break, in_cell=in_cell))
 
     def _link_within_note(self, inline: Inline) -> Inline:
         """Any other place in the page stays a link only if the page's address is known."""
@@ -164,9 +181,3 @@ def _shows_as_picture(url: str) -> bool:
     if url.startswith(("http://", "https://", "//")):
         return not _REMOTE_NON_PICTURE.search(url)
     return bool(_PICTURE.search(url))
-
-
-def _script_as_text(inline: Inline) -> Inline:
-    if isinstance(inline, Text) and inline.style.code and _INLINE_SCRIPT.match(inline.text):
-        return Text(inline.text, attrs.evolve(inline.style, code=False))
-    return inline
