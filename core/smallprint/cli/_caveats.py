@@ -3,27 +3,35 @@
 from __future__ import annotations
 
 import argparse
+import codecs
 import csv
 import shutil
 import sys
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
 from smallprint import batch
-from smallprint.base import InputError, dump_json
+from smallprint.base import InputError, LimitError, dump_json, lazy_pattern
 from smallprint.caveats import Claim
-from smallprint.cli._input import add_config_arguments, load_config
+from smallprint.cli._input import add_config_arguments, load_config, read_standard_input
 from smallprint.cli._output import DONE, FAILED, HELD, printable, say, write_result
 from smallprint.cli._stored import is_stored_result, load_result
+from smallprint.config import Config
 from smallprint.document import mark_hidden
+from smallprint.pipeline import Pipeline
 from smallprint.result import Result
+from smallprint.sources import Snapshot
 
-_FORMULA_OPENINGS = tuple("=+-@＝＋－＠")
+# In many countries a spreadsheet splits at semicolons, and our quotes then hold nothing together.
+# So a cell may also start after one, or after a tab or line end. Blanks and quotes may be skipped.
+_BEFORE_A_FORMULA = lazy_pattern(
+    r'(?:^|(?<=[;\t\r\n]))(?=(?:[^\S\t\r\n]|["\xad\u200b-\u200f\u2060\ufeff])*[=+\-@＝＋－＠])'
+)
 _NO_CLAIM = Claim("", "")
 _KIND_WIDTH, _TIE_WIDTH = 12, 8
 _NARROWEST = 60
@@ -49,7 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "inputs",
         metavar="INPUT",
         nargs="+",
-        help="a page, folder, glob, WARC or list as for `batch`, or a result stored as .json",
+        help="a page, folder, glob, WARC or list as for `batch`, a result stored as .json, or -",
     )
     add("--format", choices=("table", "csv", "jsonl"), default="table", help="(default: table)")
     add("--jobs", metavar="N", type=int, help="worker processes (default: one for each core)")
@@ -87,9 +95,9 @@ def _count(number: int, noun: str) -> str:
 def _results(arguments: argparse.Namespace) -> Iterator[tuple[str, Result | str]]:
     """Each page's name, and its result or why it has none."""
     config = load_config(arguments)
-    for stored, names in groupby(dict.fromkeys(arguments.inputs), is_stored_result):
-        if stored:
-            yield from map(_loaded, names)
+    for read, names in groupby(dict.fromkeys(arguments.inputs), _reader):
+        if read:
+            yield from (read(name, config) for name in names)
             continue
         with closing(batch.stream(list(names), config=config, jobs=arguments.jobs)) as outcomes:
             for outcome in outcomes:
@@ -100,10 +108,26 @@ def _results(arguments: argparse.Namespace) -> Iterator[tuple[str, Result | str]
                 elif entry.status == "failed":
                     yield name, f"{name}{f' ({entry.url})' if entry.url else ''}: {entry.reason}"
                 elif is_stored_result(name):
-                    yield _loaded(name)
+                    yield _loaded(name, config)
 
 
-def _loaded(name: str) -> tuple[str, Result | str]:
+def _reader(name: str) -> Callable[[str, Config], tuple[str, Result | str]] | None:
+    """For an input that is not a batch's."""
+    return _piped if name == "-" else _loaded if is_stored_result(name) else None
+
+
+def _piped(name: str, config: Config) -> tuple[str, Result | str]:
+    """A page or a stored result on standard input."""
+    try:
+        data = read_standard_input(config)
+        if data.lstrip(codecs.BOM_UTF8 + b" \t\r\n").startswith(b"{"):
+            return name, Result.from_json(data)
+        return name, Pipeline(config).run(Snapshot.from_bytes(data, limits=config.limits))
+    except (InputError, LimitError) as error:
+        return name, f"standard input: {error}"
+
+
+def _loaded(name: str, config: Config) -> tuple[str, Result | str]:
     try:
         return name, load_result(name, needs_caveats=True)
     except InputError as error:
@@ -139,7 +163,7 @@ def _write_csv(rows: Iterable[_Row]) -> None:
 
 def _inert(cell: str) -> str:
     """A spreadsheet reads a cell that opens with an apostrophe as text."""
-    return printable("'" + cell if cell.lstrip().startswith(_FORMULA_OPENINGS) else cell)
+    return _BEFORE_A_FORMULA.sub("'", printable(cell))
 
 
 def _write_table(rows: Sequence[_Row]) -> None:

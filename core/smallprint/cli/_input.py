@@ -84,13 +84,17 @@ def load_pipeline(arguments: argparse.Namespace, **changes: Any) -> Pipeline:
     return pipeline
 
 
+def read_standard_input(config: Config) -> bytes:
+    if sys.stdin is None:
+        raise InputError("standard input is closed")
+    return read_within(sys.stdin.buffer, 0, config.limits)
+
+
 def read_snapshot(file: str, arguments: argparse.Namespace, config: Config) -> Snapshot:
     """The page in a file, or for `-` on standard input."""
     options = {"url": arguments.url, "encoding": arguments.encoding, "limits": config.limits}
     if file == "-":
-        if sys.stdin is None:
-            raise InputError("standard input is closed")
-        return Snapshot.from_bytes(read_within(sys.stdin.buffer, 0, config.limits), **options)
+        return Snapshot.from_bytes(read_standard_input(config), **options)
     if file.startswith(("http://", "https://")):
         raise InputError("smallprint fetches nothing; save the page, then give the file and --url")
     return Snapshot.from_file(file, **options)

@@ -119,6 +119,25 @@ def test_caveats_as_csv_stay_text(run, sign):
     assert next(csv.DictReader(io.StringIO(output)))["claim"].startswith(f"'{sign}全家畅享")
 
 
+@pytest.mark.parametrize("before", [";", "; ", ';"', "\t", "\n", ";\u200b"])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_no_cell_is_a_formula_however_the_csv_is_split(run, before, delimiter):
+    formula = json.dumps(f"{before}=2+5")[1:-1]
+    stored = smallprint.extract(CHINESE).to_json().replace("首年办理", formula)
+    output = run("caveats a.json --format csv", {"a.json": stored})[1]
+    cells = [cell for row in csv.reader(io.StringIO(output), delimiter=delimiter) for cell in row]
+    assert "=2+5" in output
+    assert not [cell for cell in cells if cell.lstrip(' "\u200b').startswith("=")]
+
+
+def test_caveats_read_standard_input(run, monkeypatch):
+    for text, status in ((PLANS, 0), (smallprint.extract(PLANS).to_json(), 0), ("", 1)):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+        found, output, message = run("caveats - --format jsonl", {})
+        assert found == status
+        assert "then $65" in output if text else "standard input: the input is empty" in message
+
+
 def test_the_table_lines_up_in_chinese(run, monkeypatch):
     monkeypatch.setenv("COLUMNS", "70")
     output = run("caveats a.json", {"a.json": smallprint.extract(CHINESE).to_json()})[1]
