@@ -6,7 +6,7 @@ import os
 import re
 import stat
 from collections.abc import Mapping
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, Literal
 
 import attrs
@@ -16,7 +16,7 @@ from smallprint.batch._entries import PACKED_ARCHIVES, Entry
 from smallprint.batch._job import digest
 from smallprint.batch._storage import cause, filesystem, open_input
 from smallprint.batch._url_list import LIST_SUFFIX
-from smallprint.sources import HEAD, RESOURCES, is_mhtml, is_warc, peek, starts_like_html
+from smallprint.sources import HEAD, is_mhtml, is_warc, peek, resources_of, starts_like_html
 
 Details = Mapping[str, Any]
 """What fsspec says of a file."""
@@ -94,10 +94,6 @@ def _stamp_of_resources(page: str) -> str:
     except OSError:
         return ""
     return f" {digest(stamps)}"
-
-
-def resources_of(page: str) -> str:
-    return page.removesuffix(PurePosixPath(page).suffix) + RESOURCES
 
 
 def remote_file(url: str) -> Input:

@@ -24,11 +24,10 @@ from smallprint.batch._inputs import (
     local_file,
     remote_file,
     remote_input,
-    resources_of,
 )
 from smallprint.batch._storage import STATE, cause, filesystem, is_remote, locate, open_input
 from smallprint.batch._url_list import ListedFile, listed_files
-from smallprint.sources import RESOURCES
+from smallprint.sources import RESOURCES, holds_resources, resources_of
 
 _WILDCARD = lazy_pattern(r"[*?[]")
 _OTHER_BATCH = "it is a batch's output folder"
@@ -141,7 +140,7 @@ class Listing:
             self._add_glob(location)
         elif not os.path.isdir(location):  # noqa: PTH112 (Path's raises when it may not look)
             self._add_named(local_file(_in_real_folder(location)))
-        elif _holds_resources(folder := _real(location), os.path.lexists):
+        elif holds_resources(folder := _real(location)):
             # The shell's `saved/*` names it along with its page.
             self._add_named(Input(folder, "skipped", reason="it holds a saved page's resources"))
         else:
@@ -185,7 +184,7 @@ class Listing:
 
     def _may_hold_inputs(self, folder: Path) -> bool:
         """Not if it has the resources and frames of the page beside it, or is another batch's."""
-        if _holds_resources(str(folder), os.path.lexists):
+        if holds_resources(str(folder)):
             return False
         if os.path.lexists(folder / STATE) and not self._is_output(f"{_real(folder)}/{STATE}"):
             self._add(Input(_real(folder), "skipped", reason=_OTHER_BATCH))
@@ -204,7 +203,7 @@ class Listing:
         def may_hold_inputs(folder: str) -> bool:
             if len(folder) <= len(root):
                 return True
-            if folder.rpartition("/")[2].startswith(".") or _holds_resources(folder, exists):
+            if folder.rpartition("/")[2].startswith(".") or holds_resources(folder, exists):
                 return False
             if f"{folder}/{STATE}" in found and not self._is_output(url_of(f"{folder}/{STATE}")):
                 self._add(Input(url_of(folder), "skipped", reason=_OTHER_BATCH))
@@ -258,11 +257,6 @@ def _by_folder(files: dict[str, Any]) -> dict[str, dict[str, Any]]:
     for name, details in files.items():
         folders.setdefault(name.rpartition("/")[0], {})[name] = details
     return folders
-
-
-def _holds_resources(folder: str, exists: Callable[[str], bool]) -> bool:
-    page = folder.removesuffix(RESOURCES)
-    return page != folder and any(map(exists, (f"{page}.html", f"{page}.htm")))
 
 
 def _listed_path(folder: str, cell: str) -> str:

@@ -11,11 +11,11 @@ import attrs
 
 from smallprint.base import ConfigError, InputError, LimitError, SmallprintError, lazy_pattern
 from smallprint.batch._entries import Entry, Outcome
-from smallprint.batch._inputs import Input, resources_of
+from smallprint.batch._inputs import Input
 from smallprint.batch._job import Job
 from smallprint.batch._storage import STATE, Folder, cause, is_remote, open_input, read_start
 from smallprint.pipeline import Pipeline
-from smallprint.sources import Snapshot, read_within, snapshot_of
+from smallprint.sources import Snapshot, read_within, resources_of, snapshot_of
 
 if TYPE_CHECKING:
     from smallprint.base import Limits

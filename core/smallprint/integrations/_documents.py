@@ -5,14 +5,18 @@ from __future__ import annotations
 import logging
 import os
 from collections.abc import Iterable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from smallprint.base import InputError, LimitError
-from smallprint.batch import snapshots
+import attrs
+
+from smallprint.base import InputError, LimitError, Limits
+from smallprint.batch import Entry, snapshots
 from smallprint.config import Config
 from smallprint.pipeline import Pipeline
 from smallprint.result import Chunk, ChunkOptions, Result
-from smallprint.sources import Snapshot
+from smallprint.sources import Snapshot, resources_of
 
 Input = str | os.PathLike[str] | Snapshot
 Inputs = Input | Iterable[Input]
@@ -34,20 +38,25 @@ class DocumentSource:
         ChunkOptions(**self._options)  # refuses a wrong option before any page is read
         self._pipeline, self._skip_failed = Pipeline(config), skip_failed
 
-    def documents(self, inputs: Inputs) -> Iterator[FlatDocument]:
-        """A snapshot that comes twice is given once, since stores refuse a repeated ID."""
+    def documents(self, inputs: Inputs, fs: Any = None) -> Iterator[FlatDocument]:
+        """A snapshot that comes twice is given once, since stores refuse a repeated ID.
+
+        With `fs`, an fsspec file system, the paths are its own.
+        """
         seen: set[tuple[str, str | None]] = set()
-        for source, snapshot in self._snapshots(inputs):
+        for source, snapshot in self._snapshots(inputs, fs):
             if (snapshot.sha256, snapshot.url) not in seen:
                 seen.add((snapshot.sha256, snapshot.url))
                 yield from self._of_page(source, snapshot)
 
-    def _snapshots(self, inputs: Inputs) -> Iterator[tuple[str | None, Snapshot]]:
+    def _snapshots(self, inputs: Inputs, fs: Any) -> Iterator[tuple[str | None, Snapshot]]:
         for given in [inputs] if isinstance(inputs, str | os.PathLike | Snapshot) else inputs:
             if isinstance(given, Snapshot):
                 yield given.url, given
                 continue
-            for entry, snapshot in snapshots([given], self._pipeline.config.limits):
+            limits = self._pipeline.config.limits
+            pages = snapshots([given], limits) if fs is None else _stored_in(fs, given, limits)
+            for entry, snapshot in pages:
                 if snapshot is not None:
                     yield entry.input, snapshot
                 elif entry.status == "failed":
@@ -75,9 +84,29 @@ class DocumentSource:
         _log.warning("%s failed: %s", name, error)
 
 
+def _stored_in(
+    fs: Any, given: str | os.PathLike[str], limits: Limits
+) -> Iterator[tuple[Entry, Snapshot | None]]:
+    """Reads a copy of the file or folder on this machine, and names the originals."""
+    path = fs._strip_protocol(os.fspath(given))
+    parent, slash, name = path.rpartition("/")
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch).resolve()
+        for file in (*fs.find(path), *fs.find(resources_of(path))):
+            copy = (folder / file.removeprefix(parent).lstrip("/")).resolve()
+            if copy.is_relative_to(folder) and not file.endswith("/"):
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                fs.get_file(file, str(copy))
+        for entry, snapshot in snapshots([folder / name], limits):
+            original = parent + slash + entry.input.removeprefix(f"{folder.as_posix()}/")
+            yield attrs.evolve(entry, input=fs.unstrip_protocol(original)), snapshot
+
+
 def _metadata(source: str | None, result: Result, chunk: Chunk) -> dict[str, str | int]:
     """Stores take no lists and no `None`."""
     values = {
+        # A page keeps this when it is saved again, so that a store can replace its chunks.
+        "page_id": result.source.url or source or result.source.sha256,
         "source": source,
         "url": result.source.url,
         "title": (result.metadata.title or "")[:_LONGEST_VALUE],

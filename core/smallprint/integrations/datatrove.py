@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +12,7 @@ from datatrove.utils.logging import logger
 from smallprint.base import InputError, LimitError
 from smallprint.config import Config
 from smallprint.pipeline import Pipeline
+from smallprint.sources import Snapshot
 
 __all__ = ["SmallprintExtractor"]
 
@@ -32,11 +34,14 @@ class SmallprintExtractor(BaseExtractor):
         self.to = to or self.config.exits[0]
         self._pipeline.exit(self.to)  # a wrong name fails here, and not once for every page
 
-    def extract(self, text: str) -> str:
+    def run(self, data: Iterable[Any], rank: int = 0, world_size: int = 1) -> Iterator[Any]:
+        yield from super().run(map(_with_url, data), rank, world_size)
+
+    def extract(self, text: str, url: str | None = None) -> str:
         if not text:  # datatrove starts each worker with an empty text
             return ""
         try:
-            result = self._pipeline.run(text)
+            result = self._pipeline.run(Snapshot.from_bytes(text, url, limits=self.config.limits))
             return "" if result.held else result.render(self.to)
         except (InputError, LimitError) as error:
             # Raised, it would end the worker, and datatrove would wait out the timeout.
@@ -50,3 +55,10 @@ class SmallprintExtractor(BaseExtractor):
     def __getstate__(self) -> dict[str, Any]:
         """A pipeline does not pickle, so each process builds its own."""
         return {name: value for name, value in vars(self).items() if name != "_pipeline"}
+
+
+def _with_url(document: Any) -> Any:
+    """datatrove passes only the text to `extract`, but takes a tuple for its arguments."""
+    if isinstance(url := document.metadata.get("url"), str):
+        document.text = document.text, url
+    return document

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import tee
 from typing import Any
 
 from langchain_core.document_loaders import BaseLoader
@@ -31,5 +32,9 @@ class SmallprintLoader(BaseLoader):
         self._inputs, self._source = inputs, DocumentSource(config, skip_failed, options)
 
     def lazy_load(self) -> Iterator[Document]:
-        for flat in self._source.documents(self._inputs):
+        inputs = self._inputs
+        if isinstance(inputs, Iterator):
+            # A generator can be read only once, so what it gives is kept for the next load.
+            self._inputs, inputs = tee(inputs)
+        for flat in self._source.documents(inputs):
             yield Document(id=flat.id, page_content=flat.text, metadata=flat.metadata)

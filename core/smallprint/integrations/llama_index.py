@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from typing import Any
+from uuid import UUID, uuid5
 
 from llama_index.core.readers.base import BaseReader
-from llama_index.core.schema import Document
+from llama_index.core.schema import Document, NodeRelationship, RelatedNodeInfo
 
 from smallprint.config import Config
 from smallprint.integrations._documents import DocumentSource, Inputs
@@ -29,13 +30,20 @@ class SmallprintReader(BaseReader):
         self._source = DocumentSource(config, skip_failed, options)
 
     def lazy_load_data(
-        self, inputs: Inputs, extra_info: Mapping[str, Any] | None = None
+        self, inputs: Inputs, extra_info: Mapping[str, Any] | None = None, fs: Any = None
     ) -> Iterator[Document]:
-        """`inputs` are files, folders, archives or `Snapshot`s. `extra_info` joins the metadata."""
-        for flat in self._source.documents(inputs):
+        """`inputs` are files, folders, archives or `Snapshot`s. `extra_info` joins the metadata.
+
+        With `fs`, an fsspec file system, the paths are its own.
+        """
+        # `SimpleDirectoryReader` asks for one file at a time, so copies cannot be left out.
+        file = (extra_info or {}).get("file_path")
+        for flat in self._source.documents(inputs, fs):
             hidden = [key for key in flat.metadata if key not in _SHOWN_TO_MODELS]
+            page = RelatedNodeInfo(node_id=str(flat.metadata["page_id"]))
             yield Document(
-                id_=flat.id,
+                id_=str(uuid5(UUID(flat.id), ascii(file))) if file else flat.id,
+                relationships={NodeRelationship.SOURCE: page},
                 text=flat.text,
                 metadata={**flat.metadata, **(extra_info or {})},
                 excluded_embed_metadata_keys=hidden,

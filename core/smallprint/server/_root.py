@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from smallprint.base import ConfigError, InputError
+from smallprint.sources import holds_resources
 
 _SUFFIXES = (".html", ".htm", ".xhtml", ".mhtml", ".mht")
 
@@ -35,7 +36,11 @@ class Root:
         """The paths from the root of the saved pages in one of its folders, in a fixed order."""
         top = self._inside(below)
         for folder, subfolders, files in os.walk(top) if top else ():
-            subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+            subfolders[:] = sorted(
+                name
+                for name in subfolders
+                if not name.startswith(".") and not holds_resources(f"{folder}/{name}")
+            )
             for file in sorted(files):
                 name = Path(folder, file).relative_to(self._folder).as_posix()
                 if file.lower().removesuffix(".gz").endswith(_SUFFIXES) and self._admits(name):

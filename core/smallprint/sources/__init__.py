@@ -1,7 +1,7 @@
 """Where snapshots come from. `warc` needs an extra, so it is imported by itself."""
 
 from smallprint.sources._compression import peek
-from smallprint.sources._saved import RESOURCES
+from smallprint.sources._saved import RESOURCES, holds_resources, resources_of
 from smallprint.sources._snapshot import Snapshot, is_encoding, read_within, snapshot_of
 from smallprint.sources._sniff import HEAD, is_mhtml, is_warc, starts_like_html
 
@@ -9,11 +9,13 @@ __all__ = [
     "HEAD",
     "RESOURCES",
     "Snapshot",
+    "holds_resources",
     "is_encoding",
     "is_mhtml",
     "is_warc",
     "peek",
     "read_within",
+    "resources_of",
     "snapshot_of",
     "starts_like_html",
 ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote
 
@@ -13,6 +14,7 @@ from smallprint.sources._contents import Images
 RESOURCES = "_files"
 """A browser keeps the resources of `Title.html` in the folder `Title_files`."""
 
+_PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 _PROLOGUE = 65_536
 _FIRST_ELEMENT = lazy_pattern(rb"<(?!html\b)[a-z]", re.IGNORECASE)
 _ADDRESS = lazy_pattern(
@@ -28,6 +30,17 @@ _IMAGE_TYPES = {
     ".svg": "image/svg+xml",
     ".webp": "image/webp",
 }
+
+
+def resources_of(page: str) -> str:
+    """The resource folder of the page with this path or URL."""
+    return page.removesuffix(Path(page).suffix) + RESOURCES
+
+
+def holds_resources(folder: str, exists: Callable[[str], bool] = os.path.lexists) -> bool:
+    """Whether the folder belongs to a page beside it, so that its frames are no pages."""
+    page = folder.removesuffix(RESOURCES)
+    return page != folder and any(exists(page + suffix) for suffix in _PAGE_SUFFIXES)
 
 
 def recorded_address(raw: bytes) -> str | None:

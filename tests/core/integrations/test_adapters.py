@@ -1,6 +1,7 @@
 """The adapters, against the real libraries. Nothing here may open a connection."""
 
 import pickle
+import re
 import socket
 
 import pytest
@@ -87,6 +88,103 @@ def test_llama_index_takes_the_metadata_and_shows_the_caveat():
     assert {node.node_id for node in found} == {document.id_ for document in documents}
     [priced] = [node for node in found if "| Team |" in node.get_content()]
     assert NOTE in priced.get_content(MetadataMode.LLM)
+
+
+def priced(price):
+    return page(f"<main><h1>Plans</h1><p>The plan costs {price} a month, with support.</p></main>")
+
+
+def prices(texts):
+    return sorted(price for text in texts for price in re.findall(r"\$\d+", text))
+
+
+@pytest.fixture(params=["by path", "by URL"])
+def save(request, tmp_path):
+    """Saves a page again. One that has a URL gets another file name each time."""
+
+    def save(name, price):
+        if request.param == "by path":
+            file, comment = tmp_path / f"{name}.html", ""
+        else:
+            file = tmp_path / f"{name}{price}.html"
+            comment = f"<!-- saved from url=(0022)https://shop.example/{name} -->"
+        file.write_text(comment + priced(price))
+        return file
+
+    return save
+
+
+def test_langchain_refreshes_a_page(loader, save):
+    from langchain_core.embeddings import DeterministicFakeEmbedding
+    from langchain_core.indexing import InMemoryRecordManager, index
+    from langchain_core.vectorstores import InMemoryVectorStore
+
+    store = InMemoryVectorStore(DeterministicFakeEmbedding(size=8))
+    records = InMemoryRecordManager("pages")
+    options = {"cleanup": "scoped_full", "source_id_key": "page_id", "key_encoder": "sha256"}
+    index(loader([save("a", "$10"), save("b", "$20")]), records, store, **options)
+    index(loader(save("a", "$11")), records, store, **options)
+    found = store.similarity_search("price", k=50)
+    assert prices(document.page_content for document in found) == ["$11", "$20"]
+
+
+def test_a_loader_made_from_a_generator_loads_again(loader):
+    pages = loader(Snapshot.from_bytes(priced(price)) for price in ("$10", "$20"))
+    next(pages.lazy_load())
+    for _ in range(2):
+        assert prices(document.page_content for document in pages.load()) == ["$10", "$20"]
+
+
+@pytest.fixture
+def reader():
+    pytest.importorskip("llama_index.core")
+    from smallprint.integrations.llama_index import SmallprintReader
+
+    return SmallprintReader()
+
+
+def test_llama_index_refreshes_a_page(reader, save):
+    from llama_index.core import MockEmbedding, VectorStoreIndex
+
+    nodes = reader.load_data([save("a", "$10"), save("b", "$20")])
+    index = VectorStoreIndex(nodes, embed_model=MockEmbedding(embed_dim=8))
+    nodes = reader.load_data(save("a", "$11"))
+    for page_id in {node.ref_doc_id for node in nodes}:
+        index.delete_ref_doc(page_id, delete_from_docstore=True)
+    index.insert_nodes(nodes)
+    found = index.as_retriever(similarity_top_k=50).retrieve("price")
+    assert prices(node.get_content() for node in found) == ["$11", "$20"]
+
+
+@pytest.mark.parametrize("protocol", ["file", "memory"])
+def test_llama_index_reads_files_and_their_copies_from_any_file_system(reader, protocol, tmp_path):
+    import fsspec
+    from llama_index.core import SimpleDirectoryReader
+
+    fs = fsspec.filesystem(protocol)
+    for name in ("a[1].html", "copy.html"):
+        fs.pipe_file(f"{tmp_path}/{name}", priced("$10").encode())
+    folder = SimpleDirectoryReader(
+        str(tmp_path), fs=fs, file_extractor={".html": reader}, raise_on_error=True
+    )
+    first, second = folder.load_data()
+    assert prices([first.text, second.text]) == ["$10", "$10"]
+    assert first.id_ != second.id_
+    assert first.ref_doc_id.removeprefix("memory://") == f"{tmp_path}/a[1].html"
+    assert [one.id_ for one in folder.load_data()] == [first.id_, second.id_]
+    assert len(reader.load_data(tmp_path, fs=fs)) == 1
+
+
+def test_datatrove_resolves_links_against_each_pages_url():
+    pytest.importorskip("datatrove")
+    from datatrove.data import Document
+
+    from smallprint.integrations.datatrove import SmallprintExtractor
+
+    html = priced('<a href="terms">$10</a>')
+    pages = [Document(html, "1", metadata={"url": "https://shop.example/plans/"})]
+    [document] = SmallprintExtractor("markdown", timeout=60).run(pages)
+    assert "(https://shop.example/plans/terms)" in document.text
 
 
 def test_datatrove_extracts_pages_and_drops_what_has_no_content():

@@ -8,6 +8,7 @@ import pytest
 
 from pages import page
 from smallprint.cli import main
+from smallprint.server._root import Root
 
 mcp = pytest.importorskip("mcp")
 from_thread = pytest.importorskip("anyio.from_thread")
@@ -97,6 +98,13 @@ def test_the_tools_only_read(client):
 
 def test_only_pages_that_can_be_read_are_listed(call):
     assert call("list_snapshots")["snapshots"] == ["alias.html", "held.html", "笔记/long.html"]
+
+
+def test_the_frames_of_a_saved_page_are_not_listed(tmp_path):
+    for name in ("a.html", "a_files/frame.html", "old_files/b.html"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("<p>Text")
+    assert list(Root(tmp_path).snapshots()) == ["a.html", "old_files/b.html"]
 
 
 def test_a_long_snapshot_is_paged_with_its_notices_on_every_page(call):
