@@ -20,6 +20,7 @@ PACKAGES = (
     "smallprint_exclusion",
     "smallprint_exits",
     "smallprint_links",
+    "smallprint_markup",
     "smallprint_ties",
 )
 LONGEST_RUN = 10

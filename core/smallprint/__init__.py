@@ -40,6 +40,7 @@ from smallprint.hooks import (
     Exit,
     ExitRegistry,
     LinkResolver,
+    MarkupReader,
     Parser,
     Publisher,
     ScopeSelector,
@@ -48,6 +49,9 @@ from smallprint.hooks import (
 )
 from smallprint.metadata import Metadata
 from smallprint.page import (
+    BLOCKS,
+    HEADINGS,
+    PREFORMATTED,
     Appearance,
     AtomKind,
     Atoms,
@@ -59,6 +63,8 @@ from smallprint.page import (
     NoteLink,
     Page,
     SelectorError,
+    Structure,
+    collapse,
 )
 from smallprint.pipeline import Pipeline, extract, locate
 from smallprint.result import (
@@ -103,6 +109,9 @@ _IMPORTED_LATE = {
 provide_exits(ExitRegistry.installed)
 
 __all__ = [
+    "BLOCKS",
+    "HEADINGS",
+    "PREFORMATTED",
     "Appearance",
     "AtomKind",
     "Atoms",
@@ -136,6 +145,7 @@ __all__ = [
     "LinkResolver",
     "Location",
     "Locator",
+    "MarkupReader",
     "Match",
     "Metadata",
     "ModelLoader",
@@ -167,6 +177,7 @@ __all__ = [
     "SmallprintError",
     "Snapshot",
     "Span",
+    "Structure",
     "TextRange",
     "Tie",
     "TieFinder",
@@ -175,6 +186,7 @@ __all__ = [
     "__version__",
     "check_summary",
     "clean_address",
+    "collapse",
     "dump_json",
     "extract",
     "hookimpl",

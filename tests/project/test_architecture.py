@@ -32,7 +32,14 @@ def test_no_folder_imports_the_private_modules_of_another():
 
 
 @pytest.mark.parametrize(
-    "module", ["smallprint", "smallprint.document", "smallprint.text", "smallprint.testing"]
+    "module",
+    [
+        "smallprint",
+        "smallprint.document",
+        "smallprint.markup",
+        "smallprint.text",
+        "smallprint.testing",
+    ],
 )
 def test_every_exported_name_is_in_the_reference(module):
     reference = (ROOT / "docs/reference.md").read_text("utf-8")

@@ -3,14 +3,12 @@
 from smallprint.accounting._anchors import Anchor, Anchors
 from smallprint.accounting._answers import (
     Decision,
-    Extent,
     Hold,
     Link,
     NoticeKind,
     Resolution,
     ReviewItem,
     Scope,
-    Span,
 )
 from smallprint.accounting._decisions import Choice, Decisions, KeptAs, Verdict
 from smallprint.accounting._fates import CORE, FATE_NAMES, Cause, Fate, Fates
@@ -22,6 +20,7 @@ from smallprint.accounting._reviewer import (
     reviewer_decisions,
 )
 from smallprint.accounting._runs import Run
+from smallprint.markup import Extent, Span
 
 __all__ = [
     "CORE",

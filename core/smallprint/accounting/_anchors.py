@@ -12,8 +12,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from smallprint.accounting._answers import Span
 from smallprint.base import InputError, lazy_pattern
+from smallprint.markup import Span
 from smallprint.page import AtomKind, Node, Page, SelectorError, collapse
 
 _TEXT_NODE = lazy_pattern(r"(.*)/text\(\)\[([1-9][0-9]{0,8})\]")

@@ -6,31 +6,16 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from functools import partial
 from operator import attrgetter
-from typing import Literal, NamedTuple, Protocol, get_args
+from typing import Literal, get_args
 
 import attrs
 from attrs.validators import deep_iterable, in_, instance_of, optional
 
+from smallprint.markup import Extent, Span
 from smallprint.page import Node
 
 NoticeKind = Literal["disclosure", "limitation", "correction", "licence", "attribution"]
 Action = Literal["keep", "set_aside", "flag"]
-
-
-class Span(NamedTuple):
-    """The atoms `start:end`."""
-
-    start: int
-    end: int
-
-
-class Extent(Protocol):
-    """Anything that covers a range of atoms: a `Node`, a `Line` or a `Span`."""
-
-    @property
-    def start(self) -> int: ...
-    @property
-    def end(self) -> int: ...
 
 
 @attrs.frozen

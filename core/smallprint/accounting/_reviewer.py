@@ -11,9 +11,10 @@ from itertools import pairwise
 import attrs
 
 from smallprint.accounting._anchors import Anchor, Anchors
-from smallprint.accounting._answers import Decision, Hold, NoticeKind, Scope, Span
+from smallprint.accounting._answers import Decision, Hold, NoticeKind, Scope
 from smallprint.accounting._decisions import Decisions, Verdict
 from smallprint.base import InputError
+from smallprint.markup import Span
 from smallprint.page import COMMENT, Node, Page, SelectorError
 
 REVIEWER = "reviewer"

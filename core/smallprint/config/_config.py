@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +25,16 @@ _PROFILE_NAMES = ("auto", "reference")
 _INHERITED = "..."
 _PATH_KEYS = ("extends", "batch")
 _LISTS = (
-    *("scope_selectors", "exclusion_policies", "tie_finders", "link_resolvers"),
-    *("exits", "exclude"),
+    *("markup_readers", "scope_selectors", "exclusion_policies", "tie_finders"),
+    *("link_resolvers", "exits", "exclude"),
 )
 _PART_OF_PATH = lazy_pattern(r"[./\\]")
+
+
+@cache
+def _readers_of(profile: str) -> tuple[str, ...]:
+    name = profile if is_profile(profile) else DEFAULT_PROFILE
+    return tuple(_read_chain(name)[0].table["markup_readers"])
 
 
 @attrs.frozen(kw_only=True)
@@ -38,6 +45,10 @@ class Config:
     extends: str = DEFAULT_PROFILE
     """The built-in profile at the root of this configuration."""
     parser: str = "lxml"
+    markup_readers: tuple[str, ...] = attrs.field(
+        default=attrs.Factory(lambda self: _readers_of(self.extends), takes_self=True)
+    )
+    """By default the profile's, so that a configuration that was stored without any keeps them."""
     scope_selectors: tuple[str, ...] = ()
     exclusion_policies: tuple[str, ...] = ()
     tie_finders: tuple[str, ...] = ()

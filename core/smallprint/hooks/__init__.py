@@ -1,6 +1,13 @@
 """The hook specifications, the discovery of plugins, and the registry of components."""
 
-from smallprint.hooks._discovery import FAILURES, KINDS, Discovery, Offer, describe_failure
+from smallprint.hooks._discovery import (
+    FAILURES,
+    KINDS,
+    OWN_PACKAGE,
+    Discovery,
+    Offer,
+    describe_failure,
+)
 from smallprint.hooks._exits import ExitRegistry
 from smallprint.hooks._registry import Component, Registry
 from smallprint.hooks._specs import (
@@ -8,6 +15,7 @@ from smallprint.hooks._specs import (
     ExclusionPolicy,
     Exit,
     LinkResolver,
+    MarkupReader,
     Parser,
     Publisher,
     ScopeSelector,
@@ -18,6 +26,7 @@ from smallprint.hooks._specs import (
 __all__ = [
     "FAILURES",
     "KINDS",
+    "OWN_PACKAGE",
     "ChunkingExit",
     "Component",
     "Discovery",
@@ -25,6 +34,7 @@ __all__ = [
     "Exit",
     "ExitRegistry",
     "LinkResolver",
+    "MarkupReader",
     "Offer",
     "Parser",
     "Publisher",

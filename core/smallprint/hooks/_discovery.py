@@ -32,6 +32,7 @@ class Kind(NamedTuple):
 
 KINDS = {
     "parser": Kind("smallprint_parsers", "parse"),
+    "markup reader": Kind("smallprint_markup_readers", "read", "markup_readers"),
     "scope selector": Kind("smallprint_scope_selectors", "select", "scope_selectors"),
     "exclusion policy": Kind("smallprint_exclusion_policies", "decide", "exclusion_policies"),
     "tie finder": Kind("smallprint_tie_finders", "find_ties", "tie_finders"),

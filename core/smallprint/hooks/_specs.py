@@ -13,12 +13,17 @@ from smallprint.accounting import Decision, Hold, Link, Resolution, Scope
 from smallprint.base import Limits, hookspec
 from smallprint.caveats import PageText, Tie
 from smallprint.document import ReadBack
+from smallprint.markup import Answer, Deferred
 from smallprint.page import Page
 from smallprint.result import Chunk, ChunkOptions, Result
 
 
 class Parser(Protocol):
     def parse(self, text: str, url: str | None, limits: Limits) -> Page: ...
+
+
+class MarkupReader(Protocol):
+    def read(self, page: Page) -> Iterable[Answer | Deferred]: ...
 
 
 class ScopeSelector(Protocol):
@@ -57,6 +62,14 @@ class Hooks(Protocol):
     @hookspec
     def smallprint_parsers(self) -> Mapping[str, type[Parser]]:
         """Offer parsers. One is chosen by name, and a result's locators belong to it."""
+
+    @hookspec
+    def smallprint_markup_readers(self) -> Mapping[str, type[MarkupReader]]:
+        """Offer readers that say what some markup means, such as a widget's or an editor's.
+
+        All the chosen ones run before any selector, and none sees another's answer. The earlier
+        reader wins a conflict. Selectors and policies find the answers at `page.markup`.
+        """
 
     @hookspec
     def smallprint_scope_selectors(self) -> Mapping[str, type[ScopeSelector]]:

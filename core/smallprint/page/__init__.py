@@ -13,17 +13,20 @@ from smallprint.page._rules import (
     BLOCKS,
     COMMENT,
     HEADINGS,
+    LISTS,
     PREFORMATTED,
     SOURCE_CODE,
     AtomKind,
     collapse,
     visible_text,
 )
+from smallprint.page._structure import Structure, TableRow
 
 __all__ = [
     "BLOCKS",
     "COMMENT",
     "HEADINGS",
+    "LISTS",
     "PREFORMATTED",
     "SOURCE_CODE",
     "UNSTYLED",
@@ -40,6 +43,8 @@ __all__ = [
     "Page",
     "PageEdit",
     "SelectorError",
+    "Structure",
+    "TableRow",
     "collapse",
     "inert_texts",
     "line_index",

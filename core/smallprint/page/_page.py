@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import itemgetter
 from types import MappingProxyType
@@ -12,8 +12,11 @@ import attrs
 from lxml import etree
 
 from smallprint.base import SmallprintError
+from smallprint.markup import Markup
 from smallprint.page._appearance import Appearance, Appearances
+from smallprint.page._aria import role_tags
 from smallprint.page._base import Base, BaseElement, read_base
+from smallprint.page._class_index import ClassIndex
 from smallprint.page._columns import PageColumns
 from smallprint.page._footnotes import NoteLink, find_footnotes
 from smallprint.page._hidden import without_panels
@@ -41,6 +44,41 @@ class Page(PageColumns):
     inside it, scripts and styles aside, are its own. `fault` says why the tree is incomplete, and
     holds the page.
     """
+
+    # Pages that differ only in their markup share every other attribute, and so every cache.
+    __slots__ = ("_markup",)
+
+    @property
+    def markup(self) -> Markup:
+        """What the markup readers said. It is empty for the readers themselves."""
+        return getattr(self, "_markup", None) or Markup()
+
+    def with_markup(self, markup: Markup) -> Page:
+        """The same page with these answers.
+
+        Answers refer to the page that was read, so storing them in that one would make a cycle.
+        """
+        page = object.__new__(type(self))
+        page.__dict__, page._markup = self.__dict__, markup
+        return page
+
+    @cached_property
+    def role_tags(self) -> Sequence[str]:
+        """The tag of each row, or the one that its ARIA role stands for."""
+        return role_tags(self)
+
+    def rows_by_class(
+        self, *fragments: str, where: Callable[[str], object] | None = None
+    ) -> list[int]:
+        """The rows whose class attribute, in lower case, contains one of the fragments.
+
+        `where` is asked once about each such attribute as it was written, and can refuse it.
+        """
+        return self._class_index.rows(fragments, where)
+
+    @cached_property
+    def _class_index(self) -> ClassIndex:
+        return ClassIndex(self.nodes.classes)
 
     @property
     def root(self) -> Node:

@@ -12,6 +12,7 @@ COMMENT = "#comment"
 DOCUMENT = "#document"
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+LISTS = frozenset({"ul", "ol", "menu", "dir"})
 PREFORMATTED = frozenset({"pre", "listing", "xmp", "plaintext"})
 BLOCKS = (
     HEADINGS

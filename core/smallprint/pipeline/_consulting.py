@@ -16,7 +16,7 @@ def checked_scope(answer: object, page: Page) -> Scope | Hold:
     if not isinstance(answer, Scope):
         raise TypeError(f"it returned {type(answer).__name__}, not a Scope, a Hold or None")
     root = answer.root
-    if root.page is not page or not _is_row(root.index, page):
+    if root.page.nodes is not page.nodes or not _is_row(root.index, page):
         raise ValueError("its scope's root is not an element of this page")
     if not all(isinstance(edge, int) for span in answer.ranges for edge in span):
         raise TypeError("its scope has a range whose start or end is not an int")

@@ -31,6 +31,7 @@ from smallprint.hooks import (
     Exit,
     ExitRegistry,
     LinkResolver,
+    MarkupReader,
     Parser,
     Registry,
     ScopeSelector,
@@ -44,6 +45,7 @@ from smallprint.pipeline._consulting import checked_scope, consult
 from smallprint.pipeline._empty import explain_emptiness, sparse_content
 from smallprint.pipeline._links import Links
 from smallprint.pipeline._preparation import prepare
+from smallprint.pipeline._reading import read_markup
 from smallprint.result import Live, Result, SnapshotInfo
 from smallprint.sources import Snapshot
 
@@ -68,6 +70,9 @@ class Pipeline:
         with naming_files(config):
             self._registry.check(config)
         self._parser: Component[Parser] = self._create("parser", "parser", config.parser)
+        self._readers: list[Component[MarkupReader]] = self._chain(
+            "markup reader", "markup_readers"
+        )
         self._selectors: list[Component[ScopeSelector]] = self._chain(
             "scope selector", "scope_selectors"
         )
@@ -82,6 +87,7 @@ class Pipeline:
         self._exits = ExitRegistry(self._registry, config.options)
         chosen: list[Component[Any]] = [
             self._parser,
+            *self._readers,
             *self._selectors,
             *self._policies,
             *self._finders,
@@ -116,7 +122,8 @@ class Pipeline:
 
     def parse(self, snapshot: Snapshot | bytes | str) -> Page:
         """The page as this pipeline's components would see it."""
-        return prepare(self._as_snapshot(snapshot), self._parse, self.config).page
+        page = prepare(self._as_snapshot(snapshot), self._parse, self.config).page
+        return read_markup(page, self._readers)
 
     def run(
         self, snapshot: Snapshot | bytes | str, *, decisions: Decisions | None = None
@@ -128,7 +135,7 @@ class Pipeline:
         if decisions:
             decisions.check(snapshot.sha256, self.config.parser)
         prepared = prepare(snapshot, self._parse, self.config)
-        page = prepared.page
+        page = read_markup(prepared.page, self._readers)
         findings = self._examine(page, decisions)
         findings.previewer = partial(self._preview, page, decisions, snapshot.images)
         findings.holds = prepared.explain(findings.holds)
