@@ -15,11 +15,20 @@ from smallprint.base._markers import hookimpl, hookspec
 from smallprint.base._models import ModelLoader
 from smallprint.base._patterns import lazy_pattern
 from smallprint.base._secrets import clean_address, clean_parameters, remove_secrets, secrets_of
-from smallprint.base._urls import is_private, parse_address, relative_address, web_address
+from smallprint.base._urls import (
+    IPAddress,
+    is_private,
+    is_url,
+    parse_address,
+    parse_ip,
+    relative_address,
+    web_address,
+)
 from smallprint.base._version import __version__
 
 __all__ = [
     "ConfigError",
+    "IPAddress",
     "InputError",
     "LimitError",
     "Limits",
@@ -34,9 +43,11 @@ __all__ = [
     "hookimpl",
     "hookspec",
     "is_private",
+    "is_url",
     "lazy_pattern",
     "outdated_libxml2",
     "parse_address",
+    "parse_ip",
     "relative_address",
     "remove_secrets",
     "secrets_of",

@@ -15,6 +15,8 @@ _UNITS = {
     "element_attributes": "attributes on one element",
     "table_cells": "table cells after spans",
     "repeated_characters": "characters in addresses, link labels and attributes once repeated",
+    "fetch_redirects": "redirects",
+    "fetch_resources": "resources",
 }
 
 
@@ -30,6 +32,9 @@ class Limits:
     element_attributes: int = attrs.field(default=2_000, validator=attrs.validators.gt(0))
     table_cells: int = attrs.field(default=1_000_000, validator=attrs.validators.gt(0))
     repeated_characters: int = attrs.field(default=50_000_000, validator=attrs.validators.gt(0))
+    fetch_seconds: int = attrs.field(default=60, validator=attrs.validators.gt(0))
+    fetch_redirects: int = attrs.field(default=10, validator=attrs.validators.ge(0))
+    fetch_resources: int = attrs.field(default=300, validator=attrs.validators.ge(0))
 
     def check(self, name: str, amount: int) -> None:
         """Raise `LimitError` if `amount` passes the limit called `name`."""

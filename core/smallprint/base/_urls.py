@@ -15,6 +15,8 @@ _HOST = lazy_pattern(r"https?://(?:\[([^]]+)\]|([^/:]+))")
 _IGNORED = lazy_pattern(r"[\x00-\x1f\x7f-\x9f]")
 _LOCAL_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
 
+IPAddress = ipaddress.IPv4Address | ipaddress.IPv6Address
+
 
 def parse_address(href: str, base: str | None = None) -> str | None:
     """The absolute form of an address of any scheme, or `None` if it has none."""
@@ -30,6 +32,11 @@ def web_address(href: str, base: str | None = None) -> str | None:
     return url if url and _WEB.match(url) else None
 
 
+def is_url(text: str) -> bool:
+    """Whether what a user gave as a page is an http or https URL, and not a file or markup."""
+    return text[:8].lower().startswith(("http://", "https://"))
+
+
 def is_private(url: str) -> bool:
     """Whether a parsed web address points into the reader's own machine or network."""
     match = _HOST.match(url)
@@ -39,10 +46,15 @@ def is_private(url: str) -> bool:
 @lru_cache(maxsize=64)
 def _is_private_host(host: str) -> bool:
     try:
-        address = ipaddress.ip_address(host)
+        return not parse_ip(host).is_global
     except ValueError:
         return "." not in host or host.endswith(_LOCAL_SUFFIXES)
-    return not (getattr(address, "ipv4_mapped", None) or address).is_global
+
+
+def parse_ip(text: str) -> IPAddress:
+    """An IP address, with a mapped IPv4 one unwrapped. Raises `ValueError` for anything else."""
+    address = ipaddress.ip_address(text)
+    return getattr(address, "ipv4_mapped", None) or address
 
 
 def relative_address(href: str) -> str | None:

@@ -6,7 +6,6 @@ import pytest
 
 import smallprint
 from pages import article, rendered
-from smallprint_exits.obsidian import _vault
 
 PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 8
 IMAGE = f"<img alt='A chart' src='data:image/png;base64,{base64.b64encode(PICTURE).decode()}'>"
@@ -120,10 +119,10 @@ def test_a_mistyped_vault_is_not_created(tmp_path):
 
 
 def test_a_failed_write_leaves_no_file(vault, monkeypatch):
-    def fail(path, data):
+    def fail(descriptor):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(_vault, "write_atomically", fail)
+    monkeypatch.setattr("os.fsync", fail)
     with pytest.raises(smallprint.SmallprintError, match="No space left"):
         publish(vault)
     assert files(vault) == []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -49,8 +50,10 @@ def store(folder: Path, stem: str, suffix: str, data: bytes) -> tuple[Path, bool
     names = (f"{stem} {number}{suffix}" if number > 1 else stem + suffix for number in count(1))
     while True:
         name = next(names)
-        if _folded(name) not in taken and _create(folder / name, data):
-            return folder / name, True
+        if _folded(name) not in taken:
+            with suppress(FileExistsError):
+                write_atomically(folder / name, data, replace=False)
+                return folder / name, True
 
 
 def _folded(name: str) -> str:
@@ -61,17 +64,3 @@ def _folded(name: str) -> str:
 def _holds(path: Path, data: bytes) -> bool:
     plain_file = path.is_file() and not path.is_symlink()
     return plain_file and path.stat().st_size == len(data) and path.read_bytes() == data
-
-
-def _create(path: Path, data: bytes) -> bool:
-    try:
-        # Claims the name, against anything else that is writing to the vault.
-        path.touch(exist_ok=False)
-    except FileExistsError:
-        return False
-    try:
-        write_atomically(path, data)
-    except BaseException:
-        path.unlink()
-        raise
-    return True
