@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 import attrs
 
 from smallprint import Caveat, Chunk, Claim, Locator, Result
-from smallprint.document import Footnote, Paragraph, Text, block_text, reading
-from smallprint_exits._chunks._addresses import without_addresses
+from smallprint.document import Footnote, Paragraph, Text, block_text
+from smallprint_exits._addresses import AddressOptions
 from smallprint_exits._chunks._chunker import Part, references
 from smallprint_exits._chunks._claims import ClaimFinder
 from smallprint_exits._chunks._repeats import RepeatCounter
@@ -28,12 +28,9 @@ def assemble(
     with_addresses: bool,
     with_notices: bool,
 ) -> Iterator[Chunk]:
-    whole = reading(result)
+    whole = AddressOptions(link_addresses=with_addresses, images=with_addresses).reading(result)
     blocks, footnotes = whole.blocks, whole.footnotes
     notices = whole.notices if with_notices else ()
-    if not with_addresses:
-        blocks, notices = without_addresses(blocks), without_addresses(notices)
-        footnotes = without_addresses(footnotes)
     content = list(divide(blocks, footnotes))
     parts = [*content, *(divide(notices, ()) if notices else ())]
     notes = {note.number: note for note in footnotes}

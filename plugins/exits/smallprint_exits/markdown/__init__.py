@@ -7,7 +7,8 @@ from typing import ClassVar
 import attrs
 
 from smallprint import Result
-from smallprint.document import ReadBack, reading
+from smallprint.document import ReadBack
+from smallprint_exits._addresses import AddressOptions
 from smallprint_exits.markdown._blocks import MarkdownWriter, indent
 from smallprint_exits.markdown._escaping import destination, escape
 
@@ -15,15 +16,15 @@ __all__ = ["MarkdownExit", "MarkdownWriter", "destination", "escape", "indent"]
 
 
 @attrs.frozen
-class MarkdownExit:
+class MarkdownExit(AddressOptions):
     """GitHub Flavored Markdown, with the notices at the end."""
 
     suffix: ClassVar[str] = ".md"
 
     def render(self, result: Result) -> str:
-        return MarkdownWriter().document(reading(result))
+        return MarkdownWriter().document(self.reading(result))
 
     def read_back(self, result: Result, output: str) -> ReadBack:
         from smallprint_exits.markdown._read_back import expected, shown
 
-        return ReadBack(shown(output), tuple(expected(reading(result))))
+        return ReadBack(shown(output), tuple(expected(self.reading(result))))

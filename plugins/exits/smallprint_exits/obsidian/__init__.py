@@ -7,13 +7,14 @@ from typing import ClassVar
 import attrs
 
 from smallprint import Result
+from smallprint_exits._addresses import AddressOptions
 from smallprint_exits.obsidian._publisher import ObsidianPublisher
 
 __all__ = ["ObsidianExit", "ObsidianPublisher"]
 
 
 @attrs.frozen
-class ObsidianExit:
+class ObsidianExit(AddressOptions):
     """Obsidian's Markdown, with front matter and callouts."""
 
     suffix: ClassVar[str] = ".md"
@@ -21,4 +22,4 @@ class ObsidianExit:
     def render(self, result: Result) -> str:
         from smallprint_exits.obsidian._note import note
 
-        return note(result, {})
+        return note(result, self.reading(result), {})

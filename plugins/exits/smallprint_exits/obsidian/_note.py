@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from smallprint import Result, dump_json, lazy_pattern
-from smallprint.document import reading
+from smallprint.document import Reading
 from smallprint_exits.obsidian._writer import ObsidianWriter
 
 _FORMAT_VERSION = 1
@@ -13,7 +13,7 @@ _FORMAT_VERSION = 1
 _ESCAPED = lazy_pattern(r"<|\[(?=\[)|(?<=\])\(|%(?=%)|[\ufeff\ufffe\uffff]")
 
 
-def note(result: Result, attachments: Mapping[bytes, str]) -> str:
+def note(result: Result, parts: Reading, attachments: Mapping[bytes, str]) -> str:
     properties = {
         "title": result.metadata.title,
         "author": result.metadata.author,
@@ -27,7 +27,7 @@ def note(result: Result, attachments: Mapping[bytes, str]) -> str:
     }
     lines = "".join(f"{key}: {_scalar(value)}\n" for key, value in properties.items() if value)
     writer = ObsidianWriter(attachments, result.base.declared or result.base.claimed)
-    return f"---\n{lines}---\n\n{writer.document(reading(result))}"
+    return f"---\n{lines}---\n\n{writer.document(parts)}"
 
 
 def _scalar(value: object) -> str:

@@ -11,7 +11,8 @@ from urllib.parse import quote
 import attrs
 
 from smallprint import ConfigError, Result, SmallprintError
-from smallprint.document import Media, Reading, own_inlines, reading, walk
+from smallprint.document import Media, Reading, own_inlines, walk
+from smallprint_exits._addresses import AddressOptions
 
 _SUFFIXES = {
     f"image/{subtype}": suffix
@@ -35,8 +36,8 @@ _UNKNOWN_SUFFIX = ".bin"
 
 
 @attrs.frozen(kw_only=True)
-class ObsidianPublisher:
-    """Write a note, and the images embedded in the snapshot, into an Obsidian vault."""
+class ObsidianPublisher(AddressOptions):
+    """Write a note, and the pictures that the snapshot holds, into an Obsidian vault."""
 
     vault: str | None = attrs.field(default=None, metadata={"help": "the vault's folder"})
     folder: str = attrs.field(
@@ -65,8 +66,8 @@ class ObsidianPublisher:
         from smallprint_exits.obsidian._vault import folder_in, safe_stem, store
 
         folder = folder_in(vault, Path(self.folder), "--folder")
-        addresses = {}
-        for data, suffix in dict(_embedded(reading(result))).items():
+        parts, addresses = self.reading(result), {}
+        for data, suffix in dict(_embedded(parts)).items():
             images = folder_in(vault, Path(self.attachments), "--attachments")
             path, new = store(images, hashlib.sha256(data).hexdigest()[:16], suffix, data)
             addresses[data] = quote(Path(os.path.relpath(path, folder)).as_posix())
@@ -75,7 +76,7 @@ class ObsidianPublisher:
         stem = safe_stem(
             self.name.removesuffix(".md") if self.name else result.metadata.title or ""
         )
-        text = note(result, addresses).encode("utf-8", "backslashreplace")
+        text = note(result, parts, addresses).encode("utf-8", "backslashreplace")
         path, new = store(folder, stem, ".md", text)
         progress(f"{'wrote' if new else 'the vault already has'} {path.relative_to(vault)}")
         return path
