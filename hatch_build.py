@@ -1,6 +1,6 @@
 """Compiles the hot modules when a wheel is built. Without a compiler the wheel is plain Python.
 
-A module is compiled if it is a `.pyx` file, or a `.py` file with a `.pxd` beside it.
+A module is compiled if it is a `.py` file with a `.pxd` beside it, or the node reader's `.pyx`.
 `python hatch_build.py` compiles what has changed in a checkout.
 """
 
@@ -64,7 +64,7 @@ def compile_modules(scratch: Path) -> dict[Path, Path]:
 
     headers = lxml.get_include()
     extensions = [
-        Extension(name, [str(file)], include_dirs=headers, extra_compile_args=_flags(file))
+        Extension(name, [str(file)], include_dirs=headers, extra_compile_args=_flags())
         for name, file in sources().items()
     ]
     _check_compiler(scratch)
@@ -89,12 +89,10 @@ def copy_plain(folder: Path) -> None:
         shutil.copytree(root, folder, ignore=ignored, dirs_exist_ok=True)
 
 
-def _flags(source: Path) -> list[str]:
-    """Array loops are vectorised only at -O3. Fused arithmetic would round unlike numpy's."""
-    level = "-O3" if source.suffix == ".pyx" else "-O2"
+def _flags() -> list[str]:
     # A call of an undeclared function would otherwise build, and then fail at import.
     warnings = ["-Werror=implicit-function-declaration", "-Wno-unused", "-Wno-sign-compare"]
-    return [] if sys.platform == "win32" else [level, "-g0", "-ffp-contract=off", *warnings]
+    return [] if sys.platform == "win32" else ["-O2", "-g0", *warnings]
 
 
 def _check_compiler(scratch: Path) -> None:

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 from smallprint.base import Limits
 from smallprint.page._flat_tree import Nodes, list_elements
+from smallprint.page._flatten import flatten
 from smallprint.page._invisible import describe_invisible, has_invisible, split_invisible
 from smallprint.page._locators import Locators, enclosing_row, origin_rows
 from smallprint.page._prose import Atoms, Inert, Line, read_prose
 from smallprint.page._rules import CONTROLS, SOURCE_CODE
-from smallprint.page._walk import flatten
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

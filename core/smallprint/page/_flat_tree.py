@@ -1,15 +1,23 @@
-"""What a walk of the tree gives, whether it ran as Python or compiled."""
+"""A tree's nodes as columns: as the parser has them, and as the page does."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
-# A script turns such an element into a player or a link card, so it has an atom as `img` has.
-PLACEHOLDER_TAGS = frozenset({"a", "div", "button"})
-PLACEHOLDER_ATTRIBUTES = frozenset(
-    {"data-draft-type", "data-youtube-id", "data-video-id", "data-vimeo-id"}
-)
+
+class RawNodes(NamedTuple):
+    """What a node reader copies out of the tree. The rows are those of `Nodes`."""
+
+    tags: list[str]
+    parents: list[int]
+    texts: list[str | None]
+    """The text before an element's first child."""
+    tails: list[str | None]
+    attribute_stops: list[int]
+    """Where each row's attributes end in the next two lists, which hold those of every row."""
+    attribute_names: list[str]
+    attribute_values: list[str]
 
 
 class Nodes(NamedTuple):
@@ -26,31 +34,6 @@ class Nodes(NamedTuple):
     starts: tuple[int, ...]
     ends: tuple[int, ...]
     stops: tuple[int, ...]
-
-
-class Attributes(Protocol):
-    def get(self, index: int, name: str) -> str | None: ...
-
-    def names(self, index: int) -> tuple[str, ...]: ...
-
-    def rows_with(self, name: str) -> tuple[int, ...]: ...
-
-
-class FlatTree(NamedTuple):
-    nodes: Nodes
-    attributes: Attributes
-    by_tag: dict[str, list[int]]
-    texts: tuple[str, ...]
-    owners: tuple[int, ...]
-    tail_of: tuple[int, ...]
-    line_ends: list[int]
-    """Where each run of atoms between block boundaries ends."""
-    line_blocks: list[int]
-    """The block that each of those runs lies in."""
-    placeholders: list[int]
-    """The rows that have a media atom because of an attribute."""
-    has_controls: bool
-    """Whether any text outside scripts and styles has a control character."""
 
 
 def list_elements(roots: Sequence[Any]) -> list[Any]:

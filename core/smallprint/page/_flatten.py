@@ -1,170 +1,168 @@
-"""The one pass that turns a tree into columns. `_flatten_c.pyx` does the same, compiled."""
+"""The one pass that turns a tree's nodes into the page's columns."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 from smallprint.base import Limits
-from smallprint.page._flat_tree import (
-    PLACEHOLDER_ATTRIBUTES,
-    PLACEHOLDER_TAGS,
-    FlatTree,
-    Nodes,
-    list_elements,
-)
-from smallprint.page._rules import (
-    ATOM_ELEMENTS,
-    BLOCKS,
-    COMMENT,
-    CONTROLS,
-    DOCUMENT,
-    PREFORMATTED,
-    SOURCE_CODE,
-)
+from smallprint.page._flat_tree import Nodes, RawNodes
+from smallprint.page._node_reader import read_nodes
+from smallprint.page._rules import ATOM_ELEMENTS, BLOCKS, PREFORMATTED
 
-if TYPE_CHECKING:
-    from lxml.etree import _Element
+# A script turns such an element into a player or a link card, so it has an atom as `img` has.
+_PLACEHOLDER_TAGS = frozenset({"a", "div", "button"})
+_PLACEHOLDER_ATTRIBUTES = ("data-draft-type", "data-youtube-id", "data-video-id", "data-vimeo-id")
 
 
-class _Attributes:
-    def __init__(
-        self, elements: list[Any], names: list[tuple[str, ...]], hrefs: dict[int, str | None]
-    ) -> None:
-        self._elements, self._names, self._hrefs = elements, names, hrefs
+class Attributes:
+    """The attributes of every row. Those of row `n` are at the places `_firsts[n]:_stops[n]`."""
+
+    def __init__(self, raw: RawNodes) -> None:
+        self._names, self._values = tuple(raw.attribute_names), tuple(raw.attribute_values)
+        self._stops = tuple(raw.attribute_stops)
+        self._firsts = (0, *raw.attribute_stops[:-1])
+        self._rows_by_name: dict[str, list[int]] = {}
+        self._index_names()
+
+    def _index_names(self) -> None:
+        for row in range(len(self._stops)):
+            for at in range(self._firsts[row], self._stops[row]):
+                _add_row(self._rows_by_name, self._names[at], row)
 
     def get(self, index: int, name: str) -> str | None:
-        if name == "href" and index in self._hrefs:
-            return self._hrefs[index]
-        if name not in self._names[index]:
-            return None
-        element = self._elements[index]
-        # lxml would read a leading brace as a namespace.
-        value: str | None = dict(element.items())[name] if name[0] == "{" else element.get(name)
-        return value
+        for at in range(self._firsts[index], self._stops[index]):
+            if self._names[at] == name:
+                return self._values[at]
+        return None
 
     def names(self, index: int) -> tuple[str, ...]:
-        return self._names[index]
+        return self._names[self._firsts[index] : self._stops[index]]
 
     def rows_with(self, name: str) -> tuple[int, ...]:
         return tuple(self._rows_by_name.get(name, ()))
 
-    @cached_property
-    def _rows_by_name(self) -> dict[str, list[int]]:
-        rows = defaultdict(list)
-        for row, names in enumerate(self._names):
-            for name in names:
-                rows[name].append(row)
-        return rows
+
+class FlatTree(NamedTuple):
+    nodes: Nodes
+    attributes: Attributes
+    by_tag: dict[str, list[int]]
+    texts: tuple[str, ...]
+    owners: tuple[int, ...]
+    tail_of: tuple[int, ...]
+    line_ends: list[int]
+    """Where each run of atoms between block boundaries ends."""
+    line_blocks: list[int]
+    """The block that each of those runs lies in."""
+    placeholders: list[int]
+    """The rows that have a media atom because of an attribute."""
 
 
-def flatten(roots: Sequence[_Element], limits: Limits) -> FlatTree:  # noqa: C901
-    """Walk every root once. This is the hottest loop, so it makes no calls of its own."""
-    elements = list_elements(roots)
-    count = len(elements)
-    limits.check("nodes", count - 1)
-
-    tags, classes = [DOCUMENT] * count, [""] * count
-    parents, depths = [-1] * count, [0] * count
-    starts, ends, stops = [0] * count, [0] * count, [count] * count
-    attribute_names: list[tuple[str, ...]] = [()] * count
-    hrefs: dict[int, str | None] = {}
-    # Tags, classes and indentation repeat, and one copy of each stays in the processor's cache.
-    shared = dict[Any, Any]().setdefault
-    texts: list[str] = []
-    owners: list[int] = []
-    tail_of: list[int] = []
-    placeholders: list[int] = []
-    line_ends: list[int] = []
-    line_blocks: list[int] = []
-    blocks = [0]
-    current = atoms = last_boundary = preformatted = 0
-
-    for index in range(1, count + 1):
-        element: Any = elements[index] if index < count else None
-        parent = element.getparent() if index < count else None
-        while elements[current] is not parent:
-            ends[current], stops[current] = atoms, index
-            if current == blocks[-1]:
-                blocks.pop()
-                preformatted = 0
-                if atoms > last_boundary:
-                    line_ends.append(atoms)
-                    line_blocks.append(current)
-                    last_boundary = atoms
-            closed, current = current, parents[current]
-            if tail := elements[closed].tail:
-                texts.append(shared(tail, tail))
-                owners.append(current)
-                tail_of.append(closed)
-                atoms += 1
-        if index == count:
-            break
-
-        parents[index], depths[index], starts[index] = current, depths[current] + 1, atoms
-        current = index
-        tag = element.tag
-        if tag.__class__ is not str:
-            tags[index] = COMMENT
-            continue
-        tags[index] = tag = shared(tag, tag)
-        if names := element.keys():
-            if "class" in names:
-                value = element.get(b"class")
-                classes[index] = shared(value, value)
-            if tag == "a":
-                hrefs[index] = element.get(b"href")
-            names = tuple(names)
-            attribute_names[index] = shared(names, names)
-        if tag in BLOCKS and not preformatted:
-            if atoms > last_boundary:
-                line_ends.append(atoms)
-                line_blocks.append(blocks[-1])
-                last_boundary = atoms
-            blocks.append(index)
-            preformatted = tag in PREFORMATTED
-        if placeholder := tag in PLACEHOLDER_TAGS and not PLACEHOLDER_ATTRIBUTES.isdisjoint(names):
-            placeholders.append(index)
-        if placeholder or tag in ATOM_ELEMENTS:
-            texts.append("")
-            owners.append(index)
-            tail_of.append(-1)
-            atoms += 1
-        if text := element.text:
-            texts.append(text if tag in SOURCE_CODE else shared(text, text))
-            owners.append(index)
-            tail_of.append(-1)
-            atoms += 1
-
-    ends[0] = atoms
-    if atoms > last_boundary:
-        line_ends.append(atoms)
-        line_blocks.append(0)
-    limits.check("depth", max(depths))
+def flatten(roots: Sequence[Any], limits: Limits) -> FlatTree:
+    raw = read_nodes(roots, limits)
+    attributes, classes = Attributes(raw), [""] * len(raw.tags)
+    for row in attributes.rows_with("class"):
+        classes[row] = attributes.get(row, "class") or ""
+    marked = {row for name in _PLACEHOLDER_ATTRIBUTES for row in attributes.rows_with(name)}
+    placeholders = {row for row in marked if raw.tags[row] in _PLACEHOLDER_TAGS}
+    walk = _Walk(raw, placeholders)
+    walk.run()
+    limits.check("depth", max(walk.depths))
     nodes = Nodes(
-        tuple(tags),
+        tuple(raw.tags),
         tuple(classes),
-        tuple(parents),
-        tuple(depths),
-        tuple(starts),
-        tuple(ends),
-        tuple(stops),
+        tuple(raw.parents),
+        tuple(walk.depths),
+        tuple(walk.starts),
+        tuple(walk.ends),
+        tuple(walk.stops),
     )
-    by_tag: dict[str, list[int]] = defaultdict(list)
-    for index, tag in enumerate(tags):
-        by_tag[tag].append(index)
-    read = [text for text, row in zip(texts, owners, strict=True) if tags[row] not in SOURCE_CODE]
     return FlatTree(
         nodes,
-        _Attributes(elements, attribute_names, hrefs),
-        dict(by_tag),
-        tuple(texts),
-        tuple(owners),
-        tuple(tail_of),
-        line_ends,
-        line_blocks,
-        placeholders,
-        bool(CONTROLS.search("".join(read))),
+        attributes,
+        walk.by_tag,
+        tuple(walk.texts),
+        tuple(walk.owners),
+        tuple(walk.tail_of),
+        walk.line_ends,
+        walk.line_blocks,
+        sorted(placeholders),
     )
+
+
+class _Walk:
+    """Enters and leaves each node in document order, and numbers the atoms and lines on the way."""
+
+    def __init__(self, raw: RawNodes, placeholders: set[int]) -> None:
+        self._tags, self._parents = raw.tags, raw.parents
+        self._leading_texts, self._tails, self._placeholders = raw.texts, raw.tails, placeholders
+        count = len(raw.tags)
+        self.depths, self.starts = [0] * count, [0] * count
+        self.ends, self.stops = [0] * count, [count] * count
+        self.by_tag = {raw.tags[0]: [0]}
+        self.texts: list[str] = []
+        self.owners: list[int] = []
+        self.tail_of: list[int] = []
+        self.line_ends: list[int] = []
+        self.line_blocks: list[int] = []
+        self._open_blocks = [0]
+        self._atoms = self._line_start = 0
+        self._is_preformatted = False
+
+    def run(self) -> None:
+        current, count = 0, len(self._tags)
+        for row in range(1, count):
+            while current != self._parents[row]:
+                current = self._leave(current, row)
+            self._enter(row)
+            current = row
+        while current:
+            current = self._leave(current, count)
+        self.ends[0] = self._atoms
+        self._end_line()
+
+    def _enter(self, row: int) -> None:
+        tag = self._tags[row]
+        _add_row(self.by_tag, tag, row)
+        self.depths[row] = self.depths[self._parents[row]] + 1
+        self.starts[row] = self._atoms
+        if tag in BLOCKS and not self._is_preformatted:
+            self._end_line()
+            self._open_blocks.append(row)
+            self._is_preformatted = tag in PREFORMATTED
+        if tag in ATOM_ELEMENTS or row in self._placeholders:
+            self._add_atom("", row, -1)
+        if text := self._leading_texts[row]:
+            self._add_atom(text, row, -1)
+
+    def _leave(self, row: int, next_row: int) -> int:
+        """Close a node, and give its parent."""
+        parent = self._parents[row]
+        self.ends[row], self.stops[row] = self._atoms, next_row
+        if row == self._open_blocks[-1]:
+            self._end_line()
+            self._open_blocks.pop()
+            self._is_preformatted = False
+        if tail := self._tails[row]:
+            self._add_atom(tail, parent, row)
+        return parent
+
+    def _add_atom(self, text: str, owner: int, tail_of: int) -> None:
+        self.texts.append(text)
+        self.owners.append(owner)
+        self.tail_of.append(tail_of)
+        self._atoms += 1
+
+    def _end_line(self) -> None:
+        if self._atoms > self._line_start:
+            self.line_ends.append(self._atoms)
+            self.line_blocks.append(self._open_blocks[-1])
+            self._line_start = self._atoms
+
+
+def _add_row(rows_by_name: dict[str, list[int]], name: str, row: int) -> None:
+    rows = rows_by_name.get(name)
+    if rows is None:
+        rows_by_name[name] = [row]
+    else:
+        rows.append(row)

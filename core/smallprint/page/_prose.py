@@ -6,10 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
-from smallprint.page._flat_tree import FlatTree, Nodes
+from smallprint.page._flat_tree import Nodes
+from smallprint.page._flatten import FlatTree
 from smallprint.page._invisible import has_invisible
 from smallprint.page._rules import (
     ATOM_ELEMENTS,
+    CONTROLS,
     NEVER_PROSE,
     SOURCE_CODE,
     AtomKind,
@@ -20,6 +22,7 @@ from smallprint.page._rules import (
 # A `noscript` this short that names JavaScript is the usual plea to switch it on.
 _PLEA_LENGTH = 400
 _MEDIA, _SHAPE = AtomKind.MEDIA.value, AtomKind.SHAPE.value
+_SHOWN_ASCII = bytes([*b"\t\n\f\r", *range(0x20, 0x7F)])
 
 
 class Atoms(NamedTuple):
@@ -178,11 +181,18 @@ def _apply(table: FlatTree, inert: list[Inert], *, from_noscript: bool) -> Prose
             kinds[atom] = AtomKind.MEDIA
         reached = end
 
-    if table.has_controls or has_invisible("".join(filterfalse(str.isascii, prose))):
+    if _has_unseen_characters(prose):
         prose = list(map(visible_text, prose))
 
     atoms = Atoms(table.texts, tuple(prose), bytes(kinds), table.owners, table.tail_of)
     return Prose(atoms, _read_lines(table, atoms), tuple(inert), from_noscript)
+
+
+def _has_unseen_characters(prose: list[str]) -> bool:
+    """Most text is ASCII, whose bytes are checked several times faster than a pattern searches."""
+    plain, other = "".join(filter(str.isascii, prose)), "".join(filterfalse(str.isascii, prose))
+    suspect = plain.encode().translate(None, _SHOWN_ASCII).decode() + other
+    return CONTROLS.search(suspect) is not None or has_invisible(other)
 
 
 def _read_lines(table: FlatTree, atoms: Atoms) -> tuple[Line, ...]:
