@@ -37,6 +37,12 @@ def test_no_compiled_module_is_older_than_its_source():
     assert stale == [], "run make compile"
 
 
+def test_only_the_node_reader_is_written_in_cython():
+    [reader] = [file for file in hatch_build.sources().values() if file.suffix == ".pyx"]
+    assert reader.name == "_node_reader_c.pyx"
+    assert len(reader.read_text().splitlines()) < 200
+
+
 def test_a_wheel_builds_without_a_compiler_and_gives_the_same_output(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     done = subprocess.run(
