@@ -7,6 +7,7 @@ from collections.abc import Mapping
 import attrs
 
 from smallprint.base import LimitError
+from smallprint.sources._sheets import SavedSheets
 
 Images = Mapping[str, tuple[str, bytes]]
 
@@ -21,6 +22,7 @@ class Contents:
     origin: Mapping[str, str | int] = attrs.field(factory=dict)
     defects: tuple[str, ...] = ()
     images: Images = attrs.field(factory=dict)
+    style_sheets: SavedSheets = attrs.field(factory=SavedSheets)
 
 
 def too_large_for_a_page(limit: str) -> LimitError:

@@ -9,8 +9,16 @@ from email.message import Message
 from itertools import chain
 from typing import cast
 
-from smallprint.base import InputError, LimitError, Limits, clean_address, web_address
+from smallprint.base import (
+    InputError,
+    LimitError,
+    Limits,
+    clean_address,
+    parse_address,
+    web_address,
+)
 from smallprint.sources._contents import Contents, Images
+from smallprint.sources._sheets import BESIDE_THE_PAGE, SavedSheet, SavedSheets, sheet_key
 from smallprint.sources._sniff import HTML_TYPES, image_type, without_preamble
 
 # The parser keeps each line as an object. Browsers write lines of 76 bytes.
@@ -43,15 +51,21 @@ def open_mhtml(data: bytes, limits: Limits) -> Contents:
             " save an attached page by itself"
         )
     raw = _payload(root)
-    images, damaged = _images([part for part in parts if part is not cut])
-    defects = [f"The MHTML file has {damaged} damaged image(s), left out."] if damaged else []
+    addresses = _header(message, "snapshot-content-location"), _header(root, "content-location")
+    resources = [part for part in parts if part is not cut]
+    images, damaged_images = _images(resources)
+    sheets, damaged_sheets = _style_sheets(resources, addresses[1] or addresses[0])
+    defects = [
+        f"The MHTML file has {count} damaged {kind}(s), left out."
+        for kind, count in (("image", damaged_images), ("style sheet", damaged_sheets))
+        if count
+    ]
     if unread:
         defects.append(f"The e-mail's body goes on in {len(unread)} more part(s), left out.")
     if root is cut or _is_damaged(root):
         defects.append("The MHTML file is cut short or damaged inside the page itself.")
     elif unclosed:
         defects.append("The MHTML file is cut short after the page: saved resources are missing.")
-    addresses = _header(message, "snapshot-content-location"), _header(root, "content-location")
     charset = root.get_content_charset()
     if unmarked := _UTF16_STARTS.get(raw[:2]):
         charset = unmarked
@@ -67,6 +81,7 @@ def open_mhtml(data: bytes, limits: Limits) -> Contents:
         charset and f"text/html; charset={charset}",
         defects=tuple(defects),
         images=images,
+        style_sheets=sheets,
     )
 
 
@@ -134,6 +149,29 @@ def _images(parts: list[Message]) -> tuple[Images, int]:
             if address:
                 images.setdefault(address, image)
     return images, damaged
+
+
+def _style_sheets(parts: list[Message], page_address: str) -> tuple[SavedSheets, int]:
+    """The whole style sheets, and the number of damaged ones.
+
+    A part lies at the address that was asked for. `Content-Base` gives the one that answered.
+    """
+    page_address = parse_address(page_address, BESIDE_THE_PAGE) or BESIDE_THE_PAGE
+    sheets: dict[str, SavedSheet] = {}
+    damaged = 0
+    for part in (part for part in parts if part.get_content_type() == "text/css"):
+        data = _payload(part)
+        if _is_damaged(part):
+            damaged += 1
+            continue
+        location, identity = _header(part, "content-location"), _header(part, "content-id")
+        written = filter(None, (location, identity and f"cid:{identity.strip('<>')}"))
+        addresses = list(filter(None, (parse_address(one, page_address) for one in written)))
+        final = parse_address(_header(part, "content-base"))
+        for address in addresses:
+            sheet = SavedSheet(data, final or addresses[0], part.get_content_charset())
+            sheets.setdefault(sheet_key(address), sheet)
+    return SavedSheets(sheets, page_address), damaged
 
 
 def _payload(part: Message) -> bytes:

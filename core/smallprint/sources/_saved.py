@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote_to_bytes
 
 from smallprint.base import clean_address, lazy_pattern, web_address
 from smallprint.sources._contents import Images
+from smallprint.sources._sheets import BESIDE_THE_PAGE, SavedSheet, SavedSheets, sheet_key
 
 RESOURCES = "_files"
 """A browser keeps the resources of `Title.html` in the folder `Title_files`."""
@@ -20,6 +21,11 @@ _FIRST_ELEMENT = lazy_pattern(rb"<(?!html\b)[a-z]", re.IGNORECASE)
 _ADDRESS = lazy_pattern(
     rb"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFileZ?\s+url: )([^\s>]+?)(?:\s|-->)"
 )
+# Chromium names a sheet after its address, which can end in `.php`, `.axd` or nothing.
+_NO_SHEETS = frozenset(
+    ".download .eot .htm .html .ico .js .json .mp3 .mp4 .otf .ttf .webm .woff .woff2".split()
+)
+_LINK = lazy_pattern(rb"<link\s[^<>]*", re.IGNORECASE)
 _IMAGE_TYPES = {
     ".avif": "image/avif",
     ".bmp": "image/bmp",
@@ -52,17 +58,24 @@ def recorded_address(raw: bytes) -> str | None:
     return address if web_address(clean_address(address)) else None
 
 
-def images_beside(page: Path, budget: int) -> Images:
-    """The images in a page's resource folder, up to `budget` bytes, as the page would name them.
+def read_resources(page: Path, raw: bytes, budget: int) -> tuple[Images, SavedSheets]:
+    """The images and style sheets in a page's resource folder, up to `budget` bytes in all.
 
-    The folder is listed and no link is followed, so nothing that a page says can choose a file.
+    The folder is listed and no link is followed, so nothing that a page says can reach another
+    file. The sheets come first, since they change what the page says.
     """
     folder = page.with_name(page.stem + RESOURCES)
-    images: dict[str, tuple[str, bytes]] = {}
     try:
         files = [] if folder.is_symlink() else sorted(folder.iterdir())
     except OSError:
-        return images
+        files = []
+    sheets = {}
+    for file in _sheets_among(files, raw):
+        if (data := _read_within(file, budget)) is not None:
+            budget -= len(data)
+            address = BESIDE_THE_PAGE + quote(os.fsencode(f"{folder.name}/{file.name}"))
+            sheets[sheet_key(address)] = SavedSheet(data, address)
+    images: dict[str, tuple[str, bytes]] = {}
     for file in files:
         media_type = _IMAGE_TYPES.get(file.suffix.lower())
         if media_type and (data := _read_within(file, budget)):
@@ -71,7 +84,17 @@ def images_beside(page: Path, budget: int) -> Images:
             encoded = os.fsencode(written)
             for address in (written, quote(encoded), quote(encoded, safe="/!$&'()*+,=@[]")):
                 images[address] = images[f"./{address}"] = media_type, data
-    return images
+    return images, SavedSheets(sheets)
+
+
+def _sheets_among(files: list[Path], raw: bytes) -> Iterator[Path]:
+    """The `.css` files, and any other file of no known kind that a `link` names."""
+    links = unquote_to_bytes(b" ".join(_LINK.findall(raw))) if files else b""
+    for file in files:
+        suffix = file.suffix.lower()
+        is_unknown = suffix not in _NO_SHEETS and suffix not in _IMAGE_TYPES
+        if suffix == ".css" or (is_unknown and b"/" + os.fsencode(file.name) in links):
+            yield file
 
 
 def _read_within(file: Path, budget: int) -> bytes | None:

@@ -25,7 +25,8 @@ from smallprint.base import (
 )
 from smallprint.sources._compression import GZIP, gunzip
 from smallprint.sources._contents import Contents, too_large_for_a_page
-from smallprint.sources._saved import images_beside, recorded_address
+from smallprint.sources._saved import read_resources, recorded_address
+from smallprint.sources._sheets import SavedSheets
 from smallprint.sources._sniff import HEAD, is_mhtml, is_warc, refuse_other_formats
 
 # A response that arrived compressed is sometimes compressed again for storage.
@@ -58,6 +59,8 @@ class Snapshot:
         factory=dict, kw_only=True, hash=False, repr=False
     )
     """The media type and bytes of each image saved with the page, by its address."""
+    style_sheets: SavedSheets = attrs.field(factory=SavedSheets, kw_only=True, repr=False)
+    """The style sheets saved with the page."""
     secrets: tuple[tuple[str, str], ...] = attrs.field(default=(), kw_only=True, repr=False)
     """What was removed from the page's addresses, for `decode` to remove from the page too."""
 
@@ -120,7 +123,7 @@ class Snapshot:
         encoding: str | None = None,
         limits: Limits | None = None,
     ) -> Snapshot:
-        """As `from_bytes`, with the images that a browser saved in a folder beside the page."""
+        """As `from_bytes`, with the images and style sheets in the folder beside the page."""
         limits = limits or Limits()
         try:
             with Path(path).open("rb") as file:
@@ -132,8 +135,10 @@ class Snapshot:
         except ValueError:
             raise InputError(f"cannot read {os.fspath(path)!a}: no file has such a name") from None
         snapshot = cls.from_bytes(data, url, encoding=encoding, limits=limits)
-        images = snapshot.images or images_beside(Path(path), limits.input_bytes - len(data))
-        return attrs.evolve(snapshot, images=images)
+        if snapshot.images or snapshot.style_sheets.by_key:
+            return snapshot
+        images, sheets = read_resources(Path(path), snapshot.raw, limits.input_bytes - len(data))
+        return attrs.evolve(snapshot, images=images, style_sheets=sheets)
 
     def decode(self) -> tuple[str, str]:
         """The encoding chosen, and the text. Raises `InputError` if this is no web page."""
