@@ -10,6 +10,7 @@ from math import log1p
 import numpy as np
 
 from smallprint import Page, lazy_pattern
+from smallprint.text import find_amounts
 from smallprint_scope.learned._arrays import Array, indices
 from smallprint_scope.learned._context import find_headline
 from smallprint_scope.learned._inputs import Inputs
@@ -21,10 +22,6 @@ _NOT_SUBTITLE = (
 _SUBTITLE = lazy_pattern(
     r"sub[-_]?(?:title|head|line)|standfirst|excerpt|summary|teaser|intro|abstract|chap(?:o|eau)"
     r"|vorspann|bajada|(?<![a-z])(?:dec?k|lead|lede)(?![a-z])"
-)
-_AMOUNT = lazy_pattern(
-    r"(?:[$€£¥￥₹₩₽]|\b(?:USD|EUR|GBP|CHF|RMB|Rs\.?|kr\.?)) ?([0-9][0-9.,]*)"
-    r"|(?<![0-9.,])([0-9][0-9.,]*) ?(?:[$€£₽元円]|(?:USD|EUR|GBP|CHF|kr|zł|Kč)\b)"
 )
 _PRICE_LABEL = lazy_pattern(
     r"(?i)price|preis|prix|precio|prezzo|[价價]|\b(?:was|now|from|rrp|msrp)\b"
@@ -122,7 +119,7 @@ def price_lines(
 
 def _amounts(text: str) -> set[str]:
     """The whole units of each sum of money, but for zero, which is an empty basket."""
-    found = (_WHOLE_UNITS.sub("", before or after) for before, after in _AMOUNT.findall(text))
+    found = (str(int(amount.value)) for amount in find_amounts(text))
     return {units for units in found if units != "0" or re.search("[1-9]", text)}
 
 
