@@ -11,6 +11,10 @@ from smallprint.page import Node, Page
 
 _MAX_PER_SOURCE = 4
 _PREVIEW_LENGTH = 200
+_FURNITURE = (
+    "/descendant::*[self::footer or self::aside or @role='contentinfo' or @role='complementary'"
+    " or @role='dialog' or @role='alertdialog' or @id='footer' or @class='footer']"
+)
 
 
 @attrs.frozen(kw_only=True)
@@ -34,10 +38,23 @@ def link_mask(page: Page) -> bytes:
     return bytes(mask)
 
 
+def _furniture_mask(page: Page) -> bytes:
+    """1 for each atom in a footer, an aside, a dialog or a hidden element, otherwise 0."""
+    mask, reached = bytearray(len(page.atoms.texts)), 0
+    # An element around the headline is no furniture, even if its end tag is missing.
+    headline = page.find("main")[:1] or page.find("h1")[:1]
+    for node in sorted((*page.xpath(_FURNITURE), *page.hidden), key=lambda node: node.index):
+        if node.end > reached and not any(map(node.contains, headline)):
+            mask[node.start : node.end] = b"\1" * (node.end - node.start)
+            reached = node.end
+    return bytes(mask)
+
+
 def scope_candidates(page: Page, current: Node | None) -> tuple[ScopeCandidate, ...]:
     """The page's landmarks and the elements that hold most prose, the likeliest first."""
     sizes = [len(text.strip()) for text in page.atoms.prose]
-    unlinked = (0 if linked else size for size, linked in zip(sizes, link_mask(page), strict=True))
+    masks = zip(sizes, link_mask(page), _furniture_mask(page), strict=True)
+    unlinked = (0 if is_linked or is_furniture else size for size, is_linked, is_furniture in masks)
     totals, prose = [0, *accumulate(sizes)], [0, *accumulate(unlinked)]
     prose_by_parent: Counter[int] = Counter()
     for line in page.lines:
@@ -63,10 +80,10 @@ def scope_candidates(page: Page, current: Node | None) -> tuple[ScopeCandidate, 
         if totals[node.start] < totals[node.end]:
             distinct.setdefault((totals[node.start], totals[node.end]), node)
 
-    def likelihood(node: Node) -> int:
-        """Prose counts for an element, and the words of its links against it."""
+    def likelihood(node: Node) -> float:
+        """How much prose an element has, times the share of its text that is prose."""
         plain = prose[node.end] - prose[node.start]
-        return 2 * plain - (totals[node.end] - totals[node.start])
+        return plain * plain / (totals[node.end] - totals[node.start])
 
     return tuple(
         ScopeCandidate(

@@ -92,3 +92,11 @@ def test_links_and_buttons_that_touch_are_shown_apart():
     )
     (piece,) = data(extract(body))["pieces"]
     assert (piece["text"], piece["layout"]) == ("SofasBedsGoon", "Sofas Beds Go on")
+
+
+@pytest.mark.parametrize("furniture", ["footer", "aside", "div role=dialog", "div hidden"])
+def test_furniture_is_not_the_likeliest_scope_of_a_page_of_links(furniture):
+    links = "".join(f"<li><a href='/{n}'>Module number {n}</a> reads files</li>" for n in range(9))
+    legal = "<p>This manual is published by the harbour's guild of makers, and by no one else.</p>"
+    markup = page(f"<main><h1>Modules</h1><ul>{links}</ul></main><{furniture}>{legal * 3}")
+    assert smallprint.extract(markup).evidence.scopes[0].xpath.startswith("/html/body/main")

@@ -519,3 +519,48 @@ def test_an_inferred_tie_is_shown_as_one(review):
     assert review.row("$30").locator(".tie").inner_text() == "Caveat, inferred"
     review.row("$30").locator(".words").click()
     assert "Inferred from the wording" in review.tab.locator("#facts").inner_text()
+
+
+def cards(review):
+    return " ".join(review.tab.locator("#attention section").all_text_contents())
+
+
+def test_undo_takes_back_a_choice_of_scope_in_its_turn(review):
+    review.open(
+        page("<div id=a><p>Tide tables</p><p>High water</p></div><p>Other words</p>"), *REFERENCE
+    )
+    held = cards(review)
+    review.row("Other words").click()
+    review.press("r")
+    review.tab.locator("label.scope", has_text="div#a").click()
+    assert review.fate("Tide tables") == "Content"
+    assert held
+    assert not cards(review)
+    review.press("z")
+    assert (review.fate("Tide tables"), cards(review)) == ("Left out", held)
+    assert review.tab.locator("label.scope input").last.is_checked()
+    saved = review.save()
+    assert ("scope" in saved, len(saved["decisions"])) == (False, 1)
+
+
+def test_the_card_of_a_cleared_mark_goes_and_comes_back_with_undo(review):
+    review.open(PAGE, *SCOPED)
+    review.row("Search is").click()
+    review.press("u")
+    review.save()
+    review.open(PAGE, *SCOPED, *AGAIN)
+    assert "Search is quick" in cards(review)
+    review.row("Search is").click()
+    review.press("Delete")
+    assert "Search is quick" not in cards(review)
+    review.press("z")
+    assert "Search is quick" in cards(review)
+
+
+def test_the_cards_follow_the_chosen_scope(review):
+    prose = "<p>The tide tables are printed each spring, and sold at the harbour office.</p>"
+    review.open(page(f"<article>Hello<p hidden>Unseen</p></article><main>{prose}</main>"), *SCOPED)
+    assert "Unseen" in cards(review)
+    review.tab.locator(".scopes summary").click()
+    review.tab.locator("label.scope", has_text="/html/body/main").click()
+    assert "Unseen" not in cards(review)

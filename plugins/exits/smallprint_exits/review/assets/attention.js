@@ -1,6 +1,7 @@
 // What needs attention first: a hold, the scope, doubts, a model's suggestions and the notices.
 
 const SHOWN_AT_FIRST = 4;
+const ABOUT_THE_SCOPE = ["uncertain-scope", "little-content"];
 
 /** Each card that leads to pieces, in the order shown: { targets, focus, card }. */
 let linkedCards = [];
@@ -55,8 +56,35 @@ function doubtPieces({ code, message, range }) {
   return { targets, focus: quoted[0] ?? worded[0] ?? targets[0], isQuoted: quoted.length > 0 };
 }
 
+/** Whether a piece will be kept, or is left out only by its own mark, which settles its card. */
+const staysListed = (index) => fates[index] !== "omitted" || (marks.has(index) && outcomeOf(index).fate !== "omitted");
+
+/** The doubts are those of the extraction that made this page. Marks and scopes can outdate them. */
+function stillApplies({ code, range }) {
+  const targets = range ? indices(range) : [];
+  if (code === "reviewer-uncertain" && targets.length) return targets.some((at) => marks.get(at)?.action === "uncertain");
+  if (code === "small-print-removed" && targets.length) return targets.some((at) => fates[at] === "omitted");
+  if (chosenScope === firstScope) return true;
+  const holds = previewOf(firstScope)?.holds ?? [];
+  if (ABOUT_THE_SCOPE.includes(code) || holds.some((each) => each.code === code)) return false;
+  return !targets.some((at) => pieces[at].fate !== "omitted") || targets.some(staysListed);
+}
+
+function currentDoubts() {
+  const holds = chosenScope !== firstScope && scopeIsChecked ? preview.holds : [];
+  return [...holds, ...data.doubts.filter(stillApplies)];
+}
+
+function currentTies() {
+  const isListed = ({ range }) => indices(range).some(staysListed);
+  return data.caveats.flatMap((caveat) => caveat.claims.filter(isListed).map((claim) => [claim, caveat]));
+}
+
+const currentNotices = () =>
+  indices([0, pieces.length]).filter((index) => outcomeOf(index).fate === "notice" && staysListed(index));
+
 function doubtGroups() {
-  return [...groupBy(data.doubts, (doubt) => doubt.code)].map(([code, doubts]) => {
+  return [...groupBy(currentDoubts(), (doubt) => doubt.code)].map(([code, doubts]) => {
     // Messages are in English. Where the interface has its own words for a code, they replace it.
     const explanation = word(`explain.${code}`);
     const cards = doubts.map((doubt) => {
@@ -95,23 +123,20 @@ function suggestionGroups() {
 }
 
 function tieGroup() {
-  const isKept = ({ range }) => indices(range).some((at) => fates[at] !== "omitted" || outcomeOf(at).fate !== "omitted");
-  const cards = data.caveats.flatMap((caveat) =>
-    caveat.claims.filter(isKept).map((claim) =>
-      card(
-        { targets: indices(claim.range) },
-        null,
-        tiedWords("claim", claim),
-        tiedWords(`excerpt caveat ${inferredClass(claim.tie)}`, caveat),
-        element("span", "how", tieName(claim.tie)),
-      ),
+  const cards = currentTies().map(([claim, caveat]) =>
+    card(
+      { targets: indices(claim.range) },
+      null,
+      tiedWords("claim", claim),
+      tiedWords(`excerpt caveat ${inferredClass(claim.tie)}`, caveat),
+      element("span", "how", tieName(claim.tie)),
     ),
   );
   return group(word("ties"), cards);
 }
 
 function pieceGroups() {
-  const notices = indices([0, pieces.length]).filter((index) => outcomeOf(index).fate === "notice");
+  const notices = currentNotices();
   const cardOf = (index, heading) => card({ targets: [index] }, heading, excerpt(index));
   const kindOf = (index) => word(`kind.${outcomeOf(index).kind ?? "limitation"}`);
   return [
@@ -120,9 +145,26 @@ function pieceGroups() {
   ];
 }
 
+/** What the cards are about, in a form that can be compared. */
+const cardSubjects = () =>
+  JSON.stringify([currentDoubts().map(({ code, range }) => [code, range]), currentTies().map(([claim]) => claim.range), currentNotices()]);
+let renderedSubjects;
+
+/** Renders the cards again if marks have changed which there are, and keeps the reviewer's place. */
+function renewCards() {
+  if (cardSubjects() === renderedSubjects) return;
+  const [position, targets] = [cardPosition, String(linkedCards[cardPosition]?.targets)];
+  renderAttention(shownChooser);
+  const distance = (at) => Math.abs(at - position);
+  const same = [...linkedCards.keys()].filter((at) => String(linkedCards[at].targets) === targets);
+  cardPosition = same.sort((a, b) => distance(a) - distance(b))[0] ?? Math.max(position - 1, -1);
+  if (same.length) linkedCards[cardPosition].card.setAttribute("aria-current", "true");
+  linkedCards[cardPosition]?.card.closest("details")?.setAttribute("open", "");
+}
+
 /** A chooser that is given stays in the document, with its focus and its place on the screen. */
 function renderAttention(chooser = scopeChooser()) {
-  [linkedCards, cardPosition] = [[], -1];
+  [linkedCards, cardPosition, renderedSubjects] = [[], -1, cardSubjects()];
   const [aside, top] = [byId("attention"), chooser?.getBoundingClientRect().top];
   const doubts = doubtGroups();
   const rest = [unplacedGroup(), ...suggestionGroups(), tieGroup(), ...pieceGroups()].filter(Boolean);

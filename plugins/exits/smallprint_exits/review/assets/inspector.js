@@ -87,6 +87,7 @@ function refresh(changed) {
   }
   for (const index of affected) updateRow(index);
   for (const index of changed.length > 1 ? changed : []) openFoldAround(index);
+  renewCards();
   renderInspector();
   renderProgress();
 }

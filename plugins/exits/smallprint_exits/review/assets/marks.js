@@ -7,7 +7,9 @@ const marks = new Map();
 /** Each step has the `pieces` that it changed, and `revert`. */
 const undoStack = [];
 const earlier = data.earlier?.decisions ?? [];
-let chosenScope = data.earlier?.scope ?? null;
+/** The scope of the extraction that made this page, if a reviewer chose it. */
+const firstScope = data.earlier?.scope ?? null;
+let chosenScope = firstScope;
 
 /** An earlier decision may leave its kind to the extraction, whose answer then stands. */
 function appliedKind({ fate, kind }) {

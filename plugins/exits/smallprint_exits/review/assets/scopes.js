@@ -1,23 +1,37 @@
 // The choice of the scope.
 
+/** The chooser that is in the document. Its `update` makes it show the chosen scope. */
+let shownChooser = null;
+
+/** Choosing a scope is one step to undo. */
+function chooseScope(xpath) {
+  const before = chosenScope;
+  if (xpath !== before) undoStack.push({ pieces: [], revert: () => setScope(before) });
+  setScope(xpath);
+}
+
+function setScope(xpath) {
+  chosenScope = xpath;
+  updateFates();
+  shownChooser.update();
+  renderAttention(shownChooser);
+  renderText();
+  renderInspector();
+  renderProgress();
+}
+
 function scopeChooser() {
   if (!data.scopes.length && !chosenScope) return null;
   const [custom, warning] = [element("input"), element("p", "hint fault")];
-  const choose = (xpath) => {
-    chosenScope = xpath || null;
-    updateFates();
-    for (const each of options) each.control.checked = each.xpath === chosenScope;
+  const update = () => {
+    for (const each of options) each.querySelector("input").checked = each.xpath === chosenScope;
+    custom.value = scopeIsChecked ? "" : chosenScope;
     warning.textContent = scopeWarning();
-    renderAttention(chooser);
-    renderText();
-    renderProgress();
   };
   const option = (xpath, range, ...lines) => {
     const radio = Object.assign(element("input"), { type: "radio", name: "scope" });
-    radio.checked = xpath === chosenScope;
     radio.addEventListener("change", () => {
-      custom.value = "";
-      choose(xpath);
+      chooseScope(xpath);
       if (range && isWide()) rowOf.get(range[0])?.scrollIntoView();
     });
     const [stop] = previewOf(xpath).holds;
@@ -33,10 +47,8 @@ function scopeChooser() {
   });
   options.push(option(null, null, word(data.previews[0].holds.length ? "noScope" : "proposedScope")));
   custom.placeholder = custom.ariaLabel = word("customScope");
-  custom.value = scopeIsChecked ? "" : chosenScope;
-  custom.addEventListener("change", () => choose(custom.value.trim()));
+  custom.addEventListener("change", () => chooseScope(custom.value.trim() || null));
   warning.id = "scope-warning";
-  warning.textContent = scopeWarning();
   warning.setAttribute("role", "status");
   const choices = element("div", "", ...options, custom, warning);
   choices.setAttribute("role", "radiogroup");
@@ -44,6 +56,8 @@ function scopeChooser() {
   const summary = element("summary", "", element("h2", "", word("scope")));
   const chooser = element("details", "scopes", summary, element("p", "hint", word("scopeHint")), choices);
   chooser.open = data.held || Boolean(chosenScope);
+  update();
+  shownChooser = Object.assign(chooser, { update });
   return chooser;
 }
 
