@@ -191,9 +191,9 @@ def name_cell_icon(
     inside = range(cell + 1, min(page.nodes.stops[cell], cell + _LARGEST_ICON))
     if words := context.raw_prose(cell).strip():
         drawn = any(_is_ligature(page, row) and not context.is_removed(row) for row in inside)
-        return (Label(f"[{collapse(words)[:_LONGEST_NAME]}]"), True) if drawn else None
+        return (Label(f"[{collapse(words)}]"), True) if drawn else None
     for row in inside:
-        if name := collapse(_label(page, row))[:_LONGEST_NAME]:
+        if name := collapse(_label(page, row)):
             return Label(f"[{name}]"), True
     for row in inside:
         if _is_drawn(context, row) or (among_icons and empty_class(context, cell)):

@@ -22,7 +22,7 @@ _SENTENCE = 80  # a shorter line may be a label or a link
 _MOST_SENTENCES = 600  # a page that shows more has content of its own
 _ARTICLE = 1500  # a shorter text in a busy page's state may be a teaser
 _LEAST_TEXT = 120  # of a body that is worth recovering
-_LEAST_SHORT_TEXT = 12  # of an answer or a frame, which can be a few words
+_LEAST_SHORT_TEXT = 12  # of an answer whose question the page does not show
 _PROBE = 20  # letters, which are unlikely to be in a page by chance
 _PROBES = 5  # for each text, of which most must be found
 _MOST_SHOWINGS = 3  # of a question, since a table of contents repeats it
@@ -135,7 +135,7 @@ class _Finder:
             markup = page.attribute(row, "srcdoc") or ""
             if not markup or page.hidden_atoms[page.nodes.starts[row]] or not self._may_try(row):
                 continue
-            if found := self._recover(row, "a frame's srcdoc", markup, _LEAST_SHORT_TEXT):
+            if found := self._recover(row, "a frame's srcdoc", markup, least=1):
                 yield found._replace(after=row)
 
     def in_json_ld(self) -> Iterator[Recovered]:
@@ -207,7 +207,7 @@ class _Finder:
             or not self._lacks(text)
         ):
             return None
-        found = self._text_of(row, "JSON-LD", text._replace(heading=""), _LEAST_SHORT_TEXT)
+        found = self._text_of(row, "JSON-LD", text._replace(heading=""), least=1)
         return found and found._replace(after=lines[places[-1]].block)
 
     def _body(self, row: int, text: EmbeddedText) -> Recovered | None:

@@ -326,3 +326,10 @@ def test_a_callout_may_name_its_kind_in_capitals():
 )
 def test_the_crosses_of_chinese_icon_sets_are_read(name):
     assert markdown(f"<ul><li><i class='{name}'></i>单点登录</li></ul>") == "- ✗ 单点登录"
+
+
+def test_an_icons_long_label_is_given_whole():
+    label = "Included for the first twelve months only, and then at five pounds a month"
+    cell = f"<td><i aria-label='{label}'></i></td>"
+    table = f"<table><tr><th>Feature</th><th>Team</th></tr><tr><td>Backups</td>{cell}</tr></table>"
+    assert label in article(table).render("text")

@@ -249,3 +249,10 @@ def test_texts_past_the_limit_are_flagged(holder, monkeypatch):
     [item] = [item for item in result.review if item.code == "recovery-limit"]
     assert count == 110
     assert "20 were not read" in item.message
+
+
+def test_a_frame_of_a_few_letters_is_recovered():
+    result = extract(
+        f'<main><p>{FIRST}</p><iframe srcdoc="Sold out"></iframe></main>', scope="//main"
+    )
+    assert paragraphs(result) == [FIRST, "Sold out"]

@@ -212,7 +212,8 @@ def _heading_paths(blocks: Iterable[Block]) -> Iterator[Titles]:
 def _title(heading: Heading) -> Title:
     """A heading of ours, such as the one over the notices, has only a label."""
     text = inline_text(heading.inlines).strip() or inline_text(heading.inlines, labels=True)
-    return Title(heading, mark_hidden(text[:_LONGEST_TITLE], has_hidden_text((heading,))))
+    text = text if len(text) <= _LONGEST_TITLE else text[: _LONGEST_TITLE - 1] + "…"
+    return Title(heading, mark_hidden(text, has_hidden_text((heading,))))
 
 
 def references(blocks: Blocks) -> list[int]:
