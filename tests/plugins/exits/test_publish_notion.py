@@ -22,6 +22,7 @@ from smallprint_exits.notion import _api
 from smallprint_exits.notion._as_text import as_text
 from smallprint_exits.notion._plan import PAGE, plan
 from smallprint_exits.notion._publisher import _record_name
+from smallprint_exits.notion._upload import Upload
 
 TITLE = "A long page 长文"
 CREATE, APPEND = "POST /v1/pages", "PATCH"
@@ -147,6 +148,19 @@ def test_a_database_with_several_sources_lists_them(notion, publish):
     run = publish(parent=DATABASE_ID)
     assert run.status == 2
     assert f"{SOURCE_ID} (Articles), other (Drafts)" in run.err
+
+
+def test_an_upload_that_is_under_way_turns_a_second_run_away(notion, publish, monkeypatch):
+    upload, meanwhile = Upload.run, []
+
+    def with_a_second_run(*arguments):
+        monkeypatch.setattr(Upload, "run", upload)
+        meanwhile.append(publish())
+        return upload(*arguments)
+
+    monkeypatch.setattr(Upload, "run", with_a_second_run)
+    assert_published_once(notion, publish())
+    assert (meanwhile[0].status, "another run is uploading" in meanwhile[0].err) == (1, True)
 
 
 def test_an_unshared_parent_is_explained(publish):

@@ -67,6 +67,7 @@ class NotionPublisher:
             from platformdirs import user_state_path
 
             from smallprint_exits.notion._api import Api
+            from smallprint_exits.notion._lock import locked
             from smallprint_exits.notion._upload import Upload
         except ModuleNotFoundError as error:
             raise SmallprintError(
@@ -76,7 +77,7 @@ class NotionPublisher:
         given = self.state_dir or user_state_path("smallprint") / "notion"
         folder = Path(os.path.expanduser(given))  # noqa: PTH111 (Path's can raise)
         file = RecordFile(folder / _record_name(root, parent, title, steps), progress)
-        with closing(Api(_token(), root, self.timeout, progress)) as api:
+        with closing(Api(_token(), root, self.timeout, progress)) as api, locked(file.path):
             record = Record() if self.restart else file.load()
             return Upload(api, file, record, progress).run(parent, title, steps)
 
