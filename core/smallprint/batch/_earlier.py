@@ -14,7 +14,7 @@ from smallprint.batch._job import digest
 from smallprint.batch._names import SHARDS
 from smallprint.batch._state import State
 from smallprint.batch._storage import size_of
-from smallprint.batch._tasks import Hashed, HashFile, Scan, record_key
+from smallprint.batch._tasks import HashFile, Scan, record_key
 
 _SCHEMA = """
 CREATE TEMP TABLE listed (path BLOB PRIMARY KEY) WITHOUT ROWID;
@@ -54,10 +54,8 @@ class EarlierInputs:
             if found.kind == "page" and self._db.execute(query, values).fetchone()[0]:
                 yield HashFile(found)
 
-    def record_hash(self, hashed: Hashed) -> None:
-        if hashed.sha256:
-            row = key_of(hashed.input.path), hashed.sha256
-            self._db.execute("INSERT INTO hashed VALUES (?, ?)", row)
+    def record_hash(self, path: str, sha256: str | None) -> None:
+        self._db.execute("INSERT INTO hashed VALUES (?, ?)", (key_of(path), sha256))
 
     def release_moved_files(self, suffixes: Sequence[str]) -> None:
         """Remove their files with these suffixes, which the batch is about to write again."""

@@ -117,8 +117,10 @@ class Listing:
         try:
             path = locate(_listed_path(folder, row.file), remote_allowed=self._remote_allowed)
             found = remote_file(path) if is_remote(path) else local_file(_in_real_folder(path))
-        except (ConfigError, UnicodeError) as error:
+        except ConfigError as error:
             return str(error)
+        except UnicodeError as error:
+            return f"this system cannot spell the file's name ({error}); try PYTHONUTF8=1"
         if found.kind not in ("page", "archive"):
             return f"{found.path}: {found.reason or 'it is not a page'}"
         if found.kind == "archive" and row.url:

@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from smallprint.base import ConfigError, SmallprintError
 from smallprint.batch._job import Job
@@ -19,16 +19,6 @@ T = TypeVar("T")
 _SECONDS_FOR_A_FIRST_WORKER = 120
 _SECONDS_BETWEEN_COUNTS = 5
 _DASK_WORKER_SUPERVISOR = Supervisor()
-
-
-class Pool(Protocol):
-    @property
-    def slots(self) -> int:
-        """How many tasks can run at once."""
-
-    def submit(self, tasks: Sequence[Task[T]]) -> Future[list[T]]: ...
-
-    def close(self) -> None: ...
 
 
 class LocalPool:
@@ -75,6 +65,7 @@ class DaskPool:
 
     @property
     def slots(self) -> int:
+        """How many tasks can run at once."""
         if not self._slots or time.monotonic() - self._counted > _SECONDS_BETWEEN_COUNTS:
             self._slots = max(1, sum(self._ask(self._client.nthreads).values()))
             self._counted = time.monotonic()
@@ -107,12 +98,12 @@ def smallprint_batch(bundle: _Bundle) -> list[Any]:
     return _DASK_WORKER_SUPERVISOR.perform(bundle.job, bundle.tasks)
 
 
-def open_pool(job: Job) -> Pool:
+def open_pool(job: Job) -> LocalPool | DaskPool:
     address = job.config.batch.scheduler
     return DaskPool(job, address) if address else LocalPool(job)
 
 
-def as_finished(pool: Pool, bundles: Iterable[Sequence[Task[T]]]) -> Iterator[T]:
+def as_finished(pool: LocalPool | DaskPool, bundles: Iterable[Sequence[Task[T]]]) -> Iterator[T]:
     """Each task's answer. Only a few bundles for each slot are under way at any time."""
     waiting = iter(bundles)
     running: set[Future[list[T]]] = set()

@@ -57,8 +57,8 @@ def run(
         state.remove_manifest()
         earlier = EarlierInputs(state, listing)
         to_hash = _bundled(earlier.files_to_hash(listing), _MOST_PAGES_A_BUNDLE)
-        for hashed in as_finished(pool, to_hash):
-            earlier.record_hash(hashed)
+        for path, sha256 in as_finished(pool, to_hash):
+            earlier.record_hash(path, sha256)
         plan = Plan(job, state, earlier)
         for scan in as_finished(pool, ([task] for task in plan.scans(listing))):
             plan.record_scan(scan)

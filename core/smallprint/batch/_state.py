@@ -177,7 +177,8 @@ def open_state(folder: Folder) -> Iterator[State]:
         if folder.remote:
             file = Path(stack.enter_context(tempfile.TemporaryDirectory()), "state.sqlite")
             if known:
-                folder.download(STATE, file)
+                with folder.writing(STATE), file.open("wb") as copy:
+                    copy.writelines(folder.read_lines(STATE))
         try:
             db = stack.enter_context(
                 closing(sqlite3.connect(file, timeout=0, isolation_level=None))

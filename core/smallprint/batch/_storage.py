@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import os
-import shutil
 import stat
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -169,10 +168,6 @@ class Folder:
     def read_lines(self, name: str) -> Iterator[bytes]:
         with self.writing(name), open_input(self.path(name)) as file:
             yield from file
-
-    def download(self, name: str, target: Path) -> None:
-        with self.writing(name), open_input(self.path(name)) as source, target.open("wb") as file:
-            shutil.copyfileobj(source, file)
 
     def remove(self, name: str) -> None:
         if self._listing is not None and self._listing.pop(name, None) is None:

@@ -1,6 +1,13 @@
 """Runs tasks in worker processes, so that a page that hangs or crashes costs only itself.
 
 A thread cannot be stopped, and `concurrent.futures` abandons its pool when one process dies.
+Pebble replaces a dead worker, but as of 5.2 it cannot stand in for this module:
+
+- It starts workers with `multiprocessing`. A spawned one runs the caller's script again unless that
+  has a `__main__` guard, and forking a process that has threads is not safe.
+- A Dask worker is a daemonic process, which `multiprocessing` allows no children.
+- It times a whole task, and cannot say on which page of a shard a worker hung or died.
+- It reads the wall clock, so suspending a batch with Ctrl-Z would fail the pages under way.
 """
 
 from __future__ import annotations

@@ -149,22 +149,16 @@ class WriteShard:
 
 
 @attrs.frozen
-class Hashed:
-    input: Input
-    sha256: str | None
-
-
-@attrs.frozen
 class HashFile:
     input: Input
     size = 1
 
-    def perform(self, runner: TaskRunner) -> Hashed:
+    def perform(self, runner: TaskRunner) -> tuple[str, str | None]:
         try:
             data = read_file(self.input, runner.job.config.limits)
         except Exception:  # its extraction will report the cause
-            return Hashed(self.input, None)
-        return Hashed(self.input, hashlib.sha256(data).hexdigest())
+            return self.input.path, None
+        return self.input.path, hashlib.sha256(data).hexdigest()
 
 
 def record_key(record_id: str | None, sha256: str) -> str:

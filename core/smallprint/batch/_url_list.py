@@ -23,6 +23,9 @@ _URL_AFTER_FILE = lazy_pattern(r"(.*?)\s(https?://\S+)", re.IGNORECASE)
 _URL_BEFORE_FILE = lazy_pattern(r"(https?://\S+)\s(.*)", re.IGNORECASE)
 _NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "none", "null", "\\n"}
 _NO_DATA = lazy_pattern(r"[-:\s]*|```\w*")
+# Markdown's fences, and lines of comment.
+_AROUND_JSON = lazy_pattern(r"^[ \t]*(?:```|//|#).*", re.MULTILINE)
+_JSON_START = lazy_pattern(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\[')
 _SAMPLE_ROWS = 200
 
 
@@ -44,9 +47,11 @@ class _Row(NamedTuple):
 def listed_files(data: bytes, is_file: Callable[[str], bool]) -> Iterator[ListedFile]:
     """Each row of a table or of JSON. `is_file` says whether a cell can name a saved page."""
     text = re.sub(r"\r\n?", "\n", html_to_unicode(None, data)[1])
+    if not text.strip():
+        raise InputError("it is empty")
+    bare = _AROUND_JSON.sub("", text)
     try:
-        is_json = re.match(r"\s*(?:\[\s*)?\{\s*\"|\s*\[\s*\[", text)
-        rows = _json_rows(text) if is_json else _table_rows(text, is_file)
+        rows = _json_rows(bare) if _JSON_START.match(bare) else _table_rows(text, is_file)
         yield from _files(rows, is_file)
     except (csv.Error, json.JSONDecodeError, RecursionError) as error:
         raise InputError(f"cannot read it as a list of files and URLs: {error}") from None
@@ -57,7 +62,7 @@ def _files(rows: Iterator[_Row], is_file: Callable[[str], bool]) -> Iterator[Lis
     file_column = _column("file", _FILE_HEADERS, header, sample, is_file)
     url_column = _column("url", _URL_HEADERS, header, sample, _is_url)
     if file_column is None:
-        raise InputError("it is neither a page nor a list of saved files and their URLs")
+        raise InputError("it is neither a page nor a list of saved files: no row names a file")
     if url_column is None and any(any(row.cells[1:]) for row in sample):
         raise InputError("none of its columns holds URLs that start with http:// or https://")
     width = len(header) or min(

@@ -79,7 +79,8 @@ def test_a_bad_row_fails_alone(listed, row, problem):
     [
         ("$a,$A,$B", "columns 2 and 3 could each be the url"),
         ("$A\n$B", "neither a page nor a list"),
-        ("", "neither a page nor a list"),
+        ("", "it is empty"),
+        ("file,url", "no row names a file"),
         ("$a,shop.example/a", "none of its columns holds URLs"),
         ('{"file": "$a"}\n{"file', "line 2 is not JSON"),
     ],
@@ -87,6 +88,12 @@ def test_a_bad_row_fails_alone(listed, row, problem):
 def test_a_list_that_cannot_be_read_says_why(listed, text, problem):
     with pytest.raises(InputError, match=problem):
         listed(text)
+
+
+@pytest.mark.parametrize("around", ["```json\n%s\n```", "// Saved in May\n%s", "# Pages\n%s"])
+@pytest.mark.parametrize("text", ['[{"file": "$a", "url": "$A"}]', '{"file": "$a", "url": "$A"}'])
+def test_json_may_have_a_fence_or_a_comment(listed, around, text):
+    assert listed(around % text) == [("a.html", A)]
 
 
 def test_a_list_gives_urls_to_a_folder_and_a_changed_url_redoes_its_page(listed, tmp_path):
