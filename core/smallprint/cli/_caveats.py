@@ -118,13 +118,14 @@ def _reader(name: str) -> Callable[[str, Config], tuple[str, Result | str]] | No
 
 def _piped(name: str, config: Config) -> tuple[str, Result | str]:
     """A page or a stored result on standard input."""
+    name = "standard input"
     try:
         data = read_standard_input(config)
         if data.lstrip(codecs.BOM_UTF8 + b" \t\r\n").startswith(b"{"):
             return name, Result.from_json(data)
         return name, Pipeline(config).run(Snapshot.from_bytes(data, limits=config.limits))
     except (InputError, LimitError) as error:
-        return name, f"standard input: {error}"
+        return name, f"{name}: {error}"
 
 
 def _loaded(name: str, config: Config) -> tuple[str, Result | str]:
