@@ -18,6 +18,8 @@ _BLACK_FLAG = "\U0001f3f4"
 _FIRST_HAN = "\u2e80"
 # Spelling, direction and emoji need one or two such characters in a row, and rarely three.
 _LONGEST_HONEST_RUN = 3
+# A search for one character is several times as quick as one for a run.
+_ONE = lazy_pattern(f"[{_INVISIBLE}]")
 _RUN = lazy_pattern(f"[{_INVISIBLE}]+")
 _TAG = lazy_pattern(f"[{_TAGS}]")
 _SELECTOR = lazy_pattern(f"[{_SELECTORS}{_HAN_SELECTORS}]")
@@ -25,7 +27,7 @@ _TAGS_AS_ASCII = {0xE0000 + code: code for code in range(0x20, 0x7F)}
 
 
 def has_invisible(text: str) -> bool:
-    return not text.isascii() and _RUN.search(text) is not None
+    return not text.isascii() and _ONE.search(text) is not None
 
 
 def split_invisible(text: str) -> tuple[str, str]:

@@ -102,7 +102,9 @@ def state_text(sources: Iterable[str], page_title: str) -> tuple[int, EmbeddedTe
     That is the prose of the object with the page's title, or else a body that outweighs all the
     others together. The rest of a state may be anything, even a signed-in user's own data.
     """
-    titled, bodies, wanted = [], [], page_title.casefold()
+    titled: list[tuple[int, EmbeddedText]] = []
+    bodies: list[tuple[int, EmbeddedText]] = []
+    wanted = page_title.casefold()
     for index, source in enumerate(sources):
         values = list(_json_values(source))
         titled += ((index, text) for text in islice(_titled(values, wanted), _MOST_TITLED))
