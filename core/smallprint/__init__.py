@@ -1,4 +1,4 @@
-"""Turn a saved web page into clean content without losing the small print."""
+"""Turn a web page into clean content without losing the small print."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -81,6 +81,7 @@ from smallprint.sources import Snapshot
 if TYPE_CHECKING:
     from smallprint.changes import Change, Diff
     from smallprint.checking import CheckReport, Finding, check_summary
+    from smallprint.fetching import fetch
     from smallprint.locating import Location, Match, Qualifier
     from smallprint.result.audit import Audit
     from smallprint.result.candidates import ScopeCandidate
@@ -99,6 +100,7 @@ else:
 _IMPORTED_LATE = {
     "changes": ("Change", "Diff"),
     "checking": ("CheckReport", "Finding", "check_summary"),
+    "fetching": ("fetch",),
     "locating": ("Location", "Match", "Qualifier"),
     "result.audit": ("Audit",),
     "result.candidates": ("ScopeCandidate",),
@@ -189,6 +191,7 @@ __all__ = [
     "collapse",
     "dump_json",
     "extract",
+    "fetch",
     "hookimpl",
     "lazy_pattern",
     "locate",

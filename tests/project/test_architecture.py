@@ -56,3 +56,12 @@ def test_extracting_a_page_imports_nothing_that_only_other_jobs_need():
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     late = {"cattrs", "rapidfuzz", "selectolax", "smallprint.checking", "smallprint.result.pieces"}
     assert late.isdisjoint(loaded)
+
+
+def test_the_command_loads_no_network_code_for_a_file():
+    code = (
+        "import sys; from smallprint.cli import main;"
+        "main(['examples/article.html']); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
+    assert {"smallprint.fetching", "asyncio", "httpx2", "ssl", "tqdm"}.isdisjoint(loaded)

@@ -39,7 +39,7 @@ def locate(given: str | os.PathLike[str], *, remote_allowed: bool) -> str:
             " put credentials in fsspec's configuration or the environment"
         )
     if path.lower().startswith(("http://", "https://")):
-        raise ConfigError(f"smallprint fetches no pages; save {path} and give the file")
+        raise ConfigError("a batch fetches no pages; `smallprint save URL... --out DIR` does")
     if not is_remote(path):
         expanded = path if os.path.lexists(path) else os.path.expanduser(path)  # noqa: PTH111
         return Path(expanded).absolute().as_posix()

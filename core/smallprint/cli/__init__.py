@@ -18,7 +18,8 @@ from smallprint.page.build import describe_build
 # Each command's module has `add_arguments(parser)` and `run(arguments) -> int`, and may have
 # `parse_arguments(parser, words)`.
 _COMMANDS = {
-    "extract": "print a saved page's content (the default command)",
+    "extract": "print the content of a URL or a saved page (the default command)",
+    "save": "save URLs as snapshots, with their style sheets",
     "batch": "extract many pages, folders or archives",
     "publish": "write a page into Notion or an Obsidian vault",
     "locate": "trace a quote to its place in the page",
@@ -70,7 +71,7 @@ def _dispatch(words: list[str]) -> int:
     else:
         parser = argparse.ArgumentParser(
             "smallprint",
-            description="Turn a saved web page into clean content without losing the small print.",
+            description="Turn a web page into clean content without losing the small print.",
             epilog=_overview(),
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )

@@ -16,8 +16,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from smallprint import batch
-from smallprint.base import InputError, LimitError, dump_json, lazy_pattern
+from smallprint.base import InputError, LimitError, dump_json, is_url, lazy_pattern
 from smallprint.caveats import Claim
+from smallprint.cli._fetching import add_fetch_arguments, save_each
 from smallprint.cli._input import add_config_arguments, load_config, read_standard_input
 from smallprint.cli._output import DONE, FAILED, HELD, printable, say, write_result
 from smallprint.cli._stored import is_stored_result, load_result
@@ -57,11 +58,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "inputs",
         metavar="INPUT",
         nargs="+",
-        help="a page, folder, glob, WARC or list as for `batch`, a result stored as .json, or -",
+        help="a URL, whatever `batch` takes, a result stored as .json, or - for standard input",
     )
     add("--format", choices=("table", "csv", "jsonl"), default="table", help="(default: table)")
     add("--jobs", metavar="N", type=int, help="worker processes (default: one for each core)")
     add_config_arguments(parser)
+    add_fetch_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -95,7 +97,14 @@ def _count(number: int, noun: str) -> str:
 def _results(arguments: argparse.Namespace) -> Iterator[tuple[str, Result | str]]:
     """Each page's name, and its result or why it has none."""
     config = load_config(arguments)
-    for read, names in groupby(dict.fromkeys(arguments.inputs), _reader):
+    inputs = {name: name for name in arguments.inputs}
+    if (urls := list(filter(is_url, inputs))) or arguments.render:
+        for url, saved in save_each(urls, arguments, Pipeline(config)):
+            if isinstance(saved, Path):
+                inputs[url] = str(saved)
+            else:
+                yield inputs.pop(url), str(saved)
+    for read, names in groupby(inputs.values(), _reader):
         if read:
             yield from (read(name, config) for name in names)
             continue

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from smallprint.base import ConfigError, InputError, LimitError, dump_json
 from smallprint.checking import LONGEST_SUMMARY, CheckReport, Finding, check_summary
+from smallprint.cli._fetching import add_fetch_arguments, as_files
 from smallprint.cli._input import add_page_arguments, extract_file, load_pipeline
 from smallprint.cli._output import DONE, FAILED, HELD, printable, say, write_result
 from smallprint.cli._stored import load_result
@@ -20,7 +21,7 @@ _UNRELIABLE = {"struck": "struck through", "hidden": "hidden on the page"}
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("pages", metavar="PAGE", nargs="+", help="a saved page, or a result stored as .json")
+    add("pages", metavar="PAGE", nargs="+", help="a URL, a saved page, or a result stored as .json")
     add(
         "--summary",
         metavar="FILE",
@@ -29,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--json", action="store_true", help="print the findings as JSON")
     add_page_arguments(parser)
+    add_fetch_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -40,7 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
             raise ConfigError(f"--{flag} describes one page, and there are {len(names)}")
     summary = _read_summary(arguments.summary)
     pipeline = load_pipeline(arguments)
-    results = []
+    names, results = as_files(names, arguments, pipeline), []
     for name in names:
         stored = name.lower().endswith(".json")
         result = (

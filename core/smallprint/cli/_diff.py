@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from smallprint.base import ConfigError, dump_json
 from smallprint.changes import Change, Diff
+from smallprint.cli._fetching import add_fetch_arguments, as_files
 from smallprint.cli._input import add_page_arguments, extract_file, load_pipeline
 from smallprint.cli._output import DONE, FAILED, HELD, printable, say, write_result
 from smallprint.cli._stored import load_result
@@ -18,18 +19,19 @@ _SEGMENTS = {"same": "%s", "removed": "[-%s-]", "added": "{+%s+}"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("old", metavar="OLD", help="a saved page, or a result stored as .json")
+    parser.add_argument("old", metavar="OLD", help="a URL, a saved page, or a .json result")
     parser.add_argument("new", metavar="NEW", help="a later one of the same page")
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print the changes as JSON")
     form.add_argument("--html", action="store_true", help="print the changes as one HTML page")
     parser.add_argument("--caveats-only", action="store_true", help="leave out the other changes")
     add_page_arguments(parser)
+    add_fetch_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    names = (arguments.old, arguments.new)
-    if names == ("-", "-"):
+    names = [arguments.old, arguments.new]
+    if names == ["-", "-"]:
         raise ConfigError("standard input can give one of the pages, not both")
     if arguments.decisions:
         raise ConfigError(
@@ -37,6 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
             " then compare the results"
         )
     pipeline = load_pipeline(arguments)
+    names = as_files(names, arguments, pipeline)
     old, new = (
         load_result(name)
         if name.lower().endswith(".json")
@@ -52,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         write_result(dump_json(diff.to_dict() | {"old": names[0], "new": names[1]}))
     elif arguments.html:
-        write_result(diff.to_html(*names, language=new.metadata.language))
+        write_result(diff.to_html(names[0], names[1], language=new.metadata.language))
     else:
         paragraphs = ("\n".join(_lines(change)) + "\n\n" for change in diff.changes)
         write_result(printable("".join(paragraphs)) + _total(diff, whole))

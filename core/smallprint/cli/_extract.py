@@ -1,10 +1,11 @@
-"""`smallprint [extract] FILE`."""
+"""`smallprint [extract] PAGE`."""
 
 from __future__ import annotations
 
 import argparse
 
 from smallprint.cli._exit_flags import exit_options, parse_with_exit_flags
+from smallprint.cli._fetching import add_fetch_arguments, as_files
 from smallprint.cli._input import (
     add_page_arguments,
     config_file,
@@ -21,10 +22,11 @@ _GRAVE = ("truncated", "unclosed-markup", "replacement-characters", "little-cont
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a saved page, or - for standard input")
+    parser.add_argument("file", metavar="PAGE", help="a URL, a saved page, or - for standard input")
     parser.add_argument("--to", metavar="EXIT", help="the output format (default: the profile's)")
     parser.add_argument("-o", "--output", metavar="F", help="write here, not to standard output")
     add_page_arguments(parser)
+    add_fetch_arguments(parser)
 
 
 parse_arguments = parse_with_exit_flags
@@ -37,7 +39,8 @@ def run(arguments: argparse.Namespace) -> int:
     exit_name = arguments.to or config.exits[0]
     pipeline = load_pipeline(arguments, options=exit_options(config, arguments))
     pipeline.exit(exit_name)
-    result = extract_file(arguments.file, arguments, pipeline)
+    (file,) = as_files([arguments.file], arguments, pipeline)
+    result = extract_file(file, arguments, pipeline)
     write_result(result.render(exit_name), arguments.output)
     say(summarise(result))
     return HELD if result.held else DONE

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from pathlib import Path
 from typing import Any
 
 from smallprint.accounting import Decisions
-from smallprint.base import ConfigError, InputError, LimitError
+from smallprint.base import ConfigError, InputError, LimitError, clean_address, is_url, lazy_pattern
 from smallprint.cli._output import say
 from smallprint.config import DEFAULT_PROFILE, Config, is_profile, nearest
 from smallprint.pipeline import Pipeline
@@ -16,6 +17,8 @@ from smallprint.result import Result
 from smallprint.sources import Snapshot, is_encoding, read_within
 
 _FOUND_CONFIG = Path("smallprint.toml")
+# This is a URL of any scheme, or a host's name that was typed without one.
+_ADDRESS = lazy_pattern(r"(?i)[a-z]+://|www\.|localhost[:/]|[\w.-]+\.(?:com|org|net|cn)(?:/|$)")
 _COMMON_ENCODINGS = (
     *("utf-8", "utf-16", "gbk", "gb2312", "gb18030", "big5", "shift_jis", "euc-jp", "euc-kr"),
     *("windows-1250", "windows-1251", "windows-1252", "iso-8859-1", "koi8-r"),
@@ -34,7 +37,7 @@ def add_config_arguments(parser: argparse.ArgumentParser) -> None:
 def add_page_arguments(parser: argparse.ArgumentParser) -> None:
     """The configuration's flags, and those that describe one page."""
     add = parser.add_argument
-    add("--url", help="the address that the page was saved from; it is never fetched")
+    add("--url", help="the address that a file was saved from; this one is not fetched")
     add_config_arguments(parser)
     add("--decisions", metavar="F", help="a reviewer's decisions, saved from the review page")
     add(
@@ -95,9 +98,15 @@ def read_snapshot(file: str, arguments: argparse.Namespace, config: Config) -> S
     options = {"url": arguments.url, "encoding": arguments.encoding, "limits": config.limits}
     if file == "-":
         return Snapshot.from_bytes(read_standard_input(config), **options)
-    if file.startswith(("http://", "https://")):
-        raise InputError("smallprint fetches nothing; save the page, then give the file and --url")
+    if not os.path.lexists(file) and _ADDRESS.match(file):
+        raise InputError(_not_a_file(file))
     return Snapshot.from_file(file, **options)
+
+
+def _not_a_file(name: str) -> str:
+    if is_url(name):
+        return "this command reads saved pages; `smallprint save URL` saves one"
+    return f"cannot read {clean_address(name)}: no such file; a URL starts with http:// or https://"
 
 
 def extract_file(file: str, arguments: argparse.Namespace, pipeline: Pipeline) -> Result:

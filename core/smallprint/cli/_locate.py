@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from smallprint.base import ConfigError, InputError, LimitError, dump_json
+from smallprint.cli._fetching import add_fetch_arguments, as_files
 from smallprint.cli._input import add_page_arguments, extract_file, load_pipeline
 from smallprint.cli._output import DONE, FAILED, HELD, printable, say, write_result
 from smallprint.document import mark_hidden
@@ -18,7 +19,9 @@ _TIES = {"mark": "marked {mark}", "wording": "inferred from its wording"}
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", metavar="FILE", help="a saved page, a folder of them, or - for standard input"
+        "file",
+        metavar="PAGE",
+        help="a URL, a saved page, a folder, or - for standard input",
     )
     parser.add_argument(
         "quote",
@@ -27,12 +30,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print the answer as JSON")
     add_page_arguments(parser)
+    add_fetch_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if Path(arguments.file).is_dir():
-        return _search_folder(arguments)
-    result = extract_file(arguments.file, arguments, load_pipeline(arguments))
+    pipeline = load_pipeline(arguments)
+    (file,) = as_files([arguments.file], arguments, pipeline)
+    if Path(file).is_dir():
+        return _search_folder(arguments, pipeline)
+    result = extract_file(file, arguments, pipeline)
     location = result.evidence.locate(arguments.quote)
     if arguments.json:
         write_result(dump_json(location.to_dict()))
@@ -48,13 +54,13 @@ def run(arguments: argparse.Namespace) -> int:
     return HELD if result.held else DONE
 
 
-def _search_folder(arguments: argparse.Namespace) -> int:
+def _search_folder(arguments: argparse.Namespace, pipeline: Pipeline) -> int:
     for flag in ("url", "decisions", "encoding"):
         if getattr(arguments, flag):
             raise ConfigError(f"--{flag} describes one page, and {arguments.file} is a folder")
     found: list[dict[str, object]] = []
     failed, searched = [], 0
-    for name, answer in _locations(arguments.file, arguments.quote, load_pipeline(arguments)):
+    for name, answer in _locations(arguments.file, arguments.quote, pipeline):
         if isinstance(answer, str):
             say(f"{name}: not searched: {answer}")
             failed.append({"page": name, "reason": answer})

@@ -27,6 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=PAGE_BYTES,
         help="the most bytes in one answer (default: %(default)s)",
     )
+    add("--allow-fetch", action="store_true", help="offer fetch_page, which saves in the root")
+    add("--allow-private", action="store_true", help="let fetch_page reach private addresses")
     add_config_arguments(parser)
 
 
@@ -35,10 +37,14 @@ def run(arguments: argparse.Namespace) -> int:
         raise ConfigError(
             "the MCP server needs the mcp extra; in smallprint's folder run: pip install '.[mcp]'"
         )
+    if arguments.allow_private and not arguments.allow_fetch:
+        raise ConfigError("--allow-private goes with --allow-fetch")
     library = Library(Path(arguments.root), load_config(arguments), arguments.page_bytes)
     for problem in library.problems:
         say(f"warning: {problem}")
     from smallprint.server.tools import build_server  # imports the SDK, which is an extra
 
+    if arguments.allow_fetch:
+        library.allow_fetching(allow_private=arguments.allow_private)
     build_server(library).run()
     return DONE

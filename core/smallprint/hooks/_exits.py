@@ -66,14 +66,17 @@ class ExitRegistry:
                 raise TypeError(f"its read_back returned {type(answer).__name__}, not a ReadBack")
         return answer
 
-    def publish(
-        self, result: Result, name: str, progress: Callable[[str], None], given: Mapping[str, Any]
-    ) -> str:
+    def publisher(self, name: str, given: Mapping[str, Any]) -> Component[Publisher]:
         self._registry.find("publisher", name)
         given = {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in given.items()}
         options = {name: {**self._options.get(name, {}), **given}}
         self._registry.check_options(options)
-        component: Component[Publisher] = self._registry.create("publisher", name, options)
+        return self._registry.create("publisher", name, options)
+
+    def publish(
+        self, result: Result, name: str, progress: Callable[[str], None], given: Mapping[str, Any]
+    ) -> str:
+        component = self.publisher(name, given)
         if result.held:
             raise SmallprintError(f"a held page is not published: {result.review[0].message}")
         with component.blamed() as publisher:

@@ -115,5 +115,6 @@ class Hooks(Protocol):
         """Offer publishers, chosen by name.
 
         One writes a result somewhere, reports each step to `progress` and returns where it went.
-        Its options are also the flags of `smallprint publish NAME`.
+        Its options are also the flags of `smallprint publish NAME`. If one called `images` is true,
+        that command saves a URL with the content's pictures.
         """

@@ -48,7 +48,7 @@ def explain_emptiness(page: Page) -> Hold | None:
         return Hold(
             "script-shell",
             "The page is only a script shell: its content appears when JavaScript runs, and"
-            " smallprint runs none. Save it from a browser once it has loaded.",
+            " none has run. Fetch it with --render, or save it from a browser once it has loaded.",
         )
     if any(page.rows(tag) for tag in ("img", "video", "audio", "iframe")):
         return None

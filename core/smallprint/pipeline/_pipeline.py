@@ -33,6 +33,7 @@ from smallprint.hooks import (
     LinkResolver,
     MarkupReader,
     Parser,
+    Publisher,
     Registry,
     ScopeSelector,
     TieFinder,
@@ -172,6 +173,10 @@ class Pipeline:
     def exit(self, name: str) -> Exit:
         """The exit with this name and its configured options. Raises `ConfigError` if unknown."""
         return self._exits.exit(name).instance
+
+    def publisher(self, name: str, **options: Any) -> Publisher:
+        """The publisher with this name, with these options over its configured ones."""
+        return self._exits.publisher(name, options).instance
 
     def _preview(
         self,

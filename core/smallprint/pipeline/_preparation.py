@@ -56,6 +56,10 @@ def prepare(snapshot: Snapshot, parse: _Parse, config: Config) -> PreparedPage:
     if unclosed := find_unclosed(text, page):
         cuts.append(_unclosed_item(unclosed, page))
     doubts = list(_reading_doubts(encoding, damaged, uses_lxml=uses_lxml))
+    doubts += (
+        ReviewItem("missing-resource", f"The page may read differently without this: {resource}")
+        for resource in snapshot.missing
+    )
 
     roots = shadow_roots(page)
     recovered, unread = find_recoverable(page, parse) if config.recover_text else ([], [])

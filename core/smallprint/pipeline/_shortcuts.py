@@ -7,7 +7,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+import attrs
+
 from smallprint.accounting import Decisions
+from smallprint.base import ConfigError
 from smallprint.config import Config, is_profile
 from smallprint.pipeline._pipeline import Pipeline
 from smallprint.result import Result
@@ -18,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def extract(
-    raw: bytes | str,
+    raw: bytes | str | Snapshot,
     url: str | None = None,
     profile: str | os.PathLike[str] = "auto",
     parser: str | None = None,
@@ -28,7 +31,7 @@ def extract(
     encoding: str | None = None,
     decisions: Decisions | None = None,
 ) -> Result:
-    """Extract one saved page. Nothing is fetched.
+    """Extract one page from its HTML, its saved bytes or its `Snapshot`. Nothing is fetched.
 
     `profile` is `auto`, `reference` or the path of a configuration file, and `parser` defaults to
     the profile's, which is `lxml`. `scope` and each of `exclude` is an XPath of one element.
@@ -40,11 +43,16 @@ def extract(
         pipeline = _cached_pipeline(profile, parser, scope, excluded)
     else:
         pipeline = _pipeline(profile, parser, scope, excluded)
-    snapshot = Snapshot.from_bytes(raw, url, encoding=encoding, limits=pipeline.config.limits)
+    if not isinstance(raw, Snapshot):
+        snapshot = Snapshot.from_bytes(raw, url, encoding=encoding, limits=pipeline.config.limits)
+    elif encoding:
+        raise ConfigError("a Snapshot has its encoding; give another to Snapshot.from_file")
+    else:
+        snapshot = attrs.evolve(raw, url=url) if url else raw
     return pipeline.run(snapshot, decisions=decisions)
 
 
-def locate(raw: bytes | str, quote: str, **options: Any) -> Location:
+def locate(raw: bytes | str | Snapshot, quote: str, **options: Any) -> Location:
     """Trace a quote to its place in a saved page. The options are those of `extract`."""
     return extract(raw, **options).locate(quote)
 

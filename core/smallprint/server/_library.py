@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
@@ -21,6 +21,9 @@ from smallprint.server._paging import Answer, Entry, paged, truncated
 from smallprint.server._reading import ContentPages
 from smallprint.server._root import Root
 from smallprint.sources import Snapshot
+
+if TYPE_CHECKING:
+    from smallprint.fetching import Fetcher
 
 PAGE_BYTES = 24_000
 _SMALLEST_PAGE = 1_000
@@ -55,10 +58,27 @@ class Library:
         self._diff = lru_cache(1)(self._diff_snapshots)
         # The SDK calls tools from several threads, and a result's tree is not made for that.
         self._lock = Lock()
+        self._fetcher: Fetcher | None = None
 
     @property
     def problems(self) -> tuple[str, ...]:
         return self._pipeline.problems
+
+    @property
+    def can_fetch(self) -> bool:
+        return self._fetcher is not None
+
+    def allow_fetching(self, *, allow_private: bool) -> None:
+        from smallprint.fetching import Fetcher  # A server that only reads loads no HTTP client.
+
+        self._fetcher = Fetcher(self._pipeline, allow_private=allow_private, polite=True)
+
+    def fetch(self, url: str) -> str:
+        """Save a page in the root, and give its path from there."""
+        assert self._fetcher
+        saved = self._fetcher.save(url, folder=self._root.folder).path
+        assert saved
+        return saved.name
 
     def snapshots(self, page: int) -> Answer:
         names = (("snapshots", name) for name in self._root.snapshots())

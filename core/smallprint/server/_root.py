@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from smallprint.base import ConfigError, InputError
+from smallprint.base import ConfigError, InputError, is_url
 from smallprint.sources import holds_resources
 
 _SUFFIXES = (".html", ".htm", ".xhtml", ".mhtml", ".mht")
@@ -16,14 +16,17 @@ class Root:
     def __init__(self, folder: Path) -> None:
         # A client starts the server without a shell, so nothing else expands the tilde.
         expanded = os.path.expanduser(folder)  # noqa: PTH111 (Path's raises for an unknown user)
-        self._folder = Path(os.path.realpath(expanded))
-        if not self._folder.is_dir():
+        self.folder = Path(os.path.realpath(expanded))
+        if not self.folder.is_dir():
             raise ConfigError(f"the root {folder} is not a folder")
 
     def resolve(self, name: str) -> Path:
         """The file that a name leads to, once every link is followed. Raises `InputError`."""
-        if name.startswith(("http://", "https://")):
-            raise InputError("smallprint fetches nothing; give the path of a saved page")
+        if is_url(name):
+            raise InputError(
+                "this tool fetches nothing; give the path of a saved page, as fetch_page does if"
+                " the server was started with --allow-fetch"
+            )
         if (path := self._inside(name)) and path.is_file():
             return path
         # One message for all, so that it tells nothing of what lies outside.
@@ -42,16 +45,16 @@ class Root:
                 if not name.startswith(".") and not holds_resources(f"{folder}/{name}")
             )
             for file in sorted(files):
-                name = Path(folder, file).relative_to(self._folder).as_posix()
+                name = Path(folder, file).relative_to(self.folder).as_posix()
                 if file.lower().removesuffix(".gz").endswith(_SUFFIXES) and self._admits(name):
                     yield name
 
     def _inside(self, name: str) -> Path | None:
         try:
-            path = Path(os.path.realpath(self._folder / name, strict=True))
+            path = Path(os.path.realpath(self.folder / name, strict=True))
         except (OSError, ValueError):
             return None
-        return path if path.is_relative_to(self._folder) else None
+        return path if path.is_relative_to(self.folder) else None
 
     def _admits(self, name: str) -> bool:
         try:

@@ -1,15 +1,26 @@
 """Where snapshots come from. `warc` needs an extra, so it is imported by itself."""
 
 from smallprint.sources._compression import peek
+from smallprint.sources._contents import MISSING_HEADER
 from smallprint.sources._saved import RESOURCES, holds_resources, resources_of
 from smallprint.sources._snapshot import Snapshot, is_encoding, read_within, snapshot_of
-from smallprint.sources._sniff import HEAD, is_mhtml, is_warc, starts_like_html
+from smallprint.sources._sniff import (
+    HEAD,
+    HTML_TYPES,
+    image_type,
+    is_mhtml,
+    is_warc,
+    starts_like_html,
+)
 
 __all__ = [
     "HEAD",
+    "HTML_TYPES",
+    "MISSING_HEADER",
     "RESOURCES",
     "Snapshot",
     "holds_resources",
+    "image_type",
     "is_encoding",
     "is_mhtml",
     "is_warc",

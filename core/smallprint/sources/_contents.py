@@ -11,6 +11,9 @@ from smallprint.sources._sheets import SavedSheets
 
 Images = Mapping[str, tuple[str, bytes]]
 
+MISSING_HEADER = "Snapshot-Missing"
+"""In an MHTML file that we write, one such header names each resource that could not be fetched."""
+
 
 @attrs.frozen
 class Contents:
@@ -23,6 +26,7 @@ class Contents:
     defects: tuple[str, ...] = ()
     images: Images = attrs.field(factory=dict)
     style_sheets: SavedSheets = attrs.field(factory=SavedSheets)
+    missing: tuple[str, ...] = ()
 
 
 def too_large_for_a_page(limit: str) -> LimitError:

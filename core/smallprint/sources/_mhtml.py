@@ -8,6 +8,7 @@ import email.policy
 from email.message import Message
 from itertools import chain
 from typing import cast
+from urllib.parse import unquote
 
 from smallprint.base import (
     InputError,
@@ -17,7 +18,7 @@ from smallprint.base import (
     parse_address,
     web_address,
 )
-from smallprint.sources._contents import Contents, Images
+from smallprint.sources._contents import MISSING_HEADER, Contents, Images
 from smallprint.sources._sheets import BESIDE_THE_PAGE, SavedSheet, SavedSheets, sheet_key
 from smallprint.sources._sniff import HTML_TYPES, image_type, without_preamble
 
@@ -82,6 +83,7 @@ def open_mhtml(data: bytes, limits: Limits) -> Contents:
         defects=tuple(defects),
         images=images,
         style_sheets=sheets,
+        missing=tuple(unquote(str(note)) for note in message.get_all(MISSING_HEADER, ())),
     )
 
 

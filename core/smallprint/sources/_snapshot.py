@@ -18,6 +18,7 @@ from smallprint.base import (
     InputError,
     Limits,
     clean_address,
+    is_url,
     lazy_pattern,
     remove_secrets,
     secrets_of,
@@ -33,6 +34,8 @@ from smallprint.sources._sniff import HEAD, is_mhtml, is_warc, refuse_other_form
 _GZIP_LAYERS = 2
 _PIECE = 1 << 20
 _SURROGATE = lazy_pattern("[\ud800-\udfff]")
+_LONGEST_NAME = 8192  # Few servers take a longer URL.
+_FILE_NAME = lazy_pattern(r"[^\n]+\.[A-Za-z]{2,10}|[^\s/\\]*[/\\]\S+")
 _LABEL = lazy_pattern(r"[\w-]+", re.ASCII)
 
 
@@ -61,6 +64,10 @@ class Snapshot:
     """The media type and bytes of each image saved with the page, by its address."""
     style_sheets: SavedSheets = attrs.field(factory=SavedSheets, kw_only=True, repr=False)
     """The style sheets saved with the page."""
+    missing: tuple[str, ...] = attrs.field(default=(), kw_only=True)
+    """Each resource that could not be fetched, with the cause. Each becomes a review item."""
+    path: Path | None = attrs.field(default=None, kw_only=True, eq=False)
+    """The file in which `fetch` kept this snapshot."""
     secrets: tuple[tuple[str, str], ...] = attrs.field(default=(), kw_only=True, repr=False)
     """What was removed from the page's addresses, for `decode` to remove from the page too."""
 
@@ -91,6 +98,7 @@ class Snapshot:
             raise ConfigError(
                 f"the URL {clean_address(url)!a} is not UTF-8; percent-encode its other bytes"
             )
+        _refuse_names(data)
         if isinstance(data, str):
             limits.check("input_bytes", len(data))
             data = data.encode("utf-8", "surrogatepass")
@@ -178,6 +186,19 @@ def read_within(file: BinaryIO, size: int, limits: Limits) -> bytes:
         pieces.append(piece)
         left -= len(piece)
     return b"".join(pieces)
+
+
+def _refuse_names(data: object) -> None:
+    """Says what to call instead, if the page was given by its URL or by its file's name."""
+    if isinstance(data, str) and len(data) < _LONGEST_NAME and "<" not in data:
+        if is_url(data.strip()):
+            raise InputError("this is a URL, not a page's HTML; pass smallprint.fetch(url)")
+        if _FILE_NAME.fullmatch(data):
+            data = Path(data)
+    if isinstance(data, os.PathLike):
+        raise InputError(
+            "this is a file's name, not a page's HTML; pass smallprint.Snapshot.from_file(path)"
+        )
 
 
 def _check_size(head: bytes, size: int, limits: Limits) -> None:

@@ -51,7 +51,7 @@ def test_the_readme_shows_what_the_sample_gives(run):
     [
         (None, [], 1, "No such file"),
         (None, ["."], 1, "directory"),
-        (None, ["https://site.example/"], 1, "fetches nothing"),
+        (None, ["www.site.example/page"], 1, "a URL starts with http"),
         (b"", [], 1, "empty"),
         (b"\xef\xbb\xbf \r\n", [], 1, "empty"),
         (b"%PDF-1.7\n<a>", [], 1, "PDF"),

@@ -1,0 +1,102 @@
+"""Finds and downloads a page's style sheets, and the pictures in its content."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Iterable, Iterator, Mapping
+from typing import cast
+
+import attrs
+import tinycss2
+
+from smallprint.base import InputError, LimitError, web_address
+from smallprint.document import Media, own_inlines, reading, walk
+from smallprint.fetching._archive import Part
+from smallprint.fetching._client import Answer, Client, Kind
+from smallprint.page import Page
+from smallprint.pipeline import Pipeline
+from smallprint.sources import Snapshot, image_type
+
+
+class Resources:
+    """A resource that fails is noted in `missing`, and does not fail the page."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._asked: set[str] = set()
+        self.parts: list[Part] = []
+        self.missing: list[tuple[str, str]] = []
+
+    async def add_sheets(self, page: Page) -> None:
+        links = [
+            (link.get("href") or "").strip()
+            for link in page.find("link")
+            if "stylesheet" in (link.get("rel") or "").lower().split()
+        ]
+        links += (href for style in page.find("style") for href in _imports(style.raw_text))
+        await self._add_sheets(links, page.base.url)
+
+    async def add_pictures(self, pipeline: Pipeline, snapshot: Snapshot) -> None:
+        await asyncio.gather(*map(self._add_picture, _content_pictures(pipeline, snapshot)))
+
+    async def _add_sheets(self, hrefs: Iterable[str], base: str | None) -> None:
+        addresses = filter(None, (web_address(href, base) for href in hrefs if href))
+        await asyncio.gather(*map(self._add_sheet, addresses))
+
+    async def _add_sheet(self, address: str) -> None:
+        if answer := await self._download(address, "sheet"):
+            self.parts.append(answer.as_part(address)._replace(media_type="text/css"))
+            await self._add_sheets(_imports(answer.body.decode("utf-8-sig", "replace")), answer.url)
+
+    async def _add_picture(self, address: str) -> None:
+        if not (answer := await self._download(address, "picture")):
+            return
+        part = answer.as_part(address)
+        media_type = image_type(part.data) or part.media_type
+        if media_type.startswith("image/"):
+            self.parts.append(part._replace(media_type=media_type))
+        else:
+            self.missing.append((address, "it is not a picture"))
+
+    async def _download(self, address: str, kind: Kind) -> Answer | None:
+        if address in self._asked:
+            return None
+        self._asked.add(address)
+        try:
+            if not self._client.has_sheet(address):
+                self._client.count_resource()
+            return await self._client.get(address, kind)
+        except (InputError, LimitError) as error:
+            self.missing.append((address, str(error)))
+            return None
+
+
+def _imports(css: str) -> Iterator[str]:
+    """The addresses in a sheet's `@import` rules, which stand before its first block."""
+    if (last := css.lower().rfind("@import")) < 0:
+        return
+    for rule in tinycss2.parse_stylesheet(css[:last] + css[last:].partition("{")[0], True, True):
+        if rule.type == "at-rule" and rule.lower_at_keyword == "import":
+            tokens = (part for one in rule.prelude for part in getattr(one, "arguments", [one]))
+            yield next((token.value for token in tokens if token.type in ("url", "string")), "")
+
+
+class _EveryPicture:
+    """Stands in for a snapshot's images. It has a picture at every address: the address itself."""
+
+    def get(self, address: str) -> tuple[str, bytes] | None:
+        return ("", address.encode()) if web_address(address) == address else None
+
+
+def _content_pictures(pipeline: Pipeline, snapshot: Snapshot) -> Iterator[str]:
+    """The address under which extraction will look for each picture that it shows.
+
+    A picture's `url` would not do, since the Document withholds a private host's.
+    """
+    images = cast(Mapping[str, tuple[str, bytes]], _EveryPicture())
+    parts = reading(pipeline.run(attrs.evolve(snapshot, images=images)))
+    notes = (block for footnote in parts.footnotes for block in footnote.blocks)
+    for block in walk((*parts.blocks, *notes, *parts.notices)):
+        for item in (block, *own_inlines(block)):
+            if isinstance(item, Media) and item.data and item.media_type == "":
+                yield item.data.decode()
