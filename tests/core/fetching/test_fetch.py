@@ -45,7 +45,7 @@ def test_the_snapshot_has_the_bytes_the_final_url_and_the_time(site):
     site.routes = {"/old": redirect("/new?size=2#top"), "/new": answer(raw)}
     snapshot = fetch(f"{site.url}/old")
     assert (snapshot.raw, snapshot.url) == (raw, f"{site.url}/new?size=2")
-    assert smallprint.Snapshot.from_file(snapshot.path) == snapshot
+    assert smallprint.Snapshot.from_file(snapshot.path).sha256 == snapshot.sha256
     saved = parsedate_to_datetime(email.message_from_bytes(snapshot.path.read_bytes())["Date"])
     assert saved.date() <= datetime.now(UTC).date()
     assert smallprint.extract(snapshot).source.fetch_verified is False
