@@ -58,7 +58,9 @@ def save_each(
         pipeline, images, arguments.render, arguments.allow_private, typed=True, polite=is_several
     )
     is_shown = is_several and sys.stderr.isatty()
-    with tqdm(urls, unit=" pages", leave=False, disable=not is_shown) as progress:
+    with tqdm(
+        urls, unit=" pages", leave=False, mininterval=0, miniters=1, disable=not is_shown
+    ) as progress:
         for url in progress:
             try:
                 snapshot = fetcher.save(url, folder=folder, file=file)

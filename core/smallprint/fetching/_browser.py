@@ -37,6 +37,7 @@ _FLAGS = (
     # A picture that failed could make a script remove it, so none is asked for.
     "--blink-settings=imagesEnabled=false",
 )
+_WITHOUT_WEBRTC = "delete window.RTCPeerConnection; delete window.webkitRTCPeerConnection"
 _KINDS: dict[str, Kind] = {"Document": "page", "Stylesheet": "sheet"}
 # If one of these fails, content may be missing. `Other` is a worker's script or the site's icon.
 _MAKES_CONTENT = ("Script", "XHR", "Fetch")
@@ -99,6 +100,7 @@ class _Visit:
         context = await browser.new_context(
             user_agent=USER_AGENT, accept_downloads=False, service_workers="block"
         )
+        await context.add_init_script(_WITHOUT_WEBRTC)
         page = await context.new_page()
         # The browser's own session sees the requests of every frame and worker.
         session = await browser.new_browser_cdp_session()

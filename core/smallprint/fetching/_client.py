@@ -108,14 +108,16 @@ class Client:
         self._resources += 1
         self.limits.check("fetch_resources", self._resources)
 
-    async def get(self, url: str, kind: Kind) -> Answer:
+    async def get(self, url: str, kind: Kind, headers: Mapping[str, str] | None = None) -> Answer:
         """The answer at the end of any redirects. Raises `InputError` or `LimitError`."""
         redirects = 0
-        while (location := (answer := await self.send(url, kind)).location) is not None:
+        while True:
+            answer = await self.send(url, kind, headers=headers)
+            if answer.location is None:
+                return answer
             redirects += 1
             self.limits.check("fetch_redirects", redirects)
-            url = parse_address(location, url) or ""
-        return answer
+            url = parse_address(answer.location, url) or ""
 
     def has_sheet(self, url: str) -> bool:
         return url in self._sheets

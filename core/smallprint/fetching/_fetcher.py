@@ -104,8 +104,8 @@ class Fetcher:
         limits, manners = self.pipeline.config.limits, self._manners if self.polite else None
         client = Client(url, limits, None if self.allow_private else guard, manners)
         async with aclosing(client):
-            resources = Resources(client)
             answer = await client.get(url, "page")
+            resources = Resources(client, answer.url)
             page = answer.as_part(answer.url.partition("#")[0])
             if self.render:
                 from smallprint.fetching._browser import render  # needs the extra

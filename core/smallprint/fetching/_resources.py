@@ -8,6 +8,7 @@ from typing import cast
 
 import attrs
 import tinycss2
+from ada_url import URL
 
 from smallprint.base import InputError, LimitError, web_address
 from smallprint.document import Media, own_inlines, reading, walk
@@ -21,8 +22,10 @@ from smallprint.sources import Snapshot, image_type
 class Resources:
     """A resource that fails is noted in `missing`, and does not fail the page."""
 
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: Client, page_url: str) -> None:
         self._client = client
+        # Many image hosts serve only their own site's pages. A browser also names just the origin.
+        self._headers = {"referer": f"{URL(page_url).origin}/"}
         self._asked: set[str] = set()
         self.parts: list[Part] = []
         self.missing: list[tuple[str, str]] = []
@@ -65,7 +68,7 @@ class Resources:
         try:
             if not self._client.has_sheet(address):
                 self._client.count_resource()
-            return await self._client.get(address, kind)
+            return await self._client.get(address, kind, self._headers)
         except (InputError, LimitError) as error:
             self.missing.append((address, str(error)))
             return None

@@ -159,6 +159,7 @@ def test_no_secret_is_kept_or_shown_or_sent_elsewhere(site, other, run, kept, tm
     assert site.requests[1].headers["authorization"].startswith("Basic YW5u")
     assert "/a.css?token=s3cret-token" in site.paths
     assert "authorization" not in other.requests[0].headers
+    assert other.requests[0].headers["referer"] == f"{site.url}/"
 
 
 def test_imports_are_followed_once_and_from_where_a_sheet_really_is(site):

@@ -1,7 +1,7 @@
 """`--render`, and opening a snapshot, in the real browser."""
 
+import os
 import shutil
-import socket
 
 import pytest
 
@@ -73,34 +73,24 @@ def test_a_page_that_scripts_build_gives_its_text(site, run, kept):
     assert api.headers["user-agent"].startswith("smallprint/")
 
 
-def test_the_browser_reaches_nothing_that_is_refused(site, other, run, tmp_path):
-    with socket.socket(type=socket.SOCK_DGRAM) as udp:
-        udp.bind(("127.0.0.1", 0))
-        udp.setblocking(False)
-        attempts = f"""
-            const other = "{other.url}";
-            fetch(other + "/direct"); fetch("/moved"); navigator.sendBeacon(other, "a");
-            new WebSocket(other.replace("http", "ws")); new WebSocket("ws://" + location.host);
-            new EventSource(other); new Image().src = other; window.open(other);
-            new Worker("/worker.js"); navigator.serviceWorker.register("/service.js");
-            const peer = new RTCPeerConnection({{iceServers: [
-                {{urls: "stun:127.0.0.1:{udp.getsockname()[1]}"}},
-                {{urls: "turn:127.0.0.1:{other.server_port}?transport=tcp",
-                  username: "a", credential: "b"}}]}});
-            peer.createDataChannel("a"); peer.setLocalDescription();
-            document.body.append("Every attempt was made.");
-        """
-        hints = "".join(f"<link rel={rel} href={other.url}>" for rel in ("preconnect", "prefetch"))
-        body = f"{PROSE}{hints}<iframe src={other.url}></iframe><script>{attempts}</script>"
-        site.routes = {
-            "/": page(body),
-            "/moved": redirect(f"{other.url}/redirected"),
-            "/worker.js": script(f"fetch('{other.url}/worker'); fetch('/worker-ran')"),
-        }
-        _, out, err = run(site.url, "--render", "--scope", "//body")
-        with pytest.raises(BlockingIOError):
-            udp.recv(1)
-    assert "Every attempt was made." in out
+def test_the_browser_reaches_nothing_that_is_refused(site, other, run):
+    attempts = f"""
+        const other = "{other.url}";
+        fetch(other + "/direct"); fetch("/moved"); navigator.sendBeacon(other, "a");
+        new WebSocket(other.replace("http", "ws")); new WebSocket("ws://" + location.host);
+        new EventSource(other); new Image().src = other; window.open(other);
+        new Worker("/worker.js"); navigator.serviceWorker.register("/service.js");
+        const frame = document.body.appendChild(document.createElement("iframe")).contentWindow;
+        document.body.append(`WebRTC is ${{window.RTCPeerConnection ?? frame.RTCPeerConnection}}.`);
+    """
+    hints = "".join(f"<link rel={rel} href={other.url}>" for rel in ("preconnect", "prefetch"))
+    site.routes = {
+        "/": page(f"{PROSE}{hints}<iframe src={other.url}></iframe><script>{attempts}</script>"),
+        "/moved": redirect(f"{other.url}/redirected"),
+        "/worker.js": script(f"fetch('{other.url}/worker'); fetch('/worker-ran')"),
+    }
+    _, out, err = run(site.url, "--render", "--scope", "//body")
+    assert "WebRTC is undefined." in out
     assert other.connections == 0
     for path in ("direct", "redirected", "worker"):
         assert f"{other.url}/{path} (it leads to a private address" in err
@@ -133,3 +123,20 @@ def test_a_missing_browser_is_explained(site, run, monkeypatch):
     monkeypatch.setenv("SMALLPRINT_CHROMIUM", "no-such-browser")
     status, _, err = run(site.url, "--render")
     assert (status, "playwright install chromium" in err) == (2, True)
+
+
+def test_a_missing_extra_is_explained(site, run, monkeypatch):
+    monkeypatch.setattr("smallprint.fetching._fetcher.find_spec", lambda _: None)
+    status, _, err = run(site.url, "--render")
+    assert (status, "pip install '.[browser]'" in err, site.requests) == (2, True, [])
+
+
+@pytest.mark.parametrize(("user", "has_sandbox"), [(0, False), (1000, True)])
+def test_only_root_goes_without_the_sandbox(site, run, monkeypatch, tmp_path, user, has_sandbox):
+    (browser := tmp_path / "browser").write_text('#!/bin/sh\necho "$@" > flags\n')
+    browser.chmod(0o755)
+    site.routes["/"] = offer()
+    monkeypatch.setenv("SMALLPRINT_CHROMIUM", str(browser))
+    monkeypatch.setattr(os, "geteuid", lambda: user)
+    assert "did not start" in run(site.url, "--render")[2]
+    assert ("--no-sandbox" not in (tmp_path / "flags").read_text()) == has_sandbox
