@@ -74,3 +74,5 @@ class Tie:
     """For a caveat to which no policy gave a kind."""
     keep_together: bool = attrs.field(default=False, kw_only=True, validator=instance_of(bool))
     """Whether a kept claim brings its note, and a kept note its claim. Only for a tie by mark."""
+    qualifies: bool = attrs.field(default=True, kw_only=True, validator=instance_of(bool))
+    """False for a marked note that only cites a source. It is no caveat, but `locate` shows it."""

@@ -21,10 +21,9 @@ from smallprint.accounting import (
     Scope,
     Span,
 )
-from smallprint.caveats._context import Contexts
 from smallprint.caveats._model import Caveat, Claim, Place, SmallPrint, TextRange, Tie, TieKind
 from smallprint.caveats._text import PageText
-from smallprint.document import mark_hidden
+from smallprint.document import ContentPassage, Document, PassageFinder, mark_hidden, read_passages
 from smallprint.page import AtomKind
 
 _LONGEST_OPENING = 12  # characters of a note's own mark, with its brackets and spaces
@@ -49,6 +48,10 @@ class Ties:
 
     def __init__(self, fates: Fates) -> None:
         self.text, self._page = PageText(fates), fates.page
+        self.document = Document()
+        """Set once it is built. Claims take their context from it."""
+        self.marked: list[Tie] = []
+        """Every tie by mark, also those whose note is no caveat."""
         self._stated: list[tuple[str, Tie]] = []
         self._inferred: list[Tie] = []
         self._claims: dict[tuple[TextRange, TieKind], Claim] = {}
@@ -61,8 +64,9 @@ class Ties:
     def fates(self, fates: Fates) -> None:
         self.text._fates = fates
 
-    def state(self, component: str, ties: Iterable[Tie]) -> None:
-        self._stated += ((component, tie) for tie in ties)
+    def state(self, component: str, ties: Sequence[Tie]) -> None:
+        self.marked += ties
+        self._stated += ((component, tie) for tie in ties if tie.qualifies)
 
     def infer(self, ties: Iterable[Tie]) -> None:
         """An inferred tie changes no fate, so both its ends must have been kept."""
@@ -247,9 +251,9 @@ class Ties:
 
     def _claim(self, where: TextRange, how: TieKind) -> Claim:
         if (where, how) not in self._claims:
-            words, context = self._read_claim(where), self._contexts.of(where)
-            hidden = self.text.is_hidden(where)
-            self._claims[where, how] = Claim(words, self._xpath(where), context, how, hidden)
+            words, xpath = self._read_claim(where), self._xpath(where)
+            context = self.context(words, xpath) if self.text.is_content(where) else ""
+            self._claims[where, how] = Claim(words, xpath, context, how, self.text.is_hidden(where))
         return self._claims[where, how]
 
     def _read_claim(self, where: TextRange) -> str:
@@ -259,11 +263,16 @@ class Ties:
     def _markers(self) -> list[TextRange]:
         return _merged(tie.marker for _, tie in self._stated if tie.marker)
 
+    def context(self, words: str, xpath: str) -> str:
+        """What a reader needs to place these words of the content."""
+        passages, finder = self._passages
+        found = finder.find(words, xpath)
+        return " › ".join(passages[found[0]].context) if found else ""
+
     @cached_property
-    def _contexts(self) -> Contexts:
-        # Not a bound method, which would leave the page to the cycle collector.
-        text, markers = self.text, self._markers
-        return Contexts(self._page, text, lambda part: text.read(part, _overlapping(markers, part)))
+    def _passages(self) -> tuple[list[ContentPassage], PassageFinder]:
+        passages = read_passages(self.document.blocks, {t.mark for t in self.marked if t.mark})
+        return passages, PassageFinder(passages)
 
     def _xpath(self, words: TextRange) -> str:
         return self._page.origin(*self.text.atoms_of(words))[0]

@@ -12,8 +12,9 @@ from smallprint.caveats import Claim
 from smallprint.changes._ledger import Ledgers
 from smallprint.changes._matching import ALIKE, match, positions
 from smallprint.changes._model import Action, Change, Version
-from smallprint.changes._passages import ComparedText, read_passages
-from smallprint.changes._words import figures_differ, ledger_form, similarity
+from smallprint.changes._passages import ComparedText, read_snapshot
+from smallprint.changes._words import figures_differ, similarity
+from smallprint.document import mark_hidden
 
 _LEAST_SHARED = 0.1  # of the words of the content
 
@@ -21,9 +22,9 @@ _Placed = tuple[float, Change]
 
 
 def find_changes(old: Version, new: Version, *, same_page: bool) -> tuple[Change, ...]:
-    marks = [{ledger_form(c.mark) for c in side.caveats if c.mark} for side in (old, new)]
+    marks = [{c.mark for c in side.caveats if c.mark} for side in (old, new)]
     known = frozenset(marks[0] | marks[1])
-    olds, news = read_passages(old, known), read_passages(new, known)
+    olds, news = read_snapshot(old, known), read_snapshot(new, known)
     match(olds, news, Ledgers(old.omitted, new.omitted, known))
     if not same_page and max(map(_shared, (olds, news))) < _LEAST_SHARED:
         raise InputError(
@@ -123,7 +124,11 @@ def _change(old: Sequence[ComparedText], new: Sequence[ComparedText]) -> Change:
 def _joined(run: Sequence[ComparedText]) -> str | None:
     if not run:
         return None
-    return run[0].text + "".join(_between(*pair) + pair[1].text for pair in pairwise(run))
+    rest = (
+        _between(first, second) + mark_hidden(second.text, second.hidden and not first.hidden)
+        for first, second in pairwise(run)
+    )
+    return mark_hidden(run[0].text, run[0].hidden) + "".join(rest)
 
 
 def _between(first: ComparedText, second: ComparedText) -> str:

@@ -9,7 +9,7 @@ import attrs
 
 from smallprint.accounting import NoticeKind, Omission
 from smallprint.caveats import Caveat, Claim
-from smallprint.document import Document
+from smallprint.document import Document, Inline
 
 Action = Literal["added", "removed", "reworded"]
 
@@ -28,7 +28,7 @@ class Version:
 
 class StoredNotice(Protocol):
     @property
-    def text(self) -> str: ...
+    def inlines(self) -> tuple[Inline, ...]: ...
     @property
     def xpath(self) -> str: ...
     @property

@@ -3,46 +3,33 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from typing import Literal
 
 from rapidfuzz.distance import Indel
 
+from smallprint.text import CURRENCY_SIGNS, UNSPACED, normalize
+from smallprint.text.figures import read_figures
+
 Segment = tuple[Literal["same", "removed", "added"], str]
 
-UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 _WORD = re.compile(
-    rf"~~|[$€£¥￥]?\d+(?:[.,]\d+)*[%％]?|[^\W\d{UNSPACED}]{{1,100}}|[^\s\xad\u200b-\u200f\u2060\ufeff]"
-)
-_STYLES = str.maketrans(
-    dict.fromkeys('"‘’‚‛“”„‟«»‹›「」『』〝〞＂＇`´ʼ', "'")
-    | dict.fromkeys("‐‑‒–—−", "-")
-    | dict.fromkeys("\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
+    rf"~~|[{CURRENCY_SIGNS}]?\d+(?:[.,]\d+)*[%％]?"
+    rf"|[^\W\d{UNSPACED}]{{1,100}}|[^\s\xad\u200b-\u200f\u2060\ufeff]"
 )
 # What the Document's plain text adds to the page's, and the ledger does not.
 _SPELLING = re.compile(r"[\s\0~^()\[\]]+")
-_FIGURE = re.compile(
-    r"[$€£¥]? ?\d+(?:[.,]\d+)* ?(?:%|[kmgt]b(?:ps)?\b)?"
-    r"|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif)teen"
-    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion)\b"
-    r"|[零一二两兩三四五六七八九十百千万萬亿億半]{1,20}(?=[个個]月|[天日年月周元折次倍岁歲]|小[时時])"
-)
-_AMOUNT = re.compile(r"[$€£¥￥] ?\d|\d ?[%％€元円]")
+_DATA_UNIT = re.compile("[kmgt]bp?")
 _MOST_WORDS = 5_000  # for an alignment, whose time is quadratic
-
-
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text.translate(_STYLES))
 
 
 def words_of(text: str) -> tuple[str, ...]:
     """Words, signs and Chinese characters, whatever their spacing and quotation style."""
-    return tuple(_WORD.findall(_fold(text)))
+    return tuple(_WORD.findall(normalize(text)))
 
 
 def ledger_form(text: str) -> str:
     """A form in which kept text equals the same text in a ledger."""
-    return _SPELLING.sub("", _fold(text))
+    return _SPELLING.sub("", normalize(text))
 
 
 def template(words: tuple[str, ...]) -> tuple[str, ...]:
@@ -56,14 +43,28 @@ def similarity(old: tuple[str, ...], new: tuple[str, ...]) -> float:
 
 def figures_differ(before: str | None, after: str | None) -> bool:
     if before is None or after is None:
-        return bool(_AMOUNT.search(before or after or ""))
-    old, new = (_FIGURE.findall(_fold(text).lower()) for text in (before, after))
-    return list(map(ledger_form, old)) != list(map(ledger_form, new))
+        return any(f.kind in ("money", "percent") for f in read_figures(before or after or ""))
+    return _figures(before) != _figures(after)
+
+
+def _figures(text: str) -> list[tuple[object, ...]]:
+    """The word after a plain number is no part of it, unless it is a unit such as GB."""
+    return [
+        (
+            f.values,
+            f.period,
+            f.unit if f.kind not in ("", "year") or _DATA_UNIT.fullmatch(f.unit) else "",
+        )
+        for f in read_figures(text)
+        if not f.loose
+    ]
 
 
 def segments(before: str, after: str) -> list[Segment]:
     old, new = list(_WORD.finditer(before)), list(_WORD.finditer(after))
-    shared = _shared_runs([_fold(word[0]) for word in old], [_fold(word[0]) for word in new])
+    shared = _shared_runs(
+        [normalize(word[0]) for word in old], [normalize(word[0]) for word in new]
+    )
     found: list[Segment] = []
     old_end = new_end = 0
     for in_old, in_new, size in shared:

@@ -11,7 +11,7 @@ from smallprint.checking._language import shared_language
 from smallprint.checking._limits import pattern
 from smallprint.checking._mismatches import struck_words, wrong_figures
 from smallprint.checking._model import LONGEST_SUMMARY, CheckedPage, CheckReport, Code, Finding
-from smallprint.checking._passages import read_passages
+from smallprint.checking._passages import read_sources
 from smallprint.checking._search import Entry, Index, Traced, words
 from smallprint.checking._summary import read_summary
 from smallprint.checking._words import LISTS, Vocabulary
@@ -29,7 +29,7 @@ def check(pages: Sequence[CheckedPage], summary: str) -> CheckReport:
     if not (sentences := read_summary(summary)):
         raise InputError("the summary is empty: it has no sentence to check")
     _refuse_held(pages)
-    passages = list(map(read_passages, pages))
+    passages = list(map(read_sources, pages))
     plain = " ".join(sentence.text for sentence in sentences)
     texts = [" ".join(passage.text for passage in page if not passage.doubt) for page in passages]
     index = Index(passages, Vocabulary(shared_language(plain, texts)))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from typing import NamedTuple
 
-from smallprint.checking._words import UNSPACED
+from smallprint.text import is_unspaced
 
 _GRAMMAR = tomllib.loads(files(__package__).joinpath("limits.toml").read_text("utf-8"))
 _CUES = _GRAMMAR["limits"]
@@ -16,9 +16,9 @@ _CUES = _GRAMMAR["limits"]
 
 def pattern(phrases: list[str]) -> re.Pattern[str]:
     """Any of these expressions, as whole words where the script has spaces."""
-    spaced = "|".join(p for p in phrases if not re.search(f"[{UNSPACED}]", p))
+    spaced = "|".join(p for p in phrases if not is_unspaced(p))
     spaced = re.sub(r"<(\w+)>", lambda m: f"(?:{'|'.join(_GRAMMAR['classes'][m[1]])})", spaced)
-    unspaced = [p for p in phrases if re.search(f"[{UNSPACED}]", p)]
+    unspaced = [p for p in phrases if is_unspaced(p)]
     whole = rf"(?<![a-z])(?:{spaced or '(?!)'})(?![a-z])"
     return re.compile("|".join([whole, *unspaced]), re.IGNORECASE)
 

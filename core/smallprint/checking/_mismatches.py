@@ -6,9 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from smallprint.checking._figures import StatedFigure
-from smallprint.checking._passages import STRUCK
 from smallprint.checking._search import Entry, Hit, Index, Traced, Wording, words
+from smallprint.text.figures import StatedFigure
 
 _LEAST_RIVAL_SCORE = 0.22
 # Shares of a better passage's score.
@@ -27,9 +26,9 @@ class _Rival(NamedTuple):
 
 def struck_words(index: Index, said: Wording, source: Entry) -> str:
     """The struck words on which the sentence rests, unless it also gives what replaced them."""
-    standing = index.wording(STRUCK.sub(" ", source.passage.text))
-    for match in STRUCK.finditer(source.passage.text):
-        struck = index.wording(match[1])
+    standing = index.wording(source.passage.sentence.standing)
+    for run in source.passage.sentence.struck:
+        struck = index.wording(run)
         old = {
             figure.kind
             for figure in said.figures
@@ -42,7 +41,7 @@ def struck_words(index: Index, said: Wording, source: Entry) -> str:
             owed = index.weigh(said.terms & (struck.terms - standing.terms))
             rests = owed > index.weigh(said.terms & standing.terms)
         if rests:
-            return match[1]
+            return run
     return ""
 
 
@@ -112,7 +111,7 @@ def _rivals(
             break
         passage = hit.entry.passage
         notes = (caveat.text for claim, caveat in passage.ties if claim.tie == "mark")
-        for text in (STRUCK.sub(" ", passage.text), *notes):
+        for text in (passage.sentence.standing, *notes):
             for other in index.wording(text).figures:
                 likeness = _likeness(figure, other)
                 if likeness and not any(f.agrees_with(other) for f in stated):

@@ -9,13 +9,20 @@ import attrs
 
 from smallprint.accounting import Omission, ReviewItem
 from smallprint.caveats import Caveat
-from smallprint.document import Document
+from smallprint.document import Document, Inline
 from smallprint.metadata import Metadata
 
 LONGEST_SUMMARY = 50_000  # characters
 
 # The most serious first.
 Code = Literal["wrong-figure", "unreliable-source", "dropped-caveat", "undisclosed", "no-source"]
+
+
+class _Notice(Protocol):
+    @property
+    def inlines(self) -> tuple[Inline, ...]: ...
+    @property
+    def xpath(self) -> str: ...
 
 
 class CheckedPage(Protocol):
@@ -29,6 +36,8 @@ class CheckedPage(Protocol):
     def metadata(self) -> Metadata: ...
     @property
     def caveats(self) -> Sequence[Caveat]: ...
+    @property
+    def notices(self) -> Sequence[_Notice]: ...
     @property
     def omitted(self) -> Sequence[Omission]: ...
     @property

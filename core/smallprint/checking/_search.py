@@ -12,9 +12,9 @@ from typing import NamedTuple
 import attrs
 from rapidfuzz import fuzz, process
 
-from smallprint.checking._figures import StatedFigure, read_figures
-from smallprint.checking._passages import STRUCK, SourcePassage
+from smallprint.checking._passages import SourcePassage
 from smallprint.checking._words import Vocabulary, is_character
+from smallprint.text.figures import StatedFigure, read_figures
 
 # What a term counts for, beside a word in the passage itself.
 _IN_TITLE, _IN_HEADING, _IN_NEIGHBOUR = 0.9, 0.5, 0.35
@@ -135,7 +135,8 @@ class Index:
         """Its neighbours in the same section, in order."""
         nearby = self.entries[max(0, entry.position - before) : entry.position + after + 1]
         passage = entry.passage
-        inside = (*passage.context, passage.text)
+        opened = passage.sentence.opens
+        inside = (*passage.context, opened.name) if opened else passage.context
         return [
             other
             for other in nearby
@@ -212,6 +213,6 @@ def words(terms: Iterable[str]) -> frozenset[str]:
 
 
 def _trust(passage: SourcePassage) -> float:
-    if passage.doubt or STRUCK.fullmatch(passage.text):
+    if passage.doubt or not passage.sentence.standing:
         return _DOUBTED
     return _PLACES.get(passage.place, 1)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from smallprint.checking._words import sentences_of
+from smallprint.document import plain_passage
 
 # No indented code: a summary in a triple-quoted string is indented prose.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
@@ -31,7 +31,7 @@ def read_summary(summary: str) -> list[Sentence]:
     return [
         Sentence(text, context[:_LONGEST_CONTEXT], is_label or text[-1] in ":：")
         for line, context, is_label in _lines(_MARKDOWN.parse(summary))
-        for text in sentences_of(line)
+        for text in (sentence.text for sentence in plain_passage(line, "").sentences())
         if any(map(str.isalnum, text))
     ]
 

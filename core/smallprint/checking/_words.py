@@ -3,45 +3,24 @@
 from __future__ import annotations
 
 import re
-import textwrap
 import tomllib
-import unicodedata
-from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
 
 import Stemmer
 
-from smallprint.text import split_sentences
+from smallprint.text import UNSPACED, is_unspaced, normalize
+from smallprint.text.figures import NUMBER_WORDS
 
 LISTS: dict[str, Any] = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
-LONGEST_SENTENCE = 1_000  # characters
-UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"
 
 TOKEN = re.compile(rf"([{UNSPACED}]+)|([^\W\d_{UNSPACED}]+)(?:['’][a-z]{{1,2}}\b)?")
-# NFKC would turn a raised note number into a digit of the figure before it.
-_RAISED = re.compile("[⁰¹²³⁴-⁹①-⑳™℠]+")
 STOP_WORDS = {name: frozenset(words.split()) for name, words in LISTS["stop_words"].items()}
-
-
-def fold(text: str) -> str:
-    return (
-        unicodedata.normalize("NFKC", _RAISED.sub(" ", text)).replace("’", "'").replace("\xad", "")
-    )
-
-
-def sentences_of(line: str) -> Iterator[str]:
-    """A very long one is cut, since its parts are compared with each other."""
-    for start, end in split_sentences(line):
-        if end - start > LONGEST_SENTENCE:
-            yield from textwrap.wrap(line[start:end], LONGEST_SENTENCE, break_on_hyphens=False)
-        else:
-            yield line[start:end]
 
 
 def is_character(term: str) -> bool:
     """One Chinese character, which says less than a word does."""
-    return len(term) == 1 and term > "\u0dff"
+    return len(term) == 1 and is_unspaced(term)
 
 
 class Vocabulary:
@@ -50,14 +29,14 @@ class Vocabulary:
     def __init__(self, language: str | None) -> None:
         name = language if language in STOP_WORDS else "english"
         self._stem = Stemmer.Stemmer(name).stemWord
-        self._terms = dict.fromkeys((*STOP_WORDS[name], *LISTS["numbers"], *LISTS["scales"]), "")
+        self._terms = dict.fromkeys((*STOP_WORDS[name], *NUMBER_WORDS), "")
         groups = [group.split() for group in LISTS["synonyms"].get(name, ())]
         self._synonyms = {self._stem(w): self._stem(group[0]) for group in groups for w in group}
         self._pairs = {w: g.split()[0] for g in LISTS["synonyms"]["chinese"] for w in g.split()}
 
     def terms(self, text: str) -> list[str]:
         found: list[str] = []
-        for unspaced, word in TOKEN.findall(fold(text).lower()):
+        for unspaced, word in TOKEN.findall(normalize(text.replace("™", " ")).lower()):
             if unspaced:
                 pairs = map(str.__add__, unspaced, unspaced[1:])
                 found += (self._pairs.get(pair, pair) for pair in pairs if "的" not in pair)

@@ -1,5 +1,6 @@
 """The model that every exit renders, and the helpers that they share."""
 
+from smallprint.document._finder import PassageFinder
 from smallprint.document._hidden import (
     HIDDEN_MARK,
     has_hidden_text,
@@ -37,8 +38,16 @@ from smallprint.document._model import (
     Table,
     Text,
 )
+from smallprint.document._passages import (
+    ContentPassage,
+    Enclosure,
+    heading_paths,
+    plain_passage,
+    read_passages,
+)
 from smallprint.document._read_back import Passage, ReadBack, passages
 from smallprint.document._reading import Reading, is_chinese, reading
+from smallprint.document._splitting import split_inlines
 from smallprint.document._text import block_text, inline_text, level_text, media_name
 from smallprint.document._walk import (
     children,
@@ -58,10 +67,12 @@ __all__ = [
     "Callout",
     "Cell",
     "CodeBlock",
+    "ContentPassage",
     "Definition",
     "DefinitionList",
     "Details",
     "Document",
+    "Enclosure",
     "Figure",
     "Footnote",
     "Heading",
@@ -77,6 +88,7 @@ __all__ = [
     "NoteReference",
     "Paragraph",
     "Passage",
+    "PassageFinder",
     "Post",
     "Quote",
     "ReadBack",
@@ -89,6 +101,7 @@ __all__ = [
     "children",
     "fold",
     "has_hidden_text",
+    "heading_paths",
     "inline_text",
     "is_chinese",
     "level_text",
@@ -98,9 +111,12 @@ __all__ = [
     "one_line",
     "own_inlines",
     "passages",
+    "plain_passage",
+    "read_passages",
     "reading",
     "restyle",
     "simplify",
+    "split_inlines",
     "walk",
     "with_hidden_marks",
 ]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol
 
@@ -22,6 +21,7 @@ from smallprint.document._model import (
     Paragraph,
 )
 from smallprint.document._text import block_text
+from smallprint.text import normalize
 
 _ENGLISH = {
     "heading": "Small print",
@@ -142,7 +142,7 @@ def _mark(notice: _Notice) -> Iterator[Label]:
     if notice.mark and notice.inlines:
         first = notice.inlines[0]
         shown = (first.text if isinstance(first, Label) else "") + notice.text
-        plain = unicodedata.normalize("NFKC", shown).replace("∗", "*")
+        plain = normalize(shown).replace("∗", "*")
         # A number counts only at the start, since the note's own words may have it too.
         opening = rf"\W*(?:hidden\W*|Note |注释?)?(?:\d+,)*{re.escape(notice.mark)}(?![\d%])"
         if not (re.match(opening, plain) if notice.mark.isalnum() else notice.mark in plain):

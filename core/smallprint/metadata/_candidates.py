@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from smallprint.base import lazy_pattern
 from smallprint.page import visible_text
+from smallprint.text import words as split_words
 
 LONGEST_VALUE = 300
 
@@ -16,7 +17,6 @@ LONGEST_VALUE = 300
 _UNPRINTABLE = lazy_pattern(
     "[\0-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
-_WORD = lazy_pattern(r"[^\W_]+")
 
 
 class Candidate(NamedTuple):
@@ -44,8 +44,7 @@ def clean(text: str, longest: int = LONGEST_VALUE) -> str:
 @lru_cache(maxsize=64)
 def words(text: str) -> frozenset[str]:
     """The distinct words in lower case. Each character of an East Asian script is one."""
-    spaced = text if text.isascii() else "".join(f" {c} " if c >= "\u3040" else c for c in text)
-    return frozenset(_WORD.findall(spaced.casefold()))
+    return frozenset(word for word in split_words(text) if word[0].isalnum())
 
 
 def similarity(one: frozenset[str], other: frozenset[str]) -> float:

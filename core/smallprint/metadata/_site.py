@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from smallprint.base import lazy_pattern
+from smallprint.text import letters
 
 # Chinese titles join their parts with a bare hyphen or underscore.
 SEPARATOR = lazy_pattern(
@@ -19,13 +20,9 @@ _COLLECTIVE = lazy_pattern(
     re.IGNORECASE,
 )
 _HOST = lazy_pattern(r"\w+://([^/:]+)")
-_NOT_LETTERS = lazy_pattern(r"[\W_]+")
 _LONGEST_SECTION, _LONGEST_ADDITION = 24, 16  # characters
 
-
-@lru_cache(maxsize=64)
-def _letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", text.casefold())
+_letters = lru_cache(maxsize=64)(letters)
 
 
 class SiteNames:

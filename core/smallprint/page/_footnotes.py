@@ -19,10 +19,12 @@ from smallprint.page._note_spans import (
     numbered_notes,
     text_before,
 )
+from smallprint.text import CURRENCY_SIGNS, MARK_SIGNS
 
 _MARK = lazy_pattern(
     r"(?:(?i:foot ?note|fn\.?|脚注) ?)?"
-    r"((?:[Nn]ote|nb|[注註][释釋]?)? ?\d{1,4}|[a-z]|[ivx]{1,5}|[*†‡§¶◊±θΩ]{1,4})"
+    r"((?:[Nn]ote|nb|[注註][释釋]?)? ?\d{1,4}|[a-z]|[ivx]{1,5}"
+    rf"|[{MARK_SIGNS}±θΩ]{{1,4}})"
 )
 _SEPARATORS = lazy_pattern(r"[\[\]()（）【】〔〕,，、;]")
 _RANGE = lazy_pattern(r"(\d{1,4}) ?[-–] ?(\d{1,4})")
@@ -31,7 +33,7 @@ _NOTE_WORD = lazy_pattern(r"foot|note|fn|ftn|edn|cite|ref|bib|^f\d+n\b", re.IGNO
 # What a raised number is a power or the cents of: a unit, a variable, ten, or a price.
 _TAKES_A_POWER = lazy_pattern(
     r"(?:(?<![^\W\d])(?:[kcdmµμn]?m|ft|in|yd|mi|[^\W\d\u2e80-\uffff])|(?<![\w.,])(?:10|\d)"
-    r"|[$£€¥￥] ?[\d.,]+)$"
+    rf"|[{CURRENCY_SIGNS}] ?[\d.,]+)$"
 )
 _SIDENOTE_CLASS = lazy_pattern(
     r"(?:^|\s)(?:sidenote|marginnote|side-note|margin-note|ltx_note_outer|inline-footnote"

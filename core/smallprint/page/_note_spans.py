@@ -11,6 +11,7 @@ from typing import NamedTuple
 from smallprint.base import lazy_pattern
 from smallprint.page._columns import PageColumns
 from smallprint.page._rules import BLOCKS, HEADINGS, AtomKind
+from smallprint.text import MARK_SIGNS
 
 LABEL_PUNCTUATION = "[]()（）【】〔〕.:：．、^↑ \xa0\t\r\n"
 _NOTE_BLOCKS = frozenset({"li", "p", "div", "aside", "dd", "section", "td", "tr", "table"})
@@ -19,7 +20,7 @@ _LONGEST_LAST_NOTE = 4  # lines, where nothing marks its end
 _NUMBER = lazy_pattern(
     r"\s*([\[(（【〔]?)(?:注释?)?\s?(\d{1,4})(?:([\])）】〕])|([.:：．、](?!\d))|(?!\d))"
 )
-_STARTS_A_NOTE = lazy_pattern(r"[\[(（【〔]?\d|[*†‡§◊©]")
+_STARTS_A_NOTE = lazy_pattern(rf"[\[(（【〔]?\d|[{MARK_SIGNS}©]")
 _NOTES_NAME = lazy_pattern(
     r"(?:foot|end|side)-?note|\bnotes\b|references|citation|sources|bibliograph|disclaimer"
     r"|disclosure|legal|fine-?print|sosumi",

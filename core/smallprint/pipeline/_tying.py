@@ -35,6 +35,7 @@ class Tying:
         self, notices: Sequence[tuple[Span, Notice]], document: Document
     ) -> tuple[Notice, ...]:
         """The same notices, each with its mark and the kept claims that it qualifies."""
+        self.ties.document = document
         self._footnotes = {note.xpath for note in document.footnotes}
         if not notices:
             return ()

@@ -36,11 +36,20 @@ class ByMark:
                 for index, mark in enumerate(in_line)
                 for label in mark.labels
                 if (note := notes.find(mark, label)) or surely_refers(text, mark, label)
-                if not (note and notes.qualifies_nothing(note))
+                # `page.footnotes` already leads to a linked citation.
+                if not (note and mark.links and notes.qualifies_nothing(note))
             ]
             claims = claims_of(page, text, in_line) if pairs else []
             for index, label, note in pairs:
                 if claim := claims[index]:
                     marker, together = in_line[index].range, self.keep_together
                     caveat = notes.by_title(label, note, claim)
-                    yield Tie(caveat, claim, mark=label, marker=marker, keep_together=together)
+                    qualifies = not (note and notes.qualifies_nothing(note))
+                    yield Tie(
+                        caveat,
+                        claim,
+                        mark=label,
+                        marker=marker,
+                        keep_together=together,
+                        qualifies=qualifies,
+                    )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,21 +9,19 @@ from itertools import groupby
 from typing import NamedTuple
 
 from smallprint import NoteLink, Page, PageText, Span, TextRange, lazy_pattern
+from smallprint.text import CURRENCY_SIGNS, MARK_SIGNS, RAISED_DIGITS, is_exponent, read_marks
 
-_SYMBOLS = "*＊∗†‡§¶◊♦※"
-_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _CIRCLED = "①②③④⑤⑥⑦⑧⑨⑩"
 _WRITTEN = lazy_pattern(
-    rf"[{_SYMBOLS}{_DIGITS}{_CIRCLED}^]"
+    rf"[{MARK_SIGNS}{RAISED_DIGITS}{_CIRCLED}^]"
     # Japanese and Chinese pages number their signs; after a Latin letter, `*2` multiplies.
     r"(?:(?:(?<=※)|(?<=[*＊])(?<![!-~].))[0-9０-９]{1,2}(?![!-~])"
-    rf"|[{_SYMBOLS}{_DIGITS}^]*(?:[,˒][{_DIGITS}†‡§]+)*)"
+    rf"|[{MARK_SIGNS}{RAISED_DIGITS}^]*(?:[,˒][{RAISED_DIGITS}†‡§]+)*)"
 )
 _BRACKETED = lazy_pattern(r"[(\[（](?<=[^\s:：;；,，、].)注?(\d{1,2})[)\]）](?![A-Za-z0-9])")
 _RATING = lazy_pattern(r"(?:^|\s)[1-7]\* [a-z]")
-_LABEL = lazy_pattern(r"[*※]\d{1,2}|\d{1,4}|([^\w\s,;()\[\]【】.])\1{0,3}|[a-zΔ]")
 _RAISED = lazy_pattern(
-    rf"(?:[\s,;，、()\[\]（）【】.]|注释?|note|\d{{1,4}}(?!\d)|[{_SYMBOLS}{_DIGITS}^#+±∆Δ◇]"
+    rf"(?:[\s,;，、()\[\]（）【】.]|注释?|note|\d{{1,4}}(?!\d)|[{MARK_SIGNS}{RAISED_DIGITS}^#+±∆Δ◇]"
     r"|(?<![a-z])[a-h](?![a-z]))+"
 )
 _LONGEST_RAISED = 24  # characters
@@ -35,11 +32,7 @@ _CODE = frozenset({"pre", "code", "kbd", "samp", "tt", "textarea", "math", "var"
 _FIELDS = frozenset({"label", "legend", "option"})
 _PERMALINKS = frozenset({"a", "h1", "h2", "h3", "h4", "h5", "h6"})
 _MOST_ANCESTORS = 4
-_UNIT = lazy_pattern(
-    r"(?:(?<![^\W\d])(?:[kcdmµμn]?m|ft|in|yd|mi|[кс]?м|[b-z]|[A-Z])|(?<![\d.,$€£])(?:10|\d)"
-    r"|[米寸尺]|sin|cos|\w\))\Z"
-)
-_PRICE = lazy_pattern(r"[$€£¥￥]\s?[\d,]+\.?\Z")
+_PRICE = lazy_pattern(rf"[{CURRENCY_SIGNS}]\s?[\d,]+\.?\Z")
 _CLOSERS = ".,;:!?)]”’\"'/-–—|®™。，；：！？）、」"
 _WORDS = bytes(code for code in range(128) if chr(code) not in "*^()[]0123456789")
 _BRACKETS = ("()", "[]", "⁽⁾", "（）")
@@ -108,8 +101,8 @@ class Marks:
             if where := where or text.strip(text.range_of(Span(span.start, span.end))):
                 labels = tuple(link.mark for link in links)
                 if page.nodes.tags[row] == "sup":  # `1,†` has a footnote and a sign
-                    shown = read_labels(text.string[where.start : where.end][:_LONGEST_RAISED])
-                    labels += tuple(s for s in shown if s[0] in _SYMBOLS and s not in labels)
+                    shown = read_marks(text.string[where.start : where.end][:_LONGEST_RAISED])
+                    labels += tuple(s for s in shown if s[0] in MARK_SIGNS and s not in labels)
                 yield Mark(where, labels, text.line_at(where.start), True, links)
 
     def _raised(self) -> Iterator[Mark]:
@@ -122,7 +115,7 @@ class Marks:
             where = text.strip(text.range_of(page.node(row)))
             if where and where.end - where.start <= _LONGEST_RAISED:
                 shown = text.string[where.start : where.end].replace("®", "").replace("™", "")
-                if _RAISED.fullmatch(shown) and (labels := read_labels(shown)):
+                if _RAISED.fullmatch(shown) and (labels := read_marks(shown)):
                     yield Mark(where, labels, text.line_at(where.start), True)
 
     def _styled(self) -> Iterator[int]:
@@ -157,8 +150,8 @@ class Marks:
                 line = self._text.line_at(start)
                 stop = min(end, self._text.range_of(self._page.lines[line]).end)
                 shown = self._text.string[start:stop]
-                if shown[:5] != shown[0] * 5 and (labels := read_labels(shown)):
-                    yield Mark(TextRange(start, stop), labels, line, shown[0] in _DIGITS)
+                if shown[:5] != shown[0] * 5 and (labels := read_marks(shown)):
+                    yield Mark(TextRange(start, stop), labels, line, shown[0] in RAISED_DIGITS)
                 start = stop
 
     def _bracketed(self, signs: str) -> Iterator[Mark]:
@@ -223,8 +216,12 @@ class Marks:
 
     def _opens_within_line(self, mark: Mark, before: str, after: str) -> bool:
         """As in `Ends in May. **New customers only.`, where notes are run together."""
-        words, previous = after.lstrip(), before.rstrip().rstrip(_SYMBOLS + _DIGITS)
-        if not words or not (words[0].isalnum() or words[0] in '$€£“"') or words[0].islower():
+        words, previous = after.lstrip(), before.rstrip().rstrip(MARK_SIGNS + RAISED_DIGITS)
+        if (
+            not words
+            or not (words[0].isalnum() or words[0] in f'{CURRENCY_SIGNS}“"')
+            or words[0].islower()
+        ):
             return False
         if before[-1] in "(（" and not mark.raised:
             return True
@@ -247,7 +244,7 @@ class Marks:
             is_cents = len(label) == 2 and _PRICE.search(before)
             is_fraction = following in ("/", "⁄") and after[1:2].isdigit()
             bare = self._text.string[mark.range.start] not in "[(（【"
-            return not (bare and (is_cents or is_fraction or _is_power(label, before)))
+            return not (bare and (is_cents or is_fraction or is_exponent(label, before)))
         if mark.raised:
             return label not in "+#" or not before[-1].isupper()
         if following.isascii() and following.isalnum() and not self._ends_atom(mark):
@@ -283,7 +280,7 @@ class Marks:
         named = any("required" in nodes.classes[row].lower() for row in self._rows_around(mark))
         is_label = self._is_inside(mark, _FIELDS) or self._is_inside(mark, frozenset({"form"}))
         line = self._page.lines[mark.line].text
-        return named or (is_label and not any(sign in line for sign in "$€£¥%"))
+        return named or (is_label and not any(sign in line for sign in f"{CURRENCY_SIGNS}%"))
 
     def _is_inside(self, mark: Mark, tags: frozenset[str]) -> bool:
         names = self._page.nodes.tags
@@ -307,7 +304,7 @@ def _without_words(string: str) -> str:
 def _sign_runs(string: str, signs: str) -> Iterator[tuple[int, int]]:
     """Looking for each sign by itself is several times as quick as a pattern's search."""
     places = []
-    for sign in f"{_SYMBOLS}{_DIGITS}{_CIRCLED}^":
+    for sign in f"{MARK_SIGNS}{RAISED_DIGITS}{_CIRCLED}^":
         at = string.find(sign) if sign in signs else -1
         while at >= 0:
             places.append(at)
@@ -317,16 +314,3 @@ def _sign_runs(string: str, signs: str) -> Iterator[tuple[int, int]]:
         if at >= reached and (run := _WRITTEN.match(string, at)):
             reached = run.end()
             yield at, reached
-
-
-def read_labels(shown: str) -> tuple[str, ...]:
-    """Each mark in `3,4` or `*†`, in one spelling."""
-    plain = unicodedata.normalize("NFKC", shown).replace("∗", "*").replace("˒", ",")
-    return tuple(match[0] for match in _LABEL.finditer(plain.replace("note", "")))
-
-
-def _is_power(label: str, before: str) -> bool:
-    unit = _UNIT.search(before[-8:])
-    if unit is None:
-        return label == "0"
-    return unit[0][-1].isdigit() or (label in ("2", "3") and unit[0][-1] != ")")

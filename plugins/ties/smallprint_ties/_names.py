@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import chain
 
 from smallprint import Line, Page, PageText, TextRange, lazy_pattern
+from smallprint.text import CURRENCY_SIGNS
 
 _MOST_CLAIMS = 3  # a name that more sentences share singles out none
 _MOST_LINES = 12
@@ -19,8 +20,8 @@ _HEADINGS = frozenset({"h2", "h3", "h4", "h5", "th"})
 _PLAN_WORDS = frozenset("plan plans tier package tarif tariff paket forfait piano plano".split())
 _FEW = 8  # look-ups, after which one index of the content is cheaper
 _FIGURE = lazy_pattern(
-    r"[$€£¥￥] ?\d(?:[\d,.]*\d)?|(?<![\d,.])\d(?:[\d,.]{0,12}\d)?"
-    r"(?: ?[%€元折円원]| ?(?:zł|₽|[GT]B|[MG]bps)|-(?:day|month|year))"
+    rf"[{CURRENCY_SIGNS}] ?\d(?:[\d,.]*\d)?|(?<![\d,.])\d(?:[\d,.]{{0,12}}\d)?"
+    rf"(?: ?[%元折円원]| ?[{CURRENCY_SIGNS}](?!\d)| ?(?:zł|[GT]B|[MG]bps)|-(?:day|month|year))"
     r"|(?i:free (?:trial|shipping|delivery|returns)|money.back|price.match|gift card)"
     r"|免费试用|包邮|半价"
 )

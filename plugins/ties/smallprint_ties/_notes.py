@@ -11,8 +11,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from smallprint import AtomKind, NoteLink, Page, PageText, Span, TextRange, lazy_pattern
+from smallprint.text import MARK_SIGNS, RAISED_DIGITS, read_marks
+from smallprint.text import words as split_words
 from smallprint_ties._citations import is_citation, is_form_hint
-from smallprint_ties._marks import Mark, Marks, read_labels
+from smallprint_ties._marks import Mark, Marks
 
 _NUMBER = lazy_pattern(
     r"\s*(?:[(\[（【]\s?(?:注释?)?(\d{1,4}|[a-h])\s?[)\]）】][.:：]?"
@@ -21,7 +23,7 @@ _NUMBER = lazy_pattern(
 )
 _OWN_MARK = lazy_pattern(
     r"[\s^↑(\[（【]*(?:注释?)?"
-    r"(\d{1,4}(?![\d,%a-z]|\.\d| [a-z])|[*†‡§¶]+|[⁰¹²³⁴-⁹]+|[a-z](?=[.)\]]))"
+    rf"(\d{{1,4}}(?![\d,%a-z]|\.\d| [a-z])|[{MARK_SIGNS}]+|[{RAISED_DIGITS}]+|[a-z](?=[.)\]]))"
 )
 _AFTER_MARK = lazy_pattern(r"[\s)\]）】:：.、^↑↩\ufe0e]*(?:[-–—]\s)?")
 _HINT = lazy_pattern(
@@ -109,7 +111,7 @@ class Notes:
         start, end = self._text.range_of(Span(span.body, span.end))
         # A mark that shares a text node with the note's words is still in them.
         own = _OWN_MARK.match(self._text.string, start, min(end, start + 200))
-        if span.body == span.start and own and read_labels(own[1]) == (link.mark,):
+        if span.body == span.start and own and read_marks(own[1]) == (link.mark,):
             start = own.end()
         return self._words(start, end)
 
@@ -282,4 +284,4 @@ def _is_title(words: str) -> bool:
 
 def _tokens(words: str) -> set[str]:
     """Cut short, so that a plural matches."""
-    return {token[:4] for token in re.findall(r"[\u3400-\u9fff]|\w+", words.lower())}
+    return {token[:4] for token in split_words(words)}

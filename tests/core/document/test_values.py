@@ -21,7 +21,8 @@ def test_values_are_equal_by_class_and_by_every_field():
 
 def test_every_field_of_every_class_counts():
     classes = filter(attrs.has, (kind for kind in vars(document).values() if type(kind) is type))
-    for kind in classes:
+    by_identity = {document.ContentPassage, document.Enclosure}
+    for kind in set(classes) - by_identity:
         fields = {field.alias: 1 for field in attrs.fields(kind)}
         assert kind(**fields) == kind(**fields)
         assert all(kind(**fields) != kind(**{**fields, name: 2}) for name in fields)

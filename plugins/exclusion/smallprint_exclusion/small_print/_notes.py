@@ -9,12 +9,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from smallprint import Page, lazy_pattern
+from smallprint.text import MARK_SIGNS, RAISED_DIGITS
 from smallprint_exclusion.small_print._passages import PagePassage
 
-_SYMBOLS = "*＊∗†‡§¶◊∆Δ±^※"
-_MARK = lazy_pattern(rf"[(（]?(?:[{_SYMBOLS}]{{1,4}}(?![{_SYMBOLS}])|[⁰¹²³⁴-⁹])")
+_SYMBOLS = MARK_SIGNS.replace("♦", "") + "∆Δ±^"  # A line that opens with ♦ is mostly a list's item.
+_MARK = lazy_pattern(rf"[(（]?(?:[{_SYMBOLS}]{{1,4}}(?![{_SYMBOLS}])|[{RAISED_DIGITS}])")
 _NUMBER = lazy_pattern(r"[(（\[]?\d{1,2}(?:[.)\]、．）] ?\D| [A-Z])")
-_OPENINGS = frozenset(f"{_SYMBOLS}⁰¹²³⁴⁵⁶⁷⁸⁹0123456789(（[")
+_OPENINGS = frozenset(f"{_SYMBOLS}{RAISED_DIGITS}0123456789(（[")
 _DEEPEST_IN_ITEM = 3  # elements
 _FEWEST_FOUND, _LEAST_SHARE = 2, 1 / 3
 

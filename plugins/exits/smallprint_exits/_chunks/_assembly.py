@@ -9,10 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 import attrs
 
 from smallprint import Caveat, Chunk, Claim, Locator, Result
-from smallprint.document import Footnote, Paragraph, Text, block_text
+from smallprint.document import Footnote, Paragraph, PassageFinder, Text, block_text, read_passages
 from smallprint_exits._addresses import AddressOptions
 from smallprint_exits._chunks._chunker import Part, references
-from smallprint_exits._chunks._claims import ClaimFinder
 from smallprint_exits._chunks._repeats import RepeatCounter
 from smallprint_exits._chunks._self_contained import self_contained
 from smallprint_exits._chunks._splitter import Blocks
@@ -64,11 +63,13 @@ def _place_caveats(
     tied: list[list[Caveat]] = [[] for _ in parts]
     page_wide: dict[str, Caveat] = {}
     has_claims = any(caveat.claims for caveat in caveats)
-    finder = ClaimFinder([_shown(part, notes) for part in parts] if has_claims else [])
+    shown = [read_passages(_shown(part, notes)) for part in parts] if has_claims else []
+    owners = [index for index, passages in enumerate(shown) for _ in passages]
+    finder = PassageFinder([passage for passages in shown for passage in passages])
     for caveat in caveats:
         claims: dict[int, list[Claim]] = {}
         for claim in dict.fromkeys(caveat.claims):
-            indexes = finder.chunks_of(claim)
+            indexes = {owners[found] for found in finder.find(claim.text, claim.xpath)}
             repeats.add(len(indexes) * (len(claim.text) + len(claim.context) + len(claim.xpath)))
             for index in indexes:
                 claims.setdefault(index, []).append(claim)

@@ -15,6 +15,7 @@ from smallprint.document import (
     NoteReference,
     Rule,
     has_hidden_text,
+    heading_paths,
     inline_text,
     mark_hidden,
     own_inlines,
@@ -201,12 +202,9 @@ def _level(part: Part) -> int:
     return next((b.level for b in openings if isinstance(b, Heading)), _BELOW_HEADINGS)
 
 
-def _heading_paths(blocks: Iterable[Block]) -> Iterator[Titles]:
-    path: Titles = ()
-    for block in blocks:
-        if isinstance(block, Heading):
-            path = (*(title for title in path if title.heading.level < block.level), _title(block))
-        yield path
+def _heading_paths(blocks: Blocks) -> Iterator[Titles]:
+    titles = {id(block): _title(block) for block in blocks if isinstance(block, Heading)}
+    return (tuple(titles[id(heading)] for heading in path) for path in heading_paths(blocks))
 
 
 def _title(heading: Heading) -> Title:

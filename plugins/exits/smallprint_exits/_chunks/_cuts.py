@@ -2,45 +2,19 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from itertools import groupby
 
 import attrs
 
+from smallprint import lazy_pattern
 from smallprint.document import Inline, Label, LineBreak, Math, Media, Style, Text
 
 Inlines = tuple[Inline, ...]
 
-SENTENCES = re.compile(r"[.!?][”’\")]?\s+|[。！？；][”’」』）]?")
-WORDS = re.compile(r"\s+|[，、：]")
-CHARACTERS = re.compile(r".{1,4}[\u0300-\u036f\ufe0f]?", re.DOTALL)
-CUTS = (SENTENCES, WORDS, CHARACTERS)
-
-
-def cut(inlines: Sequence[Inline], after: re.Pattern[str]) -> list[Inlines]:
-    """Cut after each match and line break. A note's reference stays with the words before it."""
-    units: list[list[Inline]] = []
-    closed = True
-    for inline, closes in _fragments(inlines, after):
-        if not units or (closed and isinstance(inline, Text | Label | Math | Media)):
-            units.append([])
-        units[-1].append(inline)
-        closed = closes or not isinstance(inline, Text | Label)
-    return [tuple(unit) for unit in units]
-
-
-def _fragments(inlines: Iterable[Inline], after: re.Pattern[str]) -> Iterator[tuple[Inline, bool]]:
-    for inline in inlines:
-        if not isinstance(inline, Text):
-            yield inline, False
-            continue
-        start = 0
-        for match in after.finditer(inline.text):
-            yield Text(inline.text[start : match.end()], inline.style), True
-            start = match.end()
-        if start < len(inline.text):
-            yield Text(inline.text[start:], inline.style), after is not SENTENCES
+_WORDS = lazy_pattern(r"\s+|[，、：；\ufffc]")
+_CHARACTERS = lazy_pattern(r"(?s).{1,4}[\u0300-\u036f\ufe0f]?")
+CUTS = (None, _WORDS, _CHARACTERS)  # for `split_inlines`, which cuts sentences by default
 
 
 def join(units: Iterable[Inlines]) -> Inlines:

@@ -30,8 +30,9 @@ from smallprint.document import (
     fold,
     inline_text,
     simplify,
+    split_inlines,
 )
-from smallprint_exits._chunks._cuts import CUTS, Inlines, cut, join, spell_out
+from smallprint_exits._chunks._cuts import CUTS, Inlines, join, spell_out
 
 T = TypeVar("T")
 Blocks = tuple[Block, ...]
@@ -153,7 +154,7 @@ class Splitter:
         def divide(inlines: Inlines, level: int) -> Iterator[Blocks]:
             if level < len(CUTS):
                 yield from self._pack(
-                    cut(inlines, CUTS[level]), build, lambda u: divide(u, level + 1)
+                    split_inlines(inlines, CUTS[level]), build, lambda u: divide(u, level + 1)
                 )
             elif wrap is not _bare or self._lead:
                 yield from self._unwrapped(attrs.evolve(block, inlines=inlines), wrap)

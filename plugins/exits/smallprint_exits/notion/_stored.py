@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Callable, Iterable
 
+from smallprint.text import letters
 from smallprint_exits.notion._limits import Json
 
 
@@ -39,14 +39,14 @@ def _details(block: Json) -> tuple[object, ...]:
 def has_title(listed: Json, title: str) -> bool:
     """For a `child_page` block, or a page that a query found."""
     if "child_page" in listed:
-        return _letters(listed["child_page"].get("title", "")) == _letters(title)
+        return letters(listed["child_page"].get("title", "")) == letters(title)
     properties = listed.get("properties", {}).values()
-    return any(_letters(_text(p["title"])) == _letters(title) for p in properties if "title" in p)
+    return any(letters(_text(p["title"])) == letters(title) for p in properties if "title" in p)
 
 
 def _block_letters(block: Json) -> str:
     body = block[block["type"]]
-    return _letters("".join(map(_text, (body.get("rich_text", ()), *body.get("cells", ())))))
+    return letters("".join(map(_text, (body.get("rich_text", ()), *body.get("cells", ())))))
 
 
 def _text(items: Iterable[Json]) -> str:
@@ -56,7 +56,3 @@ def _text(items: Iterable[Json]) -> str:
         or item.get("plain_text", "")
         for item in items
     )
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text)))

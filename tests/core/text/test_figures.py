@@ -2,7 +2,7 @@
 
 import pytest
 
-from smallprint.checking._figures import read_figures
+from smallprint.text.figures import read_figures
 
 
 def agree(mine, given):
@@ -35,6 +35,8 @@ def agree(mine, given):
         ("$4.5bn", "$4.52 billion"),
         ("15:30", "3:30"),
         ("$30", "$30¹"),
+        ("¥99", "99元"),
+        ("800 KRW", "₩800"),
     ],
 )
 def test_one_figure(mine, given):
@@ -46,6 +48,8 @@ def test_one_figure(mine, given):
     [
         ("1,300", "1,287"),
         ("$8", "£8"),
+        ("$800", "₩800"),
+        ("US$8", "8 AUD"),
         ("$20", "20%"),
         ("$20 a year", "$20 a month"),
         ("每年30元", "每月30元"),

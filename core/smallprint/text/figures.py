@@ -4,17 +4,26 @@ from __future__ import annotations
 
 import math
 import re
+import tomllib
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
-from smallprint.checking._words import LISTS, fold
+from smallprint.text._currencies import CURRENCY_SIGNS, sign_after, sign_before
+from smallprint.text._marks import RAISED_DIGITS
+from smallprint.text._words import normalize
 
-_NUMBERS: dict[str, int] = LISTS["numbers"]
-_SCALES: dict[str, int] = LISTS["scales"]
-_ORDINALS: dict[str, float] = LISTS["loose_numbers"]
-_UNITS = {word: unit for unit, words in LISTS["units"].items() for word in words.split()}
-_MONTHS = {word: n for n, words in enumerate(LISTS["months"], 1) for word in words.split()}
-_CURRENCIES = frozenset("$€£¥₹")
+__all__ = ["NUMBER_WORDS", "StatedFigure", "read_figures"]
+
+_LISTS = tomllib.loads(Path(__file__).with_name("figures.toml").read_text("utf-8"))
+_NUMBERS: dict[str, int] = _LISTS["numbers"]
+_SCALES: dict[str, int] = _LISTS["scales"]
+_ORDINALS: dict[str, float] = _LISTS["loose_numbers"]
+_UNITS = {word: unit for unit, words in _LISTS["units"].items() for word in words.split()}
+_MONTHS = {word: n for n, words in enumerate(_LISTS["months"], 1) for word in words.split()}
+NUMBER_WORDS = frozenset({*_NUMBERS, *_SCALES})
+# NFKC would turn a raised note number into a digit of the figure before it.
+_NOT_DIGITS = re.compile(f"[{RAISED_DIGITS}①-⑳™℠]+")
 _HOURS = {"minute": 1 / 60, "hour": 1, "day": 24, "week": 168, "month": 730, "year": 8760}
 
 
@@ -48,7 +57,6 @@ _FIGURE = re.compile(
         |(?P<loose>\b(?:{_any_of(_ORDINALS)})\b|半)))""",
     re.VERBOSE | re.IGNORECASE,
 )
-_BEFORE = re.compile(r"(?:[$€£¥₹]|\b(?:usd|eur|gbp|rmb|cny|inr)) ?$")
 _AFTER = re.compile(
     rf"\+?\)?[ -]?[多余]?({_any_of(w for w in _UNITS if not w.isalpha() or not w.isascii())}"
     r"|per cent|[a-z]+|[\u3400-\u9fff])"
@@ -58,8 +66,8 @@ _PERIOD_AFTER = re.compile(
 )
 _PERIOD_BEFORE = re.compile(r"每([年月周天])$")
 _TITLE = re.compile(r"\b[a-z]?[A-Z][A-Za-z]+ $")
-_RANGE = re.compile(r" ?(?:[-–—~至到]|to|and|or) ?[$€£¥₹]?")
-_ROUGHLY = re.compile(rf"(?:{_any_of(LISTS['roughly'])}) ?[$€£¥₹]?$")
+_RANGE = re.compile(" ?(?:[-~至到]|to|and|or) ?")
+_ROUGHLY = re.compile(rf"(?:{_any_of(_LISTS['roughly'])}) ?[{CURRENCY_SIGNS}]?$")
 
 
 class StatedFigure(NamedTuple):
@@ -70,7 +78,7 @@ class StatedFigure(NamedTuple):
     kind: str = ""
     """`money`, `percent`, `duration`, `time`, a part of a date, or empty for a plain number."""
     unit: str = ""
-    """Its currency, or the word after it."""
+    """Its likeliest currency, or the word after it."""
     loose: bool = False
     """A word such as "one" or "second", which is often no figure at all."""
     rough: bool = False
@@ -80,6 +88,8 @@ class StatedFigure(NamedTuple):
     """For a price, the time that it pays for, if its own words say."""
     name: str = ""
     """The name of which it may be a part, such as `fibre 500`."""
+    currencies: tuple[str, ...] = ()
+    """The ISO 4217 codes that its sign may mean."""
 
     @property
     def term(self) -> str:
@@ -92,7 +102,7 @@ class StatedFigure(NamedTuple):
             return math.isclose(mine, theirs, rel_tol=0.05)
         if {self.kind, given.kind} == {"money", "percent"}:
             return False
-        if self.kind == given.kind == "money" and self.unit != given.unit:
+        if self.kind == given.kind == "money" and set(self.currencies).isdisjoint(given.currencies):
             return False
         if self.period and given.period and self.period != given.period:
             mine, theirs = (f.values[0] / _HOURS[f.period] for f in (self, given))
@@ -113,8 +123,8 @@ class StatedFigure(NamedTuple):
 
 
 def read_figures(text: str) -> list[StatedFigure]:
-    """Offsets are into `fold(text)`."""
-    text = fold(text)
+    """In order. Their `start` and `end` count in the text once it is normalised."""
+    text = normalize(_NOT_DIGITS.sub(" ", text))
     found: list[StatedFigure] = []
     for match in _FIGURE.finditer(text):
         if match["iso"] or match["date"]:
@@ -150,7 +160,7 @@ def _date(match: re.Match[str]) -> Iterator[StatedFigure]:
 def _quantity(match: re.Match[str]) -> StatedFigure:
     text = match.string
     before = text[max(0, match.start() - 20) : match.start()].lower()
-    figure = _with_unit(match, before)
+    figure = _with_unit(match)
     if match["han"]:
         # Short numerals are parts of many words, such as 十分 "very" and 第一 "first".
         is_short = len(match[0]) < 3 and not match[0][1:].strip("一二三四五")
@@ -170,17 +180,21 @@ def _quantity(match: re.Match[str]) -> StatedFigure:
     return figure._replace(text=written, loose=loose, rough=rough, period=period, name=name)
 
 
-def _with_unit(match: re.Match[str], before: str) -> StatedFigure:
+def _with_unit(match: re.Match[str]) -> StatedFigure:
     values, (start, end) = _values(match), match.span()
-    if sign := _BEFORE.search(before):
-        currency = _UNITS[sign[0].strip()]
-        return StatedFigure("", values, "money", currency, start=start - len(sign[0]), end=end)
+    text = match.string
+    beyond = end + text.startswith(("+", "-", "多", "余"), end)  # as in "300多元"
+    if sign := sign_before(text, start):
+        start -= sign.size
+    elif sign := sign_after(text, beyond):
+        end = beyond + sign.size
+    if sign:
+        codes = sign.currencies
+        return StatedFigure("", values, "money", codes[0], start=start, end=end, currencies=codes)
     after = _AFTER.match(match.string[end : end + 24].lower())
     word = after[1] if after else ""
     kind, unit = "", _UNITS.get(word, word.removesuffix("s"))
-    if unit in _CURRENCIES:
-        kind = "money"
-    elif unit == "cent":
+    if unit == "cent":
         values = (values[0] / 100, *values)
     elif unit == "%" or match["percent"]:
         kind = "percent"
@@ -267,5 +281,7 @@ def _range(
     if (scale := _scale_of(match)) > 1 and low.values[0] * scale <= high.values[0]:
         low = low._replace(values=(low.values[0] * scale, *low.values))
     if not low.kind:
-        return low._replace(kind=high.kind, unit=high.unit), high
-    return low, high if high.kind else high._replace(kind=low.kind, unit=low.unit)
+        return low._replace(kind=high.kind, unit=high.unit, currencies=high.currencies), high
+    return low, high if high.kind else high._replace(
+        kind=low.kind, unit=low.unit, currencies=low.currencies
+    )

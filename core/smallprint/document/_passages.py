@@ -1,0 +1,261 @@
+"""The Document as a flat list of passages, each with its styles and what it stands in."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import Literal
+
+import attrs
+
+from smallprint.document._cards import card_ends, is_card, is_name
+from smallprint.document._hidden import HIDDEN_MARK, mark_hidden
+from smallprint.document._model import (
+    Block,
+    Callout,
+    CodeBlock,
+    DefinitionList,
+    Details,
+    Figure,
+    Heading,
+    Inline,
+    Label,
+    LineBreak,
+    ListBlock,
+    MathBlock,
+    Media,
+    Paragraph,
+    Post,
+    Table,
+    Text,
+)
+from smallprint.document._splitting import LINE_END, Inlines, split_at_sentences, split_inlines
+from smallprint.document._text import inline_text
+from smallprint.document._walk import children, fold, own_inlines, restyle, simplify
+from smallprint.text import is_price, without_marks
+
+Kind = Literal["section", "row", "column", "term", "details", "callout", "post", "item", "card"]
+Role = Literal["text", "heading", "label", "code", "media"]
+_LONGEST_NAME = 200  # characters; more is a paragraph in a heading's tag or in a first cell
+_LONGEST_SENTENCE = 1_000  # characters; comparing two sentences takes quadratic time
+
+
+@attrs.frozen(eq=False, slots=False)
+class Enclosure:
+    """A part of the Document that passages stand in. Two of one name are still two."""
+
+    kind: Kind
+    title: Inlines = ()
+    number: int | None = None
+    """An item's number in an ordered list."""
+    _marks: Container[str] = attrs.field(default=(), repr=False)
+
+    @cached_property
+    def name(self) -> str:
+        """The title on one line without its marks, or nothing if it is too long for a name."""
+        name = without_marks(inline_text(self.title), self._marks)
+        is_usable = 0 < len(name) <= _LONGEST_NAME
+        return mark_hidden(name, _is_hidden(self.title)) if is_usable else ""
+
+
+@attrs.frozen(eq=False, slots=False)
+class ContentPassage:
+    """A paragraph, a heading, a label or a block of code, or one line or sentence of it."""
+
+    inlines: Inlines
+    xpath: str
+    role: Role = "text"
+    """A `label` is a caption, a term, a summary, a callout's title or a part of a byline."""
+    within: tuple[Enclosure, ...] = ()
+    """The outermost first."""
+    opens: Enclosure | None = None
+    """What it is the title of, as a heading is of its section and a first cell of its row."""
+
+    @cached_property
+    def text(self) -> str:
+        """As `result.text` spells it, on one line. Code keeps its spacing."""
+        text = inline_text(self.inlines)
+        return text if self.role == "code" else " ".join(text.split())
+
+    @property
+    def context(self) -> tuple[str, ...]:
+        """What a reader needs to place it: its headings, row, column, question or card."""
+        return tuple(dict.fromkeys(part.name for part in self.within if part.name))
+
+    @property
+    def hidden(self) -> bool:
+        """Whether the page hides any of it."""
+        return _is_hidden(self.inlines)
+
+    @property
+    def struck(self) -> tuple[str, ...]:
+        """Each run of words that is struck through."""
+        runs = groupby(self.inlines, _is_struck)
+        texts = (inline_text(restyle(run, struck=False)) for is_struck, run in runs if is_struck)
+        return tuple(" ".join(text.split()) for text in texts if text.strip())
+
+    @cached_property
+    def standing(self) -> str:
+        """The text without the words that are struck through."""
+        kept = (Text(" ") if _is_struck(inline) else inline for inline in self.inlines)
+        return " ".join(inline_text(kept).split())
+
+    def lines(self) -> list[ContentPassage]:
+        return self._parts(split_inlines(self.inlines, LINE_END))
+
+    def sentences(self) -> list[ContentPassage]:
+        """The end of a line ends a sentence too, and a very long one is cut into pieces."""
+        return self._parts(split_at_sentences(self.inlines, _LONGEST_SENTENCE))
+
+    def _parts(self, parts: Iterable[Inlines]) -> list[ContentPassage]:
+        found = (
+            ContentPassage(part, self.xpath, self.role, self.within, self.opens) for part in parts
+        )
+        return [passage for passage in found if passage.text.strip()]
+
+
+def plain_passage(text: str, xpath: str) -> ContentPassage:
+    """For text that has no styles, such as the ledger's."""
+    lines = (inline for line in text.split("\n") if line for inline in (LineBreak(), Text(line)))
+    return ContentPassage(tuple(lines)[1:], xpath)
+
+
+def read_passages(blocks: Sequence[Block], marks: Container[str] = ()) -> list[ContentPassage]:
+    """In reading order. `marks` holds those that lead to a note, to be left out of names."""
+    return [passage for passage in _Reader(marks).blocks(blocks, ()) if passage.inlines]
+
+
+def heading_paths(blocks: Iterable[Block]) -> Iterator[tuple[Heading, ...]]:
+    """For each block, the headings over it. A heading's path ends with itself.
+
+    A card's price is often a heading of the same rank as the plan's name. It opens no section.
+    """
+    path: tuple[Heading, ...] = ()
+    for block in blocks:
+        if isinstance(block, Heading) and not is_price(inline_text(block.inlines).strip()):
+            path = (*(above for above in path if above.level < block.level), block)
+        yield path
+
+
+_Within = tuple[Enclosure, ...]
+
+
+@attrs.frozen
+class _Reader:
+    marks: Container[str]
+
+    def blocks(self, blocks: Sequence[Block], outer: _Within) -> Iterator[ContentPassage]:
+        """A heading inside a cell, an item or a box says nothing about what follows that."""
+        sections: _Within = ()
+        card: _Within = ()
+        cards, card_end = card_ends(blocks), 0
+        for index, (block, path) in enumerate(zip(blocks, heading_paths(blocks), strict=True)):
+            card = card if index < card_end else ()
+            if path and path[-1] is block:
+                above, section = sections[: len(path) - 1], self._named("section", path[-1].inlines)
+                yield ContentPassage(section.title, block.xpath, "heading", outer + above, section)
+                sections = (*above, section)
+            elif index in cards and not card:
+                card, card_end = (self._named("card", own_inlines(block)),), cards[index]
+                yield ContentPassage(card[0].title, block.xpath, "text", outer + sections, card[0])
+            else:
+                yield from self._block(block, outer + sections + card)
+
+    def _named(self, kind: Kind, title: Inlines) -> Enclosure:
+        return Enclosure(kind, title, marks=self.marks)
+
+    def _block(self, block: Block, within: _Within) -> Iterator[ContentPassage]:
+        match block:
+            case Paragraph() | Heading():
+                yield ContentPassage(block.inlines, block.xpath, "text", within)
+            case CodeBlock() | MathBlock():
+                lines = fold(simplify(block))
+                is_hidden = isinstance(block, CodeBlock) and block.hidden
+                yield ContentPassage(restyle(lines, hidden=is_hidden), block.xpath, "code", within)
+            case Media(label=label) if label:
+                yield ContentPassage((Text(label),), block.xpath, "media", within)
+            case Table():
+                yield from self._table(block, within)
+            case ListBlock():
+                for item in block.items:
+                    yield from self._item(item.blocks, item.number, within)
+            case DefinitionList():
+                for entry in block.items:
+                    yield from self._titled("term", entry.terms, entry.blocks, block.xpath, within)
+            case Details(summary=title):
+                yield from self._titled("details", [title], block.blocks, block.xpath, within)
+            case Callout(title=title):
+                yield from self._titled("callout", [title], block.blocks, block.xpath, within)
+            case Post():
+                post = self._named("post", block.author)
+                yield ContentPassage(block.author, block.xpath, "label", within, post)
+                yield ContentPassage(block.date, block.xpath, "label", (*within, post))
+                yield from self.blocks(block.blocks, (*within, post))
+            case Figure():
+                yield from self.blocks(block.blocks, within)
+                yield ContentPassage(block.caption, block.xpath, "label", within)
+            case _:
+                yield from self.blocks(children(block), within)
+
+    def _titled(
+        self,
+        kind: Kind,
+        titles: Sequence[Inlines],
+        blocks: Sequence[Block],
+        xpath: str,
+        within: _Within,
+    ) -> Iterator[ContentPassage]:
+        joined = tuple(inline for title in titles for inline in (Text(", "), *title))[1:]
+        named = self._named(kind, joined)
+        yield from (ContentPassage(title, xpath, "label", within, named) for title in titles)
+        yield from self.blocks(blocks, (*within, named))
+
+    def _item(
+        self, blocks: Sequence[Block], number: int | None, within: _Within
+    ) -> Iterator[ContentPassage]:
+        within += (Enclosure("item", number=number),)
+        if is_card(blocks) and is_name(blocks[0]):
+            card = self._named("card", own_inlines(blocks[0]))
+            yield ContentPassage(card.title, blocks[0].xpath, "text", within, card)
+            blocks, within = blocks[1:], (*within, card)
+        yield from self.blocks(blocks, within)
+
+    def _table(self, table: Table, within: _Within) -> Iterator[ContentPassage]:
+        """A row's first cell names the others, and a cell that spans names all that it covers."""
+        yield ContentPassage(table.caption, table.xpath, "label", within)
+        columns: dict[int, _Within] = {}
+        title: Inlines = ()
+        spanned_to = 0
+        for number, cells in enumerate(table.rows):
+            is_header = table.has_header and number == 0
+            if cells and number >= spanned_to and not is_header:
+                title, spanned_to = fold(cells[0].blocks), number + cells[0].rowspan
+            row = self._named("row", title)
+            for index, cell in enumerate(cells):
+                column = columns.get(index, ())
+                if is_header and cell.blocks:
+                    column = (self._named("column", fold(cell.blocks)),)
+                    columns |= dict.fromkeys(range(index, index + cell.colspan), column)
+                    yield from self._title(cell.blocks, (*within, row), column[0])
+                elif index == 0:
+                    yield from self._title(cell.blocks, within + column, row)
+                else:
+                    yield from self.blocks(cell.blocks, (*within, row, *column))
+
+    def _title(
+        self, blocks: Sequence[Block], within: _Within, named: Enclosure
+    ) -> Iterator[ContentPassage]:
+        return (attrs.evolve(passage, opens=named) for passage in self.blocks(blocks, within))
+
+
+def _is_struck(inline: Inline) -> bool:
+    return isinstance(inline, Text) and inline.style.struck
+
+
+def _is_hidden(inlines: Inlines) -> bool:
+    return any(
+        (isinstance(inline, Text) and inline.style.hidden and not inline.text.isspace())
+        or (isinstance(inline, Label) and inline.text.startswith(HIDDEN_MARK))
+        for inline in inlines
+    )
