@@ -109,7 +109,7 @@ def _tie(passages: list[SourcePassage], caveats: Iterable[Caveat]) -> list[Sourc
                 for index in finder.find(part.text, part.xpath)[:1]:
                     if letters(passages[index].text.lstrip(_OWN_MARK)) in letters(caveat.text):
                         passages[index].place = "note"
-        for claim in caveat.claims:
+        for claim in dict.fromkeys(caveat.claims):
             holders = [passages[index] for index in finder.find(claim.text, claim.xpath)]
             if not holders:
                 own = SourcePassage(plain_passage(claim.text, claim.xpath))

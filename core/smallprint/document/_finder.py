@@ -21,17 +21,24 @@ class PassageFinder:
     def __init__(self, passages: Sequence[ContentPassage]) -> None:
         self._passages = passages
         self._forms: dict[int, tuple[str, ...]] = {}
+        self._found: dict[tuple[str, str], tuple[int, ...]] = {}
         self._below: dict[str, set[int]] = {}
         self._at: dict[str, set[int]] = {}
         for index, passage in enumerate(passages):
             self._at.setdefault(passage.xpath, set()).add(index)
 
-    def find(self, text: str, xpath: str) -> list[int]:
+    def find(self, text: str, xpath: str) -> tuple[int, ...]:
         """The indexes of the passages that hold these words of that element, the closest first.
 
         Empty for words that are in none, such as those outside the content.
         """
-        wanted, own = letters(text), self._at.get(xpath, set())
+        key = letters(text), xpath
+        if key not in self._found:
+            self._found[key] = tuple(self._find(*key))
+        return self._found[key]
+
+    def _find(self, wanted: str, xpath: str) -> list[int]:
+        own = self._at.get(xpath, set())
         around = next((self._at[path] for path in ancestors(xpath) if path in self._at), set())
         found = (
             self._holding(own, wanted)

@@ -141,9 +141,9 @@ def heading_paths(blocks: Iterable[Block]) -> Iterator[tuple[Heading, ...]]:
 _Within = tuple[Enclosure, ...]
 
 
-@attrs.frozen
 class _Reader:
-    marks: Container[str]
+    def __init__(self, marks: Container[str]) -> None:
+        self._marks = marks
 
     def blocks(self, blocks: Sequence[Block], outer: _Within) -> Iterator[ContentPassage]:
         """A heading inside a cell, an item or a box says nothing about what follows that."""
@@ -163,7 +163,7 @@ class _Reader:
                 yield from self._block(block, outer + sections + card)
 
     def _named(self, kind: Kind, title: Inlines) -> Enclosure:
-        return Enclosure(kind, title, marks=self.marks)
+        return Enclosure(kind, title, marks=self._marks)
 
     def _block(self, block: Block, within: _Within) -> Iterator[ContentPassage]:
         match block:

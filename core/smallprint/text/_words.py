@@ -11,8 +11,8 @@ from smallprint.text._currencies import CURRENCY_SIGNS
 UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 
 _IS_UNSPACED = lazy_pattern(f"[{UNSPACED}]")
-_WORD = lazy_pattern(rf"[^\W_{UNSPACED}]+(?:(?<=\d)[.,]\d+)*|[^\W_]|[%％{CURRENCY_SIGNS}]")
-_ASCII_WORD = lazy_pattern(r"[a-z0-9]+(?:(?<=\d)[.,]\d+)*|[%$]")  # much quicker to compile
+_WORD = lazy_pattern(rf"[^\W_]+(?:(?<=\d)[.,]\d+)*|[%％{CURRENCY_SIGNS}]")
+_PART_OF_WORD = lazy_pattern(f"[^{UNSPACED}]+|.")
 _NOT_LETTERS = lazy_pattern(r"[\W_]+")
 _PLAIN_FORMS = str.maketrans(
     dict.fromkeys('"‘’‚‛“”„‟«»‹›「」『』〝〞〟＂＇`´ʼ′″', "'")
@@ -38,4 +38,8 @@ def letters(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """Words and numbers without case. A currency's sign, `%` and a Han character are each one."""
-    return (_ASCII_WORD if text.isascii() else _WORD).findall(text.casefold())
+    found: list[str] = _WORD.findall(text.casefold())
+    # The pattern with all those characters is slow to compile, and most pages have none of them.
+    if text.isascii() or max(filter(str.isalpha, text), default="") < UNSPACED[0]:
+        return found
+    return [part for word in found for part in _PART_OF_WORD.findall(word)]

@@ -76,7 +76,7 @@ def test_only_the_hidden_sentence_is_hidden():
 def test_words_are_found_in_around_and_across_their_element():
     passages = read("<p>Free tea</p><div><p>Tea</p><p>for <b>two</b></p></div><p>Free tea</p>")
     find = PassageFinder(passages).find
-    assert find("Free tea", "/html/body/main/p[2]") == [3]
-    assert find("two", "/html/body/main/div/p[2]/b") == [2]
+    assert find("Free tea", "/html/body/main/p[2]") == (3,)
+    assert find("two", "/html/body/main/div/p[2]/b") == (2,)
     assert sorted(find("Tea for two", "/html/body/main/div")) == [1, 2]
-    assert find("Free tea", "/html/body/footer") == []
+    assert find("Free tea", "/html/body/footer") == ()
