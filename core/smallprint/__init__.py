@@ -32,6 +32,7 @@ from smallprint.base import (
     lazy_pattern,
     write_atomically,
 )
+from smallprint.building import decimal_point
 from smallprint.caveats import Caveat, Claim, PageText, SmallPrint, TextRange, Tie
 from smallprint.config import Config
 from smallprint.hooks import (
@@ -65,6 +66,7 @@ from smallprint.page import (
     SelectorError,
     Structure,
     collapse,
+    split_marks,
 )
 from smallprint.pipeline import Pipeline, extract, locate
 from smallprint.result import (
@@ -189,11 +191,13 @@ __all__ = [
     "check_summary",
     "clean_address",
     "collapse",
+    "decimal_point",
     "dump_json",
     "extract",
     "fetch",
     "hookimpl",
     "lazy_pattern",
     "locate",
+    "split_marks",
     "write_atomically",
 ]

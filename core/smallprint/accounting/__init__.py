@@ -13,6 +13,7 @@ from smallprint.accounting._answers import (
 from smallprint.accounting._decisions import Choice, Decisions, KeptAs, Verdict
 from smallprint.accounting._fates import CORE, FATE_NAMES, Cause, Fate, Fates
 from smallprint.accounting._ledger import Omission, write_ledger
+from smallprint.accounting._meanings import Meanings, bring_required, need_of
 from smallprint.accounting._reviewer import (
     REVIEWER,
     find_exclusions,
@@ -20,6 +21,7 @@ from smallprint.accounting._reviewer import (
     reviewer_decisions,
 )
 from smallprint.accounting._runs import Run
+from smallprint.accounting._settlement import Need, Settlement
 from smallprint.markup import Extent, Span
 
 __all__ = [
@@ -38,16 +40,21 @@ __all__ = [
     "Hold",
     "KeptAs",
     "Link",
+    "Meanings",
+    "Need",
     "NoticeKind",
     "Omission",
     "Resolution",
     "ReviewItem",
     "Run",
     "Scope",
+    "Settlement",
     "Span",
     "Verdict",
+    "bring_required",
     "find_exclusions",
     "given_scope",
+    "need_of",
     "reviewer_decisions",
     "write_ledger",
 ]

@@ -54,7 +54,7 @@ def _omitted_prose(page: Page, fates: Fates) -> list[tuple[int, Omission]]:
         is_whole_line = line_text and start == line_start and end == line_end
         if (text := line_text if is_whole_line else fates.text(run)) is None:
             continue
-        reason, component, node, _ = causes[cause]
+        reason, component, node, _, _ = causes[cause]
         hidden = page.has_hidden_text(start, end)
         if node is None:
             xpath, tail_of = origin(start, end)
@@ -64,7 +64,7 @@ def _omitted_prose(page: Page, fates: Fates) -> list[tuple[int, Omission]]:
             if hidden:
                 hidden_elements.add(cause)
     for cause, (start, texts) in elements.items():
-        reason, component, node, _ = causes[cause]
+        reason, component, node, _, _ = causes[cause]
         text = "\n".join(filter(None, texts))
         xpath, hidden = page.locator(node or 0), cause in hidden_elements
         entries.append((start, Omission(text, xpath, reason, component, hidden=hidden)))

@@ -4,4 +4,4 @@ cimport cython
 @cython.locals(
     index=Py_ssize_t, start=Py_ssize_t, stop=Py_ssize_t, end=Py_ssize_t, fate=char, runs=list
 )
-cpdef list list_runs(tuple lines, bytearray fates, list causes, bytes wanted)
+cpdef list list_runs(tuple lines, bytes fates, tuple causes, bytes wanted)

@@ -23,7 +23,7 @@ _new = tuple.__new__
 
 
 def list_runs(
-    lines: Sequence[Line], fates: bytearray, causes: list[int], wanted: bytes
+    lines: Sequence[Line], fates: bytes, causes: Sequence[int], wanted: bytes
 ) -> list[Run]:
     """`fates` and `causes` have an entry for each atom. Only the `wanted` fates are listed."""
     runs = []

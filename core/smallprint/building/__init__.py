@@ -1,16 +1,21 @@
-"""Builds the Document once fates are settled. Every question about markup is answered here."""
+"""Builds the Document from settled fates. It knows HTML, ARIA and CSS, and no convention."""
 
 from smallprint.building._content import build_content, build_excerpt
 from smallprint.building._context import BuildContext
 from smallprint.building._headline import with_headline
-from smallprint.building._spacing import separator
+from smallprint.building._media import MediaReader
+from smallprint.building._spacing import decimal_point, separator
+from smallprint.building._standard import read_standard_markup
 from smallprint.building._struck import is_struck, struck_mask
 
 __all__ = [
     "BuildContext",
+    "MediaReader",
     "build_content",
     "build_excerpt",
+    "decimal_point",
     "is_struck",
+    "read_standard_markup",
     "separator",
     "struck_mask",
     "with_headline",

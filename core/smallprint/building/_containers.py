@@ -1,12 +1,12 @@
-"""The frames of quotations, definitions, details, figures and callouts."""
+"""Which frame an element opens, and those of quotations, definitions, figures and the like."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from smallprint.base import lazy_pattern
 from smallprint.building._context import BuildContext
-from smallprint.building._frames import Entry, Frame, Part, Slot
+from smallprint.building._frames import Entry, Frame, HeadingFrame, ItemFrame, ListFrame, Part, Slot
+from smallprint.building._tables import TableFrame
 from smallprint.document import (
     Block,
     Callout,
@@ -20,8 +20,8 @@ from smallprint.document import (
     fold,
     one_line,
 )
-
-_CALLOUT_TITLE = lazy_pattern(r"(?:^|[-_\s])(?:title|heading|label)\b|admonitionHeading")
+from smallprint.markup import CalloutRole, ItemRole, Role
+from smallprint.page import HEADINGS, LISTS, collapse
 
 
 class QuoteFrame(Frame):
@@ -42,7 +42,7 @@ class EntryFrame(Frame):
         )
         self.parts, following = self.parts[:own], self.parts[own:]
         page = self.context.page
-        is_term = page.nodes.tags[self.row] == "dt"
+        is_term = self.context.tags[self.row] == "dt"
         term, blocks = self.title_and_rest() if is_term else ((), self.blocks())
         entry = Entry(term, blocks, page.locator(page.nodes.parents[self.row]))
         return (entry, *following) if term or blocks else following
@@ -66,9 +66,7 @@ class DetailsFrame(TitledFrame):
 
 class FigureFrame(TitledFrame):
     def child(self, row: int, tag: str) -> Frame | None:
-        if tag == "figcaption" or "wp-caption-text" in self.context.page.nodes.classes[row]:
-            return Slot(self.context, row, self.title)
-        return None
+        return Slot(self.context, row, self.title) if tag == "figcaption" else None
 
     def finish(self) -> Iterable[Part]:
         if not self.title or not (blocks := self.blocks()):
@@ -77,27 +75,47 @@ class FigureFrame(TitledFrame):
 
 
 class CalloutFrame(TitledFrame):
-    def __init__(self, context: BuildContext, row: int, kind: str, word: str) -> None:
-        """`word` is the class that named the kind, if one did."""
+    def __init__(self, context: BuildContext, row: int, role: CalloutRole) -> None:
         super().__init__(context, row)
-        self._kind, self._word = kind, word
+        self._role = role
 
     def child(self, row: int, tag: str) -> Frame | None:
-        if self.title or self.parts or tag == "span" or self.context.atom_count(row) > 12:
-            return None
-        titled = _CALLOUT_TITLE.search(self.context.page.nodes.classes[row])
-        return Slot(self.context, row, self.title) if titled else None
+        is_title = self._role.title and self._role.title.index == row and not self.parts
+        return Slot(self.context, row, self.title) if is_title else None
 
     def finish(self) -> Iterable[Part]:
         if not (blocks := self.blocks()):
             return self.title
         title = one_line(fold(self.title))
-        first = blocks[0]
+        first, label = blocks[0], collapse(self._role.label)
         says_so = (
             isinstance(first, Paragraph | Heading)
-            and self._word in block_text([first])[:30].lower()
+            and label.lower() in block_text([first])[:30].lower()
         )
-        if not title and self._word and not says_so:
+        if not title and label and not says_so:
             # The page showed its kind by colour, which no exit has.
-            title = (Label(self._word.capitalize(), bold=True),)
-        return (Callout(self._kind, title, blocks, self.xpath),)
+            title = (Label(label, bold=True),)
+        return (Callout(self._role.kind, title, blocks, self.xpath),)
+
+
+_TAG_FRAMES: dict[str, Callable[[BuildContext, int], Frame]] = {
+    **dict.fromkeys(HEADINGS, HeadingFrame),
+    **dict.fromkeys(LISTS, ListFrame),
+    "li": lambda context, row: ItemFrame(context, row, None, context.parents[row]),
+    "dl": Frame,
+    "dt": EntryFrame,
+    "dd": EntryFrame,
+    "blockquote": QuoteFrame,
+    "details": DetailsFrame,
+    "figure": FigureFrame,
+    "table": TableFrame,
+}
+
+
+def open_frame(context: BuildContext, row: int, tag: str, role: Role | None) -> Frame | None:
+    if isinstance(role, CalloutRole):
+        return CalloutFrame(context, row, role)
+    if isinstance(role, ItemRole):
+        return ItemFrame(context, row, role.number, context.parents[row], role.level or 0)
+    make = _TAG_FRAMES.get(tag)
+    return make(context, row) if make else None

@@ -1,54 +1,70 @@
-"""Builds the content and each notice: what is read before the walk, and what after it."""
+"""Builds the content and each notice."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from smallprint.accounting import Fate, Run
-from smallprint.building._cards import read_cards
+from smallprint.accounting import Fate, ReviewItem, Run
 from smallprint.building._context import BuildContext
-from smallprint.building._frames import item_numbers
-from smallprint.building._icons import read_icons
 from smallprint.building._notes import Notes
-from smallprint.building._pairs import complete_pairs
 from smallprint.building._posts import Thread
-from smallprint.building._tables import complete_tables
-from smallprint.building._tabs import read_tabs
 from smallprint.building._walker import Walker
 from smallprint.document import (
+    Block,
     Document,
+    Heading,
     Inline,
     Label,
     ListBlock,
+    Paragraph,
     Rule,
+    Style,
+    Text,
     fold,
 )
+from smallprint.page import AtomKind
 
-_INSIDE_A_TABLE = frozenset({"thead", "tbody", "tfoot", "tr"})
-# Each reads one kind of widget before the walk, and leaves what it finds in the context.
-_WIDGETS = (read_tabs, read_cards, complete_pairs, read_icons)
+_BOLD = Style(bold=True)
 
 
-def build_content(context: BuildContext, root: int) -> Document:
-    nodes = context.page.nodes
-    while context.tags[root] in _INSIDE_A_TABLE:
-        root = nodes.parents[root]
-    thread, notes = Thread(context, root), Notes(context)
-    complete_tables(context, root)
-    for read in _WIDGETS:
-        read(context, root)
-    runs = thread.take(context.fates.runs([Fate.CONTENT]))
+def build_content(context: BuildContext, root: int, runs: list[Run]) -> Document:
+    for element, code, message in context.meanings.doubts:
+        context.review.append(ReviewItem(code, message, context.page.locator(element.index)))
+    thread, notes, (titles, moved) = Thread(context), Notes(context), _titles(context)
+    runs = thread.take(runs)
     mark_hidden = _partly_visible(context, runs)
-    walker = Walker(context, notes.take(runs), notes, thread, mark_hidden=mark_hidden)
+    walker = Walker(context, notes.take(runs), mark_hidden=mark_hidden)
+    walker.rearrange(notes, thread, titles, moved)
     blocks = walker.walk(root)
     unmarked, footnotes = notes.finish(
         lambda runs, outer: Walker(context, runs, mark_hidden=mark_hidden).walk_inside(outer)
     )
     # A title is left over if its element was read whole, as code is.
-    blocks += (*context.titles.values(), *unmarked, *thread.unshown())
+    blocks += (*titles.values(), *unmarked, *thread.unshown())
     # A rule at an edge parted the content from something that is gone.
     worded = [index for index, block in enumerate(blocks) if not isinstance(block, Rule)]
     return Document(blocks[worded[0] : worded[-1] + 1] if worded else (), footnotes)
+
+
+def _titles(context: BuildContext) -> tuple[dict[int, Block], set[int]]:
+    """The title to put before each element, and the rows whose words those titles show."""
+    fates, kinds = context.fates.of, context.page.atoms.kinds
+    titles: dict[int, Block] = {}
+    moved: set[int] = set()
+    for element, before, level in context.meanings.moves:
+        words = " ".join(" ".join(context.kept_texts(element.start, element.end)).split())
+        atoms = range(element.start, element.end)
+        has_picture = any(fates[atom] and kinds[atom] == AtomKind.MEDIA for atom in atoms)
+        is_free = element.index not in moved and before.index not in titles
+        if words and is_free and not has_picture and context.kept_prose(before.index).strip():
+            xpath = context.page.locator(element.index)
+            titles[before.index] = (
+                Heading(level, (Text(words),), xpath)
+                if level
+                else Paragraph((Text(words, _BOLD),), xpath)
+            )
+            moved.add(element.index)
+    return titles, moved
 
 
 def build_excerpt(context: BuildContext, runs: Sequence[Run]) -> tuple[Inline, ...]:
@@ -74,9 +90,9 @@ def _item_number(context: BuildContext, atom: int) -> int | None:
         if atom - nodes.starts[row] > 8 or "".join(atoms.prose[nodes.starts[row] : atom]).strip():
             break
         if nodes.tags[row] == "li" and nodes.tags[ordered := nodes.parents[row]] == "ol":
-            if ordered not in context.item_numbers:
-                context.item_numbers[ordered] = item_numbers(context, ordered)
-            return context.item_numbers[ordered][row]
+            if ordered not in context.numbered_lists:
+                context.numbered_lists[ordered] = context.item_numbers(ordered)
+            return context.numbered_lists[ordered].get(row)
     return None
 
 

@@ -42,16 +42,6 @@ cdef class HeadingFrame(Frame):
 cdef class ListFrame(Frame):
     cdef dict _numbers
     cdef bint _flat
-    cdef object _count
-
-    @cython.locals(
-        context=BuildContext, atom=Py_ssize_t, last=Py_ssize_t, start=Py_ssize_t, end=Py_ssize_t,
-        text=str,
-    )
-    cdef bint _takes_written_number(self, Py_ssize_t item, number) except -1
-
-    @cython.locals(classes=str)
-    cdef _level(self, Py_ssize_t item)
 
 
 cdef class ItemFrame(Frame):

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from smallprint.base import lazy_pattern
 from smallprint.building._context import BuildContext
 from smallprint.document import (
     Block,
@@ -25,18 +24,16 @@ from smallprint.document import (
     restyle,
     simplify,
 )
+from smallprint.markup import ItemRole
+from smallprint.page import LISTS
 
-LISTS = frozenset({"ul", "ol", "menu", "dir"})
 # More than this in a heading or a term means that its end tag is missing.
 _LONGEST_TITLE = 300
 # How many nodes before a heading, and inside it, are searched for its anchors.
 _ANCHOR_ROWS = 4
 # Markdown can count from 0 to this. Any other number is written out.
 _LARGEST_NUMBER = 999_999_999
-# Google Docs' and Quill's.
-_LEVEL_CLASS = lazy_pattern(r"(?:lst-kix_\w+|ql-indent)-([0-9])")
 _DEEPEST_LEVEL = 8
-_SHORTEST_STEP = 40  # characters
 
 
 class Item:
@@ -178,45 +175,19 @@ class HeadingFrame(Frame):
 class ListFrame(Frame):
     def __init__(self, context: BuildContext, row: int) -> None:
         Frame.__init__(self, context, row)
-        self._numbers = item_numbers(context, row) if context.tags[row] == "ol" else {}
-        self._flat, self._count = False, 0
+        # Every item is numbered, kept or not, so that a partly kept list keeps its numbers.
+        self._numbers = context.item_numbers(row) if context.tags[row] == "ol" else {}
+        self._flat = False
 
     def child(self, row: int, tag: str) -> Frame | None:
         if tag != "li":
             return None
-        level = self._level(row)
-        self._flat = self._flat or level is not None
-        self._count += 1
-        number = self._numbers.get(row)
-        if self._takes_written_number(row, number or self._count):
-            number = number or self._count
-        return ItemFrame(self.context, row, number, self.row, level or 0)
-
-    def _takes_written_number(self, item: int, number: int) -> bool:
-        """A step often starts with its number in an element of its own. A quantity is no such."""
-        context = self.context
-        start, end = context.starts[item], context.ends[item]
-        if end - start < 2:
-            return False
-        atom, last = start, min(end - 2, start + 5)
-        while not (text := context.prose[atom].strip()) and atom < last:
-            atom += 1
-        if context.owners[atom] == item or text.lstrip("#0").rstrip(".)") != str(number):
-            return False
-        lines = context.page.lines_in(atom, end)
-        following = sum([len(line.text) for line in lines[1:4]])
-        alone = lines[0].text == text and following > _SHORTEST_STEP
-        pointed = not text.isdigit() and not context.prose[atom + 1][:1].isdigit()
-        if not (alone or pointed) or context.fates.of[atom] != context.fate:
-            return False
-        return context.set_aside_ranges([(atom, atom + 1)], "list-marker", None, text)
-
-    def _level(self, item: int) -> int | None:
-        if level := self.context.number(item, "data-aria-level"):  # Word for the web
-            return level - 1
-        classes = self.context.classes[self.row] + self.context.classes[item]
-        match = classes and _LEVEL_CLASS.search(classes)
-        return int(match[1]) if match else None
+        role, number = self.context.roles.get(row), self._numbers.get(row)
+        if not isinstance(role, ItemRole):
+            return ItemFrame(self.context, row, number, self.row)
+        self._flat = self._flat or role.level is not None
+        number = number if role.number is None else role.number
+        return ItemFrame(self.context, row, number, self.row, role.level or 0)
 
     def finish(self) -> Iterable[Part]:
         # A list directly inside a list shows as part of the item before it.
@@ -233,20 +204,6 @@ class ListFrame(Frame):
         self.parts = parts
         # A flat list goes on in the next element, so its items are left for the parent to gather.
         return parts if self._flat else self.blocks()
-
-
-def item_numbers(context: BuildContext, ordered: int) -> dict[int, int]:
-    """Number every item, kept or not, so that a partly kept list keeps its numbers."""
-    rows = list(context.outermost(ordered, {"li"}, LISTS))
-    step = -1 if context.page.attribute(ordered, "reversed") is not None else 1
-    start = context.number(ordered, "start")
-    number = start if start is not None else len(rows) if step < 0 else 1
-    numbers = {}
-    for row in rows:
-        value = context.number(row, "value")
-        numbers[row] = number if value is None else value
-        number = numbers[row] + step
-    return numbers
 
 
 class ItemFrame(Frame):

@@ -1,82 +1,54 @@
-"""Math as TeX, once: the source is kept, and each drawing of it goes to the ledger."""
+"""Formulas as TeX."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from smallprint.accounting import REVIEWER
 from smallprint.base import lazy_pattern
-from smallprint.building._context import TEX_ATTRIBUTES, BuildContext
+from smallprint.building._context import BuildContext
 from smallprint.building._mathjax import drawing_to_tex
 from smallprint.building._mathml import to_tex
-from smallprint.page import BLOCKS, Page, visible_text
+from smallprint.markup import FormulaRole
+from smallprint.page import visible_text
 
-MATH_TAGS = frozenset({"math", "mjx-container", "script", "math-renderer"})
-_MATH_CLASS = lazy_pattern(
-    r"(?:^|\s)(?:katex(?:-display|--\w+)?|MathJax\w*|mwe-math-element|arithmatex"
-    r"|hurmet-tex|math(?:-\w+)?)(?:\s|$)"
-)
-_DISPLAY_CLASS = lazy_pattern(r"display|block", re.IGNORECASE)
-_DELIMITED = lazy_pattern(
-    r"\\\((.+)\\\)|\\\[(.+)\\\]|\$\$(.+)\$\$|\$(.+)\$|(\\begin\{.+)", re.DOTALL
-)
+_DELIMITED = lazy_pattern(r"(?s)\\\((.+)\\\)|\\\[(.+)\\\]|\$\$(.+)\$\$|\$(.+)\$|(\\begin\{.+)")
 _IN_PROSE = lazy_pattern(
-    r"\\\(((?:(?!\\\().){1,2000}?)\\\)|\\\[((?:(?!\\\[).){1,2000}?)\\\]|\$\$([^$]{1,2000})\$\$",
-    re.DOTALL,
+    r"(?s)\\\(((?:(?!\\\().){1,2000}?)\\\)|\\\[((?:(?!\\\[).){1,2000}?)\\\]|\$\$([^$]{1,2000})\$\$"
 )
-_TYPESETTER = lazy_pattern("mathjax|katex", re.IGNORECASE)
 _TEX_COMMENT = lazy_pattern(r"(?<!\\)%.*")
-_TEX_LAYOUT = lazy_pattern(r"[\s{}^_]")
-_LARGEST_FORMULA = 5000  # nodes
 
 
 class Formula(NamedTuple):
     tex: str
-    """Empty for a drawing whose source stands elsewhere."""
     display: bool = False
 
 
-def names_math(classes: str) -> bool:
-    return ("ath" in classes or "tex" in classes) and _MATH_CLASS.search(classes) is not None
-
-
-def read_formula(context: BuildContext, row: int) -> Formula | None:
+def read_formula(context: BuildContext, row: int, role: FormulaRole) -> Formula | None:
     """The formula that an element shows, or `None` to read it as ordinary text."""
-    page = context.page
-    nodes = page.nodes
-    if nodes.stops[row] - row > _LARGEST_FORMULA:
-        return None
-    if "MathJax" in nodes.classes[row] and (script := _source_after(page, row)):
-        drawing = [(nodes.starts[row], nodes.ends[row])]
-        return (
-            Formula("")
-            if _drop_drawing(context, row, drawing, context.kept_prose(script))
-            else None
+    source, notation, display = role
+    start, end = context.starts[row], context.ends[row]
+    first, last = (end, end) if isinstance(source, str) else (source.start, source.end)
+    if "".join(context.kept_texts(start, first) + context.kept_texts(last, end)).strip():
+        return None  # the formula would hide these words
+    found: Formula | None
+    if isinstance(source, str):
+        found = _undelimited(source) or Formula(source, display)
+    elif notation == "delimited":
+        found = _undelimited(context.kept_prose(source.index))
+    elif notation == "tex":
+        # Pages hide the source behind its drawing, so only a reviewer's removal of it counts.
+        fates = context.fates
+        removed = any(
+            fates.is_removed(a) and fates.cause(a).component == REVIEWER for a in range(first, last)
         )
-    found = _find_source(context, row)
-    if found is None or not (tex := _tidy(found.tex, found.display)):
-        return None
-    start, end = nodes.starts[row], nodes.ends[row]
-    kept = (nodes.starts[found.node], nodes.ends[found.node]) if found.node else (end, end)
-    drawing = [(start, kept[0]), (kept[1], end)]
-    return Formula(tex, found.display) if _drop_drawing(context, row, drawing, tex) else None
-
-
-def _drop_drawing(
-    context: BuildContext, row: int, drawing: list[tuple[int, int]], tex: str
-) -> bool:
-    """False if the drawing has kept words that the TeX lacks. It spells symbols as commands."""
-    symbols = "".join(char for char in context.raw_prose(row) if not char.isascii())
-    shown = f"{tex} {_TEX_LAYOUT.sub('', tex)} {symbols}"
-    return context.set_aside_ranges(drawing, "math-rendering", row, shown)
-
-
-def has_typesetter(page: Page) -> bool:
-    """Whether the page's scripts would have turned TeX in its prose into formulas."""
-    return any(
-        _TYPESETTER.search(node.get("src") or node.raw_text[:2000]) for node in page.find("script")
-    )
+        found = None if removed else Formula(context.raw_prose(source.index), display)
+    else:
+        convert = to_tex if notation == "mathml" else drawing_to_tex
+        found = Formula(convert(context, source.index), display)
+    tex = found and _tidy(*found)
+    return Formula(tex, found.display) if found and tex else None
 
 
 def split_prose(text: str) -> Iterator[str | Formula]:
@@ -89,76 +61,11 @@ def split_prose(text: str) -> Iterator[str | Formula]:
     yield text[position:]
 
 
-class _Source(NamedTuple):
-    tex: str
-    display: bool
-    node: int | None = None
-    """The element whose text is the source. An attribute has none."""
-
-
-def _find_source(context: BuildContext, row: int) -> _Source | None:
-    page = context.page
-    nodes = page.nodes
-    inside = range(row, nodes.stops[row])
-    display = any(_is_display(page, node) for node in inside[:4])
-    for name in (*sorted(TEX_ATTRIBUTES), "data-entry"):
-        if tex := page.attribute(row, name):
-            return _undelimited(tex) or _Source(tex, display or nodes.tags[row] in BLOCKS)
-    if not _is_one_formula(context, row):
-        return None
-    for node in inside:
-        if nodes.tags[node] not in ("script", "annotation"):
-            continue
-        kind = page.attribute(node, "type" if nodes.tags[node] == "script" else "encoding") or ""
-        if re.search(r"\b(?:la)?tex\b", kind, re.IGNORECASE):
-            return _Source(context.raw_prose(node), display or "mode=display" in kind, node)
-    for node in inside:
-        if nodes.tags[node] == "math":
-            display |= _is_display(page, node)
-            if tex := page.attribute(node, "alttext") or page.attribute(node, "data-latex"):
-                return _Source(tex, display)
-            return _Source(to_tex(context, node), display, node)
-    for node in inside[:4]:
-        if nodes.tags[node] == "mjx-math":
-            return _Source(drawing_to_tex(context, node), display, node)
-    written = _undelimited(context.kept_prose(row))
-    return written and _Source(written.tex, written.display, row)
-
-
-def _is_one_formula(context: BuildContext, row: int) -> bool:
-    """A class such as `math` can also mark a whole section of prose."""
-    nodes = context.page.nodes
-    if nodes.tags[row] in MATH_TAGS or re.search("katex|MathJax|mwe-", nodes.classes[row]):
-        return True
-    return not any(context.outermost(row, BLOCKS | MATH_TAGS))
-
-
-def _undelimited(text: str) -> _Source | None:
+def _undelimited(text: str) -> Formula | None:
     match = _DELIMITED.fullmatch(text.strip())
     if match is None or "$" in (match[4] or "") or "\\)" in (match[1] or ""):
         return None
-    return _Source(match[match.lastindex or 0], display=match.lastindex in (2, 3, 5))
-
-
-def _is_display(page: Page, node: int) -> bool:
-    marked = page.attribute(node, "display") in ("block", "true")
-    classes = page.nodes.classes[node]
-    return marked or (names_math(classes) and _DISPLAY_CLASS.search(classes) is not None)
-
-
-def _source_after(page: Page, row: int) -> int | None:
-    """MathJax 2 puts a preview and a drawing before the `script` that holds the TeX."""
-    nodes, sibling = page.nodes, row
-    for _ in range(3):
-        sibling = nodes.stops[sibling]
-        if sibling >= nodes.stops[nodes.parents[row]]:
-            return None
-        if nodes.tags[sibling] == "script":
-            is_tex = (page.attribute(sibling, "type") or "").lower().startswith("math/tex")
-            return sibling if is_tex else None
-        if "MathJax" not in nodes.classes[sibling]:
-            return None
-    return None
+    return Formula(match[match.lastindex or 0], display=match.lastindex in (2, 3, 5))
 
 
 def _tidy(tex: str, display: bool) -> str:

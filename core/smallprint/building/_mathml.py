@@ -62,12 +62,7 @@ def to_tex(context: BuildContext, row: int) -> str:
     converted: dict[int, str] = {}
     for index in reversed(range(row, page.nodes.stops[row])):
         node = page.node(index)
-        if node.tag in ("annotation", "annotation-xml") and context.set_aside(
-            index, "math-rendering"
-        ):
-            converted[index] = ""
-        else:
-            converted[index] = convert(node, node.tag, read_operands(context, node, converted))
+        converted[index] = convert(node, node.tag, read_operands(context, node, converted))
     return converted[row].strip()
 
 

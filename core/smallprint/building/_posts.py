@@ -3,119 +3,69 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 
 import attrs
 
-from smallprint.accounting import CORE, Cause, Run
-from smallprint.base import lazy_pattern
-from smallprint.building._bylines import is_filler
+from smallprint.accounting import Run
 from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, Part
-from smallprint.building._post_finder import HIGHEST_POST, FoundPost, PostFinder
 from smallprint.building._runs import split_runs
 from smallprint.document import Block, Heading, Inline, Paragraph, Post, Rule, Style, Text
-from smallprint.page import HEADINGS, Page
+from smallprint.markup import Extent, PostRole
+from smallprint.page import AtomKind
 
-_DEPTH_ATTRIBUTES = ("indent", "depth", "data-depth", "data-indent", "data-level", "aria-level")
-_DEPTH_CLASS = lazy_pattern(r"(?:depth|level|indent)[-_]?(\d{1,2})\b")
-# These only lay the posts out, and are no heading, list or table in the Document.
-_LAYOUT_TAGS = HEADINGS | {"ul", "ol", "li", "table", "dl", "dd"}
-_BODY_CLASS = lazy_pattern(r"(?:post|message)-?(?:content|text|body)", re.IGNORECASE)
 _DEEPEST_REPLY = 8
 _EDGE_PUNCTUATION = " \xa0»·•|-–—,:："
 
 
 class Thread:
-    """`frames` makes the frame of each element that is a post, or that lays posts out."""
-
-    def __init__(self, context: BuildContext, root: int) -> None:
-        self._context, self._root = context, root
-        self.frames: dict[int, Callable[[], Frame]] = {}
-        self._bylines: list[tuple[int, int]] = []
+    def __init__(self, context: BuildContext) -> None:
+        self._context = context
+        self._bylines: set[int] = set()
         self._unshown: dict[int, Post] = {}
         self._depths: dict[str, int] = {}
-        self._opening = 0
-        finder = PostFinder(context, root)
-        posts = finder.posts()
-        # Without a frame of its own, a post with no name would read as part of the one before it.
-        for row in finder.anonymous:
-            blank = Post((), (), (), context.page.locator(row))
-            self.frames[row] = partial(_PostFrame, context, row, blank, holds_thread=False)
-        for post in posts:
-            self._add(post, brings_date=finder.is_declared(post))
-        # Some forums put each post's own words in a `blockquote`.
-        for row in context.page.rows("blockquote") if posts else ():
-            if _BODY_CLASS.search(context.page.nodes.classes[row]):
-                self.frames.setdefault(row, partial(Frame, context, row))
-        # A page can mark its whole thread as one post, by whoever began it.
-        first, nodes = min((post.row for post in posts), default=0), context.page.nodes
-        if first and all(
-            post.row < nodes.stops[first]
-            and (post.row == first) == (nodes.classes[post.row] == nodes.classes[first])
-            for post in posts
-        ):
-            self._opening = first
+        for row, role in context.roles.items():
+            if isinstance(role, PostRole):
+                author, date = (
+                    self._lift(role.author, linked=True),
+                    self._lift(role.date, linked=False),
+                )
+                post = self._unshown[row] = Post(author, date, (), context.page.locator(row))
+                if role.author:
+                    self._depths[post.xpath] = role.depth
 
     def take(self, runs: list[Run]) -> list[Run]:
         """The runs without the bylines, which their posts show."""
-        return split_runs(runs, sorted(self._bylines))[0] if self._bylines else runs
+        bylines = [(atom, atom + 1) for atom in sorted(self._bylines)]
+        return split_runs(runs, bylines)[0] if bylines else runs
+
+    def frame(self, row: int) -> Frame:
+        """The frame of an element that is a post, or that lays posts out."""
+        role = self._context.roles[row]
+        if not isinstance(role, PostRole):
+            return _ThreadFrame(self._context, row, self._depths)
+        if (post := self._unshown.pop(row, None)) is None:
+            return Frame(self._context, row)
+        return _PostFrame(self._context, row, post, holds_thread=role.holds_thread)
 
     def unshown(self) -> tuple[Block, ...]:
         """The bylines of the posts that the walk never framed, as it does not in code."""
-        return tuple(self._unshown.values())
+        return tuple(post for post in self._unshown.values() if post.author or post.date)
 
-    def _add(self, found: FoundPost, *, brings_date: bool) -> None:
-        """A post brings its author from outside the scope, and its date only if asked to."""
-        context, page, row = self._context, self._context.page, found.row
-        spans = [(part.start, part.end) for part in (found.author, found.date) if part]
-        for start, end in spans if brings_date else spans[:1]:
-            context.fates.include(start, end, Cause("post-byline", CORE))
-        self._bylines += spans
-        self._drop_filler(found, spans)
-        author, *date = (self._inlines(*span, span is spans[0]) for span in spans)
-        post = Post(author, date[0] if date else (), (), page.locator(row))
-        self._unshown[row], self._depths[post.xpath] = post, _depth(page, row)
-        self.frames[row] = partial(self._post_frame, row)
-        above = (up for up in context.ancestors(row, 4) if up >= self._root)
-        inside = (up for up in context.ancestors(found.author.row, HIGHEST_POST) if up > row)
-        for node in (*above, *inside):
-            if page.nodes.tags[node] in _LAYOUT_TAGS or (
-                node == page.nodes.parents[row] and self._depths[post.xpath]
-            ):
-                self.frames.setdefault(node, partial(_ThreadFrame, context, node, self._depths))
-
-    def _post_frame(self, row: int) -> Frame:
-        post = self._unshown.pop(row, None)
-        if post is None:
-            return Frame(self._context, row)
-        return _PostFrame(self._context, row, post, holds_thread=row == self._opening)
-
-    def _inlines(self, start: int, end: int, linked: bool) -> tuple[Inline, ...]:
-        context, page = self._context, self._context.page
-        kept = (page.atoms.prose[atom] for atom in range(start, end) if context.fates.of[atom] == 1)
-        text = " ".join("".join(kept).split())
+    def _lift(self, part: Extent | None, *, linked: bool) -> tuple[Inline, ...]:
+        """Take an author's name or a date out of the text. A picture beside it stays."""
+        if part is None or part.start == part.end:
+            return ()
+        context, page, start, end = self._context, self._context.page, part.start, part.end
+        self._bylines.update(a for a in range(start, end) if page.atoms.kinds[a] != AtomKind.MEDIA)
+        text = " ".join("".join(context.kept_texts(start, end)).split())
         text = text.rstrip(" ·•|") if linked else text.strip(_EDGE_PUNCTUATION)
         owner = page.enclosing(start, end)
         anchors = (up for up in (owner, *context.ancestors(owner, 3)) if page.nodes.tags[up] == "a")
         anchor = next(anchors, None) if linked else None
         link = context.address(anchor) if anchor else None
         return (Text(text, Style(link=link)),) if text else ()
-
-    def _drop_filler(self, found: FoundPost, spans: list[tuple[int, int]]) -> None:
-        """The rest of a byline's line goes if it says nothing, and so does a repeated name."""
-        context, page = self._context, self._context.page
-        prose, fates = page.atoms.prose, context.fates.of
-        name = page.text(found.author.start, found.author.end)
-        for index in {part.line for part in (found.author, found.date) if part}:
-            line = page.lines[index]
-            whole = Run(line.start, line.end, 0, 0, index)
-            rest = [(run.start, run.end) for run in split_runs([whole], sorted(spans))[0]]
-            atoms = (atom for start, end in rest for atom in range(start, end))
-            text = " ".join(prose[atom] for atom in atoms if fates[atom] == context.fate)
-            if is_filler(text.lower().replace(name.lower(), "")) and len(text.strip()) < 60:
-                context.set_aside_ranges(rest, "post-furniture")
 
 
 class _PostFrame(Frame):
@@ -173,12 +123,3 @@ class _ThreadFrame(Frame):
                 done.append(block)
         close(0)
         return done
-
-
-def _depth(page: Page, row: int) -> int:
-    for node in range(row, page.nodes.stops[row])[:8]:
-        for name in _DEPTH_ATTRIBUTES:
-            if (value := page.attribute(node, name)) and value.isdecimal():
-                return int(value[:3])
-    match = _DEPTH_CLASS.search(page.nodes.classes[row])
-    return int(match[1]) if match else 0

@@ -6,14 +6,14 @@ import re
 
 from smallprint.base import lazy_pattern
 from smallprint.page import Page
+from smallprint.text import CURRENCY_SIGNS
 
-CURRENCIES = "$£€¥￥₹₩₽₺₪฿"
 _AMOUNT = lazy_pattern(
-    rf"(?P<currency>[{CURRENCIES}]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|RMB|CNY))?\s*"
+    rf"(?P<currency>[{CURRENCY_SIGNS}]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|RMB|CNY))?\s*"
     r"(?<![\d.,])(?P<whole>\d{1,3}(?:[.,]\d{3})+|\d+)(?P<point>\s*[.,])?\s*$"
 )
 _CENTS_CLASS = lazy_pattern(r"cents?(?![a-z])|fraction|decimal|penn(?:y|ies)|pence|minor", re.I)
-_RAISED_PART = lazy_pattern(rf"\s*(?:[A-Z]{{0,2}}[{CURRENCIES}]|[.,]\d\d)\s*")
+_RAISED_PART = lazy_pattern(rf"\s*(?:[A-Z]{{0,2}}[{CURRENCY_SIGNS}]|[.,]\d\d)\s*")
 _LONGEST_PRICE = 24  # characters in an element that holds a price and little else
 # Editors start a run anywhere, even inside a word, and highlighters mark part of one.
 _RUN_CLASS = lazy_pattern(
@@ -68,10 +68,10 @@ def decimal_point(page: Page, before: int, after: int) -> str | None:
     closed, opened, parent = _path(page, before, after)
     if not amount or not opened or nodes.ends[opened[-1]] - nodes.starts[opened[-1]] > _DEEPEST:
         return None
-    if page.node(opened[-1]).text.strip(CURRENCIES + " *") != cents:
+    if page.node(opened[-1]).text.strip(CURRENCY_SIGNS + " *") != cents:
         return None
     following = "".join(prose[after + 1 : after + 4]).lstrip()[:1]
-    trails = not amount["currency"] and following != "" and following in CURRENCIES
+    trails = not amount["currency"] and following != "" and following in CURRENCY_SIGNS
     if not any(_CENTS_CLASS.search(nodes.classes[row]) for row in opened):
         raised = any(
             nodes.tags[row] in ("sup", "small") or page.appearance(row).script for row in opened
@@ -152,14 +152,14 @@ def _path(page: Page, before: int, after: int) -> tuple[list[int], list[int], in
 
 def _could_fuse(left: str, right: str) -> bool:
     last, first = left[-1], right[0]
-    if first in CURRENCIES:
+    if first in CURRENCY_SIGNS:
         # After a number, a lone sign is that number's currency.
         return (last.isalnum() or last in ".!?:;,%)") and not (last.isdigit() and len(right) == 1)
     if not first.isalnum():
         return first == "(" and last.isalnum()
     if last in ".,:":
         return not (first.isdigit() and (len(left) == 1 or left[-2].isdigit()))
-    if last in CURRENCIES:
+    if last in CURRENCY_SIGNS:
         return (len(left) > 1 and left[-2:].strip()[:1].isdigit()) or not first.isdigit()
     return last.isalnum() or last in "!?;%)+"
 
@@ -181,7 +181,7 @@ def _are_separate_items(
     tags, last, first = page.nodes.tags, left[-1], right[0]
     if any(tags[row] in _EMPHASIS_TAGS for row in (*closed[-1:], *opened[-1:])) or first == "(":
         return False
-    if first in CURRENCIES and last.isdigit():
+    if first in CURRENCY_SIGNS and last.isdigit():
         return True
     siblings = bool(closed and opened)
     in_prose = tags[parent] == "p"
@@ -201,7 +201,7 @@ def _are_separate_items(
         # A unit, as in `9.5x`, stays with its number.
         unit = first.isalpha() and len(right.strip()) <= 2
         return siblings and not unit and (named or first.isalpha()) and len(left + right) > 2
-    if first.isdigit() or first in CURRENCIES:
+    if first.isdigit() or first in CURRENCY_SIGNS:
         return left[-3:].isalpha() and len(left) > 2 and (siblings or last.islower())
     if first.isupper():
         return len(left) > 1 and (last.islower() or siblings)

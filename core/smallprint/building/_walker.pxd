@@ -13,12 +13,12 @@ cdef frozenset _BOXES
 @cython.final
 cdef class Walker:
     cdef BuildContext _context
-    cdef object _page, _runs, _notes, _tags, _appearance, _locator, _media
-    cdef object _style, _typeset, _paragraph
+    cdef object _page, _runs, _notes, _tags, _appearance, _locator, _thread
+    cdef object _style, _tex_spans, _paragraph
     cdef tuple _written_tags, _classes, _parents, _stops, _starts, _ends
     cdef tuple _owners, _tail_of, _lines
     cdef bytes _hidden
-    cdef dict _titles, _before, _after, _marks, _thread_frames
+    cdef dict _titles, _before, _after, _roles, _joins, _replaced_rows, _replaced_atoms
     cdef set _moved
     cdef list _outer_frames, _open
     cdef Frame _frame
@@ -27,7 +27,7 @@ cdef class Walker:
     cdef bint _mark_hidden, _in_hidden
 
     @cython.locals(
-        prose=tuple, kinds=bytes, owners=tuple, fates=bytearray, fate=int, kind=int,
+        prose=tuple, kinds=bytes, owners=tuple, fates=bytes, fate=int, kind=int,
         reached=Py_ssize_t, start=Py_ssize_t, end=Py_ssize_t, line=Py_ssize_t, atom=Py_ssize_t,
     )
     cpdef tuple walk_inside(self, outer)
@@ -38,7 +38,7 @@ cdef class Walker:
     cdef _move_to(self, Py_ssize_t row)
 
     @cython.locals(
-        tag=str, classes=str, context=BuildContext, is_block=bint, styled=bint, own_line=bint,
+        tag=str, classes=str, context=BuildContext, is_block=bint, is_inline=bint, styled=bint, own_line=bint,
         start=Py_ssize_t, end=Py_ssize_t,
     )
     cdef bint _enter(self, Py_ssize_t row) except -1
@@ -46,10 +46,13 @@ cdef class Walker:
     @cython.locals(tag=str, row=Py_ssize_t)
     cdef _leave(self)
 
-    cdef _frame_for(self, row, str tag, make)
+    cdef _frame_for(self, row, str tag, role)
 
     @cython.locals(href=str)
-    cdef _link(self, row)
+    cdef _link(self, row, role)
+
+    cdef _show(self, shown)
+    cdef _note_if_hidden(self, str text)
 
     cdef _read_element(self, int kind, row)
 
@@ -71,7 +74,7 @@ cdef class Walker:
     @cython.locals(parts=list, before=Py_ssize_t)
     cdef _add_paragraph(self, tuple inlines, Py_ssize_t first_atom)
 
-    cdef bint _capture(self, str kind, row) except -1
+    cdef _joined(self, last, tuple inlines)
 
     @cython.locals(kinds=bytes, atom=Py_ssize_t)
-    cdef bint _capture_code(self, row) except -1
+    cdef bint _read_whole(self, row, role) except -1

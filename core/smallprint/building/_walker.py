@@ -10,18 +10,15 @@ from collections.abc import Sequence
 import attrs
 
 from smallprint.accounting import Run
-from smallprint.building._captures import CAPTURES
-from smallprint.building._code import read_code, stands_as_block, wraps_editor
+from smallprint.base import parse_address, web_address
+from smallprint.building._code import read_code
+from smallprint.building._containers import open_frame
 from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, HeadingFrame
 from smallprint.building._inlines import InlineBuffer, is_blank, pictures_alone
-from smallprint.building._masked import MASKED_PATH, unmask_link
-from smallprint.building._math import Formula, has_typesetter, split_prose
-from smallprint.building._media import MediaReader
+from smallprint.building._math import Formula, read_formula, split_prose
 from smallprint.building._notes import Notes
-from smallprint.building._pairs import join_pair
 from smallprint.building._posts import Thread
-from smallprint.building._roles import FrameMaker, role_of
 from smallprint.building._spacing import (
     decimal_point,
     has_own_line,
@@ -44,8 +41,20 @@ from smallprint.document import (
     Rule,
     Style,
     Text,
+    restyle,
 )
-from smallprint.page import BLOCKS, UNSTYLED, AtomKind
+from smallprint.markup import (
+    CodeRole,
+    FormulaRole,
+    LinkRole,
+    MediaRole,
+    PostRole,
+    Role,
+    Shown,
+    TexRole,
+    ThreadRole,
+)
+from smallprint.page import BLOCKS, PREFORMATTED, UNSTYLED, AtomKind
 
 # Containers nested deeper than this add no structure, which lets every exit recurse safely.
 _DEEPEST_FRAME = 48
@@ -65,24 +74,25 @@ class Walker:
         self,
         context: BuildContext,
         runs: Sequence[Run],
-        notes: Notes | None = None,
-        thread: Thread | None = None,
         *,
         mark_hidden: bool,
     ) -> None:
         page, nodes = context.page, context.page.nodes
-        self._context, self._page, self._runs, self._notes = context, page, runs, notes
+        self._context, self._page, self._runs = context, page, runs
         self._tags, self._written_tags, self._classes = context.tags, nodes.tags, nodes.classes
         self._parents, self._stops = nodes.parents, nodes.stops
         self._starts, self._ends = nodes.starts, nodes.ends
         self._owners, self._tail_of = page.atoms.owners, page.atoms.tail_of
         self._lines, self._hidden = page.lines, page.hidden_atoms
         self._appearance, self._locator = page.appearance, page.locator
-        self._titles, self._moved = context.titles, context.moved
-        self._before, self._after = context.before, context.after
-        self._marks = notes.marks if notes else {}
-        self._thread_frames = thread.frames if thread else {}
-        self._media = MediaReader(context)
+        meanings = context.meanings
+        self._roles, self._joins = meanings.roles, meanings.joins
+        self._replaced_rows, self._replaced_atoms = meanings.replaced_rows, meanings.replaced_atoms
+        self._before, self._after = meanings.before, meanings.after
+        self._notes: Notes | None = None
+        self._thread: Thread | None = None
+        self._titles: dict[int, Block] = {}
+        self._moved: set[int] = set()
         self._buffer = InlineBuffer()
         self._frame = Frame(context, 0)
         self._outer_frames: list[Frame] = []
@@ -96,7 +106,13 @@ class Walker:
         self._paragraph: Paragraph | None = None  # the last one, and the lines that it shows
         self._first_line = self._last_line = -1
         self._mark_hidden, self._in_hidden = mark_hidden, False
-        self._typeset: bool | None = None
+        self._tex_spans: list[range] | None = None
+
+    def rearrange(
+        self, notes: Notes, thread: Thread, titles: dict[int, Block], moved: set[int]
+    ) -> None:
+        """Only the content has its footnotes, bylines and titles moved. Titles are taken out."""
+        self._notes, self._thread, self._titles, self._moved = notes, thread, titles, moved
 
     def walk(self, root: int) -> tuple[Block, ...]:
         return self.walk_inside(self._parents[root] if root else 0)
@@ -121,9 +137,11 @@ class Walker:
                 self._atom = atom
                 if owner != self._row:
                     self._move_to(owner)
-                if atom < self._resume_at or fates[atom] != fate:
+                if atom < self._resume_at:
                     continue
-                if kind == _TEXT:
+                if fates[atom] != fate:
+                    self._show(self._replaced_atoms.get(atom))
+                elif kind == _TEXT:
                     self._read_text(prose[atom])
                 else:
                     self._read_element(kind, owner)
@@ -153,19 +171,20 @@ class Walker:
     def _enter(self, row: int) -> bool:
         """Open an element. False means that it has been dealt with whole."""
         context, tag, classes = self._context, self._tags[row], self._classes[row]
-        role = role_of(tag, classes)
-        capture = "math" if context.tex_rows and row in context.tex_rows else role.capture
-        if self._marks and row in self._marks:
-            capture = "reference"
+        role = self._roles.get(row)
         if self._titles and row in self._titles:
             self._add_block(self._titles.pop(row))
-        if self._moved and row in self._moved:
-            self._buffer.keep_apart()
+        if row in self._replaced_rows or row in self._moved:
+            self._show(self._replaced_rows.get(row))
             return False
-        if capture and self._capture(capture, row):
+        if self._notes is not None and row in self._notes.marks:
+            for inline in self._notes.refer(row):
+                self._add_inline(inline)
             return False
-        is_block = tag in BLOCKS or row in self._thread_frames
-        frame = self._frame_for(row, tag, role.frame) if is_block else None
+        if (role is not None or tag in PREFORMATTED) and self._read_whole(row, role):
+            return False
+        is_block = tag in BLOCKS
+        frame = self._frame_for(row, tag, role) if is_block or role is not None else None
         if frame is not None:
             self._flush()
             self._outer_frames.append(self._frame)
@@ -174,18 +193,19 @@ class Walker:
         start, end = self._starts[row], self._ends[row]
         styled = (classes != "" and end - start <= _LARGEST_STYLED) or row in context.styled_rows
         appearance = self._appearance(row) if styled else UNSTYLED
-        own_line = not is_block and appearance.block and has_own_line(self._page, row, self._line)
+        is_inline = not is_block and frame is None
+        own_line = is_inline and appearance.block and has_own_line(self._page, row, self._line)
         if own_line:
             self._buffer.end_line()
         self._open.append((row, self._style, frame is not None, own_line))
         self._row = row
         if tag in TAG_STYLES:
             self._style = with_field(self._style, *TAG_STYLES[tag])
-        elif tag == "a":
+        elif tag == "a" or isinstance(role, LinkRole):
             # Links that touch, as tags and menus do, are parted by a style sheet.
             if start > 0 and self._written_tags[self._owners[start - 1]] == "a":
                 self._buffer.keep_apart()
-            self._style = with_link(self._style, self._link(row))
+            self._style = with_link(self._style, self._link(row, role))
         elif tag in _BRACKETS:
             self._add_text(_BRACKETS[tag][0])
         elif tag in _BOXES:
@@ -210,22 +230,37 @@ class Walker:
             finished, self._frame = self._frame.finish(), self._outer_frames.pop()
             self._frame.parts += finished
 
-    def _frame_for(self, row: int, tag: str, make: FrameMaker | None) -> Frame | None:
+    def _frame_for(self, row: int, tag: str, role: Role | None) -> Frame | None:
         if len(self._outer_frames) >= _DEEPEST_FRAME:
             return None
-        if row in self._thread_frames:
-            return self._thread_frames[row]()
-        frame = self._frame.child(row, tag)
-        return make(self._context, row) if frame is None and make else frame
+        if role is not None and self._thread and isinstance(role, PostRole | ThreadRole):
+            return self._thread.frame(row)
+        return self._frame.child(row, tag) or open_frame(self._context, row, tag, role)
 
-    def _link(self, row: int) -> str | None:
-        """A heading's link to itself is a permalink, and leads nowhere new."""
+    def _link(self, row: int, role: Role | None) -> str | None:
+        if isinstance(role, LinkRole):
+            url = parse_address(role.address or "") or ""
+            return url if url.startswith("mailto:") else web_address(url)
+        # A heading's link to itself is a permalink, and leads nowhere new.
         href = self._page.attribute(row, "href") or ""
         if href.startswith("#") and isinstance(self._frame, HeadingFrame):
             return None
-        if MASKED_PATH in href:
-            return unmask_link(href)
         return self._context.address(row)
+
+    def _show(self, shown: Shown | None) -> None:
+        """Add what stands in the place of text that was replaced or moved."""
+        if not shown:
+            self._buffer.keep_apart()
+        elif isinstance(shown, Label):
+            self._add_inline(shown)
+        else:
+            self._note_if_hidden(shown)
+            self._add_text(shown)
+
+    def _note_if_hidden(self, text: str) -> None:
+        if self._hidden[self._atom] != self._in_hidden and self._starts_hidden_run(text):
+            self._buffer.add_text(" ", PLAIN)
+            self._add_inline(Label(f"{HIDDEN_MARK} "))
 
     def _read_element(self, kind: int, row: int) -> None:
         if kind == _BREAK:
@@ -246,9 +281,7 @@ class Walker:
         if text.isspace() or not text:
             self._add_text(text)
             return
-        if self._hidden[atom] != self._in_hidden and self._starts_hidden_run(text):
-            self._buffer.add_text(" ", PLAIN)
-            self._add_inline(Label(f"{HIDDEN_MARK} "))
+        self._note_if_hidden(text)
         if self._before and atom in self._before:
             self._add_signs(self._before[atom])
             text = text.lstrip()
@@ -270,7 +303,7 @@ class Walker:
         if before < 0:
             return text
         first = text[0]
-        may_be_cents = first < "A" and len(text.strip()) == 2
+        may_be_cents = (first.isdigit() or first.isspace()) and len(text.strip()) == 2
         if may_be_cents and (point := decimal_point(page, before, atom)) is not None:
             self._buffer.remove_space()
             self._style = with_field(style, "script", None)
@@ -284,19 +317,21 @@ class Walker:
         return text
 
     def _add_text_with_tex(self, text: str) -> None:
-        if self._typeset is None:
-            self._typeset = has_typesetter(self._page)
-        for part in split_prose(text) if self._typeset else [text]:
+        if self._tex_spans is None:
+            rows = [row for row, role in self._roles.items() if isinstance(role, TexRole)]
+            self._tex_spans = [range(self._starts[row], self._ends[row]) for row in rows]
+        is_typeset = any([self._atom in span for span in self._tex_spans])  # noqa: C419 (a generator cannot be compiled here)
+        for part in split_prose(text) if is_typeset else [text]:
             if isinstance(part, str):
                 self._add_text(part)
             else:
                 self._add_formula(part, self._row)
 
-    def _add_signs(self, signs: Sequence[Inline]) -> None:
+    def _add_signs(self, signs: Sequence[Shown]) -> None:
         for sign in signs:
             self._buffer.add_text(" ", PLAIN)
-            if isinstance(sign, Text):
-                self._buffer.add_text(sign.text, PLAIN)
+            if isinstance(sign, str):
+                self._buffer.add_text(sign, PLAIN)
             else:
                 self._add_inline(sign)
         self._buffer.add_text(" ", PLAIN)
@@ -310,12 +345,12 @@ class Walker:
 
     def _read_media(self, row: int) -> None:
         self._context.count_repeat(self._style.link)
-        shown = self._media.read(row, self._style.link)
+        shown = self._context.media.read(row, self._style.link)
         if isinstance(shown, Text):
             self._add_text(shown.text)
         elif isinstance(shown, Media) and shown.kind != "image":
             self._add_block(shown)
-        elif shown:
+        else:
             # A picture with no address shows as its description, which is no part of a word.
             space = " " if isinstance(shown, Media) and shown.url is None else ""
             self._buffer.add_text(space, PLAIN)
@@ -339,7 +374,7 @@ class Walker:
     def _add_formula(self, formula: Formula, row: int) -> None:
         if formula.display:
             self._add_block(MathBlock(formula.tex, self._locator(row)))
-        elif formula.tex:
+        else:
             self._add_inline(Math(formula.tex))
 
     def _add_block(self, block: Block) -> None:
@@ -361,42 +396,51 @@ class Walker:
         parts, last, line = self._frame.parts, self._paragraph, self._line
         follows = line == self._last_line + 1 and parts and parts[-1] is last
         self._last_line = line
-        if (
-            follows
-            and last
-            and (pair := join_pair(self._page, last, inlines, self._first_line, line))
-        ):
-            parts[-1] = self._paragraph = pair
+        if follows and last and self._joins and (joined := self._joined(last, inlines)):
+            parts[-1] = self._paragraph = joined
             return
         before, xpath = self._tail_of[first_atom], self._locator(self._lines[line].block)
         self._paragraph = Paragraph(inlines, xpath, None if before < 0 else self._locator(before))
         self._first_line = line
         parts.append(self._paragraph)
 
-    def _capture(self, kind: str, row: int) -> bool:
-        """Read an element whole. False means that it is to be walked after all."""
-        if kind == "code":
-            return self._capture_code(row)
-        if kind == "loose_code":
-            return stands_as_block(self._context, row) and self._capture_code(row)
-        if kind == "reference":
-            for inline in self._notes.refer(row) if self._notes else ():
-                self._add_inline(inline)
-            return True
-        shown = CAPTURES[kind](self._context, row)
-        if isinstance(shown, Formula):
-            self._add_formula(shown, row)
-        elif isinstance(shown, Media):
-            self._add_block(shown)
-        elif shown:
-            self._add_text(shown)
-        return shown is not None
+    def _joined(self, last: Paragraph, inlines: tuple[Inline, ...]) -> Paragraph | None:
+        """The last paragraph with this line added, if a reader joined the two."""
+        first, place = self._lines[self._first_line], self._line - self._first_line - 1
+        join, left, right = self._joins.get(first.start), last.inlines[-1], inlines[0]
+        if (
+            join is None
+            or place >= len(join.joints)
+            or LineBreak in map(type, last.inlines + inlines)
+        ):
+            return None
+        if not isinstance(left, Text) or not isinstance(right, Text):
+            return None
+        if left.style.link not in (None, right.style.link) and left.text.isdigit():
+            return None  # a number that is a link of its own leads to a page or a note
+        joint = join.joints[place]
+        between = (
+            (joint, Text(" ")) if isinstance(joint, Label) else (Text(joint),) if joint else ()
+        )
+        container = self._page.enclosing(first.start, self._lines[self._line].end)
+        return Paragraph(restyle(last.inlines + between + inlines), self._locator(container))
 
-    def _capture_code(self, row: int) -> bool:
+    def _read_whole(self, row: int, role: Role | None) -> bool:
+        """Read an element in place of the walk. False means that it is to be walked after all."""
         context = self._context
-        if wraps_editor(context, row):
+        if isinstance(role, FormulaRole):
+            if formula := read_formula(context, row, role):
+                self._add_formula(formula, row)
+            return formula is not None
+        if isinstance(role, MediaRole) and role.kind == "file":
+            if label := " ".join(context.kept_prose(row).split()):
+                self._add_block(
+                    Media("file", context.address(row), label, xpath=self._locator(row))
+                )
+            return label != ""
+        if not isinstance(role, CodeRole) and self._tags[row] not in PREFORMATTED:
             return False
-        if code := read_code(context, row):
+        if code := read_code(context, row, role.language if isinstance(role, CodeRole) else None):
             if self._starts_hidden_run(code.text):
                 self._add_block(Paragraph((Label(HIDDEN_MARK),), code.xpath))
             self._add_block(attrs.evolve(code, hidden=True) if self._in_hidden else code)

@@ -8,14 +8,13 @@ from functools import cached_property
 from itertools import groupby, islice
 from typing import NamedTuple
 
-import attrs
-
 from smallprint.accounting import (
     REVIEWER,
     Cause,
     Decision,
     Fate,
     Fates,
+    Need,
     NoticeKind,
     ReviewItem,
     Scope,
@@ -44,7 +43,7 @@ class Placed(NamedTuple):
 
 
 class Ties:
-    """The ties of one run. `fates` is replaced when notes have been brought in."""
+    """The ties of one run. `fates` is first the proposal, and then the settled fates."""
 
     def __init__(self, fates: Fates) -> None:
         self.text, self._page = PageText(fates), fates.page
@@ -86,20 +85,34 @@ class Ties:
             for rest in self._remainder(passage.range, self._notes)
         )
 
-    def notes_to_keep(self) -> list[Decision]:
-        """A kept claim brings its note."""
-        wanted = {
-            tie.caveat: (component, tie.kind)
+    def needs(self, scope: Scope) -> list[Need]:
+        """A kept claim brings its note, and then a kept note brings its claim."""
+        text = self.text
+        together = [
+            (component, tie.caveat, tie.claim, tie.kind)
             for component, tie in self._stated
-            if tie.caveat and tie.keep_together and self.text.is_content(tie.claim)
-        }
-        fates, prose, keeps = self.fates.of, self._page.atoms.prose, []
-        for note, (component, kind) in sorted(wanted.items()):
-            start, end = self.text.atoms_of(note)
-            if any(not fates[atom] and prose[atom].strip() for atom in range(start, end)):
-                keep = Decision.keep(Span(self._opening(start), end), "marked-note", kind=kind)
-                keeps.append(attrs.evolve(keep, component=component))
-        return keeps
+            if tie.caveat and tie.keep_together
+        ]
+        notes: dict[TextRange, tuple[Cause, list[Span]]] = {}
+        claims: dict[int, tuple[Cause, list[Span]]] = {}
+        for component, note, claim, kind in together:
+            cause = Cause("marked-note", component, kind=kind)
+            notes.setdefault(note, (cause, []))[1].append(text.atoms_of(claim))
+            if not text.is_kept(claim):
+                cause = Cause("marked-claim", component)
+                for line in range(text.line_at(claim.start), text.line_at(claim.end - 1) + 1):
+                    claims.setdefault(line, (cause, []))[1].append(text.atoms_of(note))
+        needs = []
+        for note, (cause, when) in sorted(notes.items()):
+            start, end = text.atoms_of(note)
+            needs.append(Need(when, Span(self._opening(start), end), cause))
+        return needs + self._claim_needs(scope, claims)
+
+    def marked_under(self, fates: Fates) -> list[Placed]:
+        """The notes that marks would tie if the fates were these."""
+        ties = Ties(fates)
+        ties._stated = self._stated
+        return ties.tied(in_content=True)
 
     def _opening(self, atom: int) -> int:
         """Where a note begins with its own mark, which may be an atom apart."""
@@ -113,22 +126,15 @@ class Ties:
                 return atom
         return line.start
 
-    def keep_claims(self, scope: Scope) -> None:
-        """A kept note brings its claim, if only the scope left it out of the content's region."""
-        text, lines = self.text, self._page.lines
-        wanted = {
-            index: component
-            for component, tie in self._stated
-            if tie.caveat and tie.keep_together
-            if not text.is_kept(tie.claim) and text.is_kept(tie.caveat)
-            for index in range(text.line_at(tie.claim.start), text.line_at(tie.claim.end - 1) + 1)
-        }
-        said = {line.text for line in text.content_lines()} if wanted else set()
-        for index, component in sorted(wanted.items()):
-            line = lines[index]
-            if line.text not in said and self._in_region(scope, line.start, line.end):
-                said.add(line.text)
-                self.fates.include(line.start, line.end, Cause("marked-claim", component))
+    def _claim_needs(self, scope: Scope, claims: dict[int, tuple[Cause, list[Span]]]) -> list[Need]:
+        """Pages repeat a banner for each size of screen, so only one copy of a line is brought."""
+        said = {line.text for line in self.text.content_lines()} if claims else set()
+        copies: dict[str, tuple[Span, Cause, list[Span]]] = {}
+        for index, (cause, when) in sorted(claims.items()):
+            start, end, _, words = self._page.lines[index]
+            if words not in said and self._in_region(scope, start, end):
+                copies.setdefault(words, (Span(start, end), cause, []))[2].extend(when)
+        return [Need(when, line, cause, on_notices=True) for line, cause, when in copies.values()]
 
     def _in_region(self, scope: Scope, start: int, end: int) -> bool:
         page, root = self._page, scope.root

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from smallprint.document import Label, Math, MathBlock
+from smallprint.document import Label
 from smallprint.markup._extents import Element, Extent
 from smallprint.markup._roles import Role
 
-Shown = str | Label | Math | MathBlock
+Shown = str | Label
 
 
 class Unit(NamedTuple):

@@ -34,10 +34,12 @@ class CodeRole(NamedTuple):
 
 
 class FormulaRole(NamedTuple):
-    """A formula, read from the element `source`. All its other text must be replaced."""
+    """A formula. Unless all its text outside `source` is replaced, it is read as ordinary text."""
 
-    source: Element
-    notation: Literal["tex", "mathml", "mathjax"] = "tex"
+    source: Element | str
+    """The element that holds the formula's source, or else its TeX."""
+    notation: Literal["tex", "delimited", "mathml", "mathjax"] = "tex"
+    """What that element holds. `delimited` is TeX between signs such as `$$`."""
     display: bool = False
 
 

@@ -17,8 +17,14 @@ class ClassIndex:
             if names:
                 self._rows[names].append(row)
         self._distinct = list(self._rows)
+        self._names = set(" ".join(self._distinct).split())
         lowered = [names.lower() + "\0" for names in self._distinct]
         self._joined, self._ends = "".join(lowered), list(accumulate(map(len, lowered)))
+
+    def rows_with(self, names: Iterable[str]) -> list[int]:
+        if not (present := self._names.intersection(names)):
+            return []
+        return self.rows(map(str.lower, present), lambda x: not present.isdisjoint(x.split()))
 
     def rows(self, fragments: Iterable[str], where: Callable[[str], object] | None) -> list[int]:
         found: set[str] = set()

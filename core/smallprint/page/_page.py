@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import itemgetter
 from types import MappingProxyType
@@ -20,7 +20,7 @@ from smallprint.page._class_index import ClassIndex
 from smallprint.page._columns import PageColumns
 from smallprint.page._footnotes import NoteLink, find_footnotes
 from smallprint.page._hidden import without_panels
-from smallprint.page._note_spans import NoteSpan
+from smallprint.page._note_spans import NoteSpan, line_index
 from smallprint.page._prose import Line
 from smallprint.page._rules import BLOCKS, COMMENT
 
@@ -75,6 +75,14 @@ class Page(PageColumns):
         `where` is asked once about each such attribute as it was written, and can refuse it.
         """
         return self._class_index.rows(fragments, where)
+
+    def rows_with_class(self, names: Iterable[str]) -> list[int]:
+        """The rows of the elements that have any of these classes."""
+        return self._class_index.rows_with(names)
+
+    def line_index(self, atom: int) -> int:
+        """The index in `lines` of the line that holds this atom, or else of the next line."""
+        return line_index(self, atom)
 
     @cached_property
     def _class_index(self) -> ClassIndex:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import attrs
 
@@ -18,38 +18,26 @@ from smallprint.accounting import (
     Hold,
     NoticeKind,
     ReviewItem,
-    Scope,
     Span,
 )
 from smallprint.base import Limits
-from smallprint.building import BuildContext, build_content, build_excerpt, with_headline
+from smallprint.building import (
+    BuildContext,
+    MediaReader,
+    build_content,
+    build_excerpt,
+    with_headline,
+)
 from smallprint.caveats import Caveat
 from smallprint.document import Document, inline_text, mark_hidden
-from smallprint.hooks import Component, TieFinder
 from smallprint.metadata import read_title
 from smallprint.page import Node, Page
-from smallprint.pipeline._additions import fix_additions
 from smallprint.pipeline._links import Links
-from smallprint.pipeline._tying import Tying
+from smallprint.pipeline._settling import Findings, MediaReaders, Settled, settle, whole_table
 from smallprint.result import Evidence, Notice
-
-if TYPE_CHECKING:
-    from smallprint.result.preview import Previewer
 
 _EXCERPT_LENGTH = 160
 _HIDDEN_NOTICE = "This notice has text that the page hides. No script was run."
-
-
-@attrs.define(kw_only=True)
-class Findings:
-    scope: Scope | None = None
-    selector: str = ""
-    holds: list[Hold] = attrs.Factory(list)
-    decisions: list[Decision] = attrs.Factory(list)
-    excluded: list[Node] = attrs.Factory(list)
-    verdicts: list[Decision] = attrs.Factory(list)
-    finders: Sequence[Component[TieFinder]] = ()
-    previewer: Previewer | None = None
 
 
 @attrs.frozen
@@ -61,6 +49,7 @@ class Parts:
     review: tuple[ReviewItem, ...]
     evidence: Evidence
     caveats: Callable[[], tuple[Caveat, ...]] = tuple
+    settled: Settled | None = None
 
 
 def assemble(
@@ -72,40 +61,39 @@ def assemble(
 ) -> Parts:
     scope = findings.scope
     if scope is None or findings.holds:
-        return _held(page, findings, findings.holds)
-    fates = Fates.settle(page, scope, findings.selector, findings.decisions, findings.verdicts)
-    proposed = list(findings.decisions)
-    tying = Tying(fates, findings.decisions, findings.finders)
-    if notes := tying.ties.notes_to_keep():
-        findings.decisions += notes
-        fates = Fates.settle(page, scope, findings.selector, findings.decisions, findings.verdicts)
-        tying.ties.fates = fates
-    tying.ties.keep_claims(scope)
-    if len(findings.verdicts) > len(findings.excluded):  # the exclusions come first
-        exclusions = findings.verdicts[: len(findings.excluded)]
-        unmarked = attrs.evolve(findings, decisions=proposed, verdicts=exclusions)
-        fix_additions(fates, assemble(page, unmarked, links, images, limits).fates)
-    context = BuildContext(fates, links.address, images, limits)
-    document = build_content(context, _content_root(fates, scope.root))
+        return held(page, findings, findings.holds)
+    settled = settle(page, scope, findings, media_readers(page, links, images, limits))
+    fates, tying = settled.fates, settled.tying
+    context = BuildContext(fates, settled.meanings, settled.media, links.address)
+    runs = settled.before_replacing.runs([Fate.CONTENT])
+    document = build_content(context, _content_root(fates, scope.root), runs)
     if not document.blocks:
         message = "Nothing readable is left in the scope; check the scope and the exclusions."
-        return _held(page, findings, [Hold("no-content", message, scope.root.xpath)])
+        return held(page, findings, [Hold("no-content", message, scope.root.xpath)])
     document = with_headline(document, fates, lambda: read_title(page, scope))
-    notices = tying.tie_notices(list(_notices(context)), document)
-    decided = sorted([*findings.decisions, *findings.verdicts], key=lambda decision: decision.start)
+    notices = tying.tie_notices(list(_notices(context, settled.before_replacing)), document)
+    decisions = [*findings.decisions, *settled.keeps]
+    decided = sorted([*decisions, *findings.verdicts], key=lambda decision: decision.start)
     review = (
         *scope.review,
         *_page_doubts(page),
         *(item for decision in decided if (item := _review_item(fates, decision))),
-        *_overruled(fates, findings.decisions),
+        *_overruled(fates, decisions),
         *(ReviewItem("hidden", _HIDDEN_NOTICE, n.xpath) for n in notices if n.hidden),
         *context.review,
+        *settled.media.review,
         *tying.ties.unmatched(),
     )
     evidence = Evidence(
         fates, scope.root, findings.excluded, (), findings.previewer, lambda: tying.placed
     )
-    return Parts(False, document, notices, fates, review, evidence, tying.caveats)
+    return Parts(False, document, notices, fates, review, evidence, tying.caveats, settled)
+
+
+def media_readers(
+    page: Page, links: Links, images: Mapping[str, tuple[str, bytes]], limits: Limits
+) -> MediaReaders:
+    return partial(MediaReader, page, links.address, images, limits)
 
 
 def _content_root(fates: Fates, root: Node) -> int:
@@ -113,19 +101,18 @@ def _content_root(fates: Fates, root: Node) -> int:
     first, last = fates.of.find(Fate.CONTENT), fates.of.rfind(Fate.CONTENT)
     while root.parent and first >= 0 and not root.start <= first <= last < root.end:
         root = root.parent
-    return root.index
+    return whole_table(root).index
 
 
-def _held(page: Page, findings: Findings, holds: list[Hold]) -> Parts:
-    fates = Fates(page, Cause("held", CORE))
+def held(page: Page, findings: Findings, holds: list[Hold]) -> Parts:
+    fates = Fates.all_omitted(page, Cause("held", CORE))
     review = tuple(ReviewItem(hold.code, hold.message, hold.xpath) for hold in holds)
     root = findings.scope.root if findings.scope else None
     evidence = Evidence(fates, root, findings.excluded, tuple(holds), findings.previewer)
     return Parts(True, Document(), (), fates, review, evidence)
 
 
-def _notices(context: BuildContext) -> Iterator[tuple[Span, Notice]]:
-    fates = context.fates
+def _notices(context: BuildContext, fates: Fates) -> Iterator[tuple[Span, Notice]]:
     if Fate.NOTICE not in fates.of:
         return
     for index, group in groupby(list(fates.runs([Fate.NOTICE])), key=lambda run: run.cause):

@@ -7,7 +7,7 @@ import attrs
 from smallprint.accounting import Decision, Hold, ReviewItem, Scope
 from smallprint.hooks import Component, ExclusionPolicy
 from smallprint.page import Page
-from smallprint.pipeline._assembly import Findings
+from smallprint.pipeline._settling import Findings
 
 
 def checked_scope(answer: object, page: Page) -> Scope | Hold:

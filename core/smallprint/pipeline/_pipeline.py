@@ -41,12 +41,13 @@ from smallprint.hooks import (
 from smallprint.metadata import read_metadata
 from smallprint.page import Page
 from smallprint.parsers import LxmlParser
-from smallprint.pipeline._assembly import Findings, assemble
+from smallprint.pipeline._assembly import assemble
 from smallprint.pipeline._consulting import checked_scope, consult
 from smallprint.pipeline._empty import explain_emptiness, sparse_content
 from smallprint.pipeline._links import Links
 from smallprint.pipeline._preparation import prepare
 from smallprint.pipeline._reading import read_markup
+from smallprint.pipeline._settling import Findings
 from smallprint.result import Live, Result, SnapshotInfo
 from smallprint.sources import Snapshot
 
@@ -138,7 +139,7 @@ class Pipeline:
         prepared = prepare(snapshot, self._parse, self.config)
         page = read_markup(prepared.page, self._readers)
         findings = self._examine(page, decisions)
-        findings.previewer = partial(self._preview, page, decisions, snapshot.images)
+        findings.previewer = partial(self._preview, prepared.page, decisions, snapshot.images)
         findings.holds = prepared.explain(findings.holds)
         links = Links(page, self._resolvers, self.config.limits)
         parts = assemble(page, findings, links, snapshot.images, self.config.limits)
@@ -188,7 +189,8 @@ class Pipeline:
     ) -> Preview:
         from smallprint.pipeline._preview import PreviewRunner
 
-        limits = self.config.limits
+        # Read afresh, so that the deferred answers are all worked out in document order.
+        page, limits = read_markup(page, self._readers), self.config.limits
         runner = PreviewRunner(page, decisions, self._examine, self._resolvers, images, limits)
         return runner(fates, candidates)
 

@@ -11,7 +11,7 @@ from smallprint.hooks import OWN_PACKAGE, Component, MarkupReader
 from smallprint.markup import Answer, Deferred, Element, Extent, Markup, Move, Note, Replace
 from smallprint.page import Node, Page
 
-_field_types = cache(get_type_hints)
+_field_types: Callable[[type], dict[str, Any]] = cache(get_type_hints)
 
 
 def read_markup(page: Page, readers: Sequence[Component[MarkupReader]]) -> Page:
@@ -30,7 +30,7 @@ def read_markup(page: Page, readers: Sequence[Component[MarkupReader]]) -> Page:
 def _checked(component: Component[MarkupReader], page: Page, answer: Any) -> Answer | Deferred:
     if not isinstance(answer, Deferred):
         return _checked_answer(page, answer)
-    targets = list(answer.targets)
+    targets: list[Any] = list(answer.targets)
     if not all(_fits(page, Node(page, at) if type(at) is int else at, Extent) for at in targets):
         raise ValueError("its Deferred has a target that is not in this page")
     return Deferred(targets, partial(_read_later, component, page, answer.read))
@@ -72,7 +72,9 @@ def _fits(page: Page, value: Any, kind: Any) -> bool:
         return is_ours and type(value.index) is int and 0 <= value.index < len(page.nodes.tags)
     if kind is Extent:
         start, end = getattr(value, "start", None), getattr(value, "end", None)
-        return type(start) is type(end) is int and 0 <= start <= end <= len(page.atoms.texts)  # type: ignore[operator]
+        return (
+            type(start) is int and type(end) is int and 0 <= start <= end <= len(page.atoms.texts)
+        )
     if origin in (Union, UnionType):
         return any(_fits(page, value, member) for member in arguments)
     if origin is Literal:

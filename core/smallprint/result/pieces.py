@@ -42,6 +42,8 @@ class Piece:
     last: str | None = None
     kind: NoticeKind | None = None
     hidden: bool = False
+    by_markup: bool = False
+    """Left out because it only draws something, as a script or a line's number does."""
     inert: bool = False
     """Never prose, as a script is."""
     navigation: bool = False
@@ -67,7 +69,7 @@ class Piece:
     @property
     def decidable(self) -> bool:
         """False for what no output can show, such as a script or a code block's line numbers."""
-        return self.fate != "omitted" or self.component != CORE or self.reason == "held"
+        return not self.by_markup
 
     def verdict(self, action: Choice, *, kind: KeptAs | None = None, note: str = "") -> Verdict:
         """A decision on exactly this piece."""
@@ -105,6 +107,7 @@ class _PieceReader:
                 reason=reason,
                 component=CORE,
                 xpath=page.locator(node),
+                by_markup=True,
                 inert=True,
                 tag=page.nodes.tags[node],
                 start=start,
@@ -143,6 +146,7 @@ class _PieceReader:
             first=anchor.first,
             last=anchor.last,
             kind=cause.kind,
+            by_markup=cause.by_markup,
             hidden=bool(page.hidden_atoms[start]),
             navigation=2 * linked > sum(sizes.values()),
             media=media,

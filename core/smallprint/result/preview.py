@@ -22,12 +22,14 @@ class PieceOutcome:
     component: str
     kind: NoticeKind | None = None
     """The kind of small print that a policy found in it, whatever its fate."""
+    by_markup: bool = False
+    """As `Piece.by_markup`."""
 
 
 @attrs.frozen(kw_only=True)
 class Dependency:
-    """A piece that is kept only for the sake of other text: a marked note, its claim, or a table's
-    header. Unless a decision covers it, it is left out when that text is."""
+    """A piece that is kept only for the sake of other text: a marked note, its claim, or what a
+    markup reader requires. Unless a decision covers it, it is left out when that text is."""
 
     piece: int
     """Its index in `Preview.pieces`."""

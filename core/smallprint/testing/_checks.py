@@ -14,6 +14,7 @@ from smallprint.hooks import (
     ExclusionPolicy,
     Exit,
     LinkResolver,
+    MarkupReader,
     Parser,
     Publisher,
     ScopeSelector,
@@ -41,6 +42,12 @@ _WORD = re.compile(r"[a-z]{4,}|[\u4e00-\u9fff]")
 _LOCATORS_CHECKED = 200
 # Fixed scopes, so that retraining the default selector changes no plugin's checks.
 _SCOPE = "(//article | //main[not(//article)] | /html[1][not(//article | //main)])[1]"
+
+
+def check_markup_reader(reader: MarkupReader, pages: Iterable[Sample] = ()) -> None:
+    """It gives valid answers about the page, deferred ones included, the same each time."""
+    config = Config(scope="/*[1]", markup_readers=())
+    _check_in_pipeline(reader, "read", pages, config, _check_codes)
 
 
 def check_scope_selector(selector: ScopeSelector, pages: Iterable[Sample] = ()) -> None:
@@ -169,6 +176,7 @@ def check_plugin(
 
 _CHECKS: dict[str, Callable[[Any, Iterable[Sample]], None]] = {
     "parser": check_parser,
+    "markup reader": check_markup_reader,
     "scope selector": check_scope_selector,
     "exclusion policy": check_exclusion_policy,
     "tie finder": check_tie_finder,

@@ -35,7 +35,7 @@ def parse(html: Sample, url: str | None = None, *, parser: str = "lxml") -> Page
 
 
 def run(html: Sample, *components: object, url: str | None = None, profile: str = "auto") -> Result:
-    """Extract a page with these selectors, policies, tie finders and resolvers put first."""
+    """Extract a page with these components put before the profile's own."""
     return pipeline_with(components, Config.load(profile)).run(_snapshot(html, url))
 
 
@@ -50,7 +50,7 @@ def pipeline_with(components: Iterable[object], config: Config) -> Pipeline:
         kinds = [kind for kind in KINDS.values() if kind.chain and hasattr(cls, kind.method)]
         if not kinds:
             raise ContractError(
-                f"{cls.__name__} has no select, decide, find_ties or resolve method"
+                f"{cls.__name__} has no read, select, decide, find_ties or resolve method"
             )
         for kind in kinds:
             setattr(plugin, kind.hook, _offering(cls))

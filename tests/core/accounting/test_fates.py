@@ -3,7 +3,7 @@
 import pytest
 
 from smallprint import Decision, Scope, Span
-from smallprint.accounting import Cause, Fate, Fates, Run
+from smallprint.accounting import Cause, Fate, Fates, Need, Run, Settlement
 from smallprint.testing import parse
 
 # Six atoms in two lines of three.
@@ -19,9 +19,20 @@ def keep(start, end, reason, **fields):
     return Decision("keep", start, end, reason, **fields)
 
 
-def settle(decisions=(), verdicts=(), ranges=((0, 3),)):
+def settlement(decisions=(), verdicts=(), ranges=((0, 3),)):
     scope = Scope(PAGE.root, [Span(*extent) for extent in ranges], reason=OUT)
-    return Fates.settle(PAGE, scope, "selector", list(decisions), list(verdicts))
+    settling = Settlement(PAGE, scope, "selector", list(decisions))
+    settling.overrule(verdicts)
+    return settling
+
+
+def settle(*arguments, **options):
+    return settlement(*arguments, **options).fates()
+
+
+def omit(settling, start, end, says=None):
+    cause = Cause("built", "reader", by_markup=True)
+    return settling.omit(range(start, end), Span(start, end), cause, says)
 
 
 def letters(fates):
@@ -87,21 +98,25 @@ def test_a_cause_names_who_decided_about_which_element():
     assert settle([decision], [keep(4, 5, "r", kind="correction")]).cause(4).kind == "correction"
 
 
-def test_the_builder_sets_aside_only_what_it_was_building():
-    fates = settle([aside(2, 3, "x"), keep(3, 4, "k")])
-    assert fates.omit([(1, 5)], Fate.CONTENT, Cause("built", "core"), None)
-    assert (letters(fates), reasons(fates)) == ("C--N--", [IN, "built", "x", "k", OUT, OUT])
+def test_settled_fates_are_read_only():
+    settling = settlement()
+    fates = settling.fates()
+    with pytest.raises(TypeError):
+        fates.of[0] = Fate.OMITTED
+    with pytest.raises(AttributeError):
+        fates.of = bytes(6)
+    assert omit(settling, 0, 1)
+    assert letters(fates) == letters(settling.proposal) == "CCC---"
 
 
 @pytest.mark.parametrize("by_reviewer", [False, True])
-def test_the_builder_sets_aside_nothing_if_any_of_it_is_kept(by_reviewer):
+def test_nothing_is_replaced_if_any_of_it_is_kept(by_reviewer):
     keeps = [keep(4, 5, "k")]
-    fates = settle(*(([], keeps) if by_reviewer else (keeps, [])), ranges=[(0, 6)])
-    built = Cause("built", "core")
-    assert fates.omit([(0, 1), (2, 6)], Fate.CONTENT, built, None) is False
-    assert letters(fates) == "CCCCCC"
-    assert fates.omit([(0, 1), (2, 4), (5, 6)], Fate.CONTENT, built, None) is True
-    assert letters(fates) == "-C--C-"
+    settling = settlement(*(([], keeps) if by_reviewer else (keeps, [])), ranges=[(0, 6)])
+    assert omit(settling, 2, 6) is False
+    assert letters(settling) == "CCCCCC"
+    assert omit(settling, 2, 4) is True
+    assert letters(settling) == "CC--CC"
 
 
 @pytest.mark.parametrize(
@@ -123,31 +138,38 @@ def test_the_builder_sets_aside_nothing_if_any_of_it_is_kept(by_reviewer):
 )
 def test_another_form_of_the_same_words_satisfies_a_wider_keep(markup, kept, shown_as, goes):
     page = parse(f"<p>a<i> </i><i>{markup}</i>b</p>")
-    fates = Fates.settle(page, Scope(page.root), "selector", [keep(*kept, "k")], [])
-    assert fates.omit([(1, 3)], Fate.CONTENT, Cause("built", "core"), shown_as) is goes
-    assert letters(fates) == ("C--C" if goes else "CCCC")
-
-
-def test_a_protected_atom_stays_and_only_the_allowed_reasons_include():
-    fates = settle()
-    fates.protected, fates.include_only = bytes([0, 1, 0, 1, 0, 0]), frozenset({"header"})
-    built = Cause("built", "core")
-    assert [fates.omit([r], Fate.CONTENT, built, None) for r in ((0, 2), (2, 4))] == [False, True]
-    fates.include(4, 5, Cause("header", "core"))
-    fates.include(5, 6, Cause("card", "core"))
-    assert letters(fates) == "CC--C-"
+    settling = Settlement(page, Scope(page.root), "selector", [keep(*kept, "k")])
+    assert omit(settling, 1, 3, shown_as) is goes
+    assert letters(settling) == ("C--C" if goes else "CCCC")
 
 
 def test_only_a_decision_counts_as_removing_an_atom():
-    fates = settle([aside(1, 2, "x", component="policy"), keep(4, 5, "k", component="policy")])
-    fates.omit([(2, 3)], Fate.CONTENT, Cause("built", "core"), None)
-    assert [atom for atom in range(6) if fates.is_removed(atom)] == [1]
+    settling = settlement([aside(1, 2, "x"), keep(4, 5, "k")])
+    omit(settling, 2, 3)
+    assert [atom for atom in range(6) if settling.fates().is_removed(atom)] == [1]
+    assert [atom for atom in range(6) if settling.is_removed(atom)] == [1]
 
 
-def test_the_builder_includes_only_what_the_scope_left_out():
-    fates = settle([aside(3, 4, "x")], ranges=[(1, 2)])
-    fates.include(1, 5, Cause("header", "core"))
-    assert (letters(fates), reasons(fates)) == ("-CC-C-", [OUT, IN, "header", "x", "header", OUT])
+def test_a_need_brings_only_what_the_scope_left_out():
+    settling = settlement([aside(3, 4, "x")], ranges=[(1, 2)])
+    settling.bring(Need([Span(1, 2)], Span(1, 5), Cause("header", "reader")))
+    assert letters(settling) == "-CC-C-"
+    assert reasons(settling.fates()) == [OUT, IN, "header", "x", "header", OUT]
+
+
+def test_a_needed_note_is_kept_against_a_policy_but_not_against_a_reviewer():
+    settling = settlement([aside(2, 4, "x")], [aside(5, 6, "r", component="reviewer")])
+    settling.bring(Need([Span(0, 1)], Span(2, 6), Cause("note", "marks", kind="limitation")))
+    assert letters(settling) == "CCCNN-"
+
+
+@pytest.mark.parametrize(
+    ("when", "on_notices", "is_due"),
+    [((0, 1), False, True), ((3, 4), False, False), ((3, 4), True, True), ((4, 5), True, False)],
+)
+def test_a_need_is_due_if_the_text_that_needs_it_is_kept(when, on_notices, is_due):
+    need = Need([Span(*when)], Span(5, 6), Cause("claim", "marks"), on_notices)
+    assert settlement([keep(3, 4, "k")]).is_due(need) is is_due
 
 
 def runs(fates, *wanted):
@@ -199,5 +221,5 @@ def test_runs_are_chosen_by_fate():
     ],
 )
 def test_a_run_shows_its_words_or_else_its_alternative_text(markup, start, end, text):
-    fates = Fates(parse(f"<p>{markup}</p>"), Cause("held", "core"))
+    fates = Fates.all_omitted(parse(f"<p>{markup}</p>"), Cause("held", "core"))
     assert fates.text(Run(start, end, Fate.OMITTED, 0, 0)) == text

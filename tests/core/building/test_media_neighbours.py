@@ -41,9 +41,9 @@ def test_a_video_does_not_take_the_source_of_the_one_before():
     assert left_out(result) == [("no-address", "")]
 
 
-def test_without_saved_pictures_only_the_largest_candidate_counts():
+def test_a_smaller_candidate_stands_in_for_one_that_cannot_be_shown():
     (image,) = media(look("<img alt=a srcset='http://localhost/a 2x, /b 1x'>"))
-    assert image.url is None
+    assert image.url == "https://site.example/b"
 
 
 def test_an_embedded_picture_replaces_a_placeholder():

@@ -5,7 +5,6 @@ import pytest
 import smallprint
 from pages import article, left_out, markdown
 from smallprint import AtomKind
-from smallprint.building._roles import role_of
 from smallprint.document import (
     Callout,
     CodeBlock,
@@ -71,30 +70,6 @@ def test_a_callout_takes_the_gravest_kind_that_its_classes_name(classes, kind, t
 @pytest.mark.parametrize(("atoms", "kind"), [(300, Callout), (301, Paragraph)])
 def test_a_class_on_a_whole_page_makes_no_callout(atoms, kind):
     assert type(only_block(f"<div class=note>{'<i>a</i>' * atoms}</div>")) is kind
-
-
-@pytest.mark.parametrize(
-    ("tag", "classes", "capture"),
-    [
-        ("pre", "", "code"),
-        ("div", "syntaxhighlighter", "code"),
-        ("table", "crayon-table", "code"),
-        ("span", "syntaxhighlighter", None),
-        ("div", "", None),
-        ("math", "", "math"),
-        ("span", "katex", "math"),
-        ("img", "math", None),
-        ("a", "attachment", "attachment"),
-        ("a", "", None),
-        ("a", "__cf_email__", "masked"),
-        ("div", "meta", "image_meta"),
-        ("td", "gutter", "gutter"),
-        ("code", "line-numbers", "loose_code"),
-        ("rp", "", "ruby_bracket"),
-    ],
-)
-def test_elements_that_are_read_whole(tag, classes, capture):
-    assert role_of(tag, classes).capture == capture
 
 
 def test_an_attribute_becomes_one_line_without_control_characters():

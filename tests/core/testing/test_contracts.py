@@ -34,7 +34,7 @@ def test_our_components_keep_their_contracts(offer, tmp_path):
 
 def test_our_plugins_load_cleanly():
     assert [problem for problem in Registry().problems if "package smallprint:" in problem] == []
-    assert len({offer.kind for offer in OURS}) == 7
+    assert len({offer.kind for offer in OURS}) == 8
 
 
 def test_the_samples_hold_every_kind_of_block():

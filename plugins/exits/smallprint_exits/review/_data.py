@@ -57,7 +57,9 @@ def page_data(result: Result, reply: Reply | None) -> Data:
 
 
 def _piece(piece: Piece, *, fixed: bool) -> Data:
-    data = attrs.asdict(piece, filter=attrs.filters.exclude("start", "end", "table_row"))
+    data = attrs.asdict(
+        piece, filter=attrs.filters.exclude("start", "end", "table_row", "by_markup")
+    )
     data["fixed"] = fixed
     data["price"] = not piece.inert and bool(re.search(_PRICE, piece.text))
     data["addresses"] = [_shortened(address) for address in piece.addresses]
@@ -106,8 +108,7 @@ def _folds(pairs: Sequence[tuple[Piece, PieceOutcome]]) -> Iterator[Range]:
 
 
 def _is_prose(piece: Piece, outcome: PieceOutcome) -> bool:
-    markup = outcome.component == "core" and outcome.reason != "held"
-    return not (markup or piece.navigation or piece.media)
+    return not (outcome.by_markup or piece.navigation or piece.media)
 
 
 def _is_foldable(piece: Piece, outcome: PieceOutcome) -> bool:

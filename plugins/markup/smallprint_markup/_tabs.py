@@ -5,9 +5,10 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from smallprint.building._context import BuildContext
-from smallprint.document import Paragraph, Style, Text
-from smallprint.page import AtomKind
+import attrs
+
+from smallprint import AtomKind, Page, Span, Structure
+from smallprint.markup import Answer, Move, Replace, Requires, Unit
 
 # Widgets without ARIA roles: Bootstrap, Webflow, jQuery UI, MkDocs, Divi, Element, Layui.
 _PANEL_CLASSES = frozenset(
@@ -23,34 +24,37 @@ _TARGETS = ("aria-controls", "data-bs-target", "data-target", "data-tab", "href"
 _LONGEST_LABEL = 80
 _LARGEST_LABEL = 12  # atoms
 _FARTHEST_LABELS = 400  # rows before the first panel
-_BOLD = Style(bold=True)
 
 
-def read_tabs(context: BuildContext, root: int) -> None:
-    _Tabs(context).read(root)
+@attrs.frozen
+class Tabs:
+    """Shows each tab's label at the head of its panel, and keeps it if the panel is kept."""
+
+    def read(self, page: Page) -> Iterator[Answer]:
+        return _Tabs(page).read()
 
 
 class _Tabs:
-    def __init__(self, context: BuildContext) -> None:
-        self._context, self._page = context, context.page
+    def __init__(self, page: Page) -> None:
+        self._tree, self._page = Structure(page), page
         self._candidates: list[int] = []
 
-    def read(self, root: int) -> None:
-        context, page, stop = self._context, self._page, self._page.nodes.stops[root]
+    def read(self) -> Iterator[Answer]:
+        tree, page = self._tree, self._page
         roles = {row: page.attribute(row, "role") for row in page.rows_with("role")}
-        panels = {row for row, role in roles.items() if role == "tabpanel" and root < row < stop}
-        panels.update(self._with_class(root, _PANEL_CLASSES))
+        panels = {row for row, role in roles.items() if role == "tabpanel"}
+        panels.update(page.rows_with_class(_PANEL_CLASSES))
         if not panels:
             return
-        candidates = {row for row, role in roles.items() if role == "tab" and root < row < stop}
+        candidates = {row for row, role in roles.items() if role == "tab"}
         if not candidates:
-            for row in self._with_class(root, _LABEL_ROW_CLASSES):
+            for row in page.rows_with_class(_LABEL_ROW_CLASSES):
                 candidates.update(child.index for child in page.node(row).children)
         self._candidates = [
             row
             for row in sorted(candidates - panels)
-            if 0 < context.atom_count(row) <= _LARGEST_LABEL
-            and candidates.isdisjoint(context.ancestors(row, _LARGEST_LABEL))
+            if 0 < tree.atom_count(row) <= _LARGEST_LABEL
+            and candidates.isdisjoint(tree.ancestors(row, _LARGEST_LABEL))
         ]
         groups: dict[int, list[int]] = {}
         for row in sorted(panels):
@@ -58,17 +62,10 @@ class _Tabs:
         # Bootstrap's `tab-content` is the panels' parent, where other widgets' is a panel.
         for group in groups.values():
             if len(group) > 1 or group[0] not in groups:
+                siblings = list(map(page.node, group))
                 for label, panel in self._pairs(group):
-                    self._move(label, panel)
-
-    def _with_class(self, root: int, wanted: frozenset[str]) -> list[int]:
-        nodes = self._page.nodes
-        classes = nodes.classes[root + 1 : nodes.stops[root]]
-        found = {names for names in set(classes) if "tab" in names or "pills" in names}
-        found = {names for names in found if not wanted.isdisjoint(names.split())}
-        return (
-            [row for row, names in enumerate(classes, root + 1) if names in found] if found else []
-        )
+                    yield Unit("tab", page.node(panel), page.node(label), siblings)
+                    yield from self._move(label, panel)
 
     def _pairs(self, panels: list[int]) -> Iterator[tuple[int, int]]:
         """By the ids that tie them; failing that, by their order in the row just before."""
@@ -106,27 +103,22 @@ class _Tabs:
         """They are siblings, or each has an element of its own around it and those are."""
         nodes = self._page.nodes
         one, two = nodes.parents[label], nodes.parents[other]
-        wrapped = self._context.raw_prose(one).strip() if nodes.stops[one] - one < 12 else None
-        alone = wrapped == self._context.raw_prose(label).strip()
+        wrapped = self._tree.raw_prose(one).strip() if nodes.stops[one] - one < 12 else None
+        alone = wrapped == self._tree.raw_prose(label).strip()
         return one == two or (alone and nodes.parents[one] == nodes.parents[two])
 
-    def _move(self, label: int, panel: int) -> None:
-        context, page = self._context, self._page
-        nodes, fates = page.nodes, context.fates.of
-        words = " ".join(context.raw_prose(label).split())
-        atoms = range(nodes.starts[panel], nodes.ends[panel])
-        shown = (a for a in atoms if fates[a] == context.fate and page.atoms.prose[a].strip())
-        if label in context.moved or len(words) > _LONGEST_LABEL or not (first := next(shown, 0)):
+    def _move(self, label_row: int, panel_row: int) -> Iterator[Answer]:
+        page = self._page
+        label, panel = page.node(label_row), page.node(panel_row)
+        words = " ".join(self._tree.raw_prose(label_row).split())
+        first = next((line for line in page.lines_in(panel.start, panel.end) if line.text), None)
+        if not 0 < len(words) <= _LONGEST_LABEL or first is None:
             return
-        if page.lines_in(first, first + 1)[0].text.casefold() == words.casefold():
-            context.set_aside(label, "tab-label", words)
-            return
-        inside = range(nodes.starts[label], nodes.ends[label])
-        pictures = [(a, a + 1) for a in inside if page.atoms.kinds[a] == AtomKind.MEDIA]
-        if not words or (pictures and not context.set_aside_ranges(pictures, "icon", None, "")):
-            return
-        context.include(label, "tab-label")
-        kept = (page.atoms.prose[atom] for atom in inside if fates[atom] == context.fate)
-        if title := " ".join(" ".join(kept).split()):
-            context.titles[panel] = Paragraph((Text(title, _BOLD),), page.locator(label))
-            context.moved.add(label)
+        if first.text.casefold() == words.casefold():
+            yield Replace(label, "tab-label", says=words, if_kept=[first])
+        else:
+            yield Requires(panel, label, "tab-label")
+        for atom in range(label.start, label.end):
+            if page.atoms.kinds[atom] == AtomKind.MEDIA:
+                yield Replace(Span(atom, atom + 1), "icon", says="", if_kept=[panel])
+        yield Move(label, panel)

@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
 
-from smallprint.accounting import REVIEWER
-from smallprint.base import lazy_pattern
-from smallprint.building._context import BuildContext
-from smallprint.document import Media
-from smallprint.page import AtomKind, line_index
+from smallprint import AtomKind, Span, Structure, lazy_pattern
+from smallprint.markup import MediaRole
 
 _SIZE_SUFFIX = lazy_pattern(r"(?:[-_]\d{2,4}x\d{0,4}|@[23]x|-scaled)(?=\.\w{3,4}$)")
 _SIZE_PARAMETERS = frozenset({"w", "h", "width", "height", "dpr"})
@@ -19,6 +15,7 @@ _COUNTED = lazy_pattern(r"star(?!t)|rating|tick|check", re.IGNORECASE)
 _PHOTOGRAPH = (".jpg", ".jpeg", ".webp", ".avif")
 _NARROWEST_PICTURE = 200  # pixels; a narrower one may be an icon, which means something each time
 _FARTHEST_NEIGHBOUR = 400  # atoms
+_MOST_COMPARED = 8  # earlier copies of a picture, which keeps the time linear
 
 
 def picture_key(address: str) -> str:
@@ -34,45 +31,36 @@ def picture_key(address: str) -> str:
 
 
 class Repeats:
-    def __init__(self, context: BuildContext) -> None:
-        self._context, self._page = context, context.page
-        self._seen: dict[str, tuple[int, str]] = {}
+    def __init__(self, tree: Structure) -> None:
+        self._tree, self._page = tree, tree.page
+        self._seen: dict[str, list[tuple[int, str]]] = {}
         self._last = 0
 
-    @cached_property
-    def removed(self) -> list[int]:
-        """The pictures that a reviewer removed, last first. A repeat must not take their place."""
-        fates, starts = self._context.fates, self._page.nodes.starts
-        if not any(cause.component == REVIEWER for cause in fates.causes):
+    def earlier(self, row: int, picture: MediaRole) -> list[Span]:
+        """The pictures before it to which it adds nothing. It is then remembered."""
+        if not picture.addresses or picture.addresses[0].startswith("data:"):
             return []
-        left_out = (
-            row for row in reversed(self._page.rows("img")) if fates.is_removed(starts[row])
-        )
-        return [row for row in left_out if fates.cause(starts[row]).component == REVIEWER]
-
-    def repeats(self, row: int, picture: Media) -> bool:
-        """Whether it adds nothing to an earlier picture. Otherwise it is remembered."""
-        if picture.url is None:
-            return False
-        key = picture_key(picture.url)
-        earlier, label = self._seen.get(key, (0, ""))
+        key = picture_key(picture.addresses[0].removeprefix("https:"))
+        copies = self._seen.setdefault(key, [])[-_MOST_COMPARED:]
+        self._seen[key].append((row, picture.label))
         previous, self._last = self._last, row
-        if earlier and self._stands_alone(row, key, follows_itself=earlier == previous):
-            is_large = (self._context.number(row, "width") or 0) >= _NARROWEST_PICTURE
-            is_picture = is_large or key.partition("?")[0].lower().endswith(_PHOTOGRAPH)
-            if self._are_neighbours(earlier, row) or (is_picture and picture.label in ("", label)):
-                self._seen[key] = row, label
-                return True
-        self._seen[key] = row, picture.label
-        return False
+        if not copies or not self._stands_alone(row, key, follows_itself=copies[-1][0] == previous):
+            return []
+        is_large = (self._tree.number(row, "width") or 0) >= _NARROWEST_PICTURE
+        is_picture = is_large or key.partition("?")[0].lower().endswith(_PHOTOGRAPH)
+        return [
+            Span(self._tree.starts[copy], self._tree.starts[copy] + 1)
+            for copy, label in copies
+            if (is_picture and picture.label in ("", label)) or self._are_neighbours(copy, row)
+        ]
 
     def _stands_alone(self, row: int, key: str, *, follows_itself: bool) -> bool:
         """In a sentence, a cell or a row of stars, each picture counts."""
         page = self._page
-        line = page.lines[line_index(page, page.nodes.starts[row])]
-        if line.text or any(page.nodes.tags[up] == "td" for up in self._context.ancestors(row, 3)):
+        line = page.lines[page.line_index(page.nodes.starts[row])]
+        if line.text or any(page.nodes.tags[up] == "td" for up in self._tree.ancestors(row, 3)):
             return False
-        is_small = (self._context.number(row, "width") or _NARROWEST_PICTURE) < 50
+        is_small = (self._tree.number(row, "width") or _NARROWEST_PICTURE) < 50
         is_row = (
             page.atoms.kinds.count(AtomKind.MEDIA, line.start, min(line.end, line.start + 40)) > 2
         )

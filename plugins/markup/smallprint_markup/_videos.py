@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from smallprint.base import lazy_pattern
-from smallprint.page import Page
+from smallprint import Page, lazy_pattern
 
 _YOUTUBE, _VIMEO = "https://www.youtube.com/watch?v={}", "https://vimeo.com/{}"
 _YOUTUBE_ID, _VIMEO_ID = lazy_pattern(r"[\w-]{11}", re.ASCII), lazy_pattern(r"[0-9]{6,12}")

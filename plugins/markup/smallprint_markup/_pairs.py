@@ -3,83 +3,77 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
-from operator import itemgetter
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
-from smallprint.accounting import CORE, Cause
-from smallprint.base import lazy_pattern
-from smallprint.building._context import BuildContext
-from smallprint.building._spacing import CURRENCIES, decimal_point
-from smallprint.document import Inline, Label, LineBreak, Paragraph, Text, restyle
-from smallprint.page import Line, Page
+import attrs
 
-_LONGEST_LABEL, _LONGEST_VALUE = 40, 80
+from smallprint import Line, Page, decimal_point, lazy_pattern
+from smallprint.document import Label
+from smallprint.markup import Deferred, Join, Requires
+from smallprint.text import CURRENCY_SIGNS
+
+_LONGEST_LABEL = 40  # characters; a longer line is a sentence
+_LONGEST_VALUE = 80  # characters
 _NUMBER = r"[\d¼-¾⅐-⅞]"
 _QUANTITY = lazy_pattern(
-    rf"[~<>+{CURRENCIES}]?\s?{_NUMBER}(?:{_NUMBER}|[ .,/⁄–-])*"
-    rf"(?:[%+×{CURRENCIES}]|[^\W\d]{{1,5}}[.+]?)?"
+    rf"[~<>+{CURRENCY_SIGNS}]?\s?{_NUMBER}(?:{_NUMBER}|[ .,/⁄–-])*"
+    rf"(?:[%+×{CURRENCY_SIGNS}]|[^\W\d]{{1,5}}[.+]?)?"
 )
-_FIGURE = lazy_pattern(rf"[~<>+{CURRENCIES}]?\s?{_NUMBER}")
+_FIGURE = lazy_pattern(rf"[~<>+{CURRENCY_SIGNS}]?\s?{_NUMBER}")
 _DATE = lazy_pattern(r"\b(?:19|20)\d\d\b|\d:\d\d|\bago\b|\d/\d+/\d|[前年]")
-_PRICE = lazy_pattern(rf"[A-Z]{{0,3}}[{CURRENCIES}]\s?\d[\d.,]*\*?|\d[\d.,]*\s?[{CURRENCIES}元]")
+_PRICE = lazy_pattern(
+    rf"[A-Z]{{0,3}}[{CURRENCY_SIGNS}]\s?\d[\d.,]*\*?|\d[\d.,]*\s?[{CURRENCY_SIGNS}元]"
+)
 _PERIOD = lazy_pattern(r"/\s?\w|per \w|(?:an?|each) (?:month|year|week|user)|每[月年人]", re.I)
 _LABEL_CLASS = lazy_pattern(r"label|(?<![a-z])(?:key|term|name|title)(?![a-z])", re.I)
 _VALUE_CLASS = lazy_pattern(r"value|(?<![a-z])(?:val|data|amount|quantity|unit)(?![a-z])", re.I)
 _MOST_PARTS = 4
 _LOOSE = ("div", "p")
 _LARGEST_PAIR = 40  # atoms
-_SPACE, _COLON = (Text(" "),), (Label(":"), Text(" "))
+_SPACE, _COLON = " ", Label(":")
+
+_Joint = str | Label | None
 
 
-def join_pair(
-    page: Page, last: Paragraph, inlines: tuple[Inline, ...], first_line: int, line: int
-) -> Paragraph | None:
-    """The paragraph that began at `first_line` with the next line's inlines, if they are a pair."""
-    lines = page.lines
-    if len(lines[line - 1].text) > _LONGEST_LABEL or len(lines[line].text) > _LONGEST_VALUE:
-        return None
-    if not _is_plain(last.inlines, inlines) or (between := _joint(page, first_line, line)) is None:
-        return None
-    container = page.enclosing(lines[first_line].start, lines[line].end)
-    return Paragraph(restyle(last.inlines + between + inlines), page.locator(container))
+@attrs.frozen
+class Pairs:
+    """Puts a label and its value, or the parts of a price, on one line, and keeps them together."""
+
+    def read(self, page: Page) -> Iterator[Deferred]:
+        short = [line for line in page.lines if 0 < len(line.text) <= _LONGEST_VALUE]
+        yield Deferred(short, partial(_read_line, page, cache(partial(_joint, page))))
 
 
-def complete_pairs(context: BuildContext, root: int) -> None:
-    """The scope judges line by line, and may have kept only one of a pair."""
-    page, fates, fate = context.page, context.fates.of, context.fate.value
-    lines, nodes = page.lines, page.nodes
-    first = bisect_left(lines, nodes.starts[root], key=itemgetter(0))
-    for index in range(first + 1, bisect_left(lines, nodes.ends[root], key=itemgetter(0))):
-        label, value = lines[index - 1], lines[index]
-        kept = fates[label.start] == fate
-        if kept == (fates[value.start] == fate):
-            continue
-        if len(label.text) > _LONGEST_LABEL or len(value.text) > _LONGEST_VALUE:
-            continue
-        if page.hidden_atoms.find(1, label.start, value.end) >= 0:
-            continue
-        # An item or a cell stands by itself, and so does a heading.
-        loose = context.tags[label.block] in _LOOSE and context.tags[value.block] in _LOOSE
-        if loose and _joint(page, index - 1, index) is not None:
-            start, end, _, _ = value if kept else label
-            context.fates.include(start, end, Cause("label-or-value", CORE))
+def _read_line(
+    page: Page, joint: Callable[[int, int], _Joint], line: Line
+) -> Iterator[Join | Requires]:
+    lines, index, joints = page.lines, page.line_index(line.start), list[str | Label]()
+    if index and joint(index - 1, index) is not None:
+        yield from _keep_together(page, line, lines[index - 1])
+    for last in range(index + 1, min(index + _MOST_PARTS, len(lines))):
+        if (between := joint(index, last)) is None:
+            break
+        joints.append(between)
+    if joints:
+        yield Join(line, joints)
+        yield from _keep_together(page, line, lines[index + 1])
 
 
-def _is_plain(first: tuple[Inline, ...], second: tuple[Inline, ...]) -> bool:
-    """Whether two paragraphs each have one line, and meet with words."""
-    last, following = first[-1], second[0]
-    if not isinstance(last, Text) or not isinstance(following, Text):
-        return False
-    # A number that is a link of its own leads to a page or a note.
-    alone = last.style.link not in (None, following.style.link) and last.text.isdigit()
-    return not alone and LineBreak not in map(type, first + second)
+def _keep_together(page: Page, kept: Line, other: Line) -> Iterator[Requires]:
+    """The scope judges line by line. An item, a cell or a heading can stand by itself."""
+    is_loose = page.role_tags[kept.block] in _LOOSE and page.role_tags[other.block] in _LOOSE
+    start, end = min(kept.start, other.start), max(kept.end, other.end)
+    if is_loose and page.hidden_atoms.find(1, start, end) < 0:
+        yield Requires(kept, other, "label-or-value")
 
 
-def _joint(page: Page, first: int, last: int) -> tuple[Inline, ...] | None:
+def _joint(page: Page, first: int, last: int) -> _Joint:
     """What joins line `last` to the lines from `first` up to it, or `None` if they are apart."""
     lines = page.lines
     previous, line = lines[last - 1], lines[last]
-    if not previous.text or not line.text or line.text[-1] in ":：" or last - first >= _MOST_PARTS:
+    are_short = 0 < len(previous.text) <= _LONGEST_LABEL and 0 < len(line.text) <= _LONGEST_VALUE
+    if not are_short or line.text[-1] in ":：":
         return None
     if (within_price := _within_price(page, first, last)) is not None:
         return within_price
@@ -96,24 +90,24 @@ def _joint(page: Page, first: int, last: int) -> tuple[Inline, ...] | None:
         is_unit = is_unit and (line.text.islower() or not line.text.isascii())
         # Another figure would run into it, and after a price a new phrase is not what it buys.
         clashes = (_FIGURE.match(line.text) and previous.text[-1] != ".") or (
-            previous.text[0] in CURRENCIES and line.text[0].isupper()
+            previous.text[0] in CURRENCY_SIGNS and line.text[0].isupper()
         )
         fits = (together == 2 or is_unit) and not clashes
         return _SPACE if fits else None
     return _COLON if together == 2 and _is_label_and_value(page, previous, line) else None
 
 
-def _within_price(page: Page, first: int, last: int) -> tuple[Inline, ...] | None:
+def _within_price(page: Page, first: int, last: int) -> _Joint:
     """A sign, an amount, its cents and its period, each in a block of its own."""
     previous, line = page.lines[last - 1], page.lines[last]
-    if previous.text in CURRENCIES:
-        return () if line.text[0].isdigit() else None
-    if not previous.text[-1].isdigit() and previous.text[-1] not in CURRENCIES:
+    if previous.text in CURRENCY_SIGNS:
+        return "" if line.text[0].isdigit() else None
+    if not previous.text[-1].isdigit() and previous.text[-1] not in CURRENCY_SIGNS:
         return None
     if len(line.text) == 2:
         before, after = _worded(page, previous)[-1], _worded(page, line)[0]
         if point := decimal_point(page, before, after):
-            return (Text(point),)
+            return point
     price = "".join(part.text for part in page.lines[first:last])
     return _SPACE if _PERIOD.match(line.text) and _PRICE.search(price) else None
 

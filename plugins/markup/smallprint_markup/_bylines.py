@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from smallprint.base import lazy_pattern
-from smallprint.building._context import BuildContext
-from smallprint.building._scans import short_lines_with
-from smallprint.page import PREFORMATTED, Line, Page, line_index
+from smallprint import PREFORMATTED, Line, Page, Structure, lazy_pattern
 
 _AUTHOR_CLASS = lazy_pattern(
     r"author(?!i[tz])|user[-_]?(?:name|link|nick)|(?:nick|display|member)[-_]?name|hnuser|uname"
@@ -67,7 +63,9 @@ _FILLER = lazy_pattern(
     re.IGNORECASE,
 )
 _QUOTE_CLASS = lazy_pattern(r"quote|mention", re.IGNORECASE)
-_LONGEST_NAME, _LONGEST_DATE, _LONGEST_BYLINE = 48, 60, 200
+_LONGEST_NAME = 48  # characters
+_LONGEST_DATE = 60  # characters, with the time of day
+_LONGEST_BYLINE = 200  # characters; a longer line is the post's own words
 _LONGEST_LINE = 200  # atoms
 _LARGEST_NAME = 24  # atoms
 _SEARCHED_LINES = 16
@@ -92,69 +90,58 @@ def is_filler(text: str) -> bool:
     return _FILLER.fullmatch(text) is not None
 
 
-def _author_classes(classes: Iterable[str]) -> set[str]:
-    """One search of all the classes for each word costs far less than a pattern on each class."""
-    joined = "\0".join(["", *classes, ""])
-    lowered, found = joined.encode("ascii", "replace").lower().decode(), set()
-    for word in _AUTHOR_WORDS:
-        end = 0
-        while (index := lowered.find(word, end)) >= 0:
-            start, end = lowered.rfind("\0", 0, index) + 1, lowered.find("\0", index)
-            if _AUTHOR_CLASS.search(lowered[start:end]):
-                found.add(joined[start:end])
-    return found
-
-
-def author_rows(context: BuildContext, root: int) -> list[int]:
+def author_rows(page: Page) -> list[int]:
     """The elements whose class, property or link says that they name a person."""
-    page, stop, rows = context.page, context.stops[root], set()
-    if named := _author_classes(set(context.classes[root:stop])):
-        for row in range(root, stop):
-            if context.classes[row] in named:
-                rows.add(row)
-    links = page.rows("a")
-    for row in links[bisect_left(links, root) : bisect_left(links, stop)]:
+    rows = set(page.rows_by_class(*_AUTHOR_WORDS, where=_names_author))
+    for row in page.rows("a"):
         href = page.attribute(row, "href") or ""
         if _PROFILE_PATH.search(f"/{href}") or ("=" in href and _PROFILE_QUERY.search(href)):
             rows.add(row)
     for row in page.rows_with("itemprop"):
-        if root <= row < stop and page.attribute(row, "itemprop") in ("author", "creator"):
+        if page.attribute(row, "itemprop") in ("author", "creator"):
             rows.add(row)
     return sorted(rows)
 
 
-def read_authors(context: BuildContext, rows: Iterable[int]) -> list[Author]:
+def _names_author(classes: str) -> bool:
+    return _AUTHOR_CLASS.search(classes.lower()) is not None
+
+
+def read_authors(tree: Structure, rows: Iterable[int]) -> list[Author]:
     """Those that hold just a name, outside sentences and quotations. The innermost wins."""
     authors: list[Author] = []
     for row in rows:
-        start, end = context.starts[row], context.ends[row]
+        start, end = tree.starts[row], tree.ends[row]
         if end - start > _LARGEST_NAME:
             continue
-        while start < end and not _has_words(context.prose[start]):
+        while start < end and not _has_words(tree.prose[start]):
             start += 1
-        while start < end and not _has_words(context.prose[end - 1]):
+        while start < end and not _has_words(tree.prose[end - 1]):
             end -= 1
-        if start == end or _is_quoted(context, row):
+        if start == end or _is_quoted(tree, row):
             continue
-        author = Author(row, start, end, line_index(context.page, start))
-        if _is_name(context, author):
-            if authors and row < context.stops[authors[-1].row]:
+        author = Author(row, start, end, tree.page.line_index(start))
+        if _is_name(tree, author):
+            if authors and row < tree.stops[authors[-1].row]:
                 authors.pop()
-            if _stands_apart(context, author) and not _is_someone_else(context, author):
+            if _stands_apart(tree, author) and not _is_someone_else(tree, author):
                 authors.append(author)
     return authors
 
 
-def names_beside_dates(context: BuildContext, root: int) -> list[Author]:
+def names_beside_dates(tree: Structure) -> list[Author]:
     """Where no markup names the authors: the few words that stand closest to each time of day."""
-    page, nodes = context.page, context.page.nodes
+    page, nodes = tree.page, tree.page.nodes
     lines = page.lines
-    first, stop = line_index(page, nodes.starts[root]), line_index(page, nodes.ends[root])
-    marked = short_lines_with(lines[first:stop], _LONGEST_DATE - 1, (":", "ago", "前"))
-    timed = [first + index for index in marked if _TIMED.search(lines[first + index].text)]
+    timed = [
+        index
+        for index, (_, _, _, text) in enumerate(lines)
+        if len(text) < _LONGEST_DATE and (":" in text or "ago" in text or "前" in text)
+        if _TIMED.search(text)
+    ]
     authors: dict[int, Author] = {}
     for index in timed if len(timed) > 2 else ():
-        if date := _date_in(context, lines[index], Author(0, 0, 0, 0)):
+        if date := _date_in(tree, lines[index], Author(0, 0, 0, 0)):
             start, end, _ = date
             before = _first_words(page, range(start - 1, lines[max(index - 1, 0)].start - 1, -1))
             after = _first_words(page, range(end, lines[min(index + 1, len(lines) - 1)].end))
@@ -165,8 +152,8 @@ def names_beside_dates(context: BuildContext, root: int) -> list[Author]:
             }
             if depths:
                 atom = max(depths, key=depths.__getitem__)
-                author = Author(page.atoms.owners[atom], atom, atom + 1, line_index(page, atom))
-                if _is_name(context, author) and not _is_quoted(context, author.row):
+                author = Author(page.atoms.owners[atom], atom, atom + 1, page.line_index(atom))
+                if _is_name(tree, author) and not _is_quoted(tree, author.row):
                     authors[author.row] = author
     return [authors[row] for row in sorted(authors)]
 
@@ -179,20 +166,20 @@ def _has_words(text: str) -> bool:
     return text != "" and not text.isspace()
 
 
-def _is_name(context: BuildContext, author: Author) -> bool:
-    page = context.page
+def _is_name(tree: Structure, author: Author) -> bool:
+    page = tree.page
     line = page.lines[author.line]
     if line.end - line.start > _LONGEST_LINE:
         return False
     if author.end > line.end or page.nodes.tags[line.block] in PREFORMATTED:
         return False
-    parts = context.prose[author.start : author.end]
+    parts = tree.prose[author.start : author.end]
     name = " ".join("".join(parts).split())
     if not 1 < len(name) <= _LONGEST_NAME or name.count(" ") > 4 or ": " in name or "：" in name:
         return False
-    if _names_other_field(context.classes[author.row]) or _COUNT.match(name):
+    if _names_other_field(tree.classes[author.row]) or _COUNT.match(name):
         return False
-    if _is_decoration(context.classes[context.owners[author.start]]):
+    if _is_decoration(tree.classes[tree.owners[author.start]]):
         return False
     href = page.attribute(author.row, "href")
     if href and _NOT_A_NAME.fullmatch(href.partition("?")[0].rpartition("/")[2]):
@@ -220,62 +207,62 @@ def _is_quote_class(classes: str) -> bool:
     return _QUOTE_CLASS.search(classes) is not None
 
 
-def _is_quoted(context: BuildContext, row: int) -> bool:
-    tags = context.page.nodes.tags
-    for node in [row, *context.ancestors(row, 3)]:
-        if tags[node] == "blockquote" or _is_quote_class(context.classes[node]):
+def _is_quoted(tree: Structure, row: int) -> bool:
+    tags = tree.page.nodes.tags
+    for node in [row, *tree.ancestors(row, 3)]:
+        if tags[node] == "blockquote" or _is_quote_class(tree.classes[node]):
             return True
     return False
 
 
-def _is_someone_else(context: BuildContext, author: Author) -> bool:
+def _is_someone_else(tree: Structure, author: Author) -> bool:
     """Whether the words just before a name make it an editor's, or that of whom a post answers."""
     read = author.start
-    for up in context.ancestors(author.row, 3):
-        start = context.starts[up]
-        if start == read or context.atom_count(up) >= 48:
+    for up in tree.ancestors(author.row, 3):
+        start = tree.starts[up]
+        if start == read or tree.atom_count(up) >= 48:
             continue
-        read, before = start, "".join(context.prose[start : author.start])[-300:].lower()
+        read, before = start, "".join(tree.prose[start : author.start])[-300:].lower()
         may_be = "edited" in before or "by" in before or "repl" in before or "回" in before
         if may_be and _OTHER_PERSON.search(" ".join(before.split())):
             return True
     return False
 
 
-def _stands_apart(context: BuildContext, author: Author) -> bool:
+def _stands_apart(tree: Structure, author: Author) -> bool:
     """Whether lifting the name leaves no sentence with a hole. Other elements may be beside it."""
-    line, prose = context.page.lines[author.line], context.prose
+    line, prose = tree.page.lines[author.line], tree.prose
     first, last = max(line.start, author.start - 4), min(line.end, author.end + 4)
     for atom in range(author.start - 1, first - 1, -1):
         if _has_words(prose[atom]) or prose[atom] == "\n":
-            if not _is_no_sentence(context, author, atom):
+            if not _is_no_sentence(tree, author, atom):
                 return False
             break
     for atom in range(author.end, last):
         if _has_words(prose[atom]) or prose[atom] == "\n":
-            return _is_no_sentence(context, author, atom)
+            return _is_no_sentence(tree, author, atom)
     return True
 
 
-def _is_no_sentence(context: BuildContext, author: Author, atom: int) -> bool:
+def _is_no_sentence(tree: Structure, author: Author, atom: int) -> bool:
     """Whether the text next to a name is another element's, or may be part of a byline."""
-    owner = context.owners[atom]
-    if not owner <= author.row < context.stops[owner]:
+    owner = tree.owners[atom]
+    if not owner <= author.row < tree.stops[owner]:
         return True
-    text = " ".join(context.prose[atom][:_LONGEST_BYLINE].split())
+    text = " ".join(tree.prose[atom][:_LONGEST_BYLINE].split())
     opens_words = atom >= author.end and text.startswith((":", "：", "("))
     return opens_words or is_filler(text) or _DATE.search(text[:_LONGEST_DATE]) is not None
 
 
-def read_dates(context: BuildContext, lines: range, author: Author) -> Iterator[Date]:
+def read_dates(tree: Structure, lines: range, author: Author) -> Iterator[Date]:
     """The dates near a post's start, its author and its end, the likelier with a higher score."""
-    page = context.page
+    page = tree.page
     around = range(max(author.line - 2, lines.start), min(author.line + 32, lines.stop))
     for index in sorted({*lines[:_SEARCHED_LINES], *around, *lines[-4:]}):
         line = page.lines[index]
         if len(line.text) > _LONGEST_BYLINE and index != author.line:
             continue
-        if date := _date_in(context, line, author):
+        if date := _date_in(tree, line, author):
             start, end, score = date
             label = page.text(line.start, end)[-40:]
             if len(line.text) < 20 and index and len(page.lines[index - 1].text) < 16:
@@ -285,18 +272,18 @@ def read_dates(context: BuildContext, lines: range, author: Author) -> Iterator[
                 yield Date(start, end, index, score + (index == author.line))
 
 
-def _date_in(context: BuildContext, line: Line, author: Author) -> tuple[int, int, int] | None:
-    page, tags, first, last = context.page, context.page.nodes.tags, line.start, line.end
+def _date_in(tree: Structure, line: Line, author: Author) -> tuple[int, int, int] | None:
+    page, tags, first, last = tree.page, tree.page.nodes.tags, line.start, line.end
     if len(line.text) > 30 and not _MAY_BE_DATE.search(line.text[-_LONGEST_BYLINE:]):
         return None
     for atom in range(max(first, last - 60), last):
-        if author.start <= atom < author.end or not _has_words(context.prose[atom]):
+        if author.start <= atom < author.end or not _has_words(tree.prose[atom]):
             continue
-        text, owner = " ".join(context.prose[atom].split()), context.owners[atom]
+        text, owner = " ".join(tree.prose[atom].split()), tree.owners[atom]
         if len(text) > _LONGEST_DATE:
             continue
-        element = owner if tags[owner] == "time" else context.parents[owner]
-        start, end = context.starts[element], context.ends[element]
+        element = owner if tags[owner] == "time" else tree.parents[owner]
+        start, end = tree.starts[element], tree.ends[element]
         is_apart = end <= author.start or author.end <= start
         is_time = tags[element] == "time" and is_apart and end <= last
         if _MAY_BE_DATE.search(text) and (rest := _DATE.sub("", text)) != text:
@@ -309,7 +296,7 @@ def _date_in(context: BuildContext, line: Line, author: Author) -> tuple[int, in
         elif (
             len(text) < 20
             and any(map(str.isdigit, text))
-            and _DATE_CLASS.search(context.classes[owner] + context.classes[element])
+            and _DATE_CLASS.search(tree.classes[owner] + tree.classes[element])
         ):
             return atom, atom + 1, 1
     return None

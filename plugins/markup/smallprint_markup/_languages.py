@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from smallprint.base import lazy_pattern
-from smallprint.building._context import BuildContext
-from smallprint.page import PREFORMATTED, line_index
+from smallprint import PREFORMATTED, Structure, lazy_pattern
 
 _ATTRIBUTES = """data-language data-lang language data-code-language data-syntax-language
     data-enlighter-language""".split()
@@ -35,10 +33,10 @@ def language_of_label(label: str) -> str | None:
     return name if name in _WELL_KNOWN or name in _SHORT_LABELS else None
 
 
-def read_language(context: BuildContext, row: int) -> str | None:
-    page = context.page
-    inner = next(context.outermost(row, {"code"}), row)
-    for distance, node in enumerate((inner, row, *context.ancestors(row, 6))):
+def read_language(tree: Structure, row: int) -> str | None:
+    page = tree.page
+    inner = next(tree.outermost(row, {"code"}), row)
+    for distance, node in enumerate((inner, row, *tree.ancestors(row, 6))):
         classes = page.nodes.classes[node]
         # Far above the code, `lang-en` is more likely the language of the page.
         if distance > 3 and "highlight" not in classes:
@@ -54,7 +52,7 @@ def read_language(context: BuildContext, row: int) -> str | None:
         for name in filter(None, names):
             if _NAME.fullmatch(name := name.lower()) and name not in _NO_LANGUAGE:
                 return name
-    return _label_above(context, row) or _label_in_bar(context, row)
+    return _label_above(tree, row) or _label_in_bar(tree, row)
 
 
 @lru_cache(maxsize=256)
@@ -64,18 +62,18 @@ def _well_known(classes: str) -> str | None:
     return next((name for name in names if name in _WELL_KNOWN and name != "markdown"), None)
 
 
-def _label_in_bar(context: BuildContext, row: int) -> str | None:
+def _label_in_bar(tree: Structure, row: int) -> str | None:
     """The first word in a `pre` around an editor."""
-    nodes, prose = context.page.nodes, context.page.atoms.prose
-    outer = next((up for up in context.ancestors(row, 16) if nodes.tags[up] == "pre"), row)
+    nodes, prose = tree.page.nodes, tree.page.atoms.prose
+    outer = next((up for up in tree.ancestors(row, 16) if nodes.tags[up] == "pre"), row)
     atoms = range(nodes.starts[outer], nodes.starts[row])[:40]
     return language_of_label(next((prose[atom] for atom in atoms if prose[atom].strip()), ""))
 
 
-def _label_above(context: BuildContext, row: int) -> str | None:
+def _label_above(tree: Structure, row: int) -> str | None:
     """A bar above the code often names the language, beside a button that copies it."""
-    page = context.page
-    index = line_index(page, page.nodes.starts[row])
+    page = tree.page
+    index = page.line_index(page.nodes.starts[row])
     names: list[str] = []
     for line in reversed(page.lines[max(index - 3, 0) : index]):
         if len(line.text) > _LONGEST_BAR or page.nodes.tags[line.block] in PREFORMATTED:

@@ -6,11 +6,11 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, compress
+from itertools import accumulate
 from operator import itemgetter
 
-from smallprint.base import lazy_pattern
-from smallprint.building._bylines import (
+from smallprint import HEADINGS, Page, Structure, lazy_pattern
+from smallprint_markup._bylines import (
     Author,
     Date,
     author_rows,
@@ -18,8 +18,6 @@ from smallprint.building._bylines import (
     read_authors,
     read_dates,
 )
-from smallprint.building._context import BuildContext
-from smallprint.page import HEADINGS, line_index
 
 # These are posts even alone: Discourse (without and with scripts), XenForo, phpBB, vBulletin,
 # Invision, Flarum, WordPress, Discuz.
@@ -40,16 +38,18 @@ class FoundPost:
 
 
 class PostFinder:
-    def __init__(self, context: BuildContext, root: int) -> None:
-        self._context, self._page, self._root = context, context.page, root
-        self._nodes = context.page.nodes
-        rows = author_rows(context, root)
+    def __init__(self, page: Page) -> None:
+        tree = self._tree = Structure(page)
+        self._page, self._nodes = page, page.nodes
+        rows = author_rows(page)
         self._known = self._known_posts(rows) if rows else {}
-        self._authors = read_authors(context, rows) if len(rows) > 1 or self._known else []
+        self._authors = read_authors(tree, rows) if len(rows) > 1 or self._known else []
         self._rows = [author.row for author in self._authors]
         self._words: list[int] = []
         self._posts: dict[int, FoundPost] = {}
         self._used: set[int] = set()
+        self._series_of: dict[int, list[FoundPost]] = {}
+        self._dated: set[int] = set()
         self.anonymous: list[int] = []
 
     def posts(self) -> list[FoundPost]:
@@ -59,7 +59,7 @@ class PostFinder:
             if row and self._has_words(post := FoundPost(row, author)):
                 self._accept([] if self._repeats_found([post]) else [post])
         if len(self._posts) < 2:
-            self._find_series(names_beside_dates(self._context, self._root), guessed=True)
+            self._find_series(names_beside_dates(self._tree), guessed=True)
         return list(self._posts.values())
 
     def is_declared(self, post: FoundPost) -> bool:
@@ -91,21 +91,14 @@ class PostFinder:
 
     def _known_posts(self, rows: list[int]) -> dict[int, int]:
         """For each name in one, the nearest element that its platform calls a post."""
-        page, root, stop = self._page, self._root, self._nodes.stops[self._root]
-        tags, classes = self._nodes.tags, self._nodes.classes
-        declared = {
-            row
-            for row in page.rows_with("itemtype")
-            if root <= row < stop and (page.attribute(row, "itemtype") or "").endswith(POST_TYPES)
-        }
-        distinct = set(classes[root:stop])
-        if not POST_CLASSES.isdisjoint(" ".join(distinct).split()):
-            named = {names for names in distinct if not POST_CLASSES.isdisjoint(names.split())}
-            inside = (row for row in range(root, stop) if classes[row] in named)
-            declared.update(row for row in inside if tags[row] != "section")
+        page = self._page
+        typed = page.rows_with("itemtype")
+        declared = {r for r in typed if (page.attribute(r, "itemtype") or "").endswith(POST_TYPES)}
+        named = page.rows_with_class(POST_CLASSES)
+        declared.update(row for row in named if self._nodes.tags[row] != "section")
         known: dict[int, int] = {}
         for row in rows if declared else ():
-            for node in self._context.ancestors(row, HIGHEST_POST):
+            for node in self._tree.ancestors(row, HIGHEST_POST):
                 if node in declared:
                     known[row] = node
                     break
@@ -113,7 +106,7 @@ class PostFinder:
 
     def _shape(self, row: int) -> tuple[str, ...]:
         """What elements made by one template share."""
-        path = (row, *self._context.ancestors(row, 3))
+        path = (row, *self._tree.ancestors(row, 3))
         return (*map(self._nodes.tags.__getitem__, path), *map(self._first_class, path[:3]))
 
     def _first_class(self, row: int) -> str:
@@ -122,10 +115,10 @@ class PostFinder:
 
     def _series(self, group: list[Author]) -> list[FoundPost]:
         """The posts around names of one shape: the ancestors in which each is the first."""
-        chains, previous = [], self._root - 1
+        chains, previous = [], 0
         for author in group:
             chains.append(
-                [up for up in self._context.ancestors(author.row, HIGHEST_POST) if up > previous]
+                [up for up in self._tree.ancestors(author.row, HIGHEST_POST) if up > previous]
             )
             previous = author.row
         for height in sorted({len(chain) for chain in chains[1:]} - {0})[:4]:
@@ -141,31 +134,29 @@ class PostFinder:
 
     def _lines(self, row: int) -> range:
         page, nodes = self._page, self._nodes
-        first = line_index(page, nodes.starts[row])
+        first = page.line_index(nodes.starts[row])
         return range(first, bisect_left(page.lines, nodes.ends[row], key=itemgetter(0)))
 
-    def _kept_words(self, start: int, end: int) -> int:
-        """How many characters of kept text stand outside links."""
-        first, last = self._nodes.starts[self._root], self._nodes.ends[self._root]
+    def _size(self, start: int, end: int) -> int:
+        """How many characters of visible text stand outside links."""
         if not self._words:
-            prose, owners, tags = self._page.atoms.prose, self._page.atoms.owners, self._nodes.tags
-            sizes = [0] * (last - first)
-            for atom in compress(range(first, last), self._context.fates.of[first:last]):
-                if tags[owners[atom]] != "a":
-                    sizes[atom - first] = len(prose[atom].strip())
-            self._words = [0, *accumulate(sizes)]
-        return self._words[end - first] - self._words[start - first]
+            page, tags = self._page, self._nodes.tags
+            atoms = zip(page.atoms.prose, page.atoms.owners, page.hidden_atoms, strict=True)
+            sizes = [
+                0 if hidden or tags[owner] == "a" else len(text.strip())
+                for text, owner, hidden in atoms
+            ]
+            self._words = list(accumulate(sizes, initial=0))
+        return self._words[end] - self._words[start]
 
     def _has_words(self, post: FoundPost) -> bool:
-        """Whether anything is kept of it besides the name's own short line."""
+        """Whether it says anything besides the name's own short line."""
         start, end = self._nodes.starts[post.row], self._nodes.ends[post.row]
-        if self._context.fates.of.find(1, start, end) < 0:
-            return False
         line = self._page.lines[post.author.line]
-        beside = self._kept_words(max(start, line.start), min(end, line.end))
-        name = self._kept_words(post.author.start, post.author.end)
+        beside = self._size(max(start, line.start), min(end, line.end))
+        name = self._size(post.author.start, post.author.end)
         is_one_line = len(self._lines(post.row)) == 1
-        return self._kept_words(start, end) > (name + 20 if is_one_line else beside)
+        return self._size(start, end) > (name + 20 if is_one_line else beside)
 
     def _is_thread(self, posts: list[FoundPost]) -> bool:
         """Posts are two of these: dated, called so, by several people. A listing has titles."""
@@ -183,7 +174,7 @@ class PostFinder:
         titles = {self._linked_title(post) for post in sample} - {""}
         if 3 * len(titles) > 2 * len(sample):
             return False
-        dated = sum(any(read_dates(self._context, self._lines(p.row), p.author)) for p in sample)
+        dated = sum(any(read_dates(self._tree, self._lines(p.row), p.author)) for p in sample)
         signs = 2 * dated > len(sample), is_named, len(self._names(posts)) > 1
         return sum(map(bool, signs)) > 1
 
@@ -203,7 +194,7 @@ class PostFinder:
     def _rank(self, posts: list[FoundPost]) -> tuple[int, int, int]:
         """The series with the most words comes first, and a whole box is the less likely name."""
         starts, ends = self._nodes.starts, self._nodes.ends
-        words = sum(self._kept_words(starts[post.row], ends[post.row]) for post in posts)
+        words = sum(self._size(starts[post.row], ends[post.row]) for post in posts)
         author = posts[0].author.row
         is_box = self._nodes.tags[author] in ("div", "td")
         return -words * (2 if is_box else 3), -len(posts), author - posts[0].row
@@ -212,11 +203,11 @@ class PostFinder:
         """Another name in the same posts, such as an editor's, makes no second series."""
         nodes, repeats = self._nodes, 0
         for post in posts:
-            around = (post.row, *self._context.ancestors(post.row, HIGHEST_POST))
+            around = (post.row, *self._tree.ancestors(post.row, HIGHEST_POST))
             outer = next((self._posts[row] for row in around if row in self._posts), None)
             if outer:
-                size = self._kept_words(nodes.starts[post.row], nodes.ends[post.row])
-                whole = self._kept_words(nodes.starts[outer.row], nodes.ends[outer.row])
+                size = self._size(nodes.starts[post.row], nodes.ends[post.row])
+                whole = self._size(nodes.starts[outer.row], nodes.ends[outer.row])
                 holds_name = post.row <= outer.author.row < nodes.stops[post.row]
                 name = self._page.text(post.author.start, post.author.end)
                 is_same = name == self._page.text(outer.author.start, outer.author.end)
@@ -231,7 +222,7 @@ class PostFinder:
         shapes = {(nodes.tags[row], self._first_class(row)) for row in rows}
         # The post that all the others answer stands at another depth.
         first = posts[0]
-        for row in self._context.ancestors(first.row, 4):
+        for row in self._tree.ancestors(first.row, 4):
             author = self._first_author(row)
             is_alike = (nodes.tags[row], self._first_class(row)) in shapes
             if is_alike and author and author.row < first.row:
@@ -245,9 +236,7 @@ class PostFinder:
                     if author := self._first_author(row):
                         post = FoundPost(row, author)
                         yield from [post] if self._has_words(post) else []
-                    elif nodes.classes[row] and self._kept_words(
-                        nodes.starts[row], nodes.ends[row]
-                    ):
+                    elif nodes.classes[row] and self._size(nodes.starts[row], nodes.ends[row]):
                         self.anonymous.append(row)
                 row = nodes.stops[row]
         yield from self._lone_replies(posts, rows)
@@ -256,7 +245,7 @@ class PostFinder:
         """The only reply at its depth is in no series, but is made like the post that holds it."""
         model, known = posts[0], {post.author.row for post in posts}
         others = [author for author in self._authors if author.row not in known]
-        ancestors, shape = self._context.ancestors, self._shape(model.author.row)
+        ancestors, shape = self._tree.ancestors, self._shape(model.author.row)
         path = list(ancestors(model.author.row, HIGHEST_POST))
         name = self._first_class(model.row)
         for author in others if name and model.row in path else ():
@@ -277,24 +266,36 @@ class PostFinder:
         posts = []
         for post in found:
             is_new = post.row not in self._posts and post.author.start not in self._used
-            if is_new and post.row >= self._root:
+            if is_new:
                 self._posts[post.row] = post
                 self._used.update(range(post.author.start, post.author.end))
                 posts.append(post)
-        self._choose_dates(sorted(posts, key=lambda post: post.row))
+        posts.sort(key=lambda post: post.row)
+        self._series_of.update(dict.fromkeys((post.row for post in posts), posts))
+
+    def series_of(self, post: FoundPost) -> list[FoundPost]:
+        return self._series_of[post.row]
+
+    def date_of(self, post: FoundPost) -> Date | None:
+        """Dates are slow to find, so a series has them read when the first is asked for."""
+        series = self._series_of[post.row]
+        if series[0].row not in self._dated:
+            self._dated.add(series[0].row)
+            self._choose_dates(series)
+        return post.date
 
     def _header(self, row: int, line: int) -> int:
         """The element before a post that holds its date and number, or else the post."""
         nodes, block = self._nodes, self._page.lines[max(line - 1, 0)].block
-        for node in (block, *self._context.ancestors(block, 3)):
-            is_small = self._context.atom_count(node) < 32
+        for node in (block, *self._tree.ancestors(block, 3)):
+            is_small = self._tree.atom_count(node) < 32
             if nodes.stops[node] == row and is_small and "head" in nodes.classes[node]:
                 return node
         return row
 
     def _is_in_reply(self, date: Date, post: FoundPost) -> bool:
         """A comment under a post has a date of its own, even if its words are not kept."""
-        for row in self._context.ancestors(self._page.atoms.owners[date.start], HIGHEST_POST):
+        for row in self._tree.ancestors(self._page.atoms.owners[date.start], HIGHEST_POST):
             if row <= post.row or row <= post.author.row < self._nodes.stops[row]:
                 break
             if (self._page.attribute(row, "itemtype") or "").endswith(POST_TYPES):
@@ -309,8 +310,8 @@ class PostFinder:
             if index + 1 < len(posts):
                 lines = lines[: max(self._lines(posts[index + 1].row).start - lines.start, 1)]
             firsts.append(self._nodes.starts[self._header(post.row, lines.start)])
-            lines = range(line_index(page, firsts[-1]), lines.stop)
-            near = read_dates(self._context, lines, post.author)
+            lines = range(page.line_index(firsts[-1]), lines.stop)
+            near = read_dates(self._tree, lines, post.author)
             found = (date for date in near if not self._is_in_reply(date, post))
             options.append([(date, self._shape(page.atoms.owners[date.start])) for date in found])
         counts = Counter(shape for dates in options for shape in {shape for _, shape in dates})

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from smallprint.base import lazy_pattern
+from smallprint import lazy_pattern
 
 TICK, CROSS, DASH = "✓", "✗", "–"
 

@@ -1,0 +1,172 @@
+"""Code as highlighters and editors draw it: its lines, its language, and what is only around it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache, partial
+
+import attrs
+
+from smallprint import BLOCKS, PREFORMATTED, Page, Span, Structure, lazy_pattern
+from smallprint.markup import Answer, CodeRole, Deferred, ReadAs, Replace
+from smallprint_markup._languages import language_of_label, read_language
+
+# Highlighters that draw code with tables or `div`s, and no `pre` around them.
+_CODE_CLASSES = frozenset(
+    {"syntaxhighlighter", "crayon-table", "js-file-line-container", "cm-content", "CodeMirror-code"}
+)
+_GUTTER = lazy_pattern(
+    r"gutter|line-?(?:no|num)|line_num|numbering|ln-numbers|blob-num|crayon-nums|line-index"
+)
+_SHORT_GUTTERS = frozenset({"ln", "lnt", "gl"})
+_ONLY_NUMBERS = lazy_pattern(r"[\d\s.:|]*")
+_LINE_CLASS = lazy_pattern(r"(?:^|\s)(?:line|code-line|token-line|ec-line|cm-line)(?:\s|$)")
+_NUMBER_TOKEN = lazy_pattern(r"number|literal|constant|token|^m[fhio]?$")
+_FARTHEST_CODE = 60  # elements into a `pre`
+_LONGEST_TOOLBAR = 40  # characters
+
+
+@attrs.frozen
+class Code:
+    """Reads the code of highlighters and editors, with its language and without line numbers."""
+
+    def read(self, page: Page) -> Iterator[Deferred]:
+        tree = Structure(page)
+        written = [row for tag in (*PREFORMATTED, "code") for row in page.rows(tag)]
+        drawn = [r for r in page.rows_with_class(_CODE_CLASSES) if tree.tags[r] in ("div", "table")]
+        if written:
+            gutters = page.rows_by_class("gutter", "line", "num", "ln", "gl", where=_names_gutter)
+            yield Deferred(gutters, partial(_read_gutter, tree))
+        yield Deferred(sorted(written + drawn), partial(_read_block, tree))
+
+
+@lru_cache(maxsize=1024)
+def _names_gutter(classes: str) -> bool:
+    names = classes.lower()
+    return _GUTTER.search(names) is not None or not _SHORT_GUTTERS.isdisjoint(names.split())
+
+
+def _read_gutter(tree: Structure, row: int) -> Iterator[Replace]:
+    """An element with a gutter's class that holds line numbers, and has code beside it."""
+    if tree.tags[row] in ("code", "a", *PREFORMATTED) or not _holds_numbers(tree, row):
+        return
+    after = range(tree.stops[row], tree.stops[tree.parents[row]])[:8]
+    # lxml ends a `pre` at a list, so numbers listed inside one come straight after it.
+    before = tree.owners[max(tree.starts[row] - 2, 0) : tree.starts[row]]
+    ended = (node for owner in before for node in (owner, *tree.ancestors(owner, 3)))
+    if any(tree.tags[node] in ("pre", "code") for node in (*after, *ended)):
+        yield Replace(tree.page.node(row), "line-numbers")
+
+
+def _holds_numbers(tree: Structure, row: int) -> bool:
+    return all(map(_ONLY_NUMBERS.fullmatch, tree.prose[tree.starts[row] : tree.ends[row]]))
+
+
+def _read_block(tree: Structure, row: int) -> Iterator[Answer]:
+    block = tree.page.node(row)
+    if tree.tags[row] == "code" and not _stands_as_block(tree, row):
+        return
+    label, toolbar = _toolbar(tree, row)
+    if toolbar:
+        yield Replace(toolbar, "control")
+    if _wraps_editor(tree, row):
+        yield ReadAs(block, "div")
+        return
+    yield from (
+        Replace(Span(atom, atom + 1), "line-numbers") for atom in _unnamed_numbers(tree, row)
+    )
+    yield from _read_inside(tree, row)
+    if _counts_lines_of_next_cell(tree, row):
+        yield Replace(block, "line-numbers")
+    yield ReadAs(block, CodeRole(label or read_language(tree, row)))
+
+
+def _read_inside(tree: Structure, row: int) -> Iterator[Answer]:
+    """The gutters, the buttons and the elements that each show one line."""
+    node = row + 1
+    while node < tree.stops[row]:
+        classes = tree.classes[node]
+        is_gutter = classes and _names_gutter(classes) and _holds_numbers(tree, node)
+        if is_gutter or tree.tags[node] == "button":
+            yield Replace(tree.page.node(node), "line-numbers" if is_gutter else "control")
+            node = tree.stops[node]
+            continue
+        if "line" in classes and tree.tags[node] not in BLOCKS and _LINE_CLASS.search(classes):
+            yield ReadAs(tree.page.node(node), "div")
+        node += 1
+
+
+def _stands_as_block(tree: Structure, row: int) -> bool:
+    """Whether a `code` outside `pre` is called a block, or has several lines to itself."""
+    parent, text = tree.parents[row], tree.raw_prose(row).strip()
+    if tree.tags[parent] in PREFORMATTED:
+        return False
+    if "block" in tree.classes[row].split():
+        return True
+    if "\n" not in text or tree.atom_count(parent) > tree.atom_count(row) + 2:
+        return False
+    return tree.tags[parent] in BLOCKS and tree.raw_prose(parent).strip() == text
+
+
+def _boxes_in(tree: Structure, row: int) -> range:
+    """The first elements in a `pre` that opens with a `div`, as those of chats and editors do."""
+    inside = range(row + 1, tree.stops[row])[:_FARTHEST_CODE]
+    return (
+        inside if tree.tags[row] == "pre" and inside and tree.tags[row + 1] == "div" else range(0)
+    )
+
+
+def _is_editor(tree: Structure, row: int) -> bool:
+    return not _CODE_CLASSES.isdisjoint(tree.classes[row].split())
+
+
+def _wraps_editor(tree: Structure, row: int) -> bool:
+    """Whether a `pre` is only the frame of an editor, which holds the code."""
+    return any(tree.tags[box] == "div" and _is_editor(tree, box) for box in _boxes_in(tree, row))
+
+
+def _toolbar(tree: Structure, row: int) -> tuple[str, Span] | tuple[None, None]:
+    """The language in a bar of buttons that a chat's `pre` holds before the code, and that bar."""
+    for node in _boxes_in(tree, row)[1:]:
+        if tree.tags[node] == "code" or _is_editor(tree, node):
+            bar = Span(tree.starts[row], tree.starts[node])
+            words = [text for atom in range(*bar) if (text := tree.prose[atom].strip())]
+            is_short = words and sum(map(len, words)) <= _LONGEST_TOOLBAR
+            if is_short and (language := language_of_label(words[0])):
+                return language, bar
+            break
+    return None, None
+
+
+def _unnamed_numbers(tree: Structure, row: int) -> list[int]:
+    """Numbers that count up, each in a box that stands beside the box of its line."""
+    nodes, (_, prose, _, owners, _) = tree.page.nodes, tree.page.atoms
+    atoms = range(nodes.starts[row], nodes.ends[row])
+    first = next((atom for atom in atoms if prose[atom].strip()), None)
+    if first is None or not prose[first].strip().isdecimal() or owners[first] == row:
+        return []
+    shape = nodes.depths[owners[first]], nodes.classes[owners[first]]
+    boxes = [
+        atom
+        for atom in atoms
+        if (nodes.depths[owners[atom]], nodes.classes[owners[atom]]) == shape
+        and prose[atom].strip().isdecimal()
+        and len(prose[atom]) < 8
+        and (opening := nodes.starts[nodes.parents[owners[atom]]]) > atom - 4
+        and not any(prose[opening:atom])
+    ]
+    numbers = [int(prose[atom]) for atom in boxes]
+    if len(boxes) < 2 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
+        return []
+    # A highlighter also boxes a number that is part of the code, but then a space or sign follows.
+    after = ["".join(prose[atom + 1 : min(atom + 6, atoms.stop)])[:1] for atom in boxes]
+    return boxes if any(map(str.isalpha, after)) and not _NUMBER_TOKEN.search(shape[1]) else []
+
+
+def _counts_lines_of_next_cell(tree: Structure, row: int) -> bool:
+    cell = next((up for up in tree.ancestors(row, 3) if tree.tags[up] == "td"), None)
+    if cell is None or tree.stops[cell] >= tree.stops[tree.parents[cell]]:
+        return False
+    numbers = " ".join(tree.prose[tree.starts[row] : tree.ends[row]]).split()
+    counts = numbers == [str(number + 1) for number in range(len(numbers))]
+    return counts and any(tree.outermost(tree.stops[cell], {"pre"}))

@@ -1,0 +1,109 @@
+"""What one element draws, if it is an icon: a tick, a cross, a dash or something unknown."""
+
+from __future__ import annotations
+
+from smallprint import Page, Structure
+from smallprint_markup._icon_names import (
+    LIGATURE_CLASSES,
+    LIGATURES,
+    sign_of_drawing,
+    sign_of_label,
+    sign_of_name,
+)
+
+_NAMING_ATTRIBUTES = ("data-icon", "data-lucide", "data-testid", "icon", "name")
+_SOURCES = ("data-src", "src", "href", "xlink:href")
+_LARGEST_ICON = 8  # nodes that are read
+_LONGEST_NAME = 40  # characters; a longer alternative text describes a picture
+
+
+def first_rows(page: Page, row: int) -> range:
+    """An element and the first few nodes in it, among which its icon is sought."""
+    return range(row, min(page.nodes.stops[row], row + _LARGEST_ICON))
+
+
+def is_drawn(tree: Structure, row: int) -> bool:
+    tag, classes = tree.tags[row], tree.page.nodes.classes[row]
+    if tag == "svg":
+        return True
+    named = "icon" in tag or "ico" in classes.lower() or (tag == "i" and classes != "")
+    return named and tag != "img" and tree.atom_count(row) < 2 and not tree.raw_prose(row).strip()
+
+
+def drawing_of(page: Page, icon: int) -> str:
+    """What tells one icon from another."""
+    rows = first_rows(page, icon)
+    names = ("d", "points", "href", "xlink:href")
+    drawn = "".join((page.attribute(row, name) or "")[:80] for row in rows for name in names)
+    return drawn or page.nodes.classes[icon]
+
+
+def is_ligature(page: Page, row: int) -> bool:
+    classes = page.nodes.classes[row]
+    if "material-" not in classes or not any(name in classes for name in LIGATURE_CLASSES):
+        return False
+    word = page.node(row).text
+    return word.isidentifier() and word.islower()
+
+
+def label_of(page: Page, row: int) -> str:
+    if page.nodes.tags[row] == "title":
+        return page.node(row).raw_text
+    return page.attribute(row, "aria-label") or page.attribute(row, "title") or ""
+
+
+def sign_of(page: Page, row: int, *, in_cell: bool) -> str | None:
+    """By the icon's label, else by its name, else by its drawing."""
+    tag, classes = page.nodes.tags[row], page.nodes.classes[row]
+    if is_ligature(page, row):
+        word = page.node(row).text
+        return LIGATURES.get(word) or sign_of_name(word, True)
+    if tag == "img":
+        return _sign_of_picture(page, row)
+    is_icon = in_cell or tag == "svg" or "icon" in tag
+    names = page.attribute_names(row)
+    if ("aria-label" in names or "title" in names) and (sign := sign_of_label(label_of(page, row))):
+        return sign
+    named = [page.attribute(row, name) or "" for name in _NAMING_ATTRIBUTES if name in names]
+    inside = first_rows(page, row)[1:] if tag == "svg" else ()
+    for node in inside:
+        if page.nodes.tags[node] == "title" and (sign := sign_of_label(label_of(page, node))):
+            return sign
+        if page.nodes.tags[node] == "use":
+            named.append(_stem(page, node))
+    for name in (*named, classes):
+        if name and (sign := sign_of_name(name, is_icon)):
+            return sign
+    paths = (page.attribute(node, "d") or page.attribute(node, "points") for node in inside)
+    return next(filter(None, map(sign_of_drawing, filter(None, paths))), None)
+
+
+def _sign_of_picture(page: Page, row: int) -> str | None:
+    """A photograph of a tick or of a church's cross is no icon, so only small files count."""
+    width, alt = page.attribute(row, "width") or "", page.attribute(row, "alt") or ""
+    if len(alt) > _LONGEST_NAME or (width.isdecimal() and (len(width) > 3 or int(width) > 64)):
+        return None
+    if len(alt) == 1 and not alt.isalnum():
+        return sign_of_label(alt)
+    source = next(filter(None, (page.attribute(row, name) for name in _SOURCES)), "")[-200:]
+    named = "icon" in f"{source} {page.nodes.classes[row]} {alt}".lower()
+    if not (named or width.isdecimal() or ".svg" in source or ".gif" in source or ".png" in source):
+        return None
+    if alt.lower() != "x" and (sign := sign_of_label(alt)):
+        return sign
+    stem = _stem(page, row)
+    if stem == "clear":
+        return None  # the transparent picture in front of a sprite
+    drawn = named or width.isdecimal() or ".svg" in source or len(stem) <= len("green-check")
+    # `x.svg` is as likely the logo of the social network.
+    return sign_of_name(stem, True) if drawn and stem.lower() != "x" else None
+
+
+def _stem(page: Page, row: int) -> str:
+    """A symbol's id, or a file's name without its ending."""
+    source = next(filter(None, (page.attribute(row, name) for name in _SOURCES)), "")
+    if source.startswith("data:"):
+        return ""
+    if "#" in source:
+        return source.rpartition("#")[2]
+    return source.partition("?")[0].rpartition("/")[2].partition(".")[0].replace("%20", "-")

@@ -1,0 +1,288 @@
+"""Ticks and crosses, which say whether a feature is included, and icons that may say so."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property
+
+import attrs
+
+from smallprint import HEADINGS, Node, Page, Span, Structure, collapse, lazy_pattern
+from smallprint.document import Label
+from smallprint.markup import Answer, CellRole, Deferred, Doubt, ReadAs, Replace, Shown
+from smallprint_markup._icon_names import CROSS, DASH, TICK, sign_of_name
+from smallprint_markup._icon_signs import (
+    drawing_of,
+    first_rows,
+    is_drawn,
+    is_ligature,
+    label_of,
+    sign_of,
+)
+
+_NAMED_BY = frozenset({"aria-label", "title", "data-icon", "data-lucide"})
+# A cross in one of these closes or removes something.
+_CONTROLS = HEADINGS | {"a", "button", "summary", "label"}
+_SWITCHED_OFF = lazy_pattern(r"(?:^|\s|--|is-)(?:disabled?|inactive|no|off|na)(?!\S)")
+_PLAN = lazy_pattern("pric|plan|feature|package", re.IGNORECASE)
+_CELLS = ("td", "th")
+_TYPED_SIGNS = "✓✔✅✗✘✕❌"
+_LARGEST_ITEM = 40  # atoms
+_FARTHEST_ITEM = 5  # ancestors of its icon
+_SECTION_HEIGHT = 6  # ancestors of an item, enough to hold the other plans of a pricing table
+_UNREAD = (
+    "unread-icon",
+    "Icons here could not be read. Each drawing is shown as [icon] with its own number.",
+)
+
+
+@attrs.frozen
+class Icons:
+    """Shows ticks and crosses as ✓ and ✗, and numbers the icons that may mean the same."""
+
+    def read(self, page: Page) -> Iterator[Deferred]:
+        icons = _Icons(page)
+        yield Deferred(icons.candidates, icons.read_icon)
+        yield Deferred(icons.tree.tables(), icons.read_table)
+        yield Deferred(
+            sorted({page.nodes.parents[row] for row in page.rows("li")}), icons.read_list
+        )
+
+
+class _Icons:
+    def __init__(self, page: Page) -> None:
+        self._page, self.tree = page, Structure(page)
+        self._signs: dict[int, tuple[int, str | None] | None] = {}
+        self._is_ticked: dict[int, bool] = {}
+        self._telling: dict[int, set[str]] = {}
+        self._ticked_atoms: set[int] = set()
+        self._numbers: dict[str, int] = {}
+
+    @cached_property
+    def candidates(self) -> list[int]:
+        """The elements that have no words, or whose one word an icon font draws as a picture."""
+        page, prose = self._page, self.tree.prose
+        spans = enumerate(zip(self.tree.starts, self.tree.ends, strict=True))
+        rows = [
+            row
+            for row, (start, end) in spans
+            if start == end or (start + 1 == end and not prose[start].strip())
+        ]
+        return sorted({*rows, *page.rows("svg"), *page.rows_by_class("material-")} - {0})
+
+    def read_icon(self, row: int) -> Iterator[Replace]:
+        item, sign = self._read(row) or (0, None)
+        # With no tick near it, a dash is a bullet, and a loose cross closes a banner.
+        is_listed = self.tree.tags[item] in ("li", *_CELLS)
+        is_sure = sign != DASH and (sign != CROSS or is_listed)
+        if sign and not self._is_in_sign(row) and (is_sure or self._has_tick(self._section(item))):
+            yield from self._place(row, item, sign)
+        if is_ligature(self._page, row):
+            # An icon font's ligature, such as `check`, is not page text.
+            yield Replace(self._page.node(row), "icon")
+
+    def read_list(self, holder: int) -> Iterator[Answer]:
+        tree = self.tree
+        items = [row for row in tree.outermost(holder, {"li"}) if tree.parents[row] == holder]
+        found = self._icons_of(holder)
+        signed = {item for _, item, sign in found if sign}
+        for item in items:
+            if tree.classes[item] and item not in signed and (sign := self._sign_by_class(item)):
+                yield from self._place(item, item, sign)
+        if any(sign == TICK for _, _, sign in found):
+            # In a list of ticks, an item with another icon may well be the one that is left out.
+            others = (
+                item for item in items if item not in signed and tree.tags[holder] in ("ul", "ol")
+            )
+            unread = [(icon, item) for item in others if (icon := self._drawn_in(item))]
+            # Many drawings only illustrate their items.
+            is_doubtful = 0 < len({drawing_of(self._page, icon) for icon, _ in unread}) <= 2
+            unread = unread if is_doubtful else []
+        else:
+            telling = self._telling_in(self._section(holder)) if found else set()
+            unread = [
+                (i, item)
+                for i, item, sign in found
+                if not sign and drawing_of(self._page, i) in telling
+            ]
+            is_doubtful = bool(unread and self._two_drawings(holder))
+        for icon, item in unread:
+            yield from self._place(icon, item, self._unread_sign(icon))
+        if is_doubtful:
+            yield Doubt(self._page.node(holder), *_UNREAD)
+
+    def read_table(self, table: int) -> Iterator[Answer]:
+        """Comparison tables say yes and no with icons."""
+        page, tree = self._page, self.tree
+        cells = [
+            cell for row in tree.table_rows(table) for cell in row.cells if self._may_be_icon(cell)
+        ]
+        signs = {cell: found for cell in cells if (found := self._sign_in(cell))}
+        others = [cell for cell in cells if cell not in signs]
+        drawings = {sign for _, sign in signs.values()} | {_empty_class(tree, c) for c in others}
+        for cell, (icon, sign) in signs.items():
+            if icon.tag == "img" and not tree.raw_prose(cell).strip():
+                yield Replace(icon, "icon", sign, says="")
+            yield ReadAs(page.node(cell), CellRole(sign, icon))
+        for cell in others:
+            if role := self._other_icon(cell, among_icons=len(drawings - {""}) > 1):
+                yield ReadAs(page.node(cell), role)
+
+    def _read(self, row: int) -> tuple[int, str | None] | None:
+        """The item and the sign of an icon. Only a drawing counts as an icon without a sign."""
+        if row not in self._signs:
+            page, tag, classes = self._page, self.tree.tags[row], self.tree.classes[row]
+            is_picture = tag in ("svg", "img") or "icon" in tag or is_ligature(page, row)
+            is_named = is_picture or not _NAMED_BY.isdisjoint(page.attribute_names(row))
+            may_be_icon = is_named or (classes and sign_of_name(classes, False))
+            item = self._item(row) if may_be_icon else None
+            sign = sign_of(page, row, in_cell=False) if item else None
+            self._signs[row] = (item, sign) if item and (sign or tag == "svg") else None
+        return self._signs[row]
+
+    def _is_in_sign(self, row: int) -> bool:
+        """Whether it is only a part of another icon that has been read."""
+        for up in self.tree.ancestors(row, _FARTHEST_ITEM):
+            if self._within(up)[:1] == [up] and (self._read(up) or (0, None))[1]:
+                return True
+        return False
+
+    def _within(self, row: int) -> list[int]:
+        rows = self.candidates
+        return rows[bisect_left(rows, row) : bisect_left(rows, self.tree.stops[row])]
+
+    def _icons_of(self, holder: int) -> list[tuple[int, int, str | None]]:
+        """Each icon of a list's own items, with its item and its sign."""
+        tree, icons = self.tree, []
+        for item in tree.outermost(holder, {"li"}):
+            for row in self._within(item) if tree.atom_count(item) <= 2 * _LARGEST_ITEM else ():
+                if (found := self._read(row)) and found[0] == item:
+                    icons.append((row, *found))
+        return icons
+
+    def _item(self, icon: int) -> int | None:
+        """The small element whose text the icon belongs to."""
+        tree = self.tree
+        own = tree.raw_prose(icon).strip()
+        ancestors = tree.ancestors(icon, _FARTHEST_ITEM)
+        for index, row in enumerate(ancestors):
+            if tree.tags[row] in _CONTROLS or tree.atom_count(row) > _LARGEST_ITEM:
+                return None
+            if tree.raw_prose(row).strip() != own:
+                outer = ancestors[index : index + 3]
+                if any(tree.tags[up] in _CONTROLS for up in outer[:2]):
+                    return None
+                item = next((up for up in outer if tree.tags[up] == "li"), row)
+                return None if self._page.appearance(icon).hidden else item
+            if tree.tags[row] in _CELLS:
+                return None  # the table reads it
+        return None
+
+    def _section(self, row: int) -> int:
+        return (row, *self.tree.ancestors(row, _SECTION_HEIGHT))[-1]
+
+    def _has_tick(self, section: int) -> bool:
+        if section not in self._is_ticked:
+            icons = filter(None, map(self._read, self._within(section)))
+            self._is_ticked[section] = any(sign == TICK for _, sign in icons)
+        return self._is_ticked[section]
+
+    def _two_drawings(self, holder: int) -> set[str]:
+        """Two drawings that share a list's items tell them apart, as a tick and a cross would."""
+        icons = self._icons_of(holder)
+        unread = [(icon, item) for icon, item, sign in icons if not sign]
+        drawings = {drawing_of(self._page, icon) for icon, _ in unread}
+        is_one_to_an_item = len(unread) == len({item for _, item in unread})
+        is_telling = len(drawings) == 2 and len(unread) > 2 and is_one_to_an_item
+        return drawings if is_telling and all(sign != TICK for _, _, sign in icons) else set()
+
+    def _telling_in(self, section: int) -> set[str]:
+        """The drawings that tell items apart in any list here, and so mean something in all."""
+        if section not in self._telling:
+            tree = self.tree
+            icons = (self._read(row) for row in self._within(section) if tree.tags[row] == "svg")
+            lists = {
+                tree.parents[item] for item, _ in filter(None, icons) if tree.tags[item] == "li"
+            }
+            self._telling[section] = set().union(*map(self._two_drawings, lists))
+        return self._telling[section]
+
+    def _drawn_in(self, item: int) -> int | None:
+        inside = first_rows(self._page, item)[1:]
+        icon = next((row for row in inside if is_drawn(self.tree, row)), None)
+        return icon if icon and self._item(icon) == item else None
+
+    def _sign_by_class(self, item: int) -> str | None:
+        """A style sheet draws the sign of an item such as `<li class="not-included">`."""
+        classes = self.tree.classes
+        # A post's classes name its tags, as in `tag-red-cross`.
+        if classes[item].count(" ") >= 4:
+            return None
+        if _SWITCHED_OFF.search(classes[item]):
+            around = (classes[up] for up in (item, *self.tree.ancestors(item, 3)))
+            if any(map(_PLAN.search, around)):
+                return CROSS
+        sign = sign_of_name(classes[item], False)
+        return sign if sign in (TICK, CROSS) else None
+
+    def _place(self, icon: int, item: int, sign: Shown) -> Iterator[Replace]:
+        """Show the sign beside the item's words: after those before the icon, if there are any."""
+        page, tree, start = self._page, self.tree, self.tree.starts[icon]
+        own = range(start, tree.ends[icon] if icon != item else start)
+        worded = [
+            atom
+            for atom in range(tree.starts[item], tree.ends[item])[:_LARGEST_ITEM]
+            if tree.prose[atom].strip() and atom not in own
+            if not is_ligature(page, tree.owners[atom])
+        ]
+        if not worded:
+            return
+        beside = max((atom for atom in worded if atom < start), default=worded[0])
+        # A page may type the sign as well, or draw one tick for narrow screens and one for wide.
+        is_repeat = beside >= start and (
+            tree.prose[beside].strip()[0] in _TYPED_SIGNS
+            or (sign == TICK and beside in self._ticked_atoms)
+        )
+        if sign == TICK and beside >= start:
+            self._ticked_atoms.add(beside)
+        target = page.node(icon) if len(own) == 1 else Span(start, start + bool(own))
+        yield Replace(target, "icon", None if is_repeat else sign, says="", beside=beside)
+
+    def _unread_sign(self, icon: int) -> Label:
+        drawing = drawing_of(self._page, icon)
+        return Label(f"[icon {self._numbers.setdefault(drawing, len(self._numbers) + 1)}]")
+
+    def _may_be_icon(self, cell: int) -> bool:
+        rows = self.candidates
+        place = bisect_left(rows, cell)
+        return place < len(rows) and rows[place] in first_rows(self._page, cell)
+
+    def _sign_in(self, cell: int) -> tuple[Node, str] | None:
+        page = self._page
+        for row in first_rows(page, cell):
+            if (sign := sign_of(page, row, in_cell=True)) and not page.appearance(row).hidden:
+                return page.node(row), sign
+        return None
+
+    def _other_icon(self, cell: int, *, among_icons: bool) -> CellRole | None:
+        """Any other icon shows its own name, or else a number."""
+        page, inside = self._page, first_rows(self._page, cell)[1:]
+        if words := collapse(self.tree.raw_prose(cell)):
+            icon = next((row for row in inside if is_ligature(page, row)), None)
+            return CellRole(Label(f"[{words}]"), page.node(icon)) if icon else None
+        for row in inside:
+            if name := collapse(label_of(page, row)):
+                return CellRole(Label(f"[{name}]"), page.node(row))
+        for row in inside:
+            if is_drawn(self.tree, row) or (among_icons and _empty_class(self.tree, cell)):
+                return CellRole(self._unread_sign(row), page.node(row), _UNREAD)
+        return None
+
+
+def _empty_class(tree: Structure, cell: int) -> str:
+    """The class of a lone, empty `span`: a place for a script's value, or a style sheet's icon."""
+    nodes = tree.page.nodes
+    lone = nodes.stops[cell] == cell + 2 and nodes.tags[cell + 1] == "span"
+    return nodes.classes[cell + 1] if lone and not tree.atom_count(cell + 1) else ""

@@ -1,0 +1,39 @@
+"""What blogs and forums write with classes where HTML has a tag, or has none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import attrs
+
+from smallprint import Page, Structure
+from smallprint.markup import Answer, MediaRole, ReadAs, Replace
+
+_CLASSES = frozenset({"quote", "onebox", "wp-caption", "wp-caption-text", "attachment", "meta"})
+_LARGEST_META = 16  # atoms
+
+
+@attrs.frozen
+class Platforms:
+    """Reads WordPress's captions, and Discourse's quotations, attachments and picture details."""
+
+    def read(self, page: Page) -> Iterator[Answer]:
+        tree = Structure(page)
+        for node in map(page.node, page.rows_with_class(_CLASSES)):
+            tag, names = node.tag, node.classes
+            if tag == "aside" and ("quote" in names or "onebox" in names):
+                yield ReadAs(node, "blockquote")
+            elif tag == "div" and "wp-caption" in names:
+                yield ReadAs(node, "figure")
+            elif tag in ("p", "div") and "wp-caption-text" in names:
+                yield ReadAs(node, "figcaption")
+            elif tag == "a" and "attachment" in names:
+                yield ReadAs(node, MediaRole("file"))
+            elif tag != "a" and "meta" in names and _describes_file(tree, node.index):
+                yield Replace(node, "image-meta")
+
+
+def _describes_file(tree: Structure, row: int) -> bool:
+    """Discourse captions each picture with its file name and size."""
+    is_in_lightbox = any("lightbox" in tree.classes[up] for up in tree.ancestors(row, 3))
+    return is_in_lightbox and tree.atom_count(row) < _LARGEST_META
