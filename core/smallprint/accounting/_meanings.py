@@ -25,9 +25,14 @@ from smallprint.page import Node, visible_text
 
 
 def need_of(answer: Requires, reader: str, region: Extent) -> Need:
-    """A reader brings nothing from outside the region that was chosen as the content."""
-    start = max(answer.needs.start, region.start)
-    target = Span(start, max(start, min(answer.needs.end, region.end)))
+    """A reader brings nothing from outside the region that was chosen as the content.
+
+    Only a reviewer can make content elsewhere, and that brings no more than the rest of its whole.
+    """
+    kept, needs = answer.kept, answer.needs
+    bounds = kept if kept.end <= region.start or region.end <= kept.start else region
+    start = max(needs.start, bounds.start)
+    target = Span(start, max(start, min(needs.end, bounds.end)))
     return Need((answer.kept,), target, Cause(answer.reason, reader))
 
 

@@ -1,6 +1,6 @@
 cimport cython
 
-from smallprint.page._structure cimport Structure
+from smallprint.page.structure cimport Structure
 
 
 @cython.final

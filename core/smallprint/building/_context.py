@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from smallprint.accounting import Fate, Fates, Meanings, ReviewItem
 from smallprint.building._media import MediaReader
-from smallprint.page import Structure
+from smallprint.page.structure import Structure
 
 
 class BuildContext(Structure):

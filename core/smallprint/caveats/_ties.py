@@ -111,7 +111,7 @@ class Ties:
     def marked_under(self, fates: Fates) -> list[Placed]:
         """The notes that marks would tie if the fates were these."""
         ties = Ties(fates)
-        ties._stated = self._stated
+        ties._stated, ties.marked, ties.document = self._stated, self.marked, self.document
         return ties.tied(in_content=True)
 
     def _opening(self, atom: int) -> int:

@@ -20,7 +20,7 @@ from smallprint.page._rules import (
     collapse,
     visible_text,
 )
-from smallprint.page._structure import Structure, TableRow
+from smallprint.page.structure import Structure, TableRow
 
 __all__ = [
     "BLOCKS",

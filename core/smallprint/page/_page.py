@@ -23,6 +23,7 @@ from smallprint.page._hidden import without_panels
 from smallprint.page._note_spans import NoteSpan, line_index
 from smallprint.page._prose import Line
 from smallprint.page._rules import BLOCKS, COMMENT
+from smallprint.page._siblings import Siblings, find_siblings
 
 
 class SelectorError(SmallprintError):
@@ -66,6 +67,11 @@ class Page(PageColumns):
     def role_tags(self) -> Sequence[str]:
         """The tag of each row, or the one that its ARIA role stands for."""
         return role_tags(self)
+
+    @cached_property
+    def siblings(self) -> Siblings:
+        """Which elements repeat one shape, as two columns by row."""
+        return find_siblings(self)
 
     def rows_by_class(
         self, *fragments: str, where: Callable[[str], object] | None = None

@@ -7,8 +7,7 @@ const actionButtons = [...document.querySelectorAll("[data-action]")];
 /** Markup such as a code block's line numbers is kept only when it is selected by itself. */
 function takesMark(index, action, selection) {
   if (pieces[index].fixed) return false;
-  const { fate, component, reason } = outcomeOf(index);
-  const isMarkup = fate === "omitted" && component === "core" && reason !== "held";
+  const { by_markup: isMarkup } = outcomeOf(index);
   return !isMarkup || action === "remove" || selection.length === 1 || marks.has(index);
 }
 
