@@ -106,8 +106,8 @@ class Meanings:
     def _replace(self, settlement: Settlement, answer: Replace, reader: str) -> bool:
         """False if it does not apply, or if a keep stops it."""
         target, reason, shown, says, if_kept, sparing, beside = answer
-        # Judged by the proposal, so that a reviewer's mark never changes the text next to it.
-        if if_kept and not settlement.shows(if_kept, proposed=True):
+        # A reviewer who removes a picture does not want its repeat to take its place.
+        if if_kept and not settlement.shows(if_kept, unreviewed=True):
             return False
         fates, start, end = settlement.of, target.start, target.end
         was_removed = start < end and settlement.is_removed(start)

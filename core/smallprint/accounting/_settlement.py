@@ -50,6 +50,7 @@ class Settlement:
         for decision in sorted(decisions, key=lambda keep: keep.kind is None)[::-1]:
             if decision.action == "keep":
                 self._apply(decision, self._if_kept[decision.start : decision.end])
+        self._unreviewed = self.of.copy()
         self.proposal = self.fates()
         """What the scope and the policies proposed, before anything else had a say."""
 
@@ -88,7 +89,8 @@ class Settlement:
             self._keeps[index] = need.target
         for atom in range(*need.target):
             if fate := self.fate_if_brought(need, atom):
-                self.of[atom], self._cause_of[atom] = fate, index
+                self.of[atom] = self._unreviewed[atom] = fate
+                self._cause_of[atom] = index
 
     def fate_if_brought(self, need: Need, atom: int) -> int | None:
         """`None` if something stronger than the need has decided on the atom."""
@@ -99,10 +101,10 @@ class Settlement:
         return self._if_kept[atom] if is_stronger else None
 
     def shows(
-        self, extents: Iterable[Extent], fate: Fate = Fate.CONTENT, *, proposed: bool = False
+        self, extents: Iterable[Extent], fate: Fate = Fate.CONTENT, *, unreviewed: bool = False
     ) -> bool:
-        """Whether a word or a picture in one of these has this fate, now or in the proposal."""
-        fates = self.proposal.of if proposed else self.of
+        """Whether a word or a picture in one of these has this fate, or had it but for a reviewer."""
+        fates = self._unreviewed if unreviewed else self.of
         for extent in extents:
             atom, end = extent.start - 1, extent.end
             while (atom := fates.find(fate, atom + 1, end)) >= 0:

@@ -65,6 +65,7 @@ class _Pictures:
     def __init__(self, page: Page, drop_repeats: bool) -> None:
         self._page, self._tree = page, Structure(page)
         self._repeats = Repeats(self._tree) if drop_repeats else None
+        self._copies: set[int] = set()
 
     def read(self, row: int) -> Iterator[ReadAs | Replace]:
         page, element = self._page, self._page.node(row)
@@ -79,8 +80,13 @@ class _Pictures:
             return
         yield ReadAs(element, role)
         if copy:
+            self._copies.add(copy)
             yield Replace(page.node(copy), "duplicate-image", says="", if_kept=[own])
-        if self._repeats and (earlier := self._repeats.earlier(row, role)):
+        if (
+            self._repeats
+            and row not in self._copies
+            and (earlier := self._repeats.earlier(row, role))
+        ):
             yield Replace(own, "duplicate-image", says="", if_kept=earlier)
 
     def _unfilled(self, row: int) -> MediaRole | None:
@@ -96,7 +102,8 @@ class _Pictures:
         return MediaRole("link", label=label) if is_card else None
 
     def _role(self, row: int, kind: MediaKind, copy: int | None) -> MediaRole:
-        page, written = self._page, list(self._addresses(row))
+        page, smaller = self._page, list[str]()
+        written = list(self._addresses(row, smaller))
         if kind != "image":
             label = page.attribute(row, "title") or page.attribute(row, "aria-label") or ""
             return MediaRole(kind, _best_first(written), label)
@@ -106,11 +113,14 @@ class _Pictures:
         if label and (_names_math(classes) or page.attribute(row, "eeimg")):
             return MediaRole("formula", label=label)
         if copy:
-            written += self._addresses(copy)
+            written += self._addresses(copy, smaller)
             label = label or collapse(page.attribute(copy, "alt") or "")
-        return MediaRole(kind, _best_first(written), label, video_of_thumbnail(page, row, written))
+        # A browser saves the candidate that it chose, whatever its size.
+        addresses = (*_best_first(written), *smaller)
+        return MediaRole(kind, addresses, label, video_of_thumbnail(page, row, written))
 
-    def _addresses(self, row: int) -> Iterator[str]:
+    def _addresses(self, row: int, smaller: list[str]) -> Iterator[str]:
+        """Of a source set only the largest is given. The others are added to `smaller`."""
         page = self._page
         style = page.attribute(row, "style")
         variable = style and _SAVED_VARIABLE.search(style)
@@ -126,7 +136,9 @@ class _Pictures:
             for name in _sources_among(page.attribute_names(node)):
                 if value := (page.attribute(node, name) or "").strip():
                     if name in _SOURCE_SETS:
-                        yield from _by_size(value)
+                        candidates = _by_size(value)
+                        smaller += candidates[1:]
+                        yield from candidates[:1]
                     elif name == "src" or "/" in value or "." in value:
                         yield value
 
@@ -209,6 +221,6 @@ def _is_empty_canvas(address: str) -> bool:
 
 
 def _by_size(source_set: str) -> list[str]:
-    """The addresses, largest first. A browser saves the one that it chose, whatever its size."""
+    """The addresses, largest first."""
     candidates = sorted(_CANDIDATE.findall(source_set), key=lambda found: -float(found[1] or 1))
     return [address for address, _ in candidates]

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, product
 from operator import itemgetter
 
 from smallprint import HEADINGS, Page, Structure, lazy_pattern
@@ -28,6 +28,7 @@ POST_CLASSES = frozenset(
 POST_TYPES = ("/Comment", "/Answer")
 _POST_NAME = lazy_pattern(r"comment|reply|message|answer|review|comtr|floor|status", re.IGNORECASE)
 _CONVERSATION = lazy_pattern(r"comment|reply|post-?(?:body|msg)|message|回复|回覆", re.IGNORECASE)
+_SHORTEST_BODY = 30  # characters
 HIGHEST_POST = 14  # ancestors above the name
 
 
@@ -121,16 +122,28 @@ class PostFinder:
                 [up for up in self._tree.ancestors(author.row, HIGHEST_POST) if up > previous]
             )
             previous = author.row
-        for height in sorted({len(chain) for chain in chains[1:]} - {0})[:4]:
+        heights = sorted({len(chain) for chain in chains[1:]} - {0})[:4]
+        # An author's card has a few words too, such as a rank, so longer posts are tried first.
+        for least, height in product((_SHORTEST_BODY, 0), heights):
             posts = [
                 FoundPost(chain[height - 1], author)
                 for author, chain in zip(group, chains, strict=True)
                 if len(chain) >= height
             ]
-            worded = list(filter(self._has_words, posts))
-            if len(posts) > 1 and worded and 3 * len(worded) >= len(posts):
-                return worded if self._is_thread(posts) else []
+            worded = sum(self._has_words(post, least) for post in posts)
+            if len(posts) > 1 and 3 * worded >= len(posts) and not self._is_frame(posts):
+                return list(filter(self._has_words, posts)) if self._is_thread(posts) else []
         return []
+
+    def _is_frame(self, posts: list[FoundPost]) -> bool:
+        """Whether a reply would hold most of the declared posts, as only the page's frame does."""
+        row, stop = posts[1].row, self._nodes.stops[posts[1].row]
+        inside = sum(row < declared < stop for declared in self._known.values())
+        return (
+            len(posts) == 2
+            and posts[0].row < row < self._nodes.stops[posts[0].row]
+            and 2 * inside > len(self._known)
+        )
 
     def _lines(self, row: int) -> range:
         page, nodes = self._page, self._nodes
@@ -149,14 +162,14 @@ class PostFinder:
             self._words = list(accumulate(sizes, initial=0))
         return self._words[end] - self._words[start]
 
-    def _has_words(self, post: FoundPost) -> bool:
+    def _has_words(self, post: FoundPost, least: int = 0) -> bool:
         """Whether it says anything besides the name's own short line."""
         start, end = self._nodes.starts[post.row], self._nodes.ends[post.row]
         line = self._page.lines[post.author.line]
         beside = self._size(max(start, line.start), min(end, line.end))
         name = self._size(post.author.start, post.author.end)
         is_one_line = len(self._lines(post.row)) == 1
-        return self._size(start, end) > (name + 20 if is_one_line else beside)
+        return self._size(start, end) > (name + 20 if is_one_line else beside + least)
 
     def _is_thread(self, posts: list[FoundPost]) -> bool:
         """Posts are two of these: dated, called so, by several people. A listing has titles."""

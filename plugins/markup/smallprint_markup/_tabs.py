@@ -111,13 +111,12 @@ class _Tabs:
         page = self._page
         label, panel = page.node(label_row), page.node(panel_row)
         words = " ".join(self._tree.raw_prose(label_row).split())
-        first = next((line for line in page.lines_in(panel.start, panel.end) if line.text), None)
-        if not 0 < len(words) <= _LONGEST_LABEL or first is None:
+        if not 0 < len(words) <= _LONGEST_LABEL:
             return
-        if first.text.casefold() == words.casefold():
-            yield Replace(label, "tab-label", says=words, if_kept=[first])
-        else:
-            yield Requires(panel, label, "tab-label")
+        yield Requires(panel, label, "tab-label")
+        opening = [line for line in page.lines_in(panel.start, panel.end)[:8] if line.text][:2]
+        if repeats := [line for line in opening if line.text.casefold() == words.casefold()]:
+            yield Replace(label, "tab-label", says=words, if_kept=repeats)
         for atom in range(label.start, label.end):
             if page.atoms.kinds[atom] == AtomKind.MEDIA:
                 yield Replace(Span(atom, atom + 1), "icon", says="", if_kept=[panel])
