@@ -17,8 +17,8 @@ ROOT = Path(__file__).resolve().parents[2]
 MODULES = {
     "rules": [
         "smallprint/page/_rules.py",
-        "smallprint/building/_roles.py",
         "smallprint/building/_media.py",
+        "smallprint_markup/_pictures.py",
     ],
     "escaping": [
         "smallprint_exits/markdown/_escaping.py",
@@ -31,7 +31,11 @@ MODULES = {
         "smallprint_exits/notion/_plan.py",
         "smallprint_exits/notion/_rich_text.py",
     ],
-    "fates": ["smallprint/accounting/_fates.py", "smallprint/accounting/_runs.py"],
+    "fates": [
+        "smallprint/accounting/_fates.py",
+        "smallprint/accounting/_settlement.py",
+        "smallprint/accounting/_runs.py",
+    ],
     "links": [
         "smallprint/pipeline/_links.py",
         "smallprint/base/_urls.py",

@@ -103,7 +103,7 @@ class Settlement:
     def shows(
         self, extents: Iterable[Extent], fate: Fate = Fate.CONTENT, *, unreviewed: bool = False
     ) -> bool:
-        """Whether a word or a picture in one of these has this fate, or had it but for a reviewer."""
+        """Whether a word or picture in one of these has this fate, or had it before the review."""
         fates = self._unreviewed if unreviewed else self.of
         for extent in extents:
             atom, end = extent.start - 1, extent.end

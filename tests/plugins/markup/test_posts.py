@@ -173,3 +173,12 @@ def test_the_only_reply_of_a_thread_is_nested():
         *("小明", "6 年前", "路由器每晚掉线。"),
         ("老王", "6 年前", "换个信道试试。"),
     )
+
+
+def test_an_author_s_card_is_not_the_post():
+    card = "<div><div><a href=/users/{0}>{0}</a></div><div>Member</div><div>{1}</div></div>"
+    said = [(name, date, f"{words} It took a whole afternoon.") for name, date, words in SAID]
+    found = thread(f"<div class=answer><p>{{2}}</p><div><p>Share</p>{card}</div></div>", said=said)
+    assert [(name, words.partition("\n")[0]) for name, _, words in found] == [
+        (name, words) for name, _, words in said
+    ]
