@@ -7,15 +7,15 @@ from functools import cached_property
 
 import attrs
 
-from smallprint.accounting import Fates, Span
+from smallprint.accounting import Span
 from smallprint.caveats import Caveat, Claim, PageText, Placed, TextRange
 from smallprint.locating._haystack import Hit
 from smallprint.locating._model import Qualifier
 
 
 class CaveatIndex:
-    def __init__(self, fates: Fates, placed: Sequence[Placed]) -> None:
-        self._text, self.placed = PageText(fates), placed
+    def __init__(self, text: PageText, placed: Sequence[Placed]) -> None:
+        self._text, self.placed = text, placed
 
     @cached_property
     def page_wide(self) -> tuple[Qualifier, ...]:
@@ -26,12 +26,15 @@ class CaveatIndex:
         touched = self._touching(self._range(hit))
         return tuple(attrs.evolve(placed.caveat, claims=claims) for placed, claims in touched)
 
-    def notes_of(self, hit: Hit, sentence: Sequence[int]) -> list[Placed]:
-        """The notes that marks tie to the hit or, if it has none, to the rest of its sentence."""
+    def sentences_of(self, hit: Hit, atoms: Sequence[int]) -> list[TextRange]:
+        """The sentences of these atoms that the hit touches."""
         words = self._range(hit)
-        around = self._text.sentences(self._text.range_of(Span(sentence[0], sentence[-1] + 1)))
-        own = [found for found in around if found.start < words.end and words.start < found.end]
-        for where in (words, *own):
+        around = self._text.sentences(self._text.range_of(Span(atoms[0], atoms[-1] + 1)))
+        return [found for found in around if found.start < words.end and words.start < found.end]
+
+    def notes_of(self, hit: Hit, sentences: Sequence[TextRange]) -> list[Placed]:
+        """The notes that marks tie to the hit or, if it has none, to the rest of its sentence."""
+        for where in (self._range(hit), *sentences):
             touched = self._touching(where)
             if notes := [placed for placed, claims in touched if claims[0].tie == "mark"]:
                 return notes

@@ -7,11 +7,10 @@ import re
 import unicodedata
 
 from smallprint.base import lazy_pattern
+from smallprint.text import normalize
 
-_QUOTATION_MARKS = frozenset("\"'`´ʼ′″„‚「」『』〝〞〟＂＇")
-# The Document spells icons with these, and no text of the page has them.
-_ICONS = frozenset("✓✗")
-_ALIKE = {"−": "-", "。": ".", "、": ","}
+# Quotation marks go, as do the signs with which the Document spells icons.
+_ALIKE = {"。": ".", "、": ",", "〜": "-", "'": "", "✓": "", "✗": ""}
 _INVISIBLE = frozenset({"Cc", "Cf", "Zs", "Zl", "Zp", "Pi", "Pf"})
 
 # What a quote picks up when it is copied from our plain text.
@@ -37,20 +36,14 @@ _MARKUP = lazy_pattern(
     re.VERBOSE | re.MULTILINE,
 )
 _ELLIPSIS = lazy_pattern(r"[\[(（]?(?:…+|⋯+|\.{3,}|\. \. \.(?: \.)?)[\])）]?")
-_CLOSING_PUNCTUATION = ".,;:!?…。，；：！？、 \t\r\n" + "".join(_QUOTATION_MARKS) + "“”‘’«»"
+_CLOSING_PUNCTUATION = ".,;:!?…。，；：！？、 \t\r\n\"'`“”„‘’«»「」『』"
 
 
 class _Folds(dict[int, str]):
     def __missing__(self, code: int) -> str:
-        character = chr(code)
-        is_ignored = character in _QUOTATION_MARKS or character in _ICONS
-        if is_ignored or unicodedata.category(character) in _INVISIBLE:
-            folded = ""
-        elif unicodedata.category(character) == "Pd":
-            folded = "-"
-        else:
-            plain = unicodedata.normalize("NFKD", character).casefold().replace(" ", "")
-            folded = "".join(_ALIKE.get(part, part) for part in plain)
+        parts = unicodedata.normalize("NFKD", normalize(chr(code))).casefold()
+        shown = (part for part in parts if unicodedata.category(part) not in _INVISIBLE)
+        folded = "".join(_ALIKE.get(part, part) for part in shown)
         self[code] = folded
         return folded
 

@@ -40,6 +40,8 @@ class Match:
     """The notes that the sentence refers to, and the caption and foot of its table or figure."""
     caveats: tuple[Caveat, ...] = ()
     """The caveats that are tied to these very words, each with only the claims that they touch."""
+    context: str = ""
+    """In the content, its headings, row, column or card, joined by ` › `."""
     start: int = attrs.field(repr=False)
     """The position in the page, comparable with that of a `Piece`."""
 

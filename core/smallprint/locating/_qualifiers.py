@@ -2,38 +2,41 @@
 
 from __future__ import annotations
 
-import unicodedata
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from smallprint.base import lazy_pattern
-from smallprint.caveats import Placed
+from smallprint.caveats import PageText, Placed, TextRange, Tie
 from smallprint.locating._model import Qualifier
-from smallprint.page import AtomKind, Line, NoteLink, Page
+from smallprint.page import NoteLink, Page
 
-_SIGNS = r"[*＊†‡※]{1,3}|[⁰¹²³⁴-⁹]{1,2}"
-_TRAILING_SIGN = lazy_pattern(rf"(?<=[^\s*＊])({_SIGNS})(?![A-Za-z0-9*＊])")
-_LEADING_SIGN = lazy_pattern(rf"\s*({_SIGNS})")
-_RAISED_MARK = lazy_pattern(r"[\[(]?([0-9]{1,2}|[*＊†‡※§]{1,3})[\])]?")
 _CAPTIONS = {"table": ("caption", "tfoot"), "figure": ("figcaption",)}
 
 
 class Notes:
-    def __init__(self, page: Page) -> None:
-        self._page = page
+    def __init__(self, page: Page, text: PageText, marked: Sequence[Tie]) -> None:
+        self._page, self._text = page, text
+        self._signs = sorted(
+            (tie.marker, tie.caveat, tie.mark or "") for tie in marked if tie.marker and tie.caveat
+        )
 
     @cached_property
     def marks(self) -> frozenset[int]:
         """The atoms that only point to a note. A quote may have them or not."""
-        return frozenset(self._linked) | frozenset(self._raised)
+        text, prose = self._text, self._page.atoms.prose
+        return frozenset(self._linked).union(
+            atom
+            for marker, _, _ in self._signs
+            for atom in range(*text.atoms_of(marker))
+            if prose[atom].strip() in text.string[marker.start : marker.end]
+        )
 
     def qualifying(
-        self, atoms: Sequence[int], sentence: str, tied: Sequence[Placed]
+        self, atoms: Sequence[int], sentences: Sequence[TextRange], tied: Sequence[Placed]
     ) -> tuple[Qualifier, ...]:
         """What bears on a sentence that is made of these atoms, given the notes tied to it."""
-        found = [self._describe(placed) for placed in tied] or self._untied(atoms, sentence)
+        found = [self._describe(placed) for placed in tied] or self._untied(atoms, sentences)
         return tuple(dict.fromkeys((*found, *self._captions(atoms[0]))))
 
     def _describe(self, placed: Placed) -> Qualifier:
@@ -41,7 +44,7 @@ class Notes:
         text = caveat.text if caveat.place == "footnote" else f"{caveat.mark} {caveat.text}"
         return Qualifier("footnote", text, caveat.xpath, caveat.hidden)
 
-    def _untied(self, atoms: Sequence[int], sentence: str) -> list[Qualifier]:
+    def _untied(self, atoms: Sequence[int], sentences: Sequence[TextRange]) -> list[Qualifier]:
         """Notes that are no caveats: they cite a source, were left out, or the page is held."""
         page, found = self._page, []
         for link in (link for atom in atoms for link in self._linked.get(atom, ())):
@@ -49,13 +52,14 @@ class Notes:
             text = page.text(span.body, span.end)
             hidden = page.has_hidden_text(span.body, span.end)
             found.append(Qualifier("footnote", text, page.locator(link.note), hidden))
-        signs = [self._raised[atom] for atom in atoms if atom in self._raised]
-        for sign in (*signs, *_TRAILING_SIGN.findall(sentence)):
-            lines = self._lines_by_sign.get(unicodedata.normalize("NFKC", sign), [])
-            following = bisect_left(lines, atoms[-1] + 1, key=lambda line: line.start)
-            for line in lines[following : following + 1]:
-                xpath, hidden = page.origin(*line[:2])[0], page.has_hidden_text(*line[:2])
-                found.append(Qualifier("footnote", line.text, xpath, hidden))
+        text, signs = self._text, self._signs
+        for sentence in sentences:
+            # A raised mark may follow the sentence's full stop.
+            first, last = (bisect_right(signs, at, key=lambda s: s[0].start) for at in sentence)
+            for marker, note, mark in signs[first:last]:
+                if text.atom_at(marker.start) not in self._linked:
+                    words, xpath = f"{mark} {text.read(note)}", page.origin(*text.atoms_of(note))[0]
+                    found.append(Qualifier("footnote", words, xpath, text.is_hidden(note)))
         return found
 
     def _captions(self, atom: int) -> Iterator[Qualifier]:
@@ -76,37 +80,3 @@ class Notes:
                 for atom in range(nodes.starts[link.reference], nodes.ends[link.reference]):
                     found[atom].append(link)
         return dict(found)
-
-    @cached_property
-    def _raised(self) -> dict[int, str]:
-        """Marks in a `sup` that link nowhere. One that begins no line is an exponent."""
-        return {a: m for a, m in self._in_sup.items() if m in self._lines_by_sign}
-
-    @cached_property
-    def _in_sup(self) -> dict[int, str]:
-        return {
-            atom: unicodedata.normalize("NFKC", match[1])
-            for node in self._page.find("sup")
-            if node.end - node.start <= 3 and (match := _RAISED_MARK.fullmatch(node.text))
-            for atom in range(node.start, node.end)
-            if atom not in self._linked
-        }
-
-    @cached_property
-    def _lines_by_sign(self) -> dict[str, list[Line]]:
-        """The lines that begin with a mark, counting what follows a `br` as a line."""
-        found, prose = defaultdict(list), self._page.atoms.prose
-        for line in self._page.lines:
-            breaks = [atom + 1 for atom in range(line.start, line.end) if self._is_break(atom)]
-            for start, end in zip((line.start, *breaks), (*breaks, line.end), strict=True):
-                first = next((atom for atom in range(start, end) if prose[atom].strip()), None)
-                if first is None:
-                    continue
-                leading = _LEADING_SIGN.match(prose[first])
-                if sign := leading[1] if leading else self._in_sup.get(first):
-                    note = Line(start, end, line.block, self._page.text(start, end))
-                    found[unicodedata.normalize("NFKC", sign)].append(note)
-        return found
-
-    def _is_break(self, atom: int) -> bool:
-        return self._page.atoms.kinds[atom] == AtomKind.BREAK

@@ -2,41 +2,35 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from itertools import accumulate, groupby, pairwise
 
 from smallprint.accounting import FATE_NAMES, Fate, Fates, Span
-from smallprint.base import ConfigError, lazy_pattern
+from smallprint.base import ConfigError
 from smallprint.building import is_struck, separator
-from smallprint.caveats import Placed
+from smallprint.caveats import Placed, Ties
 from smallprint.locating._caveats import CaveatIndex
 from smallprint.locating._folding import shortened_parts, spellings
 from smallprint.locating._haystack import Edge, Haystack, Hit, Point
 from smallprint.locating._model import Location, Match, Qualifier
 from smallprint.locating._qualifiers import Notes
 from smallprint.page import SOURCE_CODE, AtomKind, collapse
+from smallprint.text import raise_digits, split_sentences
 
 _MOST_MATCHES = 20
 _FARTHEST_CONTEXT = 400  # characters on each side, for text that never ends a sentence
-_SENTENCE_END = lazy_pattern(
-    r"""(?<!\b[A-Za-z])(?<!\b(?:Mr|Ms|Dr|St|No|vs))(?<!\b(?:Mrs|Inc|Ltd|Fig))
-        [.!?][”’"')\]*†‡⁰¹²³⁴-⁹]{0,24}(?=\s{1,80}[^\sa-z])
-    | [。！？][”’」』）*＊]{0,24}""",
-    re.VERBOSE,
-)
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _RANK = {Fate.CONTENT: 0, Fate.NOTICE: 1, Fate.OMITTED: 2}
 _Search = Callable[[Haystack], Iterable[tuple[Hit, Edge]]]
 
 
 class Finder:
-    def __init__(self, fates: Fates, caveats: Callable[[], Sequence[Placed]] = tuple) -> None:
-        self._caveats = CaveatIndex(fates, caveats())
+    def __init__(self, fates: Fates, caveats: Sequence[Placed], ties: Ties) -> None:
+        self._ties = ties
+        self._caveats = CaveatIndex(ties.text, caveats)
         self._fates, self._page = fates, fates.page
-        self._notes = Notes(fates.page)
+        self._notes = Notes(fates.page, ties.text, ties.marked)
 
     def locate(
         self, quote: str, notices: tuple[Qualifier, ...], within: Span | None, *, nearest: bool
@@ -147,9 +141,13 @@ class Finder:
         inside = atoms[bisect_right(offsets, opening) - 1 : bisect_right(offsets, closing - 1)]
         xpath, tail_of = self._page.origin(first, last + 1)
         is_prose = haystack is not self._beside_prose
-        marked = self._caveats.notes_of(hit, inside) if is_prose else []
+        own = self._caveats.sentences_of(hit, inside) if is_prose else []
+        tied = self._caveats.notes_of(hit, own) if is_prose else []
+        words = " ".join(passage[start:end].split())
+        is_content = is_prose and Fate.CONTENT in fates
         return Match(
-            text=" ".join(passage[start:end].split()),
+            text=words,
+            context=self._ties.context(words, xpath) if is_content else "",
             sentence=sentence,
             fate=FATE_NAMES[self._fate(first)] if len(fates) == 1 else "mixed",
             reason=self._reason(weakest),
@@ -157,7 +155,7 @@ class Finder:
             struck=any(is_struck(self._page, atom) for atom in worded),
             xpath=xpath,
             tail_of=tail_of,
-            notes=self._notes.qualifying(inside, sentence, marked),
+            notes=self._notes.qualifying(inside, own, tied),
             caveats=self._caveats.of(hit) if is_prose else (),
             start=first,
         )
@@ -191,7 +189,7 @@ class Finder:
                 if before is not None and not text.isspace() and not shown[-1][-1].isspace():
                     gap = separator(page, before, atom)
                     if not gap.strip() and shown[-1][-1].isalnum() and self._is_raised(atom):
-                        text = text.translate(_RAISED)
+                        text = raise_digits(text)
                     else:
                         shown[-1] += gap
                 shown.append(text)
@@ -218,9 +216,6 @@ class Finder:
         )
         opening = max(0, start - _FARTHEST_CONTEXT)
         closing = min(len(plain), end + _FARTHEST_CONTEXT)
-        for stop in _SENTENCE_END.finditer(plain, opening, closing):
-            if stop.end() <= start:
-                opening = stop.end()
-            elif stop.end() >= end:
-                return opening, stop.end()
-        return opening, closing
+        found = [(opening + a, opening + b) for a, b in split_sentences(plain[opening:closing])]
+        touched = [span for span in found if span[0] < end and start < span[1]] or [(start, end)]
+        return touched[0][0], touched[-1][1]

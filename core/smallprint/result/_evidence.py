@@ -17,7 +17,7 @@ from smallprint.accounting import (
     Verdict,
 )
 from smallprint.base import InputError, SmallprintError
-from smallprint.caveats import Placed
+from smallprint.caveats import Placed, Ties
 from smallprint.page import Node
 
 if TYPE_CHECKING:
@@ -40,8 +40,9 @@ class Evidence:
         holds: tuple[Hold, ...],
         previewer: Previewer | None = None,
         caveats: Callable[[], Sequence[Placed]] = tuple,
+        ties: Callable[[], Ties] | None = None,
     ) -> None:
-        self._previewer, self._caveats = previewer, caveats
+        self._previewer, self._caveats, self._ties = previewer, caveats, ties
         self._fates, self._root, self._excluded = fates, root, excluded
         self._page, self._anchors = fates.page, Anchors(fates.page)
         self.holds = holds
@@ -115,4 +116,5 @@ class Evidence:
     def _finder(self) -> Finder:
         from smallprint.locating.finder import Finder
 
-        return Finder(self._fates, self._caveats)
+        ties = self._ties() if self._ties else Ties(self._fates)
+        return Finder(self._fates, self._caveats(), ties)
