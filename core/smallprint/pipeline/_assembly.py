@@ -34,6 +34,7 @@ from smallprint.metadata import read_title
 from smallprint.page import Node, Page
 from smallprint.pipeline._links import Links
 from smallprint.pipeline._settling import Findings, MediaReaders, Settled, settle, whole_table
+from smallprint.pipeline._tying import Tying
 from smallprint.result import Evidence, Notice
 
 _EXCERPT_LENGTH = 160
@@ -85,7 +86,13 @@ def assemble(
         *tying.ties.unmatched(),
     )
     evidence = Evidence(
-        fates, scope.root, findings.excluded, (), findings.previewer, lambda: tying.placed
+        fates,
+        scope.root,
+        findings.excluded,
+        (),
+        findings.previewer,
+        lambda: tying.placed,
+        lambda: tying.ties,
     )
     return Parts(False, document, notices, fates, review, evidence, tying.caveats, settled)
 
@@ -108,7 +115,14 @@ def held(page: Page, findings: Findings, holds: list[Hold]) -> Parts:
     fates = Fates.all_omitted(page, Cause("held", CORE))
     review = tuple(ReviewItem(hold.code, hold.message, hold.xpath) for hold in holds)
     root = findings.scope.root if findings.scope else None
-    evidence = Evidence(fates, root, findings.excluded, tuple(holds), findings.previewer)
+    evidence = Evidence(
+        fates,
+        root,
+        findings.excluded,
+        tuple(holds),
+        findings.previewer,
+        ties=lambda: Tying(fates, (), findings.finders).ties,
+    )
     return Parts(True, Document(), (), fates, review, evidence)
 
 

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import html
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from smallprint.accounting import ReviewItem
 from smallprint.base import lazy_pattern
 from smallprint.page import HEADINGS, SOURCE_CODE, Page, PageEdit, inert_texts
 from smallprint.pipeline._empty import text_size
+from smallprint.text import letters, split_sentences
 
 if TYPE_CHECKING:
     from smallprint.sources.embedded import EmbeddedText
@@ -35,8 +35,6 @@ _MOST_SEARCHED = 30_000_000  # the page's letters times the tries, which bounds 
 _ARTICLE_KEY = lazy_pattern(r'"(?:body|content|html|articleBody)\\?": ?\\?"')
 _JSON_LD_KEYS = ('"articleBody"', '"acceptedAnswer"', '"recipeInstructions"')
 _TAG = lazy_pattern(r"<[^<>]*>")
-_NOT_LETTERS = lazy_pattern(r"[\W_]+")
-_AFTER_SENTENCE = lazy_pattern(r"(?<=[.!?]\s)|(?<=[。！？])")
 _CLOSED_BLOCKS = HEADINGS | {"p", "summary", "dt", "iframe"}
 _NO_PLACE = frozenset({"#document", "html", "head"})
 
@@ -101,8 +99,10 @@ def _new_lines(fragment: Page, repeated: list[int]) -> list[str]:
     return [line.text for line in fragment.lines if line.text and line.block not in left_out]
 
 
-def _letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", unicodedata.normalize("NFKC", text).casefold())
+def _sentences(line: str) -> list[str]:
+    """Each with the space after it, so that they join up again."""
+    starts = [start for start, _ in split_sentences(line)]
+    return [line[start:end] for start, end in pairwise((0, *starts[1:], len(line)))]
 
 
 def _probes(text: str) -> list[str]:
@@ -113,9 +113,9 @@ def _probes(text: str) -> list[str]:
 
 def _rewords(shown: str, text: str) -> bool:
     """Whether much of a text's spelling is in what is shown, in whatever order."""
-    letters, theirs = _letters(text[:_ARTICLE]), _letters(shown[: 2 * _ARTICLE])
-    size = 4 if letters.isascii() else 3
-    pieces = [letters[at : at + size] for at in range(len(letters) - size + 1)]
+    ours, theirs = letters(text[:_ARTICLE]), letters(shown[: 2 * _ARTICLE])
+    size = 4 if ours.isascii() else 3
+    pieces = [ours[at : at + size] for at in range(len(ours) - size + 1)]
     return sum(piece in theirs for piece in pieces) > _REWORDED * len(pieces)
 
 
@@ -223,7 +223,7 @@ class _Finder:
         from smallprint.sources.embedded import is_markup
 
         paragraphs = {
-            part: [_AFTER_SENTENCE.split(line) for line in part.splitlines()]
+            part: [_sentences(line) for line in part.splitlines()]
             for part in text.parts
             if not is_markup(part)
         }
@@ -266,13 +266,11 @@ class _Finder:
         text = html.unescape(_TAG.sub(" ", text)) if "<" in text else text
         if sum(probe not in self._text for probe in _probes(text)) < 2:
             return False
-        return sum(probe not in self._all_letters for probe in _probes(_letters(text))) > 2
+        return sum(probe not in self._all_letters for probe in _probes(letters(text))) > 2
 
     def _among_markup(self, texts: Iterable[str]) -> set[str]:
         """Those that the markup has, in linear time. A short text could be there by chance."""
-        probes = {
-            text: _probes(letters) for text in texts if len(letters := _letters(text)) >= _PROBE
-        }
+        probes = {text: _probes(form) for text in texts if len(form := letters(text)) >= _PROBE}
         wanted = {probe for some in probes.values() for probe in some}
         page = self._all_letters if wanted else ""
         if len(wanted) <= _MOST_SEARCHES:
@@ -282,9 +280,9 @@ class _Finder:
         return {text for text, some in probes.items() if sum(p in found for p in some) > 2}
 
     def _block_showing(self, text: str) -> int | None:
-        wanted, page = _letters(text)[-2 * _PROBE :], self._page
-        for line, letters in zip(page.lines, self._line_letters, strict=True) if wanted else ():
-            if wanted in letters and page.nodes.tags[line.block] not in _NO_PLACE:
+        wanted, page = letters(text)[-2 * _PROBE :], self._page
+        for line, form in zip(page.lines, self._line_letters, strict=True) if wanted else ():
+            if wanted in form and page.nodes.tags[line.block] not in _NO_PLACE:
                 return line.block
         return None
 
@@ -310,7 +308,7 @@ class _Finder:
 
     @cached_property
     def _line_letters(self) -> list[str]:
-        return [_letters(line.text) for line in self._page.lines]
+        return [letters(line.text) for line in self._page.lines]
 
     @cached_property
     def _all_letters(self) -> str:
@@ -318,4 +316,4 @@ class _Finder:
         page = self._page
         inert = inert_texts(page.nodes, page.atoms, page.inert)
         others = (text for span, text in inert if span.reason not in (*SOURCE_CODE, "title"))
-        return _letters(" ".join([self._text, *others]))
+        return letters(" ".join([self._text, *others]))

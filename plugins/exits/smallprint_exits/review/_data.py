@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 import attrs
 
 from smallprint import Piece, PieceOutcome, Result, ScopePreview, Span
+from smallprint.text import find_amounts
 from smallprint_exits.prompt.reply import Reply
 from smallprint_exits.review._index import PieceIndex, Range
 from smallprint_exits.review._suggestions import SuggestionChecker
@@ -19,7 +19,6 @@ Data = dict[str, Any]
 _SHORTEST_FOLD, _MOST_CELLS = 3, 6
 # In bytes of UTF-8, so that each means about as many words in Chinese as in English.
 _SHORT_LINE, _LONG_PASSAGE, _LONGEST_ADDRESS = 24, 240, 300
-_PRICE = r"[$£¥€₩₽₹￥]\s?\d|\d\s?(?:[$£€₽元円원]|zł|руб|(?:USD|EUR|GBP|CHF|RMB)\b)"
 
 
 def page_data(result: Result, reply: Reply | None) -> Data:
@@ -61,7 +60,7 @@ def _piece(piece: Piece, *, fixed: bool) -> Data:
         piece, filter=attrs.filters.exclude("start", "end", "table_row", "by_markup")
     )
     data["fixed"] = fixed
-    data["price"] = not piece.inert and bool(re.search(_PRICE, piece.text))
+    data["price"] = not piece.inert and any(find_amounts(piece.text))
     data["addresses"] = [_shortened(address) for address in piece.addresses]
     return {key: value for key, value in data.items() if value or key == "text"}
 
