@@ -49,9 +49,9 @@ class Notes:
         page, found = self._page, []
         for link in (link for atom in atoms for link in self._linked.get(atom, ())):
             span = page.note_spans[link]
-            text = page.text(span.body, span.end)
+            words = page.text(span.body, span.end)
             hidden = page.has_hidden_text(span.body, span.end)
-            found.append(Qualifier("footnote", text, page.locator(link.note), hidden))
+            found.append(Qualifier("footnote", words, page.locator(link.note), hidden))
         text, signs = self._text, self._signs
         for sentence in sentences:
             # A raised mark may follow the sentence's full stop.

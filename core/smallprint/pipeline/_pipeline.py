@@ -227,13 +227,13 @@ class Pipeline:
     def _examine(self, page: Page, decisions: Decisions | None) -> Findings:
         """Ask the reviewer and the components. Holds rank by their order here."""
         if page.fault:
-            return Findings(holds=[Hold("parse-incomplete", page.fault)])
+            return Findings(holds=[Hold("parse-incomplete", page.fault)], finders=self._finders)
         selector, scope = self._select(
             page, (decisions.scope if decisions else None) or self.config.scope
         )
         empty = explain_emptiness(page)
         if isinstance(scope, Hold):
-            return Findings(holds=[empty, scope] if empty else [scope])
+            return Findings(holds=[empty, scope] if empty else [scope], finders=self._finders)
         if decisions and decisions.scope:
             scope = attrs.evolve(scope, reviewed=True)
         findings = Findings(scope=scope, selector=selector, finders=self._finders)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
 from smallprint import Decision, Line, Node, Page, Scope, Span, lazy_pattern
+from smallprint.text import words as split_words
 
 _DIALOG_ROLES = ("dialog", "alertdialog")
 _DIALOG_NAME = lazy_pattern(r"(?<![a-z])(?:modal|dialog|pop-?up)(?![a-z])")
@@ -269,7 +269,7 @@ def _key(text: str) -> str:
 
 def _words(text: str) -> str:
     """Currency and per cent signs stay, since £8 is no copy of $8."""
-    return " ".join(re.findall(r"\w+(?:[.,]\d+)*|[$£€¥￥₹%]", text.lower()))
+    return " ".join(split_words(text))
 
 
 def _is_dialog(node: Node) -> bool:
