@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, product
+from itertools import accumulate
 from operator import itemgetter
 
 from smallprint import HEADINGS, Page, Structure, lazy_pattern
@@ -122,28 +122,29 @@ class PostFinder:
                 [up for up in self._tree.ancestors(author.row, HIGHEST_POST) if up > previous]
             )
             previous = author.row
-        heights = sorted({len(chain) for chain in chains[1:]} - {0})[:4]
-        # An author's card has a few words too, such as a rank, so longer posts are tried first.
-        for least, height in product((_SHORTEST_BODY, 0), heights):
+        found: list[FoundPost] = []
+        for height in sorted({len(chain) for chain in chains[1:]} - {0})[:4]:
             posts = [
                 FoundPost(chain[height - 1], author)
                 for author, chain in zip(group, chains, strict=True)
                 if len(chain) >= height
             ]
-            worded = sum(self._has_words(post, least) for post in posts)
-            if len(posts) > 1 and 3 * worded >= len(posts) and not self._is_frame(posts):
-                return list(filter(self._has_words, posts)) if self._is_thread(posts) else []
-        return []
+            worded = list(filter(self._has_words, posts))
+            if len(posts) < 2 or 3 * len(worded) < len(posts):
+                continue
+            if self._is_frame(posts[1]) or not self._is_thread(posts):
+                break
+            # An author's card has a few words too, such as a rank, so longer posts are preferred.
+            if 3 * sum(self._has_words(post, _SHORTEST_BODY) for post in worded) >= len(posts):
+                return worded
+            found = found or worded
+        return found
 
-    def _is_frame(self, posts: list[FoundPost]) -> bool:
-        """Whether a reply would hold most of the declared posts, as only the page's frame does."""
-        row, stop = posts[1].row, self._nodes.stops[posts[1].row]
+    def _is_frame(self, reply: FoundPost) -> bool:
+        """Whether it only holds most of the declared posts, as a page's frame does."""
+        row, stop = reply.row, self._nodes.stops[reply.row]
         inside = sum(row < declared < stop for declared in self._known.values())
-        return (
-            len(posts) == 2
-            and posts[0].row < row < self._nodes.stops[posts[0].row]
-            and 2 * inside > len(self._known)
-        )
+        return not self.is_declared(reply) and 2 * inside > len(self._known)
 
     def _lines(self, row: int) -> range:
         page, nodes = self._page, self._nodes

@@ -28,7 +28,6 @@ _DEPTH_CLASS = lazy_pattern(r"(?:depth|level|indent)[-_]?(\d{1,2})\b")
 # These only lay the posts out, and are no heading, list or table in the Document.
 _LAYOUT_TAGS = HEADINGS | {"ul", "ol", "li", "table", "dl", "dd"}
 _BODY_CLASS = lazy_pattern(r"(?:post|message)-?(?:content|text|body)", re.IGNORECASE)
-_MOST_REPLIES = 8  # that are asked whether their thread is kept
 _LONGEST_FILLER = 60  # characters
 
 
@@ -75,16 +74,6 @@ def _read_post(
     author = Span(post.author.start, post.author.end)
     date = Span(found_date.start, found_date.end) if found_date else None
     words, depth = _own_words(page, post), _depth(page, row)
-    first, *replies = finder.series_of(post)[:_MOST_REPLIES]
-    shapes = page.siblings.shapes
-    if (
-        post is first
-        and replies
-        and not finder.is_declared(post)
-        and shapes[row] != shapes[replies[0].row]
-    ):
-        # An article above teasers looks like a question above answers, unless those are kept.
-        words = [side for reply in replies for side in _own_words(page, reply)]
     yield ReadAs(page.node(row), PostRole(author, date, depth, row == holder), words)
     # Only a platform's own markup makes the date sure enough to bring it from outside the scope.
     for part in (author, date) if date and finder.is_declared(post) else (author,):
