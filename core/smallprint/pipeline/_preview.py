@@ -13,6 +13,7 @@ from smallprint.accounting import (
     REVIEWER,
     Cause,
     Decisions,
+    Fate,
     Fates,
     Hold,
     Need,
@@ -136,6 +137,7 @@ class PreviewRunner:
         found = [
             (need, at, fate)
             for need in trial.needs
+            if any(settlement.shows(need.when, fate) for fate in Fate)
             for at in range(*(bisect_left(positions, edge) for edge in need.target))
             if not settlement.of[positions[at]]
             if (fate := settlement.fate_if_brought(need, positions[at]))
