@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import types
+from decimal import Decimal
 from typing import Any, Literal, Union, get_args, get_origin
 
 import attrs
@@ -19,6 +20,7 @@ _SIMPLE: dict[Any, Schema] = {
     int: {"type": "integer"},
     float: {"type": "number"},
     bool: {"type": "boolean"},
+    Decimal: {"type": "string", "pattern": r"^[0-9]+(\.[0-9]+)?$"},
     bytes: {"type": "string", "contentEncoding": "base64"},
     type(None): {"type": "null"},
     Any: {},

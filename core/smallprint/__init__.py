@@ -48,7 +48,13 @@ from smallprint.hooks import (
     TieFinder,
     VerifiableExit,
 )
-from smallprint.metadata import Metadata
+from smallprint.metadata import (
+    DeclaredOffer,
+    DeclaredProduct,
+    Metadata,
+    declared_products,
+    declares_work,
+)
 from smallprint.page import (
     BLOCKS,
     HEADINGS,
@@ -75,6 +81,7 @@ from smallprint.result import (
     Evidence,
     Locator,
     Notice,
+    Offer,
     Result,
     provide_exits,
 )
@@ -132,6 +139,8 @@ __all__ = [
     "ConfigError",
     "Decision",
     "Decisions",
+    "DeclaredOffer",
+    "DeclaredProduct",
     "Dependency",
     "Diff",
     "Evidence",
@@ -158,6 +167,7 @@ __all__ = [
     "NoteLink",
     "Notice",
     "NoticeKind",
+    "Offer",
     "Omission",
     "Page",
     "PageText",
@@ -192,6 +202,8 @@ __all__ = [
     "clean_address",
     "collapse",
     "decimal_point",
+    "declared_products",
+    "declares_work",
     "dump_json",
     "extract",
     "fetch",

@@ -2,11 +2,13 @@
 
 from smallprint.markup._answers import (
     Answer,
+    Availability,
     Deferred,
     Doubt,
     Join,
     Move,
     Note,
+    Offered,
     ReadAs,
     Replace,
     Requires,
@@ -31,6 +33,7 @@ from smallprint.markup._roles import (
 
 __all__ = [
     "Answer",
+    "Availability",
     "CalloutRole",
     "CellRole",
     "CodeRole",
@@ -46,6 +49,7 @@ __all__ = [
     "MediaRole",
     "Move",
     "Note",
+    "Offered",
     "PostRole",
     "ReadAs",
     "Replace",

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from decimal import Decimal
+from typing import Any, Literal, NamedTuple
 
 from smallprint.document import Label
 from smallprint.markup._extents import Element, Extent
 from smallprint.markup._roles import Role
 
 Shown = str | Label
+Availability = Literal["in-stock", "out-of-stock", "preorder"]
 
 
 class Unit(NamedTuple):
@@ -101,6 +103,25 @@ class Doubt(NamedTuple):
     message: str
 
 
+class Offered(NamedTuple):
+    """The page sells one product on these terms. It becomes `result.offer` unless deferred."""
+
+    name: str
+    element: Element
+    """The element that shows the price, or else the one that declares it."""
+    price: Decimal | None = None
+    old_price: Decimal | None = None
+    currency: str | None = None
+    availability: Availability | None = None
+    is_lowest: bool = False
+    """Whether the price is the lowest of several, none of which is the default."""
+    price_at: Extent | None = None
+    """Where the page shows the price. `None` if it only declares it."""
+    stock_at: Extent | None = None
+    """The label that shows the availability, if there is one."""
+    doubts: Sequence[Doubt] = ()
+
+
 class Deferred(NamedTuple):
     """Answers that are worked out only if they can matter, since most of a page is left out.
 
@@ -113,4 +134,4 @@ class Deferred(NamedTuple):
     read: Callable[[Any], Iterable[Answer]]
 
 
-Answer = Unit | Replace | ReadAs | Move | Requires | Join | Note | Doubt
+Answer = Unit | Replace | ReadAs | Move | Requires | Join | Note | Doubt | Offered

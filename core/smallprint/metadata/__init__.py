@@ -1,6 +1,21 @@
 """What a page says about itself: title, author, dates, site, language, address and licence."""
 
 from smallprint.metadata._model import Metadata, Source
+from smallprint.metadata._products import (
+    DeclaredOffer,
+    DeclaredProduct,
+    declared_products,
+    declares_work,
+)
 from smallprint.metadata._read import read_metadata, read_title
 
-__all__ = ["Metadata", "Source", "read_metadata", "read_title"]
+__all__ = [
+    "DeclaredOffer",
+    "DeclaredProduct",
+    "Metadata",
+    "Source",
+    "declared_products",
+    "declares_work",
+    "read_metadata",
+    "read_title",
+]

@@ -42,7 +42,7 @@ class Entity(NamedTuple):
         return _OTHER_WORK if any(name in others for name in self.types) else None
 
 
-def _listed(value: object) -> list[Any]:
+def listed(value: object) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
@@ -56,28 +56,29 @@ def _parse(source: str) -> object:
         return None
 
 
-def _entities(page: Page) -> list[Entity]:
+def read_entities(page: Page, containing: str = "") -> list[Entity]:
+    """The top-level entities. A script without the text `containing` is not parsed."""
     found: list[Entity] = []
     for row in page.rows("script"):
         if "ld+json" not in (page.attribute(row, "type") or "").lower():
             continue
-        if len(source := page.node(row).raw_text) > _LONGEST_SCRIPT:
+        if len(source := page.node(row).raw_text) > _LONGEST_SCRIPT or containing not in source:
             continue
-        pending = _listed(_parse(source))[:_MOST_ENTITIES]
+        pending = listed(_parse(source))[:_MOST_ENTITIES]
         for facts in pending:
             if isinstance(facts, dict) and len(found) < _MOST_ENTITIES:
-                names = (name for name in _listed(facts.get("@type")) if isinstance(name, str))
+                names = (name for name in listed(facts.get("@type")) if isinstance(name, str))
                 types = tuple(name.rpartition("/")[2] for name in names)
                 found.append(Entity(row, types, facts))
-                pending += _listed(facts.get("@graph"))[:_MOST_ENTITIES]
+                pending += listed(facts.get("@graph"))[:_MOST_ENTITIES]
                 if "FAQPage" not in types:
-                    pending += _listed(facts.get("mainEntity"))[:1]
+                    pending += listed(facts.get("mainEntity"))[:1]
     return found
 
 
 class JsonLd:
     def __init__(self, page: Page) -> None:
-        self._entities = entities = _entities(page)
+        self._entities = entities = read_entities(page)
         self._by_id = {
             name: entity.facts
             for entity in entities
@@ -97,7 +98,7 @@ class JsonLd:
     def organisations(self, key: str) -> Iterator[Candidate]:
         """Those values of a key that are one organisation."""
         for entity in self._subjects:
-            values = _listed(entity.facts.get(key))
+            values = listed(entity.facts.get(key))
             kind = (
                 values[0].get("@type") if len(values) == 1 and isinstance(values[0], dict) else ""
             )
@@ -111,7 +112,7 @@ class JsonLd:
                 yield Candidate(texts[0], "json-ld", entity.row)
 
     def _texts(self, value: object) -> list[str]:
-        texts = (self._text(item) for item in _listed(value)[:_MOST_VALUES])
+        texts = (self._text(item) for item in listed(value)[:_MOST_VALUES])
         return list(dict.fromkeys(filter(None, texts)))
 
     def _text(self, value: object) -> str:

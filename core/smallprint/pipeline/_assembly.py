@@ -33,6 +33,7 @@ from smallprint.document import Document, inline_text, mark_hidden
 from smallprint.metadata import read_title
 from smallprint.page import Node, Page
 from smallprint.pipeline._links import Links
+from smallprint.pipeline._offering import with_offer
 from smallprint.pipeline._settling import Findings, MediaReaders, Settled, settle, whole_table
 from smallprint.pipeline._tying import Tying
 from smallprint.result import Evidence, Notice
@@ -73,6 +74,7 @@ def assemble(
         return held(page, findings, [Hold("no-content", message, scope.root.xpath)])
     document = with_headline(document, fates, lambda: read_title(page, scope))
     notices = tying.tie_notices(list(_notices(context, settled.before_replacing)), document)
+    document = with_offer(document, fates, is_scope_given=findings.selector == REVIEWER)
     decisions = [*findings.decisions, *settled.keeps]
     decided = sorted([*decisions, *findings.verdicts], key=lambda decision: decision.start)
     review = (
@@ -140,6 +142,8 @@ def _notices(context: BuildContext, fates: Fates) -> Iterator[tuple[Span, Notice
 
 
 def _page_doubts(page: Page) -> Iterator[ReviewItem]:
+    for element, code, message in page.markup.offer.doubts if page.markup.offer else ():
+        yield ReviewItem(code, message, page.locator(element.index))
     if page.prose_in_noscript:
         message = "The page has little text outside noscript, so its noscript content was read."
         yield ReviewItem("noscript-content", message, page.find("noscript")[0].xpath)

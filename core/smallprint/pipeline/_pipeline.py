@@ -45,6 +45,7 @@ from smallprint.pipeline._assembly import assemble
 from smallprint.pipeline._consulting import checked_scope, consult
 from smallprint.pipeline._empty import explain_emptiness, sparse_content
 from smallprint.pipeline._links import Links
+from smallprint.pipeline._offering import make_offer
 from smallprint.pipeline._preparation import prepare
 from smallprint.pipeline._reading import read_markup
 from smallprint.pipeline._settling import Findings
@@ -151,6 +152,8 @@ class Pipeline:
             "caveats": parts.caveats,
             "omitted": partial(write_ledger, parts.fates),
         }
+        if (offered := page.markup.offer) and not parts.held:
+            on_first_read["offer"] = lambda: make_offer(page, offered, parts.caveats())
         return Result(
             source=SnapshotInfo(
                 sha256=snapshot.sha256,

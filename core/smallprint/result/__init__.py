@@ -3,6 +3,7 @@
 from smallprint.result._chunks import Chunk, ChunkOptions, Locator
 from smallprint.result._evidence import Evidence
 from smallprint.result._fields import Live, Notice, SnapshotInfo
+from smallprint.result._offer import Offer
 from smallprint.result._result import Result, exits_of, provide_exits
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "Live",
     "Locator",
     "Notice",
+    "Offer",
     "Result",
     "SnapshotInfo",
     "exits_of",

@@ -16,6 +16,7 @@ from smallprint.metadata import Metadata
 from smallprint.page import Base
 from smallprint.result._chunks import Chunk, ChunkOptions
 from smallprint.result._evidence import Evidence
+from smallprint.result._offer import Offer
 
 
 @attrs.frozen
@@ -105,6 +106,8 @@ class ResultFields:
         repr=False,
     )
     """All the small print that reaches the reader. A result stored without it gives its notices."""
+    offer: Offer | None = attrs.field(default=None, repr=False)
+    """What the page's one product costs. `None` on any other page, and when unsure."""
     omitted: tuple[Omission, ...] = attrs.field(repr=False)
     review: tuple[ReviewItem, ...]
     links: tuple[Link, ...] = attrs.field(repr=False)

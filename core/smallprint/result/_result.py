@@ -14,6 +14,7 @@ from smallprint.metadata import Metadata
 from smallprint.result._chunks import Chunk, ChunkOptions
 from smallprint.result._evidence import Evidence
 from smallprint.result._fields import Exits, ResultFields
+from smallprint.result._offer import Offer
 
 if TYPE_CHECKING:
     from smallprint.changes import Diff, Version
@@ -27,8 +28,8 @@ class Result(ResultFields):
     """A candidate for review. Each piece of the page's text is in exactly one of `document`,
     `notices` and `omitted`.
 
-    A run gives `metadata`, `caveats`, `omitted` and `review` as functions, so that a caller who
-    wants only the content does not pay for them.
+    A run gives `metadata`, `caveats`, `offer`, `omitted` and `review` as functions, so that a
+    caller who wants only the content does not pay for them.
     """
 
     _installed_exits: ClassVar[ExitsFactory]
@@ -40,6 +41,10 @@ class Result(ResultFields):
     @property
     def caveats(self) -> tuple[Caveat, ...]:
         return self._computed("caveats")  # type: ignore[no-any-return]
+
+    @property
+    def offer(self) -> Offer | None:
+        return self._computed("offer")  # type: ignore[no-any-return]
 
     @property
     def omitted(self) -> tuple[Omission, ...]:

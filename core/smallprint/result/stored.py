@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import json
 import re
+from decimal import Decimal
 from functools import cache
 from typing import Any, TypeVar, cast, get_args
 
@@ -62,6 +63,9 @@ def _converter(result: type) -> cattrs.Converter:
     converter = cattrs.Converter()
     converter.register_unstructure_hook(bytes, lambda data: base64.b64encode(data).decode())
     converter.register_structure_hook(bytes, lambda text, _: base64.b64decode(text))
+    # A price is a string, since JSON's numbers are read as floats.
+    converter.register_unstructure_hook(Decimal, "{:f}".format)
+    converter.register_structure_hook(Decimal, lambda text, _: Decimal(text))
     converter.register_structure_hook_func(lambda kind: kind == str | int, lambda value, _: value)
     # The Document leaves out its defaults, which would be most of its size.
     converter.register_unstructure_hook_factory(

@@ -7,7 +7,7 @@ import attrs
 from smallprint.caveats import Caveat
 from smallprint.document import Footnote, block_text, has_hidden_text, mark_hidden
 from smallprint.locating import Qualifier
-from smallprint.result import Chunk, Result
+from smallprint.result import Chunk, Offer, Result
 from smallprint.server._paging import (
     Answer,
     fitting,
@@ -22,6 +22,7 @@ from smallprint.server._paging import (
 _MOST_REVIEW_ITEMS = 20
 # Each of these may take one part in so many of a page. The content has the rest.
 _METADATA_SHARE, _NOTICES_SHARE, _REVIEW_SHARE, _CONTEXT_SHARE = 5, 3, 5, 8
+_OFFER_SHARE = 6
 
 
 class ContentPages:
@@ -32,6 +33,7 @@ class ContentPages:
         notices = [_notice(notice) for notice in result.evidence.small_print]
         fixed = identity | {
             "metadata": truncated(metadata, budget // _METADATA_SHARE),
+            "offer": result.offer and truncated(_offer(result.offer), budget // _OFFER_SHARE),
             "headings": [],
             "markdown": "",
             "footnotes": [],
@@ -90,6 +92,15 @@ def _footnote(note: Footnote) -> Answer:
 
 def _notice(words: Qualifier | Caveat) -> Answer:
     return {"kind": words.kind, "text": mark_hidden(words.text, words.hidden), "xpath": words.xpath}
+
+
+def _offer(offer: Offer) -> Answer:
+    prices = {"price": offer.price, "old_price": offer.old_price}
+    return (
+        attrs.asdict(offer)
+        | {name: None if price is None else f"{price:f}" for name, price in prices.items()}
+        | {"caveats": [_notice(caveat) for caveat in offer.caveats]}
+    )
 
 
 def _review(result: Result, room: int) -> list[Answer]:

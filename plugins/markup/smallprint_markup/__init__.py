@@ -15,11 +15,13 @@ from smallprint_markup._platforms import Platforms
 from smallprint_markup._posts import Posts
 from smallprint_markup._table_headers import TableHeaders
 from smallprint_markup._tabs import Tabs
+from smallprint_markup.offer import OfferReader
 
 
 @smallprint.hookimpl
 def smallprint_markup_readers() -> dict[str, type]:
     return {
+        "offer": OfferReader,
         "posts": Posts,
         "table-headers": TableHeaders,
         "tabs": Tabs,

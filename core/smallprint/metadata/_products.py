@@ -1,0 +1,182 @@
+"""The products that a page declares in JSON-LD, microdata, RDFa or meta tags."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from smallprint.base import lazy_pattern
+from smallprint.markup import Availability
+from smallprint.metadata._candidates import clean
+from smallprint.metadata._declared import Declared
+from smallprint.metadata._json_ld import JsonLd, listed, read_entities
+from smallprint.page import Page
+from smallprint.text import currencies, find_amounts
+
+_MOST_PROPERTIES = 2000  # enough for a product with hundreds of variants
+_LONGEST_VALUE = 300  # characters
+_PRODUCT_TYPES = ("product", "productgroup", "productmodel", "book", "vehicle", "car", "event")
+_PROPERTIES = frozenset({"name", "price", "lowPrice", "highPrice", "priceCurrency", "availability"})
+_PLAIN_NUMBER = lazy_pattern(r"[0-9]{1,12}(?:\.[0-9]{1,20})?")
+_STATES: dict[str, Availability] = {
+    **dict.fromkeys(("instock", "limitedavailability", "onlineonly"), "in-stock"),
+    **dict.fromkeys(("outofstock", "soldout", "discontinued", "oos"), "out-of-stock"),
+    **dict.fromkeys(("preorder", "presale"), "preorder"),
+}
+
+
+class DeclaredOffer(NamedTuple):
+    """The terms for a product, or for one of its variants."""
+
+    price: Decimal | None
+    currency: str | None
+    availability: Availability | None
+    row: int
+    """The element that declares it."""
+    url: str = ""
+    is_lowest: bool = False
+    """Whether the price is the low end of a range."""
+
+
+class DeclaredProduct(NamedTuple):
+    name: str
+    offers: tuple[DeclaredOffer, ...]
+    row: int
+    """The element that declares it."""
+
+
+def declared_products(page: Page) -> list[DeclaredProduct]:
+    """Each product that has a price or an availability, whether or not it is the page's own."""
+    described = (
+        *_in_json_ld(page),
+        *_in_attributes(page, "itemprop", "itemtype"),
+        *_in_attributes(page, "property", "typeof"),
+        *_in_meta_tags(page),
+    )
+    return [
+        DeclaredProduct(_text(facts.get("name")), offers, row)
+        for row, facts in described
+        if (offers := tuple(_offers(facts, row)))
+    ]
+
+
+def declares_work(page: Page) -> bool:
+    """Whether the page calls itself an article, a post or the like."""
+    return JsonLd(page).has_work
+
+
+def _in_json_ld(page: Page) -> Iterator[tuple[int, dict[str, Any]]]:
+    for entity in read_entities(page, containing='ffers"'):
+        if not entity.types or any(map(_is_product, entity.types)):
+            yield entity.row, entity.facts
+
+
+def _in_attributes(page: Page, key: str, scope: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Microdata or RDFa, in the shape that JSON-LD would have."""
+    rows = [row for row in page.rows_with(key)[:_MOST_PROPERTIES] if _is_property(page, row, key)]
+    if all(_name(page.attribute(row, key)) == "name" for row in rows):
+        return
+    items: dict[int, dict[str, Any]] = {}
+    for row in rows:
+        value = page.attribute(row, "content") or page.attribute(row, "href") or page.node(row).text
+        item = items.setdefault(_item_around(page, row, scope), {})
+        item.setdefault(_name(page.attribute(row, key)), value)
+    products: dict[int, dict[str, Any]] = {}
+    for row, item in items.items():
+        kind = _name(page.attribute(row, scope)) if row else "Product"
+        if kind.endswith(("Offer", "PriceSpecification")):
+            while row and not _is_product(_name(page.attribute(row, scope))):
+                row = _item_around(page, row, scope)
+        elif not _is_product(kind):
+            continue
+        name = items.get(row, {}).get("name")
+        products.setdefault(row, {"name": name, "offers": []})["offers"].append(item)
+    yield from products.items()
+
+
+def _is_product(kind: str) -> bool:
+    return kind.lower().endswith(_PRODUCT_TYPES)
+
+
+def _is_property(page: Page, row: int, key: str) -> bool:
+    written = page.attribute(row, key) or ""
+    return written.removeprefix("schema:").strip() in _PROPERTIES
+
+
+def _item_around(page: Page, row: int, scope: str) -> int:
+    row = page.nodes.parents[row]
+    while row and page.attribute(row, scope) is None:
+        row = page.nodes.parents[row]
+    return row
+
+
+def _in_meta_tags(page: Page) -> Iterator[tuple[int, dict[str, Any]]]:
+    names = (page.attribute(row, "property") or "" for row in page.rows("meta"))
+    if not any(name.endswith((":amount", ":availability")) for name in names):
+        return
+    declared = Declared(page)
+    found = {
+        key: candidate
+        for key, tags in {
+            "price": ("product:sale_price:amount", "product:price:amount", "og:price:amount"),
+            "priceCurrency": ("product:price:currency", "og:price:currency"),
+            "availability": ("product:availability", "og:availability"),
+        }.items()
+        if (candidate := next(declared.meta(*tags), None))
+    }
+    if found:
+        offer = {key: candidate.value for key, candidate in found.items()}
+        yield next(iter(found.values())).row, {"offers": offer}
+
+
+def _offers(product: dict[str, Any], row: int) -> Iterator[DeclaredOffer]:
+    for variant in (product, *_objects(product.get("hasVariant"))):
+        for outer in _objects(variant.get("offers") or variant.get("Offers")):
+            for facts in _objects(outer.get("offers")) or [outer]:
+                # A specification with a type gives a list price or the like.
+                terms = [
+                    x for x in _objects(facts.get("priceSpecification")) if "priceType" not in x
+                ]
+                offer = _offer({**outer, **(terms[0] if terms else {}), **facts}, row)
+                if offer.price or offer.availability:
+                    yield offer
+
+
+def _offer(facts: dict[str, Any], row: int) -> DeclaredOffer:
+    price, lowest, highest = (_number(facts.get(key)) for key in ("price", "lowPrice", "highPrice"))
+    codes = currencies(_text(facts.get("priceCurrency")).upper())
+    state = "".join(filter(str.isalpha, _name(_text(facts.get("availability"))))).lower()
+    return DeclaredOffer(
+        price or lowest,
+        codes[0] if len(codes) == 1 else None,
+        _STATES.get(state),
+        row,
+        _text(facts.get("url")),
+        is_lowest=price is None and highest not in (None, lowest),
+    )
+
+
+def _number(value: object) -> Decimal | None:
+    """Templates write 0 where there is no price, and many write a price as they would show it."""
+    text = str(value) if isinstance(value, int | float) else _text(value)
+    if _PLAIN_NUMBER.fullmatch(text):
+        number = Decimal(text)
+        cents = round(number, 2)
+        return (cents if abs(number - cents) < Decimal("0.0001") else number) or None
+    amount = next(find_amounts(text), None) or next(find_amounts(f"{text} €"), None)
+    return (amount.value or None) if amount else None
+
+
+def _objects(value: object) -> list[dict[str, Any]]:
+    return [item for item in listed(value)[:_MOST_PROPERTIES] if isinstance(item, dict)]
+
+
+def _text(value: object) -> str:
+    return clean(html.unescape(value[:_LONGEST_VALUE])) if isinstance(value, str) else ""
+
+
+def _name(address: str | None) -> str:
+    """`InStock` for `https://schema.org/InStock` or `schema:InStock`."""
+    return (address or "").strip().rpartition("/")[2].rpartition(":")[2]

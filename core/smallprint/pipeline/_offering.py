@@ -1,0 +1,110 @@
+"""Gives a reader's offer to the result, and makes sure that the Document opens with its terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import attrs
+
+from smallprint.accounting import REVIEWER, Fate, Fates
+from smallprint.caveats import Caveat
+from smallprint.document import (
+    Document,
+    Heading,
+    Label,
+    Paragraph,
+    block_text,
+    is_chinese,
+    read_passages,
+)
+from smallprint.markup import Extent, Offered
+from smallprint.page import Page
+from smallprint.result import Offer
+from smallprint.text import find_amounts
+
+_OPENING_BLOCKS = 20  # from which the language is judged
+_ENGLISH = {
+    "price": "Price{}: {}",
+    "lowest": "Lowest price{}: {}",
+    "stock": "Availability{}: {}",
+    "declared": " (from the page's data)",
+    "out-of-stock": "out of stock",
+    "preorder": "preorder",
+}
+_CHINESE = {
+    "price": "价格{}：{}",
+    "lowest": "最低价格{}：{}",
+    "stock": "库存{}：{}",
+    "declared": "（来自页面数据）",
+    "out-of-stock": "缺货",
+    "preorder": "预售",
+}
+
+
+def make_offer(page: Page, offered: Offered, caveats: Iterable[Caveat]) -> Offer:
+    shown = offered.stock_at if offered.price is None else offered.price_at
+    return Offer(
+        name=offered.name,
+        price=offered.price,
+        old_price=offered.old_price,
+        currency=offered.currency,
+        availability=offered.availability,
+        xpath=page.locator(offered.element.index),
+        origin="shown" if shown else "declared",
+        caveats=tuple(caveat for caveat in caveats if _is_about_price(caveat, offered)),
+    )
+
+
+def _is_about_price(caveat: Caveat, offered: Offered) -> bool:
+    amounts = (amount for claim in caveat.claims for amount in find_amounts(claim.text))
+    return any(amount.value == offered.price for amount in amounts)
+
+
+def with_offer(document: Document, fates: Fates, *, is_scope_given: bool) -> Document:
+    """Add lines of ours under the headline, if the content hides the price or a lack of stock.
+
+    Nothing is added for what the user left out, whether by a scope or by a decision.
+    """
+    if (offered := fates.page.markup.offer) is None:
+        return document
+
+    def is_wanted(place: Extent | None) -> bool:
+        if place is None:
+            return not is_scope_given
+        is_removed = fates.cause(place.start).component == REVIEWER or is_scope_given
+        return _is_content(fates, place) or not is_removed
+
+    blocks, lines = document.blocks, []
+    words = _CHINESE if is_chinese(block_text(blocks[:_OPENING_BLOCKS])) else _ENGLISH
+    price_at, stock_at, state = offered.price_at, offered.stock_at, offered.availability
+    if offered.price is not None and is_wanted(price_at) and not _opens_with(document, offered):
+        label = words["lowest" if offered.is_lowest else "price"]
+        lines.append(label.format("" if price_at else words["declared"], _spell(offered, fates)))
+    is_said = stock_at is not None and _is_content(fates, stock_at)
+    if state and state != "in-stock" and not is_said and is_wanted(stock_at):
+        lines.append(words["stock"].format("" if stock_at else words["declared"], words[state]))
+    place, xpath = int(isinstance(blocks[0], Heading)), fates.page.locator(offered.element.index)
+    added = (Paragraph((Label(line),), xpath) for line in lines)
+    return attrs.evolve(document, blocks=(*blocks[:place], *added, *blocks[place:]))
+
+
+def _is_content(fates: Fates, place: Extent) -> bool:
+    return fates.of.find(Fate.CONTENT, place.start, place.end) >= 0
+
+
+def _opens_with(document: Document, offered: Offered) -> bool:
+    """Whether the price is the first amount that is not struck through."""
+    amounts = (
+        x for passage in read_passages(document.blocks) for x in find_amounts(passage.standing)
+    )
+    return (first := next(amounts, None)) is not None and first.value == offered.price
+
+
+def _spell(offered: Offered, fates: Fates) -> str:
+    """With the currency's code or, where that is unknown, the sign that the page shows."""
+    if offered.currency is None and (place := offered.price_at):
+        shown = fates.page.text(place.start, place.end)
+        for amount in find_amounts(shown):
+            if amount.value == offered.price:
+                return shown[amount.start : amount.end]
+    return f"{offered.currency or ''} {offered.price:f}".strip()

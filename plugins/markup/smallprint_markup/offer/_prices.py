@@ -1,0 +1,226 @@
+"""Chooses, among the amounts near the headline, the product's price and its old price."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Collection, Iterator
+from decimal import Decimal
+from itertools import islice
+from math import log1p
+from typing import NamedTuple
+
+from smallprint import Line, lazy_pattern
+from smallprint.markup import Span
+from smallprint.text import CURRENCY_SIGNS, Amount, find_amounts
+from smallprint_markup.offer._buy_box import BuyBox, may_have_amount
+from smallprint_markup.offer._phrases import phrases
+
+_LONGEST_LINE = 200  # characters, with a unit price and the terms of delivery
+_LONGEST_LABEL = 30  # characters
+_SAME_BOX = 4  # lines between a price and its old price
+_NEAREST_ELEMENTS = 4  # around an amount, whose names describe it
+_MOST_AMOUNTS = 200  # each is compared with the others
+_LEAST = -0.5  # the score of an amount that is taken for the price
+_OVERRULING = 0.5  # the score of one that differs from the declared price
+_HIGHEST_TAX = Decimal("1.28")  # no country's VAT is above 27%
+_DIGIT = lazy_pattern(r"\d")
+_NUMBER = lazy_pattern(r"\d+(?:[.,]\d+)*")
+_WHOLE = lazy_pattern(r"(?<![\d.,])\d+(?:[.,]\d{3})*$")
+_RANGE = lazy_pattern(r"\s*(?:[-–—~～〜至]|to|bis|à)\s*")
+_PER_UNIT = lazy_pattern(r"\s*(?:/|(?:per|pro|par|each|je)\b)")
+_PERCENT = lazy_pattern(r"(\d\d?) ?%")
+_PRICE_NAME = lazy_pattern(r"price|preis|prix|precio|prezzo|pre[cç]o|prijs|cena|[价價]|価格|가격")
+_OLD_NAME = lazy_pattern(
+    r"rrp|msrp|uvp|compare|strike|streich|previous|original|regular|retail|market|before"
+    r"|(?<![a-z])(?:old|was|list)(?:price|amount|(?![a-z]))"
+)
+_OTHER_NAME = lazy_pattern(r"saving|shipping|instal+ment|financ|per-?unit|unit-?price")
+
+
+class Price(NamedTuple):
+    """An amount that the page shows, and what speaks for or against its being the product's."""
+
+    amount: Amount
+    atoms: Span
+    line: int
+    before: str
+    """The words since the last amount, or the label in the line above, in lower case."""
+    after: str
+    struck: bool
+    looks_old: bool
+    named: bool
+    """Whether its markup calls it a price."""
+    hidden: bool
+    linked: bool
+
+    @property
+    def value(self) -> Decimal:
+        return self.amount.value
+
+    @property
+    def is_bare(self) -> bool:
+        return not any(map(str.isalpha, self.before + self.after))
+
+
+class Choice(NamedTuple):
+    price: Price
+    old: list[Price]
+    """Each place near the price that shows a former or recommended one."""
+    is_lowest: bool
+
+
+def choose_price(box: BuyBox, declared: Collection[Decimal], locale: str | None) -> Choice | None:
+    prices = [
+        price
+        for index, line in box.short_lines(_LONGEST_LINE)
+        if may_have_amount(line)
+        for price in _read_line(box, index, declared, locale)
+    ]
+    del prices[_MOST_AMOUNTS:]
+    old = [price for price in prices if _is_old(price, prices, declared)]
+    current = [price for price in prices if price not in old]
+    showings = Counter(price.value for price in current)
+    reduced = {x.atoms for x in current if any(_are_close(x, former) for former in old)}
+
+    def score(price: Price) -> float:
+        return (
+            3 * (price.value in declared)
+            + 1.5 * price.named
+            + 0.5 * (showings[price.value] > 1)
+            + 0.5 * (price.atoms in reduced)
+            - 0.3 * min(len(price.before.split()), 6)
+            - 3 * price.hidden
+            - 1.5 * price.linked
+            - log1p(box.distance(price.line) / 8)
+        )
+
+    best = max(current, key=score, default=None)
+    if best is None or not _is_convincing(best, score(best), declared):
+        return None
+    beside = sorted((x for x in old if _are_close(best, x)), key=lambda x: abs(x.line - best.line))
+    values = {x.value for x in beside if x.value > best.value}
+    former = list(dict.fromkeys(x for x in (*beside, *old) if x.value in values))
+    is_lowest = bool(phrases("lowest").search(best.before)) or "起" in best.after[:2]
+    return Choice(best, former, is_lowest or bool(_RANGE.fullmatch(best.after)))
+
+
+def _is_convincing(price: Price, score: float, declared: Collection[Decimal]) -> bool:
+    """It takes more to overrule a declared price, unless tax would explain the difference."""
+    if price.value in declared:
+        return True
+    is_taxed = any(1 < price.value / value <= _HIGHEST_TAX for value in declared)
+    return not price.hidden and score >= (_OVERRULING if declared and not is_taxed else _LEAST)
+
+
+def _are_close(one: Price, other: Price) -> bool:
+    return abs(one.line - other.line) <= _SAME_BOX and one.hidden == other.hidden
+
+
+def _are_comparable(one: Price, other: Price) -> bool:
+    """A price per unit, or in another currency, is no reduction."""
+    per_unit = [
+        bool(_PER_UNIT.match(x.after)) or x.before.rstrip().endswith("(") for x in (one, other)
+    ]
+    return one.amount.currencies == other.amount.currencies and per_unit[0] == per_unit[1]
+
+
+def _is_old(price: Price, prices: list[Price], declared: Collection[Decimal]) -> bool:
+    """A "regular price" is an old one only if a lower one stands beside it."""
+    if price.struck:
+        return True
+    near = [x for x in prices if _are_close(price, x) and x.value != price.value]
+    lower = [
+        x for x in near if x.value < price.value and not x.struck and _are_comparable(x, price)
+    ]
+    if not lower or _RANGE.fullmatch(price.before):
+        return False
+    if price.looks_old and (price.value not in declared or any(x.value in declared for x in lower)):
+        return True
+    # A style sheet that was not saved may strike the higher of two prices that have no labels.
+    other = lower[0]
+    if len({x.value for x in near}) > 1 or abs(other.line - price.line) > 1:
+        return False
+    reduction = 100 * (1 - other.value / price.value)
+    stated = _PERCENT.findall(price.before + price.after + other.before + other.after)
+    is_reduced = any(abs(int(percent) - reduction) <= 1 for percent in stated)
+    if is_reduced and (price.is_bare or price.looks_old):
+        return True
+    return price.is_bare and other.is_bare and price.value not in declared
+
+
+def _read_line(
+    box: BuyBox, index: int, declared: Collection[Decimal], locale: str | None
+) -> Iterator[Price]:
+    page, line = box.page, box.lines[index]
+    above = box.lines[index - 1].text if index and index - 1 not in box.headlines else ""
+    text, offsets, atoms = _spell(box, line, above if above in CURRENCY_SIGNS else "")
+    amounts = list(find_amounts(text, locale)) or list(_without_sign(text, declared))
+    for place, amount in enumerate(amounts):
+        if amount.value.as_tuple().exponent == -3 and amount.value * 1000 in declared:
+            amount = amount._replace(value=amount.value.scaleb(3))  # "$3.340" in pesos
+        first, last = (bisect_right(offsets, at) - 1 for at in (amount.start, amount.end - 1))
+        span = Span(atoms[max(first, 0)], atoms[last] + 1)
+        digits = next(at for at in range(*span) if _DIGIT.search(page.atoms.prose[at]))
+        if not amount.value or box.is_foreign(owner := page.atoms.owners[digits]):
+            continue
+        before = text[amounts[place - 1].end if place else 0 : amount.start].lower()
+        after = text[
+            amount.end : amounts[place + 1].start if place + 1 < len(amounts) else None
+        ].lower()
+        rows = list(islice(box.around(owner), 2 * _NEAREST_ELEMENTS))
+        names = [
+            f"{page.nodes.classes[row]} {page.attribute(row, 'id') or ''}".lower()
+            for row in rows[:_NEAREST_ELEMENTS]
+        ]
+        is_label = len(above) <= _LONGEST_LABEL and above.endswith((":", "：", "价", "價"))
+        label = above.lower() if is_label and not place and not before else before
+        is_other = (
+            phrases("other-before").search(label[-_LONGEST_LABEL:])
+            or phrases("other-after").match(after.lstrip(" ("))
+            or _OTHER_NAME.search(names[0])
+            or "swatch" in " ".join(names)
+        )
+        if is_other and amount.value not in declared:
+            continue
+        tags = {page.nodes.tags[row] for row in rows}
+        yield Price(
+            amount,
+            span,
+            index,
+            label,
+            after,
+            struck=bool(tags & {"s", "del", "strike"})
+            or any(page.appearance(row).struck for row in rows[:_NEAREST_ELEMENTS]),
+            looks_old=bool(phrases("old").search(label) or _OLD_NAME.search(" ".join(names[:2]))),
+            named=any(map(_PRICE_NAME.search, (*names, label))),
+            hidden=bool(page.hidden_atoms[digits]),
+            linked=bool(tags & {"a", "option", "label"}),
+        )
+
+
+def _spell(box: BuyBox, line: Line, sign: str) -> tuple[str, list[int], list[int]]:
+    """A line with its amounts in one piece each, and the offset and the number of each atom."""
+    prose, offsets, atoms, text = box.page.atoms.prose, list[int](), list[int](), sign
+    for atom in range(line.start, line.end):
+        if not (part := " ".join(prose[atom].split())):
+            continue
+        if text[-1:].isdigit() and part[0].isdigit():
+            # Cents are often set apart by their style alone. Two spaces keep other numbers apart.
+            are_cents = len(part.rstrip(f"{CURRENCY_SIGNS} *")) == 2 and _WHOLE.search(text)
+            text += ("," if "." in text[-4:] else ".") if are_cents else "  "
+        elif text and part[0] not in ".," and not (text[-1] in ".," and text[-2:-1].isdigit()):
+            text += " "
+        offsets.append(len(text))
+        atoms.append(atom)
+        text += part
+    return text, offsets, atoms
+
+
+def _without_sign(text: str, declared: Collection[Decimal]) -> Iterator[Amount]:
+    """A declared price whose currency a style sheet draws, or that we cannot read."""
+    if declared and len(text) <= _LONGEST_LABEL and (number := _NUMBER.match(text)):
+        amount = next(find_amounts(f"{number[0]} €"), None)
+        is_alone = number[0] == text or not number[0].isdecimal()
+        if amount and amount.value in declared and is_alone:
+            yield Amount(amount.value, (), *number.span())
