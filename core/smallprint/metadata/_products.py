@@ -13,7 +13,7 @@ from smallprint.metadata._candidates import clean
 from smallprint.metadata._declared import Declared
 from smallprint.metadata._json_ld import JsonLd, listed, read_entities
 from smallprint.page import Page
-from smallprint.text import currencies, find_amounts
+from smallprint.text import currencies, parse_amount
 
 _MOST_PROPERTIES = 2000  # enough for a product with hundreds of variants
 _LONGEST_VALUE = 300  # characters
@@ -165,7 +165,7 @@ def _number(value: object) -> Decimal | None:
         number = Decimal(text)
         cents = round(number, 2)
         return (cents if abs(number - cents) < Decimal("0.0001") else number) or None
-    amount = next(find_amounts(text), None) or next(find_amounts(f"{text} €"), None)
+    amount = parse_amount(text) or parse_amount(f"{text} €")
     return (amount.value or None) if amount else None
 
 

@@ -31,7 +31,7 @@ class ContentPages:
     def __init__(self, result: Result, identity: Answer, budget: int) -> None:
         metadata = attrs.asdict(result.metadata, filter=lambda field, _: field.name != "sources")
         notices = [_notice(notice) for notice in result.evidence.small_print]
-        fixed = identity | {
+        fixed: Answer = identity | {
             "metadata": truncated(metadata, budget // _METADATA_SHARE),
             "offer": result.offer and truncated(_offer(result.offer), budget // _OFFER_SHARE),
             "headings": [],

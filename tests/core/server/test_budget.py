@@ -115,3 +115,12 @@ def test_a_folder_is_searched_again_when_a_page_changes(tmp_path):
     for text, found in (("Before", False), ("Afterwards", True)):
         (tmp_path / "a.html").write_text(page(f"<p>{text}</p>"), "utf-8")
         assert library.locate(".", "Afterwards")["found"] is found
+
+
+def test_the_answer_gives_the_offer_with_its_price_as_a_string(tmp_path):
+    box = "<h1>Brook kettle</h1><p>£64.10</p><button>Add to cart</button><p>Spun from copper.</p>"
+    (tmp_path / "kettle.html").write_text(f"<title>Brook kettle</title>{box}", encoding="utf-8")
+    offer = json.loads(
+        json.dumps(Library(tmp_path, Config.load(), 6000).read("kettle.html", 1, None))
+    )["offer"]
+    assert (offer["price"], offer["currency"], offer["old_price"]) == ("64.10", "GBP", None)

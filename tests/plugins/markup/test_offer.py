@@ -1,0 +1,257 @@
+"""The offer of a page that sells one product, and how its terms are shown."""
+
+import json
+from decimal import Decimal
+
+import pytest
+
+import smallprint
+
+ABOUT = (
+    "<h2>About this kettle</h2><p>The Brook kettle is spun from one sheet of copper and lined with"
+    " tin by hand. It boils a litre in four minutes on gas, and its handle stays cool.</p>"
+)
+CART = "<button>Add to cart</button>"
+
+
+def shop(box, head="", *, name="Brook copper kettle", lang="en", above=""):
+    return (
+        f'<html lang="{lang}"><head><title>{name} | Hob</title>{head}</head><body><main>{above}'
+        f'<div class="product"><h1>{name}</h1>{box}{ABOUT}</div></main></body></html>'
+    )
+
+
+def json_ld(*offers, name="Brook copper kettle", **more):
+    product = {"@type": "Product", "name": name, "offers": list(offers), **more}
+    return f'<script type="application/ld+json">{json.dumps(product)}</script>'
+
+
+def terms(price="64.00", state="InStock", currency="GBP", **more):
+    availability = f"https://schema.org/{state}"
+    return {"price": price, "priceCurrency": currency, "availability": availability, **more}
+
+
+def cards(*prices):
+    card = '<li class="card"><a href="/p/{0}"><img src="/{0}.jpg" alt="">Pan {0}</a>{1}</li>'
+    price = '<p class="price">£{}.00</p>' + CART
+    return f"<ul>{''.join(card.format(x, price.format(x)) for x in prices)}</ul>"
+
+
+def codes(result):
+    return {item.code for item in result.review}
+
+
+@pytest.mark.parametrize(
+    ("head", "box"),
+    [
+        (json_ld(terms()), ""),
+        (json_ld(hasVariant=[{"offers": terms(64)}]), ""),
+        (json_ld({"priceSpecification": terms(), "availability": "InStock"}), ""),
+        (
+            '<meta property="product:price:amount" content="64,00">'
+            '<meta property="product:price:currency" content="GBP">'
+            '<meta property="product:availability" content="in stock">',
+            "",
+        ),
+        (
+            "",
+            '<div itemscope itemtype="https://schema.org/Offer">'
+            '<meta itemprop="price" content="64">'
+            '<meta itemprop="priceCurrency" content="GBP">'
+            '<link itemprop="availability" href="https://schema.org/InStock"></div>',
+        ),
+        (
+            "",
+            '<div typeof="schema:Offer"><meta property="schema:price" content="64">'
+            '<meta property="schema:priceCurrency" content="GBP">'
+            '<link property="schema:availability" href="schema:InStock"></div>',
+        ),
+    ],
+)
+def test_a_price_that_is_only_declared_is_a_line_of_ours(head, box):
+    result = smallprint.extract(shop(box, head))
+    offer = result.offer
+    assert (offer.name, offer.price, offer.currency) == ("Brook copper kettle", 64, "GBP")
+    assert (offer.availability, offer.origin) == ("in-stock", "declared")
+    assert "kettle\n\nPrice (from the page's data): GBP 64" in result.render()
+    assert "64" not in result.text
+
+
+def test_the_declaration_says_which_amount_is_the_price():
+    box = '<p class="price">Descaler £6.00</p><p id="own">£64.00</p>'
+    result = smallprint.extract(shop(box, json_ld(terms())))
+    assert (result.offer.price, result.offer.origin) == (Decimal("64.00"), "shown")
+    assert result.offer.xpath.endswith("/p[2]")
+    markdown = result.render()
+    assert markdown.index("64.00") < markdown.index("6.00")
+
+
+def test_what_is_shown_wins_a_disagreement():
+    box = '<p class="price">£59.00</p><button disabled>Sold out</button>'
+    result = smallprint.extract(shop(box, json_ld(terms())))
+    assert (result.offer.price, result.offer.availability) == (59, "out-of-stock")
+    assert {"price-conflict", "stock-conflict"} <= codes(result)
+    assert "Sold out" in result.text
+
+
+@pytest.mark.parametrize(
+    ("lang", "box", "price", "old", "currency"),
+    [
+        ("en", f"<p>$64</p><p>Free shipping over $50</p>{CART}", "64", None, None),
+        ("en-CA", f'<p class="price">$64<sup>95</sup></p>{CART}', "64.95", None, "CAD"),
+        ("en", f"<p>Save £6</p><p>Was £70</p><p>Now £64</p>{CART}", "64", "70", "GBP"),
+        ("en", f'<p class="regular-price">£64 <span>£32/kg</span></p>{CART}', "64", None, "GBP"),
+        ("en", f'<p class="price"><span>€64</span> <span>£55</span></p>{CART}', "64", None, "EUR"),
+        ("de", "<p>UVP 1.299,00 €</p><p>999,00 €</p><a>In den Warenkorb</a>", "999", "1299", "EUR"),
+        ("zh-CN", "<p>市场价：¥299</p><p>售价：¥199</p><a>加入购物车</a>", "199", "299", "CNY"),
+        ("ja", "<p>価格 3,980円</p><button>カートに入れる</button>", "3980", None, "JPY"),
+        (
+            "is",
+            '<p class="price">64 €</p><button id="add-to-cart">Setja</button>',
+            "64",
+            None,
+            "EUR",
+        ),
+    ],
+)
+def test_a_page_that_declares_nothing(lang, box, price, old, currency):
+    offer = smallprint.extract(shop(box + cards(9, 12, 15), lang=lang)).offer
+    assert (offer.price, offer.old_price) == (Decimal(price), old and Decimal(old))
+    assert (offer.currency, offer.availability) == (currency, "in-stock")
+
+
+@pytest.mark.parametrize(
+    ("old", "shown"),
+    [
+        ('<div class="msrp">£80.00</div>', "~~£80.00~~"),
+        ("<p>RRP £80.00</p>", "~~RRP £80.00~~"),
+        ("<p>£80.00</p>", "~~£80.00~~"),
+        ('<ul><li class="msrp">£80.00</li></ul>', "£80.00 (old price)"),
+    ],
+)
+def test_an_old_price_does_not_read_as_the_price(old, shown):
+    result = smallprint.extract(shop(f"{old}<p>£64.00</p>{CART}", json_ld(terms())))
+    assert (result.offer.price, result.offer.old_price) == (64, 80)
+    assert shown in result.render()
+
+
+def test_a_range_gives_its_lowest_price_and_strikes_nothing():
+    result = smallprint.extract(shop(f'<p class="price"><b>£64</b> – <b>£90</b></p>{CART}'))
+    assert (result.offer.price, result.offer.old_price) == (64, None)
+    assert "price-range" in codes(result)
+    assert "~~" not in result.render()
+
+
+def test_the_address_or_the_shown_price_chooses_the_variant():
+    head = json_ld(terms(url="/k?variant=1"), terms("90.00", "OutOfStock", url="/k?variant=2"))
+    chosen = smallprint.extract(shop("", head), url="https://hob.example/k?variant=2")
+    assert (chosen.offer.price, chosen.offer.availability) == (90, "out-of-stock")
+    assert "Availability (from the page's data): out of stock" in chosen.render()
+    shown = smallprint.extract(shop("<p>£64.00</p>", head)).offer
+    assert (shown.price, shown.availability) == (64, "in-stock")
+    assert "Lowest price" in smallprint.extract(shop(CART, head)).render()
+
+
+@pytest.mark.parametrize("label", ["Sold out", "Notify me when available", "Currently unavailable"])
+def test_a_dormant_state_goes_to_the_ledger(label):
+    result = smallprint.extract(shop(f"<p>£64.00</p><p>{label}</p>{CART}", json_ld(terms())))
+    assert result.offer.availability == "in-stock"
+    assert label not in result.render()
+    assert label in [entry.text for entry in result.omitted]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "<p>Sold out in some stores</p>",
+        "<p>Size XL: sold out</p>",
+        "<p>Pickup</p><p>Not available</p>",
+        "<p>If it is out of stock, we refund you.</p>",
+    ],
+)
+def test_words_about_something_else_are_neither_a_state_nor_dormant(words):
+    result = smallprint.extract(shop(f"<p>£64.00</p>{words}{CART}", json_ld(terms())))
+    assert result.offer.availability == "in-stock"
+    assert "dormant-state" not in {entry.reason for entry in result.omitted}
+
+
+@pytest.mark.parametrize(
+    ("box", "head", "state"),
+    [
+        ("<p>Out of stock</p>", "", "out-of-stock"),
+        (f"<p>Out of stock</p>{CART}", "", None),
+        (f"<p>Out of stock</p>{CART}", json_ld(terms(state="OutOfStock")), "out-of-stock"),
+        (CART, json_ld(terms(state="OutOfStock")), None),
+        (f"<p hidden>Sold out</p>{CART}", "", "in-stock"),
+        ("<button>Pre-order now</button>", "", "preorder"),
+        ("<p>库存：暂时缺货</p>", "", "out-of-stock"),
+    ],
+)
+def test_availability(box, head, state):
+    assert smallprint.extract(shop(f"<p>£64.00</p>{box}", head)).offer.availability == state
+
+
+def test_a_sold_out_variant_does_not_read_as_available():
+    worded = (
+        '<div><button class="size">1 litre</button>'
+        '<button class="size">2 litres <span>Sold out</span></button>'
+        '<button class="size">3 litres</button></div>'
+    )
+    result = smallprint.extract(shop(f"<p>£64.00</p>{worded}{CART}", json_ld(terms())))
+    assert result.offer.availability == "in-stock"
+    assert "- 2 litres Sold out\n" in result.render()
+    marked = '<ul class="sizes"><li class="size">Small</li><li class="size sold-out">Tall</li></ul>'
+    markdown = smallprint.extract(shop(f"<p>£64.00</p>{marked}{CART}"), scope="//main").render()
+    assert "- Small\n- Tall (unavailable)" in markdown
+
+
+ARTICLE = '<script type="application/ld+json">{"@type": "Article"}</script>'
+PLAN = '<div class="plan"><h2>{}</h2><p class="price">£{}</p><button>Buy now</button></div>'
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        shop(cards(9, 12, 15), name="Pans"),
+        shop(cards(9, 12, 15), json_ld({"lowPrice": 9, "highPrice": 15}, name="Pans"), name="Pans"),
+        shop(PLAN.format("Solo", 9) + PLAN.format("Team", 19), name="Pricing"),
+        shop('<p class="price">£64</p><a href="https://shop.example/">Buy now</a>'),
+        shop(f"{ABOUT * 9}<p>£64.00</p>", ARTICLE + json_ld(terms())),
+        shop(f"{ABOUT * 9}<p>£64.00</p>{CART}"),
+        shop(""),
+    ],
+)
+def test_other_pages_have_no_offer(page):
+    assert smallprint.extract(page).offer is None
+
+
+def test_the_offer_has_the_caveats_of_its_price_alone():
+    box = (
+        f"<p>£64.00*</p>{CART}<p>Lifetime repairs†</p>"
+        "<p>* New customers only, until 31 March.</p><p>† Excludes the tin lining.</p>"
+    )
+    offer = smallprint.extract(shop(box), scope="//main").offer
+    assert [caveat.mark for caveat in offer.caveats] == ["*"]
+
+
+def test_no_line_undoes_what_the_user_left_out():
+    page = shop(f'<p id="own">£64.00</p>{CART}', json_ld(terms()))
+    for result in (
+        smallprint.extract(page, exclude=['//p[@id="own"]']),
+        smallprint.extract(page, scope="//p[2]"),
+    ):
+        assert result.offer.price == 64
+        assert "64" not in result.render()
+
+
+@pytest.mark.parametrize("price", ["NaN", "1e999", -5, 0, True, None, [], {}, "9" * 400, 1e300])
+def test_a_declared_price_that_is_no_price_is_ignored(price):
+    offer = smallprint.extract(shop("", json_ld(terms(price)))).offer
+    assert offer is None or offer.price is None
+
+
+def test_the_offer_is_stored_exactly():
+    result = smallprint.extract(shop(f"<p><s>£80.10</s> £64.10</p>{CART}"))
+    stored = json.loads(result.to_json())["offer"]
+    assert (stored["price"], stored["old_price"]) == ("64.10", "80.10")
+    assert smallprint.Result.from_json(result.to_json()) == result
