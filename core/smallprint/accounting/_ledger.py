@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from operator import itemgetter
 
 import attrs
 
 from smallprint.accounting._fates import CORE, Fate, Fates
+from smallprint.base import lazy_pattern
 from smallprint.page import Page, inert_texts
 
 _START, _ENTRY = itemgetter(0), itemgetter(1)
+_TWO_DIGITS = lazy_pattern(r"\d\d")
+_Speller = Callable[[Page, int, int], str | None]
 
 
 @attrs.frozen
@@ -28,7 +32,8 @@ class Omission:
     """Whether the page hides any of these words from its readers."""
 
 
-def write_ledger(fates: Fates) -> tuple[Omission, ...]:
+def write_ledger(fates: Fates, spell_prices: _Speller) -> tuple[Omission, ...]:
+    """`spell_prices` gives the text of some atoms if a price in them reads unlike its markup."""
     page = fates.page
     entries = [
         (span.start, Omission(text, page.locator(span.node), span.reason, CORE))
@@ -38,12 +43,12 @@ def write_ledger(fates: Fates) -> tuple[Omission, ...]:
         (atom, Omission(text, page.locator(row), "invisible-characters", CORE, hidden=True))
         for atom, row, text in page.invisible
     ]
-    entries += _omitted_prose(page, fates)
+    entries += _omitted_prose(page, fates, spell_prices)
     entries.sort(key=_START)
     return tuple(map(_ENTRY, entries))
 
 
-def _omitted_prose(page: Page, fates: Fates) -> list[tuple[int, Omission]]:
+def _omitted_prose(page: Page, fates: Fates, spell_prices: _Speller) -> list[tuple[int, Omission]]:
     """An element that was set aside whole is one entry. Anything else is one entry a line."""
     entries, lines, causes, origin = [], page.lines, fates.causes, page.origin
     elements: dict[int, tuple[int, list[str]]] = {}
@@ -54,6 +59,8 @@ def _omitted_prose(page: Page, fates: Fates) -> list[tuple[int, Omission]]:
         is_whole_line = line_text and start == line_start and end == line_end
         if (text := line_text if is_whole_line else fates.text(run)) is None:
             continue
+        if end - start > 1 and _TWO_DIGITS.search(text):
+            text = spell_prices(page, start, end) or text
         reason, component, node, _, _ = causes[cause]
         hidden = page.has_hidden_text(start, end)
         if node is None:

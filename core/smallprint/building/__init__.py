@@ -4,7 +4,7 @@ from smallprint.building._content import build_content, build_excerpt
 from smallprint.building._context import BuildContext
 from smallprint.building._headline import with_headline
 from smallprint.building._media import MediaReader
-from smallprint.building._spacing import decimal_point, separator
+from smallprint.building._spacing import decimal_point, separator, spell_prices
 from smallprint.building._standard import read_standard_markup
 from smallprint.building._struck import is_struck, struck_mask
 
@@ -17,6 +17,7 @@ __all__ = [
     "is_struck",
     "read_standard_markup",
     "separator",
+    "spell_prices",
     "struck_mask",
     "with_headline",
 ]

@@ -34,7 +34,7 @@ class BuildContext(Structure):
         self.numbered_lists: dict[int, dict[int, int]] = {}
 
     def count_repeat(self, address: str | None) -> None:
-        """Count an address that the page wrote once, and that the exits will write again."""
+        """Count an address or a cell that the page wrote once, and the exits will write again."""
         if address:
             self.repeated_characters += len(address)
             if self.repeated_characters > self.limits.repeated_characters:

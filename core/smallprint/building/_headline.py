@@ -28,11 +28,12 @@ from smallprint.document import (
     restyle,
     walk,
 )
-from smallprint.page import Page
+from smallprint.page import Page, collapse
 
 _MOST_CANDIDATES = 20
 _OPENING, _LONGEST = 250, 400  # characters
 _ALIKE, _SAME = 0.55, 0.8
+_SEPARATORS = tuple("-–—|｜_·•:»")
 _SUBTITLE = lazy_pattern(r"sub[-_]?(?:title|head)|standfirst|tagline|(?<![a-z])dec?k(?![a-z])")
 
 _Worded = Heading | Paragraph
@@ -49,10 +50,14 @@ def with_headline(document: Document, fates: Fates, title: Callable[[], str | No
     if first and isinstance(first.inlines[0], Label):
         first = None  # hidden, so the page does not show it
     headline: _Worded | None = first
-    if (first is None or len(tops) > 1) and (text := title()):
+    may_be_site = first is not None and _is_part_of_title(first, opening, fates.page)
+    if (first is None or len(tops) > 1 or may_be_site) and (text := title()):
+        if may_be_site and first and _folded(first) not in text.casefold():
+            first = None
         # An item or a cell that shows the title cannot leave its list or table.
         loose = [x for x in opening if isinstance(x, Heading) or any(x is y for y in blocks)]
-        headline = _closest(text, tops, _ALIKE) or _closest(text, loose, _SAME) or first
+        rivals = tops[1:] if may_be_site and first is None else tops
+        headline = _closest(text, rivals, _ALIKE) or _closest(text, loose, _SAME) or first
         if headline is None and not _was_removed(text, fates):
             return attrs.evolve(document, blocks=(Heading(1, (Label(text),)), *_demote(blocks)))
     if headline is None or (headline is first is blocks[0] and len(tops) == 1):
@@ -77,11 +82,25 @@ def _opening(blocks: Sequence[Block]) -> list[_Worded]:
     return found
 
 
+def _folded(block: _Worded) -> str:
+    return inline_text(block.inlines).strip().casefold()
+
+
+def _is_part_of_title(top: Heading, opening: Sequence[_Worded], page: Page) -> bool:
+    """A site's name ends the page's `title`, or stands there beside another heading."""
+    own = _folded(top)
+    for row in page.rows("title")[:1]:
+        before, found, after = collapse(page.node(row).raw_text).casefold().partition(own or "\0")
+        if found and not after:
+            return before.rstrip().endswith(_SEPARATORS)
+        others = (_folded(x) for x in opening if isinstance(x, Heading) and x is not top)
+        return bool(found) and any(text and text in after for text in others)
+    return False
+
+
 def _closest(title: str, candidates: Sequence[_Worded], least: float) -> _Worded | None:
     whole = title.casefold()
-    texts = [
-        inline_text(block.inlines).strip().casefold() for block in candidates[:_MOST_CANDIDATES]
-    ]
+    texts = [_folded(block) for block in candidates[:_MOST_CANDIDATES]]
     for block, text in zip(candidates, texts, strict=False):
         if text in (whole, whole.partition(" | ")[0]):
             return block

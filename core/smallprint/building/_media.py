@@ -8,7 +8,7 @@ from smallprint.accounting import CORE, Cause, Fate, ReviewItem, Settlement
 from smallprint.base import Limits, is_private, relative_address, web_address
 from smallprint.document import Math, Media, MediaKind, Text
 from smallprint.markup import MediaRole, Role
-from smallprint.page import AtomKind, Page, collapse
+from smallprint.page import AtomKind, Page, collapse, embedded_kind
 
 _KINDS: dict[str, MediaKind] = {
     "img": "image",
@@ -78,6 +78,10 @@ class MediaReader:
 
     def _standard_role(self, row: int) -> MediaRole | None:
         node = self._page.node(row)
+        if node.tag in ("object", "embed"):
+            address = (node.get("data") or node.get("src") or "").strip()
+            name = node.get("aria-label") or node.get("title") or ""
+            return MediaRole(embedded_kind(address, node.get("type")) or "embed", (address,), name)
         if (kind := _KINDS.get(node.tag)) is None:
             return None
         sources = ((part.get("src") or "").strip() for part in (node, *node.descendants("source")))

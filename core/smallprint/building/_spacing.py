@@ -87,6 +87,25 @@ def decimal_point(page: Page, before: int, after: int) -> str | None:
     return "," if "." in amount["whole"] or (trails and "," not in amount["whole"]) else "."
 
 
+def spell_prices(page: Page, start: int, end: int) -> str | None:
+    """The text of some atoms with its prices as the page shows them, if the markup differs."""
+    prose, parts, before, differs = page.atoms.prose, [], -1, False
+    for atom in range(start, end):
+        if not (words := (text := prose[atom]).strip()):
+            parts.append(text)
+            continue
+        if before >= 0 and len(words) == 2 and words.isdecimal():
+            if (point := decimal_point(page, before, atom)) is not None:
+                parts, text, differs = ["".join(parts).rstrip()], point + text.lstrip(), True
+        elif (
+            before == atom - 1 >= 0 and text[0] in CURRENCY_SIGNS and separator(page, before, atom)
+        ):
+            text, differs = f" {text}", True
+        parts.append(text)
+        before = atom
+    return " ".join("".join(parts).split()) if differs else None
+
+
 def has_own_line(page: Page, row: int, line: int) -> bool:
     """A block by CSS breaks no line inside a flex container, or in a box within a sentence."""
     nodes, prose, (first, last, _, _) = page.nodes, page.atoms.prose, page.lines[line]

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import accumulate
-from typing import NamedTuple
+from itertools import accumulate, compress
 
 from smallprint.accounting import ReviewItem
 from smallprint.building._context import BuildContext
+from smallprint.building._equations import read_equations
 from smallprint.building._frames import Frame, Part, Slot
+from smallprint.building._grid import Box, drop_spacers, fill_body, fold_header, join_signs
 from smallprint.document import (
     Block,
-    Cell,
     CodeBlock,
     Heading,
     Label,
@@ -29,15 +29,8 @@ from smallprint.page import collapse
 _WIDEST_SPAN = 1000  # as browsers clamp it
 # A cell with more text than this holds an article, with or without a header above it.
 _LONGEST_CELL, _LONGEST_HEADED_CELL = 600, 3000
-_EMPTY = Cell()
-
-
-class _Placed(NamedTuple):
-    node: int
-    line: int
-    column: int
-    rowspan: int
-    colspan: int
+_BLANK = " \t\r\n\xa0\u2002\u2003\u2009\u200b\u3000\ufeff"  # what pages pad an empty cell with
+_MOST_HEADER_ROWS = 6  # more than this are data that the page wrote as headers
 
 
 class TableFrame(Frame):
@@ -56,6 +49,11 @@ class TableFrame(Frame):
     def finish(self) -> Iterable[Part]:
         self._fill_empty_cells(str)
         # Browsers show whatever is in no cell above the table.
+        filled = [[x for cell in row.cells if (x := self._content[cell])] for row in self._rows]
+        if not any(map(self.context.names_columns, self._rows[:1])) and (
+            equations := read_equations(filled)
+        ):
+            return (*self.blocks(), *self._caption, *equations)
         if self._is_layout():
             cells = (block for blocks in self._content.values() for block in blocks)
             return (*self.blocks(), *self._caption, *cells)
@@ -101,31 +99,29 @@ class TableFrame(Frame):
         )
 
     def _grid(self) -> Table:
-        context, placed = self.context, self._place()
+        context, caption = self.context, self._caption
         shown = [any(self._content[cell] for cell in row.cells) for row in self._rows]
-        # A column in which no cell starts exists only because a span overshoots.
-        started = [False] * max(cell.column + cell.colspan for cell in placed)
-        for cell in placed:
-            started[cell.column] = True
-        line_at, column_at = [0, *accumulate(shown)], [0, *accumulate(started)]
-        self._count_cells(line_at[-1] * column_at[-1] - len(placed))
-        grid = [[_EMPTY] * column_at[-1] for _ in range(line_at[-1])]
-        for node, line, column, rowspan, colspan in placed:
-            if shown[line]:
-                grid[line_at[line]][column_at[column]] = Cell(
-                    tuple(self._content[node]),
-                    context.tags[node] == "th",
-                    column_at[column + colspan] - column_at[column],
-                    line_at[line + rowspan] - line_at[line],
-                )
-        headed = shown[0] and (context.names_columns(self._rows[0]) or _is_bold(grid[0]))
-        return Table(tuple(map(tuple, grid)), headed, fold(self._caption), self.xpath)
+        rows = self._place(shown)
+        join_signs(rows)
+        width = drop_spacers([box for row in rows for box in row])
+        self._count_cells(len(rows) * width - sum(map(len, rows)))
+        named = [context.names_columns(row) for row in compress(self._rows, shown)]
+        titles, depth = _measure_header(rows, named, width)
+        caption += (block for row in rows[:titles] for block in row[0].blocks)
+        grid = fill_body(rows, depth, width, context.count_repeat)
+        if depth:
+            grid.insert(0, fold_header(rows[titles:depth], width, context.count_repeat))
+        return Table(tuple(grid), depth > 0, fold(caption), self.xpath)
 
-    def _place(self) -> list[_Placed]:
-        """Give each cell its column, stepping over those that an earlier row's span covers."""
+    def _place(self, shown: list[bool]) -> list[list[Box]]:
+        """Give each cell its column, stepping over those that an earlier row's span covers.
+
+        Only the rows that are shown count, and only the cells in which the page has something.
+        """
+        context, line_at = self.context, [0, *accumulate(shown)]
         section_ends = {row.section: line + 1 for line, row in enumerate(self._rows)}
         covered_until: dict[int, int] = {}
-        placed = []
+        placed: list[list[Box]] = [[] for _ in range(line_at[-1])]
         for line, row in enumerate(self._rows):
             column, remaining = 0, section_ends[row.section] - line
             for node in row.cells:
@@ -139,7 +135,10 @@ class TableFrame(Frame):
                     covered_until.update(
                         dict.fromkeys(range(column, column + colspan), line + rowspan)
                     )
-                placed.append(_Placed(node, line, column, rowspan, colspan))
+                blocks = tuple(self._content[node])
+                if shown[line] and (blocks or context.raw_prose(node).strip(_BLANK)):
+                    edges = line_at[line], line_at[line + rowspan], column, column + colspan
+                    placed[line_at[line]].append(Box(blocks, context.tags[node] == "th", *edges))
                 column += colspan
         return placed
 
@@ -160,6 +159,24 @@ def _is_long(blocks: list[Block], most: int) -> bool:
     return len(text) > most and "\n" in text
 
 
-def _is_bold(row: list[Cell]) -> bool:
-    runs = [run for cell in row for run in fold(cell.blocks) if isinstance(run, Text)]
+def _measure_header(rows: list[list[Box]], named: list[bool], width: int) -> tuple[int, int]:
+    """How many rows are titles above the header, and how many rows stand above the body."""
+    is_title = [width > 1 and len(row) == 1 and row[0].left == 0 for row in rows]
+    depth = 0
+    while depth < len(rows) and named[depth] and is_title[depth]:
+        depth += 1
+    titles = depth
+    # A title below the header opens a section of the body.
+    while depth < len(rows) and named[depth] and not is_title[depth]:
+        depth += 1
+    if depth == titles:
+        titles, depth = 0, int(named[0] or _is_bold(rows[0]))
+    if depth and any(box.right - box.left > 1 for box in rows[titles]):
+        depth = max(depth, *(box.bottom for box in rows[titles]))
+    is_all_header = depth - titles > _MOST_HEADER_ROWS or depth == len(rows)
+    return (0, 1) if is_all_header else (titles, depth)
+
+
+def _is_bold(row: list[Box]) -> bool:
+    runs = [run for box in row for run in fold(box.blocks) if isinstance(run, Text)]
     return len(runs) > 1 and all(run.style.bold or run.text.isspace() for run in runs)

@@ -49,12 +49,13 @@ from smallprint.markup import (
     LinkRole,
     MediaRole,
     PostRole,
+    PrefixRole,
     Role,
     Shown,
     TexRole,
     ThreadRole,
 )
-from smallprint.page import BLOCKS, PREFORMATTED, UNSTYLED, AtomKind
+from smallprint.page import BLOCKS, PREFORMATTED, UNSTYLED, AtomKind, visible_text
 
 # Containers nested deeper than this add no structure, which lets every exit recurse safely.
 _DEEPEST_FRAME = 48
@@ -428,6 +429,8 @@ class Walker:
     def _read_whole(self, row: int, role: Role | None) -> bool:
         """Read an element in place of the walk. False means that it is to be walked after all."""
         context = self._context
+        if isinstance(role, PrefixRole) and self._previous >= 0:
+            self._add_text(visible_text(role.text))
         if isinstance(role, FormulaRole):
             if formula := read_formula(context, row, role):
                 self._add_formula(formula, row)

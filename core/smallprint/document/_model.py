@@ -193,7 +193,8 @@ class Cell(Value):
 @attrs.frozen(eq=False, repr=False)
 class Table(Value):
     rows: tuple[tuple[Cell, ...], ...]
-    """All of one width. A position that a span covers holds an empty cell."""
+    """All of one width. A short cell stands in every position that it spans; any other leaves
+    those positions empty."""
     has_header: bool = False
     """Whether the first row names the columns."""
     caption: tuple[Inline, ...] = ()

@@ -51,8 +51,13 @@ def level_text(run: Text) -> str:
 
 
 def media_name(media: Media) -> str:
-    """The words that stand for media in a format that can only link to it."""
-    return media.label or _MEDIA_NAMES[media.kind]
+    """The words that stand for media in a format that can only link to it.
+
+    With nothing to link to, they say what they describe, or they would pass for the page's prose.
+    """
+    if media.url or media.link or media.kind == "file":
+        return media.label or _MEDIA_NAMES[media.kind]
+    return _plain(media, labels=True)
 
 
 def inline_text(inlines: Iterable[Inline], *, labels: bool = False) -> str:

@@ -27,6 +27,12 @@ class CellRole(NamedTuple):
     """The code and message of a review item for the table, which is added if `shown` is used."""
 
 
+class ChangeRole(NamedTuple):
+    """A part of a code block that a change removes, or else adds."""
+
+    removed: bool
+
+
 class CodeRole(NamedTuple):
     """A code block. Each element inside it that is read as a block is one line."""
 
@@ -83,6 +89,12 @@ class PostRole(NamedTuple):
     """Whether the posts inside it only follow it, and are not replies to it."""
 
 
+class PrefixRole(NamedTuple):
+    """An inline element before which a style sheet draws this text, such as a colon."""
+
+    text: str
+
+
 class TexRole(NamedTuple):
     """An element in whose text `\\(…\\)`, `\\[…\\]` and `$$…$$` enclose formulas."""
 
@@ -94,12 +106,14 @@ class ThreadRole(NamedTuple):
 Role = (
     CalloutRole
     | CellRole
+    | ChangeRole
     | CodeRole
     | FormulaRole
     | ItemRole
     | LinkRole
     | MediaRole
     | PostRole
+    | PrefixRole
     | TexRole
     | ThreadRole
 )

@@ -18,6 +18,7 @@ from smallprint.page._rules import (
     SOURCE_CODE,
     AtomKind,
     collapse,
+    embedded_kind,
     visible_text,
 )
 from smallprint.page.structure import Structure, TableRow
@@ -46,6 +47,7 @@ __all__ = [
     "Structure",
     "TableRow",
     "collapse",
+    "embedded_kind",
     "inert_texts",
     "line_index",
     "split_marks",

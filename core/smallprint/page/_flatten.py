@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from smallprint.base import Limits
 from smallprint.page._flat_tree import Nodes, RawNodes
 from smallprint.page._node_reader import read_nodes
-from smallprint.page._rules import ATOM_ELEMENTS, BLOCKS, PREFORMATTED
+from smallprint.page._rules import ATOM_ELEMENTS, BLOCKS, PREFORMATTED, embedded_kind
 
 # A script turns such an element into a player or a link card, so it has an atom as `img` has.
 _PLACEHOLDER_TAGS = frozenset({"a", "div", "button"})
@@ -65,6 +65,12 @@ def flatten(roots: Sequence[Any], limits: Limits) -> FlatTree:
         classes[row] = attributes.get(row, "class") or ""
     marked = {row for name in _PLACEHOLDER_ATTRIBUTES for row in attributes.rows_with(name)}
     placeholders = {row for row in marked if raw.tags[row] in _PLACEHOLDER_TAGS}
+    for name in ("data", "src"):
+        for row in attributes.rows_with(name):
+            if raw.tags[row] in ("object", "embed") and embedded_kind(
+                attributes.get(row, name), attributes.get(row, "type")
+            ):
+                placeholders.add(row)
     walk = _Walk(raw, placeholders)
     walk.run()
     limits.check("depth", max(walk.depths))

@@ -125,10 +125,11 @@ def _is_plea(table: FlatTree, span: Inert) -> bool:
 
 
 def _find_inert(table: FlatTree, overruns: Mapping[int, int]) -> list[Inert]:
-    nodes, found = table.nodes, []
+    nodes, found, placeholders = table.nodes, [], set(table.placeholders)
     for tag, reason in NEVER_PROSE.items():
         for node in table.by_tag.get(tag, ()):
-            start, end = nodes.starts[node] + (tag in ATOM_ELEMENTS), nodes.ends[node]
+            has_atom = tag in ATOM_ELEMENTS or (tag == "object" and node in placeholders)
+            start, end = nodes.starts[node] + has_atom, nodes.ends[node]
             if start == end or _is_shown(table, tag, node):
                 continue
             if node in overruns:

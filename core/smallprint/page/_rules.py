@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from enum import IntEnum
+from typing import Literal
 
 from smallprint.base import lazy_pattern
 from smallprint.page._invisible import has_invisible, split_invisible
@@ -42,6 +43,7 @@ NEVER_PROSE = {
     "noembed": "fallback",
     "noframes": "fallback",
     "single-file-infobar": "infobar",
+    "ix:header": "machine-data",  # Inline XBRL's contexts, units and hidden facts
 }
 SOURCE_CODE = frozenset({"script", "style"})
 
@@ -62,6 +64,15 @@ def visible_text(text: str) -> str:
 def collapse(text: str) -> str:
     """Text from an attribute or an inert element as one line without control characters."""
     return " ".join(visible_text(text).split())
+
+
+def embedded_kind(address: str | None, media_type: str | None) -> Literal["image", "embed"] | None:
+    """What an `object` or `embed` shows: a picture, a PDF document, or nothing that is read."""
+    path = (address or "").lower().partition("#")[0].partition("?")[0].strip()
+    media_type = (media_type or "").lower()
+    if media_type.startswith("image/") or path.endswith((".svg", ".png", ".jpg", ".jpeg", ".gif")):
+        return "image"
+    return "embed" if media_type == "application/pdf" or path.endswith(".pdf") else None
 
 
 class AtomKind(IntEnum):

@@ -24,6 +24,7 @@ from smallprint.accounting import (
     write_ledger,
 )
 from smallprint.base import ConfigError, __version__, lazy_pattern
+from smallprint.building import spell_prices
 from smallprint.config import BatchSettings, Config, naming_files, replaces_lxml
 from smallprint.hooks import (
     Component,
@@ -150,7 +151,7 @@ class Pipeline:
             "metadata": lambda: described()[0],
             "review": lambda: (*prepared.review(doubts), *described()[1]),
             "caveats": parts.caveats,
-            "omitted": partial(write_ledger, parts.fates),
+            "omitted": partial(write_ledger, parts.fates, spell_prices),
         }
         if (offered := page.markup.offer) and not parts.held:
             on_first_read["offer"] = lambda: make_offer(page, offered, parts.caveats())

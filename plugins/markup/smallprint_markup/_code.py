@@ -9,11 +9,21 @@ import attrs
 
 from smallprint import BLOCKS, PREFORMATTED, Page, Span, Structure, lazy_pattern
 from smallprint.markup import Answer, CodeRole, Deferred, ReadAs, Replace
-from smallprint_markup._languages import language_of_label, read_language
+from smallprint_markup._code_notes import (
+    change_named,
+    changes_by_attribute,
+    fills_lines,
+    is_tooltip,
+    names_tooltip,
+    names_type,
+    read_type,
+)
+from smallprint_markup._languages import label_beside, language_of_label, read_language
 
 # Highlighters that draw code with tables or `div`s, and no `pre` around them.
 _CODE_CLASSES = frozenset(
-    {"syntaxhighlighter", "crayon-table", "js-file-line-container", "cm-content", "CodeMirror-code"}
+    """syntaxhighlighter crayon-table js-file-line-container diff-table cm-content
+    CodeMirror-code""".split()
 )
 _GUTTER = lazy_pattern(
     r"gutter|line-?(?:no|num)|line_num|numbering|ln-numbers|blob-num|crayon-nums|line-index"
@@ -30,14 +40,17 @@ _LONGEST_TOOLBAR = 40  # characters
 class Code:
     """Reads the code of highlighters and editors, with its language and without line numbers."""
 
-    def read(self, page: Page) -> Iterator[Deferred]:
+    def read(self, page: Page) -> Iterator[ReadAs | Deferred]:
         tree = Structure(page)
         written = [row for tag in (*PREFORMATTED, "code") for row in page.rows(tag)]
         drawn = [r for r in page.rows_with_class(_CODE_CLASSES) if tree.tags[r] in ("div", "table")]
         if written:
             gutters = page.rows_by_class("gutter", "line", "num", "ln", "gl", where=_names_gutter)
             yield Deferred(gutters, partial(_read_gutter, tree))
+            yield from changes_by_attribute(tree)
         yield Deferred(sorted(written + drawn), partial(_read_block, tree))
+        types = page.rows_by_class("classifier", "type", "annotation", where=names_type)
+        yield Deferred(types, partial(read_type, tree))
 
 
 @lru_cache(maxsize=1024)
@@ -78,22 +91,39 @@ def _read_block(tree: Structure, row: int) -> Iterator[Answer]:
     yield from _read_inside(tree, row)
     if _counts_lines_of_next_cell(tree, row):
         yield Replace(block, "line-numbers")
-    yield ReadAs(block, CodeRole(label or read_language(tree, row)))
+    language = label or read_language(tree, row)
+    if line := label_beside(tree, row, language):
+        yield Replace(Span(line.start, line.end), "code-language", says=line.text, if_kept=[block])
+    yield ReadAs(block, CodeRole(language))
 
 
 def _read_inside(tree: Structure, row: int) -> Iterator[Answer]:
-    """The gutters, the buttons and the elements that each show one line."""
+    """The gutters, buttons and tooltips, the elements that each show one line, and changes."""
     node = row + 1
     while node < tree.stops[row]:
-        classes = tree.classes[node]
-        is_gutter = classes and _names_gutter(classes) and _holds_numbers(tree, node)
-        if is_gutter or tree.tags[node] == "button":
-            yield Replace(tree.page.node(node), "line-numbers" if is_gutter else "control")
+        classes, tag = tree.classes[node], tree.tags[node]
+        if reason := _why_not_code(tree, node):
+            yield Replace(tree.page.node(node), reason)
             node = tree.stops[node]
             continue
-        if "line" in classes and tree.tags[node] not in BLOCKS and _LINE_CLASS.search(classes):
+        is_line = "line" in classes and tag not in BLOCKS and _LINE_CLASS.search(classes)
+        if is_line:
             yield ReadAs(tree.page.node(node), "div")
+        change = change_named(classes) if classes and tag != "code" else None
+        if change and (is_line or fills_lines(tree, node, row)):
+            yield ReadAs(tree.page.node(node), change)
         node += 1
+
+
+def _why_not_code(tree: Structure, row: int) -> str | None:
+    classes = tree.classes[row]
+    if classes and _names_gutter(classes) and _holds_numbers(tree, row):
+        return "line-numbers"
+    if (classes and names_tooltip(classes) and is_tooltip(tree, row)) or (
+        tree.page.attribute(row, "role") == "tooltip"
+    ):
+        return "tooltip"
+    return "control" if tree.tags[row] == "button" else None
 
 
 def _stands_as_block(tree: Structure, row: int) -> bool:
@@ -109,11 +139,11 @@ def _stands_as_block(tree: Structure, row: int) -> bool:
 
 
 def _boxes_in(tree: Structure, row: int) -> range:
-    """The first elements in a `pre` that opens with a `div`, as those of chats and editors do."""
+    """The first elements in a `pre` that opens with a bar, as those of chats and editors do."""
     inside = range(row + 1, tree.stops[row])[:_FARTHEST_CODE]
-    return (
-        inside if tree.tags[row] == "pre" and inside and tree.tags[row + 1] == "div" else range(0)
-    )
+    if tree.tags[row] != "pre" or not inside:
+        return range(0)
+    return inside if tree.tags[row + 1] == "div" or "lang" in tree.classes[row + 1] else range(0)
 
 
 def _is_editor(tree: Structure, row: int) -> bool:
@@ -127,7 +157,8 @@ def _wraps_editor(tree: Structure, row: int) -> bool:
 
 def _toolbar(tree: Structure, row: int) -> tuple[str, Span] | tuple[None, None]:
     """The language in a bar of buttons that a chat's `pre` holds before the code, and that bar."""
-    for node in _boxes_in(tree, row)[1:]:
+    boxes = _boxes_in(tree, row)
+    for node in boxes[1:] if boxes and tree.tags[row + 1] != "code" else ():
         if tree.tags[node] == "code" or _is_editor(tree, node):
             bar = Span(tree.starts[row], tree.starts[node])
             words = [text for atom in range(*bar) if (text := tree.prose[atom].strip())]

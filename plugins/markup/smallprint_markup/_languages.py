@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from smallprint import PREFORMATTED, Structure, lazy_pattern
+from smallprint import PREFORMATTED, Line, Structure, lazy_pattern
 
 _ATTRIBUTES = """data-language data-lang language data-code-language data-syntax-language
     data-enlighter-language""".split()
@@ -23,14 +23,47 @@ _WELL_KNOWN = frozenset(
     nginx objective-c ocaml perl php powershell python ruby rust scala scss shell solidity sql swift
     toml tsx typescript xml yaml yml zig zsh""".split()
 )
-_SHORT_LABELS = frozenset({"c", "go", "js", "py", "r", "sh", "ts"})
-_COPY = lazy_pattern(r"copy(?: code)?|复制(?:代码)?")
+# These count only as a label.
+_LABELS = frozenset("astro c console go http ini jsonc md mdx r svelte vue".split())
+_ALIASES = {
+    **dict.fromkeys(("sh", "shell", "shellscript", "zsh", "console", "terminal"), "bash"),
+    **dict.fromkeys(("text", "txt", "plain text", "plaintext", "纯文本"), ""),
+    "js": "javascript",
+    "ts": "typescript",
+    "py": "python",
+    "yml": "yaml",
+    "golang": "go",
+    "c++": "cpp",
+    "c#": "csharp",
+    "cs": "csharp",
+    "rb": "ruby",
+    "rs": "rust",
+    "md": "markdown",
+}
+_LABEL_BLOCKS = frozenset({"div", "p", "header", "figcaption", "figure", "section"})
+_COPY = lazy_pattern(r"copy(?: code)?|复制(?:代码)?|代码解读|(?:code language|代码语言)[:：]")
 _LONGEST_BAR = 24  # characters
 
 
 def language_of_label(label: str) -> str | None:
     name = _COPY.sub("", label.lower()).strip()
-    return name if name in _WELL_KNOWN or name in _SHORT_LABELS else None
+    is_known = name in _WELL_KNOWN or name in _LABELS or (len(name) == 2 and name in _ALIASES)
+    return name if is_known else None
+
+
+def label_beside(tree: Structure, row: int, language: str | None) -> Line | None:
+    """The line in the code's own box that only names its language, as its fence will."""
+    page, wanted = tree.page, _ALIASES.get(language or "", language or "")
+    index = page.line_index(tree.starts[row])
+    for line in (*page.lines[max(index - 2, 0) : index], *page.lines[index + 1 : index + 2]):
+        name = _COPY.sub("", line.text[: _LONGEST_BAR + 1].lower()).strip()
+        if name and _ALIASES.get(name, name) == wanted and tree.tags[line.block] in _LABEL_BLOCKS:
+            box = page.enclosing(min(line.start, tree.starts[row]), max(line.end, tree.ends[row]))
+            others = page.line_index(tree.ends[box]) - page.line_index(tree.starts[box]) - 2
+            is_inside = tree.starts[row] <= line.start < tree.ends[row]
+            if not is_inside and (others <= 2 or "lang" in tree.classes[line.block]):
+                return line
+    return None
 
 
 def read_language(tree: Structure, row: int) -> str | None:

@@ -1,4 +1,4 @@
-"""A kept row keeps its table's header and caption."""
+"""A table's header, also where it is written in plain cells. A kept row keeps it."""
 
 from __future__ import annotations
 
@@ -7,21 +7,69 @@ from functools import partial
 
 import attrs
 
-from smallprint import Page, Structure
-from smallprint.markup import Deferred, Requires
+from smallprint import Page, Structure, lazy_pattern
+from smallprint.markup import Deferred, ReadAs, Replace, Requires
+from smallprint.text import CURRENCY_SIGNS
+from smallprint_markup._sort_keys import read_sort_keys
+
+# A year names a column, so it is no figure.
+_FIGURE = lazy_pattern(
+    rf"(?!(?:19|20)\d\d(?![\d.,]))[-−–+(（\s{CURRENCY_SIGNS}]*\d[\d.,\s]*[)）%\s{CURRENCY_SIGNS}]*"
+)
+_MOST_ROWS = 8  # that are searched for the header and the first figures
+_LARGEST_CELL = 40  # atoms; a larger one lays out a page
+_LONGEST_NAME = 120  # characters in a header's cell
 
 
 @attrs.frozen
 class TableHeaders:
-    """Keeps the header and the caption of a table of which any row is kept."""
+    """Finds a table's header and sort keys, and keeps the header and the caption with any row."""
 
     def read(self, page: Page) -> Iterator[Deferred]:
         tree = Structure(page)
         yield Deferred(tree.tables(), partial(_read_table, tree))
 
 
-def _read_table(tree: Structure, table: int) -> Iterator[Requires]:
+def _read_table(tree: Structure, table: int) -> Iterator[Requires | ReadAs | Replace]:
     rows, node = tree.table_rows(table), tree.page.node
-    if len(rows) > 1 and len(rows[0].cells) > 1 and tree.names_columns(rows[0]):
-        for part in (*rows[0].cells, *tree.outermost(table, {"caption"}, {"tr", "table"})):
+    if len(rows) < 2:
+        return
+    yield from read_sort_keys(tree, table)
+    header = _plain_header(tree, [row.cells for row in rows[:_MOST_ROWS]])
+    yield from (ReadAs(node(cell), "th") for cell in header if tree.tags[cell] != "th")
+    for row in rows[:-1]:
+        if not tree.names_columns(row) or (len(row.cells) < 2 and row is not rows[0]):
+            break
+        header += row.cells
+    if len(header) > 1:
+        for part in (*header, *tree.outermost(table, {"caption"}, {"tr", "table"})):
             yield Requires(node(table), node(part), "table-header")
+
+
+def _plain_header(tree: Structure, rows: list[list[int]]) -> list[int]:
+    """The cells of the rows that stand above the first figures and name their columns.
+
+    A further row belongs to the header if it divides a cell above it, or has no label of its own.
+    """
+    header: list[int] = []
+    above = 0  # how many names the last row of the header has
+    is_open, has_corner = True, False
+    for cells in rows:
+        if any(tree.atom_count(cell) > _LARGEST_CELL for cell in cells):
+            break
+        texts = [tree.raw_prose(cell).strip() for cell in cells]
+        names = sum(map(bool, texts[1:]))
+        if figures := sum(_FIGURE.fullmatch(text) is not None for text in texts[1:]):
+            # With one column of values, the first row is as likely a label and its value.
+            return header if above and (figures > 1 or has_corner) else []
+        if any(len(text) > _LONGEST_NAME for text in texts):
+            break
+        if is_open and names:
+            divides = any((tree.number(cell, "colspan") or 1) > 1 for cell in header)
+            is_open = not above or not texts[0] or (divides and names != above)
+            has_corner = has_corner or (not above and not texts[0])
+            above = names if is_open else above
+        elif above and any(texts):
+            is_open = False
+        header += cells if is_open else ()
+    return []

@@ -117,7 +117,7 @@ def table(*rows):
     ),
     (
         "<table><tr><th colspan=2>a<th>b<tr><td rowspan=9>c<td>d<td>e<tr><td>f<td>g</table>",
-        table(["a", "", "b"], "cde", ["", "f", "g"]),
+        table("aab", "cde", "cfg"),
     ),
     ("<table><tr><th>a<th>b<tr><td colspan=1000000>c</table>", table("ab", ["c", ""])),
     (
@@ -355,7 +355,7 @@ def test_media(markup, written):
 )
 def test_an_address_that_is_not_public_is_withheld(address, url):
     result = article(f"<img src='{address}' alt=plan>", url)
-    assert (result.render("markdown"), codes(result)) == ("plan\n", ["media-withheld"])
+    assert (result.render("markdown"), codes(result)) == ("\\[Image: plan\\]\n", ["media-withheld"])
     assert result.document.blocks[0].data == (b"\0\1\2" if address.startswith("data") else None)
 
 

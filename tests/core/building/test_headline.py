@@ -95,3 +95,13 @@ def test_the_title_is_not_read_for_content_that_opens_with_its_one_top_heading(m
 
 def test_a_hidden_heading_is_no_headline():
     assert blocks("<h1 hidden>Home</h1><p>Four a day.</p>")[0] == f"# {TITLE}"
+
+
+@pytest.mark.parametrize(
+    "title", ["Lining a pond - Diggers Forum", "Diggers Forum | Lining a pond"]
+)
+def test_the_name_of_the_site_is_not_the_headline(title):
+    body = "<article><h1>Diggers Forum</h1><h2>Lining a pond</h2><p>Use clay.</p></article>"
+    head = f"<title>{title}</title><meta property=og:site_name content='Diggers Forum'>"
+    result = smallprint.extract(head + body, scope="//article")
+    assert result.render("markdown").startswith("# Lining a pond\n")

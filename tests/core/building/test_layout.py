@@ -333,3 +333,17 @@ def test_an_icons_long_label_is_given_whole():
     cell = f"<td><i aria-label='{label}'></i></td>"
     table = f"<table><tr><th>Feature</th><th>Team</th></tr><tr><td>Backups</td>{cell}</tr></table>"
     assert label in article(table).render("text")
+
+
+@pytest.mark.parametrize(
+    ("markup", "shown"),
+    [
+        ("Now $13<sup>27</sup>", "Now $13.27"),
+        ("<span class=whole>€8</span> <span class=cents>50</span>", "€8.50"),
+        ("<span class=was>$49</span><span class=now>$29</span>", "$49 $29"),
+        ("Room <b>12</b>", "Room 12"),
+    ],
+)
+def test_the_ledger_spells_a_price_as_the_page_shows_it(markup, shown):
+    result = article(f"<p>Kept.</p><aside><p>{markup}</p></aside>", exclude=["//aside"])
+    assert [entry.text for entry in result.omitted] == [shown]

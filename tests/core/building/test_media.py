@@ -2,7 +2,7 @@
 
 import pytest
 
-from pages import URL, article, left_out, page
+from pages import URL, article, left_out, markdown, page
 from smallprint import Config, Decisions, LimitError, Limits, Pipeline, Snapshot, Verdict
 from smallprint.document import Math, Media, Text
 
@@ -421,3 +421,17 @@ def test_an_amp_image_is_a_picture():
 def test_a_transparent_picture_gives_only_its_description():
     assert media("<img src=/img/spacer.gif>") == []
     assert [(m.url, m.label) for m in media("<img src=/blank.png alt=Spade>")] == [(None, "Spade")]
+
+
+@pytest.mark.parametrize(
+    ("markup", "shown"),
+    [
+        ("<object type=image/svg+xml data=/p>No SVG.</object>", "![](https://site.example/p)"),
+        ("<object data=/a.svg title=A><img src=/b></object>", "![A](https://site.example/a.svg)"),
+        ("<embed src=/a.svg>", "![](https://site.example/a.svg)"),
+        ("<object data=/a.pdf title=Act></object>", "[Act](https://site.example/a.pdf)"),
+    ],
+)
+def test_a_figure_in_an_object_keeps_its_address(markup, shown):
+    figure = f"<figure>{markup}<figcaption>Flow</figcaption></figure>"
+    assert markdown(figure) == f"{shown}\n\n*Flow*"

@@ -303,7 +303,7 @@ def test_addresses_can_be_left_out():
         "<tr><td><img src='https://a.example/3.png' alt=Logo></td><td>Team</td></tr></table>"
     )
     assert texts(markup, link_addresses=False) == [
-        "See the **terms**.\n\n|  | Plan |\n| --- | --- |\n| Logo | Team |"
+        "See the **terms**.\n\n|  | Plan |\n| --- | --- |\n| \\[Image: Logo\\] | Team |"
     ]
 
 

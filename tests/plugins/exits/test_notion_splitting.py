@@ -47,7 +47,7 @@ def linked(text, link, **style):
         ([Media("image", A, "a", B)], [item("a", A)]),
         ([Media("image", None, "a", B)], [item("a", B)]),
         ([Media("image", A)], [item("Image", A, **GREY)]),
-        ([Media("image")], [item("Image")]),
+        ([Media("image")], [item("[Image]")]),
         ([Media("video", A)], [item("Video", A)]),
     ],
 )

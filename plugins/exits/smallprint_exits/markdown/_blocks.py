@@ -132,15 +132,13 @@ class MarkdownWriter:
         return f"${code_span(tex)}$" if crowded or _FRAGILE_TEX.search(tex) else f"${tex}$"
 
     def media(self, media: Media, dollars: bool) -> str:
-        label = self.text(
-            media.label if media.kind == "image" else media_name(media), False, dollars
-        )
+        is_picture = media.kind == "image" and media.url
+        label = self.text(media.label if is_picture else media_name(media), False, dollars)
         if label.startswith("^"):  # GFM reads `![^` as a `!` before a footnote or a link
             label = "\\" + label
         if media.kind == "image" and media.url:
             image = f"![{label}]({destination(media.url)})"
             return f"[{image}]({destination(media.link)})" if media.link else image
-        label = label or media_name(media)
         url = media.url or media.link
         return f"[{label}]({destination(url)})" if url else label
 
