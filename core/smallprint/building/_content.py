@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from smallprint.accounting import Fate, ReviewItem, Run
 from smallprint.building._context import BuildContext
+from smallprint.building._counters import counter_style, spell_marker
 from smallprint.building._notes import Notes
 from smallprint.building._posts import Thread
 from smallprint.building._walker import Walker
@@ -72,27 +73,31 @@ def build_excerpt(context: BuildContext, runs: Sequence[Run]) -> tuple[Inline, .
     context.fate = Fate.NOTICE
     root = context.page.enclosing(runs[0].start, runs[-1].end)
     blocks = Walker(context, runs, mark_hidden=True).walk(root)
-    number = None
+    marker = None
     # Alone, a list's item needs no bullet.
     if len(blocks) == 1 and isinstance(only := blocks[0], ListBlock) and len(only.items) == 1:
         item, blocks = only.items[0], only.items[0].blocks
-        number = item.number
-    if number is None and blocks and not isinstance(blocks[0], ListBlock):
-        number = _item_number(context, runs[0].start)
-    return fold(blocks) if number is None else (Label(f"{number}. "), *fold(blocks))
+        marker = None if item.number is None else f"{item.number}. "
+    if marker is None and blocks and not isinstance(blocks[0], ListBlock):
+        marker = _item_marker(context, runs[0].start)
+    inlines = fold(blocks)
+    return (
+        inlines if marker is None or inlines[:1] == (Label(marker),) else (Label(marker), *inlines)
+    )
 
 
-def _item_number(context: BuildContext, atom: int) -> int | None:
-    """The number of the item that starts with this atom, by which the content may refer to it."""
+def _item_marker(context: BuildContext, atom: int) -> str | None:
+    """The marker of the item that starts with this atom, by which the content may refer to it."""
     nodes, atoms = context.page.nodes, context.page.atoms
     owner = atoms.owners[atom]
     for row in (owner, *context.ancestors(owner, 6)):
         if atom - nodes.starts[row] > 8 or "".join(atoms.prose[nodes.starts[row] : atom]).strip():
             break
-        if nodes.tags[row] == "li" and nodes.tags[ordered := nodes.parents[row]] == "ol":
+        if nodes.tags[row] == "li" and context.tags[ordered := nodes.parents[row]] == "ol":
             if ordered not in context.numbered_lists:
                 context.numbered_lists[ordered] = context.item_numbers(ordered)
-            return context.numbered_lists[ordered].get(row)
+            if (number := context.numbered_lists[ordered].get(row)) is not None:
+                return spell_marker(number, counter_style(context, row, ordered)) or f"{number}. "
     return None
 
 

@@ -8,14 +8,17 @@ from typing import Any, NamedTuple
 import attrs
 
 from smallprint.building._context import BuildContext
+from smallprint.building._counters import counter_style, spell_marker
 from smallprint.document import (
     Block,
     Definition,
     DefinitionList,
     Heading,
     Inline,
+    Label,
     ListBlock,
     ListItem,
+    Paragraph,
     Text,
     block_text,
     children,
@@ -206,6 +209,13 @@ class ListFrame(Frame):
         return parts if self._flat else self.blocks()
 
 
+def _after_label(label: Label, blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+    first: Any = blocks[0]
+    if isinstance(first, Paragraph | Heading):
+        return (attrs.evolve(first, inlines=(label, *first.inlines)), *blocks[1:])
+    return (Paragraph((Label(label.text.rstrip()),), first.xpath), *blocks)
+
+
 class ItemFrame(Frame):
     def __init__(
         self, context: BuildContext, row: int, number: int | None, list_row: int, level: int = 0
@@ -217,7 +227,11 @@ class ItemFrame(Frame):
         if not (blocks := self.blocks()):
             return ()
         item = ListItem(blocks, self._number, self._checked())
-        if item.number is not None and not 0 <= item.number <= _LARGEST_NUMBER:
+        style = "" if item.number is None else counter_style(self.context, self.row, self._list_row)
+        if marker := spell_marker(item.number or 0, style):
+            # No exit counts in letters, and the text cites the marker, so it is written out.
+            item = ListItem(_after_label(Label(marker), blocks), None, item.checked)
+        elif item.number is not None and not 0 <= item.number <= _LARGEST_NUMBER:
             numbered = simplify(ListBlock((item,), self.xpath))
             item = ListItem(numbered)
         # Only an item that holds no container is moved deeper, which bounds the Document's depth.

@@ -56,7 +56,8 @@ def with_headline(document: Document, fates: Fates, title: Callable[[], str | No
             first = None
         # An item or a cell that shows the title cannot leave its list or table.
         loose = [x for x in opening if isinstance(x, Heading) or any(x is y for y in blocks)]
-        rivals = tops[1:] if may_be_site and first is None else tops
+        lesser = [x for x in opening if isinstance(x, Heading) and x is not tops[0]] if tops else []
+        rivals = [*tops[1:], *lesser] if may_be_site and first is None else tops
         headline = _closest(text, rivals, _ALIKE) or _closest(text, loose, _SAME) or first
         if headline is None and not _was_removed(text, fates):
             return attrs.evolve(document, blocks=(Heading(1, (Label(text),)), *_demote(blocks)))

@@ -56,6 +56,8 @@ class ItemRole(NamedTuple):
     """`None` keeps the number that the list gives it, if any."""
     level: int | None = None
     """How deep it lies, counting from 0, in a list that an editor wrote flat."""
+    counter: str | None = None
+    """How its list counts, by the name that CSS has for it, such as `lower-roman`."""
 
 
 class LinkRole(NamedTuple):

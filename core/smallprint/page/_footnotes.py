@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -17,19 +18,25 @@ from smallprint.page._note_spans import (
     measure_notes,
     note_at,
     numbered_notes,
+    plain_digits,
     text_before,
 )
 from smallprint.text import CURRENCY_SIGNS, MARK_SIGNS
 
 _MARK = lazy_pattern(
     r"(?:(?i:foot ?note|fn\.?|脚注) ?)?"
-    r"((?:[Nn]ote|nb|[注註][释釋]?)? ?\d{1,4}|[a-z]|[ivx]{1,5}"
+    r"((?:[Nn]ote|nb|[注註][释釋]?)? ?\d{1,4}|[A-Za-z]|[ivx]{1,5}"
     rf"|[{MARK_SIGNS}±θΩ]{{1,4}})"
 )
 _SEPARATORS = lazy_pattern(r"[\[\]()（）【】〔〕,，、;]")
 _RANGE = lazy_pattern(r"(\d{1,4}) ?[-–] ?(\d{1,4})")
 _LONGEST_RANGE = 10
 _NOTE_WORD = lazy_pattern(r"foot|note|fn|ftn|edn|cite|ref|bib|^f\d+n\b", re.IGNORECASE)
+# A mark follows a word or a sentence directly. A reference follows `Fig.`, a space or a bracket.
+_TAKES_A_MARK = lazy_pattern(r"(?:[^\W\d]{5}[.,]|[a-z]{3}|[;?!”\"。，；？！\[])$")
+_BRACKETS = ("[", "【", "〔")
+# The labels that are looked for in elements other than links and `sup`.
+_LOOSE_LABELS = frozenset(form.format(n) for form in ("{}", "[{}]", "({})") for n in range(1, 100))
 # What a raised number is a power or the cents of: a unit, a variable, ten, or a price.
 _TAKES_A_POWER = lazy_pattern(
     r"(?:(?<![^\W\d])(?:[kcdmµμn]?m|ft|in|yd|mi|[^\W\d\u2e80-\uffff])|(?<![\w.,])(?:10|\d)"
@@ -54,12 +61,14 @@ class _Mark(NamedTuple):
     row: int
     text: str
     fragment: str = ""
+    needs_target: bool = False
+    """Whether it is a mark only if an element of this page is named by the fragment."""
 
 
 def split_marks(text: str) -> list[str]:
     """The marks in a label such as `[3]`, `1,†` or `4–6`. None if it holds anything else."""
     marks: list[str] = []
-    for part in _SEPARATORS.split(text) if len(text) < 200 else ():
+    for part in _SEPARATORS.split(plain_digits(text)) if len(text) < 200 else ():
         part = " ".join(part.split())
         if match := _MARK.fullmatch(part):
             marks.append(match[1])
@@ -75,7 +84,7 @@ def split_marks(text: str) -> list[str]:
 def find_footnotes(page: PageColumns) -> dict[NoteLink, NoteSpan]:
     """Each mark that has a note, in document order, with the note's atoms."""
     marks = list(_linked_marks(page))
-    marks += _raised_marks(page, {mark.row for mark in marks})
+    marks += _unlinked_marks(page, {mark.row for mark in marks})
     found = _match(page, marks) if marks else {}
     _add_sidenotes(page, marks, found)
     return dict(sorted(found.items(), key=lambda item: item[0].reference))
@@ -97,25 +106,51 @@ def _linked_marks(page: PageColumns) -> Iterator[_Mark]:
         kind += f" {page.attribute(row, 'data-type')} {page.attribute(row, 'epub:type')}"
         # Browsers write out the page's own address in every link, and books their file's name.
         is_here = (page.url or "").partition("#")[0].endswith(address) or "noteref" in kind
-        raised = "sup" in (nodes.tags[nodes.parents[row]], *nodes.tags[row + 1 : nodes.stops[row]])
-        if fragment and is_here and (raised or _NOTE_WORD.search(f"{fragment} {kind}")):
-            yield from (_Mark(row, mark, fragment) for mark in marks)
+        if fragment and (_NOTE_WORD.search(f"{fragment} {kind}") or _is_set_as_mark(page, row)):
+            yield from (_Mark(row, mark, fragment, not is_here) for mark in marks)
 
 
-def _raised_marks(page: PageColumns, linked: set[int]) -> Iterator[_Mark]:
-    """Raised numbers that link nowhere. A sign such as `*` keeps its place, and its note too."""
-    nodes = page.nodes
-    for row in page.rows("sup"):
+def _is_set_as_mark(page: PageColumns, row: int) -> bool:
+    """Whether a label is raised, bracketed or a sign, or touches the words before it."""
+    nodes, label = page.nodes, _label(page, row)
+    if "sup" in (nodes.tags[nodes.parents[row]], *nodes.tags[row : nodes.stops[row]]):
+        return True
+    if label.startswith(_BRACKETS) or plain_digits(label) != label:
+        return True
+    return _TAKES_A_MARK.search(text_before(page, nodes.starts[row])) is not None
+
+
+def _unlinked_marks(page: PageColumns, linked: set[int]) -> Iterator[_Mark]:
+    """Numbers that are no links. A sign such as `*` keeps its place, and its note too."""
+    nodes, (_, prose, _, owners, _) = page.nodes, page.atoms
+    loose = compress(owners, map(_LOOSE_LABELS.__contains__, prose))
+    alone = (row for row in loose if nodes.tags[row] in ("span", "a", "button", "small", "font"))
+    reached = 0
+    for row in sorted({*page.rows("sup"), *alone}):
         label = _label(page, row)
+        if row < reached or not label or not (before := text_before(page, nodes.starts[row])):
+            continue
         numbers = [mark for mark in split_marks(label) if mark.isdecimal()]
-        if not numbers or not (before := text_before(page, nodes.starts[row])):
+        around = (nodes.parents[row], *range(row, nodes.stops[row])[:9])
+        if not numbers or any(node in linked or _leads_away(page, node) for node in around):
             continue
-        around = (nodes.parents[row], *range(row + 1, nodes.stops[row])[:9])
-        if any(node in linked or _leads_away(page, node) for node in around):
+        reached, is_raised = nodes.stops[row], _is_raised(page, row)
+        if not is_raised and not _is_set_as_mark(page, row):
             continue
-        is_named = _NOTE_WORD.search(nodes.classes[row])
-        if is_named or not label.isdecimal() or not _TAKES_A_POWER.search(before):
+        # A script may open the note that any attribute names.
+        names = (n for n in page.attribute_names(row) if n.startswith(("data-", "aria-", "rid")))
+        for value in ((page.attribute(row, name) or "").lstrip("#") for name in names):
+            if len(numbers) == 1 and not value.isdecimal() and value.endswith(numbers[0]):
+                yield _Mark(row, numbers[0], value, needs_target=True)
+        is_power = label.isdecimal() and _TAKES_A_POWER.search(before)
+        if (is_raised or label.startswith(_BRACKETS)) and (
+            not is_power or _NOTE_WORD.search(nodes.classes[row])
+        ):
             yield from (_Mark(row, number) for number in numbers)
+
+
+def _is_raised(page: PageColumns, row: int) -> bool:
+    return page.nodes.tags[row] == "sup" or "super" in (page.attribute(row, "style") or "")
 
 
 def _leads_away(page: PageColumns, row: int) -> bool:
@@ -139,8 +174,10 @@ def _match(page: PageColumns, marks: list[_Mark]) -> dict[NoteLink, NoteSpan]:
         mark
         for mark in marks
         if (target := targets.get(mark.fragment, 0)) > mark.row
-        or (not target and text_before(page, nodes.starts[mark.row]))
+        or (not target and not mark.needs_target and text_before(page, nodes.starts[mark.row]))
     ]
+    pointing = {mark.row for mark in marks if mark.fragment}
+    marks = [mark for mark in marks if mark.fragment or mark.row not in pointing]
     labels: dict[int, set[str]] = {}
     for mark in marks:
         labels.setdefault(targets.get(mark.fragment, 0), set()).add(mark.text)
@@ -152,7 +189,10 @@ def _match(page: PageColumns, marks: list[_Mark]) -> dict[NoteLink, NoteSpan]:
     anchors = {
         target for target in labels if not direct.get(target) or _may_hold_several(page, target)
     }
-    numbered = numbered_notes(page, anchors - {0}) if anchors else {}
+    cited = sorted(
+        (nodes.starts[mark.row], mark.text) for mark in marks if not targets.get(mark.fragment)
+    )
+    numbered = numbered_notes(page, anchors - {0}, cited) if anchors else {}
     chosen: list[tuple[_Mark, NoteStart]] = []
     first_marks: dict[NoteStart, int] = {}
     by_atom = {note.atom: note for note in direct.values() if note}

@@ -3,24 +3,31 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
 from smallprint.base import lazy_pattern
 from smallprint.page._columns import PageColumns
 from smallprint.page._rules import BLOCKS, HEADINGS, AtomKind
-from smallprint.text import MARK_SIGNS
+from smallprint.text import MARK_SIGNS, RAISED_DIGITS
 
 LABEL_PUNCTUATION = "[]()（）【】〔〕.:：．、^↑ \xa0\t\r\n"
 _NOTE_BLOCKS = frozenset({"li", "p", "div", "aside", "dd", "section", "td", "tr", "table"})
 _LONGEST_NOTE = 400  # atoms; anything longer is a section that happens to be linked by a number
 _LONGEST_LAST_NOTE = 4  # lines, where nothing marks its end
+_MOST_LINES_BETWEEN = 8  # from one note to the next of its series
+_PLAIN_DIGITS = {
+    **{ord(raised): str(unicodedata.digit(raised)) for raised in RAISED_DIGITS},
+    **{ord(first) + n: f"({n + 1})" for first in "①⑴" for n in range(20)},
+}
 _NUMBER = lazy_pattern(
     r"\s*([\[(（【〔]?)(?:注释?)?\s?(\d{1,4})(?:([\])）】〕])|([.:：．、](?!\d))|(?!\d))"
 )
-_STARTS_A_NOTE = lazy_pattern(rf"[\[(（【〔]?\d|[{MARK_SIGNS}©]")
+_BARE_LABEL = lazy_pattern(r"\d\d?\s[A-Z]")
+_STARTS_A_NOTE = lazy_pattern(rf"[\[(（【〔]?\d|[{MARK_SIGNS}{RAISED_DIGITS}①-⒇©]")
 _NOTES_NAME = lazy_pattern(
     r"(?:foot|end|side)-?note|\bnotes\b|references|citation|sources|bibliograph|disclaimer"
     r"|disclosure|legal|fine-?print|sosumi",
@@ -52,6 +59,11 @@ class NoteStart(NamedTuple):
     mark: str
 
 
+def plain_digits(text: str) -> str:
+    """The text with `¹` as `1`, and `①` as `(1)`."""
+    return text if text.isascii() else text.translate(_PLAIN_DIGITS)
+
+
 def line_index(page: PageColumns, atom: int) -> int:
     """The line that holds the atom, or else the next."""
     return bisect_right(page.lines, atom, key=itemgetter(1))
@@ -68,27 +80,62 @@ def text_before(page: PageColumns, atom: int) -> str:
     return text if text.strip(LABEL_PUNCTUATION) else ""
 
 
-def numbered_notes(page: PageColumns, anchors: Collection[int]) -> dict[str, list[NoteStart]]:
+def numbered_notes(
+    page: PageColumns, anchors: Collection[int], cited: Sequence[tuple[int, str]]
+) -> dict[str, list[NoteStart]]:
     """The passages that a number opens and that look like notes, by number, in document order.
 
-    `anchors` are rows that marks link to without naming one note.
+    `anchors` are rows that marks link to without naming one note. `cited` has the atom and the
+    label of each mark that links nowhere.
     """
     anchored = {line_index(page, page.nodes.starts[row]) for row in anchors}
     found: dict[str, list[NoteStart]] = {}
-    last_number, last_line = -1, 0
+    answered = 0  # how many of the marks stand before the last notes that were found
+    for series in _series(page):
+        before = bisect_left(cited, (series[0][0].atom,))
+        are_notes = _answers(page, series, cited, range(answered, before))
+        for start, certain in series:
+            if are_notes := are_notes or certain or _opens_notes(page, start, anchors, anchored):
+                found.setdefault(start.mark, []).append(start)
+                answered = before
+    return found
+
+
+def _series(page: PageColumns) -> list[list[tuple[NoteStart, bool]]]:
+    """The numbered passages, in groups that stand close together and count up."""
+    groups: list[list[tuple[NoteStart, bool]]] = []
+    last_number, last_line = -2, 0
     for start, certain in sorted((*_labelled(page), *_listed(page))):
         line, number = line_index(page, start.atom), int(start.mark)
-        follows = number == last_number + 1 and line - last_line <= 8
-        if certain or follows or _opens_notes(page, start, anchors, anchored):
-            found.setdefault(start.mark, []).append(start)
-            last_number, last_line = number, line
-    return found
+        follows = number == last_number + 1 and line - last_line <= _MOST_LINES_BETWEEN
+        if not follows and (number, line) != (last_number, last_line):
+            groups.append([])
+        groups[-1].append((start, certain))
+        last_number, last_line = number, line
+    return groups
+
+
+def _answers(
+    page: PageColumns,
+    series: list[tuple[NoteStart, bool]],
+    cited: Sequence[tuple[int, str]],
+    open_marks: range,
+) -> bool:
+    """Whether a series has just the numbers of the marks before it, and nothing introduces it."""
+    numbers, first = {start.mark for start, _ in series}, series[0][0]
+    if first.mark != "1" or len(numbers) < 2 or not open_marks:
+        return False
+    above = page.lines[line_index(page, first.atom) - 1]
+    if page.nodes.tags[above.block] in HEADINGS or above.text.endswith((":", "：")):
+        return False
+    is_covered = all(cited[index][1] in numbers for index in open_marks)
+    return is_covered and numbers == {cited[index][1] for index in open_marks}
 
 
 def _labelled(page: PageColumns) -> Iterator[tuple[NoteStart, bool]]:
     """Lines that begin with a number, and whether it is raised or bracketed as only a mark is."""
     nodes, atoms = page.nodes, page.atoms
-    openings = [line.start for line in page.lines if _NUMBER.match(line.text)]
+    openings = [line.start for line in page.lines if _NUMBER.match(plain_digits(line.text[:9]))]
     for opening in {*openings, *(nodes.ends[row] for row in page.rows("br"))}:
         near = range(opening, len(atoms.prose))[:6]
         atom = next((atom for atom in near if atoms.prose[atom].strip()), None)
@@ -96,11 +143,14 @@ def _labelled(page: PageColumns) -> Iterator[tuple[NoteStart, bool]]:
             continue
         own = atoms.prose[atom].strip()
         alone = own.isdecimal()
-        if match := _NUMBER.match(own if alone else "".join(atoms.prose[atom : atom + 3])):
+        opening_text = own if alone else "".join(atoms.prose[atom : atom + 3]).lstrip()[:20]
+        if match := _NUMBER.match(plain_digits(opening_text)):
             owner = atoms.owners[atom]
             raised = "sup" in (nodes.tags[owner], nodes.tags[nodes.parents[owner]])
+            raised = raised or own[0] in RAISED_DIGITS
             block = page.lines[line_index(page, atom)].block
-            if (raised or alone or match[3] or match[4]) and nodes.tags[block] not in HEADINGS:
+            is_label = raised or alone or match[3] or match[4] or _BARE_LABEL.match(opening_text)
+            if is_label and nodes.tags[block] not in HEADINGS:
                 certain = raised or match[1] in ("[", "【", "〔")
                 yield NoteStart(atom, block, str(int(match[2]))), certain
 
@@ -209,7 +259,7 @@ def _after_label(page: PageColumns, note: NoteStart) -> int:
     """The first atom after those that hold only the note's own mark."""
     label, body = "", note.atom
     for atom in range(note.atom, len(page.atoms.prose))[:12]:
-        label += page.atoms.prose[atom].strip(LABEL_PUNCTUATION)
+        label += plain_digits(page.atoms.prose[atom][:40]).strip(LABEL_PUNCTUATION)
         if label == note.mark:
             body = atom + 1
         elif label:

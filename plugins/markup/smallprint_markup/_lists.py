@@ -9,9 +9,16 @@ import attrs
 
 from smallprint import Page, Span, Structure, lazy_pattern
 from smallprint.markup import Answer, Deferred, ItemRole, ReadAs, Replace
+from smallprint_markup._clauses import (
+    marker_lines,
+    read_clause_table,
+    read_marker_line,
+    read_numbered_list,
+)
 
 _LISTS = frozenset({"ul", "ol", "menu", "dir"})
 _LEVEL_CLASS = lazy_pattern(r"(?:lst-kix_\w+|ql-indent)-([0-9])")  # Google Docs' and Quill's
+_COUNTER_CLASS = lazy_pattern(r"(?:(lower|upper)[-_]?|(?<![a-z]))(alpha|latin|roman)(?![a-z])")
 _SHORTEST_STEP = 40  # characters after a number on a line of its own; a quantity has fewer
 _LEVEL = lazy_pattern(r"mso-list:\s*l\d+\s+level(\d)")
 _INDENT = lazy_pattern(r"margin-left:\s*(\d{0,4}\.?\d{1,4})(pt|in|cm)")
@@ -25,7 +32,7 @@ _OTHER_MARKER = lazy_pattern(r"[(（]?\w{1,4}(?:\.\d+)*[.)）、]?")
 
 @attrs.frozen
 class Lists:
-    """Reads the lists of Word, Google Docs and Quill, and steps that spell out their numbers."""
+    """Reads the lists of word processors, and steps and clauses that spell out their markers."""
 
     def read(self, page: Page) -> Iterator[Deferred]:
         tree = Structure(page)
@@ -33,6 +40,9 @@ class Lists:
         yield Deferred(page.rows("li"), partial(_read_item, tree, numbers))
         paragraphs = page.rows_by_class("mso", "listparagraph", where=_names_word_style)
         yield Deferred(paragraphs, partial(_read_word_item, tree))
+        yield Deferred(page.rows("ol"), partial(read_numbered_list, tree))
+        yield Deferred(page.rows("table"), partial(read_clause_table, tree))
+        yield Deferred(marker_lines(tree), partial(read_marker_line, tree))
 
 
 def _numbers(tree: Structure, holder: int) -> dict[int, int]:
@@ -55,8 +65,15 @@ def _read_item(
             span = Span(atom, atom + 1)
             marker = Replace(span, "list-marker", says=text)
             yield ReadAs(page.node(item), ItemRole(number, level), replacing=marker)
-    if holder and level is not None:
-        yield ReadAs(page.node(item), ItemRole(level=level))
+    counter = _counter(tree, holder) if tree.tags[holder] == "ol" else None
+    if holder and (level is not None or counter):
+        yield ReadAs(page.node(item), ItemRole(level=level, counter=counter))
+
+
+def _counter(tree: Structure, holder: int) -> str | None:
+    """With its style sheet missing, a list's class may still say how it counts."""
+    match = _COUNTER_CLASS.search(tree.classes[holder].lower())
+    return match and f"{match[1] or 'lower'}-{match[2]}"
 
 
 def _level(tree: Structure, item: int, holder: int) -> int | None:

@@ -98,7 +98,7 @@ def test_a_hidden_heading_is_no_headline():
 
 
 @pytest.mark.parametrize(
-    "title", ["Lining a pond - Diggers Forum", "Diggers Forum | Lining a pond"]
+    "title", ["Lining a pond - Diggers Forum", "Diggers Forum • View topic - Lining a pond"]
 )
 def test_the_name_of_the_site_is_not_the_headline(title):
     body = "<article><h1>Diggers Forum</h1><h2>Lining a pond</h2><p>Use clay.</p></article>"

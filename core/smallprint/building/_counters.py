@@ -1,0 +1,55 @@
+"""The markers of lists that count in letters, Roman numbers or Chinese, as CSS defines them."""
+
+from __future__ import annotations
+
+from string import ascii_lowercase
+
+from smallprint.building._context import BuildContext
+from smallprint.markup import ItemRole
+
+_TYPES = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
+_ALPHABETS = {
+    "alpha": ascii_lowercase,
+    "latin": ascii_lowercase,
+    "greek": "αβγδεζηθικλμνξοπρστυφχψω",
+}
+_CHINESE_SERIES = {
+    "cjk-heavenly-stem": "甲乙丙丁戊己庚辛壬癸",
+    "cjk-earthly-branch": "子丑寅卯辰巳午未申酉戌亥",
+}
+_CHINESE_NUMBERS = ("cjk-ideographic", "cjk-decimal", "-chinese-informal", "japanese-informal")
+_CHINESE_DIGITS = "〇一二三四五六七八九"
+_ROMAN_DIGITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_ROMAN_PLACES = ("mmm", "cdm", "xlc", "ivx")  # the letters for 1, 5 and 10 in each decimal place
+_LARGEST_ROMAN = 3999
+
+
+def counter_style(context: BuildContext, item: int, holder: int) -> str:
+    """The CSS name of the way in which a list counts this item."""
+    role = context.roles.get(item)
+    if isinstance(role, ItemRole) and role.counter:
+        return role.counter
+    # Pages that draw their own markers turn the browser's off, and `type` still says what they are.
+    written = context.page.attribute(item, "type") or context.page.attribute(holder, "type")
+    return _TYPES.get(written or "", "")
+
+
+def spell_marker(number: int, style: str) -> str | None:
+    """A marker such as `b. ` or `二、`, or `None` where the style gives digits or a bullet."""
+    case, _, system = style.partition("-")
+    if number < 1 or not system:
+        return None
+    if style in _CHINESE_SERIES and number <= len(_CHINESE_SERIES[style]):
+        return f"{_CHINESE_SERIES[style][number - 1]}、"
+    if style.endswith(_CHINESE_NUMBERS) and number < 100:
+        tens, units = _CHINESE_DIGITS[number // 10], _CHINESE_DIGITS[number % 10]
+        spelled = tens + units if style == "cjk-decimal" else f"{tens}十{units}".rstrip("〇")
+        return f"{units if number < 10 else spelled.replace('一十', '十')}、"
+    text = ""
+    if system == "roman" and number <= _LARGEST_ROMAN:
+        for digit, letters in zip(f"{number:04}", _ROMAN_PLACES, strict=True):
+            text += _ROMAN_DIGITS[int(digit)].translate(str.maketrans("ivx", letters))
+    while number and (alphabet := _ALPHABETS.get(system)):
+        number, place = divmod(number - 1, len(alphabet))
+        text = alphabet[place] + text
+    return f"{text.upper() if case == 'upper' else text}. " if text else None
