@@ -20,6 +20,7 @@ from smallprint.markup import (
     Role,
     Shown,
     Span,
+    Unit,
 )
 from smallprint.page import Node, visible_text
 
@@ -71,6 +72,7 @@ class Meanings:
         self.before: dict[int, list[Shown]] = {}
         self.after: dict[int, list[Shown]] = {}
         self.joins: dict[int, Join] = {}  # by the first atom of the first line
+        self.units: dict[int, Unit] = {}
         self.moves: list[Move] = []
         self.notes: list[Note] = []
         self.doubts: list[Doubt] = []
@@ -81,6 +83,8 @@ class Meanings:
                 self._replace(settlement, answer, reader)
             elif isinstance(answer, Join):
                 self.joins.setdefault(answer.first.start, answer)
+            elif isinstance(answer, Unit) and isinstance(answer.target, Node):
+                self.units.setdefault(answer.target.index, answer)
             elif isinstance(answer, Move):
                 self.moves.append(answer)
             elif isinstance(answer, Note):

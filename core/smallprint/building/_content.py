@@ -59,10 +59,11 @@ def _titles(context: BuildContext) -> tuple[dict[int, Block], set[int]]:
         is_free = element.index not in moved and before.index not in titles
         if words and is_free and not has_picture and context.kept_prose(before.index).strip():
             xpath = context.page.locator(element.index)
+            unit = context.page.locator(before.index)
             titles[before.index] = (
-                Heading(level, (Text(words),), xpath)
+                Heading(level, (Text(words),), xpath, unit=unit)
                 if level
-                else Paragraph((Text(words, _BOLD),), xpath)
+                else Paragraph((Text(words, _BOLD),), xpath, unit=unit)
             )
             moved.add(element.index)
     return titles, moved

@@ -29,6 +29,7 @@ class BuildContext(Structure):
         self.styled_rows = frozenset(self.page.rows_with("style"))
         self.fate = Fate.CONTENT  # of the atoms that are being built
         self.review: list[ReviewItem] = []
+        self.heading_level = 1  # of the last heading that was built
         self.table_cells = self.repeated_characters = 0
         # The numbers of the items of each list that has a notice in it.
         self.numbered_lists: dict[int, dict[int, int]] = {}

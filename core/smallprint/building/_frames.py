@@ -54,7 +54,18 @@ class Entry(NamedTuple):
     xpath: str
 
 
-Part = Block | Item | Entry
+class Group:
+    """Parts whose form depends on their neighbours, and so is chosen by the frame around them."""
+
+    def take(self, following: Part) -> bool:
+        """Add the next part to this group, if it belongs there."""
+        raise NotImplementedError
+
+    def parts(self, following: Part | None) -> Iterable[Part]:
+        raise NotImplementedError
+
+
+Part = Block | Item | Entry | Group
 
 
 class Frame:
@@ -79,7 +90,7 @@ class Frame:
         """The parts, with neighbouring items and entries gathered into their lists."""
         blocks: list[Block] = []
         gathered: list[Any] = []
-        parts: list[Any] = self.parts
+        parts: list[Any] = _ungrouped(self.parts) if self.context.meanings.units else self.parts
         for index, part in enumerate(parts, 1):
             kind = type(part)
             if kind is not Item and kind is not Entry:
@@ -96,6 +107,22 @@ class Frame:
         if len(blocks) > 1 and (len(block_text(blocks)) > _LONGEST_TITLE or _explains(blocks[1])):
             return one_line(fold(blocks[:1])), blocks[1:]
         return one_line(fold(blocks)), ()
+
+
+def _ungrouped(parts: list[Part]) -> list[Part]:
+    done: list[Part] = []
+    group: Group | None = None
+    for part in parts:
+        if group is not None:
+            if group.take(part):
+                continue
+            done += group.parts(part)
+        if isinstance(part, Group):
+            group = part
+        else:
+            group = None
+            done.append(part)
+    return done if group is None else [*done, *group.parts(None)]
 
 
 def _explains(block: Block) -> bool:
@@ -156,7 +183,7 @@ class HeadingFrame(Frame):
             return self.blocks()
         if is_bold:
             inlines = restyle(inlines, bold=False)
-        level = int(self.context.tags[self.row][1])
+        level = self.context.heading_level = int(self.context.tags[self.row][1])
         return (Heading(level, inlines, self.xpath, self._anchors()), *rest)
 
     def _anchors(self) -> tuple[str, ...]:
@@ -196,7 +223,7 @@ class ListFrame(Frame):
         # A list directly inside a list shows as part of the item before it.
         parts: list[Part] = []
         nested: dict[int, list[Block]] = {}
-        for part in self.parts:
+        for part in _ungrouped(self.parts):
             if type(part) is ListBlock and parts and isinstance(parts[-1], Item):
                 nested.setdefault(len(parts) - 1, []).append(part)
             else:

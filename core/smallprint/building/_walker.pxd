@@ -18,7 +18,7 @@ cdef class Walker:
     cdef tuple _written_tags, _classes, _parents, _stops, _starts, _ends
     cdef tuple _owners, _tail_of, _lines
     cdef bytes _hidden
-    cdef dict _titles, _before, _after, _roles, _joins, _replaced_rows, _replaced_atoms
+    cdef dict _titles, _units, _before, _after, _roles, _joins, _replaced_rows, _replaced_atoms
     cdef set _moved
     cdef list _outer_frames, _open
     cdef Frame _frame

@@ -27,6 +27,7 @@ from smallprint.building._spacing import (
     separator,
 )
 from smallprint.building._styles import TAG_STYLES, with_appearance, with_field, with_link
+from smallprint.building._units import open_unit
 from smallprint.document import (
     HIDDEN_MARK,
     PLAIN,
@@ -54,6 +55,7 @@ from smallprint.markup import (
     Shown,
     TexRole,
     ThreadRole,
+    Unit,
 )
 from smallprint.page import BLOCKS, PREFORMATTED, UNSTYLED, AtomKind, visible_text
 
@@ -94,6 +96,7 @@ class Walker:
         self._thread: Thread | None = None
         self._titles: dict[int, Block] = {}
         self._moved: set[int] = set()
+        self._units: dict[int, Unit] = {}
         self._buffer = InlineBuffer()
         self._frame = Frame(context, 0)
         self._outer_frames: list[Frame] = []
@@ -114,6 +117,7 @@ class Walker:
     ) -> None:
         """Only the content has its footnotes, bylines and titles moved. Titles are taken out."""
         self._notes, self._thread, self._titles, self._moved = notes, thread, titles, moved
+        self._units = self._context.meanings.units
 
     def walk(self, root: int) -> tuple[Block, ...]:
         return self.walk_inside(self._parents[root] if root else 0)
@@ -185,7 +189,8 @@ class Walker:
         if (role is not None or tag in PREFORMATTED) and self._read_whole(row, role):
             return False
         is_block = tag in BLOCKS
-        frame = self._frame_for(row, tag, role) if is_block or role is not None else None
+        may_frame = is_block or role is not None or row in self._units
+        frame = self._frame_for(row, tag, role) if may_frame else None
         if frame is not None:
             self._flush()
             self._outer_frames.append(self._frame)
@@ -236,7 +241,8 @@ class Walker:
             return None
         if role is not None and self._thread and isinstance(role, PostRole | ThreadRole):
             return self._thread.frame(row)
-        return self._frame.child(row, tag) or open_frame(self._context, row, tag, role)
+        frame = self._frame.child(row, tag) or open_frame(self._context, row, tag, role)
+        return open_unit(self._context, row, frame) if row in self._units else frame
 
     def _link(self, row: int, role: Role | None) -> str | None:
         if isinstance(role, LinkRole):

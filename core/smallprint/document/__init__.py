@@ -41,9 +41,9 @@ from smallprint.document._model import (
 from smallprint.document._passages import (
     ContentPassage,
     Enclosure,
-    heading_paths,
     plain_passage,
     read_passages,
+    title_paths,
 )
 from smallprint.document._read_back import Passage, ReadBack, passages
 from smallprint.document._reading import Reading, is_chinese, reading
@@ -101,7 +101,6 @@ __all__ = [
     "children",
     "fold",
     "has_hidden_text",
-    "heading_paths",
     "inline_text",
     "is_chinese",
     "level_text",
@@ -117,6 +116,7 @@ __all__ = [
     "restyle",
     "simplify",
     "split_inlines",
+    "title_paths",
     "walk",
     "with_hidden_marks",
 ]

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from smallprint.document._cards import ancestors
 from smallprint.document._model import Text
 from smallprint.document._passages import ContentPassage
 from smallprint.text import letters
@@ -39,7 +38,7 @@ class PassageFinder:
 
     def _find(self, wanted: str, xpath: str) -> list[int]:
         own = self._at.get(xpath, set())
-        around = next((self._at[path] for path in ancestors(xpath) if path in self._at), set())
+        around = next((self._at[path] for path in _ancestors(xpath) if path in self._at), set())
         found = (
             self._holding(own, wanted)
             or self._holding(around, wanted)
@@ -99,6 +98,12 @@ class PassageFinder:
             for gram in _grams(self._letters(index)):
                 found[gram].append(index)
         return found
+
+
+def _ancestors(xpath: str) -> Iterator[str]:
+    """The nearest first."""
+    while xpath := xpath.rpartition("/")[0]:
+        yield xpath
 
 
 def _grams(forms: Iterable[str]) -> set[str]:

@@ -83,6 +83,8 @@ class Paragraph(Value):
     xpath: str = ""
     tail_of: str | None = None
     """The node that this text followed, when it stood loose in the element at `xpath`."""
+    unit: str | None = None
+    """The element that it names, such as a card. The blocks that follow in it are its facts."""
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -93,6 +95,8 @@ class Heading(Value):
     xpath: str = ""
     anchors: tuple[str, ...] = ()
     """The fragments, without `#`, that lead to this heading in the page."""
+    unit: str | None = None
+    """The element that it names, such as a plan. Its section ends where that element does."""
 
 
 @attrs.frozen(eq=False, repr=False)

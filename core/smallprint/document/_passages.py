@@ -9,7 +9,6 @@ from typing import Literal
 
 import attrs
 
-from smallprint.document._cards import card_ends, is_card, is_name
 from smallprint.document._hidden import HIDDEN_MARK, mark_hidden
 from smallprint.document._model import (
     Block,
@@ -38,6 +37,7 @@ from smallprint.text import is_price, without_marks
 Kind = Literal["section", "row", "column", "term", "details", "callout", "post", "item", "card"]
 Role = Literal["text", "heading", "label", "code", "media"]
 _LONGEST_NAME = 200  # characters; more is a paragraph in a heading's tag or in a first cell
+_LONGEST_LABEL = 40  # characters
 _LONGEST_SENTENCE = 1_000  # characters; comparing two sentences takes quadratic time
 
 
@@ -126,15 +126,26 @@ def read_passages(blocks: Sequence[Block], marks: Container[str] = ()) -> list[C
     return [passage for passage in _Reader(marks).blocks(blocks, ()) if passage.inlines]
 
 
-def heading_paths(blocks: Iterable[Block]) -> Iterator[tuple[Heading, ...]]:
-    """For each block, the headings over it. A heading's path ends with itself.
+def title_paths(blocks: Iterable[Block]) -> Iterator[tuple[Heading | Paragraph, ...]]:
+    """For each block, the headings and the names of units over it, ending with itself if it is one.
 
-    A card's price is often a heading of the same rank as the plan's name. It opens no section.
+    A unit's name stands over what lies in the unit, whatever the rank of the headings there. A
+    heading that only gives a price opens no section.
     """
-    path: tuple[Heading, ...] = ()
+    path: tuple[Heading | Paragraph, ...] = ()
     for block in blocks:
-        if isinstance(block, Heading) and not is_price(inline_text(block.inlines).strip()):
-            path = (*(above for above in path if above.level < block.level), block)
+        for depth, title in enumerate(path):
+            if title.unit and not f"{block.xpath}/".startswith(f"{title.unit}/"):
+                path = path[:depth]
+                break
+        if isinstance(block, Heading) and not _gives_price(block):
+            while path and isinstance(last := path[-1], Heading) and not last.unit:
+                if last.level < block.level:
+                    break
+                path = path[:-1]
+            path = (*path, block)
+        elif isinstance(block, Paragraph) and block.unit:
+            path = (*path, block)
         yield path
 
 
@@ -147,20 +158,23 @@ class _Reader:
 
     def blocks(self, blocks: Sequence[Block], outer: _Within) -> Iterator[ContentPassage]:
         """A heading inside a cell, an item or a box says nothing about what follows that."""
-        sections: _Within = ()
-        card: _Within = ()
-        cards, card_end = card_ends(blocks), 0
-        for index, (block, path) in enumerate(zip(blocks, heading_paths(blocks), strict=True)):
-            card = card if index < card_end else ()
-            if path and path[-1] is block:
-                above, section = sections[: len(path) - 1], self._named("section", path[-1].inlines)
-                yield ContentPassage(section.title, block.xpath, "heading", outer + above, section)
-                sections = (*above, section)
-            elif index in cards and not card:
-                card, card_end = (self._named("card", own_inlines(block)),), cards[index]
-                yield ContentPassage(card[0].title, block.xpath, "text", outer + sections, card[0])
+        named: _Within = ()
+        priced: _Within = ()
+        for index, (block, path) in enumerate(zip(blocks, title_paths(blocks), strict=True)):
+            if path and (title := path[-1]) is block:
+                above = named[: len(path) - 1]
+                named = (*above, self._named("card" if title.unit else "section", title.inlines))
+                role: Role = "heading" if isinstance(title, Heading) else "text"
+                yield ContentPassage(title.inlines, title.xpath, role, outer + above, named[-1])
+                continue
+            within = outer + named[: len(path)]
+            is_in_card = any(part.kind == "card" for part in within)
+            if not is_in_card and _names_price(block, blocks[index + 1 : index + 2]):
+                priced = (self._named("card", own_inlines(block)),)
+                yield ContentPassage(priced[0].title, block.xpath, "text", within, priced[0])
             else:
-                yield from self._block(block, outer + sections + card)
+                yield from self._block(block, within + priced)
+                priced = ()
 
     def _named(self, kind: Kind, title: Inlines) -> Enclosure:
         return Enclosure(kind, title, marks=self._marks)
@@ -179,7 +193,8 @@ class _Reader:
                 yield from self._table(block, within)
             case ListBlock():
                 for item in block.items:
-                    yield from self._item(item.blocks, item.number, within)
+                    listed = Enclosure("item", number=item.number)
+                    yield from self.blocks(item.blocks, (*within, listed))
             case DefinitionList():
                 for entry in block.items:
                     yield from self._titled("term", entry.terms, entry.blocks, block.xpath, within)
@@ -211,16 +226,6 @@ class _Reader:
         yield from (ContentPassage(title, xpath, "label", within, named) for title in titles)
         yield from self.blocks(blocks, (*within, named))
 
-    def _item(
-        self, blocks: Sequence[Block], number: int | None, within: _Within
-    ) -> Iterator[ContentPassage]:
-        within += (Enclosure("item", number=number),)
-        if is_card(blocks) and is_name(blocks[0]):
-            card = self._named("card", own_inlines(blocks[0]))
-            yield ContentPassage(card.title, blocks[0].xpath, "text", within, card)
-            blocks, within = blocks[1:], (*within, card)
-        yield from self.blocks(blocks, within)
-
     def _table(self, table: Table, within: _Within) -> Iterator[ContentPassage]:
         """A row's first cell names the others, and a cell that spans names all that it covers."""
         yield ContentPassage(table.caption, table.xpath, "label", within)
@@ -247,6 +252,18 @@ class _Reader:
         self, blocks: Sequence[Block], within: _Within, named: Enclosure
     ) -> Iterator[ContentPassage]:
         return (attrs.evolve(passage, opens=named) for passage in self.blocks(blocks, within))
+
+
+def _gives_price(block: Block) -> bool:
+    return is_price(inline_text(own_inlines(block)).strip())
+
+
+def _names_price(block: Block, following: Sequence[Block]) -> bool:
+    """Outside any unit, a price goes by the short line just before it."""
+    text = inline_text(block.inlines).strip() if isinstance(block, Paragraph) else ""
+    if not 0 < len(text) <= _LONGEST_LABEL or "\n" in text or text[-1] in ".!。！":
+        return False
+    return text[0].isalpha() and any(map(_gives_price, following)) and not is_price(text)
 
 
 def _is_struck(inline: Inline) -> bool:

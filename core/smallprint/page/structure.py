@@ -47,6 +47,13 @@ class Structure:
             rows.append(row)
         return rows
 
+    def children(self, row: int) -> list[int]:
+        rows, child = [], row + 1
+        while child < self.stops[row]:
+            rows.append(child)
+            child = self.stops[child]
+        return rows
+
     def outermost(
         self, row: int, wanted: Container[str], barriers: Container[str] = ()
     ) -> Iterator[int]:

@@ -2,31 +2,25 @@
 
 import smallprint
 from smallprint_markup._callouts import Callouts
-from smallprint_markup._cards import Cards
 from smallprint_markup._code import Code
 from smallprint_markup._footnotes import Footnotes
 from smallprint_markup._icons import Icons
 from smallprint_markup._lists import Lists
 from smallprint_markup._masks import EmailMasks
 from smallprint_markup._math import Math
-from smallprint_markup._pairs import Pairs
 from smallprint_markup._pictures import Pictures
 from smallprint_markup._platforms import Platforms
-from smallprint_markup._posts import Posts
 from smallprint_markup._table_headers import TableHeaders
-from smallprint_markup._tabs import Tabs
 from smallprint_markup.offer import OfferReader
+from smallprint_markup.units import Units
 
 
 @smallprint.hookimpl
 def smallprint_markup_readers() -> dict[str, type]:
     return {
         "offer": OfferReader,
-        "posts": Posts,
+        "units": Units,
         "table-headers": TableHeaders,
-        "tabs": Tabs,
-        "cards": Cards,
-        "pairs": Pairs,
         "icons": Icons,
         "footnotes": Footnotes,
         "code": Code,

@@ -13,12 +13,13 @@ from smallprint.document import (
     Footnote,
     Heading,
     NoteReference,
+    Paragraph,
     Rule,
     has_hidden_text,
-    heading_paths,
     inline_text,
     mark_hidden,
     own_inlines,
+    title_paths,
     walk,
     with_hidden_marks,
 )
@@ -31,9 +32,9 @@ _BELOW_HEADINGS = 7
 
 
 class Title(NamedTuple):
-    """A heading, and its words as each part under it repeats them."""
+    """A heading or a unit's name, and its words as each part under it repeats them."""
 
-    heading: Heading
+    heading: Heading | Paragraph
     text: str
 
 
@@ -193,7 +194,7 @@ class Chunker:
 
 
 def _is_opening(block: Block) -> bool:
-    return isinstance(block, Heading | Rule)
+    return isinstance(block, Heading | Rule) or (isinstance(block, Paragraph) and bool(block.unit))
 
 
 def _level(part: Part) -> int:
@@ -203,11 +204,14 @@ def _level(part: Part) -> int:
 
 
 def _heading_paths(blocks: Blocks) -> Iterator[Titles]:
-    titles = {id(block): _title(block) for block in blocks if isinstance(block, Heading)}
-    return (tuple(titles[id(heading)] for heading in path) for path in heading_paths(blocks))
+    titles: dict[int, Title] = {}
+    for path in title_paths(blocks):
+        if path and id(path[-1]) not in titles:
+            titles[id(path[-1])] = _title(path[-1])
+        yield tuple(titles[id(title)] for title in path)
 
 
-def _title(heading: Heading) -> Title:
+def _title(heading: Heading | Paragraph) -> Title:
     """A heading of ours, such as the one over the notices, has only a label."""
     text = inline_text(heading.inlines).strip() or inline_text(heading.inlines, labels=True)
     text = text if len(text) <= _LONGEST_TITLE else text[: _LONGEST_TITLE - 1] + "…"

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
+import attrs
+
 from smallprint import Caveat, Claim
 from smallprint.document import (
     HIDDEN_MARK,
     Footnote,
-    Heading,
     Label,
     Paragraph,
     Style,
@@ -34,7 +35,7 @@ _STRUCK = re.compile("~~([^~]+)~~")
 def self_contained(part: Part, caveats: Sequence[Caveat], notes: Mapping[int, Footnote]) -> str:
     shown = set(map(id, part.blocks))
     above = (
-        Heading(title.heading.level, _runs(title.text))
+        attrs.evolve(title.heading, inlines=_runs(title.text))
         for title in part.titles
         if title.text.strip() and id(title.heading) not in shown
     )

@@ -90,6 +90,14 @@ def is_filler(text: str) -> bool:
     return _FILLER.fullmatch(text) is not None
 
 
+def is_date(text: str) -> bool:
+    """Whether a line says little besides a date."""
+    if not _MAY_BE_DATE.search(text) or (rest := _DATE.sub("", text)) == text:
+        return False
+    # A Chinese character says about as much as three letters.
+    return len("".join(filter(str.isalpha, rest)).encode()) <= 18
+
+
 def author_rows(page: Page) -> list[int]:
     """The elements whose class, property or link says that they name a person."""
     rows = set(page.rows_by_class(*_AUTHOR_WORDS, where=_names_author))

@@ -20,8 +20,8 @@ from smallprint.markup import (
     ThreadRole,
     Unit,
 )
-from smallprint_markup._bylines import is_filler
-from smallprint_markup._post_finder import HIGHEST_POST, FoundPost, PostFinder
+from smallprint_markup.units._bylines import is_filler
+from smallprint_markup.units._post_finder import HIGHEST_POST, FoundPost, PostFinder
 
 _DEPTH_ATTRIBUTES = ("indent", "depth", "data-depth", "data-indent", "data-level", "aria-level")
 _DEPTH_CLASS = lazy_pattern(r"(?:depth|level|indent)[-_]?(\d{1,2})\b")

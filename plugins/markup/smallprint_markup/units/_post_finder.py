@@ -10,7 +10,7 @@ from itertools import accumulate
 from operator import itemgetter
 
 from smallprint import HEADINGS, Page, Structure, lazy_pattern
-from smallprint_markup._bylines import (
+from smallprint_markup.units._bylines import (
     Author,
     Date,
     author_rows,
