@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 import attrs
 
@@ -21,6 +22,7 @@ from smallprint_markup._icon_signs import (
     label_of,
     sign_of,
 )
+from smallprint_markup.units import Grid, find_grid
 
 _NAMED_BY = frozenset({"aria-label", "title", "data-icon", "data-lucide"})
 # A cross in one of these closes or removes something.
@@ -58,6 +60,7 @@ class _Icons:
         self._is_ticked: dict[int, bool] = {}
         self._telling: dict[int, set[str]] = {}
         self._ticked_atoms: set[int] = set()
+        self._grids: dict[int, Grid | None] = {}
         self._numbers: dict[str, int] = {}
 
     @cached_property
@@ -72,8 +75,11 @@ class _Icons:
         ]
         return sorted({*rows, *page.rows("svg"), *page.rows_by_class("material-")} - {0})
 
-    def read_icon(self, row: int) -> Iterator[Replace]:
+    def read_icon(self, row: int) -> Iterator[Answer]:
         item, sign = self._read(row) or (0, None)
+        if item and (cell := self._grid_cell(row, item)):
+            yield from self._read_cells([cell])
+            return
         # With no tick near it, a dash is a bullet, and a loose cross closes a banner.
         is_listed = self.tree.tags[item] in ("li", *_CELLS)
         is_sure = sign != DASH and (sign != CROSS or is_listed)
@@ -115,10 +121,23 @@ class _Icons:
 
     def read_table(self, table: int) -> Iterator[Answer]:
         """Comparison tables say yes and no with icons."""
+        return self._read_cells([cell for row in self.tree.table_rows(table) for cell in row.cells])
+
+    def _grid_cell(self, icon: int, item: int) -> int | None:
+        """The cell in which an icon stands alone, if its item is the row of a grid of `div`s."""
+        around = (icon, *self.tree.ancestors(icon, _FARTHEST_ITEM + 2))
+        for row, holder in pairwise(up for up in around if up <= item):
+            if holder not in self._grids:
+                self._grids[holder] = find_grid(self.tree, holder)
+            if (grid := self._grids[holder]) and row in grid.rows:
+                return next(
+                    (cell for cell in grid.rows[row] if cell > item and cell in around), None
+                )
+        return None
+
+    def _read_cells(self, all_cells: list[int]) -> Iterator[Answer]:
         page, tree = self._page, self.tree
-        cells = [
-            cell for row in tree.table_rows(table) for cell in row.cells if self._may_be_icon(cell)
-        ]
+        cells = list(filter(self._may_be_icon, all_cells))
         signs = {cell: found for cell in cells if (found := self._sign_in(cell))}
         others = [cell for cell in cells if cell not in signs]
         drawings = {sign for _, sign in signs.values()} | {_empty_class(tree, c) for c in others}

@@ -244,7 +244,7 @@ def partly(markup):
 
 def test_half_of_a_pair_brings_the_other_half():
     markup = "<div><p class=gone>1/4<p>cup butter</div><div><p>Serves:<p class=gone>4</div>"
-    assert partly(f"{markup}<p class=gone>Share") == "1/4 cup butter\n\nServes: 4"
+    assert partly(f"{markup}<p class=gone>Share") == "- 1/4 cup butter\n- Serves: 4"
 
 
 def test_a_pricing_card_stays_one_unit_under_its_name():
@@ -258,8 +258,11 @@ def test_a_pricing_card_stays_one_unit_under_its_name():
         *("### Full", "Most popular", "$9/month"),
         *("### Club", "Ask us", "All of it"),
     ]
-    shop = 2 * "<div class=item><p>Spade<p>$5<p class=gone>In stock</div>"
-    assert partly(shop) == "Spade\n\n$5\n\nSpade\n\n$5"
+    shop = "<div class=item><p class=gone>{}<p>$5<p class=gone>In stock</div>"
+    assert (
+        partly(shop.format("Spade") + shop.format("Fork"))
+        == "- **Spade**\n\n  $5\n- **Fork**\n\n  $5"
+    )
 
 
 def word(marker, text, level=1):

@@ -14,7 +14,7 @@ def test_values_are_equal_by_class_and_by_every_field():
     assert one == same == pickle.loads(pickle.dumps(one))
     assert len({one, same}) == 1
     for field in attrs.fields(Paragraph):
-        assert one != attrs.evolve(one, **{field.name: None})
+        assert one != attrs.evolve(one, **{field.name: "other"})
     assert Math("a") != Rule("a")
     assert Math("a") != "a"
 

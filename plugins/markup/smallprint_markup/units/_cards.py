@@ -17,6 +17,7 @@ from smallprint_markup.units._fields import (
     common_shapes,
     follows_prose,
 )
+from smallprint_markup.units._pairs import join_label
 
 _PERIOD = lazy_pattern(
     r"(?:/\s?|\b(?:per|an?|pro|par) )(?:mo\b|month|monat|mois|y(?:ea)?r|jahr|user|seat|[月年人])"
@@ -46,6 +47,8 @@ def read_cards(tree: Structure, cards: list[Card], names: Names) -> Iterator[Ans
         # A plain section needs no help, unless something stands above its heading.
         if kind != "section" or (name and name.line != page.lines_in(node.start, name.atom + 1)[0]):
             yield Unit(kind, node, name and name.line, nodes)
+        if kind == "card" and name and len(card.fields) == 2 and name is card.fields[0]:
+            yield from join_label(name.line, card.fields[1].line)
         for field in card.fields if priced else ():
             if field.is_price and field.heading == tree.tags[field.line.block]:
                 yield ReadAs(page.node(field.line.block), "p")

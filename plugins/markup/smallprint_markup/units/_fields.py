@@ -141,10 +141,8 @@ class SeriesFinder:
         is_marked = scores[best] >= _MARKED
         names: list[Field | None] = []
         for card, found in zip(cards, options, strict=True):
-            others = (
-                x for shape, x in found.items() if scores[shape] >= min(scores[best], _MARKED)
-            )
-            name = found.get(best) or next(others, None)
+            others = (x for shape, x in found.items() if scores[shape] >= _MARKED * is_marked)
+            name = (found.get(best) if is_marked else None) or next(others, None)
             names.append(name if name and (is_marked or _is_opening_label(name, card)) else None)
         if 2 * names.count(None) > len(cards):
             return Names([None] * len(cards))

@@ -6,8 +6,6 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 
-import attrs
-
 from smallprint import Line, Page, decimal_point, lazy_pattern
 from smallprint.document import Label
 from smallprint.markup import Deferred, Join, Requires
@@ -36,13 +34,16 @@ _SPACE, _COLON = " ", Label(":")
 _Joint = str | Label | None
 
 
-@attrs.frozen
-class Pairs:
+def read_pairs(page: Page) -> Deferred:
     """Puts a label and its value, or the parts of a price, on one line, and keeps them together."""
+    short = [line for line in page.lines if 0 < len(line.text) <= _LONGEST_VALUE]
+    return Deferred(short, partial(_read_line, page, cache(partial(_joint, page))))
 
-    def read(self, page: Page) -> Iterator[Deferred]:
-        short = [line for line in page.lines if 0 < len(line.text) <= _LONGEST_VALUE]
-        yield Deferred(short, partial(_read_line, page, cache(partial(_joint, page))))
+
+def join_label(label: Line, value: Line) -> Iterator[Join]:
+    """For two lines that are known to be a label and its value."""
+    if len(value.text) <= _LONGEST_LABEL and label.text[0].isalpha():
+        yield Join(label, [_SPACE if label.text[-1] in ":：" else _COLON])
 
 
 def _read_line(

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
 
-import attrs
-
 from smallprint import HEADINGS, Node, Page, Span, Structure, lazy_pattern
 from smallprint.markup import (
     Answer,
@@ -31,33 +29,26 @@ _BODY_CLASS = lazy_pattern(r"(?:post|message)-?(?:content|text|body)", re.IGNORE
 _LONGEST_FILLER = 60  # characters
 
 
-@attrs.frozen
-class Posts:
+def read_posts(page: Page) -> Iterator[Answer | Deferred]:
     """Finds the posts of a thread, and shows each under its author and date."""
-
-    def read(self, page: Page) -> Iterator[Answer | Deferred]:
-        finder = PostFinder(page)
-        if not (posts := {post.row: post for post in finder.posts()}):
-            return
-        siblings: dict[int, list[Node]] = {}
-        for row, post in posts.items():
-            series = finder.series_of(post)
-            if series[0].row not in siblings:
-                siblings[series[0].row] = [page.node(other.row) for other in series]
-            name = Span(post.author.start, post.author.end)
-            yield Unit("post", page.node(row), name, siblings[series[0].row])
-        # Without a frame of its own, a post with no name would read as part of the one before it.
-        yield from (
-            ReadAs(page.node(row), PostRole()) for row in finder.anonymous if row not in posts
-        )
-        # Some forums put each post's own words in a `blockquote`.
-        for quote in page.find("blockquote"):
-            if _BODY_CLASS.search(page.nodes.classes[quote.index]):
-                yield ReadAs(quote, "div")
-        read_post = partial(
-            _read_post, Structure(page), finder, _thread_holder(page, sorted(posts))
-        )
-        yield Deferred(sorted(posts), lambda row: read_post(posts[row]))
+    finder = PostFinder(page)
+    if not (posts := {post.row: post for post in finder.posts()}):
+        return
+    siblings: dict[int, list[Node]] = {}
+    for row, post in posts.items():
+        series = finder.series_of(post)
+        if series[0].row not in siblings:
+            siblings[series[0].row] = [page.node(other.row) for other in series]
+        name = Span(post.author.start, post.author.end)
+        yield Unit("post", page.node(row), name, siblings[series[0].row])
+    # Without a frame of its own, a post with no name would read as part of the one before it.
+    yield from (ReadAs(page.node(row), PostRole()) for row in finder.anonymous if row not in posts)
+    # Some forums put each post's own words in a `blockquote`.
+    for quote in page.find("blockquote"):
+        if _BODY_CLASS.search(page.nodes.classes[quote.index]):
+            yield ReadAs(quote, "div")
+    read_post = partial(_read_post, Structure(page), finder, _thread_holder(page, sorted(posts)))
+    yield Deferred(sorted(posts), lambda row: read_post(posts[row]))
 
 
 def _thread_holder(page: Page, rows: list[int]) -> int | None:

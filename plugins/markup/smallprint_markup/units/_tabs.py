@@ -5,119 +5,114 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterator
 
-import attrs
-
-from smallprint import AtomKind, Page, Span, Structure
+from smallprint import AtomKind, Span, Structure, lazy_pattern
 from smallprint.markup import Answer, Move, Replace, Requires, Unit
 
-# Widgets without ARIA roles: Bootstrap, Webflow, jQuery UI, MkDocs, Divi, Element, Layui.
-_PANEL_CLASSES = frozenset(
-    """tab-pane tab-panel tabs-panel tabs__panel tabpanel w-tab-pane ui-tabs-panel tabbed-block
-    et_pb_tab el-tab-pane layui-tab-item tab-content tabcontent""".split()
-)
-# Each child of one of these is a label.
-_LABEL_ROW_CLASSES = frozenset(
-    """nav-tabs nav-pills w-tab-menu ui-tabs-nav tabbed-labels et_pb_tabs_controls layui-tab-title
-    tabs tab-nav tabs-nav tab-list tabs-list tab-buttons""".split()
+_PANEL_CLASS = lazy_pattern(
+    r"(?:^|[\s_-])tab(?:s|bed)?[-_]*(?:pane|content|block|body|item)|et_pb_tab\b|Tabs?(?:Pane|Content)"
 )
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "data-tab", "href")
-_LONGEST_LABEL = 80
-_LARGEST_LABEL = 12  # atoms
-_FARTHEST_LABELS = 400  # rows before the first panel
+_LONGEST_LABEL = 80  # characters
+_LARGEST_LABEL = 16  # atoms
+_FARTHEST_LABELS = 400  # rows or atoms before the first panel
+_HIGHEST_ROW = 6  # ancestors above a label's words
 
 
-@attrs.frozen
-class Tabs:
-    """Shows each tab's label at the head of its panel, and keeps it if the panel is kept."""
-
-    def read(self, page: Page) -> Iterator[Answer]:
-        return _Tabs(page).read()
-
-
-class _Tabs:
-    def __init__(self, page: Page) -> None:
-        self._tree, self._page = Structure(page), page
-        self._candidates: list[int] = []
-
-    def read(self) -> Iterator[Answer]:
-        tree, page = self._tree, self._page
-        roles = {row: page.attribute(row, "role") for row in page.rows_with("role")}
-        panels = {row for row, role in roles.items() if role == "tabpanel"}
-        panels.update(page.rows_with_class(_PANEL_CLASSES))
-        if not panels:
-            return
-        candidates = {row for row, role in roles.items() if role == "tab"}
-        if not candidates:
-            for row in page.rows_with_class(_LABEL_ROW_CLASSES):
-                candidates.update(child.index for child in page.node(row).children)
-        self._candidates = [
-            row
-            for row in sorted(candidates - panels)
-            if 0 < tree.atom_count(row) <= _LARGEST_LABEL
-            and candidates.isdisjoint(tree.ancestors(row, _LARGEST_LABEL))
-        ]
-        groups: dict[int, list[int]] = {}
-        for row in sorted(panels):
-            groups.setdefault(page.nodes.parents[row], []).append(row)
+def read_tabs(tree: Structure) -> Iterator[Answer]:
+    page = tree.page
+    roles = {row: page.attribute(row, "role") for row in page.rows_with("role")}
+    tabs = [row for row, role in roles.items() if role == "tab"]
+    panels = {row for row, role in roles.items() if role == "tabpanel"}
+    panels.update(page.rows_by_class("tab", where=_PANEL_CLASS.search))
+    groups: dict[int, list[int]] = {}
+    for row in sorted(panels.difference(tabs)):
+        groups.setdefault(tree.parents[row], []).append(row)
+    used: set[int] = set()
+    for group in groups.values():
         # Bootstrap's `tab-content` is the panels' parent, where other widgets' is a panel.
-        for group in groups.values():
-            if len(group) > 1 or group[0] not in groups:
-                siblings = list(map(page.node, group))
-                for label, panel in self._pairs(group):
-                    yield Unit("tab", page.node(panel), page.node(label), siblings)
-                    yield from self._move(label, panel)
+        if len(group) > 1 or group[0] not in groups:
+            near = tabs[
+                bisect_left(tabs, group[0] - _FARTHEST_LABELS) : bisect_left(tabs, group[0])
+            ]
+            pairs = [pair for pair in _pairs(tree, group, near) if pair[0] not in used]
+            siblings = [page.node(panel) for _, panel in pairs]
+            for label, panel in pairs:
+                used.add(label)
+                yield Unit("tab", page.node(panel), page.node(label), siblings)
+                yield from _move(tree, label, panel)
 
-    def _pairs(self, panels: list[int]) -> Iterator[tuple[int, int]]:
-        """By the ids that tie them; failing that, by their order in the row just before."""
-        page, candidates = self._page, self._candidates
-        first = bisect_left(candidates, panels[0] - _FARTHEST_LABELS)
-        before = candidates[first : bisect_left(candidates, panels[0])]
-        named = {name: label for label in before for name in self._names(label)}
-        tied = [
-            named.get(f"#{page.attribute(panel, 'id')}")
-            or named.get(page.attribute(panel, "aria-labelledby") or "")
-            for panel in panels
+
+def _pairs(tree: Structure, panels: list[int], tabs: list[int]) -> list[tuple[int, int]]:
+    """Labels and their panels, by the ids that tie them or else by their order."""
+    page = tree.page
+    labels = _row_before(tree, tree.starts[panels[0]], tabs)
+    named = {name: label for label in (*labels, *tabs) for name in _names(tree, label)}
+    tied = [
+        named.get(f"#{page.attribute(panel, 'id')}")
+        or named.get(page.attribute(panel, "aria-labelledby") or "")
+        for panel in panels
+    ]
+    if any(tied):
+        return [(label, panel) for label, panel in zip(tied, panels, strict=True) if label]
+    if len(labels) == len(panels) and (tabs or (len(labels) > 1 and _is_control(tree, labels[0]))):
+        return list(zip(labels, panels, strict=True))
+    # A script may draw only the chosen tab's panel.
+    chosen = [tab for tab in labels if page.attribute(tab, "aria-selected") == "true"]
+    return list(zip(chosen[:1], panels, strict=False)) if len(panels) == 1 else []
+
+
+def _row_before(tree: Structure, end: int, tabs: list[int]) -> list[int]:
+    """The last of these tabs and those beside it or, with none, the last short like siblings."""
+    if tabs:
+        row = tabs[-1]
+    else:
+        atoms = range(end - 1, max(end - _FARTHEST_LABELS, -1), -1)
+        row = next((tree.owners[atom] for atom in atoms if tree.prose[atom].strip()), 0)
+    for label in (row, *tree.ancestors(row, _HIGHEST_ROW)):
+        if not label or tree.atom_count(label) > _LARGEST_LABEL:
+            break
+        alike = [
+            other
+            for other in tree.children(tree.parents[label])
+            if other <= label and tree.tags[other] == tree.tags[label]
+            if tree.atom_count(other) <= _LARGEST_LABEL and tree.raw_prose(other).strip()
         ]
-        if any(tied):
-            yield from ((label, row) for label, row in zip(tied, panels, strict=True) if label)
-        elif before:
-            row = [label for label in before if self._are_in_one_row(label, before[-1])]
-            if len(row) == len(panels):
-                yield from zip(row, panels, strict=True)
-            elif len(panels) == 1:
-                # A script draws only the chosen tab's panel.
-                chosen = [tab for tab in row if page.attribute(tab, "aria-selected") == "true"]
-                yield from zip(chosen[:1], panels, strict=False)
+        if tabs:
+            alike = [tab for tab in tabs if alike and alike[0] <= tab]
+        if len(alike) > 1:
+            return alike
+    return tabs[-1:]
 
-    def _names(self, label: int) -> Iterator[str]:
-        """Its id, and after a `#` the ids that it points to."""
-        page = self._page
-        for row in range(label, min(page.nodes.stops[label], label + 3)):
-            if identifier := page.attribute(row, "id"):
-                yield identifier
-            for name in _TARGETS:
-                if target := page.attribute(row, name):
-                    yield "#" + target.rpartition("#")[2]
 
-    def _are_in_one_row(self, label: int, other: int) -> bool:
-        """They are siblings, or each has an element of its own around it and those are."""
-        nodes = self._page.nodes
-        one, two = nodes.parents[label], nodes.parents[other]
-        wrapped = self._tree.raw_prose(one).strip() if nodes.stops[one] - one < 12 else None
-        alone = wrapped == self._tree.raw_prose(label).strip()
-        return one == two or (alone and nodes.parents[one] == nodes.parents[two])
+def _is_control(tree: Structure, label: int) -> bool:
+    rows = (tree.parents[label], *range(label, tree.stops[label]))
+    return any(
+        tree.tags[row] in ("button", "label") or "tab" in tree.classes[row].lower() for row in rows
+    )
 
-    def _move(self, label_row: int, panel_row: int) -> Iterator[Answer]:
-        page = self._page
-        label, panel = page.node(label_row), page.node(panel_row)
-        words = " ".join(self._tree.raw_prose(label_row).split())
-        if not 0 < len(words) <= _LONGEST_LABEL:
-            return
-        yield Requires(panel, label, "tab-label")
-        opening = [line for line in page.lines_in(panel.start, panel.end)[:8] if line.text][:2]
-        if repeats := [line for line in opening if line.text.casefold() == words.casefold()]:
-            yield Replace(label, "tab-label", says=words, if_kept=repeats)
-        for atom in range(label.start, label.end):
-            if page.atoms.kinds[atom] == AtomKind.MEDIA:
-                yield Replace(Span(atom, atom + 1), "icon", says="", if_kept=[panel])
-        yield Move(label, panel)
+
+def _names(tree: Structure, label: int) -> Iterator[str]:
+    """Its id, and after a `#` the ids that it points to."""
+    for row in range(label, min(tree.stops[label], label + 3)):
+        if identifier := tree.page.attribute(row, "id"):
+            yield identifier
+        for name in _TARGETS:
+            if target := tree.page.attribute(row, name):
+                yield "#" + target.rpartition("#")[2]
+
+
+def _move(tree: Structure, label_row: int, panel_row: int) -> Iterator[Answer]:
+    page = tree.page
+    label, panel = page.node(label_row), page.node(panel_row)
+    words = " ".join(tree.raw_prose(label_row).split())
+    if not 0 < len(words) <= _LONGEST_LABEL:
+        return
+    yield Requires(panel, label, "tab-label")
+    lines = page.lines_in(panel.start, panel.end)
+    opening = [line for line in lines[:8] if line.text][:2]
+    if repeats := [line for line in opening if line.text.casefold() == words.casefold()]:
+        yield Replace(label, "tab-label", says=words, if_kept=repeats)
+    for atom in range(label.start, label.end):
+        if page.atoms.kinds[atom] == AtomKind.MEDIA:
+            yield Replace(Span(atom, atom + 1), "icon", says="", if_kept=[panel])
+    yield Move(label, panel)

@@ -1,0 +1,101 @@
+"""Tables that a page lays out with `div`s: like rows of cells, under a row of column names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from smallprint import HEADINGS, Structure
+from smallprint.markup import Answer, ReadAs, Requires
+
+_PLAIN_TAGS = frozenset({"div", "span", "p", "ul", "li", "section", "header"})
+_FEWEST_COLUMNS = 3  # two are labels and their values
+_MOST_COLUMNS = 12
+_LONGEST_CELL = 120  # characters
+_LONGEST_VALUE = 16  # characters, as in "Unlimited" or "10 GB"
+
+
+class Grid(NamedTuple):
+    table: int
+    rows: dict[int, list[int]]
+    """The cells of each row, the header's first. A row that names a group of rows has one."""
+
+
+def find_grid(tree: Structure, holder: int) -> Grid | None:
+    """The grid whose rows are this element's children. Its header may stand just before it."""
+    if tree.tags[holder] not in _PLAIN_TAGS or len(rows := tree.children(holder)) < 2:
+        return None
+    width = len(_cells(tree, rows[-1]))
+    if not _FEWEST_COLUMNS <= width <= _MOST_COLUMNS:
+        return None
+    cells = {}
+    for row in rows:
+        found = _cells(tree, row)
+        if len(found) == width and all(len(_text(tree, x)) <= _LONGEST_CELL for x in found[1:]):
+            cells[row] = found
+        elif len(tree.page.lines_in(tree.starts[row], tree.ends[row])) > 1:
+            return None
+        elif cells and _text(tree, row):
+            cells[row] = [row]
+    full = [row for row in cells.values() if len(row) > 1]
+    if len(full) > 2 and _is_header(tree, full[0], full[1:]):
+        return Grid(holder, cells)
+    outer = tree.parents[holder]
+    if (
+        len(full) > 1
+        and tree.tags[outer] in _PLAIN_TAGS
+        and tree.stops[outer] == tree.stops[holder]
+    ):
+        first = outer + 1
+        header = _cells(tree, first) if tree.stops[first] == holder else []
+        if len(header) == width and _is_header(tree, header, full):
+            return Grid(outer, {first: header, **cells})
+    return None
+
+
+def read_grid(tree: Structure, grid: Grid) -> Iterator[Answer]:
+    node = tree.page.node
+    header, table = next(iter(grid.rows)), node(grid.table)
+    yield ReadAs(table, "table")
+    yield Requires(table, node(header), "table-header")
+    for row, cells in grid.rows.items():
+        yield Requires(node(row), node(row), "label-or-value")
+        for part in (cells[0], *tree.ancestors(cells[0], _MOST_COLUMNS)):
+            if grid.table < part and part not in cells:
+                yield ReadAs(node(part), "tr" if part == row else "div")
+        yield from (ReadAs(node(cell), "th" if row == header else "td") for cell in cells)
+        for inner in range(row + 1, tree.stops[row]) if row == header else ():
+            if tree.tags[inner] in HEADINGS:
+                yield ReadAs(node(inner), "p")
+
+
+def _cells(tree: Structure, row: int) -> list[int]:
+    """The children of a row, or of the one wrapper in it, if each is a plain box."""
+    while tree.stops[row] > row + 1 and tree.stops[row + 1] == tree.stops[row]:
+        row += 1
+    cells = tree.children(row)
+    is_plain = tree.tags[row] in _PLAIN_TAGS and all(tree.tags[x] in _PLAIN_TAGS for x in cells)
+    return cells if is_plain else []
+
+
+def _text(tree: Structure, row: int) -> str:
+    return tree.page.text(tree.starts[row], tree.ends[row])
+
+
+def _is_header(tree: Structure, header: list[int], body: list[list[int]]) -> bool:
+    """A row of cards looks like a grid too, but its first card is like the others."""
+    corner, *names = (_text(tree, cell) for cell in header)
+    if not all(names) or len(set(names)) < len(names):
+        return False
+    if not all(_text(tree, cells[0]) for cells in body):
+        return False
+    classes = (tree.classes[row] for row in (header[1], *tree.ancestors(header[1], 2)))
+    others = (tree.classes[row] for row in (body[-1][1], *tree.ancestors(body[-1][1], 2)))
+    if not corner or (
+        "head" in " ".join(classes).lower() and "head" not in " ".join(others).lower()
+    ):
+        return True
+    # Names in words, over columns of figures and ticks.
+    values = [_text(tree, cell) for cells in body for cell in cells[1:]]
+    figures = sum(len(x) <= _LONGEST_VALUE and not x.replace(" ", "").isalpha() for x in values)
+    return all(name.replace(" ", "").isalpha() for name in names) and 4 * figures > 3 * len(values)

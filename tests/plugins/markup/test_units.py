@@ -1,0 +1,147 @@
+import json
+
+import pytest
+
+import smallprint
+from pages import page
+from smallprint.document import read_passages
+
+
+def extract(markup):
+    return smallprint.extract(page(f"<main>{markup}</main>"), scope="//main")
+
+
+def lines(markup):
+    return [line for line in extract(markup).render("markdown").splitlines() if line.strip()]
+
+
+def repeat(template, *rows):
+    return "<div>" + "".join(template.format(*row) for row in rows) + "</div>"
+
+
+STOVES = repeat(
+    "<div class=s><div class=p>{}</div><h3>{}</h3><p>{}</p><blockquote>Good.</blockquote></div>",
+    ("9 €", "Solo", "One burner."),
+    ("16 €", "Duo", "Two burners."),
+)
+
+
+def test_a_name_comes_before_its_price_and_a_rule_ends_the_last_card():
+    assert lines(f"<h2>Stoves</h2>{STOVES}<p>All ship free.</p>") == [
+        "## Stoves",
+        *("### Solo", "9 €", "One burner.", "> Good."),
+        *("### Duo", "16 €", "Two burners.", "> Good."),
+        *("***", "All ship free."),
+    ]
+
+
+@pytest.mark.parametrize("tag", ["div", "li", "article", "shop-card"])
+def test_a_small_card_is_one_item_and_its_badge_is_not_its_name(tag):
+    card = f"<{tag} class=c><div class=flag>{{}}</div><h3>{{}}</h3><div>{{}}</div></{tag}>"
+    assert lines(repeat(card, ("新品", "保温杯", "59元"), ("包邮", "玻璃壶", "89元"))) == [
+        *("- **保温杯**", "  新品", "  59元"),
+        *("- **玻璃壶**", "  包邮", "  89元"),
+    ]
+
+
+def test_a_featured_plan_with_other_classes_is_one_of_the_plans():
+    plan = "<div class={}><div class=cost>{}</div><div class=name>{}</div><p>{}</div>"
+    rows = (
+        ("plain", "£2/month", "Seed", "One bed"),
+        ("shiny", "£5/month", "Tree", "Ten beds"),
+    )
+    assert lines("<h2>Plans</h2>" + repeat(plan, *rows))[1:] == [
+        *("### Seed", "£2/month", "One bed"),
+        *("### Tree", "£5/month", "Ten beds"),
+    ]
+
+
+def test_a_date_above_a_title_stays_with_it():
+    entry = "<div class=e><time>{}</time><div class=title>{}</div></div>"
+    assert lines(repeat(entry, ("3 May 2025", "Frost"), ("9 May 2025", "Thaw"))) == [
+        *("- **Frost**", "  3 May 2025", "- **Thaw**", "  9 May 2025")
+    ]
+
+
+def test_a_source_below_its_quotation_does_not_head_the_next():
+    words = 2 * "They came on the day promised, and left the yard clean. " + "{}."
+    quote = f"<div class=q><p>{words}</p><h4>{{}}</h4></div>"
+    shown = lines(repeat(quote, ("truly", "Ann"), ("really", "Bo")))
+    assert [line[:9] for line in shown] == ["- They ca", "  **Ann**", "- They ca", "  **Bo**"]
+
+
+def test_steps_keep_their_numbers_in_front():
+    step = "<div class=step><div class=n>{}</div><h3>{}</h3><p>{}</p></div>"
+    assert lines(repeat(step, ("01", "Dig", "Go deep."), ("02", "Sow", "Go thin."))) == [
+        *("### 01 Dig", "Go deep.", "### 02 Sow", "Go thin.")
+    ]
+
+
+def test_sections_of_prose_stay_as_they_are():
+    section = "<div class=block><p>{}</p><p>{}</p></div>"
+    assert lines(repeat(section, ("Dig", "Go deep."), ("Sow", "Go thin."))) == [
+        *("Dig", "Go deep.", "Sow", "Go thin.")
+    ]
+
+
+def test_questions_become_headings():
+    pair = "<div class=qa><div class=q>{}</div><div class=a>{}</div></div>"
+    assert lines("<h2>Help</h2>" + repeat(pair, ("Dogs?", "Yes."), ("Cats?", "No."))) == [
+        *("## Help", "### Dogs?", "Yes.", "### Cats?", "No.")
+    ]
+
+
+def test_labels_and_values_are_a_list():
+    pair = "<div class=r><div class=a>{}</div><div class=b>{}</div></div>"
+    assert lines(repeat(pair, ("Colour", "Green"), ("Handle", "Ash"))) == [
+        *("- Colour: Green", "- Handle: Ash")
+    ]
+
+
+ROW = "<div class=r><div>{}</div><div>{}</div><div>{}</div></div>"
+TICK, CROSS = "<i class='fa fa-check'></i>", "<i class='fa fa-times'></i>"
+BODY = (("Beds", "1", "10"), ("Shed", CROSS, TICK))
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        repeat(ROW, ("", "Seed", "Tree"), *BODY),
+        "<div>" + ROW.format("", "<h3>Seed</h3>", "<h3>Tree</h3>") + repeat(ROW, *BODY) + "</div>",
+    ],
+)
+def test_a_grid_with_headers_is_a_table(grid):
+    assert lines(grid) == [
+        *("|  | Seed | Tree |", "| --- | --- | --- |", "| Beds | 1 | 10 |", "| Shed | ✗ | ✓ |")
+    ]
+
+
+def test_like_cards_with_no_header_are_no_table():
+    rows = (("Spade", "Ash", "£9"), ("Fork", "Oak", "£8"), ("Hoe", "Elm", "£7"))
+    assert lines(repeat(ROW, *rows))[:4] == ["- **Spade**", "  Ash", "  £9", "- **Fork**"]
+
+
+TABS = (
+    "<div class=x><button>Post</button> <button>Collect</button></div>"
+    "<div><div class=x-tab-body><p>£4 a parcel.</div><div class=x-tab-body><p>Free.</div></div>"
+)
+
+
+def test_tabs_need_no_roles():
+    assert lines(TABS) == ["**Post**", "£4 a parcel.", "**Collect**", "Free."]
+
+
+def test_a_unit_is_the_context_of_its_facts_alone_also_when_reloaded():
+    result = extract(f"<h2>Stoves</h2>{STOVES}<p>All ship free.</p>{TABS}<p>Ask us.</p>")
+    for document in (result.document, smallprint.Result.from_json(result.render("json")).document):
+        contexts = {passage.text: passage.context for passage in read_passages(document.blocks)}
+        assert contexts["16 €"] == ("Stoves", "Duo")
+        assert contexts["Free."] == ("Stoves", "Collect")
+        assert contexts["All ship free."] == contexts["Ask us."] == ("Stoves",)
+
+
+def test_a_chunk_from_the_middle_of_a_tab_names_the_tab():
+    long = TABS.replace("<p>Free.", "<p>Come to the side gate and ring the bell twice." * 200)
+    last = json.loads(extract(long).render("chunks").splitlines()[-1])
+    assert "Collect" not in last["text"]
+    assert last["headings"][-1] == "Collect"
