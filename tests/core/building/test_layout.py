@@ -261,7 +261,7 @@ def test_a_pricing_card_stays_one_unit_under_its_name():
     shop = "<div class=item><p class=gone>{}<p>$5<p class=gone>In stock</div>"
     assert (
         partly(shop.format("Spade") + shop.format("Fork"))
-        == "- **Spade**\n\n  $5\n- **Fork**\n\n  $5"
+        == "- **Spade**\n\n  $5\n\n- **Fork**\n\n  $5"
     )
 
 

@@ -84,6 +84,13 @@ def test_sections_of_prose_stay_as_they_are():
     ]
 
 
+def test_a_heading_does_not_rise_above_the_text_that_introduces_it():
+    first = "<div class=b><h2>Soil</h2><p>Two kinds.</p><h3>Clay</h3><p>Heavy.</p></div>"
+    rest = repeat("<div class=b><h3>{}</h3><p>{}</p></div>", ("Sand", "Light."), ("Peat", "Wet."))
+    shown = lines(rest.replace("<div>", f"<div>{first}", 1))
+    assert shown[:4] == ["## Soil", "Two kinds.", "### Clay", "Heavy."]
+
+
 def test_questions_become_headings():
     pair = "<div class=qa><div class=q>{}</div><div class=a>{}</div></div>"
     assert lines("<h2>Help</h2>" + repeat(pair, ("Dogs?", "Yes."), ("Cats?", "No."))) == [

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from smallprint import Line, Span, Structure, lazy_pattern
+from smallprint import PREFORMATTED, Line, Node, Span, Structure, lazy_pattern
 from smallprint.markup import Answer, ReadAs, Requires, Unit
 from smallprint_markup.units._fields import (
     LONGEST_LABEL,
@@ -27,27 +27,30 @@ _PERIOD = lazy_pattern(
 _MOST_PLANS = 8  # more are a shop's listing
 _PLAN_OPENING = 8  # lines, among which a plan gives its period
 _LONGEST_PLAN = 160  # lines
+_LONGEST_ENTRY = 16  # lines; more under a linked heading make a section
+
+_Named = list[tuple[Field, Card]]
 
 
 def read_cards(tree: Structure, cards: list[Card], names: Names) -> Iterator[Answer]:
     page = tree.page
     priced = [card for card in cards if any(field.is_price for field in card.fields)]
     priced = priced if len(priced) >= max(2, len(cards) / 2) else []
-    if names.is_marked and _are_groups(tree, _pairs(names, cards)):
-        return
-    if not (kind := _kind(tree, cards, names, priced)):
+    named = [(name, card) for name, card in zip(names.of_cards, cards, strict=True) if name]
+    if names.is_marked and _are_groups(tree, named):
         return
     nodes = [page.node(card.row) for card in cards]
-    for card, node, name in zip(cards, nodes, names.of_cards, strict=True):
-        # A heading below prose opens what follows it, unless it leads to the entry's own page.
-        if name and not (priced or names.is_linked) and follows_prose(name, card):
+    kind = _kind(tree, cards, named, names, priced)
+    if kind == "section":
+        yield from _read_sections(tree, named, nodes)
+        return
+    for card, node, name in zip(cards, nodes, names.of_cards, strict=True) if kind else ():
+        if name and not _may_rise(name, card, is_sure=bool(priced) or names.is_linked):
             name = None
+        yield Unit(kind, node, name and name.line, nodes)
         if name:
             yield Requires(node, name.line, "unit-name")
-        # A plain section needs no help, unless something stands above its heading.
-        if kind != "section" or (name and name.line != page.lines_in(node.start, name.atom + 1)[0]):
-            yield Unit(kind, node, name and name.line, nodes)
-        if kind == "card" and name and len(card.fields) == 2 and name is card.fields[0]:
+        if kind == "card" and len(card.fields) == 2 and name is card.fields[0]:
             yield from join_label(name.line, card.fields[1].line)
         for field in card.fields if priced else ():
             if field.is_price and field.heading == tree.tags[field.line.block]:
@@ -57,31 +60,62 @@ def read_cards(tree: Structure, cards: list[Card], names: Names) -> Iterator[Ans
             yield from (Requires(whole, line, "pricing-card") for line in _terms(tree, card.row))
 
 
-def _kind(tree: Structure, cards: list[Card], names: Names, priced: list[Card]) -> str | None:
-    named = [name for name in names.of_cards if name]
+def _read_sections(tree: Structure, named: _Named, nodes: list[Node]) -> Iterator[Answer]:
+    """Sections need no help, unless each has a picture or a short line above its heading."""
+    low = [
+        (name, card)
+        for name, card in named
+        if name.line != tree.page.lines_in(tree.starts[card.row], name.atom + 1)[0]
+        and _may_rise(name, card, is_sure=False)
+    ]
+    for name, card in named:
+        for fact in card.fields[card.fields.index(name) + 1 :][:1]:
+            yield Requires(fact.line, name.line, "unit-name")
+    for name, card in low if 3 * len(low) > 2 * len(nodes) else ():
+        yield Unit("section", tree.page.node(card.row), name.line, nodes)
+
+
+def _kind(
+    tree: Structure, cards: list[Card], named: _Named, names: Names, priced: list[Card]
+) -> str:
+    """Empty if the siblings are only alike by their layout."""
     if named and priced:
         texts = (field.line.text for card in priced for field in card.fields[:_PLAN_OPENING])
         return "plan" if len(cards) <= _MOST_PLANS and any(map(_PERIOD.search, texts)) else "entry"
-    if named and named[0].heading:
-        if names.is_linked and all(len(card.fields) < 2 * _PLAN_OPENING for card in cards):
+    if named and named[0][0].heading:
+        if names.is_linked and all(len(card.fields) <= _LONGEST_ENTRY for card in cards):
             return "entry"
         # A quotation's source is often a heading, which would seem to head the next quotation.
-        signed = sum(follows_prose(name, card) for name, card in _pairs(names, cards))
+        signed = sum(follows_prose(name, card) and name in card.fields[-2:] for name, card in named)
         return "card" if 2 * signed > len(cards) and _has_short_field(cards) else "section"
-    if 2 * sum(name.line.text[-1] in "?？" for name in named) > len(cards):
+    if 2 * sum(name.line.text[-1] in "?？" for name, _ in named) > len(cards):
         return "question"
-    has_facts = len(common_shapes(cards)) > 1
-    if names.is_marked and (has_facts or (names.is_linked and len(cards) > 2)):
+    last = tree.tags[cards[0].fields[-1].line.block]
+    is_listed, shapes = tree.tags[cards[0].row] == "li", len(common_shapes(cards))
+    if last in PREFORMATTED or (is_listed and last == "li" and shapes <= 2):
+        return ""  # a label over code, or a nested list
+    if names.is_marked and (shapes > 1 or (names.is_linked and len(cards) > 2)):
         return "entry"
-    is_record = has_facts and _has_short_field(cards)
-    return "card" if is_record and tree.tags[cards[0].row] != "li" else None
+    is_regular = len(cards) > 2 or shapes == len(cards[0].fields) == len(cards[1].fields)
+    return "card" if shapes > 1 and is_regular and not is_listed and _has_short_field(cards) else ""
 
 
-def _pairs(names: Names, cards: list[Card]) -> list[tuple[Field, Card]]:
-    return [(name, card) for name, card in zip(names.of_cards, cards, strict=True) if name]
+def _may_rise(name: Field, card: Card, *, is_sure: bool) -> bool:
+    """A heading below a sentence or a higher heading only opens what follows it.
+
+    A price or a link makes it sure that the name is the whole card's.
+    """
+    lead = card.fields[: card.fields.index(name)]
+    if is_sure or not lead:
+        return True
+    is_outranked = any(
+        "" < field.heading < name.heading and field.line.text[0].isalpha() for field in lead
+    )
+    has_sentence = any(field.line.text[-1] in ".。!！" for field in lead)
+    return not (is_outranked or has_sentence or follows_prose(name, card))
 
 
-def _are_groups(tree: Structure, named: list[tuple[Field, Card]]) -> bool:
+def _are_groups(tree: Structure, named: _Named) -> bool:
     """A row of cards has several names, and so is no card itself. Nor is the page's own title."""
     depths, groups = tree.page.nodes.depths, 0
     for name, card in named:
