@@ -67,6 +67,7 @@ def test_secrets_are_removed(given, cleaned):
         "https://a.example:8443/@maria",
         "https://a.example/?key=minor&code=SUMMER&sid=12&author=li&design=2&secretary=wu",
         "https://a.example/?pageToken=CAoQAA&q=token&next=%2Fp%3Fid%3D1",
+        "https://a.example/browse?key=Ferries%20of%201920%20--%20Timetables",
         "file:///C:/pages/me@home.html",
     ],
 )

@@ -22,7 +22,7 @@ _SECRET_NAME = lazy_pattern(
 )
 # These also name ordinary things, such as a product, so the value must look random too.
 _DOUBTFUL_NAME = lazy_pattern(r"(?:key|ticket|(?<![a-z_-])(?:code|sid|session|pass|sign))$")
-_RANDOM_VALUE = lazy_pattern(r"(?=\D*\d)(?=[^a-zA-Z]*[a-zA-Z]).{16}")
+_RANDOM_VALUE = lazy_pattern(r"(?=\D*\d)(?=[^a-zA-Z]*[a-zA-Z])\S{16,}$")
 _WEB_TOKEN = lazy_pattern(r"eyJ[\w-]+\.eyJ[\w-]+\.")
 # A login page's address may hold the address to return to, which may hold another.
 _DEEPEST_ADDRESS = 3
@@ -87,4 +87,4 @@ def _without_values(url: str, changes: list[tuple[str, str]], depth: int = 0) ->
 def _is_secret(name: str, value: str) -> bool:
     if _SECRET_NAME.search(name) or _WEB_TOKEN.match(value):
         return True
-    return bool(_DOUBTFUL_NAME.search(name) and _RANDOM_VALUE.match(value))
+    return bool(_DOUBTFUL_NAME.search(name) and _RANDOM_VALUE.match(unquote(value)))

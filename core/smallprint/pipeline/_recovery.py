@@ -247,7 +247,8 @@ class _Finder:
     def _recover(self, row: int, origin: str, markup: str, least: int) -> Recovered | None:
         # JSON can spell a NUL or half a surrogate pair, which no decoded page has.
         fragment = self._parse(markup.encode(errors="replace").decode().replace("\0", ""), None)
-        nodes, lines = fragment.nodes, [line for line in fragment.lines if line.text]
+        # A line with no letter or digit, such as the play sign over a video's poster, is no text.
+        nodes, lines = fragment.nodes, [line for line in fragment.lines if letters(line.text)]
         known = self._among_markup(line.text for line in lines) | self._taken
         if sum(text_size(line.text) for line in lines if line.text not in known) < least:
             return None

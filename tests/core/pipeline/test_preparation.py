@@ -152,9 +152,12 @@ def test_with_no_url_links_resolve_against_the_address_that_the_page_claims(head
     assert report(result, "links")["links"][0]["same_origin_as_declared_source"] is None
 
 
-@pytest.mark.parametrize(
-    "address", ["http://localhost:3000/", "javascript:x", "https://u@a.example"]
-)
+def test_a_claimed_address_loses_its_user():
+    result = smallprint.extract(page(LINKED, "<link rel=canonical href='https://u@a.example'>"))
+    assert result.base.claimed == "https://a.example/"
+
+
+@pytest.mark.parametrize("address", ["http://localhost:3000/", "javascript:x"])
 def test_an_unusable_claim_is_ignored(address):
     result = smallprint.extract(page(LINKED, f"<link rel=canonical href='{address}'>"))
     assert (result.base.claimed, result.base.url) == (None, None)

@@ -256,3 +256,10 @@ def test_a_frame_of_a_few_letters_is_recovered():
         f'<main><p>{FIRST}</p><iframe srcdoc="Sold out"></iframe></main>', scope="//main"
     )
     assert paragraphs(result) == [FIRST, "Sold out"]
+
+
+def test_a_videos_play_sign_is_not_recovered():
+    frame = '<iframe src="https://video.example/v/1" title="Tides" srcdoc="<span>▶</span>">'
+    result = extract(f"<main><p>{FIRST}</p>{frame}</iframe></main>", scope="//main")
+    assert "▶" not in result.text
+    assert "[Tides](https://video.example/v/1)" in result.render("markdown")
