@@ -17,6 +17,7 @@ _UNITS = {
     "repeated_characters": "characters in addresses, link labels and attributes once repeated",
     "fetch_redirects": "redirects",
     "fetch_resources": "resources",
+    "style_steps": "steps of reading and matching its CSS",
 }
 
 
@@ -35,6 +36,7 @@ class Limits:
     fetch_seconds: int = attrs.field(default=60, validator=attrs.validators.gt(0))
     fetch_redirects: int = attrs.field(default=10, validator=attrs.validators.ge(0))
     fetch_resources: int = attrs.field(default=300, validator=attrs.validators.ge(0))
+    style_steps: int = attrs.field(default=5_000_000, validator=attrs.validators.gt(0))
 
     def check(self, name: str, amount: int) -> None:
         """Raise `LimitError` if `amount` passes the limit called `name`."""

@@ -26,7 +26,7 @@ class BuildContext(Structure):
         Structure.__init__(self, fates.page, tags)
         self.fates, self.meanings, self.media, self.address = fates, meanings, media, address
         self.roles, self.limits = meanings.roles, media.limits
-        self.styled_rows = frozenset(self.page.rows_with("style"))
+        self.styled_rows = self.page.styled_rows
         self.fate = Fate.CONTENT  # of the atoms that are being built
         self.review: list[ReviewItem] = []
         self.heading_level = 1  # of the last heading that was built

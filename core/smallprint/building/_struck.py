@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from smallprint.building._styles import TAG_STYLES
 from smallprint.page import Page
 
 _FARTHEST = 12  # ancestors that are asked about one atom
@@ -31,6 +30,5 @@ def is_struck(page: Page, atom: int) -> bool:
 
 
 def _strikes(page: Page, row: int) -> bool:
-    if TAG_STYLES.get(page.nodes.tags[row]) == ("struck", True):
-        return True
-    return bool(page.attribute_names(row)) and page.appearance(row).struck
+    may_be_struck = page.nodes.classes[row] or row in page.styled_rows
+    return page.nodes.tags[row] == "del" or bool(may_be_struck and page.appearance(row).struck)

@@ -56,7 +56,9 @@ cdef class Walker:
 
     cdef _read_element(self, int kind, row)
 
-    cdef _read_text(self, str text)
+    cdef _read_text(self, str text, bint is_first, bint is_last)
+
+    cdef _read_lines(self, str text)
 
     @cython.locals(first=Py_UCS4, may_be_cents=bint)
     cdef str _join(self, str text)

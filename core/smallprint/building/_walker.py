@@ -64,6 +64,8 @@ _DEEPEST_FRAME = 48
 _BRACKETS = {"rt": ("(", ")"), "q": ("“", "”")}
 # Browsers draw these as boxes, so their words never join a neighbour's.
 _BOXES = frozenset({"button", "label", "select", "time", "text", "tspan"})
+# CSS can take the line off these. `del` means deleted even where a page draws its line otherwise.
+_STRUCK_BY_CSS = frozenset({"s", "strike"})
 _LARGEST_STYLED = 16  # atoms
 _TEXT, _INERT = AtomKind.TEXT.value, AtomKind.INERT.value
 _BREAK, _MEDIA = AtomKind.BREAK.value, AtomKind.MEDIA.value
@@ -147,7 +149,7 @@ class Walker:
                 if fates[atom] != fate:
                     self._show(self._replaced_atoms.get(atom))
                 elif kind == _TEXT:
-                    self._read_text(prose[atom])
+                    self._read_lines(prose[atom])
                 else:
                     self._read_element(kind, owner)
         self._end_line(len(fates))
@@ -205,7 +207,7 @@ class Walker:
             self._buffer.end_line()
         self._open.append((row, self._style, frame is not None, own_line))
         self._row = row
-        if tag in TAG_STYLES:
+        if tag in TAG_STYLES and self._written_tags[row] not in _STRUCK_BY_CSS:
             self._style = with_field(self._style, *TAG_STYLES[tag])
         elif tag == "a" or isinstance(role, LinkRole):
             # Links that touch, as tags and menus do, are parted by a style sheet.
@@ -283,13 +285,29 @@ class Walker:
         else:
             self._buffer.keep_apart()
 
-    def _read_text(self, text: str) -> None:
+    def _read_lines(self, text: str) -> None:
+        """Where CSS keeps a text's line breaks, a blank line also ends a paragraph."""
+        if "\n" not in text or not self._page.computed_style(self._row, "white-space"):
+            self._read_text(text, True, True)
+            return
+        lines = text.split("\n")
+        worded = [index for index in range(len(lines)) if lines[index].strip()] or [0]
+        for index in range(len(lines)):
+            if index > 1 and not lines[index - 1].strip():
+                self._flush()
+            elif index > 0:
+                self._buffer.end_line()
+                self._previous = -1
+            self._read_text(lines[index], index == worded[0], index == worded[-1])
+
+    def _read_text(self, text: str, is_first: bool, is_last: bool) -> None:
+        """Read an atom's text, or one of its lines."""
         atom, style = self._atom, self._style
         if text.isspace() or not text:
             self._add_text(text)
             return
         self._note_if_hidden(text)
-        if self._before and atom in self._before:
+        if is_first and self._before and atom in self._before:
             self._add_signs(self._before[atom])
             text = text.lstrip()
         if not style.code and (self._previous >= 0 or style.script):
@@ -299,7 +317,7 @@ class Walker:
         else:
             self._add_text(text)
         self._style, self._previous = style, atom
-        if self._after and atom in self._after:
+        if is_last and self._after and atom in self._after:
             self._add_signs(self._after[atom])
 
     def _join(self, text: str) -> str:

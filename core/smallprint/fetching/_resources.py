@@ -7,14 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import cast
 
 import attrs
-import tinycss2
 from ada_url import URL
 
 from smallprint.base import InputError, LimitError, web_address
 from smallprint.document import Media, own_inlines, reading, walk
 from smallprint.fetching._archive import Part
 from smallprint.fetching._client import Answer, Client, Kind
-from smallprint.page import Page
+from smallprint.page import Page, imported_sheets, linked_sheets
 from smallprint.pipeline import Pipeline
 from smallprint.sources import Snapshot, image_type
 
@@ -31,13 +30,7 @@ class Resources:
         self.missing: list[tuple[str, str]] = []
 
     async def add_sheets(self, page: Page) -> None:
-        links = [
-            (link.get("href") or "").strip()
-            for link in page.find("link")
-            if "stylesheet" in (link.get("rel") or "").lower().split()
-        ]
-        links += (href for style in page.find("style") for href in _imports(style.raw_text))
-        await self._add_sheets(links, page.base.url)
+        await self._add_sheets(linked_sheets(page, self._client.limits), page.base.url)
 
     async def add_pictures(self, pipeline: Pipeline, snapshot: Snapshot) -> None:
         await asyncio.gather(*map(self._add_picture, _content_pictures(pipeline, snapshot)))
@@ -49,7 +42,8 @@ class Resources:
     async def _add_sheet(self, address: str) -> None:
         if answer := await self._download(address, "sheet"):
             self.parts.append(answer.as_part(address)._replace(media_type="text/css"))
-            await self._add_sheets(_imports(answer.body.decode("utf-8-sig", "replace")), answer.url)
+            css = answer.body.decode("utf-8-sig", "replace")
+            await self._add_sheets(imported_sheets(css, self._client.limits), answer.url)
 
     async def _add_picture(self, address: str) -> None:
         if not (answer := await self._download(address, "picture")):
@@ -72,16 +66,6 @@ class Resources:
         except (InputError, LimitError) as error:
             self.missing.append((address, str(error)))
             return None
-
-
-def _imports(css: str) -> Iterator[str]:
-    """The addresses in a sheet's `@import` rules, which stand before its first block."""
-    if (last := css.lower().rfind("@import")) < 0:
-        return
-    for rule in tinycss2.parse_stylesheet(css[:last] + css[last:].partition("{")[0], True, True):
-        if rule.type == "at-rule" and rule.lower_at_keyword == "import":
-            tokens = (part for one in rule.prelude for part in getattr(one, "arguments", [one]))
-            yield next((token.value for token in tokens if token.type in ("url", "string")), "")
 
 
 class _EveryPicture:

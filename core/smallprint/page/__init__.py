@@ -7,7 +7,8 @@ from smallprint.page._edited import PageEdit
 from smallprint.page._flat_tree import Nodes
 from smallprint.page._footnotes import NoteLink, split_marks
 from smallprint.page._note_spans import NoteSpan, line_index
-from smallprint.page._page import Node, Page, SelectorError
+from smallprint.page._page import Node, Page, SelectorError, attach_style_sheets
+from smallprint.page._page_sheets import FindSheet, imported_sheets, linked_sheets
 from smallprint.page._prose import Atoms, Inert, Line, inert_texts
 from smallprint.page._rules import (
     BLOCKS,
@@ -35,6 +36,7 @@ __all__ = [
     "AtomKind",
     "Atoms",
     "Base",
+    "FindSheet",
     "Inert",
     "Line",
     "Node",
@@ -46,10 +48,13 @@ __all__ = [
     "SelectorError",
     "Structure",
     "TableRow",
+    "attach_style_sheets",
     "collapse",
     "embedded_kind",
+    "imported_sheets",
     "inert_texts",
     "line_index",
+    "linked_sheets",
     "split_marks",
     "visible_text",
     "with_claimed_base",

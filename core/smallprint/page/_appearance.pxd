@@ -1,16 +1,16 @@
 cimport cython
 
-from smallprint.page._style_sheets cimport StyleSheets
+from smallprint.page._cascade cimport Cascade
 
 
+@cython.final
 cdef class Appearances:
-    cdef StyleSheets _sheets
-    cdef tuple _classes, _starts, _ends, _styled, _identified
-    cdef list _known
-    cdef object _attribute
+    cdef readonly object sheets
+    cdef Cascade _cascade
+    cdef object _elements, _classes
+    cdef tuple _starts, _ends
+    cdef dict _known
+    cdef bytearray _in_zero_font, _may_keep_spaces
 
-    @cython.locals(classes=str, style=str, rules=tuple, small=bint)
-    cpdef of(self, Py_ssize_t row)
-
-    @cython.locals(distinct=set, hiding=set, found=set, rows=list, style=str)
-    cpdef list concealing_rows(self)
+    @cython.locals(blocks=tuple, is_small=bint)
+    cpdef of(self, row)

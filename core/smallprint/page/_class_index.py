@@ -26,6 +26,17 @@ class ClassIndex:
             return []
         return self.rows(map(str.lower, present), lambda x: not present.isdisjoint(x.split()))
 
+    def by_name(self) -> dict[str, list[int]]:
+        """The rows with each class, in no order."""
+        found: dict[str, list[int]] = {}
+        for names, rows in self._rows.items():
+            for name in names.split():
+                if name in found:
+                    found[name] += rows
+                else:
+                    found[name] = rows[:]
+        return found
+
     def rows(self, fragments: Iterable[str], where: Callable[[str], object] | None) -> list[int]:
         found: set[str] = set()
         for fragment in fragments:

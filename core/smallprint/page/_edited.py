@@ -12,7 +12,7 @@ from lxml import etree
 
 from smallprint.base import Limits
 from smallprint.page._flat_tree import list_elements
-from smallprint.page._page import Node, Page
+from smallprint.page._page import Node, Page, attach_style_sheets
 from smallprint.page._rules import SOURCE_CODE
 
 # What would describe or style the whole page if it were moved there.
@@ -57,6 +57,7 @@ class PageEdit:
         page = _EditedPage(
             self._roots, url=source.url, limits=limits, overruns=overruns, fault=source.fault
         )
+        attach_style_sheets(page, source._find_sheet, limits)
         rows = page._rows
         copies = [rows[element] for element in elements]
         added = {rows[element]: row for element, row in self._added.items() if element in rows}

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import itemgetter
 from types import MappingProxyType
+from typing import Literal
 
 import attrs
 from lxml import etree
 
-from smallprint.base import SmallprintError
+from smallprint.base import Limits, SmallprintError
 from smallprint.markup import Markup
 from smallprint.page._appearance import Appearance, Appearances
 from smallprint.page._aria import role_tags
@@ -19,10 +20,11 @@ from smallprint.page._base import Base, BaseElement, read_base
 from smallprint.page._class_index import ClassIndex
 from smallprint.page._columns import PageColumns
 from smallprint.page._footnotes import NoteLink, find_footnotes
-from smallprint.page._hidden import without_panels
+from smallprint.page._hidden import Concealed, find_concealed
 from smallprint.page._note_spans import NoteSpan, line_index
+from smallprint.page._page_sheets import FindSheet
 from smallprint.page._prose import Line
-from smallprint.page._rules import BLOCKS, COMMENT
+from smallprint.page._rules import COMMENT
 from smallprint.page._siblings import Siblings, find_siblings
 
 
@@ -48,6 +50,8 @@ class Page(PageColumns):
 
     # Pages that differ only in their markup share every other attribute, and so every cache.
     __slots__ = ("_markup",)
+    _find_sheet: FindSheet | None = None
+    _limits = Limits()
 
     @property
     def markup(self) -> Markup:
@@ -118,30 +122,51 @@ class Page(PageColumns):
         """How an element is drawn, by its style, well-known classes and the page's style sheets."""
         return self._appearances.of(index)
 
+    def computed_style(
+        self, index: int, name: Literal["color", "list-style-type", "opacity", "white-space"]
+    ) -> str | None:
+        """A property's value in a wide window, or `None` for its initial value.
+
+        `white-space` is `pre-wrap` if the page's CSS keeps spaces and line breaks, and `pre-line`
+        if it keeps only line breaks. `list-style-type` follows the `type` attribute too.
+        """
+        return self._appearances.computed(index, name)
+
+    @cached_property
+    def styled_rows(self) -> frozenset[int]:
+        """The elements with a `style` attribute, and any others that may be struck or raised."""
+        return self._appearances.styled_rows()
+
+    @property
+    def has_all_styles(self) -> bool:
+        """Whether the snapshot holds all of the page's CSS, so that no class name is guessed at."""
+        return self._appearances.sheets.is_whole
+
     @property
     def hidden(self) -> tuple[Node, ...]:
         """The elements that are not drawn, apart from tabs and the like that a reader can open."""
         # Not cached: a page that held its own nodes would be left to the cycle collector.
-        return tuple(map(self.node, self._concealed[0]))
+        return tuple(map(self.node, self._concealed.hidden))
 
     @property
     def offscreen(self) -> tuple[Node, ...]:
         """The elements that are meant for screen readers alone."""
-        return tuple(map(self.node, self._concealed[1]))
+        return tuple(map(self.node, self._concealed.offscreen))
+
+    @property
+    def phone_only(self) -> tuple[Node, ...]:
+        """The elements that a phone shows and a wide window does not."""
+        return tuple(map(self.node, self._concealed.phone_only))
+
+    def zero_size(self, root: Node) -> list[Node]:
+        """The elements inside `root` whose type or box has no size."""
+        inside = filter(root.contains, map(self.node, self._appearances.sizeless_rows()))
+        return [node for node in inside if self.appearance(node.index).zero_size]
 
     @cached_property
     def hidden_atoms(self) -> bytes:
         """1 for each atom inside a hidden element, otherwise 0."""
-        mask, reached = bytearray(len(self.atoms.texts)), 0
-        for node in self.hidden:
-            start, end = node.start, node.end
-            if node.tag == "p":
-                # Browsers close a paragraph at any block; lxml lets it adopt the newer ones.
-                end = next((c.start for c in node.children if c.tag in BLOCKS), end)
-            if end > reached:
-                mask[start:end] = b"\1" * (end - start)
-                reached = end
-        return bytes(mask)
+        return self._concealed.hidden_atoms
 
     def has_hidden_text(self, start: int, end: int) -> bool:
         """Whether any words of the atoms `start:end` are hidden."""
@@ -187,23 +212,16 @@ class Page(PageColumns):
 
     @cached_property
     def _appearances(self) -> Appearances:
-        return Appearances(self)
+        return Appearances(self, self._class_index, self._find_sheet, self._limits)
 
     @cached_property
-    def _concealed(self) -> tuple[list[int], list[int]]:
-        """The rows of `hidden` and of `offscreen`."""
-        starts, ends = self.nodes.starts, self.nodes.ends
-        hidden = {row for row in self.rows("dialog") if self.attribute(row, "open") is None}
-        hidden.update(hidden_attribute := self.rows_with("hidden"))
-        offscreen = []
-        for row in sorted({*hidden_attribute, *self._appearances.concealing_rows()}):
-            if starts[row] < ends[row]:
-                appearance = self.appearance(row)
-                if appearance.hidden:
-                    hidden.add(row)
-                elif appearance.offscreen:
-                    offscreen.append(row)
-        return without_panels(self, sorted(hidden)), offscreen
+    def _concealed(self) -> Concealed:
+        return find_concealed(self, self._appearances)
+
+
+def attach_style_sheets(page: Page, find: FindSheet | None, limits: Limits) -> None:
+    """Say where a new page's linked sheets are, before anything asks for its styles."""
+    page._find_sheet, page._limits = find, limits
 
 
 @attrs.frozen(repr=False)

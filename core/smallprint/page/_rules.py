@@ -47,17 +47,24 @@ NEVER_PROSE = {
 }
 SOURCE_CODE = frozenset({"script", "style"})
 
-HIDING_STYLE = lazy_pattern(
-    r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.IGNORECASE
-)
-
 # Control characters show nothing in a browser, and would steer a terminal.
 CONTROLS = lazy_pattern("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+# A control, or else a whole character of UTF-8 that was read as Latin-1.
+_MISREAD = lazy_pattern(
+    f"[ÂÃÄÅÐÑ][\x80-\x9f]|[à-ï][\x80-\xbf]{{2}}|ð[\x80-\xbf]{{3}}|{CONTROLS.pattern}"
+)
+
+
+def _as_meant(found: re.Match[str]) -> str:
+    """Windows-1252 that was once read as Latin-1 has its punctuation and € among the controls."""
+    if len(found[0]) == 1 and "\x80" <= found[0] <= "\x9f":
+        return found[0].encode("latin-1").decode("cp1252", "ignore")
+    return CONTROLS.sub("", found[0])
 
 
 def visible_text(text: str) -> str:
     """The text without control characters, or invisible characters that carry a message."""
-    text = CONTROLS.sub("", text)
+    text = _MISREAD.sub(_as_meant, text) if CONTROLS.search(text) else text
     return split_invisible(text)[0] if has_invisible(text) else text
 
 

@@ -1,207 +1,173 @@
-"""The rules in a page's own `style` elements, found by the class or id that they apply to.
-
-Style sheets are often larger than the page's text, and tokenising them would take longer than the
-whole extraction. So they are only split at their braces, and a rule is read when it is asked for.
-"""
+"""The rules of one style sheet. They are only cut apart here, and read when a page needs them."""
 
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
-from smallprint.base import lazy_pattern
-from smallprint.page._columns import PageColumns
-from smallprint.page._declarations import Fact, read_declarations
+from smallprint.base import Limits, lazy_pattern
+from smallprint.page._selectors import first_names
+from smallprint.page._syntax import STRING, UP_TO_A_BRACE, is_transparent, split, without_comments
+from smallprint.page._views import EVERY_VIEW, OPENED, views_of
 
-_COMMENT = lazy_pattern(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_ALWAYS = lazy_pattern(r"@(?:layer\b.*|media\s+(?:only\s+)?(?:all|screen)\s*)", re.DOTALL)
-_NEVER = lazy_pattern(r"@(?:media\s+(?:only\s+)?print\s*|(?:-\w+-)?keyframes\b.*)", re.DOTALL)
-_COMPOUND = lazy_pattern(r"([a-zA-Z][\w-]*+)?((?:[.#][\w-]++)*+)(.*)", re.DOTALL)
-_NAME = lazy_pattern(r"[.#][\w-]+")
-_PSEUDO_ELEMENT = lazy_pattern(r"::|:(?:before|after|first-l)")
-_MOST_RULES = 40  # for one name; the last are kept, since they win
-_MOST_ANCESTORS = 24
-_LONGEST_SELECTORS = 2000
+Layer = tuple[object, ...]
+"""The names of a cascade layer, from the outermost. An anonymous layer's name equals no other."""
 
-
-class Compound:
-    """A selector without combinators, such as `div.price#total`."""
-
-    def __init__(self, tag: str | None, names: list[str]) -> None:
-        self.tag = tag
-        self.is_parent = False
-        """Whether a `>` follows it."""
-        self.classes = [name[1:] for name in names if name[0] == "."]
-        self.ids = [name[1:] for name in names if name[0] == "#"]
+# Longer rules are left to the general way, so that no stretch of a sheet is searched many times.
+_LONGEST_PLAIN_RULE = 2000
+_AT_RULE = lazy_pattern(r"@([\w-]*)\s*(.*)", re.DOTALL)
+_IMPORT = lazy_pattern(
+    rf"(?:url\(\s*)?(?P<address>{STRING}|[^\s)]*)\s*\)?\s*"
+    r"(?P<layered>layer(?:\((?P<layer>[^()]*)\))?)?\s*"
+    r"(?:supports(?P<supports>\((?:[^()]|\([^()]*\))*\)))?(?P<media>.*)",
+    re.DOTALL | re.IGNORECASE,
+)
+_PARENT = lazy_pattern(rf"{STRING}|\\.|(&)")
+_SCOPE_END = lazy_pattern(r"\)\s*to\s*\(")
 
 
-class StyleRule(NamedTuple):
-    rank: tuple[int, int]
-    """Its specificity, then its position."""
-    certain: bool
-    """False if it depends on the screen or on a state, or if its selector is not a simple one."""
-    facts: tuple[Fact, ...]
+class Context:
+    """What the blocks around a declaration say about it."""
+
+    def __init__(self, views: int = EVERY_VIEW, layer: Layer = (), selectors: str = "") -> None:
+        self.views, self.layer = views, layer
+        self.selectors = selectors
+        """Those of the innermost style rule."""
 
 
-# A selector's compounds from its subject outwards, and its rule.
-_Selector = tuple[list[Compound], StyleRule]
+class Import(NamedTuple):
+    address: str
+    context: Context
 
 
-class StyleSheets:
-    def __init__(self, page: PageColumns) -> None:
-        self._sources: dict[str, list[tuple[int, str, str, bool]]] = {}
-        self._selectors: dict[str, list[_Selector]] = {}
-        self._count = 0
-        self.hiding: set[str] = set()
-        """The names to which some rule may give no size or no display."""
-        self._ruled_classes: dict[str, list[str]] = {}
-        nodes, self._attribute = page.nodes, page.attribute
-        self._tags, self._classes, self._parents = nodes.tags, nodes.classes, nodes.parents
-        for row in page.rows("style"):
-            # A shadow root's rules, and those for a browser without scripts, are not the page's.
-            if nodes.tags[nodes.parents[row]] not in ("template", "noscript"):
-                media = (page.attribute(row, "media") or "all").strip()
-                source = "".join(page.atoms.texts[nodes.starts[row] : nodes.ends[row]])
-                if media != "print":
-                    self._index(
-                        _COMMENT.sub("", source) if "/*" in source else source,
-                        media in ("all", "screen"),
-                    )
+class Rule:
+    def __init__(self, position: int, selectors: str, body: str, context: Context) -> None:
+        self.position, self.selectors, self.context = position, selectors, context
+        self.body = body
 
-    def rules_for(self, row: int) -> tuple[StyleRule, ...]:
-        """The rules that match an element."""
-        if not self._sources:
-            return ()
-        classes = self._classes[row]
-        if (names := self._ruled_classes.get(classes)) is None:
-            dotted = sorted({f".{name}" for name in classes.split()})
-            names = self._ruled_classes[classes] = [one for one in dotted if one in self._sources]
-        if (identifier := self._attribute(row, "id")) and f"#{identifier}" in self._sources:
-            names = [f"#{identifier}", *names]
-        rules = []
-        for name in names:
-            for compounds, rule in self._selectors_of(name):
-                if self._matches(row, compounds):
-                    rules.append(rule)
-        return tuple(rules)
 
-    def _selectors_of(self, name: str) -> list[_Selector]:
-        """The selectors whose subject has this class or id."""
-        if (found := self._selectors.get(name)) is None:
-            found = self._selectors[name] = []
-            for position, head, body, certain in self._sources[name][-_MOST_RULES:]:
-                if facts := read_declarations(body):
-                    found += _read(name, position, head, facts, certain)
-        return found
+class StyleSheet:
+    def __init__(self, text: str, limits: Limits) -> None:
+        self.by_name: dict[str, list[Rule]] = {}
+        """Its rules, each under names of which a page must have one for the rule to apply."""
+        self.statements: list[Import | Layer] = []
+        """The sheets that it imports and the layers that it declares, in order."""
+        self._limits, self._nested_size, self._count = limits, 0, 0
+        self._read(text.lstrip().removeprefix("<!--"))
 
-    def _matches(self, row: int, compounds: list[Compound]) -> bool:
-        if not self._is(row, compounds[0]):
-            return False
-        steps = _MOST_ANCESTORS
-        for ancestor in compounds[1:]:
-            while True:
-                row, steps = self._parents[row], steps - 1
-                if row <= 0 or steps < 0:
-                    return False
-                if self._is(row, ancestor):
-                    break
-                if ancestor.is_parent:
-                    return False
+    def _read(self, text: str) -> None:
+        context, outer = Context(), list[Context]()
+        start, size, is_broken = 0, len(text), False
+        while start < size:
+            # Most rules are one pair of braces and nothing that could hide another.
+            end = text.find("}", start, start + _LONGEST_PLAIN_RULE)
+            if end > 0 and not (is_broken or context.selectors):
+                piece = text[start:end]
+                head, brace, body = piece.partition("{")
+                is_one_rule = brace and "{" not in body and "@" not in head and ";" not in head
+                if is_one_rule and is_transparent(piece):
+                    self._add(head, body, context)
+                    start = end + 1
+                    continue
+            found = UP_TO_A_BRACE.match(text, start)
+            end = found.end() if found else size
+            piece = without_comments(text[start:end])
+            start = end + 1
+            if end == size or text[end] == "}":
+                if context.selectors:
+                    self._add(context.selectors, piece, context)
+                elif ";" in piece or end == size:
+                    self._read_statements(split(piece, ";"), context)
+                # A stray brace or semicolon becomes a part of the next rule, which is then invalid.
+                is_broken = not outer
+                context = outer.pop() if outer else context
+                continue
+            if ";" in piece:
+                *statements, piece = split(piece, ";")
+                is_broken = not self._read_statements(statements, context) or is_broken
+            outer.append(context)
+            context = Context(views=0) if is_broken else self._enter(piece.strip(), context)
+            is_broken = False
+
+    def _add(self, selectors: str, body: str, context: Context) -> None:
+        if not context.views or not body:
+            return
+        self._count += 1
+        rule = Rule(self._count, selectors, body, context)
+        for name in first_names(selectors):
+            if (rules := self.by_name.get(name)) is None:
+                self.by_name[name] = [rule]
+            else:
+                rules.append(rule)
+
+    def _enter(self, head: str, context: Context) -> Context:
+        views, layer, parent = context.views, context.layer, context.selectors
+        if not head.startswith("@") or not (at_rule := _AT_RULE.match(head)):
+            return Context(views, layer, self._nest(head, parent) if parent else head)
+        self._spend(len(parent))
+        name, prelude = at_rule[1].lower(), at_rule[2]
+        if name in ("media", "supports", "container"):
+            return Context(views & views_of(name, prelude), layer, parent)
+        if name == "layer":
+            return Context(views, self._declare(prelude, context), parent)
+        if name == "scope" and prelude.startswith("("):
+            # The lower bound of a scope is not followed, so such rules never hide text.
+            views &= OPENED if _SCOPE_END.search(prelude) else EVERY_VIEW
+            return Context(views, layer, ":where" + _SCOPE_END.sub("):is(*,", prelude))
+        return Context(views=0)
+
+    def _nest(self, selectors: str, parent: str) -> str:
+        """Write nested selectors out in full. Their size can double at each level."""
+        nested, wrapped = [], f":is({parent})"
+        self._spend(len(parent) * (1 + selectors.count("&") + selectors.count(",")))
+        leading = wrapped if "," in parent else parent
+        for selector in map(str.strip, split(selectors, ",")):
+            rest = _PARENT.sub(lambda part: wrapped if part[1] else part[0], selector.lstrip("&"))
+            if selector.startswith("&"):
+                # Sass would join `&-title` to its parent's name. A browser drops the rule.
+                nested.append(wrapped + rest if rest[:1] in "-_" and rest else leading + rest)
+            elif rest == selector or selector.startswith((">", "+", "~")):
+                nested.append(f"{leading} {rest}")
+            else:
+                nested.append(rest)
+        return ",".join(nested)
+
+    def _read_statements(self, statements: list[str], context: Context) -> bool:
+        """Read what ends in a semicolon. False if some of it has no place there."""
+        if context.selectors:
+            self._spend(len(context.selectors))
+            self._add(context.selectors, ";".join(statements), context)
+            return True
+        for statement in statements:
+            if not (at_rule := _AT_RULE.match(statement.strip())):
+                return False
+            name, prelude = at_rule[1].lower(), at_rule[2]
+            if name == "layer":
+                for layer in prelude.split(","):
+                    self._declare(layer, context)
+            elif name == "import" and not self._count and (found := _IMPORT.match(prelude)):
+                views = context.views & views_of("media", found["media"])
+                views &= views_of("supports", found["supports"] or "true")
+                inner = Context(views, _layer(found["layer"] or "") if found["layered"] else ())
+                self.statements.append(Import(found["address"].strip("\"'"), inner))
         return True
 
-    def _is(self, row: int, compound: Compound) -> bool:
-        if compound.tag is not None and compound.tag != self._tags[row]:
-            return False
-        classes = self._classes[row]
-        for name in compound.classes:
-            # Sought as a substring first, a name rules out most elements quickly.
-            if name not in classes or (name != classes and name not in classes.split()):
-                return False
-        return not [name for name in compound.ids if self._attribute(row, "id") != name]
+    def _declare(self, name: str, context: Context) -> Layer:
+        layer = context.layer + _layer(name)
+        self._spend(len(layer) ** 2)
+        if context.views:
+            self.statements.append(layer)
+        return layer
 
-    def _index(self, source: str, unconditional: bool) -> None:
-        # For each open block: True if its rules always apply, None if they never do.
-        applies: list[bool | None] = [unconditional]
-        for piece in source.split("}"):
-            head, brace, body = piece.rpartition("{")
-            if not brace:
-                if len(applies) > 1:
-                    applies.pop()
-                continue
-            if "{" in head:
-                *blocks, head = head.split("{")
-                for block in blocks:
-                    applies.append(_within(applies[-1], block.rpartition(";")[2].strip()))
-            if applies[-1] is None or not _matters(body) or len(head) > _LONGEST_SELECTORS:
-                continue
-            names = _subjects(head)
-            self._count += 1
-            for name in names:
-                self._sources.setdefault(name, []).append((self._count, head, body, applies[-1]))
-            if applies[-1] and _may_hide(body):
-                self.hiding.update(names)
+    def _spend(self, size: int) -> None:
+        self._nested_size += size
+        self._limits.check("style_steps", self._nested_size)
 
 
-def _within(outer: bool | None, prelude: str) -> bool | None:
-    if outer is None or _NEVER.fullmatch(prelude):
-        return None
-    return outer and _ALWAYS.fullmatch(prelude) is not None
+def _layer(name: str) -> Layer:
+    return tuple(name.strip().split(".")) if name.strip() else (object(),)
 
 
-def _matters(body: str) -> bool:
-    return (
-        "display" in body
-        or "font-weight" in body
-        or "visibility" in body
-        or "line-through" in body
-        or "italic" in body
-        or "super" in body
-        or "clip:" in body
-    )
-
-
-def _may_hide(body: str) -> bool:
-    return (
-        "display:none" in body or "display: none" in body or "visibility" in body or "clip:" in body
-    )
-
-
-def _subjects(head: str) -> list[str]:
-    """The last class or id of each selector in a list, if its subject has one."""
-    names = []
-    for selector in head.split(","):
-        selector = selector.rstrip()
-        start = end = len(selector)
-        while start and (sign := selector[start - 1]) not in ".#>+~" and not sign.isspace():
-            start -= 1
-            if not (sign.isalnum() or sign in "-_"):
-                end = start
-        if start and start < end and selector[start - 1] in ".#":
-            names.append(selector[start - 1 : end])
-    return names
-
-
-def _read(
-    name: str, position: int, head: str, facts: tuple[Fact, ...], certain: bool
-) -> list[_Selector]:
-    found = []
-    for selector in head.rpartition(";")[2].split(","):
-        if name not in selector or (":" in selector and _PSEUDO_ELEMENT.search(selector)):
-            continue
-        compounds: list[Compound] = []
-        simple, tags = True, 0
-        for part in selector.replace(">", " > ").split():
-            if part == ">" and compounds:
-                last = compounds[-1]
-                last.is_parent = True
-            elif match := _COMPOUND.fullmatch(part):
-                tag, names, rest = match.groups()
-                compounds.append(Compound(tag and tag.lower(), _NAME.findall(names)))
-                simple, tags = simple and not rest, tags + bool(tag)
-        last = compounds[-1]
-        if name[1:] in (last.classes if name[0] == "." else last.ids):
-            classes = selector.count(".") + (not simple)
-            specificity = 10_000 * selector.count("#") + 100 * classes + tags
-            rule = StyleRule((specificity, position), certain and simple, facts)
-            found.append((compounds[::-1] if simple else [last], rule))
-    return found
+# The pages of a site share their sheets, so the latest are kept, by their content.
+read_style_sheet = lru_cache(maxsize=32)(StyleSheet)

@@ -161,6 +161,7 @@ class Pipeline:
                 url=snapshot.url,
                 encoding=prepared.encoding,
                 origin=dict(snapshot.origin),
+                style_sheets=snapshot.style_sheets.digests(),
             ),
             held=parts.held,
             scope=findings.scope.root.xpath if findings.scope else None,

@@ -4,14 +4,23 @@ from __future__ import annotations
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from functools import partial
 from typing import Protocol
 
 import attrs
+from frostwork.encoding import codec_name, declared_encoding
 
 from smallprint.accounting import Hold, ReviewItem
 from smallprint.base import lazy_pattern, outdated_libxml2
 from smallprint.config import Config
-from smallprint.page import Page, PageEdit, collapse, with_claimed_base
+from smallprint.page import (
+    FindSheet,
+    Page,
+    PageEdit,
+    attach_style_sheets,
+    collapse,
+    with_claimed_base,
+)
 from smallprint.parsers import Unclosed, fill_slots, find_unclosed, shadow_roots
 from smallprint.pipeline._empty import EMPTINESS
 from smallprint.pipeline._recovery import find_recoverable, insert_recovered
@@ -52,10 +61,12 @@ def prepare(snapshot: Snapshot, parse: _Parse, config: Config) -> PreparedPage:
     damaged = text.count("\ufffd") if "\ufffd" in text else 0
     is_utf8 = encoding == "utf-8" and not (damaged or snapshot.secrets or 0 in snapshot.raw)
     page = parse(text, snapshot.url, snapshot.raw.removeprefix(BOM_UTF8) if is_utf8 else None)
+    attach_style_sheets(page, _sheet_finder(snapshot, page, encoding), config.limits)
     cuts = [ReviewItem("truncated", defect) for defect in snapshot.defects]
     if unclosed := find_unclosed(text, page):
         cuts.append(_unclosed_item(unclosed, page))
     doubts = list(_reading_doubts(encoding, damaged, uses_lxml=uses_lxml))
+    doubts += _guessed_encoding(snapshot, encoding)
     doubts += (
         ReviewItem("missing-resource", f"The page may read differently without this: {resource}")
         for resource in snapshot.missing
@@ -74,6 +85,13 @@ def prepare(snapshot: Snapshot, parse: _Parse, config: Config) -> PreparedPage:
     return PreparedPage(page, encoding, tuple(cuts), tuple(doubts))
 
 
+def _sheet_finder(snapshot: Snapshot, page: Page, encoding: str) -> FindSheet | None:
+    if not snapshot.style_sheets.by_key:
+        return None
+    base = next(filter(None, (page.attribute(row, "href") for row in page.rows("base"))), "")
+    return partial(snapshot.style_sheets.find, base=base, encoding=encoding)
+
+
 def _invisible_doubt(page: Page) -> Iterator[ReviewItem]:
     for _, row, _ in page.invisible[:1]:
         message = "Invisible characters that can carry a message were moved to the ledger."
@@ -89,6 +107,19 @@ def _unclosed_item(unclosed: Unclosed, page: Page) -> ReviewItem:
     excerpt = words[:_EXCERPT_LENGTH] + ("…" if len(words) > _EXCERPT_LENGTH else "")
     xpath = None if unclosed.row is None else page.locator(unclosed.row)
     return ReviewItem("unclosed-markup", f"{message}: {excerpt}" if words else f"{message}.", xpath)
+
+
+def _guessed_encoding(snapshot: Snapshot, encoding: str) -> Iterator[ReviewItem]:
+    """Valid UTF-8 is beyond doubt. Any other guess should agree with the page's declaration."""
+    declared = (
+        None if snapshot.content_type or "utf" in encoding else declared_encoding(snapshot.raw)
+    )
+    if declared and codec_name(declared) != encoding:
+        yield ReviewItem(
+            "guessed-encoding",
+            f"The page declares {declared}, but its bytes look like {encoding} and were read so."
+            f" If its text is garbled, give --encoding {declared}.",
+        )
 
 
 def _reading_doubts(encoding: str, damaged: int, *, uses_lxml: bool) -> Iterator[ReviewItem]:

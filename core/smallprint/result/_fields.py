@@ -56,6 +56,8 @@ class SnapshotInfo:
     url: str | None
     encoding: str
     origin: dict[str, str | int] = attrs.field(factory=dict, hash=False)
+    style_sheets: tuple[str, ...] = ()
+    """The SHA-256 of each style sheet that was saved with the page."""
 
     @property
     def fetch_verified(self) -> Literal[False]:

@@ -79,7 +79,7 @@ def open_mhtml(data: bytes, limits: Limits) -> Contents:
     return Contents(
         raw,
         next((url for url in addresses if web_address(clean_address(url))), None),
-        charset and f"text/html; charset={charset}",
+        f"text/html; charset={charset}" if charset else "text/html",
         defects=tuple(defects),
         images=images,
         style_sheets=sheets,

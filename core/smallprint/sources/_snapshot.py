@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import attrs
+from frostwork.encoding import autodetect_encoding
 from w3lib.encoding import html_to_unicode, resolve_encoding
 
 from smallprint.base import (
@@ -151,7 +152,9 @@ class Snapshot:
     def decode(self) -> tuple[str, str]:
         """The encoding chosen, and the text. Raises `InputError` if this is no web page."""
         url = self.url and web_address(self.url)
-        encoding, text = html_to_unicode(self.content_type, self.raw, url=url)
+        # A page that no server described may have been saved as UTF-8 under its old declaration.
+        served = self.content_type or f"text/html; charset={autodetect_encoding(self.raw, url=url)}"
+        encoding, text = html_to_unicode(served, self.raw, url=url)
         try:
             refuse_other_formats(self.raw, text)
         except InputError as error:

@@ -18,14 +18,11 @@ _MESSAGE_NAME = lazy_pattern(
 _LONGEST_MESSAGE = 300
 _LARGEST_FORM = 400  # atoms; some frameworks wrap the whole page in one
 _LARGEST_COPY = 24  # atoms, for a copy that stands beside its original
+_LARGEST_TWIN = 200  # atoms
+_SHORTEST_TWIN = 30  # bytes; a shorter text, such as a figure, can well come twice
+# Here a text that comes twice means something twice.
+_SERIES_TAGS = frozenset({"li", "tr", "td", "th", "dt", "dd", "p"})
 _LONGEST_LINE = 2000
-# Any value of zero. The colon comes first so that `re` can skip to it.
-_ZERO = lazy_pattern(r":\s*0(?!\.\d*[1-9])")
-_ZERO_SIZE = lazy_pattern(rf"(?:font(?:-size)?|height)\s*{_ZERO.pattern}")
-_NARROW_ONLY = lazy_pattern(
-    r"(?<!\S)(?:(?:sm|md|lg|xl):hidden|d-(?:sm|md|lg|xl)-none|visible-xs|hidden-(?:lg|md-up)"
-    r"|(?:is-)?hid(?:e|den)-+(?:on-)?desktop|show-+(?:on-)?mobile|mobile-only|only-mobile)(?!\S)"
-)
 _AMOUNT = lazy_pattern(r"\d+(?:[.,]\d+)*")
 _LONGEST_BUTTON = 24  # characters
 _WORDS = lazy_pattern(r"\w+")
@@ -59,7 +56,8 @@ class HiddenNonProse:
                 yield Decision.flag(node, "hidden", "Hidden text in a code block was left out.")
         copies = list(self._copies_for_screen_readers())
         copies += self._unused_price_layouts()
-        for node in (*copies, *self._copies_for_phones([*copies, *dialogs.values()])):
+        copies += self._copies_for_phones([*copies, *dialogs.values()])
+        for node in dict.fromkeys((*copies, *self._twins(copies))):
             yield Decision.set_aside(node, "hidden-copy")
         yield from self._zero_size()
 
@@ -210,15 +208,9 @@ class HiddenNonProse:
 
     def _copies_for_phones(self, removed: list[Node]) -> Iterator[Node]:
         """What only a narrow screen shows, if a wide one shows the same."""
-        page, root = self._page, self._scope.root
-        classes = page.nodes.classes[root.index + 1 : page.nodes.stops[root.index]]
-        hinted = (
-            n for n in set(classes) if "hid" in n or "none" in n or "mobile" in n or "xs" in n
-        )
-        if not (narrow := set(filter(_NARROW_ONLY.search, hinted))):
+        page = self._page
+        if not (nodes := [node for node in page.phone_only if self._scope.overlaps(node)]):
             return
-        rows = (row for row, names in enumerate(classes, root.index + 1) if names in narrow)
-        nodes = [node for node in map(page.node, rows) if self._scope.overlaps(node)]
         unseen, outermost, reached = bytearray(page.hidden_atoms), [], 0
         for node in removed:
             unseen[node.start : node.end] = b"\1" * (node.end - node.start)
@@ -231,21 +223,31 @@ class HiddenNonProse:
             if not page.hidden_atoms[node.start] and self._repeats(node, unseen, wide):
                 yield node
 
+    def _twins(self, removed: list[Node]) -> Iterator[Node]:
+        """The second of two neighbours that differ only in class. A missing sheet shows one."""
+        page, earlier = self._page, dict[str, Line]()
+        for line in () if page.has_all_styles else self._lines:
+            first, earlier[line.text] = earlier.get(line.text), line
+            if first is None or line.start - first.start > _LARGEST_TWIN or not line.text:
+                continue
+            parent = page.node(page.enclosing(first.start, line.end))
+            one, other = (_child_with(parent, page.node(each.block)) for each in (first, line))
+            is_settled = any(
+                node.start < parent.end and parent.start < node.end for node in removed
+            )
+            if one and other and not is_settled and _are_twins(one, other):
+                yield other
+
     def _letters(self, node: Node) -> str:
         if node.end - node.start > _LARGEST_COPY:
             return ""
         return "".join(_WORDS.findall("".join(self._page.atoms.prose[node.start : node.end])))
 
     def _zero_size(self) -> Iterator[Decision]:
-        page, root = self._page, self._scope.root
-        stop, reached = page.nodes.stops[root.index], 0
-        for row in page.rows_with("style"):
-            if not max(root.index, reached - 1) < row < stop:
-                continue
-            style = page.attribute(row, "style") or ""
-            has_zero = _ZERO.search(style) and _ZERO_SIZE.search(style.lower())
-            if has_zero and page.appearance(row).zero_size:
-                reached, node = page.nodes.stops[row], page.node(row)
+        reached = 0
+        for node in self._page.zero_size(self._scope.root):
+            if node.index >= reached:
+                reached = self._page.nodes.stops[node.index]
                 spans = [span for span in _unsized_text(node) if self._scope.overlaps(span)]
                 if spans and not self._is_the_content(*spans):
                     yield from (Decision.set_aside(span, "zero-size") for span in spans)
@@ -255,8 +257,27 @@ class HiddenNonProse:
 
 def is_alternative(node: Node) -> bool:
     """Whether the element is only for narrow screens, or only for the eye, or only for the ear."""
-    for_one_sense = node.get("aria-hidden") == "true" or node.page.appearance(node.index).offscreen
-    return for_one_sense or _NARROW_ONLY.search(" ".join(node.classes)) is not None
+    appearance = node.page.appearance(node.index)
+    return node.get("aria-hidden") == "true" or appearance.offscreen or appearance.phone_only
+
+
+def _child_with(parent: Node, node: Node) -> Node | None:
+    return next((up for up in (node, *islice(node.ancestors(), 8)) if up.parent == parent), None)
+
+
+def _are_twins(one: Node, other: Node) -> bool:
+    page = one.page
+    if one.tag != other.tag or one.tag in _SERIES_TAGS or one.classes == other.classes:
+        return False
+    if other.end - one.start > 2 * _LARGEST_TWIN or page.text(one.end, other.start):
+        return False
+    if page.hidden_atoms.find(1, one.start, other.end) >= 0 or one.text != other.text:
+        return False
+    links, others = (
+        {part.get("href") or part.get("src") for part in node.descendants("a", "img")}
+        for node in (one, other)
+    )
+    return others <= links and len(one.text.encode()) >= _SHORTEST_TWIN
 
 
 def _names(node: Node) -> str:
@@ -334,7 +355,7 @@ def _unsized_text(node: Node) -> Iterator[Span]:
     for row in range(node.index + 1, nodes.stops[node.index]):
         zero = page.appearance(row).zero_size
         plain = (unstyled_page and nodes.tags[row] != "font") or nodes.tags[row] in _UNSIZED_TAGS
-        inherits = zero is None and plain and not nodes.classes[row]
+        inherits = zero is None and (page.has_all_styles or (plain and not nodes.classes[row]))
         if zero or (inherits and nodes.parents[row] in unsized):
             unsized.add(row)
     for atom in range(node.start, node.end):

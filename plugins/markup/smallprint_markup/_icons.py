@@ -13,6 +13,7 @@ import attrs
 from smallprint import HEADINGS, Node, Page, Span, Structure, collapse, lazy_pattern
 from smallprint.document import Label
 from smallprint.markup import Answer, CellRole, Deferred, Doubt, ReadAs, Replace, Shown
+from smallprint_markup._greyed import is_disabled, is_greyed
 from smallprint_markup._icon_names import CROSS, DASH, TICK, sign_of_name
 from smallprint_markup._icon_signs import (
     drawing_of,
@@ -30,7 +31,9 @@ _CONTROLS = HEADINGS | {"a", "button", "summary", "label"}
 _SWITCHED_OFF = lazy_pattern(r"(?:^|\s|--|is-)(?:disabled?|inactive|no|off|na)(?!\S)")
 _PLAN = lazy_pattern("pric|plan|feature|package", re.IGNORECASE)
 _CELLS = ("td", "th")
-_TYPED_SIGNS = "✓✔✅✗✘✕❌"
+_TYPED_TICKS = "✓✔✅"
+_TYPED_CROSSES = "✗✘✕❌"
+_GREYED = "(greyed out)"
 _LARGEST_ITEM = 40  # atoms
 _FARTHEST_ITEM = 5  # ancestors of its icon
 _SECTION_HEIGHT = 6  # ancestors of an item, enough to hold the other plans of a pricing table
@@ -62,6 +65,7 @@ class _Icons:
         self._ticked_atoms: set[int] = set()
         self._grids: dict[int, Grid | None] = {}
         self._numbers: dict[str, int] = {}
+        self._first_ticks: dict[int, tuple[int, int]] = {}
 
     @cached_property
     def candidates(self) -> list[int]:
@@ -84,7 +88,7 @@ class _Icons:
         is_listed = self.tree.tags[item] in ("li", *_CELLS)
         is_sure = sign != DASH and (sign != CROSS or is_listed)
         if sign and not self._is_in_sign(row) and (is_sure or self._has_tick(self._section(item))):
-            yield from self._place(row, item, sign)
+            yield from self._place(row, item, self._unless_off(sign, row, item))
         if is_ligature(self._page, row):
             # An icon font's ligature, such as `check`, is not page text.
             yield Replace(self._page.node(row), "icon")
@@ -96,7 +100,9 @@ class _Icons:
         signed = {item for _, item, sign in found if sign}
         for item in items:
             if tree.classes[item] and item not in signed and (sign := self._sign_by_class(item)):
-                yield from self._place(item, item, sign)
+                yield from self._place(item, item, self._unless_off(sign, item, item))
+                signed.add(item)
+        yield from self._mark_greyed([item for item in items if item not in signed], items)
         if any(sign == TICK for _, _, sign in found):
             # In a list of ticks, an item with another icon may well be the one that is left out.
             others = (
@@ -118,6 +124,56 @@ class _Icons:
             yield from self._place(icon, item, self._unread_sign(icon))
         if is_doubtful:
             yield Doubt(self._page.node(holder), *_UNREAD)
+
+    def _unless_off(self, sign: str, icon: int, item: int) -> str:
+        """A tick is a cross if it is disabled, or greyed out beside the first of its list."""
+        if sign != TICK:
+            return sign
+        tree = self.tree
+        is_cell = tree.tags[item] in _CELLS
+        group = tree.ancestors(item, 2)[-1] if is_cell else tree.parents[item]
+        first_item, first_icon = self._first_ticks.setdefault(group, (item, icon))
+        pairs = [(icon, first_icon), (self._first_word(item), self._first_word(first_item))]
+        for part, usual in pairs:
+            if is_disabled(tree, item, part):
+                return CROSS
+            if item != first_item and is_greyed(tree, (item, part), (first_item, usual)):
+                return CROSS
+        return TICK
+
+    def _mark_greyed(self, unsigned: list[int], items: list[int]) -> Iterator[Replace]:
+        """Without a drawn tick, grey may also be a remark's colour, so it is only described."""
+        tree = self.tree
+        if not unsigned or not self._lists_features(items[0]):
+            return
+        usual = items[0], self._first_word(items[0])
+        for item in unsigned:
+            word = self._first_word(item)
+            is_off = is_disabled(tree, item, word) or is_greyed(tree, (item, word), usual)
+            worded = self._worded(item) if is_off else []
+            if worded and tree.prose[worded[0]].strip()[0] not in _TYPED_CROSSES:
+                start = tree.starts[item]
+                yield Replace(Span(start, start), "icon", _GREYED, says="", beside=worded[0])
+
+    def _lists_features(self, item: int) -> bool:
+        around = (self.tree.classes[up] for up in (item, *self.tree.ancestors(item, 3)))
+        is_ticked = any(
+            self.tree.prose[atom].strip()[0] in _TYPED_TICKS for atom in self._worded(item)[:1]
+        )
+        return is_ticked or any(map(_PLAN.search, around))
+
+    def _worded(self, item: int) -> list[int]:
+        """The atoms of an item that have words, other than an icon font's."""
+        tree = self.tree
+        return [
+            atom
+            for atom in range(tree.starts[item], tree.ends[item])[:_LARGEST_ITEM]
+            if tree.prose[atom].strip() and not is_ligature(self._page, tree.owners[atom])
+        ]
+
+    def _first_word(self, item: int) -> int:
+        """The element that holds an item's first word."""
+        return next((self.tree.owners[atom] for atom in self._worded(item)), item)
 
     def read_table(self, table: int) -> Iterator[Answer]:
         """Comparison tables say yes and no with icons."""
@@ -239,10 +295,8 @@ class _Icons:
         # A post's classes name its tags, as in `tag-red-cross`.
         if classes[item].count(" ") >= 4:
             return None
-        if _SWITCHED_OFF.search(classes[item]):
-            around = (classes[up] for up in (item, *self.tree.ancestors(item, 3)))
-            if any(map(_PLAN.search, around)):
-                return CROSS
+        if _SWITCHED_OFF.search(classes[item]) and self._lists_features(item):
+            return CROSS
         sign = sign_of_name(classes[item], False)
         return sign if sign in (TICK, CROSS) else None
 
@@ -250,18 +304,13 @@ class _Icons:
         """Show the sign beside the item's words: after those before the icon, if there are any."""
         page, tree, start = self._page, self.tree, self.tree.starts[icon]
         own = range(start, tree.ends[icon] if icon != item else start)
-        worded = [
-            atom
-            for atom in range(tree.starts[item], tree.ends[item])[:_LARGEST_ITEM]
-            if tree.prose[atom].strip() and atom not in own
-            if not is_ligature(page, tree.owners[atom])
-        ]
+        worded = [atom for atom in self._worded(item) if atom not in own]
         if not worded:
             return
         beside = max((atom for atom in worded if atom < start), default=worded[0])
         # A page may type the sign as well, or draw one tick for narrow screens and one for wide.
         is_repeat = beside >= start and (
-            tree.prose[beside].strip()[0] in _TYPED_SIGNS
+            tree.prose[beside].strip()[0] in (_TYPED_TICKS if sign == TICK else _TYPED_CROSSES)
             or (sign == TICK and beside in self._ticked_atoms)
         )
         if sign == TICK and beside >= start:
@@ -282,7 +331,7 @@ class _Icons:
         page = self._page
         for row in first_rows(page, cell):
             if (sign := sign_of(page, row, in_cell=True)) and not page.appearance(row).hidden:
-                return page.node(row), sign
+                return page.node(row), self._unless_off(sign, row, cell)
         return None
 
     def _other_icon(self, cell: int, *, among_icons: bool) -> CellRole | None:

@@ -73,7 +73,7 @@ def test_a_class_on_a_whole_page_makes_no_callout(atoms, kind):
 
 
 def test_an_attribute_becomes_one_line_without_control_characters():
-    assert collapse(" a\x1b\x00b \n\tc\x9b ") == "ab c"
+    assert collapse(" a\x1b\x00b \n\tc\x9d ") == "ab c"
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,6 @@ def parts(path):
     return {part["Content-Location"]: part.get_payload(decode=True) for part in found}
 
 
-@pytest.mark.xfail(reason="extraction does not apply a snapshot's linked sheets")
 def test_a_linked_sheet_strikes_a_price_from_the_url_and_again_offline(run, kept):
     with Site() as site:
         site.routes = {"/plan": offer("site.css"), "/site.css": css(STRIKE)}

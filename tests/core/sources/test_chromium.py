@@ -2,23 +2,18 @@
 
 import base64
 import http.server
-import shutil
 import threading
 
 import pytest
 
 import smallprint
+from chromium import CHROMIUM, OFFLINE
 from pages import codes, page
 from smallprint.document import Media, walk
 
 playwright = pytest.importorskip("playwright.sync_api")
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no chromium on PATH")
 
-OFFLINE = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-]
 PIXEL = base64.b64decode("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7")
 
 

@@ -1,0 +1,14 @@
+cimport cython
+
+
+@cython.final
+cdef class Elements:
+    cdef readonly object nodes, limits, attributes
+    cdef readonly dict by_tag, positions
+    cdef dict _by_name, _sets, _children
+    cdef long long _steps
+    cdef object _most_steps
+
+    cpdef named(self, str name)
+    cpdef frozenset having(self, list names)
+    cpdef spend(self, Py_ssize_t steps)

@@ -1,0 +1,201 @@
+"""Selectors. The names in one rule out nearly every element, and cssselect2 tests the rest.
+
+cssselect2 takes some 200 µs to compile a selector, so it is not asked about one that has nothing
+but names and ancestors, such as `.prices > li.old`.
+"""
+
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from smallprint.base import lazy_pattern
+from smallprint.page._elements import ANY, ATTRIBUTE, ID, TAG
+from smallprint.page._syntax import closing_bracket, split
+from smallprint.page._views import AT_REST, EVERY_VIEW, OPENED
+
+Specificity = tuple[int, int, int]
+
+# cssselect2 writes a selector as one Python expression, which cannot be very long.
+_LONGEST_SELECTOR = 2000
+_ESCAPE = lazy_pattern(r"\\(?:([\da-fA-F]{1,6})\s?|(.)|$)", re.DOTALL)
+_LETTERS = string.ascii_letters + string.digits + "-_"
+_NAME = lazy_pattern(r"(?:[^\x00-,./:-@\[-^`{-\x7f]++|\\[\da-fA-F]{1,6}\s?|\\.)+", re.DOTALL)
+_FIRST_NAME = lazy_pattern(
+    r",[\w\s>*-]*+((?>[.#](?:[^\s.#:,>+~()\[\]\\]++|\\[^\da-fA-F,\\])+)(?!\\))?"
+)
+_ONE_NAME = lazy_pattern(r"[.#]?[\w-]+")
+# These style a part of an element, or the host of a shadow root, and never the element itself.
+_NO_ELEMENT = frozenset({"", "before", "after", "first-line", "first-letter", "host"})
+_KNOWN_STATE = lazy_pattern(
+    """(?:-webkit|nth|first|last|only|focus|user|read|host|any|in|out|placeholder|popover|target
+    |has|active|picture)(?:-.*)?|after|autofill|before|checked|default|defined|dir|disabled|empty
+    |enabled|fullscreen|hover|indeterminate|invalid|is|lang|link|modal|not|open|optional|required
+    |root|scope|state|valid|visited|where|""",
+    re.VERBOSE,
+)
+# What a reader can bring about. Nobody can point at the hidden element itself, so such a state
+# counts only before a combinator.
+_STATE = lazy_pattern(
+    r":(?<!\\:)(?:(?:hover|active|focus(?:-within|-visible)?)(?![\w-])(?=[^\s>+~]*[\s>+~])"
+    r"|(?:target|checked|open)(?![\w-]))"
+    r"""|\[(?:open|aria-(?:expanded|selected)=["']?(?:true|(false))["']?)\]"""
+)
+# These match every element and none, with the specificity of the state that they replace.
+_ALWAYS = ":is(*,:root)"
+_NEVER = ":visited"
+
+
+class Selector:
+    def __init__(self, text: str, views: int) -> None:
+        self.text, self.views = text, views
+        self.names: list[str] = []
+        """The names that its subject must have."""
+        self.ancestors: list[tuple[list[str], bool]] = []
+        """From the outermost, the names of each ancestor, and whether a `>` follows it."""
+        self.is_plain = True
+        """Whether those names alone decide if it matches."""
+        self.is_valid = bool(text)
+        self.has_element = True
+        self._ids = self._classes = self._tags = 0
+        self._read(text)
+
+    def specificity(self) -> Specificity:
+        """Right only if it is plain."""
+        return self._ids, self._classes, self._tags
+
+    def _read(self, text: str) -> None:
+        at, size, combinator = 0, len(text), " "
+        is_between = False
+        while at < size:
+            sign = text[at]
+            if sign in " \t\r\n\f":
+                is_between, at = True, at + 1
+            elif sign in ">+~":
+                self.is_plain &= at > 0 and combinator == " " and sign == ">"
+                combinator, is_between, at = sign, True, at + 1
+            else:
+                if is_between:
+                    if combinator in " >":
+                        self.ancestors.append((self.names, combinator == ">"))
+                    self.names, combinator, is_between = [], " ", False
+                at = self._read_part(text, at)
+        self.is_valid &= not is_between
+
+    def _read_part(self, text: str, at: int) -> int:
+        """Read the name or the pseudo-class that begins here, and give its end."""
+        sign = text[at]
+        start = at + 1 if sign in ".#[:*" else at
+        end = _name_end(text, start)
+        name = text[start:end]
+        if sign != "*" and sign != ":" and (not name or text[start] in "0123456789"):
+            self.is_plain, self.is_valid = False, self.is_valid and sign in "[|&"
+            return closing_bracket(text, at) + 1 if sign == "[" else max(end, at + 1)
+        if "\\" in name:
+            name = _ESCAPE.sub(_unescaped, name)
+        if sign == ".":
+            self.names.append(name)
+            self._classes += 1
+        elif sign == "#":
+            self.names.append(ID + name)
+            self._ids += 1
+        elif sign == "[":
+            self.names.append(ATTRIBUTE + name.lower())
+            self.is_plain = False
+            return closing_bracket(text, at) + 1
+        elif sign == ":":
+            return self._read_pseudo_class(text, name.lower(), end)
+        elif sign != "*":
+            self.names.append(TAG + name.lower())
+            self._tags += 1
+        return end
+
+    def _read_pseudo_class(self, text: str, name: str, end: int) -> int:
+        is_other_browsers = name.startswith(("-moz-", "-ms-"))
+        if is_other_browsers or (self.has_element and not _KNOWN_STATE.fullmatch(name)):
+            self.is_valid = False
+        self.is_plain = False
+        self.has_element &= name not in _NO_ELEMENT
+        if name == "root":
+            self.names.append(TAG + "html")
+        if not text.startswith("(", end):
+            return end
+        close = closing_bracket(text, end)
+        # WordPress and Tailwind wrap most names, as in `:where(.price)`.
+        if name in ("is", "where") and _ONE_NAME.fullmatch(text, end + 1, close):
+            self._read_part(text, end + 1)
+        return close + 1
+
+
+def _name_end(text: str, at: int) -> int:
+    found = _NAME.match(text, at)
+    return found.end() if found else at
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return chr(min(int(escape[1], 16), 0x10FFFF)) if escape[1] else escape[2] or ""
+
+
+def first_names(selectors: str) -> list[str]:
+    """The first class or id of each selector. `ANY` if that takes more than a glance to find."""
+    names = _FIRST_NAME.findall("," + selectors)
+    if "" in names:
+        return [ANY]
+    if "\\" in selectors or "#" in selectors:
+        return [(name[1:] if name[0] == "." else ID + name[1:]).replace("\\", "") for name in names]
+    return [name[1:] for name in names]
+
+
+def subject_of(text: str) -> str:
+    """The one of the subject's names that the fewest elements are likely to have."""
+    # Most selectors end in a class, a tag or a pseudo-element.
+    stem = text.rstrip(_LETTERS)
+    name, sign = text[len(stem) :], stem[-1:]
+    if sign == ":" and name in _NO_ELEMENT and "\\" not in text:
+        return ""
+    if name and "\\" not in text:
+        if sign == ".":
+            return name
+        if sign in " >+~":
+            return TAG + name.lower()
+    selector, key = Selector(text, EVERY_VIEW), ANY
+    for name in selector.names:
+        if key is ANY or not name.startswith((TAG, ATTRIBUTE)):
+            key = name
+    return key if selector.has_element else ""
+
+
+@lru_cache(maxsize=1024)
+def are_valid(selectors: str) -> bool:
+    """A browser drops a whole rule for one selector that it cannot read."""
+    return all(Selector(text.strip(), EVERY_VIEW).is_valid for text in split(selectors, ","))
+
+
+def read_selector(text: str) -> list[Selector]:
+    """A selector with a state is given twice: at rest, and opened."""
+    selector = Selector(text, EVERY_VIEW)
+    if not selector.is_valid or len(text) > _LONGEST_SELECTOR:
+        return []
+    if selector.is_plain or (opened := _STATE.sub(_opened, text)) == text:
+        return [selector]
+    selector.views = AT_REST
+    return [selector, Selector(opened, OPENED)]
+
+
+def _opened(state: re.Match[str]) -> str:
+    return _NEVER if state[1] else _ALWAYS
+
+
+@lru_cache(maxsize=4096)
+def compile_selector(text: str) -> tuple[Callable[[Any], bool], Specificity] | None:
+    """A test of an `Element`, and its specificity. `None` if it matches nothing."""
+    import cssselect2
+
+    try:
+        (compiled,) = cssselect2.compile_selector_list(text)
+    except Exception:  # besides its own errors, it lets those of Python's compiler through
+        return None
+    return None if compiled.never_matches else (compiled.test, compiled.specificity)
