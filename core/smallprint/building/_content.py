@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from smallprint.accounting import Fate, ReviewItem, Run
 from smallprint.building._context import BuildContext
-from smallprint.building._counters import counter_style, spell_marker
+from smallprint.building._counters import item_marker
 from smallprint.building._notes import Notes
 from smallprint.building._posts import Thread
 from smallprint.building._walker import Walker
@@ -98,7 +98,7 @@ def _item_marker(context: BuildContext, atom: int) -> str | None:
             if ordered not in context.numbered_lists:
                 context.numbered_lists[ordered] = context.item_numbers(ordered)
             if (number := context.numbered_lists[ordered].get(row)) is not None:
-                return spell_marker(number, counter_style(context, row, ordered)) or f"{number}. "
+                return item_marker(context, row, ordered, number) or f"{number}. "
     return None
 
 

@@ -6,6 +6,7 @@ from string import ascii_lowercase
 
 from smallprint.building._context import BuildContext
 from smallprint.markup import ItemRole
+from smallprint.page import collapse
 
 _TYPES = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
 _ALPHABETS = {
@@ -24,18 +25,24 @@ _ROMAN_PLACES = ("mmm", "cdm", "xlc", "ivx")  # the letters for 1, 5 and 10 in e
 _LARGEST_ROMAN = 3999
 
 
-def counter_style(context: BuildContext, item: int, holder: int) -> str:
-    """The CSS name of the way in which a list counts this item."""
+def item_marker(context: BuildContext, item: int, holder: int, number: int | None) -> str | None:
+    """A marker such as `b. ` or `二、`, or `None` for an item with digits or a bullet."""
     role = context.roles.get(item)
-    if isinstance(role, ItemRole) and role.counter:
-        return role.counter
+    if isinstance(role, ItemRole) and role.marker:
+        return f"{collapse(role.marker)} "
+    if number is None:
+        return None
+    guess = role.counter if isinstance(role, ItemRole) else None
+    return _spell(number, _counter_style(context, item, holder) or guess or "")
+
+
+def _counter_style(context: BuildContext, item: int, holder: int) -> str:
     # Pages that draw their own markers turn the browser's off, and `type` still says what they are.
     written = context.page.attribute(item, "type") or context.page.attribute(holder, "type")
     return _TYPES.get(written or "", "")
 
 
-def spell_marker(number: int, style: str) -> str | None:
-    """A marker such as `b. ` or `二、`, or `None` where the style gives digits or a bullet."""
+def _spell(number: int, style: str) -> str | None:
     case, _, system = style.partition("-")
     if number < 1 or not system:
         return None

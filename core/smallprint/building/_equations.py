@@ -27,16 +27,28 @@ def read_equations(rows: Sequence[Sequence[_Cell]]) -> list[Block] | None:
         for cell in row:
             if tex := _tex(cell):
                 parts.append(tex)
-            elif len(row) == 1 or _NUMBER.fullmatch(block_text(cell)):
+            elif len(row) == 1 or (parts and _is_numbered(row)) or _is_number(cell):
                 numbers += cell
             else:
                 return None
-        if parts and not all(map(_SIGNS.fullmatch, parts)):
+        if not all(map(_SIGNS.fullmatch, parts)):
             is_aligned = is_aligned or bool(numbers) or any(map(_RELATION.match, parts[1:]))
             blocks += (MathBlock(" ".join(parts), row[0][0].xpath), *numbers)
+        elif len(row) > 1:
+            return None
         else:
             blocks += (block for cell in row for block in cell)
     return blocks if is_aligned else None
+
+
+def _is_number(cell: _Cell) -> bool:
+    return len(cell) == 1 and _NUMBER.fullmatch(block_text(cell)) is not None
+
+
+def _is_numbered(row: Sequence[_Cell]) -> bool:
+    """Beside a displayed formula, a number needs no brackets."""
+    is_displayed = len(row) == 2 and isinstance(row[0][0], MathBlock)
+    return _is_number(row[-1]) or (is_displayed and block_text(row[1]).isdecimal())
 
 
 def _tex(cell: _Cell) -> str | None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from smallprint.building._context import BuildContext
-from smallprint.building._counters import counter_style, spell_marker
+from smallprint.building._counters import item_marker
 from smallprint.document import (
     Block,
     Definition,
@@ -254,8 +254,7 @@ class ItemFrame(Frame):
         if not (blocks := self.blocks()):
             return ()
         item = ListItem(blocks, self._number, self._checked())
-        style = "" if item.number is None else counter_style(self.context, self.row, self._list_row)
-        if marker := spell_marker(item.number or 0, style):
+        if marker := item_marker(self.context, self.row, self._list_row, item.number):
             # No exit counts in letters, and the text cites the marker, so it is written out.
             item = ListItem(_after_label(Label(marker), blocks), None, item.checked)
         elif item.number is not None and not 0 <= item.number <= _LARGEST_NUMBER:

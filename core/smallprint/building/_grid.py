@@ -12,9 +12,9 @@ from smallprint.document import Block, Cell, Inline, Paragraph, Text, fold, one_
 from smallprint.text import CURRENCY_SIGNS
 
 _CURRENCY = rf"(?:[A-Z]{{0,3}}[{CURRENCY_SIGNS}]|RMB|USD|EUR|GBP|CHF|Rs\.?|人民币)"
-_OPENING_SIGN = lazy_pattern(rf"[(（]?\s?{_CURRENCY}\s?[(（]?|[(（]")
+_OPENING_SIGN = lazy_pattern(rf"[(（]?\s?{_CURRENCY}\s?[(（]?|[-+−(（]")
 _CLOSING_SIGN = lazy_pattern(rf"[)）]\s?[%％]?|[%％‰]\s?[)）]?|[{CURRENCY_SIGNS}]")
-_FIGURE = lazy_pattern(rf"[-−–+(（\s{CURRENCY_SIGNS}]*(?:\.?\d[\d.,'’\s]*[)）%*]*|[-−–—]+)")
+_FIGURE = lazy_pattern(rf"[-−–+(（\s{CURRENCY_SIGNS}]*(?:\.?\d.{{0,30}}|[-−–—]+)")
 # Markdown cannot span, so a cell is repeated wherever it applies, unless it is longer than this.
 _LONGEST_REPEATED = 120  # characters
 _EMPTY = Cell()
@@ -51,6 +51,7 @@ def join_signs(rows: Sequence[list[Box]]) -> None:
         if box not in signs and any(map(str.isalpha, box.text))
     }
     signs = {box for box in signs if (box.left, box.right) not in worded or box.text[0] in ")）"}
+    signs -= _dashes(rows, signs)
     for row in rows if signs else ():
         figures = {box for box in row if _is_one_paragraph(box) and _FIGURE.fullmatch(box.text)}
         # A currency sign between two figures belongs to the second, unless the row ends with one.
@@ -71,6 +72,15 @@ def join_signs(rows: Sequence[list[Box]]) -> None:
         row[:] = joined
 
 
+def _dashes(rows: Sequence[list[Box]], signs: set[Box]) -> set[Box]:
+    """A dash is a minus only in a column of signs that shares its header with the next column."""
+    dashes = {box for box in signs if box.text in "-+−"}
+    others = [box for row in (rows if dashes else ()) for box in row if box not in signs]
+    shared = {box.left for box in others if box.right - box.left > 1}
+    shared -= {box.left for box in others if box.right - box.left == 1}
+    return {box for box in dashes if box.left not in shared}
+
+
 def _is_sign(box: Box) -> bool:
     is_sign = _OPENING_SIGN.fullmatch(box.text) or _CLOSING_SIGN.fullmatch(box.text)
     return bool(is_sign) and _is_one_paragraph(box)
@@ -85,7 +95,9 @@ def _one_paragraph(boxes: Iterable[Box], gap: str, main: Box) -> tuple[Block, ..
     for box in boxes:
         inlines += [Text(gap)] if gap and inlines else []
         inlines += one_line(fold(box.blocks))
-    return (Paragraph(restyle(inlines), main.blocks[0].xpath),)
+    is_bold = all(run.style.bold or run.text == " " for run in inlines if isinstance(run, Text))
+    runs = restyle(inlines, bold=True) if is_bold else restyle(inlines)
+    return (Paragraph(runs, main.blocks[0].xpath),)
 
 
 def drop_spacers(boxes: Sequence[Box]) -> int:

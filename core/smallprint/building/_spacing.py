@@ -20,7 +20,9 @@ _RUN_CLASS = lazy_pattern(
     r"[a-zA-Z]\d+(?: [a-z]\d+)*$|font\d|Apple-|Mso|SpellE|GramE|ql-|ne-|bjh-|wixui-|hljs|token"
     r"|.*(?:TextRun|[Dd]rop-?[Cc]ap|[Hh]ighlight|small-?caps|has-inline-color)"
 )
-_FIELD_CLASS = lazy_pattern(r"amount|quantity|qty|unit|name|ingredient|label|value", re.I)
+_FIELD_CLASS = lazy_pattern(
+    r"amount|quantity|qty|unit|name|ingredient|label|value|type|badge|required|optional", re.I
+)
 _EMPHASIS_TAGS = frozenset({"em", "mark", "u", "font", "wbr", "sup", "sub", "abbr"})
 _MARK = lazy_pattern(r"\d{1,2}(?:, ?\d{1,2})*")
 _MARK_CLASS = lazy_pattern(
@@ -213,7 +215,8 @@ def _are_separate_items(
         return siblings and not in_prose and _are_chinese_items(left, right)
     if last in ".!?":
         # A sentence has ended. A dotted name, as in `os.path`, has not.
-        return " " in left.strip() and (siblings or first.isupper())
+        is_marker = siblings and in_prose and len(left) == 2
+        return is_marker or (" " in left.strip() and (siblings or first.isupper()))
     if not last.isalnum():
         return siblings or first.isupper() or last == ":"
     if last.isdigit():

@@ -18,6 +18,7 @@ from smallprint.document import (
     Paragraph,
     Post,
     Quote,
+    Rule,
     Table,
     Text,
     block_text,
@@ -58,6 +59,7 @@ class TableFrame(Frame):
             cells = (block for blocks in self._content.values() for block in blocks)
             return (*self.blocks(), *self._caption, *cells)
         self._fill_empty_cells(Label)
+        self._drop_underlines()
         if self._doubt:
             self.context.review.append(ReviewItem(*self._doubt, self.xpath))
         return (*self.blocks(), self._grid())
@@ -77,6 +79,13 @@ class TableFrame(Frame):
                     inline = Text(collapse(shown)) if isinstance(shown, str) else shown
                     content[cell].append(Paragraph((inline,), context.page.locator(cell)))
                     self._doubt = self._doubt or doubt
+
+    def _drop_underlines(self) -> None:
+        """A rule in a cell only underlines a header or a total."""
+        lined = [x for x in self._content.values() if len(x) < 3 and Rule in map(type, x)]
+        if len(lined) < sum(map(bool, self._content.values())):
+            for blocks in lined:
+                blocks[:] = [block for block in blocks if not isinstance(block, Rule)]
 
     def _is_layout(self) -> bool:
         page, content = self.context.page, self._content

@@ -58,6 +58,8 @@ class ItemRole(NamedTuple):
     """How deep it lies, counting from 0, in a list that an editor wrote flat."""
     counter: str | None = None
     """How its list counts, by the name that CSS has for it, such as `lower-roman`."""
+    marker: str | None = None
+    """What the page draws before it, such as `(b)`, if that is not in its text."""
 
 
 class LinkRole(NamedTuple):

@@ -19,6 +19,7 @@ _NOTE_BLOCKS = frozenset({"li", "p", "div", "aside", "dd", "section", "td", "tr"
 _LONGEST_NOTE = 400  # atoms; anything longer is a section that happens to be linked by a number
 _LONGEST_LAST_NOTE = 4  # lines, where nothing marks its end
 _MOST_LINES_BETWEEN = 8  # from one note to the next of its series
+_MOST_CITATIONS = 30  # of one note, on average
 _PLAIN_DIGITS = {
     **{ord(raised): str(unicodedata.digit(raised)) for raised in RAISED_DIGITS},
     **{ord(first) + n: f"({n + 1})" for first in "①⑴" for n in range(20)},
@@ -123,13 +124,14 @@ def _answers(
 ) -> bool:
     """Whether a series has just the numbers of the marks before it, and nothing introduces it."""
     numbers, first = {start.mark for start, _ in series}, series[0][0]
-    if first.mark != "1" or len(numbers) < 2 or not open_marks:
+    if first.mark != "1" or not 1 < len(numbers) <= len(open_marks) <= _MOST_CITATIONS * len(
+        numbers
+    ):
         return False
     above = page.lines[line_index(page, first.atom) - 1]
     if page.nodes.tags[above.block] in HEADINGS or above.text.endswith((":", "：")):
         return False
-    is_covered = all(cited[index][1] in numbers for index in open_marks)
-    return is_covered and numbers == {cited[index][1] for index in open_marks}
+    return numbers == {cited[index][1] for index in open_marks}
 
 
 def _labelled(page: PageColumns) -> Iterator[tuple[NoteStart, bool]]:

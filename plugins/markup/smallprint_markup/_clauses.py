@@ -58,20 +58,29 @@ def read_marker_line(tree: Structure, line: Line) -> Iterator[Answer]:
     page, index = tree.page, tree.page.line_index(line.start)
     following = page.lines[min(index + 1, len(page.lines) - 1)]
     # A number in brackets is more often a count, unless a sentence follows it.
-    is_count = line.text[1].isdigit() and not following.text.endswith(_CLAUSE_ENDINGS)
+    is_count = any(map(str.isdigit, line.text)) and not following.text.endswith(_CLAUSE_ENDINGS)
     if following == line or is_count or not any(map(str.isalpha, following.text)):
         return
     clause = page.enclosing(line.start, following.end)
     is_own_box = page.line_index(tree.starts[clause]) == index
-    if is_own_box and tree.tags[clause] not in ("tr", "tbody", "table"):
+    term = next((x for x in (line.block, tree.parents[line.block]) if tree.tags[x] == "dt"), 0)
+    if term and tree.stops[term] < tree.stops[clause] and tree.tags[tree.stops[term]] == "dd":
+        yield from (ReadAs(page.node(row), "div") for row in (term, tree.stops[term]))
+    if (is_own_box or term) and tree.tags[clause] not in ("tr", "tbody", "table"):
         yield Requires(following, line, _REASON)
         yield Join(line, [" "])
+
+
+def drawn_marker(tree: Structure, item: int) -> str | None:
+    """The marker that a style sheet takes from an attribute, as in pages converted from PDF."""
+    text = tree.page.attribute(item, "data-list-text") or ""
+    return text if _ONLY_MARKER.fullmatch(text) and not _NUMBER.fullmatch(text) else None
 
 
 def marker_lines(tree: Structure) -> list[Line]:
     short = (line for line in tree.page.lines if 1 < len(line.text) <= _LONGEST_MARKER)
     return [
-        line for line in short if line.text[-1] in ")）、" and _ONLY_MARKER.fullmatch(line.text)
+        line for line in short if line.text[-1] in ")）、." and _ONLY_MARKER.fullmatch(line.text)
     ]
 
 

@@ -10,6 +10,7 @@ import attrs
 from smallprint import Page, Span, Structure, lazy_pattern
 from smallprint.markup import Answer, Deferred, ItemRole, ReadAs, Replace
 from smallprint_markup._clauses import (
+    drawn_marker,
     marker_lines,
     read_clause_table,
     read_marker_line,
@@ -66,8 +67,9 @@ def _read_item(
             marker = Replace(span, "list-marker", says=text)
             yield ReadAs(page.node(item), ItemRole(number, level), replacing=marker)
     counter = _counter(tree, holder) if tree.tags[holder] == "ol" else None
-    if holder and (level is not None or counter):
-        yield ReadAs(page.node(item), ItemRole(level=level, counter=counter))
+    drawn = drawn_marker(tree, item)
+    if holder and (level is not None or counter or drawn):
+        yield ReadAs(page.node(item), ItemRole(level=level, counter=counter, marker=drawn))
 
 
 def _counter(tree: Structure, holder: int) -> str | None:

@@ -17,9 +17,9 @@ def read_sort_keys(tree: Structure, table: int) -> Iterator[Replace]:
     has_hidden = hidden.find(1, start, end) >= 0
     for row in range(table + 1, tree.stops[table]):
         is_named = "sort" in (classes := tree.classes[row]) and "key" in classes.lower()
-        if not (is_named or has_hidden) or tree.tags[row] != "span" or not tree.atom_count(row):
+        if not (is_named or has_hidden) or tree.tags[row] not in ("span", "div"):
             continue
-        if not (is_named or hidden[tree.starts[row]]):
+        if not tree.atom_count(row) or not (is_named or hidden[tree.starts[row]]):
             continue
         cell = next((up for up in tree.ancestors(row, 3) if tree.tags[up] in ("td", "th")), 0)
         if not cell or len((key := tree.raw_prose(row)).split()) > _MOST_WORDS:

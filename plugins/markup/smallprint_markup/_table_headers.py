@@ -47,29 +47,32 @@ def _read_table(tree: Structure, table: int) -> Iterator[Requires | ReadAs | Rep
 
 
 def _plain_header(tree: Structure, rows: list[list[int]]) -> list[int]:
-    """The cells of the rows that stand above the first figures and name their columns.
+    """The cells of the first rows, if they stand above figures or are shaped like a header.
 
     A further row belongs to the header if it divides a cell above it, or has no label of its own.
     """
     header: list[int] = []
-    above = 0  # how many names the last row of the header has
-    is_open, has_corner = True, False
-    for cells in rows:
+    above = reach = 0  # the names in the header's last row, and the rows that its corner spans
+    is_open, has_corner, spans, is_divided = True, False, False, False
+    for place, cells in enumerate(rows):
         if any(tree.atom_count(cell) > _LARGEST_CELL for cell in cells):
-            break
+            return []
         texts = [tree.raw_prose(cell).strip() for cell in cells]
         names = sum(map(bool, texts[1:]))
-        if figures := sum(_FIGURE.fullmatch(text) is not None for text in texts[1:]):
+        if place >= reach and (figures := sum(bool(_FIGURE.fullmatch(x)) for x in texts[1:])):
             # With one column of values, the first row is as likely a label and its value.
             return header if above and (figures > 1 or has_corner) else []
         if any(len(text) > _LONGEST_NAME for text in texts):
             break
         if is_open and names:
-            divides = any((tree.number(cell, "colspan") or 1) > 1 for cell in header)
-            is_open = not above or not texts[0] or (divides and names != above)
-            has_corner = has_corner or (not above and not texts[0])
-            above = names if is_open else above
+            divides = spans and (names > above or place < reach)
+            is_open = not above or not texts[0] or divides
+            spans = any((tree.number(cell, "colspan") or 1) > 1 for cell in cells[1:])
+            if not above:
+                reach = place + (tree.number(cells[0], "rowspan") or 1) * spans
+                has_corner = not texts[0] or reach > place + 1
+            above, is_divided = names, is_divided or divides
         elif above and any(texts):
             is_open = False
         header += cells if is_open else ()
-    return []
+    return header if has_corner and is_divided and not is_open else []

@@ -71,6 +71,18 @@ def test_signs_join_their_figures(cells, figures):
     assert [line.replace("\\", "") for line in shown] == ["Item|Now|Then", f"Clay|{figures}"]
 
 
+def test_a_dash_is_a_minus_only_under_the_header_of_its_figure():
+    assert grid("#Item|#Now*2", "Clay|−|4", "Glaze||5")[1:] == ["Clay|−4", "Glaze|5"]
+    assert grid("#Match|#Score*3", "Cup|2|-|1")[1:] == ["Cup|2|-|1"]
+
+
+def test_a_header_of_plain_cells_above_words_and_a_row_of_rules():
+    assert grid("地区^2|办理*2", "线上|线下", "|<hr>|<hr>", "东区|可以|不可以") == [
+        "地区|办理 线上|办理 线下",
+        "东区|可以|不可以",
+    ]
+
+
 def test_a_column_of_units_is_a_column():
     rows = ["Damp|45|%", "Heat|20|°C"]
     assert grid("#Reading|#Value|#Unit", *rows)[1:] == rows
@@ -109,6 +121,7 @@ def formula(tex):
             [f"{formula('a')}|=|{formula('b')},", f"{formula('c')}|=|{formula('d')}"],
             ["a = b,", "c = d"],
         ),
+        ([f"{formula('a=b')}|if wet|(3)"], ["a=b", "if wet", "(3)"]),
         ([f"（2-1）|{formula('a=b')}"], ["a=b", "（2-1）"]),
     ],
 )
