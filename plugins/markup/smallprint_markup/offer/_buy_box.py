@@ -28,6 +28,7 @@ _ELSEWHERE = lazy_pattern(
     r"(?i)related|recommend|(?:up|cross)[-_]?sell|similar|recently|mini[-_]?(?:cart|basket)"
     r"|cart[-_]?drawer|add[-_]?on|also[-_]?(?:like|bought)"
 )
+_TITLE_JOINT = lazy_pattern(r" [-–—] |[|｜_]|(?<![ -~])-|-(?![ -~])")
 _DIGIT = lazy_pattern(r"\d")
 _MONEY = lazy_pattern(rf"[{CURRENCY_SIGNS}元円원]|\d[.,]\d\d\b|[A-Z]{{3}} ?\d")
 
@@ -52,7 +53,9 @@ def find_headlines(page: Page, lines: list[Line], names: Iterable[str]) -> list[
         if page.attribute(row, "property") == "og:title"
     )
     titles = [*titles[:2], *names]
-    known = [letters(title) for title in titles]
+    # A title may be mostly the shop's name and its slogans.
+    parts = (max(_TITLE_JOINT.split(title), key=len) for title in titles)
+    known = [letters(title) for title in (*titles, *parts)]
 
     def share(text: str) -> float:
         own = letters(text) if len(text) < _LONGEST_NAME else ""

@@ -69,6 +69,9 @@ def read_signs(box: BuyBox, anchors: list[int], reach: int) -> list[Sign]:
     buttons += (
         row for row in page.rows("img") if page.nodes.tags[page.nodes.parents[row]] in _CONTROLS
     )
+    buttons += (
+        row for row in page.rows_by_class("cart") if page.nodes.starts[row] == page.nodes.ends[row]
+    )
     for row in buttons:
         if (index := line_at(box.lines, page.nodes.starts[row])) in near and index in box.reach:
             caption = page.attribute(row, "value") or page.attribute(row, "alt") or ""
@@ -81,8 +84,10 @@ def read_signs(box: BuyBox, anchors: list[int], reach: int) -> list[Sign]:
         rows = list(islice(box.around(row), _NEAREST_ELEMENTS))
         if meaning in _STATES and _is_about_service(box, index):
             continue
-        if meaning == "buy" and any(_leads_away(box, row) for row in rows):
+        if meaning in ("buy", "unworded-cart") and any(_leads_away(box, row) for row in rows):
             continue
+        if meaning == "unworded-cart" and index < box.headlines[0]:
+            continue  # The site's own button, which opens the cart.
         if not box.is_foreign(row):
             hidden = page.hidden_atoms[atom] if atom >= 0 else _is_hidden(box, row)
             disabled = any(_is_disabled(box, row) for row in rows[:3])

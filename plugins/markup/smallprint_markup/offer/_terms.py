@@ -17,7 +17,7 @@ _BEST_FIRST: tuple[Availability, ...] = ("in-stock", "preorder", "out-of-stock")
 def state_terms(
     box: BuyBox, offers: Sequence[DeclaredOffer], choice: Choice | None, signs: list[Sign]
 ) -> Offered | None:
-    """`None` if the page gives neither a price nor an availability."""
+    """`None` if the page gives neither a price nor a stock label."""
     prices = {offer.price for offer in offers if offer.price}
     price = choice.price.value if choice else min(prices, default=None)
     matching = [offer for offer in offers if offer.price == price]
@@ -31,7 +31,7 @@ def state_terms(
         element = box.page.node(box.page.enclosing(*choice.price.atoms))
     elif label and price is None:
         element = box.page.node(box.page.atoms.owners[label.atom])
-    elif matching and (price or state):
+    elif price:
         element = box.page.node(matching[0].row)
     else:
         return None
