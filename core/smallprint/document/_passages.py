@@ -181,6 +181,9 @@ class _Reader:
 
     def _block(self, block: Block, within: _Within) -> Iterator[ContentPassage]:
         match block:
+            case Paragraph(inlines=(Label(text=line),)) if line != HIDDEN_MARK:
+                # A whole line of ours gives what the page declares, such as its price.
+                yield ContentPassage((Text(line),), block.xpath, "text", within)
             case Paragraph() | Heading():
                 yield ContentPassage(block.inlines, block.xpath, "text", within)
             case CodeBlock() | MathBlock():

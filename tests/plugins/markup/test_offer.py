@@ -219,6 +219,7 @@ PLAN = '<div class="plan"><h2>{}</h2><p class="price">£{}</p><button>Buy now</b
         shop(f"{ABOUT * 9}<p>£64.00</p>", ARTICLE + json_ld(terms())),
         shop(f"{ABOUT * 9}<p>£64.00</p>{CART}"),
         shop(""),
+        shop("<p>£64.00</p>", above='<a class="btn-cart" href="/cart">Karfa</a>'),
     ],
 )
 def test_other_pages_have_no_offer(page):
@@ -248,6 +249,12 @@ def test_no_line_undoes_what_the_user_left_out():
 def test_a_declared_price_that_is_no_price_is_ignored(price):
     offer = smallprint.extract(shop("", json_ld(terms(price)))).offer
     assert offer is None or offer.price is None
+
+
+def test_check_and_diff_read_a_declared_price():
+    old, new = (smallprint.extract(shop(CART, json_ld(terms(price)))) for price in (64, 70))
+    assert not old.check("The kettle's price is £64.").findings
+    assert [change.figures for change in old.diff(new).changes] == [True]
 
 
 def test_the_offer_is_stored_exactly():
