@@ -31,25 +31,19 @@ class ByMark:
         notes = Notes(page, text, marks)
         for _, group in groupby(marks.references, lambda mark: mark.line):
             in_line = list(group)
-            pairs = [
-                (index, label, note)
-                for index, mark in enumerate(in_line)
-                for label in mark.labels
-                if (note := notes.find(mark, label)) or surely_refers(text, mark, label)
-                # `page.footnotes` already leads to a linked citation.
-                if not (note and mark.links and notes.qualifies_nothing(note))
-            ]
-            claims = claims_of(page, text, in_line) if pairs else []
-            for index, label, note in pairs:
-                if claim := claims[index]:
-                    marker, together = in_line[index].range, self.keep_together
-                    caveat = notes.by_title(label, note, claim)
-                    qualifies = not (note and notes.qualifies_nothing(note))
-                    yield Tie(
-                        caveat,
-                        claim,
-                        mark=label,
-                        marker=marker,
-                        keep_together=together,
-                        qualifies=qualifies,
-                    )
+            for mark, claim in zip(in_line, claims_of(page, text, in_line), strict=True):
+                if claim is None:
+                    continue
+                for label in mark.labels:
+                    note = notes.find(mark, label, claim)
+                    cites = note is not None and notes.qualifies_nothing(note)
+                    # `page.footnotes` already leads to a linked citation.
+                    if (note or surely_refers(text, mark, label)) and not (cites and mark.links):
+                        yield Tie(
+                            note,
+                            claim,
+                            mark=label,
+                            marker=mark.range,
+                            keep_together=self.keep_together,
+                            qualifies=not cites,
+                        )

@@ -1,8 +1,7 @@
-"""Ties a condition to the claim that it follows or names."""
+"""Ties unmarked small print to the offer that it follows or names."""
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from typing import ClassVar
 
@@ -13,24 +12,14 @@ from smallprint import Page, PageText, Tie
 
 @attrs.frozen
 class ByWording:
-    """Ties a sentence that limits a claim to the one before it, or to the one that it names."""
+    """Ties a limitation that a policy or a reviewer kept to its offer. Prose is never tied."""
 
     tie: ClassVar[str] = "wording"
 
     def find_ties(self, page: Page, text: PageText) -> Iterator[Tie]:
-        ties: list[Tie] = []
-        if text.in_content:
-            from smallprint_ties._neighbours import Neighbours
-
-            ties += Neighbours(page, text).ties()
-        yield from ties
         if limitations := [found.range for found in text.small_print if found.kind == "limitation"]:
-            from smallprint_ties._limits import is_about_the_page
-            from smallprint_ties._names import Names
+            from smallprint_ties._offers import Offers
 
-            ends = sorted(tie.caveat.end for tie in ties if tie.caveat)
-            names = Names(page, text)
-            for passage in limitations:
-                is_tied = bisect_right(ends, passage.start) < bisect_right(ends, passage.end)
-                if not is_tied and not is_about_the_page(text.string[passage.start : passage.end]):
-                    yield from (Tie(passage, claim) for claim in names.claims(passage))
+            offers = Offers(page, text)
+            for terms in limitations:
+                yield from (Tie(terms, claim) for claim in offers.qualified_by(terms))

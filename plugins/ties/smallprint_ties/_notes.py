@@ -30,10 +30,18 @@ _HINT = lazy_pattern(
     r"(?i)foot-?_?note|endnote|notes|legal|disclaim|disclos|terms|fine-?print|small-?print|sosumi"
     r"|conditions|references|注释|备注|脚注"
 )
+_TERMS = lazy_pattern(
+    r"(?i)(?!see |click |for |read )(?:\w+ ){0,2}(?:details|terms|conditions|information|disclaimers?|(?:fine|small) print)"
+    r"(?: (?:and|&) \w+)?:?|\w{0,4}(?:详情|詳情|规则|規則|细则|条款|條款|说明|须知)[:：]?"
+)
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "summary", "dt"})
 _NOT_NOTES = frozenset({"h1", "h2", "h3", "h4", "nav", "pre", "option", "button"})
 _BREAK = AtomKind.BREAK.value
 _FEWEST_BULLETS = 3
 _MOST_TITLED = 60
+_MOST_TOGETHER = 8  # notes with one sign that stand in a row
+_MOST_LINES_OF_TERMS = 8
+_NEAR = 3  # lines from a mark to a note that is surely its own
 _LONGEST_TITLE = 80
 _ENOUGH_OF_TITLE = 0.6
 _SHORTEST_NOTE = 4  # characters
@@ -50,24 +58,65 @@ class Notes:
     def __init__(self, page: Page, text: PageText, marks: Marks) -> None:
         self._page, self._text, self._marks = page, text, marks
         self._empty: dict[TextRange, bool] = {}
+        self._explained: dict[tuple[str, str], TextRange] = {}
         self._last_use = {
             label: mark.range.start for mark in marks.references for label in mark.labels
         }
 
-    def find(self, mark: Mark, label: str) -> TextRange | None:
+    def find(self, mark: Mark, label: str, claim: TextRange) -> TextRange | None:
+        """The nearest following note, unless the claim's words point to another of that mark."""
+        if titled := self._by_title(label, claim):
+            return titled
         if link := next((link for link in mark.links if link.mark == label), None):
             return self._footnote(link)
-        position = mark.range.end
-        marked = self._marked.get(label, [])
+        position, marked = mark.range.end, self._marked.get(label, [])
+        following = _following(marked, position)
         # A raised number is surely a note's, where a plain one may count steps.
-        note = _following(marked, position)
-        if note is None and label.isalnum():
-            note = _following(self._numbered.get(label, []), position)
-        if note:
-            return note.words
+        if not following and label.isalnum():
+            following = _following(self._numbered.get(label, []), position)[:1]
+        if following:
+            return self._choose(mark, label, claim, following)
         if len(marked) == 1 and not marked[0].start <= position <= marked[0].words.end:
             return marked[0].words
-        return None
+        return self._linked_terms(mark)
+
+    def _linked_terms(self, mark: Mark) -> TextRange | None:
+        """For a mark that has no note, and links to a heading."""
+        page, text = self._page, self._text
+        owner = page.node(page.atoms.owners[text.atom_at(mark.range.start)])
+        link = next((n for n in (owner, *islice(owner.ancestors(), 2)) if n.tag == "a"), None)
+        row = self._targets.get(link.get("href") or "") if link else None
+        index = text.line_at(text.position_of(page.nodes.starts[row])) if row else 0
+        is_later = mark.line < index < len(page.lines)
+        return self._under_heading(text.range_of(page.lines[index])) if is_later else None
+
+    @cached_property
+    def _targets(self) -> dict[str, int]:
+        return {f"#{self._page.attribute(row, 'id')}": row for row in self._page.rows_with("id")}
+
+    def _choose(self, mark: Mark, label: str, claim: TextRange, notes: list[Note]) -> TextRange:
+        """Notes with one sign may stand together, and a marked word may come again after its note."""
+        text, said = self._text, self._stems(claim)
+        lines = [text.line_at(note.start) for note in notes]
+        together = [note.words for at, note in enumerate(notes) if lines[at] - lines[0] <= at]
+        if not text.is_content(together[0]) or lines[0] - mark.line > _NEAR:
+            return self._explained.get((label, self._marked_word(mark))) or max(
+                together, key=lambda note: len(said & self._stems(note))
+            )
+        if word := self._marked_word(mark):
+            self._explained[label, word] = together[0]
+        return together[0]
+
+    def _marked_word(self, mark: Mark) -> str:
+        """The word before a mark. One after a figure, as in `$5 a month*`, names nothing."""
+        before = split_words(self._text.string[max(mark.range.start - 20, 0) : mark.range.start])
+        is_name = before and not any(word[0].isdigit() for word in before)
+        return "".join(before[-1 if before[-1].isascii() else -3 :]) if is_name else ""
+
+    def _stems(self, where: TextRange) -> set[str]:
+        """Those of its opening words. Short English words say nothing of its subject."""
+        opening = self._text.string[where.start : where.end][:_LONGEST_TITLE]
+        return {stem for stem in _tokens(opening) if len(stem) > 3 or not stem.islower()}
 
     def qualifies_nothing(self, note: TextRange) -> bool:
         if note not in self._empty:
@@ -82,14 +131,14 @@ class Notes:
         covers = owner.tag == "a" and self._text.range_of(owner).end >= note.end - 1
         return covers and not _HINT.search(owner.text) and "details" not in owner.text.lower()
 
-    def by_title(self, label: str, note: TextRange | None, claim: TextRange) -> TextRange | None:
+    def _by_title(self, label: str, claim: TextRange) -> TextRange | None:
         """Some pages gather all their notes under one `* Disclaimers`, each with a title."""
         if not (titled := self._titled.get(label)):
-            return note
+            return None
         words = _tokens(self._text.string[claim.start : claim.end])
         scores = [(len(title & words) / len(title), len(title), item) for title, item in titled]
         share, _, item = max(scores, key=lambda score: score[:2])
-        return item if share >= _ENOUGH_OF_TITLE else note
+        return item if share >= _ENOUGH_OF_TITLE else None
 
     @cached_property
     def _titled(self) -> dict[str, list[tuple[set[str], TextRange]]]:
@@ -113,7 +162,29 @@ class Notes:
         own = _OWN_MARK.match(self._text.string, start, min(end, start + 200))
         if span.body == span.start and own and read_marks(own[1]) == (link.mark,):
             start = own.end()
-        return self._words(start, end)
+        words = self._words(start, end)
+        return words and (self._under_heading(words) or words)
+
+    def _under_heading(self, note: TextRange) -> TextRange | None:
+        """For a note that is only a heading, such as "Offer details", the terms under it."""
+        page, text = self._page, self._text
+        index = text.line_at(note.start)
+        is_one_line = note.end <= text.range_of(page.lines[index]).end
+        if not (is_one_line and _is_heading(page, index, text.string[note.start : note.end])):
+            return None
+        last, openings = index, self._marks.openings
+        other = bisect_right(openings, index, key=lambda mark: mark.line)
+        stop = openings[other].line if other < len(openings) else len(page.lines)
+        for line in page.lines[index + 1 : min(stop, index + 1 + _MOST_LINES_OF_TERMS)]:
+            # The terms are the heading's next line and the sentences that stand beside that.
+            parents = {page.nodes.parents[ln.block] for ln in (line, page.lines[index + 1])}
+            is_more = len(parents) == 1 and line.text.endswith((".", "。", ";", "；"))
+            if page.nodes.tags[line.block] in HEADINGS or (last > index and not is_more):
+                break
+            last += 1
+        return self._words(
+            text.range_of(page.lines[index]).end, text.range_of(page.lines[last]).end
+        )
 
     def _words(self, start: int, end: int) -> TextRange | None:
         gap = _AFTER_MARK.match(self._text.string, start, end)
@@ -146,6 +217,8 @@ class Notes:
         lines, text = self._page.lines, self._text
         end = text.range_of(lines[index]).end
         rest = text.string[start : min(end, start + 400)].strip()
+        if rest and (terms := self._under_heading(TextRange(start, end))):
+            return terms
         if index + 1 < len(lines) and (len(rest) < 2 or _is_title(rest)):
             end = text.range_of(lines[index + 1]).end
         end = min(end, start + _LONGEST_NOTE if limit is None else limit)
@@ -270,9 +343,17 @@ def _rank(label: str) -> int:
     return int(label) if label.isdecimal() else ord(label)
 
 
-def _following(notes: list[Note], position: int) -> Note | None:
+def _following(notes: list[Note], position: int) -> list[Note]:
     index = bisect_left(notes, position, key=lambda note: note.start)
-    return notes[index] if index < len(notes) else None
+    return notes[index : index + _MOST_TOGETHER]
+
+
+def _is_heading(page: Page, index: int, words: str) -> bool:
+    """A sentence in a heading's tag is a note itself."""
+    if len(words) > _LONGEST_TITLE or any(map(str.isdigit, words)):
+        return False
+    is_tagged = page.nodes.tags[page.lines[index].block] in HEADINGS
+    return _TERMS.fullmatch(words.strip()) is not None or (is_tagged and _is_title(words))
 
 
 def _is_title(words: str) -> bool:

@@ -103,8 +103,8 @@ def test_a_tied_notice_shows_its_mark_and_its_claim():
 
 def test_an_inferred_tie_says_so():
     markup = (
-        "<main><p>The family plan costs $12 a month.</p></main>"
-        "<footer>The $12 rate is subject to change without notice.</footer>"
+        "<main><h2>Family</h2><p>The family plan costs $12 a month.</p></main>"
+        "<footer>The Family plan is subject to change without notice.</footer>"
     )
     assert "(Probably about: “The family plan costs $12 a month”)" in extract(markup).render("text")
 

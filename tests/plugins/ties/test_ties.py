@@ -79,6 +79,50 @@ def test_the_nearest_following_note_wins():
     assert ties(content) == [("Free tea", "*", "One cup."), ("Free cake", "*", "One slice.")]
 
 
+def test_a_word_that_is_marked_again_keeps_its_note():
+    content = (
+        "<p>The coat is washable*.</p><p>*By hand, in cold water.</p><h2>Questions</h2>"
+        "<p>Yes, the hood is washable*.</p><p>It has our Dry Promise*.</p>"
+    )
+    assert ties(content, "<p>*Valid for one year.</p>") == [
+        ("The coat is washable.", "*", "By hand, in cold water."),
+        ("Yes, the hood is washable.", "*", "By hand, in cold water."),
+        ("It has our Dry Promise.", "*", "Valid for one year."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("claims", "notes"),
+    [
+        (["Free delivery", "A gift card"], ["Delivery to the mainland.", "The card lasts a year."]),
+        (["全场免费配送", "赠送礼品卡"], ["配送仅限市区。", "礼品卡一年内有效。"]),
+    ],
+)
+def test_notes_that_share_a_sign_go_by_their_words(claims, notes):
+    content, footer = (
+        "".join(f"<p>{c}*</p>" for c in claims),
+        "".join(f"<p>*{n}</p>" for n in notes),
+    )
+    assert ties(content, footer) == [(c, "*", n) for c, n in zip(claims, notes, strict=True)]
+
+
+@pytest.mark.parametrize(
+    ("mark", "heading"),
+    [
+        ("*", "<h2>*Offer details</h2>"),
+        ("*", "<p><b>* Offer details</b></p>"),
+        ("*", "<h3>*活动规则</h3>"),
+        ("<sup>1</sup>", "<h2><sup>1</sup> Important information</h2>"),
+        ("<sup><a href='#terms'>1</a></sup>", "<h2 id='terms'>Offer details</h2>"),
+        ("<a href='#terms'>*</a>", "<h2 id='terms'>Offer details</h2>"),
+    ],
+)
+def test_a_mark_that_leads_to_a_heading_leads_to_the_terms_under_it(mark, heading):
+    footer = f"{heading}<p>{NOTE}</p><p>One per home.</p><h2>About us</h2><p>We make tea.</p>"
+    [(claim, _, caveat)] = ties(f"<p>Pay £8 a month{mark}</p>", footer)
+    assert (claim, caveat) == ("Pay £8 a month", f"{NOTE} One per home.")
+
+
 def test_claims_and_notes_may_be_parted_only_by_breaks():
     content = "<p>Menu<br>Free tea*<br>*One cup.<br>Free cake*<br>*One slice.</p>"
     assert ties(content) == [("Free tea", "*", "One cup."), ("Free cake", "*", "One slice.")]
@@ -180,34 +224,16 @@ def test_the_reference_profile_leaves_a_note_in_the_ledger():
             "Subject to credit approval.",
         ),
         (
-            "<p>The diet lowered blood pressure.</p><p>However, the trial had only ten people.</p>",
-            "The diet lowered blood pressure.",
-            "However, the trial had only ten people.",
+            "<div><p>$9 a month</p><p>Join a live class from home on Monday nights.</p>"
+            "<a href='/join'>Join</a><p>Your subscription renews automatically.</p></div>",
+            "$9 a month",
+            "Your subscription renews automatically.",
         ),
-        (
-            "<p>Students fly at half price. You must be under 26.</p>",
-            "Students fly at half price.",
-            "You must be under 26.",
-        ),
-        (
-            "<p>The pump saves 30% of your fuel. It is quiet, though it may freeze in winter.</p>",
-            "The pump saves 30% of your fuel.",
-            "It is quiet, though it may freeze in winter.",
-        ),
-        ("<p>门票一律半价优惠。仅限本地居民。</p>", "门票一律半价优惠。", "仅限本地居民。"),
+        ("<p>门票一律半价优惠。本活动仅限新用户。</p>", "门票一律半价优惠。", "本活动仅限新用户。"),
     ],
 )
 def test_a_condition_is_tied_to_the_claim_that_it_follows(content, claim, caveat):
     assert ties(content, tie="wording") == [(claim, None, caveat)]
-
-
-def test_a_caveat_reaches_past_its_neighbour_to_the_paragraphs_figure():
-    content = (
-        "<p>The harbour is old. A berth is $40 a night. Boats lie along the quay. Each has water."
-        " Note that winter is dearer.</p>"
-    )
-    claims = [claim for claim, _, _ in ties(content, tie="wording")]
-    assert claims == ["A berth is $40 a night.", "Each has water."]
 
 
 def test_a_caveat_on_prices_reaches_those_of_its_section_alone():
@@ -218,6 +244,12 @@ def test_a_caveat_on_prices_reaches_those_of_its_section_alone():
     assert ties(content, tie="wording") == [("A day is $90.", None, "Prices may vary by season.")]
 
 
+def test_terms_on_prices_under_a_table_are_tied_to_its_prices():
+    table = "<table><tr><th>Boat<th>A day<tr><td>Canoe<td>$15<tr><td>Yacht<td>$90</table>"
+    found = ties(f"{table}<p>Prices are subject to change without notice.</p>", tie="wording")
+    assert [claim for claim, _, _ in found] == ["$15", "$90"]
+
+
 PLANS = "<h2>Solo</h2><p>It costs $5 a month.</p><h2>Family</h2><p>It costs $12 a month.</p>"
 
 
@@ -225,11 +257,11 @@ PLANS = "<h2>Solo</h2><p>It costs $5 a month.</p><h2>Family</h2><p>It costs $12 
     ("notice", "claims"),
     [
         ("Family plan prices are subject to change without notice.", ["It costs $12 a month."]),
-        ("The $5 rate is subject to change without notice.", ["It costs $5 a month."]),
+        ("Family prices are subject to change without notice.", []),
         ("All prices are subject to change without notice.", []),
     ],
 )
-def test_a_notice_is_tied_to_the_plan_or_figure_that_it_names(notice, claims):
+def test_a_notice_is_tied_to_the_plan_that_it_names(notice, claims):
     [caveat] = extract(PLANS, f"<p>{notice}</p>").caveats
     assert [(claim.text, claim.tie) for claim in caveat.claims] == [(c, "wording") for c in claims]
 
@@ -242,10 +274,13 @@ def test_a_notice_is_tied_to_the_plan_or_figure_that_it_names(notice, claims):
         "However, the harbour is lovely.",
         "But you don't need a ticket.",
         "You may bring a dog.",
+        "But we didn't stop there.",
+        "However, it may be slower in winter, depending on the ice.",
+        "不过，冬天可能会慢一些。",
     ],
 )
 def test_when_unsure_it_stays_untied(sentence):
-    assert ties(f"<p>The ferry takes an hour. {sentence}</p>", tie="wording") == []
+    assert ties(f"<p>The ferry costs $5. {sentence}</p>", tie="wording") == []
 
 
 def test_a_page_s_only_note_need_not_be_the_first():
