@@ -173,9 +173,17 @@ class Ties:
                 whole = self.text.range_of(Span(runs[0].start, runs[-1].end))
                 at = bisect_right(spans, runs[0].start, key=lambda span: span[0]) - 1
                 words = named[spans[at]] if at >= 0 and runs[-1].end <= spans[at][1] else ()
-                parts = list(self.text.find(words, whole)) if words else []
+                parts = self._in_runs(self.text.find(words, whole)) if words else []
                 found += (SmallPrint(part, kind) for part in parts or [whole])
         return found
+
+    def _in_runs(self, sentences: Iterable[TextRange]) -> list[TextRange]:
+        """Sentences of small print that follow one another are one caveat."""
+        runs: list[TextRange] = []
+        for start, end in sentences:
+            goes_on = runs and not self.text.string[runs[-1].end : start].strip()
+            runs.append(TextRange(runs.pop().start if goes_on else start, end))
+        return runs
 
     def tied(self, footnotes: Container[str] = (), *, in_content: bool) -> list[Placed]:
         """The caveats that have claims, in the content or in the notices."""
