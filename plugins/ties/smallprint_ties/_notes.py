@@ -31,7 +31,8 @@ _HINT = lazy_pattern(
     r"|conditions|references|注释|备注|脚注"
 )
 _TERMS = lazy_pattern(
-    r"(?i)(?!see |click |for |read )(?:\w+ ){0,2}(?:details|terms|conditions|information|disclaimers?|(?:fine|small) print)"
+    r"(?i)(?!see |click |for |read )(?:\w+ ){0,2}"
+    r"(?:details|terms|conditions|information|disclaimers?|(?:fine|small) print)"
     r"(?: (?:and|&) \w+)?:?|\w{0,4}(?:详情|詳情|规则|規則|细则|条款|條款|说明|须知)[:：]?"
 )
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "summary", "dt"})
@@ -95,7 +96,7 @@ class Notes:
         return {f"#{self._page.attribute(row, 'id')}": row for row in self._page.rows_with("id")}
 
     def _choose(self, mark: Mark, label: str, claim: TextRange, notes: list[Note]) -> TextRange:
-        """Notes with one sign may stand together, and a marked word may come again after its note."""
+        """Notes with one sign may stand together, and a marked word may follow its own note."""
         text, said = self._text, self._stems(claim)
         lines = [text.line_at(note.start) for note in notes]
         together = [note.words for at, note in enumerate(notes) if lines[at] - lines[0] <= at]

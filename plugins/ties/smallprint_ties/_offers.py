@@ -15,8 +15,8 @@ from smallprint_ties._notes import HEADINGS
 
 _BENEFIT = lazy_pattern(
     r"(?i)\d ?[%％] ?(?:off|discount|cash ?back|back|rabatt)|(?:save|spare\w*) .{0,12}\d ?%"
-    r"|(?<![\w-])(?<!feel )(?<!toll )free\b(?! of| from| to)|half.price|money.back|no interest|gratis|kostenlos"
-    r"|免费|免費|包邮|半价|半價|\d折"
+    r"|(?<![\w-])(?<!feel )(?<!toll )free\b(?! of| from| to)|half.price|money.back"
+    r"|no interest|gratis|kostenlos|免费|免費|包邮|半价|半價|\d折"
 )
 _ABOUT_THE_PAGE = lazy_pattern(
     r"(?i)\b(?:this|the|our) (?:article|post|page|(?:web)?site|blog|content|information|guide)\b"
