@@ -23,38 +23,3 @@ from smallprint.accounting._reviewer import (
 from smallprint.accounting._runs import Run
 from smallprint.accounting._settlement import Need, Settlement
 from smallprint.markup import Extent, Span
-
-__all__ = [
-    "CORE",
-    "FATE_NAMES",
-    "REVIEWER",
-    "Anchor",
-    "Anchors",
-    "Cause",
-    "Choice",
-    "Decision",
-    "Decisions",
-    "Extent",
-    "Fate",
-    "Fates",
-    "Hold",
-    "KeptAs",
-    "Link",
-    "Meanings",
-    "Need",
-    "NoticeKind",
-    "Omission",
-    "Resolution",
-    "ReviewItem",
-    "Run",
-    "Scope",
-    "Settlement",
-    "Span",
-    "Verdict",
-    "bring_required",
-    "find_exclusions",
-    "given_scope",
-    "need_of",
-    "reviewer_decisions",
-    "write_ledger",
-]

@@ -25,32 +25,3 @@ from smallprint.base._urls import (
     web_address,
 )
 from smallprint.base._version import __version__
-
-__all__ = [
-    "ConfigError",
-    "IPAddress",
-    "InputError",
-    "LimitError",
-    "Limits",
-    "ModelLoader",
-    "PluginError",
-    "SmallprintError",
-    "__version__",
-    "clean_address",
-    "clean_parameters",
-    "draft_name",
-    "dump_json",
-    "hookimpl",
-    "hookspec",
-    "is_private",
-    "is_url",
-    "lazy_pattern",
-    "outdated_libxml2",
-    "parse_address",
-    "parse_ip",
-    "relative_address",
-    "remove_secrets",
-    "secrets_of",
-    "web_address",
-    "write_atomically",
-]

@@ -7,17 +7,3 @@ from smallprint.building._media import MediaReader
 from smallprint.building._spacing import decimal_point, separator, spell_prices
 from smallprint.building._standard import read_standard_markup
 from smallprint.building._struck import is_struck, struck_mask
-
-__all__ = [
-    "BuildContext",
-    "MediaReader",
-    "build_content",
-    "build_excerpt",
-    "decimal_point",
-    "is_struck",
-    "read_standard_markup",
-    "separator",
-    "spell_prices",
-    "struck_mask",
-    "with_headline",
-]

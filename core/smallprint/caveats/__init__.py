@@ -3,15 +3,3 @@
 from smallprint.caveats._model import Caveat, Claim, SmallPrint, TextRange, Tie, TieKind
 from smallprint.caveats._text import PageText
 from smallprint.caveats._ties import Placed, Ties
-
-__all__ = [
-    "Caveat",
-    "Claim",
-    "PageText",
-    "Placed",
-    "SmallPrint",
-    "TextRange",
-    "Tie",
-    "TieKind",
-    "Ties",
-]

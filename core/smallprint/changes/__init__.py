@@ -2,5 +2,3 @@
 
 from smallprint.changes._diff import Diff, compare
 from smallprint.changes._model import Change, Version
-
-__all__ = ["Change", "Diff", "Version", "compare"]

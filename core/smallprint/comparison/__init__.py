@@ -2,5 +2,3 @@
 
 from smallprint.comparison._compare import Comparison, compare
 from smallprint.comparison._difference import Difference, Excerpt
-
-__all__ = ["Comparison", "Difference", "Excerpt", "compare"]

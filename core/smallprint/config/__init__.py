@@ -10,17 +10,3 @@ from smallprint.config._config import (
 )
 from smallprint.config._structure import structure, unstructure
 from smallprint.config._typed_text import decode_text, nearest, unknown_key
-
-__all__ = [
-    "DEFAULT_PROFILE",
-    "BatchSettings",
-    "Config",
-    "decode_text",
-    "is_profile",
-    "naming_files",
-    "nearest",
-    "replaces_lxml",
-    "structure",
-    "unknown_key",
-    "unstructure",
-]

@@ -1,5 +1,3 @@
 """Makes a snapshot from a URL. Extraction never imports this package."""
 
 from smallprint.fetching._fetcher import Fetcher, fetch
-
-__all__ = ["Fetcher", "fetch"]

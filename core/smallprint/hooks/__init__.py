@@ -22,25 +22,3 @@ from smallprint.hooks._specs import (
     TieFinder,
     VerifiableExit,
 )
-
-__all__ = [
-    "FAILURES",
-    "KINDS",
-    "OWN_PACKAGE",
-    "ChunkingExit",
-    "Component",
-    "Discovery",
-    "ExclusionPolicy",
-    "Exit",
-    "ExitRegistry",
-    "LinkResolver",
-    "MarkupReader",
-    "Offer",
-    "Parser",
-    "Publisher",
-    "Registry",
-    "ScopeSelector",
-    "TieFinder",
-    "VerifiableExit",
-    "describe_failure",
-]

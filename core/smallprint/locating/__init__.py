@@ -1,5 +1,3 @@
 """Traces a quote to its place in the page."""
 
 from smallprint.locating._model import Location, Match, Qualifier
-
-__all__ = ["Location", "Match", "Qualifier"]

@@ -8,14 +8,3 @@ from smallprint.metadata._products import (
     declares_work,
 )
 from smallprint.metadata._read import read_metadata, read_title
-
-__all__ = [
-    "DeclaredOffer",
-    "DeclaredProduct",
-    "Metadata",
-    "Source",
-    "declared_products",
-    "declares_work",
-    "read_metadata",
-    "read_title",
-]

@@ -6,15 +6,6 @@ from smallprint.parsers._selectolax import SelectolaxParser
 from smallprint.parsers._slots import fill_slots, shadow_roots
 from smallprint.parsers._unclosed import Unclosed, find_unclosed
 
-__all__ = [
-    "LxmlParser",
-    "SelectolaxParser",
-    "Unclosed",
-    "fill_slots",
-    "find_unclosed",
-    "shadow_roots",
-]
-
 
 @hookimpl
 def smallprint_parsers() -> dict[str, type]:

@@ -2,5 +2,3 @@
 
 from smallprint.pipeline._pipeline import Pipeline
 from smallprint.pipeline._shortcuts import extract, locate
-
-__all__ = ["Pipeline", "extract", "locate"]

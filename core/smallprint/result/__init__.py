@@ -5,17 +5,3 @@ from smallprint.result._evidence import Evidence
 from smallprint.result._fields import Live, Notice, SnapshotInfo
 from smallprint.result._offer import Offer
 from smallprint.result._result import Result, exits_of, provide_exits
-
-__all__ = [
-    "Chunk",
-    "ChunkOptions",
-    "Evidence",
-    "Live",
-    "Locator",
-    "Notice",
-    "Offer",
-    "Result",
-    "SnapshotInfo",
-    "exits_of",
-    "provide_exits",
-]

@@ -1,5 +1,3 @@
 """The MCP server. `tools` needs the SDK, so it is imported by itself."""
 
 from smallprint.server._library import PAGE_BYTES, Library
-
-__all__ = ["PAGE_BYTES", "Library"]

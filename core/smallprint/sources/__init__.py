@@ -12,21 +12,3 @@ from smallprint.sources._sniff import (
     is_warc,
     starts_like_html,
 )
-
-__all__ = [
-    "HEAD",
-    "HTML_TYPES",
-    "MISSING_HEADER",
-    "RESOURCES",
-    "Snapshot",
-    "holds_resources",
-    "image_type",
-    "is_encoding",
-    "is_mhtml",
-    "is_warc",
-    "peek",
-    "read_within",
-    "resources_of",
-    "snapshot_of",
-    "starts_like_html",
-]

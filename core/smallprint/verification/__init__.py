@@ -1,5 +1,3 @@
 """The read-back: parses what the exits wrote, and compares its visible text with the Document's."""
 
 from smallprint.verification._compare import Difference, verify
-
-__all__ = ["Difference", "verify"]
