@@ -95,10 +95,8 @@ def _item_marker(context: BuildContext, atom: int) -> str | None:
         if atom - nodes.starts[row] > 8 or "".join(atoms.prose[nodes.starts[row] : atom]).strip():
             break
         if nodes.tags[row] == "li" and context.tags[ordered := nodes.parents[row]] == "ol":
-            if ordered not in context.numbered_lists:
-                context.numbered_lists[ordered] = context.item_numbers(ordered)
-            if (number := context.numbered_lists[ordered].get(row)) is not None:
-                return item_marker(context, row, ordered, number) or f"{number}. "
+            number = context.numbers_of(ordered).get(row)
+            return item_marker(context, row, ordered, number) or f"{number}. "
     return None
 
 

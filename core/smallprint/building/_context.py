@@ -31,8 +31,13 @@ class BuildContext(Structure):
         self.review: list[ReviewItem] = []
         self.heading_level = 1  # of the last heading that was built
         self.table_cells = self.repeated_characters = 0
-        # The numbers of the items of each list that has a notice in it.
-        self.numbered_lists: dict[int, dict[int, int]] = {}
+        self._numbers: dict[int, dict[int, int]] = {}
+
+    def numbers_of(self, holder: int) -> dict[int, int]:
+        """`item_numbers`, worked out once for each list."""
+        if holder not in self._numbers:
+            self._numbers[holder] = self.item_numbers(holder)
+        return self._numbers[holder]
 
     def count_repeat(self, address: str | None) -> None:
         """Count an address or a cell that the page wrote once, and the exits will write again."""

@@ -32,14 +32,21 @@ def item_marker(context: BuildContext, item: int, holder: int, number: int | Non
         return f"{collapse(role.marker)} "
     if number is None:
         return None
-    guess = role.counter if isinstance(role, ItemRole) else None
-    return _spell(number, _counter_style(context, item, holder) or guess or "")
+    style = context.page.computed_style(item, "list-style-type") or ""
+    if style in ("none", "decimal"):
+        # A page that draws its own markers turns the browser's off, but `type` still names them.
+        written = context.page.attribute(item, "type") or context.page.attribute(holder, "type")
+        guess = role.counter if isinstance(role, ItemRole) else None
+        style = (style == "none" and _TYPES.get(written or "")) or guess or ""
+    return _spell(number, style)
 
 
-def _counter_style(context: BuildContext, item: int, holder: int) -> str:
-    # Pages that draw their own markers turn the browser's off, and `type` still says what they are.
-    written = context.page.attribute(item, "type") or context.page.attribute(holder, "type")
-    return _TYPES.get(written or "", "")
+def is_counted(context: BuildContext, holder: int) -> bool:
+    """Whether a list is an `ol`, or CSS gives its first item a letter or the like."""
+    if context.tags[holder] == "ol" or context.page.nodes.tags[holder] == "ol":
+        return context.tags[holder] == "ol"
+    first = next(context.outermost(holder, {"li"}), holder)
+    return _spell(1, context.page.computed_style(first, "list-style-type") or "") is not None
 
 
 def _spell(number: int, style: str) -> str | None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from smallprint.building._context import BuildContext
-from smallprint.building._counters import item_marker
+from smallprint.building._counters import is_counted, item_marker
 from smallprint.document import (
     Block,
     Definition,
@@ -206,7 +206,7 @@ class ListFrame(Frame):
     def __init__(self, context: BuildContext, row: int) -> None:
         Frame.__init__(self, context, row)
         # Every item is numbered, kept or not, so that a partly kept list keeps its numbers.
-        self._numbers = context.item_numbers(row) if context.tags[row] == "ol" else {}
+        self._numbers = context.numbers_of(row) if is_counted(context, row) else {}
         self._flat = False
 
     def child(self, row: int, tag: str) -> Frame | None:

@@ -65,7 +65,9 @@ def _plain_header(tree: Structure, rows: list[list[int]]) -> list[int]:
         if any(len(text) > _LONGEST_NAME for text in texts):
             break
         if is_open and names:
-            divides = spans and (names > above or place < reach)
+            # Below a header that the page marks as one, a row with a label is data.
+            is_data = above and tree.tags[header[-1]] == "th" and texts[0][:1].isalnum()
+            divides = spans and (place < reach or (names > above and not is_data))
             is_open = not above or not texts[0] or divides
             spans = any((tree.number(cell, "colspan") or 1) > 1 for cell in cells[1:])
             if not above:

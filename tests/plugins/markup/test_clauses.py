@@ -21,12 +21,21 @@ def test_every_exit_has_the_marker(exit):
     [
         ("type=A start=28", "AB. "),
         ("type=I start=1994", "MCMXCIV. "),
+        ("style='list-style: lower-greek' start=2", "β. "),
+        ("style='list-style-type: cjk-ideographic' start=21", "二十一、"),
+        ("style='list-style-type: simp-chinese-informal' start=10", "十、"),
+        ("style='list-style: none' type=a", "a. "),
         ("class=loweralpha start=2", "b. "),
         ("class='list list--upper-roman' start=4", "IV. "),
     ],
 )
 def test_the_way_that_a_list_counts(attributes, marker):
     assert markdown(f"<ol {attributes}><li>Pay.</ol>") == f"- {marker}Pay."
+
+
+def test_a_style_sheet_letters_any_list():
+    sheet = "<style>.terms li { list-style-type: lower-roman }</style>"
+    assert markdown(f"{sheet}<ul class=terms><li>Pay.<li>Go.</ul>") == "- i. Pay.\n- ii. Go."
 
 
 def test_a_partly_kept_list_keeps_its_letters():

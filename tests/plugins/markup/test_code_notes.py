@@ -47,6 +47,11 @@ def test_code_that_needs_no_signs_is_left_alone(markup, shown):
     assert article(f"<pre>{markup}</pre>").text == shown
 
 
+def test_a_style_sheet_strikes_a_line():
+    sheet = "<style>.old { text-decoration: line-through }</style>"
+    assert article(f"{sheet}<pre>a()\n<span class=old>b()</span></pre>").text == " a()\n-b()"
+
+
 def test_a_dash_of_yaml_is_no_sign():
     markup = "<pre class=language-yaml>on:\n<del>- push</del></pre>"
     assert article(markup).text == " on:\n-- push"

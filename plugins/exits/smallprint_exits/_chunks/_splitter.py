@@ -196,7 +196,7 @@ class Splitter:
         caption = self._repeatable(table.caption)
         if caption is not table.caption:
             yield from self._blocks((Paragraph(table.caption, table.xpath),), wrap)
-        rows = self._filled(table.rows)
+        rows = table.rows
         header: tuple[Row, ...] = ()
         if table.has_header and len(rows) > 1:
             names = [fold(cell.blocks) for cell in rows[0]]
@@ -230,16 +230,6 @@ class Splitter:
         if self._is_small((Paragraph(inlines),), 4):
             return inlines
         return (Label(" ".join(inline_text(inlines).split())[: self._budget.size // 16] + "…"),)
-
-    def _filled(self, rows: tuple[Row, ...]) -> tuple[Row, ...]:
-        """A short cell that spans rows stands in each, since a part may begin at any."""
-        filled = [list(row) for row in rows]
-        for line, row in enumerate(rows):
-            for column, cell in enumerate(row):
-                if cell.rowspan > 1 and self._is_small(cell.blocks, 8):
-                    for below in filled[line + 1 : line + cell.rowspan]:
-                        below[column] = cell
-        return tuple(map(tuple, filled))
 
 
 def _bare(blocks: Blocks) -> Blocks:
