@@ -19,6 +19,8 @@ from smallprint.document import (
     ListBlock,
     ListItem,
     Paragraph,
+    Post,
+    Rule,
     Text,
     block_text,
     children,
@@ -93,6 +95,8 @@ class Frame:
         parts: list[Any] = _ungrouped(self.parts) if self.context.meanings.units else self.parts
         for index, part in enumerate(parts, 1):
             kind = type(part)
+            if kind is Post and blocks and type(blocks[-1]) is Rule:
+                blocks.pop()  # every exit parts the posts already
             if kind is not Item and kind is not Entry:
                 blocks.append(part)
                 continue

@@ -11,9 +11,9 @@ from smallprint.accounting import Run
 from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, Part
 from smallprint.building._runs import split_runs
-from smallprint.document import Block, Heading, Inline, Paragraph, Post, Rule, Style, Text
+from smallprint.document import Block, Heading, Inline, Label, Paragraph, Post, Rule, Style, Text
 from smallprint.markup import Extent, PostRole
-from smallprint.page import AtomKind
+from smallprint.page import AtomKind, collapse, visible_text
 
 _DEEPEST_REPLY = 8
 _EDGE_PUNCTUATION = " \xa0»·•|-–—,:："
@@ -53,8 +53,10 @@ class Thread:
         """The bylines of the posts that the walk never framed, as it does not in code."""
         return tuple(post for post in self._unshown.values() if post.author or post.date)
 
-    def _lift(self, part: Extent | None, *, linked: bool) -> tuple[Inline, ...]:
+    def _lift(self, part: Extent | str | None, *, linked: bool) -> tuple[Inline, ...]:
         """Take an author's name or a date out of the text. A picture beside it stays."""
+        if isinstance(part, str):
+            return (Label(collapse(visible_text(part))),)
         if part is None or part.start == part.end:
             return ()
         context, page, start, end = self._context, self._context.page, part.start, part.end
@@ -81,8 +83,9 @@ class _PostFrame(Frame):
         if self._holds_thread:
             end = next((i for i, block in enumerate(blocks) if isinstance(block, Post)), end)
         own = blocks[start:end]
-        if own and isinstance(own[0], Rule):
-            own = own[1:]  # it parted the posts, as every exit does already
+        # A rule at an edge parted the posts, as every exit does already.
+        own = own[1:] if own and isinstance(own[0], Rule) else own
+        own = own[:-1] if own and isinstance(own[-1], Rule) else own
         post = attrs.evolve(self._post, blocks=_without_colon(own))
         return (*blocks[:start], post, *blocks[end:])
 

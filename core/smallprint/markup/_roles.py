@@ -86,7 +86,8 @@ class PostRole(NamedTuple):
     """One post of a thread. Its author and date are shown at its head."""
 
     author: Extent | None = None
-    date: Extent | None = None
+    date: Extent | str | None = None
+    """Where the page shows it, or its words if the page only declares it."""
     depth: int = 0
     """How far the page indents it. Inside a `ThreadRole`, it answers the last shallower post."""
     holds_thread: bool = False

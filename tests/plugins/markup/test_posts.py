@@ -132,8 +132,7 @@ def test_the_rule_that_opens_each_post_is_not_drawn_twice():
     assert markdown("".join(post.format(*said) for said in SAID)).split().count("***") == 3
 
 
-@pytest.mark.parametrize(("name", "dated"), [("topic-post", True), ("reply", False)])
-def test_only_a_declared_post_brings_its_date_from_outside_the_scope(name, dated):
+def test_a_post_brings_its_date_and_its_quotation_from_outside_the_scope():
     @attrs.frozen
     class Paragraphs:
         def select(self, page):
@@ -144,13 +143,38 @@ def test_only_a_declared_post_brings_its_date_from_outside_the_scope(name, dated
         def smallprint_scope_selectors(self):
             return {"paragraphs": Paragraphs}
 
-    post = "<div class={}><div><b class=author>{}</b> <time>{}</time></div><p>{}</p></div>"
+    post = (
+        "<div class=reply><div><b class=author>{}</b> <time>{}</time></div>"
+        "<div><blockquote>Ann wrote:</blockquote><p>{}</p></div></div>"
+    )
     config = attrs.evolve(smallprint.Config.load(), scope_selectors=("paragraphs",))
-    markup = page("".join(post.format(name, *said) for said in SAID))
+    markup = page("".join(post.format(*said) for said in SAID))
     result = smallprint.Pipeline(config, plugins=[Plugin()]).run(markup)
-    expected = [(author, date if dated else "", words) for author, date, words in SAID]
+    expected = [(author, date, f"Ann wrote:\n\n{words}") for author, date, words in SAID]
     assert outline(result.document.blocks) == expected
-    assert any(SAID[0][1] in text for _, text in left_out(result)) != dated
+
+
+def test_a_date_that_a_script_would_write_is_shown():
+    post = (
+        "<div class=reply><div><a href=/user/{0}>{0}</a>"
+        "<span class=timeago title=2024-05-03T10:00:00Z></span></div><p>{2}</p></div>"
+    )
+    assert markdown("".join(post.format(*said) for said in SAID)).count("** · 2024-05-03") == 3
+
+
+def test_a_date_in_a_header_before_its_post_is_that_post_s():
+    post = (
+        "<div class=reply-header><span>{1}</span></div><!-- header -->"
+        "<div class=reply><div><a href=/user/{0}>{0}</a></div><p>{2}</p></div>"
+    )
+    assert thread(post) == SAID
+
+
+def test_the_turns_of_a_chat_are_parted():
+    answer = "Prime it once, by filling the body with water until no more air comes out of the top."
+    turn = f"<div><div class=user-message>{{}}</div></div><div><p>{answer}</p></div>"
+    found = thread(turn, "<div>{}</div>", [("How?",), ("Again?",)])
+    assert [words for _, _, words in found] == ["How?", answer, "Again?", answer]
 
 
 def test_a_post_does_not_take_the_date_of_a_comment_under_it():

@@ -49,6 +49,7 @@ _AT = r",? ?(?:at |- |@ )?"
 _DATE = lazy_pattern(
     rf"{_AGO}|(?:{_DAY})(?:{_AT}{_CLOCK})?|{_NEAR_DAY}{_AT}{_CLOCK}", re.IGNORECASE
 )
+_ISO_DAY = lazy_pattern(r"\d{4}-\d\d-\d\d")
 _MOMENT = lazy_pattern(rf"{_AGO}|{_CLOCK}", re.IGNORECASE)
 _OTHER_DATE = lazy_pattern(
     r"join|regist|since|edit|updated|modified|last |注册|註冊|登录|登錄|编辑|編輯|加入"
@@ -69,6 +70,7 @@ _LONGEST_BYLINE = 200  # characters; a longer line is the post's own words
 _LONGEST_LINE = 200  # atoms
 _LARGEST_NAME = 24  # atoms
 _SEARCHED_LINES = 16
+_SEARCHED_ROWS = 30  # after a name
 
 
 class Author:
@@ -280,6 +282,16 @@ def read_dates(tree: Structure, lines: range, author: Author) -> Iterator[Date]:
                 yield Date(start, end, index, score + (index == author.line))
 
 
+def unwritten_date(tree: Structure, author: Author, post: int) -> str | None:
+    """The day that a script would have written into an empty element near the name."""
+    for row in range(author.row, min(author.row + _SEARCHED_ROWS, tree.stops[post])):
+        if tree.tags[row] == "time" or _DATE_CLASS.search(tree.classes[row]):
+            stamp = tree.page.attribute(row, "datetime") or tree.page.attribute(row, "title")
+            day = _ISO_DAY.match(stamp or "")
+            return day[0] if day and not tree.raw_prose(row).strip() else None
+    return None
+
+
 def _date_in(tree: Structure, line: Line, author: Author) -> tuple[int, int, int] | None:
     page, tags, first, last = tree.page, tree.page.nodes.tags, line.start, line.end
     if len(line.text) > 30 and not _MAY_BE_DATE.search(line.text[-_LONGEST_BYLINE:]):
@@ -294,14 +306,12 @@ def _date_in(tree: Structure, line: Line, author: Author) -> tuple[int, int, int
         start, end = tree.starts[element], tree.ends[element]
         is_apart = end <= author.start or author.end <= start
         is_time = tags[element] == "time" and is_apart and end <= last
-        if _MAY_BE_DATE.search(text) and (rest := _DATE.sub("", text)) != text:
-            # A Chinese character says about as much as three letters.
-            if len("".join(filter(str.isalpha, rest)).encode()) <= 18:
-                end = _end_of_clock(page, atom + 1, last)
-                return atom, end, int(is_time) + bool(_MOMENT.search(page.text(atom, end)))
-        elif is_time and len(page.text(start, end)) <= _LONGEST_DATE:
+        if is_date(text):
+            end = _end_of_clock(page, atom + 1, last)
+            return atom, end, int(is_time) + bool(_MOMENT.search(page.text(atom, end)))
+        if is_time and len(page.text(start, end)) <= _LONGEST_DATE:
             return max(start, first), end, 1
-        elif (
+        if (
             len(text) < 20
             and any(map(str.isdigit, text))
             and _DATE_CLASS.search(tree.classes[owner] + tree.classes[element])

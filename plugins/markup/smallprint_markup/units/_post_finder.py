@@ -45,7 +45,7 @@ class PostFinder:
         rows = author_rows(page)
         self._known = self._known_posts(rows) if rows else {}
         self._authors = read_authors(tree, rows) if len(rows) > 1 or self._known else []
-        self._rows = [author.row for author in self._authors]
+        self._shapes = page.siblings.shapes
         self._words: list[int] = []
         self._posts: dict[int, FoundPost] = {}
         self._used: set[int] = set()
@@ -68,7 +68,7 @@ class PostFinder:
         return post.author.row in self._known
 
     def _find_series(self, authors: list[Author], *, guessed: bool) -> None:
-        groups: dict[tuple[str, ...], list[Author]] = {}
+        groups: dict[tuple[object, ...], list[Author]] = {}
         for author in authors if len(authors) > 1 else ():
             groups.setdefault(self._shape(author.row), []).append(author)
         repeated = sorted((group for group in groups.values() if len(group) > 1), key=len)[-12:]
@@ -77,7 +77,7 @@ class PostFinder:
         varied = [posts for posts in series if len(posts) < 3 or len(self._names(posts)) > 1]
         for posts in sorted(varied or series, key=self._rank):
             if not self._repeats_found(posts) and (not guessed or self._is_conversation(posts)):
-                self._accept(self._with_siblings(posts))
+                self._accept(self._with_alike(posts))
 
     def _is_conversation(self, posts: list[FoundPost]) -> bool:
         """A timetable has names beside times too, but nothing in it is called a post or a reply."""
@@ -105,14 +105,10 @@ class PostFinder:
                     break
         return known
 
-    def _shape(self, row: int) -> tuple[str, ...]:
+    def _shape(self, row: int) -> tuple[object, ...]:
         """What elements made by one template share."""
-        path = (row, *self._tree.ancestors(row, 3))
-        return (*map(self._nodes.tags.__getitem__, path), *map(self._first_class, path[:3]))
-
-    def _first_class(self, row: int) -> str:
-        names = self._nodes.classes[row][:100].split(maxsplit=1)
-        return names[0].rstrip("0123456789") if names else ""
+        *path, outer = (row, *self._tree.ancestors(row, 3))
+        return (*map(self._shapes.__getitem__, path), self._nodes.tags[outer])
 
     def _series(self, group: list[Author]) -> list[FoundPost]:
         """The posts around names of one shape: the ancestors in which each is the first."""
@@ -228,53 +224,42 @@ class PostFinder:
                 repeats += holds_name or size == whole or (is_same and len(posts) > 1)
         return 2 * repeats > len(posts)
 
-    def _with_siblings(self, posts: list[FoundPost]) -> Iterator[FoundPost]:
-        """A moderator's or a guest's name has another shape, in a post of the same shape."""
-        nodes = self._nodes
+    def _with_alike(self, posts: list[FoundPost]) -> Iterator[FoundPost]:
+        """The series, and the posts of the same shape that it missed.
+
+        A moderator's name has another shape, and the first post or a lone reply another depth.
+        """
         yield from posts
-        rows = {post.row for post in posts}
-        shapes = {(nodes.tags[row], self._first_class(row)) for row in rows}
-        # The post that all the others answer stands at another depth.
-        first = posts[0]
-        for row in self._tree.ancestors(first.row, 4):
-            author = self._first_author(row)
-            is_alike = (nodes.tags[row], self._first_class(row)) in shapes
-            if is_alike and author and author.row < first.row:
-                if self._shape(author.row)[:3] == self._shape(first.author.row)[:3]:
-                    yield FoundPost(row, author)
-                break
-        for parent in {nodes.parents[row] for row in rows}:
-            row = parent + 1
-            while row < nodes.stops[parent]:
-                if row not in rows and (nodes.tags[row], self._first_class(row)) in shapes:
-                    if author := self._first_author(row):
-                        post = FoundPost(row, author)
-                        yield from [post] if self._has_words(post) else []
-                    elif nodes.classes[row] and self._size(nodes.starts[row], nodes.ends[row]):
-                        self.anonymous.append(row)
-                row = nodes.stops[row]
-        yield from self._lone_replies(posts, rows)
+        tree, rows = self._tree, {post.row for post in posts}
+        shapes = {self._shapes[row] for row in rows}
+        parents, model = {tree.parents[row] for row in rows}, posts[0]
+        depths = self._nodes.depths
+        height = depths[model.author.row] - depths[model.row]
+        alike = {self._shapes[post.author.row] for post in posts}
+        previous = 0
+        for author in self._authors:
+            for up, row in enumerate(tree.ancestors(author.row, HIGHEST_POST), 1):
+                if row <= previous or row in rows:
+                    break
+                is_near = tree.parents[row] in parents or (
+                    up == height
+                    and self._shapes[author.row] in alike
+                    and self._nests(row, rows, model.row)
+                )
+                if is_near and self._shapes[row] in shapes:
+                    rows.add(row)
+                    yield from filter(self._has_words, [FoundPost(row, author)])
+                    break
+            previous = author.row
+        for row in (row for parent in parents for row in tree.children(parent)):
+            is_alike = row not in rows and tree.classes[row] and self._shapes[row] in shapes
+            if is_alike and self._size(tree.starts[row], tree.ends[row]):
+                self.anonymous.append(row)
 
-    def _lone_replies(self, posts: list[FoundPost], rows: set[int]) -> Iterator[FoundPost]:
-        """The only reply at its depth is in no series, but is made like the post that holds it."""
-        model, known = posts[0], {post.author.row for post in posts}
-        others = [author for author in self._authors if author.row not in known]
-        ancestors, shape = self._tree.ancestors, self._shape(model.author.row)
-        path = list(ancestors(model.author.row, HIGHEST_POST))
-        name = self._first_class(model.row)
-        for author in others if name and model.row in path else ():
-            chain = list(ancestors(author.row, 2 * HIGHEST_POST))[path.index(model.row) :]
-            if not chain or chain[0] in rows or rows.isdisjoint(chain):
-                continue
-            is_alike = self._first_class(chain[0]) == name
-            post = FoundPost(chain[0], author)
-            if is_alike and self._shape(author.row)[:3] == shape[:3] and self._has_words(post):
-                yield post
-
-    def _first_author(self, row: int) -> Author | None:
-        index = bisect_left(self._rows, row)
-        is_inside = index < len(self._rows) and self._rows[index] < self._nodes.stops[row]
-        return self._authors[index] if is_inside else None
+    def _nests(self, row: int, posts: set[int], first: int) -> bool:
+        """Whether it lies in one of the posts, or holds the first."""
+        holds_first = row < first < self._tree.stops[row]
+        return holds_first or not posts.isdisjoint(self._tree.ancestors(row, HIGHEST_POST))
 
     def _accept(self, found: Iterable[FoundPost]) -> None:
         posts = []
@@ -300,10 +285,10 @@ class PostFinder:
 
     def _header(self, row: int, line: int) -> int:
         """The element before a post that holds its date and number, or else the post."""
-        nodes, block = self._nodes, self._page.lines[max(line - 1, 0)].block
-        for node in (block, *self._tree.ancestors(block, 3)):
-            is_small = self._tree.atom_count(node) < 32
-            if nodes.stops[node] == row and is_small and "head" in nodes.classes[node]:
+        tree, block = self._tree, self._page.lines[max(line - 1, 0)].block
+        for node in (block, *tree.ancestors(block, 3)):
+            is_before = tree.parents[node] == tree.parents[row] and node < row
+            if is_before and tree.atom_count(node) < 32 and "head" in tree.classes[node]:
                 return node
         return row
 

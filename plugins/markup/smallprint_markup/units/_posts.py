@@ -18,7 +18,7 @@ from smallprint.markup import (
     ThreadRole,
     Unit,
 )
-from smallprint_markup.units._bylines import is_filler
+from smallprint_markup.units._bylines import is_filler, unwritten_date
 from smallprint_markup.units._post_finder import HIGHEST_POST, FoundPost, PostFinder
 
 _DEPTH_ATTRIBUTES = ("indent", "depth", "data-depth", "data-indent", "data-level", "aria-level")
@@ -26,6 +26,10 @@ _DEPTH_CLASS = lazy_pattern(r"(?:depth|level|indent)[-_]?(\d{1,2})\b")
 # These only lay the posts out, and are no heading, list or table in the Document.
 _LAYOUT_TAGS = HEADINGS | {"ul", "ol", "li", "table", "dl", "dd"}
 _BODY_CLASS = lazy_pattern(r"(?:post|message)-?(?:content|text|body)", re.IGNORECASE)
+_QUOTE_CLASS = lazy_pattern("quote|onebox")
+_USER_TURN = lazy_pattern(r"user[-_]?(?:message|query)(?![-_\w])|human[-_]turn", re.IGNORECASE)
+_SHORTEST_ANSWER = 80  # characters; what follows a question and is shorter is its buttons
+_LONGEST_CONTROL = 25  # bytes, as in "Click to expand..."
 _LONGEST_FILLER = 60  # characters
 
 
@@ -33,6 +37,7 @@ def read_posts(page: Page) -> Iterator[Answer | Deferred]:
     """Finds the posts of a thread, and shows each under its author and date."""
     finder = PostFinder(page)
     if not (posts := {post.row: post for post in finder.posts()}):
+        yield from (ReadAs(page.node(row), PostRole()) for row in _turns(Structure(page)))
         return
     siblings: dict[int, list[Node]] = {}
     for row, post in posts.items():
@@ -43,12 +48,30 @@ def read_posts(page: Page) -> Iterator[Answer | Deferred]:
         yield Unit("post", page.node(row), name, siblings[series[0].row])
     # Without a frame of its own, a post with no name would read as part of the one before it.
     yield from (ReadAs(page.node(row), PostRole()) for row in finder.anonymous if row not in posts)
-    # Some forums put each post's own words in a `blockquote`.
-    for quote in page.find("blockquote"):
-        if _BODY_CLASS.search(page.nodes.classes[quote.index]):
-            yield ReadAs(quote, "div")
-    read_post = partial(_read_post, Structure(page), finder, _thread_holder(page, sorted(posts)))
+    tree = Structure(page)
+    for quote in page.find("blockquote", "aside"):
+        classes, around = tree.classes[quote.index], tree.ancestors(quote.index, HIGHEST_POST)
+        if _BODY_CLASS.search(classes):
+            yield ReadAs(quote, "div")  # some forums put each post's own words in a `blockquote`
+        elif posts.keys() & around and (quote.tag != "aside" or _QUOTE_CLASS.search(classes)):
+            is_signature = any("signature" in tree.classes[up] for up in (quote.index, *around[:3]))
+            for line in () if is_signature else page.lines_in(quote.start, quote.end):
+                is_titled = tree.tags[line.block] in HEADINGS or line.text.endswith((":", "："))
+                if is_titled or len(line.text.encode()) > _LONGEST_CONTROL:
+                    yield Requires(page.node(around[0]), line, "post-quotation")
+    read_post = partial(_read_post, tree, finder, _thread_holder(page, sorted(posts)))
     yield Deferred(sorted(posts), lambda row: read_post(posts[row]))
+
+
+def _turns(tree: Structure) -> list[int]:
+    """The turns of a chat that names no speakers, and marks only what its user wrote."""
+    asked = tree.page.rows_by_class("user", "human", where=_USER_TURN.search)
+    for holder in tree.ancestors(asked[0], HIGHEST_POST) if asked else ():
+        answers = tree.page.text(tree.ends[asked[0]], tree.ends[holder])
+        if asked[-1] < tree.stops[holder] and len(answers) >= _SHORTEST_ANSWER:
+            turns = [row for row in tree.children(holder) if tree.raw_prose(row).strip()]
+            return turns if len(turns) > len(asked) > 1 else []
+    return []
 
 
 def _thread_holder(page: Page, rows: list[int]) -> int | None:
@@ -65,9 +88,11 @@ def _read_post(
     author = Span(post.author.start, post.author.end)
     date = Span(found_date.start, found_date.end) if found_date else None
     words, depth = _own_words(page, post), _depth(page, row)
-    yield ReadAs(page.node(row), PostRole(author, date, depth, row == holder), words)
-    # Only a platform's own markup makes the date sure enough to bring it from outside the scope.
-    for part in (author, date) if date and finder.is_declared(post) else (author,):
+    role = PostRole(author, date or unwritten_date(tree, post.author, row), depth, row == holder)
+    yield ReadAs(page.node(row), role, words)
+    # A bare day away from the name may be the day on which the author joined.
+    is_sure = found_date and (found_date.score or finder.is_declared(post))
+    for part in (author, date) if date and is_sure else (author,):
         yield from (Requires(kept, part, "post-byline") for kept in words)
     for filler in _filler(page, author, date):
         yield Replace(filler, "post-furniture", if_kept=words)
