@@ -31,6 +31,8 @@ _COMMAND = lazy_pattern(
 _COUNT = lazy_pattern(r"[\d.,]+[kKmM万]? ")
 _MAY_BE_DATE = lazy_pattern(r"\d\W|\W\d|\d.*前|ago|now|半|刚刚|月")
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
+# The whole pattern is slow, and most lines with a figure in them have none of these parts.
+_DATE_PART = lazy_pattern(rf"\d[-/.:]\d|[前月刚]|ago|now|vor |il y a|hace |\b{_MONTH}")
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?"
 _UNIT = r"(?:sec|min|h|d|w|mo|y)[a-z]{0,6}\.?"
 _AGO = (
@@ -94,7 +96,9 @@ def is_filler(text: str) -> bool:
 
 def is_date(text: str) -> bool:
     """Whether a line says little besides a date."""
-    if not _MAY_BE_DATE.search(text) or (rest := _DATE.sub("", text)) == text:
+    if not _MAY_BE_DATE.search(text) or not _DATE_PART.search(text.lower()):
+        return False
+    if (rest := _DATE.sub("", text)) == text:
         return False
     # A Chinese character says about as much as three letters.
     return len("".join(filter(str.isalpha, rest)).encode()) <= 18

@@ -10,6 +10,7 @@ from smallprint import PREFORMATTED, Line, Node, Span, Structure, lazy_pattern
 from smallprint.markup import Answer, ReadAs, Requires, Unit
 from smallprint_markup.units._fields import (
     LONGEST_LABEL,
+    SAMPLE,
     Card,
     Field,
     Names,
@@ -26,7 +27,6 @@ _PERIOD = lazy_pattern(
 )
 _MOST_PLANS = 8  # more are a shop's listing
 _PLAN_OPENING = 8  # lines, among which a plan gives its period
-_LONGEST_PLAN = 160  # lines
 _LONGEST_ENTRY = 16  # lines; more under a linked heading make a section
 
 _Named = list[tuple[Field, Card]]
@@ -37,7 +37,7 @@ def read_cards(tree: Structure, cards: list[Card], names: Names) -> Iterator[Ans
     priced = [card for card in cards if any(field.is_price for field in card.fields)]
     priced = priced if len(priced) >= max(2, len(cards) / 2) else []
     named = [(name, card) for name, card in zip(names.of_cards, cards, strict=True) if name]
-    if names.is_marked and _are_groups(tree, named):
+    if names.is_marked and _are_groups(tree, named[:SAMPLE]):
         return
     nodes = [page.node(card.row) for card in cards]
     kind = _kind(tree, cards, named, names, priced)
@@ -134,17 +134,17 @@ def _are_groups(tree: Structure, named: _Named) -> bool:
 def _has_short_field(cards: list[Card]) -> bool:
     """Whether most cards have one date, source or label, which sections of prose lack."""
     counts: Counter[Shape] = Counter()
-    for card in cards:
+    for card in cards[-SAMPLE:]:
         shapes = Counter(field.shape for field in card.fields)
         short = (field for field in card.fields if len(field.line.text) <= LONGEST_LABEL)
         counts.update(field.shape for field in short if shapes[field.shape] == 1)
-    return any(3 * count > 2 * len(cards) for count in counts.values())
+    return any(3 * count > 2 * min(len(cards), SAMPLE) for count in counts.values())
 
 
 def _terms(tree: Structure, plan: int) -> Iterator[Line]:
     """Every line of a plan but its button and what it hides."""
     page = tree.page
-    for line in page.lines_in(tree.starts[plan], tree.ends[plan])[:_LONGEST_PLAN]:
+    for line in page.lines_in(tree.starts[plan], tree.ends[plan]):
         worded = [atom for atom in range(line.start, line.end) if tree.prose[atom].strip()]
         if worded and not all(page.hidden_atoms[atom] for atom in worded):
             owner = tree.owners[worded[0]]

@@ -9,16 +9,18 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache
+from itertools import compress, count, pairwise
+from operator import ne
 from typing import NamedTuple
 
-from smallprint import HEADINGS, Line, Structure, lazy_pattern
+from smallprint import HEADINGS, Line, Page, Structure, lazy_pattern
 from smallprint.text import CURRENCY_SIGNS
 from smallprint_markup.units._bylines import is_date
 
-_AMOUNT = lazy_pattern(
-    rf"[{CURRENCY_SIGNS}](?:\s?\d|$)|\d\s?(?:[{CURRENCY_SIGNS}元円]|USD|EUR|CHF|kr\b|zł)"
-    r"|(?:USD|EUR|CHF|Rs\.?) ?\d"
-)
+_CURRENCY_WORDS = ("元", "円", "USD", "EUR", "CHF", " kr", "zł", "Rs")
+_CURRENCY = rf"(?:[{CURRENCY_SIGNS}]|{'|'.join(_CURRENCY_WORDS)})"
+_AMOUNT = lazy_pattern(rf"{_CURRENCY}\.?\s?\d|\d\s?{_CURRENCY}(?![a-z])|^{_CURRENCY}$")
 _BADGE = lazy_pattern(
     r"(?:(?:our |most |best )*(?:popular|recommended|value|seller)(?: plan| choice)?|new|sale"
     r"|sold out|from|start\w+ at)\W*$|save \W?\d|-?\d+ ?% off|推荐|热门|最受",
@@ -27,10 +29,13 @@ _BADGE = lazy_pattern(
 _NAME_CLASS = lazy_pattern(r"(?<!sub)(?<!sub-)(?:title|name|head(?:ing|line)|question)")
 _OTHER_CLASS = lazy_pattern(r"badge|ribbon|eyebrow|author|vendor|brand|categor|user|price")
 _CARD_TAGS = frozenset("div li article section a span label button aside".split())
-_READ_LINES = 40  # of a card; its name and its price stand among these
+_READ_LINES = 30  # of a card; its name and its price stand among these
 _LONGEST_NAME = 160  # characters
 LONGEST_LABEL = 50  # characters; a longer line needs markup that calls it a name
 _LONGEST_LEAD = 100  # characters; a longer line is prose
+_MOST_PRICE_LETTERS = 20
+LONGEST_CARD = 160  # lines; a longer element is a part of the page's frame
+SAMPLE = 5  # cards, which are enough to tell what their series is like
 _MOST_SERIES = 8  # in one element, with which each odd child is compared
 _MARKED = 2  # the score from which markup calls a field a name
 
@@ -66,32 +71,35 @@ class SeriesFinder:
         self._tree, self._page = tree, tree.page
         self._shapes, self._series = tree.page.siblings
         self._fields: dict[int, Field] = {}
+        self._declared_names = {
+            row
+            for row in tree.page.rows_with("itemprop")
+            if tree.page.attribute(row, "itemprop") in ("name", "headline")
+        }
+        prices = _price_lines(tree.page)
+        self._priced = {self._page.enclosing(a.start, b.end) for a, b in pairwise(prices)}
+        self._price_starts = {line.start for line in prices}
 
     def holders(self) -> list[int]:
-        """The elements with several children, of which a later one could have several lines."""
+        """The elements that have like children with children of their own, or several prices."""
         tree = self._tree
-        rows = enumerate(zip(tree.parents, tree.stops, tree.tags, strict=True))
-        return sorted(
-            {
-                parent
-                for row, (parent, stop, tag) in rows
-                if stop > row + 1 > parent + 3 and (tag in _CARD_TAGS or "-" in tag)
-            }
-        )
+        later = compress(count(), map(ne, self._series, count()))
+        rows = [row for row in later if tree.stops[row] > row + 1 and _may_be_card(tree.tags[row])]
+        return sorted({*map(tree.parents.__getitem__, rows), *self._priced})
 
     def series_in(self, holder: int, taken: Container[int]) -> Iterator[list[Card]]:
         """Each series among the children. A featured card has another class but the same fields."""
         tree, groups = self._tree, dict[int, list[tuple[int, Sequence[Line]]]]()
         for row in tree.children(holder):
-            may_be_card = tree.tags[row] in _CARD_TAGS or "-" in tree.tags[row]
-            if not may_be_card or tree.stops[row] == row + 1 or row in taken:
-                continue
-            if len(lines := self._page.lines_in(tree.starts[row], tree.ends[row])) > 1:
-                groups.setdefault(self._series[row], []).append((row, lines))
-        if sum(map(len, groups.values())) < 2:
+            if tree.stops[row] > row + 1 and _may_be_card(tree.tags[row]) and row not in taken:
+                lines = self._page.lines_in(tree.starts[row], tree.ends[row])
+                if 1 < len(lines) <= LONGEST_CARD:
+                    groups.setdefault(self._series[row], []).append((row, lines))
+        ordered = sorted(groups.values(), key=len, reverse=True)
+        if not ordered or len(ordered[0]) + (len(ordered) - 1) * (holder in self._priced) < 2:
             return
         series: list[tuple[set[Shape], list[Card]]] = []
-        for group in sorted(groups.values(), key=len, reverse=True):
+        for group in ordered:
             cards = [card for row, lines in group if (card := self._card(row, lines)).fields]
             shapes = common_shapes(cards)
             for known, others in series[:_MOST_SERIES]:
@@ -103,74 +111,84 @@ class SeriesFinder:
         yield from (sorted(cards) for shapes, cards in series if len(cards) > 1 and shapes)
 
     def _card(self, row: int, lines: Sequence[Line]) -> Card:
-        known = self._fields
-        return Card(
-            row, [known.get(x.start) or self._field(x) for x in lines[:_READ_LINES] if x.text]
-        )
+        known = self._fields.get
+        return Card(row, [known(x.start) or self._field(x) for x in lines[:_READ_LINES] if x.text])
 
     def _field(self, line: Line) -> Field:
-        tree, (atom, end, block, text) = self._tree, line
+        tree, shapes, (atom, end, block, _) = self._tree, self._shapes, line
         while atom + 1 < end and not tree.prose[atom].strip():
             atom += 1
-        tag = tree.tags[block] if tree.tags[block] in HEADINGS else tree.tags[tree.parents[block]]
-        heading = tag if tag in HEADINGS else ""
-        shape = (heading, 0) if heading else (self._shapes[block], self._shapes[tree.owners[atom]])
-        field = self._fields[line.start] = Field(line, atom, shape, heading, _is_price(text))
+        if (heading := tree.tags[block]) not in HEADINGS:
+            heading = tree.tags[tree.parents[block]]
+            heading = heading if heading in HEADINGS else ""
+        shape = (heading, 0) if heading else (shapes[block], shapes[tree.owners[atom]])
+        field = Field(line, atom, shape, heading, line.start in self._price_starts)
+        self._fields[line.start] = field
         return field
 
     def names(self, cards: list[Card]) -> Names:
         """One field names all the cards, so that an odd card cannot take its badge for its name."""
-        texts = Counter(text for card in cards for text in {x.line.text for x in card.fields})
-        usual = {text for text, count in texts.items() if count > max(1, len(cards) // 2)}
-        options = [self._candidates(card, usual) for card in cards]
-        columns: dict[Shape, list[Field]] = {}
-        for found in options:
-            for shape, field in found.items():
-                columns.setdefault(shape, []).append(field)
-        scores = {shape: self._score(column[-1]) for shape, column in columns.items()}
+        voters, nameless = cards[:: -(len(cards) // SAMPLE or 1)], Names([None] * len(cards))
+        texts = Counter([text for card in voters for text in {x.line.text for x in card.fields}])
+        usual = {text for text, times in texts.items() if times > max(1, len(voters) // 2)}
+        columns: dict[Shape, set[str]] = {}
+        scores: dict[Shape, int] = {}
+        opening: Counter[Shape] = Counter()
+        for card in voters:
+            seen: set[Shape] = set()
+            for field in self._candidates(card, usual, seen):
+                if field.shape not in scores:
+                    scores[field.shape] = self._score(field)
+                if not seen:
+                    opening[field.shape] += 1
+                seen.add(field.shape)
+                columns.setdefault(field.shape, set()).add(field.line.text)
         # Without markup, only a short line that opens its card is a name.
-        opening = Counter(shape for found in options for shape in list(found)[:1])
         weights = {
-            shape: len({x.line.text for x in column}) * (score + opening[shape] / len(column))
+            shape: len(column) * scores[shape] + min(len(column), opening[shape])
             for shape, column in columns.items()
-            if (score := scores[shape]) >= _MARKED or opening[shape]
+            if scores[shape] >= _MARKED or opening[shape]
         }
         if not weights:
-            return Names([None] * len(cards))
+            return nameless
         best = max(weights, key=weights.__getitem__)
         is_marked = scores[best] >= _MARKED
-        names: list[Field | None] = []
-        for card, found in zip(cards, options, strict=True):
-            others = (x for shape, x in found.items() if scores[shape] >= _MARKED * is_marked)
-            name = (found.get(best) if is_marked else None) or next(others, None)
-            names.append(name if name and (is_marked or _is_opening_label(name, card)) else None)
+        names = [self._name(card, usual, best if is_marked else None) for card in cards]
         if 2 * names.count(None) > len(cards):
-            return Names([None] * len(cards))
-        return Names(names, is_marked, self._is_linked(columns[best][-1]))
+            return nameless
+        return Names(names, is_marked, self._is_linked(next(filter(None, reversed(names)))))
 
-    def _candidates(self, card: Card, usual: set[str]) -> dict[Shape, Field]:
-        """The first line of each shape that could be a name, which differs from card to card."""
-        found: dict[Shape, Field] = {}
+    def _name(self, card: Card, usual: set[str], shape: Shape | None) -> Field | None:
+        """The line of this shape, or else another that is marked. With no shape, the first."""
+        candidates = self._candidates(card, usual)
+        if shape is None:
+            first = next(candidates, None)
+            return first if first and _is_opening_label(first, card) else None
+        alike = Card(card.row, [field for field in card.fields if field.shape == shape])
+        marked = (field for field in candidates if self._score(field) >= _MARKED)
+        return next(self._candidates(alike, usual), None) or next(marked, None)
+
+    def _candidates(
+        self, card: Card, usual: set[str], done: Container[Shape] = ()
+    ) -> Iterator[Field]:
+        """The lines that could be a name, which differs from card to card."""
         hidden = self._page.hidden_atoms
-        is_shown = not hidden[self._tree.starts[card.row]] or not hidden[card.fields[-1].atom]
+        is_shown = not hidden[self._tree.starts[card.row]]
         for field in card.fields:
-            if field.shape in found or field.is_price or (is_shown and hidden[field.atom]):
-                continue
-            if field.line.text not in usual and _could_name(field.line.text):
-                found[field.shape] = field
-        return found
+            is_other = field.is_price or field.shape in done or (is_shown and hidden[field.atom])
+            if not is_other and field.line.text not in usual and _could_name(field.line.text):
+                yield field
 
     def _score(self, field: Field) -> int:
         """How clearly the markup calls a line a name. HTML and schema.org count most."""
         tree, (_, _, block, text) = self._tree, field.line
         owner = tree.owners[field.atom]
         rows = [row for row in (owner, tree.parents[owner]) if row > block] + [block]
-        classes = " ".join([tree.classes[row] for row in rows]).lower()
-        is_named = tree.tags[block] == "header" or _NAME_CLASS.search(classes)
-        score = 2 * bool(is_named) - 2 * bool(_OTHER_CLASS.search(classes))
+        classes = " ".join([tree.classes[row] for row in rows])
+        score = _class_score(classes) or 2 * (tree.tags[block] == "header")
         if field.heading:
             score += 5 if field.heading <= "h3" else 4
-        if any(self._page.attribute(row, "itemprop") in ("name", "headline") for row in rows):
+        if not self._declared_names.isdisjoint(rows):
             score += 3
         if self._is_linked(field):
             score += 1 + (text.count(" ") > 2 and text[-1] not in ".…")
@@ -178,13 +196,26 @@ class SeriesFinder:
 
     def _is_linked(self, field: Field) -> bool:
         tree, owner = self._tree, self._tree.owners[field.atom]
-        return any(tree.tags[row] == "a" for row in (owner, *tree.ancestors(owner, 4)))
+        return "a" in [tree.tags[row] for row in (owner, *tree.ancestors(owner, 4))]
 
 
 def common_shapes(cards: list[Card]) -> set[Shape]:
     """The fields that most of the cards have."""
-    counts = Counter(shape for card in cards for shape in {field.shape for field in card.fields})
-    return {shape for shape, count in counts.items() if 2 * count > len(cards)}
+    sample = cards[-SAMPLE:]
+    shapes = [shape for card in sample for shape in {field.shape for field in card.fields}]
+    if len(sample) == 1:
+        return set(shapes)
+    return {shape for shape, times in Counter(shapes).items() if 2 * times > len(sample)}
+
+
+@lru_cache(maxsize=1024)
+def _class_score(classes: str) -> int:
+    names = classes.lower()
+    return 2 * bool(_NAME_CLASS.search(names)) - 2 * bool(_OTHER_CLASS.search(names))
+
+
+def _may_be_card(tag: str) -> bool:
+    return tag in _CARD_TAGS or "-" in tag
 
 
 def follows_prose(name: Field, card: Card) -> bool:
@@ -199,14 +230,21 @@ def _is_opening_label(name: Field, card: Card) -> bool:
     )
 
 
-def _is_price(text: str) -> bool:
+def _price_lines(page: Page) -> list[Line]:
     """An amount with a few words at most. A product's name can have an amount in it too."""
-    if len(text) > _LONGEST_LEAD or not _AMOUNT.search(text):
-        return False
-    return sum(map(str.isalpha, text)) <= 20 or "price" in text.lower()
+    short = [line for line in page.lines if len(line.text) <= _LONGEST_LEAD]
+    # One search of all the lines for each sign rules out most pages.
+    texts = "\n".join([line.text for line in short])
+    signs = [sign for sign in (*CURRENCY_SIGNS, *_CURRENCY_WORDS) if sign in texts]
+    return sorted(
+        line
+        for line in {line for sign in signs for line in short if sign in line.text}
+        if _AMOUNT.search(line.text)
+        if sum(map(str.isalpha, line.text)) <= _MOST_PRICE_LETTERS or "price" in line.text.lower()
+    )
 
 
 def _could_name(text: str) -> bool:
-    if len(text) > _LONGEST_NAME or not any(map(str.isalpha, text)):
-        return False
-    return len(text) > LONGEST_LABEL or not (_BADGE.match(text) or is_date(text))
+    if len(text) > LONGEST_LABEL:
+        return len(text) <= _LONGEST_NAME
+    return any(map(str.isalpha, text)) and not _BADGE.match(text) and not is_date(text)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from collections.abc import Iterator
+from itertools import pairwise
 
-from smallprint import Line, Page, decimal_point, lazy_pattern
+from smallprint import Line, Page, Span, decimal_point, lazy_pattern
 from smallprint.document import Label
 from smallprint.markup import Deferred, Join, Requires
 from smallprint.text import CURRENCY_SIGNS
@@ -36,8 +36,14 @@ _Joint = str | Label | None
 
 def read_pairs(page: Page) -> Deferred:
     """Puts a label and its value, or the parts of a price, on one line, and keeps them together."""
-    short = [line for line in page.lines if 0 < len(line.text) <= _LONGEST_VALUE]
-    return Deferred(short, partial(_read_line, page, cache(partial(_joint, page))))
+    lines = page.lines
+    firsts = [
+        index
+        for index, (label, value) in enumerate(pairwise(lines))
+        if 0 < len(label.text) <= _LONGEST_LABEL and 0 < len(value.text) <= _LONGEST_VALUE
+    ]
+    pairs = {Span(lines[index].start, lines[index + 1].end): index for index in firsts}
+    return Deferred(list(pairs), lambda span: _read_pair(page, pairs[span]))
 
 
 def join_label(label: Line, value: Line) -> Iterator[Join]:
@@ -46,27 +52,23 @@ def join_label(label: Line, value: Line) -> Iterator[Join]:
         yield Join(label, [_SPACE if label.text[-1] in ":：" else _COLON])
 
 
-def _read_line(
-    page: Page, joint: Callable[[int, int], _Joint], line: Line
-) -> Iterator[Join | Requires]:
-    lines, index, joints = page.lines, page.line_index(line.start), list[str | Label]()
-    if index and joint(index - 1, index) is not None:
-        yield from _keep_together(page, line, lines[index - 1])
-    for last in range(index + 1, min(index + _MOST_PARTS, len(lines))):
-        if (between := joint(index, last)) is None:
+def _read_pair(page: Page, first: int) -> Iterator[Join | Requires]:
+    lines, joints = page.lines, list[str | Label]()
+    for last in range(first + 1, min(first + _MOST_PARTS, len(lines))):
+        if (between := _joint(page, first, last)) is None:
             break
         joints.append(between)
     if joints:
-        yield Join(line, joints)
-        yield from _keep_together(page, line, lines[index + 1])
+        yield Join(lines[first], joints)
+        yield from _keep_together(page, lines[first], lines[first + 1])
 
 
-def _keep_together(page: Page, kept: Line, other: Line) -> Iterator[Requires]:
+def _keep_together(page: Page, label: Line, value: Line) -> Iterator[Requires]:
     """The scope judges line by line. An item, a cell or a heading can stand by itself."""
-    is_loose = page.role_tags[kept.block] in _LOOSE and page.role_tags[other.block] in _LOOSE
-    start, end = min(kept.start, other.start), max(kept.end, other.end)
+    is_loose = page.role_tags[label.block] in _LOOSE and page.role_tags[value.block] in _LOOSE
+    start, end = label.start, value.end
     if is_loose and page.hidden_atoms.find(1, start, end) < 0:
-        yield Requires(kept, other, "label-or-value")
+        yield Requires(Span(start, end), Span(start, end), "label-or-value")
 
 
 def _joint(page: Page, first: int, last: int) -> _Joint:
@@ -121,7 +123,7 @@ def _line_count(page: Page, container: int) -> int:
     start, end = page.nodes.starts[container], page.nodes.ends[container]
     if end - start > _LARGEST_PAIR:
         return _LARGEST_PAIR
-    return sum(bool(line.text) for line in page.lines_in(start, end))
+    return len([line for line in page.lines_in(start, end) if line.text])
 
 
 def _alternates(page: Page, container: int, value: int) -> bool:
