@@ -13,8 +13,9 @@ from typing import NamedTuple
 from benchmarks import corpus
 from benchmarks.small_print import UNREAD_FOLDS
 from smallprint import Page, Pipeline, Scope, Snapshot
+from smallprint_exclusion._phrases import CERTAIN, NOISE
 from smallprint_exclusion.small_print._passages import PagePassages
-from smallprint_exclusion.small_print._phrases import CERTAIN, NOISE, find_phrases
+from smallprint_exclusion.small_print._scoring import WORDING
 from smallprint_exclusion.small_print._sentences import sentences
 
 _HERE = Path(__file__).parent
@@ -74,7 +75,7 @@ def corpus_examples(folder: Path) -> Iterator[Example]:
 def _by_phrase(unlabelled: Sequence[Example]) -> Iterator[Example]:
     """An unmistakable phrase stands in for a label."""
     texts = [example.text for example in unlabelled]
-    for example, matches in zip(unlabelled, find_phrases(texts), strict=True):
+    for example, matches in zip(unlabelled, WORDING.find(texts), strict=True):
         if matches and matches[0].weight == CERTAIN and all(m.kind != NOISE for m in matches):
             yield Example(example.text, matches[0].kind, example.fold)
         else:

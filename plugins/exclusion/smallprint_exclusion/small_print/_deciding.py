@@ -7,10 +7,10 @@ from itertools import chain
 from typing import Protocol
 
 from smallprint import ConfigError, Decision, NoticeKind, Page, Scope
+from smallprint_exclusion._words import is_dense, plain
 from smallprint_exclusion.small_print._model import Model, load_model
 from smallprint_exclusion.small_print._passages import PagePassage, PagePassages
 from smallprint_exclusion.small_print._scoring import Detection, Scorer
-from smallprint_exclusion.small_print._words import is_dense, plain
 
 _REASON = "small-print"
 _MOST_SEARCHES = 8  # past which it is quicker to split the content

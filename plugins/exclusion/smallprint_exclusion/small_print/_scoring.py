@@ -8,20 +8,23 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from pathlib import Path
 from typing import cast
 
 import attrs
 
 from smallprint import NoticeKind, Page, lazy_pattern
+from smallprint_exclusion._phrases import NOISE, PhraseBook, PhraseMatch
+from smallprint_exclusion._words import word_count
 from smallprint_exclusion.small_print._groups import in_document, in_listing
 from smallprint_exclusion.small_print._labels import LONGEST_LABEL, label_kind
 from smallprint_exclusion.small_print._markup import Markup, Setting
 from smallprint_exclusion.small_print._model import Model
 from smallprint_exclusion.small_print._notes import has_mark, marked, runs
 from smallprint_exclusion.small_print._passages import PagePassage, PagePassages
-from smallprint_exclusion.small_print._phrases import NOISE, PhraseMatch, find_phrases
 from smallprint_exclusion.small_print._sentences import sentences
-from smallprint_exclusion.small_print._words import word_count
+
+WORDING = PhraseBook(Path(__file__).with_name("wording"))
 
 _ENOUGH, _ENOUGH_INSIDE = 2.0, 1.5
 _FLOOR, _FLOOR_INSIDE = -3.6, -1.0
@@ -128,7 +131,7 @@ class Scorer:
             if not outside[index].linked or wording[index] + _MOST_SUPPORT + _LINKED >= _HOPELESS
         )
         chosen = sorted({*worded, *marks, *labels})
-        phrases = find_phrases([outside[index].text[:_LONGEST_READ] for index in chosen])
+        phrases = WORDING.find([outside[index].text[:_LONGEST_READ] for index in chosen])
         findings = {
             index: self._score_outside(
                 outside[index], wording[index], matches, labels.get(index), index in marks
@@ -158,7 +161,7 @@ class Scorer:
         setting += _MARK if has_mark(self._page, passage) else 0
         setting += _HIDDEN if self._page.hidden_atoms[passage.start] else 0
         suspects = [pair for pair in zip(parts, odds, strict=True) if pair[1] > _FLOOR_INSIDE]
-        phrases = find_phrases([text[:_LONGEST_READ] for text, _ in suspects])
+        phrases = WORDING.find([text[:_LONGEST_READ] for text, _ in suspects])
         words, kinds = [], []
         for (text, score), matches in zip(suspects, phrases, strict=True):
             from_phrases, phrase_kind = _from_phrases(matches)

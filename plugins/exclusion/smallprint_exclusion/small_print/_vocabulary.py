@@ -9,7 +9,7 @@ from math import sqrt
 
 import attrs
 
-from smallprint_exclusion.small_print._words import is_dense, keys, split_words
+from smallprint_exclusion._words import is_dense, keys, split_words
 
 _UNIT = 100
 _LONGEST_READ = 1200  # characters

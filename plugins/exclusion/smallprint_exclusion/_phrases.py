@@ -1,7 +1,7 @@
-"""Set phrases that confirm or refute what the model suspects, and how to find them in a line.
+"""Set phrases, and how to find them in a line.
 
-A file in `wording/` has a table for each kind of notice and one for `noise`, which speaks against
-a line. A table lists phrases by grade, one a line, in this notation:
+A wording file has a table for each kind of line and one for `noise`, which speaks against a line.
+A table lists phrases by grade, one a line, in this notation:
 
     earn/receive      either word               ...   up to eight words, within the sentence
     link(s)           an optional ending        #     a number
@@ -18,13 +18,15 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from smallprint_exclusion.small_print._words import is_dense, keys, spaced, split_words
+from smallprint import lazy_pattern
+from smallprint_exclusion._words import is_dense, keys, spaced, split_words
 
 NOISE = "noise"
 CERTAIN = 7.0  # log odds
-_GRADES = {"certain": CERTAIN, "sure": 5.0, "likely": 2.0}
+SURE = 5.0
+_GRADES = {"certain": CERTAIN, "sure": SURE, "likely": 2.0}
 
-_SPACED_LANGUAGES, _DENSE_LANGUAGES = ("en", "de", "fr", "es"), ("zh", "ja")
+_HANGUL = lazy_pattern("[\uac00-\ud7af]")
 _SIGNS = {"^": r"(?:^|(?<= \.))", "$": r"(?= \.| $)", "#": r" \d+"}
 _GAP = r"(?: [^ .]+){0,8}?"
 _DENSE_GAP = r"[^.]{0,20}?"
@@ -36,12 +38,17 @@ _COMMON = frozenset(
 )
 
 
+def _joins_words(text: str) -> bool:
+    """Korean has spaces, but joins particles to its words, so it is matched as Chinese is."""
+    return not text.isascii() and (is_dense(text) or _HANGUL.search(text) is not None)
+
+
 class Phrase:
     """One line of a wording file. Its pattern is compiled only once a line has all its words."""
 
     def __init__(self, notation: str, kind: str, weight: float) -> None:
         self.kind, self.weight = kind, weight
-        self._dense = is_dense(notation)
+        self._dense = _joins_words(notation)
         self._slots = notation.split()
         # A label stands alone before its colon, so it is a whole word in any script.
         paired = self._dense and self._slots[::2] != ["^", ":"]
@@ -134,27 +141,26 @@ class _PhraseIndex:
         return distinct
 
 
-def _read(path: Path) -> Iterator[Phrase]:
-    for kind, grades in tomllib.loads(path.read_text("utf-8")).items():
-        for grade, lines in grades.items():
-            for notation in lines.splitlines():
-                yield Phrase(notation, kind, _GRADES[grade])
+class PhraseBook:
+    """The phrases of a wording file, or of a folder of them. It is read when first needed."""
 
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._indexes: dict[bool, _PhraseIndex] = {}
 
-@cache
-def _phrases(languages: tuple[str, ...]) -> tuple[Phrase, ...]:
-    folder = Path(__file__).with_name("wording")
-    return tuple(phrase for name in languages for phrase in _read(folder / f"{name}.toml"))
+    def find(self, texts: Sequence[str]) -> Iterator[list[PhraseMatch]]:
+        """The phrases in each one-line text, strongest first."""
+        for text, words in zip(texts, split_words(texts), strict=True):
+            dense = _joins_words(text)
+            if dense not in self._indexes:
+                self._indexes[dense] = _PhraseIndex(self._phrases(with_dense=dense))
+            yield self._indexes[dense].find(words, keys(words, dense))
 
-
-@cache
-def _index(dense: bool) -> _PhraseIndex:
-    """Dense text can hold Latin words too."""
-    return _PhraseIndex(_phrases(_SPACED_LANGUAGES) + (_phrases(_DENSE_LANGUAGES) if dense else ()))
-
-
-def find_phrases(texts: Sequence[str]) -> Iterator[list[PhraseMatch]]:
-    """The built-in phrases in each text, strongest first."""
-    for text, words in zip(texts, split_words(texts), strict=True):
-        dense = is_dense(text)
-        yield _index(dense).find(words, keys(words, dense))
+    def _phrases(self, *, with_dense: bool) -> Iterator[Phrase]:
+        """Dense text can hold Latin words too, so it is searched for all the phrases."""
+        for file in sorted(self._path.glob("*.toml")) or [self._path]:
+            for kind, grades in tomllib.loads(file.read_text("utf-8")).items():
+                for grade, lines in grades.items():
+                    for notation in filter(None, lines.splitlines()):
+                        if with_dense or not _joins_words(notation):
+                            yield Phrase(notation, kind, _GRADES[grade])
