@@ -32,6 +32,7 @@ _ENGLISH = {
     "attribution": "Attribution",
     "mark": " (About: {})",
     "wording": " (Probably about: {})",
+    "partial": "Partial content: {}",
     "more": " and {} more",
 }
 _CHINESE = {
@@ -43,6 +44,7 @@ _CHINESE = {
     "attribution": "来源",
     "mark": "（针对：{}）",
     "wording": "（推测针对：{}）",
+    "partial": "内容不完整：{}",
     "more": "及另外{}处",
 }
 _SCRIPTS = tuple(map(lazy_pattern, ("[\u3400-\u9fff]+", "[\u3040-\u30ff]+", "[a-z]+")))
@@ -68,7 +70,7 @@ class Reading:
     """A reading exit shows these three parts, in this order, and nothing else of the page."""
 
     blocks: tuple[Block, ...]
-    """The content; for a held page, one paragraph with the reason."""
+    """The content, then our note if it is partial. For a held page, only the reason."""
     footnotes: tuple[Footnote, ...] = ()
     notices: tuple[Block, ...] = ()
     """A heading, then a `Callout` for each kind of notice."""
@@ -111,6 +113,8 @@ class _Result(Protocol):
     @property
     def held(self) -> bool: ...
     @property
+    def partial(self) -> str | None: ...
+    @property
     def document(self) -> Document: ...
     @property
     def notices(self) -> Sequence[_Notice]: ...
@@ -122,8 +126,11 @@ def reading(result: _Result) -> Reading:
     if result.held:
         reasons = " ".join(item.message for item in result.review[:1])
         return Reading((Paragraph((Label(" ".join(f"Held for review: {reasons}".split())),)),))
+    blocks = result.document.blocks
+    if result.partial:
+        blocks = (*blocks, partial_note(result.partial))
     if not result.notices:
-        return Reading(result.document.blocks, result.document.footnotes)
+        return Reading(blocks, result.document.footnotes)
     words = _CHINESE if is_chinese(block_text(result.document.blocks[:20])) else _ENGLISH
     by_kind: dict[str, list[Paragraph]] = {}
     for notice in result.notices:
@@ -134,7 +141,13 @@ def reading(result: _Result) -> Reading:
         for kind, paragraphs in by_kind.items()
     ]
     heading = Heading(2, (Label(words["heading"]),))
-    return Reading(result.document.blocks, result.document.footnotes, (heading, *callouts))
+    return Reading(blocks, result.document.footnotes, (heading, *callouts))
+
+
+def partial_note(reason: str) -> Paragraph:
+    """The paragraph of ours that ends a content which is only a part."""
+    words = _CHINESE if is_chinese(reason) else _ENGLISH
+    return Paragraph((Label(words["partial"].format(" ".join(reason.split()))),))
 
 
 def _mark(notice: _Notice) -> Iterator[Label]:

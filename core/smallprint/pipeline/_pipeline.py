@@ -58,6 +58,7 @@ if TYPE_CHECKING:
     from smallprint.result.preview import Preview
 
 _OPENING = lazy_pattern(r"<[A-Za-z!?]")
+_PARTIAL = "partial-content"
 
 
 class Pipeline:
@@ -146,6 +147,7 @@ class Pipeline:
         links = Links(page, self._resolvers, self.config.limits)
         parts = assemble(page, findings, links, snapshot.images, self.config.limits)
         doubts = (*parts.review, *sparse_content(parts.fates))
+        gaps = (item.message for item in doubts if item.code == _PARTIAL and not parts.held)
         described = cache(partial(read_metadata, page, findings.scope))
         on_first_read: dict[str, Any] = {
             "metadata": lambda: described()[0],
@@ -164,6 +166,7 @@ class Pipeline:
                 style_sheets=snapshot.style_sheets.digests(),
             ),
             held=parts.held,
+            partial=next(gaps, None),
             scope=findings.scope.root.xpath if findings.scope else None,
             document=parts.document,
             notices=parts.notices,
@@ -238,7 +241,12 @@ class Pipeline:
         )
         empty = explain_emptiness(page)
         if isinstance(scope, Hold):
-            return Findings(holds=[empty, scope] if empty else [scope], finders=self._finders)
+            findings = Findings(finders=self._finders)
+            # A policy may know why a page has no words, as it does for a redirect.
+            for policy in self._policies if empty and not selector else ():
+                consult(policy, page, Scope(page.root), findings)
+            findings.holds += [empty, scope] if empty else [scope]
+            return findings
         if decisions and decisions.scope:
             scope = attrs.evolve(scope, reviewed=True)
         findings = Findings(scope=scope, selector=selector, finders=self._finders)

@@ -96,6 +96,8 @@ class ResultFields:
     source: SnapshotInfo
     held: bool
     """True when there is no content to give. The first item of `review` says why."""
+    partial: str | None = None
+    """Why the content is only a part of the whole, if a `partial-content` item says that it is."""
     scope: str | None
     """The XPath of the scope's root, if one was selected."""
     metadata: Metadata

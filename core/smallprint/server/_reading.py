@@ -34,6 +34,7 @@ class ContentPages:
         fixed: Answer = identity | {
             "metadata": truncated(metadata, budget // _METADATA_SHARE),
             "offer": result.offer and truncated(_offer(result.offer), budget // _OFFER_SHARE),
+            "partial": result.partial,
             "headings": [],
             "markdown": "",
             "footnotes": [],

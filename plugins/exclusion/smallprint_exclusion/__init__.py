@@ -4,6 +4,7 @@ import smallprint
 from smallprint_exclusion._hidden import Hidden
 from smallprint_exclusion._non_prose import NonProse
 from smallprint_exclusion._reference import Comments, FlatStructure
+from smallprint_exclusion.incomplete import BlockedPage, PartialContent
 from smallprint_exclusion.site_rules import SiteRules, SiteScope
 from smallprint_exclusion.small_print import SmallPrint
 
@@ -14,6 +15,8 @@ def smallprint_exclusion_policies() -> dict[str, type]:
         "site-rules": SiteRules,
         "non-prose": NonProse,
         "hidden": Hidden,
+        "blocked-page": BlockedPage,
+        "partial-content": PartialContent,
         "small-print": SmallPrint,
         "comments": Comments,
         "flat-structure": FlatStructure,

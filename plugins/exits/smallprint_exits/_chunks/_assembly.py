@@ -49,7 +49,7 @@ def assemble(
             locators=_locators(part.blocks),
             footnotes=tuple(notes[number] for number in numbers),
             caveats=caveats,
-            text_with_caveats=self_contained(part, caveats, notes),
+            text_with_caveats=self_contained(part, caveats, notes, result.partial),
         )
 
 

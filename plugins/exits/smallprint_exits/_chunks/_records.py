@@ -27,6 +27,7 @@ def json_lines(result: Result, chunks: Sequence[Chunk], *, with_notices: bool) -
         "parser": result.parser,
         "status": result.status,
         "held": result.held,
+        "partial": result.partial,
     }
     RepeatCounter(result).add(
         (len(chunks) - 1) * len(dump_json(page, indent=None)),

@@ -18,6 +18,7 @@ from smallprint.document import (
     block_text,
     is_chinese,
     mark_hidden,
+    partial_note,
 )
 from smallprint_exits._chunks._chunker import Part
 from smallprint_exits._chunks._splitter import Blocks
@@ -32,7 +33,9 @@ _MARK = re.compile(f"({re.escape(HIDDEN_MARK)})(?= )")
 _STRUCK = re.compile("~~([^~]+)~~")
 
 
-def self_contained(part: Part, caveats: Sequence[Caveat], notes: Mapping[int, Footnote]) -> str:
+def self_contained(
+    part: Part, caveats: Sequence[Caveat], notes: Mapping[int, Footnote], partial: str | None
+) -> str:
     shown = set(map(id, part.blocks))
     above = (
         attrs.evolve(title.heading, inlines=_runs(title.text))
@@ -41,6 +44,8 @@ def self_contained(part: Part, caveats: Sequence[Caveat], notes: Mapping[int, Fo
     )
     writer = MarkdownWriter()
     small_print = _small_print(part, caveats, notes) if caveats else ()
+    if partial and (note := partial_note(partial)) not in part.blocks:
+        small_print = (*small_print, note)
     return "\n\n".join(filter(None, (writer.blocks(above), part.text, writer.blocks(small_print))))
 
 
