@@ -46,7 +46,7 @@ from smallprint.document._passages import (
     title_paths,
 )
 from smallprint.document._read_back import Passage, ReadBack, passages
-from smallprint.document._reading import Reading, is_chinese, partial_note, reading
+from smallprint.document._reading import Reading, is_chinese, reading
 from smallprint.document._splitting import split_inlines
 from smallprint.document._text import block_text, inline_text, level_text, media_name
 from smallprint.document._walk import (
@@ -109,7 +109,6 @@ __all__ = [
     "media_name",
     "one_line",
     "own_inlines",
-    "partial_note",
     "passages",
     "plain_passage",
     "read_passages",

@@ -128,7 +128,7 @@ def reading(result: _Result) -> Reading:
         return Reading((Paragraph((Label(" ".join(f"Held for review: {reasons}".split())),)),))
     blocks = result.document.blocks
     if result.partial:
-        blocks = (*blocks, partial_note(result.partial))
+        blocks = (*blocks, _partial_note(result.partial))
     if not result.notices:
         return Reading(blocks, result.document.footnotes)
     words = _CHINESE if is_chinese(block_text(result.document.blocks[:20])) else _ENGLISH
@@ -144,7 +144,7 @@ def reading(result: _Result) -> Reading:
     return Reading(blocks, result.document.footnotes, (heading, *callouts))
 
 
-def partial_note(reason: str) -> Paragraph:
+def _partial_note(reason: str) -> Paragraph:
     """The paragraph of ours that ends a content which is only a part."""
     words = _CHINESE if is_chinese(reason) else _ENGLISH
     return Paragraph((Label(words["partial"].format(" ".join(reason.split()))),))

@@ -30,6 +30,7 @@ def assemble(
     whole = AddressOptions(link_addresses=with_addresses, images=with_addresses).reading(result)
     blocks, footnotes = whole.blocks, whole.footnotes
     notices = whole.notices if with_notices else ()
+    closing = blocks[-1:] if result.partial else ()
     content = list(divide(blocks, footnotes))
     parts = [*content, *(divide(notices, ()) if notices else ())]
     notes = {note.number: note for note in footnotes}
@@ -49,7 +50,7 @@ def assemble(
             locators=_locators(part.blocks),
             footnotes=tuple(notes[number] for number in numbers),
             caveats=caveats,
-            text_with_caveats=self_contained(part, caveats, notes, result.partial),
+            text_with_caveats=self_contained(part, caveats, notes, closing),
         )
 
 

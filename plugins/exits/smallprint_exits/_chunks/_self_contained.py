@@ -18,7 +18,6 @@ from smallprint.document import (
     block_text,
     is_chinese,
     mark_hidden,
-    partial_note,
 )
 from smallprint_exits._chunks._chunker import Part
 from smallprint_exits._chunks._splitter import Blocks
@@ -34,8 +33,9 @@ _STRUCK = re.compile("~~([^~]+)~~")
 
 
 def self_contained(
-    part: Part, caveats: Sequence[Caveat], notes: Mapping[int, Footnote], partial: str | None
+    part: Part, caveats: Sequence[Caveat], notes: Mapping[int, Footnote], closing: Blocks
 ) -> str:
+    """`closing` is what every chunk must say: the line that ends a partial content."""
     shown = set(map(id, part.blocks))
     above = (
         attrs.evolve(title.heading, inlines=_runs(title.text))
@@ -44,8 +44,7 @@ def self_contained(
     )
     writer = MarkdownWriter()
     small_print = _small_print(part, caveats, notes) if caveats else ()
-    if partial and (note := partial_note(partial)) not in part.blocks:
-        small_print = (*small_print, note)
+    small_print = (*small_print, *(block for block in closing if block not in part.blocks))
     return "\n\n".join(filter(None, (writer.blocks(above), part.text, writer.blocks(small_print))))
 
 
