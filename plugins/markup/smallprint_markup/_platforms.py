@@ -6,19 +6,21 @@ from collections.abc import Iterator
 
 import attrs
 
-from smallprint import Page, Structure
+from smallprint import Page, Structure, lazy_pattern
 from smallprint.markup import Answer, MediaRole, ReadAs, Replace
 
 _CLASSES = frozenset({"quote", "onebox", "wp-caption", "wp-caption-text", "attachment", "meta"})
+_NOISE = lazy_pattern(r"(?:[!-~]{1,3} )+[!-~]{1,3}")
 _LARGEST_META = 16  # atoms
 
 
 @attrs.frozen
 class Platforms:
-    """Reads WordPress's captions, and Discourse's quotations, attachments and picture details."""
+    """Reads WordPress's captions, Discourse's quotations and attachments, and Discuz's noise."""
 
     def read(self, page: Page) -> Iterator[Answer]:
         tree = Structure(page)
+        yield from _anti_copy_noise(tree)
         for node in map(page.node, page.rows_with_class(_CLASSES)):
             tag, names = node.tag, node.classes
             if tag == "aside" and ("quote" in names or "onebox" in names):
@@ -31,6 +33,15 @@ class Platforms:
                 yield ReadAs(node, MediaRole("file"))
             elif tag != "a" and "meta" in names and _describes_file(tree, node.index):
                 yield Replace(node, "image-meta")
+
+
+def _anti_copy_noise(tree: Structure) -> Iterator[Replace]:
+    """Discuz scatters random characters through a post: some in its own colour, some hidden."""
+    page = tree.page
+    if rows := page.rows_with_class({"jammer"}):
+        for node in (*map(page.node, rows), *(x for x in page.hidden if x.tag == "span")):
+            if node.end - node.start == 1 and _NOISE.fullmatch(node.text):
+                yield Replace(node, "anti-copy-noise")
 
 
 def _describes_file(tree: Structure, row: int) -> bool:
