@@ -48,7 +48,9 @@ class Enclosure:
     kind: Kind
     title: Inlines = ()
     number: int | None = None
-    """An item's number in an ordered list."""
+    """An item's number in an ordered list, or the position of a column that has no header."""
+    checked: bool | None = None
+    """Whether the box of an item in a task list is ticked."""
     _marks: Container[str] = attrs.field(default=(), repr=False)
 
     @cached_property
@@ -196,7 +198,7 @@ class _Reader:
                 yield from self._table(block, within)
             case ListBlock():
                 for item in block.items:
-                    listed = Enclosure("item", number=item.number)
+                    listed = Enclosure("item", number=item.number, checked=item.checked)
                     yield from self.blocks(item.blocks, (*within, listed))
             case DefinitionList():
                 for entry in block.items:
@@ -241,7 +243,7 @@ class _Reader:
                 title, spanned_to = fold(cells[0].blocks), number + cells[0].rowspan
             row = self._named("row", title)
             for index, cell in enumerate(cells):
-                column = columns.get(index, ())
+                column = columns.setdefault(index, (Enclosure("column", number=index),))
                 if is_header and cell.blocks:
                     column = (self._named("column", fold(cell.blocks)),)
                     columns |= dict.fromkeys(range(index, index + cell.colspan), column)
