@@ -111,11 +111,13 @@ class _Series(Group):
             elif isinstance(name, Paragraph) and self._kind == "entry" and card.facts:
                 name = attrs.evolve(name, inlines=restyle(name.inlines, bold=True))
             blocks = (attrs.evolve(name, unit=card.xpath), *card.facts) if name else card.facts
-            if index and not isinstance(name, Heading) and not isinstance(blocks[0], Rule):
+            is_parted = not index or isinstance(blocks[0], Rule) or _ends_in_rule(cards[index - 1])
+            if not is_parted and not isinstance(name, Heading):
                 yield Rule(card.xpath)
             yield from blocks
         # Without a rule, the text after the last unit would seem to be a part of it.
         is_open = not (is_alone or is_listed or cards[-1].item or self._kind == "question")
+        is_open = is_open and not _ends_in_rule(cards[-1])
         if is_open and following is not None and not isinstance(following, Heading | Rule | Group):
             yield Rule(self._xpath)
 
@@ -143,6 +145,10 @@ def _is_small(card: _Card) -> bool:
     is_flat = all(isinstance(block, Paragraph | Heading | ListBlock) for block in lines)
     count = sum(len(children(block)) or 1 for block in lines)
     return is_flat and count <= _MOST_LINES and len(block_text(lines)) <= _MOST_CHARACTERS
+
+
+def _ends_in_rule(card: _Card) -> bool:
+    return bool(card.facts) and isinstance(card.facts[-1], Rule)
 
 
 def _without_heading(block: Block) -> Block:

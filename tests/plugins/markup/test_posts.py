@@ -65,6 +65,14 @@ def test_a_date_is_no_author(date):
     assert thread(template, said=said) == said
 
 
+def test_where_an_author_lives_is_no_author():
+    post = (
+        "<div class=reply><div><div class='small author-location'>Town of {0}</div>"
+        "<span class=username>{0}</span> <span>{1}</span></div><p>{2}</p></div>"
+    )
+    assert [author for author, *_ in thread(post)] == ["ann", "bo", "ann"]
+
+
 def test_an_editor_is_no_author():
     card = "<div><div>{} <time>{{1}}</time></div><div><a href=/users/1>{}</a></div></div>"
     template = "<div><p>{2}</p>" + card.format("edited", "cy") + card.format("answered", "{0}")

@@ -56,6 +56,12 @@ def test_a_featured_plan_with_other_classes_is_one_of_the_plans():
     ]
 
 
+def test_a_button_is_not_the_name_of_its_plan():
+    plan = "<div class=p><p>{}<p>{}<p>For {}.<p>No contract<p><a class=title href=/buy>{}</a></div>"
+    rows = (("Seed", "£2/month", "one", "Sow"), ("Tree", "£5/month", "ten", "Plant"))
+    assert [line for line in lines(repeat(plan, *rows)) if line[0] == "#"] == ["## Seed", "## Tree"]
+
+
 def test_a_date_above_a_title_stays_with_it():
     entry = "<div class=e><time>{}</time><div class=title>{}</div></div>"
     assert lines(repeat(entry, ("3 May 2025", "Frost"), ("9 May 2025", "Thaw"))) == [

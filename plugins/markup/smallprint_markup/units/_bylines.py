@@ -206,8 +206,9 @@ def _is_name(tree: Structure, author: Author) -> bool:
 
 @lru_cache(maxsize=1024)
 def _names_other_field(classes: str) -> bool:
-    first = "".join(classes.lower().split()[:1])
-    return _is_decoration(first) or _NOT_A_NAME.search(first) is not None
+    first, *others = classes.lower().split() or [""]
+    named = [first, *(name for name in others if name.startswith("author"))]
+    return _is_decoration(first) or any(map(_NOT_A_NAME.search, named))
 
 
 @lru_cache(maxsize=1024)

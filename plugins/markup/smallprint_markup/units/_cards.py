@@ -116,7 +116,7 @@ def _may_rise(name: Field, card: Card, *, is_sure: bool) -> bool:
 
 
 def _are_groups(tree: Structure, named: _Named) -> bool:
-    """A row of cards has several names, and so is no card itself. Nor is the page's own title."""
+    """A row of cards has several names, and so is no card itself."""
     depths, groups = tree.page.nodes.depths, 0
     for name, card in named:
         block = name.line.block
@@ -128,7 +128,7 @@ def _are_groups(tree: Structure, named: _Named) -> bool:
             and tree.parents[field.line.block] != tree.parents[block]
             for field in card.fields
         )
-    return 2 * groups >= len(named) or sum(name.heading == "h1" for name, _ in named) == 1
+    return 2 * groups >= len(named)
 
 
 def _has_short_field(cards: list[Card]) -> bool:

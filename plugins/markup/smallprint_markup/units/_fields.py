@@ -33,7 +33,7 @@ _READ_LINES = 30  # of a card; its name and its price stand among these
 _LONGEST_NAME = 160  # characters
 LONGEST_LABEL = 50  # characters; a longer line needs markup that calls it a name
 _LONGEST_LEAD = 100  # characters; a longer line is prose
-_MOST_PRICE_LETTERS = 20
+_MOST_PRICE_LETTERS = 20  # in bytes, since a Chinese character says as much as three
 LONGEST_CARD = 160  # lines; a longer element is a part of the page's frame
 SAMPLE = 5  # cards, which are enough to tell what their series is like
 _MOST_SERIES = 8  # in one element, with which each odd child is compared
@@ -108,7 +108,13 @@ class SeriesFinder:
                     break
             else:
                 series.append((shapes, cards))
-        yield from (sorted(cards) for shapes, cards in series if len(cards) > 1 and shapes)
+        for shapes, cards in series:
+            # The section with the page's own title is no card.
+            titled = [card for card in cards if "h1" in [field.heading for field in card.fields]]
+            if len(titled) == 1:
+                cards.remove(titled[0])
+            if len(cards) > 1 and shapes:
+                yield sorted(cards)
 
     def _card(self, row: int, lines: Sequence[Line]) -> Card:
         known = self._fields.get
@@ -174,7 +180,11 @@ class SeriesFinder:
         """The lines that could be a name, which differs from card to card."""
         hidden = self._page.hidden_atoms
         is_shown = not hidden[self._tree.starts[card.row]]
-        for field in card.fields:
+        fields = card.fields
+        # After a name, a price and a description, a last link only invites a purchase.
+        if len(fields) > 3 and not fields[-1].heading and any(x.is_price for x in fields[1:-2]):
+            fields = fields[:-1]
+        for field in fields:
             is_other = field.is_price or field.shape in done or (is_shown and hidden[field.atom])
             if not is_other and field.line.text not in usual and _could_name(field.line.text):
                 yield field
@@ -240,7 +250,8 @@ def _price_lines(page: Page) -> list[Line]:
         line
         for line in {line for sign in signs for line in short if sign in line.text}
         if _AMOUNT.search(line.text)
-        if sum(map(str.isalpha, line.text)) <= _MOST_PRICE_LETTERS or "price" in line.text.lower()
+        if len("".join(filter(str.isalpha, line.text)).encode()) <= _MOST_PRICE_LETTERS
+        or "price" in line.text.lower()
     )
 
 

@@ -10,7 +10,7 @@ from smallprint.markup import Answer, ReadAs, Requires
 
 _PLAIN_TAGS = frozenset({"div", "span", "p", "ul", "li", "section", "header"})
 _FEWEST_COLUMNS = 3  # two are labels and their values
-_MOST_COLUMNS = 12
+_MOST_COLUMNS = 20
 _LONGEST_CELL = 120  # characters
 _LONGEST_VALUE = 16  # characters, as in "Unlimited" or "10 GB"
 
@@ -18,14 +18,14 @@ _LONGEST_VALUE = 16  # characters, as in "Unlimited" or "10 GB"
 class Grid(NamedTuple):
     table: int
     rows: dict[int, list[int]]
-    """The cells of each row, the header's first. A row that names a group of rows has one."""
+    """The cells of each row, the header's first. A group's name or a closing note is one."""
 
 
 def find_grid(tree: Structure, holder: int) -> Grid | None:
     """The grid whose rows are this element's children. Its header may stand just before it."""
     if tree.tags[holder] not in _PLAIN_TAGS or len(rows := tree.children(holder)) < 2:
         return None
-    width = len(_cells(tree, rows[-1]))
+    width = len(_cells(tree, rows[len(rows) // 2]))
     if not _FEWEST_COLUMNS <= width <= _MOST_COLUMNS:
         return None
     cells = {}
@@ -33,7 +33,7 @@ def find_grid(tree: Structure, holder: int) -> Grid | None:
         found = _cells(tree, row)
         if len(found) == width and all(len(_text(tree, x)) <= _LONGEST_CELL for x in found[1:]):
             cells[row] = found
-        elif len(tree.page.lines_in(tree.starts[row], tree.ends[row])) > 1:
+        elif len(tree.page.lines_in(tree.starts[row], tree.ends[row])) > 1 and row != rows[-1]:
             return None
         elif cells and _text(tree, row):
             cells[row] = [row]
@@ -87,7 +87,7 @@ def _is_header(tree: Structure, header: list[int], body: list[list[int]]) -> boo
     corner, *names = (_text(tree, cell) for cell in header)
     if not all(names) or len(set(names)) < len(names):
         return False
-    if not all(_text(tree, cells[0]) for cells in body):
+    if not all(tree.page.lines_in(tree.starts[row[0]], tree.ends[row[0]]) for row in body):
         return False
     classes = (tree.classes[row] for row in (header[1], *tree.ancestors(header[1], 2)))
     others = (tree.classes[row] for row in (body[-1][1], *tree.ancestors(body[-1][1], 2)))
