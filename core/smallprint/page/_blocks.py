@@ -22,6 +22,7 @@ BROWSER, SHEET, INLINE = range(3)
 Source = tuple[int, tuple[int, ...]]
 """A block's origin, and the rank of its layer."""
 
+_LONGEST_REMEMBERED = 2000  # characters; a longer block embeds a picture
 _BITS = {name: 2 << index for index, name in enumerate(FACTS)}
 SINGLE = 1
 """The bit of a property that is read by itself, as a custom one is."""
@@ -64,10 +65,15 @@ class Declarations:
 shared_declarations = lru_cache(maxsize=4096)(Declarations)
 
 
-@lru_cache(maxsize=4096)
 def declarations_of(body: str, single: str = "") -> Declarations:
+    return (_remembered if len(body) <= _LONGEST_REMEMBERED else _read)(body, single)
+
+
+def _read(body: str, single: str) -> Declarations:
     return shared_declarations(read_declarations(body, single))
 
+
+_remembered = lru_cache(maxsize=4096)(_read)
 
 Block = tuple[Declarations, Source, int]
 """Declarations that apply to an element, their source, and the views in which they apply."""

@@ -90,6 +90,7 @@ class Cascade:
         if row in self._defaults:
             blocks.append((declarations_of(self._defaults[row], single), _BROWSER, EVERY_VIEW))
         if row in self.styles:
+            self._elements.spend(len(self.styles[row]) // 100)
             blocks.append((declarations_of(self.styles[row], single), _INLINE, EVERY_VIEW))
         classes = self._classes[row]
         if classes and not self._is_whole and not single and (guess := self._guess(classes)):
@@ -144,6 +145,7 @@ class Cascade:
         facts = []
         for fact in block[0].facts:
             if isinstance(fact.value, Unresolved) and bits((fact.name,)) & wanted:
+                self._elements.spend(len(fact.value.text))
                 facts += _substituted(fact, self._variables(fact.value, row))
             elif not isinstance(fact.value, Unresolved):
                 facts.append(fact)

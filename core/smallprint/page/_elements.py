@@ -80,6 +80,7 @@ class Element:
 
     __slots__ = ("_elements", "_row", "local_name")
     in_html_document = True
+    namespace_url = "http://www.w3.org/1999/xhtml"
     in_disabled_fieldset = False
 
     def __init__(self, elements: Elements, row: int) -> None:

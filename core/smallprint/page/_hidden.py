@@ -60,12 +60,12 @@ def find_concealed(page: PageColumns, appearances: Appearances) -> Concealed:
             phone_only.append(row)
         if own.is_offscreen and start < end:
             offscreen.append(row)
-            if len(page.text(start, end).encode()) > _LONGEST_LABEL:
+            words = "".join(page.atoms.prose[start : min(end, start + _LONGEST_LABEL)]).split()
+            if len(" ".join(words).encode()) > _LONGEST_LABEL:
                 gone |= own.offscreen
-        hides_itself = gone | own.invisible == EVERY_VIEW
         gone, invisible = outer_gone | gone, outer_invisible & ~own.visible | own.invisible
         was_hidden = outer_gone | outer_invisible == EVERY_VIEW
-        if gone | invisible == EVERY_VIEW and (hides_itself or not was_hidden):
+        if gone | invisible == EVERY_VIEW and not was_hidden:
             if _opens(page, row, controlled):
                 gone = outer_gone | gone & ~OPENED
                 invisible = outer_invisible | invisible & ~OPENED
@@ -75,7 +75,11 @@ def find_concealed(page: PageColumns, appearances: Appearances) -> Concealed:
         if (is_hidden := gone | invisible == EVERY_VIEW) != was_hidden:
             end = _own_end(page, row)
             mask[start:end] = bytes([is_hidden]) * (end - start)
-    whole = {part for row in hidden for part in _hidden_parts(page, row, mask)}
+    whole, reached = list[int](), 0
+    for row in hidden:
+        if row >= reached:
+            whole += _hidden_parts(page, row, mask)
+            reached = nodes.stops[row]
     return Concealed(sorted(whole), offscreen, phone_only, bytes(mask))
 
 

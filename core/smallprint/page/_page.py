@@ -144,7 +144,7 @@ class Page(PageColumns):
 
     @property
     def hidden(self) -> tuple[Node, ...]:
-        """The elements that are not drawn, apart from tabs and the like that a reader can open."""
+        """The outermost elements that are not drawn, less the tabs and such that a reader opens."""
         # Not cached: a page that held its own nodes would be left to the cycle collector.
         return tuple(map(self.node, self._concealed.hidden))
 

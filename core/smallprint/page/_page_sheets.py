@@ -92,16 +92,16 @@ class PageSheets:
     def _add_linked(self, link: Import, tree: int, importers: tuple[str, ...]) -> None:
         if not link.context.views:
             return
-        self._elements.spend(20)
         found = self._find and self._find(link.address, importers[-1] if importers else None)
+        self._elements.spend(50 + (len(found[1]) // 200 if found else 0))
         if not found or len(importers) > _DEEPEST_IMPORT:
             self._lacks_some = True
         elif found[0] not in importers:
             self._add(found[1], link.context, tree, (*importers, found[0]))
 
     def _add(self, text: str, context: Context, tree: int, importers: tuple[str, ...]) -> None:
-        self._elements.spend(len(text) // 10)
         sheet = read_style_sheet(text, self._elements.limits)
+        self._elements.spend(sheet.steps)
         self.rank_of(context.layer)
         for statement in sheet.statements:
             if isinstance(statement, Import):

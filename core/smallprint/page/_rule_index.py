@@ -128,7 +128,7 @@ class RuleIndex:
     def _forms(self, entry: _Entry) -> list[_Form]:
         """Nothing if the page lacks one of the selector's names, or the rule is invalid."""
         if entry.forms is None:
-            self._elements.spend(10)
+            self._elements.spend(10 + len(entry.text))
             entry.forms, selectors = [], entry.rule.selectors
             for selector in read_selector(entry.text):
                 form = _Form(selector, self._elements)
@@ -136,6 +136,7 @@ class RuleIndex:
                     continue
                 if "," in selectors and not are_valid(selectors):
                     break
+                self._elements.spend(0 if selector.is_plain else 200 + 4 * len(selector.text))
                 if selector.names or selector.is_plain or compile_selector(selector.text):
                     entry.forms.append(form)
         return entry.forms
@@ -206,7 +207,7 @@ class RuleIndex:
 
     def _match(self, entry: _Entry, selector: Selector, row: int) -> Specificity | None:
         """The selector's specificity, if it matches an element that has the names for it."""
-        self._elements.spend(4)
+        self._elements.spend(4 + len(entry.declarations.facts))
         if self._has_shadow_roots and entry.used.tree != self._sheets.tree_of(row):
             return None
         if selector.is_plain:

@@ -22,7 +22,10 @@ cdef class StyleSheet:
     cdef readonly dict by_name
     cdef readonly list statements
     cdef object _limits
-    cdef Py_ssize_t _nested_size, _count
+    cdef readonly long long steps
+    cdef Py_ssize_t _count
+
+    cdef _spend(self, long long steps)
 
     @cython.locals(
         context=Context, outer=list, piece=str, is_broken=bint, start=Py_ssize_t, size=Py_ssize_t,

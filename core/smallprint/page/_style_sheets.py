@@ -16,6 +16,7 @@ Layer = tuple[object, ...]
 
 # Longer rules are left to the general way, so that no stretch of a sheet is searched many times.
 _LONGEST_PLAIN_RULE = 2000
+_LONGEST_REMEMBERED = 2_000_000  # characters, so that the cache stays small
 _AT_RULE = lazy_pattern(r"@([\w-]*)\s*(.*)", re.DOTALL)
 _IMPORT = lazy_pattern(
     rf"(?:url\(\s*)?(?P<address>{STRING}|[^\s)]*)\s*\)?\s*"
@@ -53,7 +54,10 @@ class StyleSheet:
         """Its rules, each under names of which a page must have one for the rule to apply."""
         self.statements: list[Import | Layer] = []
         """The sheets that it imports and the layers that it declares, in order."""
-        self._limits, self._nested_size, self._count = limits, 0, 0
+        self.steps = 0
+        """The work of reading it, as `limits.style_steps` counts it."""
+        self._limits, self._count = limits, 0
+        self._spend(len(text) // 10)
         self._read(text.lstrip().removeprefix("<!--"))
 
     def _read(self, text: str) -> None:
@@ -70,6 +74,7 @@ class StyleSheet:
                     self._add(head, body, context)
                     start = end + 1
                     continue
+            self._spend(5)
             found = UP_TO_A_BRACE.match(text, start)
             end = found.end() if found else size
             piece = without_comments(text[start:end])
@@ -94,6 +99,7 @@ class StyleSheet:
         if not context.views or not body:
             return
         self._count += 1
+        self._spend(5 + selectors.count(","))
         rule = Rule(self._count, selectors, body, context)
         for name in first_names(selectors):
             if (rules := self.by_name.get(name)) is None:
@@ -105,7 +111,7 @@ class StyleSheet:
         views, layer, parent = context.views, context.layer, context.selectors
         if not head.startswith("@") or not (at_rule := _AT_RULE.match(head)):
             return Context(views, layer, self._nest(head, parent) if parent else head)
-        self._spend(len(parent))
+        self._spend(len(parent) + 4 * len(head))
         name, prelude = at_rule[1].lower(), at_rule[2]
         if name in ("media", "supports", "container"):
             return Context(views & views_of(name, prelude), layer, parent)
@@ -142,6 +148,7 @@ class StyleSheet:
         for statement in statements:
             if not (at_rule := _AT_RULE.match(statement.strip())):
                 return False
+            self._spend(4 * min(len(statement), 1000))
             name, prelude = at_rule[1].lower(), at_rule[2]
             if name == "layer":
                 for layer in prelude.split(","):
@@ -160,14 +167,19 @@ class StyleSheet:
             self.statements.append(layer)
         return layer
 
-    def _spend(self, size: int) -> None:
-        self._nested_size += size
-        self._limits.check("style_steps", self._nested_size)
+    def _spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > self._limits.style_steps:
+            self._limits.check("style_steps", self.steps)
 
 
 def _layer(name: str) -> Layer:
     return tuple(name.strip().split(".")) if name.strip() else (object(),)
 
 
-# The pages of a site share their sheets, so the latest are kept, by their content.
-read_style_sheet = lru_cache(maxsize=32)(StyleSheet)
+_remembered = lru_cache(maxsize=32)(StyleSheet)
+
+
+def read_style_sheet(text: str, limits: Limits) -> StyleSheet:
+    """The pages of a site share their sheets, so the latest are remembered by their content."""
+    return (_remembered if len(text) <= _LONGEST_REMEMBERED else StyleSheet)(text, limits)

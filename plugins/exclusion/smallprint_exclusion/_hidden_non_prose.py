@@ -226,16 +226,19 @@ class HiddenNonProse:
     def _twins(self, removed: list[Node]) -> Iterator[Node]:
         """The second of two neighbours that differ only in class. A missing sheet shows one."""
         page, earlier = self._page, dict[str, Line]()
+        settled = {up.index for node in removed for up in (node, *islice(node.ancestors(), 8))}
         for line in () if page.has_all_styles else self._lines:
             first, earlier[line.text] = earlier.get(line.text), line
             if first is None or line.start - first.start > _LARGEST_TWIN or not line.text:
                 continue
             parent = page.node(page.enclosing(first.start, line.end))
             one, other = (_child_with(parent, page.node(each.block)) for each in (first, line))
-            is_settled = any(
-                node.start < parent.end and parent.start < node.end for node in removed
-            )
-            if one and other and not is_settled and _are_twins(one, other):
+            if (
+                one
+                and other
+                and settled.isdisjoint((one.index, other.index))
+                and _are_twins(one, other)
+            ):
                 yield other
 
     def _letters(self, node: Node) -> str:

@@ -160,6 +160,21 @@ def test_an_e_mail_whose_body_has_further_parts_says_so():
     assert "1 more part" in Snapshot.from_bytes(bytes(message)).defects[0]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_a_page_that_declares_gb2312_is_read_in_either_encoding(encoding):
+    result = smallprint.extract(f"<meta charset=gb2312>{CHINESE}".encode(encoding))
+    assert "港口今日" in result.text
+    assert result.source.encoding == encoding
+    assert "guessed-encoding" not in {item.code for item in result.review}
+
+
+def test_a_guess_that_contradicts_the_declaration_is_flagged():
+    data = b"<meta charset=utf-8><article><p>Caf\xe9 cr\xe8me, \xa38 a cup.</p></article>"
+    result = smallprint.extract(data)
+    assert result.text == "Café crème, £8 a cup."
+    assert "guessed-encoding" in {item.code for item in result.review}
+
+
 def test_the_charset_of_an_mhtml_part_counts_unless_one_is_given():
     data = mhtml(CHINESE.encode("gbk"), charset='; charset="gb2312"')
     assert "港口今日" in smallprint.extract(data).text

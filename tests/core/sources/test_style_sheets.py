@@ -6,7 +6,9 @@ from email.message import EmailMessage
 
 import pytest
 
+import smallprint
 from smallprint import Snapshot
+from smallprint.cli import main
 
 ADDRESS = "https://shop.example/plans/team.html"
 STRIKE = b".a{text-decoration:line-through}"
@@ -68,6 +70,40 @@ def test_a_sheet_that_is_cut_short_is_left_out():
     assert "cut short" in snapshot.defects[0]
 
 
+@pytest.mark.parametrize(
+    ("head", "struck"),
+    [
+        ("<link rel=stylesheet href=/strike.css>", True),
+        ("<link rel=stylesheet href=/strike.css><link rel=stylesheet href=/plain.css>", False),
+        ("<link rel=stylesheet href=/plain.css><link rel=stylesheet href=/css/outer.css>", True),
+        (
+            "<style>@import '/strike.css' layer(a);</style><link rel=stylesheet href=/low.css>",
+            False,
+        ),
+        ("<style>@import url(/strike.css) (min-width: 600px);</style>", True),
+        ("<style>@import url(/strike.css) print;</style>", False),
+        ("<style>p{margin:0} @import '/strike.css';</style>", False),
+        ("<link rel=stylesheet href=/strike.css media=print>", False),
+        ("<link rel=stylesheet href=/strike.css media=print onload='this.media=\"all\"'>", True),
+        ("<link rel='alternate stylesheet' href=/strike.css>", False),
+        ("<link rel=stylesheet href=/strike.css disabled>", False),
+    ],
+)
+def test_sheets_apply_in_link_order_and_through_imports(head, struck):
+    sheets = {
+        "/plain.css": b".a{text-decoration:none}",
+        "/low.css": b"span{text-decoration:none}",
+        "/css/outer.css": b"@charset 'utf-8'; @import 'outer.css'; @import url(../strike.css);",
+        "/strike.css": STRIKE,
+    }
+    parts = ((data, f"Content-Location: {address}") for address, data in sheets.items())
+    result = smallprint.extract(archive(head, *parts), scope="//article")
+    assert ("~~" in result.render("markdown")) is struck
+    assert result.source.style_sheets == tuple(
+        hashlib.sha256(s).hexdigest() for s in sheets.values()
+    )
+
+
 def test_a_part_with_two_addresses_has_one_digest():
     snapshot = Snapshot.from_bytes(archive("", (STRIKE, "Content-Location: a", "Content-ID: <b>")))
     assert snapshot.style_sheets.digests() == (hashlib.sha256(STRIKE).hexdigest(),)
@@ -108,3 +144,13 @@ def test_a_page_reaches_no_other_file(folder):
     )
     for href in ("a.css", str(outside), outside.as_uri(), *inside):
         assert saved(folder, href).style_sheets.digests() == ()
+
+
+def test_a_batch_notices_a_changed_sheet(folder, tmp_path_factory):
+    out = tmp_path_factory.mktemp("out")
+    saved(folder, f"{folder.name}/a.css")
+    for css in (b".a{color:red}", STRIKE):
+        (folder / "a.css").write_bytes(css)
+        assert main(["batch", str(folder.parent), "--out", str(out), "--jobs", "1"]) == 0
+        (written,) = out.rglob("*.md")
+        assert ("~~" in written.read_text("utf-8")) is (css == STRIKE)

@@ -35,6 +35,18 @@ PROSE = "<p>" + "The shed opens on Friday evenings. " * 8 + "</p>"
             "hidden-copy",
             "Spades",
         ),
+        (
+            "<style>@media (width>600px){.a{display:none}}</style><p class=a>Spades<p>Spades</p>",
+            "hidden-copy",
+            "Spades",
+        ),
+        (
+            "<div class=a><p>Spades are sharpened free of charge.</p></div>"
+            "<div class=b><p>Spades are sharpened free of charge.</p></div>",
+            "hidden-copy",
+            "Spades are sharpened free of charge.",
+        ),
+        ("<style>.a{font-size:0}</style><div class=a><p>marker</p></div>", "zero-size", "marker"),
         ("<div style='font-size:0'><span>marker</span></div>", "zero-size", "marker"),
         ("<p style='width:0;height:0;overflow:hidden'>marker</p>", "zero-size", "marker"),
         ("<h2>Spades</h2><div><h3>Spades</h3></div>", "repeated-heading", "Spades"),
@@ -43,7 +55,7 @@ PROSE = "<p>" + "The shed opens on Friday evenings. " * 8 + "</p>"
 )
 def test_what_is_not_prose_goes_to_the_ledger(markup, reason, text):
     result = article(markup + PROSE)
-    assert left_out(result) == [(reason, text)]
+    assert [entry for entry in left_out(result) if entry[0] != "style"] == [(reason, text)]
     assert codes(result) == (["zero-size"] if reason == "zero-size" else [])
 
 
@@ -60,6 +72,9 @@ def test_what_is_not_prose_goes_to_the_ledger(markup, reason, text):
         "<p hidden=until-found>Rakes</p>",
         "<button aria-controls=a>More</button><p id=a hidden>Rakes</p>",
         "<div class=faq-item><h3>What?</h3><div style='display:none'>Rakes</div></div>",
+        "<h3><button aria-expanded=false>Tools</button></h3><p class=hidden>Rakes</p>",
+        "<dl><dt>Which tools?</dt><dd hidden>Rakes</dd></dl>",
+        2 * "<div class=chorus><p>Rakes and spades, and rakes and spades again</p></div>",
         "<div class='accordionBody d-none'>Rakes</div>",
     ],
 )
