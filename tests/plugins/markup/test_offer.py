@@ -262,3 +262,13 @@ def test_the_offer_is_stored_exactly():
     stored = json.loads(result.to_json())["offer"]
     assert (stored["price"], stored["old_price"]) == ("64.10", "80.10")
     assert smallprint.Result.from_json(result.to_json()) == result
+
+
+def test_the_colours_on_offer_are_a_list():
+    radios = "".join(f"<input type=radio><label>{x}</label>" for x in ("Moss", "Sky Blue"))
+    html = (
+        "<main><h1>Field mug</h1><p class=price>£12.00</p>"
+        f"<fieldset><legend>Colour</legend>{radios}</fieldset><button>Add to basket</button>"
+        "<p>It is made of enamelled steel, and holds a third of a litre of tea.</p></main>"
+    )
+    assert "Colour\n\n- Moss\n- Sky Blue" in smallprint.extract(html).render("markdown")

@@ -17,6 +17,7 @@ from smallprint import (
 from smallprint.markup import Answer, Requires
 from smallprint.text import CURRENCY_SIGNS, letters
 from smallprint_markup.offer._buy_box import BuyBox, find_headlines, is_same_name, worded_lines
+from smallprint_markup.offer._choices import show_choices
 from smallprint_markup.offer._prices import Choice, choose_price
 from smallprint_markup.offer._showing import show_price, show_stock
 from smallprint_markup.offer._stock import (
@@ -72,6 +73,7 @@ class OfferReader:
             return
         yield offer
         yield from show_price(box, choice) if choice else ()
+        yield from show_choices(box, lines[choice.price.line]) if choice else ()
         yield from show_stock(box, signs, offer)
 
 

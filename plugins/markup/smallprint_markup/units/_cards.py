@@ -96,7 +96,8 @@ def _kind(
         return ""  # a label over code, or a nested list
     if names.is_marked and (shapes > 1 or (names.is_linked and len(cards) > 2)):
         return "entry"
-    is_regular = len(cards) > 2 or shapes == len(cards[0].fields) == len(cards[1].fields)
+    first, second = ([field.shape for field in card.fields] for card in cards[:2])
+    is_regular = len(cards) > 2 or first == second
     return "card" if shapes > 1 and is_regular and not is_listed and _has_short_field(cards) else ""
 
 

@@ -73,8 +73,8 @@ def _row_before(tree: Structure, end: int, tabs: list[int]) -> list[int]:
             break
         alike = [
             other
-            for other in tree.children(tree.parents[label])
-            if other <= label and tree.tags[other] == tree.tags[label]
+            for other in range(max(label - _FARTHEST_LABELS, 1), label + 1)
+            if tree.parents[other] == tree.parents[label] and tree.tags[other] == tree.tags[label]
             if tree.atom_count(other) <= _LARGEST_LABEL and tree.raw_prose(other).strip()
         ]
         if tabs:
