@@ -97,7 +97,7 @@ def _kind(
     if names.is_marked and (shapes > 1 or (names.is_linked and len(cards) > 2)):
         return "entry"
     first, second = ([field.shape for field in card.fields] for card in cards[:2])
-    is_regular = len(cards) > 2 or first == second
+    is_regular = len(cards) > 2 or first == second or len(first) == len(second) == shapes
     return "card" if shapes > 1 and is_regular and not is_listed and _has_short_field(cards) else ""
 
 
