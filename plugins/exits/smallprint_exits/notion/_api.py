@@ -6,15 +6,17 @@ import logging
 import math
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from itertools import count
 from typing import TypeVar
 
+import attrs
 import httpx
 from notion_client import Client
 from notion_client.errors import HTTPResponseError, RequestTimeoutError
+from notion_client.helpers import collect_paginated_api
 
 from smallprint import SmallprintError, lazy_pattern
 from smallprint_exits.notion._limits import ARRAY_ITEMS, Json
@@ -29,6 +31,7 @@ _LONGEST_PAUSE = 30
 _LONGEST_RETRY_AFTER = 3600
 # Conflict, rate limit and overload: nothing was stored.
 _BUSY = (409, 429, 529)
+_UNAVAILABLE = (400, 403, 404, 405)
 _ADVICE = {
     401: "Check NOTION_TOKEN.",
     403: "The connection needs the capabilities to read and to insert content.",
@@ -41,34 +44,26 @@ _ABOUT_AN_ADDRESS = lazy_pattern(r"\b(?:url|link|image|video|audio|embed)\b", re
 class Refused(SmallprintError):
     """A final answer: nothing was stored, and asking again would change nothing."""
 
-    def __init__(self, message: str, status: int = 0) -> None:
-        super().__init__(message)
-        self.status = status
+
+class Unavailable(Refused):
+    """The thing asked for is missing, of another kind, or closed to this connection."""
 
 
-class AddressRefused(Refused):
+class AddressRefused(Unavailable):
     """One bad address fails a whole request, and Notion does not say which it is."""
 
 
+@attrs.define(auto_exc=True)
 class Failure(Exception):
     """A request may succeed if it is repeated."""
 
-    def __init__(
-        self,
-        message: str,
-        *,
-        in_doubt: bool,
-        busy: bool = False,
-        retry_after: float | None = None,
-        stored_id: str | None = None,
-    ) -> None:
-        super().__init__(message)
-        self.in_doubt = in_doubt
-        """Whether Notion may have carried it out all the same."""
-        self.busy = busy
-        self.retry_after = retry_after
-        self.stored_id = stored_id
-        """What it stored, if the error says."""
+    message: str
+    in_doubt: bool = True
+    """Whether Notion may have carried it out all the same."""
+    busy: bool = False
+    retry_after: float | None = None
+    stored_id: str | None = None
+    """What it stored, if the error says."""
 
 
 class Api:
@@ -102,18 +97,16 @@ class Api:
     def read_if_allowed(self, path: str) -> Json | None:
         try:
             return self.read(path)
-        except Refused as refusal:
-            if is_unavailable(refusal):
-                return None
-            raise
+        except Unavailable:
+            return None
 
     def children(self, block_id: str) -> list[Json]:
         path = f"blocks/{block_id}/children"
-        return list(_results(lambda window: self.read(path, query=window)))
+        return _all_results(lambda window: self.read(path, query=window))
 
     def query(self, data_source_id: str, condition: Json) -> list[Json]:
         path = f"data_sources/{data_source_id}/query"
-        return list(_results(lambda window: self.read(path, body={"filter": condition, **window})))
+        return _all_results(lambda window: self.read(path, body={"filter": condition, **window}))
 
     def retry(
         self, send: Callable[[], T], find: Callable[[Failure], T | None] = lambda _: None
@@ -131,7 +124,7 @@ class Api:
                 failure = error
             attempt = next(attempts[failure.busy])
             if attempt == (_RETRIES_WHEN_BUSY if failure.busy else _RETRIES):
-                raise SmallprintError(f"{failure}, after {attempt + 1} attempts.")
+                raise SmallprintError(f"{failure.message}, after {attempt + 1} attempts.")
             self._pause(failure, attempt)
             if failure.in_doubt and (found := find(failure)) is not None:
                 return found
@@ -146,16 +139,16 @@ class Api:
         except HTTPResponseError as error:
             problem = self._explain(error)
         except RequestTimeoutError:
-            problem = Failure("Notion did not answer in time", in_doubt=True)
+            problem = Failure("Notion did not answer in time")
         except httpx.RequestError as error:
             message = self._redact(f"the connection to {self._base_url} failed ({error})")
             problem = Failure(message, in_doubt=not isinstance(error, httpx.ConnectError))
         except ValueError:
-            problem = Failure(f"the answer from {self._base_url} is not JSON", in_doubt=True)
+            problem = Failure(f"the answer from {self._base_url} is not JSON")
         else:
             if isinstance(answer, dict):
                 return answer
-            problem = Failure(f"the answer from {self._base_url} is not an object", in_doubt=True)
+            problem = Failure(f"the answer from {self._base_url} is not an object")
         raise problem
 
     def _explain(self, error: HTTPResponseError) -> Exception:
@@ -163,15 +156,15 @@ class Api:
         message = self._redact(f"Notion answered {status} ({error})")
         busy = status in _BUSY
         if status in (400, 403) and _BLOCK_LIMIT.search(error.body):
-            # With no status, it is not taken for a missing capability or a wrong parent.
             return Refused(
                 f"{message}. The workspace has reached its plan's block limit,"
                 " and deleting blocks does not restore it."
             )
         if status == 400 and _ABOUT_AN_ADDRESS.search(str(error)):
-            return AddressRefused(f"{message}.", status)
+            return AddressRefused(f"{message}.")
         if (status < 500 and status != 408 and not busy) or "api_request_blocked" in error.body:
-            return Refused(f"{message}. {_ADVICE.get(status, '')}".strip(), status)
+            kind = Unavailable if status in _UNAVAILABLE else Refused
+            return kind(f"{message}. {_ADVICE.get(status, '')}".strip())
         details = error.additional_data if isinstance(error.additional_data, dict) else {}
         return Failure(
             message,
@@ -186,27 +179,22 @@ class Api:
         if seconds is None:
             seconds = min(_FIRST_PAUSE * 2**attempt, _LONGEST_PAUSE)
         if seconds > _LONGEST_RETRY_AFTER:
-            raise SmallprintError(f"{failure}, and asks for a wait of {seconds:,.0f} seconds.")
-        self._progress(f"{failure}; waiting {seconds:g} s")
+            raise SmallprintError(
+                f"{failure.message}, and asks for a wait of {seconds:,.0f} seconds."
+            )
+        self._progress(f"{failure.message}; waiting {seconds:g} s")
         time.sleep(seconds)
 
     def _redact(self, message: str) -> str:
         return message.replace(self._token, "[token]")
 
 
-def is_unavailable(refusal: Refused) -> bool:
-    """Whether the thing asked for is missing, of another kind, or closed to this connection."""
-    return refusal.status in (400, 403, 404, 405)
+def _all_results(fetch: Callable[[Json], Json]) -> list[Json]:
+    def one_page(start_cursor: str | None) -> Json:
+        cursor = {"start_cursor": start_cursor} if start_cursor else {}
+        return {"results": []} | fetch({"page_size": ARRAY_ITEMS, **cursor})
 
-
-def _results(fetch: Callable[[Json], Json]) -> Iterator[Json]:
-    window: Json = {"page_size": ARRAY_ITEMS}
-    while True:
-        answer = fetch(window)
-        yield from answer.get("results", ())
-        if not (answer.get("has_more") and answer.get("next_cursor")):
-            return
-        window["start_cursor"] = answer["next_cursor"]
+    return collect_paginated_api(one_page)
 
 
 def _seconds(retry_after: str) -> float | None:

@@ -105,7 +105,7 @@ class Appender:
             missing = self._blocks(step)[len(ids) : stop]
             made = self.api.send("PATCH", path, {"children": missing}).get("results", [])
             if len(made) < len(missing):
-                raise Failure("Notion's answer does not name the new blocks", in_doubt=True)
+                raise Failure("Notion's answer does not name the new blocks")
             return ids + [block["id"] for block in made[-len(missing) :]]
 
         def find(_: Failure) -> list[str] | None:

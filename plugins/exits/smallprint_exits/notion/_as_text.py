@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 
 from smallprint_exits.notion._limits import ARRAY_ITEMS, Json
-from smallprint_exits.notion._rich_text import added_text
+from smallprint_exits.notion._rich_text import added_text, link_of, rich_texts_of
 
 
 def addresses(block: Json) -> Iterator[str]:
@@ -13,8 +13,8 @@ def addresses(block: Json) -> Iterator[str]:
     body = block[block["type"]]
     if url := _media_url(body):
         yield f"{block['type']} {url}"
-    for items in (body.get("rich_text", ()), body.get("caption", ()), *body.get("cells", ())):
-        yield from (f"link {url}" for url in map(_link, items) if url)
+    for items in rich_texts_of(body):
+        yield from (f"link {url}" for url in map(link_of, items) if url)
     for child in body.get("children", ()):
         yield from addresses(child)
 
@@ -43,21 +43,16 @@ def _media_url(body: Json) -> str | None:
     return url
 
 
-def _link(item: Json) -> str | None:
-    url: str | None = item.get("text", {}).get("link", {}).get("url")
-    return url
-
-
 def _unlinked(items: list[Json], refused: Collection[str]) -> list[Json]:
     written: list[Json] = []
     for after, item in enumerate(items, 1):
-        url = _link(item)
+        url = link_of(item)
         if not url or f"link {url}" not in refused:
             written.append(item)
             continue
         label = item["text"]["content"]
         written.append(item | {"text": {"content": label}})
-        link_ends = after == len(items) or _link(items[after]) != url
+        link_ends = after == len(items) or link_of(items[after]) != url
         if link_ends and label.strip() != url:
             written = _followed_by(written, url, len(written) + len(items) - after)
     return written

@@ -7,7 +7,7 @@ from typing import Literal
 import attrs
 
 from smallprint import ConfigError
-from smallprint_exits.notion._api import Api, Refused, is_unavailable
+from smallprint_exits.notion._api import Api, Unavailable
 from smallprint_exits.notion._limits import TEXT_UNITS, Json, units
 from smallprint_exits.notion._rich_text import plain_text, portions
 from smallprint_exits.notion._stored import has_title
@@ -34,10 +34,8 @@ class Parent:
                 listed = api.children(self.id)
             else:
                 listed = api.query(self.id, {"property": self.title_property, "title": test})
-        except Refused as refusal:
-            if is_unavailable(refusal):
-                return None
-            raise
+        except Unavailable:
+            return None
         return [page for page in listed if has_title(page, title)]
 
 

@@ -50,10 +50,11 @@ class NotionPublisher:
     )
 
     def publish(self, result: Result, progress: Callable[[str], None]) -> str:
+        from platformdirs import user_state_path
+
         from smallprint_exits.notion._addresses import api_root, parent_id
         from smallprint_exits.notion._blocks import page_blocks
         from smallprint_exits.notion._plan import plan
-        from smallprint_exits.notion._record import Record, RecordFile
 
         parent = None if self.parent is None else parent_id(self.parent)
         root = api_root(self.base_url)
@@ -64,10 +65,8 @@ class NotionPublisher:
         if parent is None:
             raise ConfigError("say where the page goes with --parent ID")
         try:
-            from platformdirs import user_state_path
-
             from smallprint_exits.notion._api import Api
-            from smallprint_exits.notion._lock import locked
+            from smallprint_exits.notion._record import Record, RecordFile
             from smallprint_exits.notion._upload import Upload
         except ModuleNotFoundError as error:
             raise SmallprintError(
@@ -77,7 +76,7 @@ class NotionPublisher:
         given = self.state_dir or user_state_path("smallprint") / "notion"
         folder = Path(os.path.expanduser(given))  # noqa: PTH111 (Path's can raise)
         file = RecordFile(folder / _record_name(root, parent, title, steps), progress)
-        with closing(Api(_token(), root, self.timeout, progress)) as api, locked(file.path):
+        with closing(Api(_token(), root, self.timeout, progress)) as api, file.locked():
             record = Record() if self.restart else file.load()
             return Upload(api, file, record, progress).run(parent, title, steps)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from typing import Any
 
 from smallprint.document import (
     Inline,
@@ -19,17 +18,18 @@ from smallprint.document import (
     media_name,
     passages,
 )
+from smallprint_exits.notion._limits import ARRAY_ITEMS, Json
+from smallprint_exits.notion._rich_text import rich_texts_of, text_of
 
 # The exit writes in grey what Notion has no form for: list numbers and refused addresses.
 _ADDED = "gray"
-_WIDEST_TABLE = 100
 
 
 def expected(parts: Reading) -> Iterator[Passage]:
-    yield from passages(parts.blocks, _show, widest=_WIDEST_TABLE)
+    yield from passages(parts.blocks, _show, widest=ARRAY_ITEMS)
     for note in parts.footnotes:
         yield Passage(f"[{note.number}]", note.xpath)
-        yield from passages(note.blocks, _show, widest=_WIDEST_TABLE)
+        yield from passages(note.blocks, _show, widest=ARRAY_ITEMS)
     yield from passages(parts.notices, _show)
 
 
@@ -52,14 +52,10 @@ def shown(output: str) -> str:
     return " ".join(_texts(json.loads(output)["children"]))
 
 
-def _texts(blocks: list[dict[str, Any]]) -> Iterator[str]:
+def _texts(blocks: list[Json]) -> Iterator[str]:
     for block in blocks:
         body = block[block["type"]]
         yield body.get("expression", "")
-        for items in (body.get("rich_text", []), body.get("caption", []), *body.get("cells", [])):
-            yield "".join(
-                item["equation"]["expression"] if "equation" in item else item["text"]["content"]
-                for item in items
-                if item.get("annotations", {}).get("color") != _ADDED
-            )
+        for items in rich_texts_of(body):
+            yield text_of(i for i in items if i.get("annotations", {}).get("color") != _ADDED)
         yield from _texts(body.get("children", []))

@@ -3,49 +3,38 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
 import attrs
-from attrs.validators import deep_iterable, deep_mapping, in_, instance_of, optional
+import cattrs
+from filelock import FileLock, Timeout
 
 from smallprint import SmallprintError, write_atomically
-
-_VERSION = 2
-
-
-def _list_of(kind: type) -> Any:
-    return deep_iterable(instance_of(kind), instance_of(list))
-
-
-def _mapping_to(value: Any) -> Any:
-    return deep_mapping(instance_of(str), value, instance_of(dict))
 
 
 @attrs.define(kw_only=True)
 class Record:
     """Version 1 ends at `steps_done`. The later fields' defaults make it a record of version 2."""
 
-    version: int = attrs.field(default=_VERSION, validator=in_([1, _VERSION]))
-    namesakes: list[str] | None = attrs.field(default=None, validator=optional(_list_of(str)))
+    version: Literal[1, 2] = 2
+    namesakes: list[str] | None = None
     """The parent's pages that had the same title before ours was asked for."""
-    url: str = attrs.field(default="", validator=instance_of(str))
-    ids: dict[str, str] = attrs.field(factory=dict, validator=_mapping_to(instance_of(str)))
+    url: str = ""
+    ids: dict[str, str] = attrs.Factory(dict)
     """Notion's ID for each target of the plan that exists."""
-    steps_done: int = attrs.field(default=0, validator=instance_of(int))
-    page_resent: bool = attrs.field(default=False, validator=instance_of(bool))
+    steps_done: int = 0
+    page_resent: bool = False
     """Whether a request to create the page may yet make a second one."""
-    stored: dict[str, list[str]] = attrs.field(factory=dict, validator=_mapping_to(_list_of(str)))
+    stored: dict[str, list[str]] = attrs.Factory(dict)
     """For each target, the IDs of the blocks that finished steps appended to it."""
-    resent: dict[str, list[int]] = attrs.field(factory=dict, validator=_mapping_to(_list_of(int)))
+    resent: dict[str, list[int]] = attrs.Factory(dict)
     """For each target, the offsets at which a request began that may yet be carried out."""
-    refused: list[str] = attrs.field(factory=list, validator=_list_of(str))
+    refused: list[str] = attrs.Factory(list)
     """The addresses that Notion is known to refuse."""
-    suspected: dict[str, list[str]] = attrs.field(
-        factory=dict, validator=_mapping_to(_list_of(str))
-    )
+    suspected: dict[str, list[str]] = attrs.Factory(dict)
     """For a block, by its name as a target, further addresses that are sent as text."""
 
 
@@ -55,12 +44,34 @@ class RecordFile:
     progress: Callable[[str], None]
     writable: bool = True
 
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Two uploads that shared a record would each send the same blocks to one page."""
+        path = self.path.with_suffix(".lock")
+        lock = FileLock(path, timeout=0)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise SmallprintError(
+                "another run is uploading this page; wait for it to end"
+            ) from None
+        except OSError:
+            pass  # where no lock can be written there is no record to share either
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                path.unlink()
+            lock.release()
+
     def load(self) -> Record:
         try:
-            return attrs.evolve(Record(**json.loads(self.path.read_bytes())), version=_VERSION)
+            fields = json.loads(self.path.read_bytes())
+            record = cattrs.Converter(forbid_extra_keys=True).structure(fields, Record)
+            return attrs.evolve(record, version=2)
         except OSError:
             return Record()
-        except (ValueError, TypeError):
+        except (ValueError, TypeError, AttributeError, cattrs.BaseValidationError):
             raise SmallprintError(
                 f"{self.path}, the record of an interrupted upload, is damaged or of another"
                 " version; add --restart to begin a new page"

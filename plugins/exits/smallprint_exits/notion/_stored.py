@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from smallprint.text import letters
 from smallprint_exits.notion._limits import Json
+from smallprint_exits.notion._rich_text import link_of, rich_texts_of, text_of
 
 
 def same_block(sent: Json, listed: Json) -> bool:
@@ -30,10 +31,10 @@ def exactly_same(sent: Json, listed: Json, children_of: Callable[[str], list[Jso
 
 def _details(block: Json) -> tuple[object, ...]:
     body = block[block["type"]]
-    texts = (body.get("rich_text", ()), body.get("caption", ()), *body.get("cells", ()))
-    links = {(i.get("text", {}).get("link") or {}).get("url") for items in texts for i in items}
+    texts = rich_texts_of(body)
+    links = {link_of(item) for items in texts for item in items}
     values = body.get("external", body).get("url"), body.get("expression"), body.get("checked")
-    return *values, links, *("".join(_text(items).split()) for items in texts)
+    return *values, links, *("".join(text_of(items).split()) for items in texts)
 
 
 def has_title(listed: Json, title: str) -> bool:
@@ -41,18 +42,9 @@ def has_title(listed: Json, title: str) -> bool:
     if "child_page" in listed:
         return letters(listed["child_page"].get("title", "")) == letters(title)
     properties = listed.get("properties", {}).values()
-    return any(letters(_text(p["title"])) == letters(title) for p in properties if "title" in p)
+    return any(letters(text_of(p["title"])) == letters(title) for p in properties if "title" in p)
 
 
 def _block_letters(block: Json) -> str:
     body = block[block["type"]]
-    return letters("".join(map(_text, (body.get("rich_text", ()), *body.get("cells", ())))))
-
-
-def _text(items: Iterable[Json]) -> str:
-    return "".join(
-        item.get("text", {}).get("content")
-        or item.get("equation", {}).get("expression")
-        or item.get("plain_text", "")
-        for item in items
-    )
+    return letters("".join(map(text_of, (body.get("rich_text", ()), *body.get("cells", ())))))

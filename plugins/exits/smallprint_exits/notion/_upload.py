@@ -8,7 +8,7 @@ from functools import partial
 import attrs
 
 from smallprint import SmallprintError
-from smallprint_exits.notion._api import Api, Failure, Refused, is_unavailable
+from smallprint_exits.notion._api import Api, Failure, Refused, Unavailable
 from smallprint_exits.notion._append import Appender, Diverged
 from smallprint_exits.notion._limits import Json
 from smallprint_exits.notion._parent import Parent, possible_parents
@@ -60,9 +60,7 @@ class Upload:
         for parent in possible_parents(self.api, parent_id):
             try:
                 page = self._create_under(parent, title)
-            except Refused as refusal:
-                if not is_unavailable(refusal):
-                    raise
+            except Unavailable as refusal:
                 refusals.append(refusal)
                 self.record = Record()
                 self.file.discard()
