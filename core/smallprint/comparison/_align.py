@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 # Each round looks for anchors between the last round's. The bound keeps the time near linear.
 _ROUNDS = 6
@@ -30,46 +31,27 @@ def align(first: Sequence[str], second: Sequence[str]) -> list[Gap]:
 
 def narrow(first: Sequence[str], second: Sequence[str], gap: Gap) -> Gap:
     """The gap without its common start and end."""
-    ours, theirs = gap
-    for step in (1, -1):
-        pairs = enumerate(zip(ours[::step], theirs[::step], strict=False))
-        shared = next(
-            (count for count, (one, other) in pairs if first[one] != second[other]),
-            min(len(ours), len(theirs)),
-        )
-        ours, theirs = (
-            span[shared:] if step == 1 else span[: len(span) - shared] for span in (ours, theirs)
-        )
-    return Gap(ours, theirs)
+    ours, theirs = (items[at.start : at.stop] for items, at in ((first, gap[0]), (second, gap[1])))
+    head = Prefix.similarity(ours, theirs)
+    tail = Postfix.similarity(ours[head:], theirs[head:])
+    return Gap(*(range(span.start + head, span.stop - tail) for span in gap))
 
 
 def _split(first: Sequence[str], second: Sequence[str], gap: Gap) -> Iterator[Gap]:
     """Cut a gap at the items that occur once on each side, and in the same order."""
     ours, theirs = _unique(first, gap.first), _unique(second, gap.second)
-    anchors = [(index, theirs[item]) for item, index in ours.items() if item in theirs]
+    shared = [item for item in ours if item in theirs]
+    # Few items move, and the hint makes the time depend on their number.
+    edits = Levenshtein.editops(shared, sorted(shared, key=theirs.__getitem__), score_hint=1)
     one, other = gap.first.start, gap.second.start
-    for next_one, next_other in _longest_rising(anchors):
-        if next_one > one or next_other > other:
-            yield Gap(range(one, next_one), range(other, next_other))
-        one, other = next_one + 1, next_other + 1
+    for run in edits.as_matching_blocks():
+        for item in shared[run.a : run.a + run.size]:
+            if ours[item] > one or theirs[item] > other:
+                yield Gap(range(one, ours[item]), range(other, theirs[item]))
+            one, other = ours[item] + 1, theirs[item] + 1
     yield Gap(range(one, gap.first.stop), range(other, gap.second.stop))
 
 
 def _unique(items: Sequence[str], span: range) -> dict[str, int]:
     counts = Counter(items[span.start : span.stop])
     return {items[index]: index for index in span if counts[items[index]] == 1}
-
-
-def _longest_rising(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """The longest subsequence whose second members rise."""
-    tops: list[int] = []
-    below: list[int] = []
-    for index, (_, value) in enumerate(pairs):
-        pile = bisect_left(tops, value, key=lambda top: pairs[top][1])
-        below.append(tops[pile - 1] if pile else -1)
-        tops[pile : pile + 1] = [index]
-    chosen, index = [], tops[-1] if tops else -1
-    while index >= 0:
-        chosen.append(pairs[index])
-        index = below[index]
-    return chosen[::-1]
