@@ -6,8 +6,9 @@ from smallprint.base._errors import (
     LimitError,
     PluginError,
     SmallprintError,
+    missing_extra,
 )
-from smallprint.base._files import draft_name, write_atomically
+from smallprint.base._files import write_atomically
 from smallprint.base._json import dump_json
 from smallprint.base._libxml2 import outdated_libxml2
 from smallprint.base._limits import Limits

@@ -19,3 +19,9 @@ class PluginError(SmallprintError):
 
 class ConfigError(SmallprintError):
     """The usage or the configuration is wrong. The command exits with status 2."""
+
+
+def missing_extra(what: str, extra: str) -> ConfigError:
+    return ConfigError(
+        f"{what} needs the {extra} extra; in smallprint's folder run: pip install '.[{extra}]'"
+    )

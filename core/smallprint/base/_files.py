@@ -30,7 +30,7 @@ def write_atomically(
             file.writelines(pieces)
         return None
     path = Path(os.path.realpath(path))
-    draft = (drafts or path.parent) / draft_name()
+    draft = (drafts or path.parent) / f".smallprint-{os.urandom(8).hex()}.tmp"
     try:
         with draft.open("xb") as file:
             file.writelines(pieces)
@@ -41,7 +41,3 @@ def write_atomically(
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def draft_name() -> str:
-    return f".smallprint-{os.urandom(8).hex()}.tmp"

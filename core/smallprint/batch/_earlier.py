@@ -28,12 +28,8 @@ _ADD_UNLISTED = "INSERT INTO unlisted SELECT path, kind, key, size FROM contents
 
 class EarlierInputs:
     def __init__(self, state: State, inputs: Iterable[Input]) -> None:
-        self._folder, self._state, self._names, self._db = (
-            state.folder,
-            state,
-            state.names,
-            state.db,
-        )
+        self._state, self._db = state, state.db
+        self._folder, self._names = state.folder, state.names
         self._db.executescript(_SCHEMA)
         with state.transaction():
             paths = ((key_of(found.path),) for found in inputs if not found.early_entry)
@@ -69,8 +65,8 @@ class EarlierInputs:
         """Remove the shards of each archive that is gone, if this one has all their pages."""
         if not self._has_unlisted("archive"):
             return
-        candidates = [old for key in scan.record_keys() for old in self._gone_with(key)]
-        keys = set(scan.record_keys()) if candidates else set()
+        candidates = [old for key in scan.record_keys for old in self._gone_with(key)]
+        keys = set(scan.record_keys) if candidates else set()
         for old in candidates:
             query = "SELECT shard FROM members WHERE path = ?"
             shards = [shard for (shard,) in self._db.execute(query, (old,))]

@@ -23,6 +23,8 @@ PACKED_ARCHIVES = {
 }
 _FAILURES_KEPT = 10
 
+Status = Literal["done", "held", "failed", "skipped"]
+
 
 @attrs.frozen(kw_only=True)
 class Entry:
@@ -32,7 +34,7 @@ class Entry:
     """The file's absolute path or URL."""
     name: str
     """Its path below the folder that holds all the inputs."""
-    status: Literal["done", "held", "failed", "skipped"]
+    status: Status
     reason: str | None = None
     """Why the page is not done."""
     url: str | None = attrs.field(default=None, converter=optional(clean_address))

@@ -12,7 +12,7 @@ from typing import Any, Literal
 import attrs
 
 from smallprint.base import SmallprintError, lazy_pattern
-from smallprint.batch._entries import PACKED_ARCHIVES, Entry
+from smallprint.batch._entries import PACKED_ARCHIVES, Entry, Status
 from smallprint.batch._job import digest
 from smallprint.batch._storage import cause, filesystem, open_input
 from smallprint.batch._url_list import LIST_SUFFIX
@@ -41,7 +41,7 @@ class Input:
     resources: tuple[tuple[str, int], ...] = ()
     """For a remote page, the name and size of each file in its resource folder."""
 
-    def entry(self, status: Literal["failed", "skipped"], reason: str | None) -> Entry:
+    def entry(self, status: Status, reason: str | None = None) -> Entry:
         return Entry(input=self.path, name=self.name, status=status, reason=reason, url=self.url)
 
     @property

@@ -50,7 +50,7 @@ class Plan:
         with self._state.transaction():
             self._earlier.release_moved_archives(scan)
             self._state.record_slices(*self._scan_key(scan.archive), scan.slices)
-            self._state.record_content(scan.archive, next(scan.record_keys(), None))
+            self._state.record_content(scan.archive, next(iter(scan.record_keys), None))
 
     def make(self, inputs: Iterable[Input]) -> None:
         with self._folder.listed():

@@ -6,9 +6,11 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from typing import Any, TypeVar
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, TypeVar, cast
 
-from smallprint.base import ConfigError, SmallprintError
+from smallprint.base import ConfigError, SmallprintError, missing_extra
 from smallprint.batch._job import Job
 from smallprint.batch._storage import cause
 from smallprint.batch._supervisor import Supervisor
@@ -44,9 +46,7 @@ class DaskPool:
         try:
             import distributed  # part of an extra
         except ImportError:
-            raise ConfigError(
-                "a scheduler needs an extra; in smallprint's folder run: pip install '.[dask]'"
-            ) from None
+            raise missing_extra("a scheduler", "dask") from None
         self._job = job
         self._slots, self._counted = 0, 0.0
         connect: Callable[..., Any] = distributed.Client
@@ -67,35 +67,24 @@ class DaskPool:
     def slots(self) -> int:
         """How many tasks can run at once."""
         if not self._slots or time.monotonic() - self._counted > _SECONDS_BETWEEN_COUNTS:
-            self._slots = max(1, sum(self._ask(self._client.nthreads).values()))
+            with _cluster_errors():
+                self._slots = max(1, sum(self._client.nthreads().values()))
             self._counted = time.monotonic()
         return self._slots
 
     def submit(self, tasks: Sequence[Task[T]]) -> Future[list[T]]:
-        # Dask would search a list or a tuple for tasks of its own.
-        bundle = _Bundle(self._job, tasks)
-        future: Future[list[T]] = self._ask(lambda: self._executor.submit(smallprint_batch, bundle))
-        return future
+        # Given as arguments, Dask would search a list or a tuple for tasks of its own.
+        work = partial(smallprint_batch, self._job, tasks)
+        with _cluster_errors():
+            return cast(Future[list[T]], self._executor.submit(work))
 
     def close(self) -> None:
         self._client.close()
 
-    @staticmethod
-    def _ask(request: Callable[[], Any]) -> Any:
-        try:
-            return request()
-        except Exception as error:
-            raise _cluster_failed(error) from None
 
-
-class _Bundle:
-    def __init__(self, job: Job, tasks: Sequence[Task[Any]]) -> None:
-        self.job, self.tasks = job, tasks
-
-
-def smallprint_batch(bundle: _Bundle) -> list[Any]:
+def smallprint_batch(job: Job, tasks: Sequence[Task[T]]) -> list[T]:
     """Runs on a Dask worker, whose dashboard shows this name."""
-    return _DASK_WORKER_SUPERVISOR.perform(bundle.job, bundle.tasks)
+    return _DASK_WORKER_SUPERVISOR.perform(job, tasks)
 
 
 def open_pool(job: Job) -> LocalPool | DaskPool:
@@ -115,19 +104,23 @@ def as_finished(pool: LocalPool | DaskPool, bundles: Iterable[Sequence[Task[T]]]
         finished, running = wait(running, return_when=FIRST_COMPLETED)
         # What succeeded is passed on before anything that failed ends the batch.
         for future in sorted(finished, key=lambda one: one.cancelled() or bool(one.exception())):
-            try:
+            with _cluster_errors():
                 answers = future.result()
-            except SmallprintError:
-                raise
-            except Exception as error:
-                raise _cluster_failed(error) from error
             yield from answers
 
 
-def _cluster_failed(error: Exception) -> SmallprintError:
-    return SmallprintError(
-        f"the cluster was lost ({cause(error).rstrip(': ')}); the same command continues the batch"
-    )
+@contextmanager
+def _cluster_errors() -> Iterator[None]:
+    """A lost cluster raises errors of many kinds, none of them ours."""
+    try:
+        yield
+    except SmallprintError:
+        raise
+    except Exception as error:
+        raise SmallprintError(
+            f"the cluster was lost ({cause(error).rstrip(': ')});"
+            " the same command continues the batch"
+        ) from error
 
 
 def _cores() -> int:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import attrs
 
 from smallprint.base import ConfigError, InputError, LimitError, SmallprintError, lazy_pattern
-from smallprint.batch._entries import Entry, Outcome
+from smallprint.batch._entries import Entry, Outcome, Status
 from smallprint.batch._inputs import Input
 from smallprint.batch._job import Job
 from smallprint.batch._storage import STATE, Folder, cause, is_remote, open_input, read_start
@@ -35,8 +35,8 @@ class PageSource:
     input: Input
     content: Record | Snapshot | None = None
 
-    def failed(self, reason: str) -> Entry:
-        entry = self.input.entry("failed", reason)
+    def entry(self, status: Status, reason: str | None = None) -> Entry:
+        entry = self.input.entry(status, reason)
         if self.content is None:
             return entry
         if isinstance(self.content, Snapshot):
@@ -47,9 +47,8 @@ class PageSource:
     @property
     def early_entry(self) -> Entry | None:
         """The entry of a page that needs no extracting."""
-        reason = getattr(self.content, "skipped", None)
-        if reason:
-            return attrs.evolve(self.failed(reason), status="skipped")
+        if reason := getattr(self.content, "skipped", None):
+            return self.entry("skipped", reason)
         return self.input.early_entry
 
     def load(self, limits: Limits) -> Snapshot:
@@ -114,7 +113,7 @@ class TaskRunner:
             return Outcome(early_entry)
         if number in self.crashed:
             self.retryable = True
-            return Outcome(page.failed(self.crashed[number]))
+            return Outcome(page.entry("failed", self.crashed[number]))
         self.report(number)
         try:
             result = self._pipeline.run(page.load(self.job.config.limits))
@@ -122,11 +121,9 @@ class TaskRunner:
         except Exception as error:
             final = isinstance(error, InputError | LimitError)
             self.retryable |= not final or isinstance(error.__context__, OSError)
-            return Outcome(page.failed(explain(error)))
+            return Outcome(page.entry("failed", explain(error)))
         entry = attrs.evolve(
-            page.failed(""),
-            status="held" if result.held else "done",
-            reason=result.review[0].message if result.held else None,
+            page.entry("held", result.review[0].message) if result.held else page.entry("done"),
             url=result.source.url,
             sha256=result.source.sha256,
             review=tuple(dict.fromkeys(item.code for item in result.review)),

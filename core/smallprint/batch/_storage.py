@@ -10,8 +10,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO, cast
+from uuid import uuid4
 
-from smallprint.base import ConfigError, SmallprintError, draft_name, lazy_pattern, write_atomically
+from smallprint.base import (
+    ConfigError,
+    SmallprintError,
+    lazy_pattern,
+    missing_extra,
+    write_atomically,
+)
 
 MANIFEST = "manifest.jsonl"
 PRIVATE = ".smallprint"
@@ -53,9 +60,7 @@ def filesystem(url: str) -> tuple[Any, str]:
     try:
         import fsspec  # part of an extra
     except ImportError:
-        raise ConfigError(
-            f"{url} needs an extra; in smallprint's folder run: pip install '.[dask]'"
-        ) from None
+        raise missing_extra(url, "dask") from None
     try:
         system, path = fsspec.url_to_fs(url)
     except (ImportError, ValueError) as error:
@@ -197,7 +202,7 @@ class Folder:
 
     def _upload(self, name: str, pieces: Iterable[bytes]) -> None:
         target = f"{self._within}/{name}"
-        draft = target if self._is_object_store else f"{self._within}/{DRAFTS}/{draft_name()}"
+        draft = target if self._is_object_store else f"{self._within}/{DRAFTS}/{uuid4()}"
         # A remote file opened for writing is committed even when an error ends the writing.
         with tempfile.TemporaryDirectory() as scratch:
             whole = Path(scratch, f"upload{PurePosixPath(name).suffix}")

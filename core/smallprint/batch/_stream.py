@@ -54,9 +54,9 @@ def snapshots(
         try:
             snapshot = page.load(limits)
         except (InputError, LimitError, OSError) as error:
-            yield page.failed(explain(error)), None
+            yield page.entry("failed", explain(error)), None
         else:
-            yield attrs.evolve(page.failed(""), status="done", reason=None), snapshot
+            yield page.entry("done"), snapshot
 
 
 def _outcomes(job: Job, inputs: Iterable[Location | Snapshot]) -> Generator[Outcome, None, None]:

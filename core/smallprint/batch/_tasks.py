@@ -29,7 +29,6 @@ T_co = TypeVar("T_co", covariant=True)
 _RECORDS_A_PAGE = 20
 # Each slice of an archive without offsets has to decompress all that comes before it.
 _SLICES_WITHOUT_OFFSETS = 16
-_KEY_BYTES = 8
 
 
 class Task(Protocol[T_co]):
@@ -163,7 +162,7 @@ class HashFile:
 
 def record_key(record_id: str | None, sha256: str) -> str:
     """The same for a WARC's page wherever the archive lies, and however it is compressed."""
-    return digest(record_id, sha256)[: 2 * _KEY_BYTES]
+    return digest(record_id, sha256)[:16]
 
 
 @attrs.frozen
@@ -171,11 +170,7 @@ class Scan:
     archive: Input
     slices: tuple[Slice, ...] = ()
     failure: str | None = None
-    packed_keys: bytes = b""
-
-    def record_keys(self) -> Iterator[str]:
-        for start in range(0, len(self.packed_keys), _KEY_BYTES):
-            yield self.packed_keys[start : start + _KEY_BYTES].hex()
+    record_keys: tuple[str, ...] = ()
 
 
 @attrs.frozen
@@ -199,7 +194,7 @@ class ScanArchive:
 
         config = runner.job.config
         full = config.batch.shard_pages * _RECORDS_A_PAGE
-        candidates, keys = [], bytearray()
+        candidates, keys = [], []
         total = weight = 0
         runner.report(BETWEEN_PAGES)
         with open_input(self.archive.path) as file:
@@ -211,8 +206,7 @@ class ScanArchive:
                 weight += 1 if record.skipped else _RECORDS_A_PAGE
                 total += 1
                 if record.body and not record.skipped:
-                    sha256 = hashlib.sha256(record.body).hexdigest()
-                    keys += bytes.fromhex(record_key(record.id, sha256))
+                    keys.append(record_key(record.id, hashlib.sha256(record.body).hexdigest()))
             cuts = [
                 (number, offset, 0)
                 for number, offset, identity in candidates
@@ -227,4 +221,4 @@ class ScanArchive:
             for (number, start, skip), end in zip([(0, 0, 0), *cuts], ends, strict=True)
             if end > number
         )
-        return Scan(self.archive, slices, packed_keys=bytes(keys))
+        return Scan(self.archive, slices, record_keys=tuple(keys))

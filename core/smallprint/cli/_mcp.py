@@ -6,7 +6,7 @@ import argparse
 from importlib.util import find_spec
 from pathlib import Path
 
-from smallprint.base import ConfigError
+from smallprint.base import ConfigError, missing_extra
 from smallprint.cli._input import add_config_arguments, load_config
 from smallprint.cli._output import DONE, say
 from smallprint.server import PAGE_BYTES, Library
@@ -34,9 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if find_spec("mcp") is None:
-        raise ConfigError(
-            "the MCP server needs the mcp extra; in smallprint's folder run: pip install '.[mcp]'"
-        )
+        raise missing_extra("the MCP server", "mcp")
     if arguments.allow_private and not arguments.allow_fetch:
         raise ConfigError("--allow-private goes with --allow-fetch")
     library = Library(Path(arguments.root), load_config(arguments), arguments.page_bytes)

@@ -17,12 +17,12 @@ from anyio.from_thread import start_blocking_portal
 from platformdirs import user_data_path
 
 from smallprint.base import (
-    ConfigError,
     InputError,
     LimitError,
     SmallprintError,
     clean_address,
     lazy_pattern,
+    missing_extra,
     parse_address,
     secrets_of,
     write_atomically,
@@ -77,10 +77,7 @@ class Fetcher:
     def save(self, url: str, *, folder: Path | None = None, file: Path | None = None) -> Snapshot:
         """Save the page as `file`, or under a new name in `folder`. No file is ever replaced."""
         if self.render and find_spec("playwright") is None:
-            raise ConfigError(
-                "--render needs the browser extra;"
-                " in smallprint's folder run: pip install '.[browser]'"
-            )
+            raise missing_extra("--render", "browser")
         try:
             address = parse_address(url) or ""
             if not address.startswith(("http://", "https://")):

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import attrs
 
-from smallprint.base import ConfigError, InputError, LimitError, Limits
+from smallprint.base import InputError, LimitError, Limits, missing_extra
 from smallprint.sources._compression import GZIP, peek
 from smallprint.sources._contents import Contents, too_large_for_a_page
 from smallprint.sources._sniff import HEAD, HTML_TYPES, starts_like_html
@@ -21,9 +21,7 @@ try:
 
     from smallprint.sources._http import ResponseHead, decode_body, read_head
 except ImportError:
-    raise ConfigError(
-        "reading a WARC needs an extra; in smallprint's folder run: pip install '.[warc]'"
-    ) from None
+    raise missing_extra("reading a WARC", "warc") from None
 
 _CAPTURES = ("response", "resource", "revisit", "continuation")
 _VAGUE_TYPES = ("", "application/octet-stream")
