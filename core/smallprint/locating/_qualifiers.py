@@ -1,4 +1,4 @@
-"""Finds the notes that qualify a sentence."""
+"""Finds the caveats, notes and captions that qualify a place in the page."""
 
 from __future__ import annotations
 
@@ -7,16 +7,22 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from smallprint.caveats import PageText, Placed, TextRange, Tie
+import attrs
+
+from smallprint.accounting import Span
+from smallprint.caveats import Caveat, Claim, PageText, Placed, TextRange, Tie
+from smallprint.locating._haystack import Hit
 from smallprint.locating._model import Qualifier
 from smallprint.page import NoteLink, Page
 
 _CAPTIONS = {"table": ("caption", "tfoot"), "figure": ("figcaption",)}
 
 
-class Notes:
-    def __init__(self, page: Page, text: PageText, marked: Sequence[Tie]) -> None:
-        self._page, self._text = page, text
+class Qualifiers:
+    def __init__(
+        self, page: Page, text: PageText, marked: Sequence[Tie], placed: Sequence[Placed]
+    ) -> None:
+        self._page, self._text, self._placed = page, text, placed
         self._signs = sorted(
             (tie.marker, tie.caveat, tie.mark or "") for tie in marked if tie.marker and tie.caveat
         )
@@ -32,15 +38,42 @@ class Notes:
             if prose[atom].strip() in text.string[marker.start : marker.end]
         )
 
-    def qualifying(
-        self, atoms: Sequence[int], sentences: Sequence[TextRange], tied: Sequence[Placed]
-    ) -> tuple[Qualifier, ...]:
-        """What bears on a sentence that is made of these atoms, given the notes tied to it."""
-        found = [self._describe(placed) for placed in tied] or self._untied(atoms, sentences)
+    def caveats(self, hit: Hit) -> tuple[Caveat, ...]:
+        touched = self._touching(self._range(hit))
+        return tuple(attrs.evolve(caveat, claims=claims) for caveat, claims in touched)
+
+    def notes(self, hit: Hit | None, atoms: Sequence[int]) -> tuple[Qualifier, ...]:
+        """What bears on the sentence that these atoms make. Only prose has a `hit`."""
+        sentences: list[TextRange] = []
+        tied: list[Qualifier] = []
+        if hit:
+            words, text = self._range(hit), self._text
+            around = text.sentences(text.range_of(Span(atoms[0], atoms[-1] + 1)))
+            sentences = [one for one in around if one.start < words.end and words.start < one.end]
+            # The hit's own marks count or, if it has none, those in the rest of its sentence.
+            tied = next(filter(None, map(self._marked_in, (words, *sentences))), [])
+        found = tied or self._untied(atoms, sentences)
         return tuple(dict.fromkeys((*found, *self._captions(atoms[0]))))
 
-    def _describe(self, placed: Placed) -> Qualifier:
-        caveat = placed.caveat
+    def _range(self, hit: Hit) -> TextRange:
+        start, end = self._text.range_of(Span(hit.start.atom, hit.end.atom))
+        return TextRange(start + hit.start.offset, end + hit.end.offset)
+
+    def _touching(self, words: TextRange) -> Iterator[tuple[Caveat, tuple[Claim, ...]]]:
+        for placed in self._placed:
+            claims = tuple(
+                claim
+                for claim, (start, end) in zip(placed.caveat.claims, placed.claims, strict=True)
+                if start < words.end and words.start < end
+            )
+            if claims:
+                yield placed.caveat, claims
+
+    def _marked_in(self, words: TextRange) -> list[Qualifier]:
+        touched = self._touching(words)
+        return [self._describe(caveat) for caveat, claims in touched if claims[0].tie == "mark"]
+
+    def _describe(self, caveat: Caveat) -> Qualifier:
         text = caveat.text if caveat.place == "footnote" else f"{caveat.mark} {caveat.text}"
         return Qualifier("footnote", text, caveat.xpath, caveat.hidden)
 

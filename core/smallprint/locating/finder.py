@@ -11,11 +11,10 @@ from smallprint.accounting import FATE_NAMES, Fate, Fates, Span
 from smallprint.base import ConfigError
 from smallprint.building import is_struck, separator
 from smallprint.caveats import Placed, Ties
-from smallprint.locating._caveats import CaveatIndex
 from smallprint.locating._folding import shortened_parts, spellings
 from smallprint.locating._haystack import Edge, Haystack, Hit, Point
 from smallprint.locating._model import Location, Match, Qualifier
-from smallprint.locating._qualifiers import Notes
+from smallprint.locating._qualifiers import Qualifiers
 from smallprint.page import SOURCE_CODE, AtomKind, collapse
 from smallprint.text import raise_digits, split_sentences
 
@@ -27,10 +26,9 @@ _Search = Callable[[Haystack], Iterable[tuple[Hit, Edge]]]
 
 class Finder:
     def __init__(self, fates: Fates, caveats: Sequence[Placed], ties: Ties) -> None:
-        self._ties = ties
-        self._caveats = CaveatIndex(ties.text, caveats)
+        self._ties, self._caveats = ties, caveats
         self._fates, self._page = fates, fates.page
-        self._notes = Notes(fates.page, ties.text, ties.marked)
+        self._qualifiers = Qualifiers(fates.page, ties.text, ties.marked, caveats)
 
     def locate(
         self, quote: str, notices: tuple[Qualifier, ...], within: Span | None, *, nearest: bool
@@ -42,12 +40,14 @@ class Finder:
         if parts := [] if hits else shortened_parts(quote):
             hits, edge = self._search([partial(Haystack.search_parts, parts=parts)], within)
         hits.sort(key=lambda found: (_RANK[self._fate(found[1].start.atom)], found[1].start))
+        untied = (placed.caveat for placed in self._caveats if not placed.claims)
+        page_wide = tuple(Qualifier(c.kind, c.text, c.xpath, c.hidden) for c in untied)
         return Location(
             quote=quote,
             matches=tuple(self._describe(*found) for found in hits[:_MOST_MATCHES]),
             count=len(hits),
             whole_words=edge != Edge.INSIDE_A_WORD,
-            notices=self._caveats.page_wide if self._caveats.placed else notices,
+            notices=page_wide if self._caveats else notices,
             nearest=self._nearest(needles[-1]) if nearest and not hits else None,
             shortened=bool(parts and hits),
         )
@@ -82,7 +82,7 @@ class Finder:
     @cached_property
     def _haystacks(self) -> list[Haystack]:
         """A quote may come from our output or from a browser, and with note marks or without."""
-        everything, marks = self._as_parsed.texts, self._notes.marks
+        everything, marks = self._as_parsed.texts, self._qualifiers.marks
         content = {a: text for a, text in everything.items() if self._fates.of[a] == Fate.CONTENT}
         views = [Haystack(content), self._as_parsed, self._beside_prose]
         for texts in (content, everything) if marks else ():
@@ -141,8 +141,6 @@ class Finder:
         inside = atoms[bisect_right(offsets, opening) - 1 : bisect_right(offsets, closing - 1)]
         xpath, tail_of = self._page.origin(first, last + 1)
         is_prose = haystack is not self._beside_prose
-        own = self._caveats.sentences_of(hit, inside) if is_prose else []
-        tied = self._caveats.notes_of(hit, own) if is_prose else []
         words = " ".join(passage[start:end].split())
         is_content = is_prose and Fate.CONTENT in fates
         return Match(
@@ -155,8 +153,8 @@ class Finder:
             struck=any(is_struck(self._page, atom) for atom in worded),
             xpath=xpath,
             tail_of=tail_of,
-            notes=self._notes.qualifying(inside, own, tied),
-            caveats=self._caveats.of(hit) if is_prose else (),
+            notes=self._qualifiers.notes(hit if is_prose else None, inside),
+            caveats=self._qualifiers.caveats(hit) if is_prose else (),
             start=first,
         )
 
@@ -202,14 +200,14 @@ class Finder:
         owner = page.atoms.owners[atom]
         is_raised = page.nodes.tags[owner] == "sup" or page.appearance(owner).script == "sup"
         return page.atoms.prose[atom].strip().isdecimal() and (
-            is_raised or atom in self._notes.marks
+            is_raised or atom in self._qualifiers.marks
         )
 
     def _sentence(
         self, atoms: Sequence[int], shown: Sequence[str], start: int, end: int
     ) -> tuple[int, int]:
         """The extent of the sentences around `start:end`, with the marks that follow them."""
-        marks = self._notes.marks
+        marks = self._qualifiers.marks
         plain = "".join(
             "*" * len(text.rstrip()) + text[len(text.rstrip()) :] if atom in marks else text
             for atom, text in zip(atoms, shown, strict=True)

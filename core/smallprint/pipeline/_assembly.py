@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
 
@@ -28,15 +28,14 @@ from smallprint.building import (
     build_excerpt,
     with_headline,
 )
-from smallprint.caveats import Caveat
+from smallprint.caveats import Caveat, Placed
 from smallprint.document import Document, inline_text, mark_hidden
 from smallprint.metadata import read_title
 from smallprint.page import Node, Page
 from smallprint.pipeline._links import Links
 from smallprint.pipeline._offering import with_offer
 from smallprint.pipeline._settling import Findings, MediaReaders, Settled, settle, whole_table
-from smallprint.pipeline._tying import Tying
-from smallprint.result import Evidence, Notice
+from smallprint.result import Notice
 
 _EXCERPT_LENGTH = 160
 _HIDDEN_NOTICE = "This notice has text that the page hides. No script was run."
@@ -44,14 +43,19 @@ _HIDDEN_NOTICE = "This notice has text that the page hides. No script was run."
 
 @attrs.frozen
 class Parts:
-    held: bool
-    document: Document
-    notices: tuple[Notice, ...]
     fates: Fates
     review: tuple[ReviewItem, ...]
-    evidence: Evidence
-    caveats: Callable[[], tuple[Caveat, ...]] = tuple
+    holds: tuple[Hold, ...] = ()
+    document: Document = attrs.Factory(Document)
+    notices: tuple[Notice, ...] = ()
     settled: Settled | None = None
+    """`None` if the page is held."""
+
+    def placed_caveats(self) -> Sequence[Placed]:
+        return self.settled.tying.placed if self.settled else ()
+
+    def caveats(self) -> tuple[Caveat, ...]:
+        return tuple(placed.caveat for placed in self.placed_caveats())
 
 
 def assemble(
@@ -63,7 +67,7 @@ def assemble(
 ) -> Parts:
     scope = findings.scope
     if scope is None or findings.holds:
-        return held(page, findings, findings.holds)
+        return held(page, findings.holds)
     settled = settle(page, scope, findings, media_readers(page, links, images, limits))
     fates, tying = settled.fates, settled.tying
     context = BuildContext(fates, settled.meanings, settled.media, links.address)
@@ -71,7 +75,7 @@ def assemble(
     document = build_content(context, _content_root(fates, scope.root), runs)
     if not document.blocks:
         message = "Nothing readable is left in the scope; check the scope and the exclusions."
-        return held(page, findings, [Hold("no-content", message, scope.root.xpath)])
+        return held(page, [Hold("no-content", message, scope.root.xpath)])
     document = with_headline(document, fates, lambda: read_title(page, scope))
     notices = tying.tie_notices(list(_notices(context, settled.before_replacing)), document)
     document = with_offer(document, fates, is_scope_given=findings.selector == REVIEWER)
@@ -87,16 +91,7 @@ def assemble(
         *settled.media.review,
         *tying.ties.unmatched(),
     )
-    evidence = Evidence(
-        fates,
-        scope.root,
-        findings.excluded,
-        (),
-        findings.previewer,
-        lambda: tying.placed,
-        lambda: tying.ties,
-    )
-    return Parts(False, document, notices, fates, review, evidence, tying.caveats, settled)
+    return Parts(fates, review, document=document, notices=notices, settled=settled)
 
 
 def media_readers(
@@ -113,19 +108,9 @@ def _content_root(fates: Fates, root: Node) -> int:
     return whole_table(root).index
 
 
-def held(page: Page, findings: Findings, holds: list[Hold]) -> Parts:
-    fates = Fates.all_omitted(page, Cause("held", CORE))
+def held(page: Page, holds: list[Hold]) -> Parts:
     review = tuple(ReviewItem(hold.code, hold.message, hold.xpath) for hold in holds)
-    root = findings.scope.root if findings.scope else None
-    evidence = Evidence(
-        fates,
-        root,
-        findings.excluded,
-        tuple(holds),
-        findings.previewer,
-        ties=lambda: Tying(fates, (), findings.finders).ties,
-    )
-    return Parts(True, Document(), (), fates, review, evidence)
+    return Parts(Fates.all_omitted(page, Cause("held", CORE)), review, tuple(holds))
 
 
 def _notices(context: BuildContext, fates: Fates) -> Iterator[tuple[Span, Notice]]:

@@ -25,6 +25,7 @@ from smallprint.accounting import (
 )
 from smallprint.base import ConfigError, __version__, lazy_pattern
 from smallprint.building import spell_prices
+from smallprint.caveats import Ties
 from smallprint.config import BatchSettings, Config, naming_files, replaces_lxml
 from smallprint.hooks import (
     Component,
@@ -42,7 +43,7 @@ from smallprint.hooks import (
 from smallprint.metadata import read_metadata
 from smallprint.page import Page
 from smallprint.parsers import LxmlParser
-from smallprint.pipeline._assembly import assemble
+from smallprint.pipeline._assembly import Parts, assemble
 from smallprint.pipeline._consulting import checked_scope, consult
 from smallprint.pipeline._empty import explain_emptiness, sparse_content
 from smallprint.pipeline._links import Links
@@ -50,7 +51,8 @@ from smallprint.pipeline._offering import make_offer
 from smallprint.pipeline._preparation import prepare
 from smallprint.pipeline._reading import read_markup
 from smallprint.pipeline._settling import Findings
-from smallprint.result import Live, Result, SnapshotInfo
+from smallprint.pipeline._tying import Tying
+from smallprint.result import Evidence, Live, Result, SnapshotInfo
 from smallprint.sources import Snapshot
 
 if TYPE_CHECKING:
@@ -142,12 +144,20 @@ class Pipeline:
         prepared = prepare(snapshot, self._parse, self.config)
         page = read_markup(prepared.page, self._readers)
         findings = self._examine(page, decisions)
-        findings.previewer = partial(self._preview, prepared.page, decisions, snapshot.images)
         findings.holds = prepared.explain(findings.holds)
         links = Links(page, self._resolvers, self.config.limits)
         parts = assemble(page, findings, links, snapshot.images, self.config.limits)
+        evidence = Evidence(
+            parts.fates,
+            findings.scope.root if findings.scope else None,
+            findings.excluded,
+            parts.holds,
+            partial(self._preview, prepared.page, decisions, snapshot.images, parts.fates),
+            parts.placed_caveats,
+            partial(self._ties, parts),
+        )
         doubts = (*parts.review, *sparse_content(parts.fates))
-        gaps = (item.message for item in doubts if item.code == _PARTIAL and not parts.held)
+        gaps = (item.message for item in doubts if item.code == _PARTIAL and not parts.holds)
         described = cache(partial(read_metadata, page, findings.scope))
         on_first_read: dict[str, Any] = {
             "metadata": lambda: described()[0],
@@ -155,7 +165,7 @@ class Pipeline:
             "caveats": parts.caveats,
             "omitted": partial(write_ledger, parts.fates, spell_prices),
         }
-        if (offered := page.markup.offer) and not parts.held:
+        if (offered := page.markup.offer) and not parts.holds:
             on_first_read["offer"] = lambda: make_offer(page, offered, parts.caveats())
         return Result(
             source=SnapshotInfo(
@@ -165,7 +175,7 @@ class Pipeline:
                 origin=dict(snapshot.origin),
                 style_sheets=snapshot.style_sheets.digests(),
             ),
-            held=parts.held,
+            held=bool(parts.holds),
             partial=next(gaps, None),
             scope=findings.scope.root.xpath if findings.scope else None,
             document=parts.document,
@@ -175,7 +185,7 @@ class Pipeline:
             decisions=decisions,
             config=self._recorded,
             versions=dict(self._versions),
-            live=Live(parts.evidence, self._exits),
+            live=Live(evidence, self._exits),
             **on_first_read,
         )
 
@@ -186,6 +196,12 @@ class Pipeline:
     def publisher(self, name: str, **options: Any) -> Publisher:
         """The publisher with this name, with these options over its configured ones."""
         return self._exits.publisher(name, options).instance
+
+    def _ties(self, parts: Parts) -> Ties:
+        """A held page's marks are read only when a quote is located."""
+        return (
+            parts.settled.tying if parts.settled else Tying(parts.fates, (), self._finders)
+        ).ties
 
     def _preview(
         self,

@@ -87,9 +87,10 @@ class PreviewRunner:
         decisions = Decisions(sha256="", parser="", reviewer=REVIEWER, scope=xpath)
         try:
             findings = self.examine(self.page, decisions)
-            parts = assemble(self.page, findings, self._links(), self.images, self.limits)
+            links = Links(self.page, self.resolvers, self.limits)
+            parts = assemble(self.page, findings, links, self.images, self.limits)
         except SmallprintError as error:  # a wider scope may pass a limit that this one did not
-            return _Trial(Findings(), held(self.page, Findings(), [Hold("failed", str(error))]))
+            return _Trial(Findings(), held(self.page, [Hold("failed", str(error))]))
         if findings.scope is None or parts.settled is None:
             return _Trial(findings, parts)
         region = whole_table(findings.scope.root)
@@ -119,7 +120,7 @@ class PreviewRunner:
         return ScopePreview(
             xpath=xpath,
             root=Span(scope.root.start, scope.root.end) if scope else None,
-            holds=trial.parts.evidence.holds,
+            holds=trial.parts.holds,
             outcomes=tuple(outcomes),
             dependencies=tuple(self._dependencies(trial, atoms, answers)),
         )
@@ -160,9 +161,6 @@ class PreviewRunner:
         replace(settlement, answers, media_readers(self.page, links, self.images, limits))
         return settlement.fates()
 
-    def _links(self) -> Links:
-        return Links(self.page, self.resolvers, self.limits)
-
     def _decided_edges(self) -> Iterator[int]:
         """A held page's fates do not show where its decisions begin and end."""
         try:
@@ -185,7 +183,7 @@ def _outcome(fate: int, cause: Cause, kind: NoticeKind | None = None) -> PieceOu
 
 def _caveats(parts: Parts, whole: Fates) -> tuple[Placed, ...]:
     """The extraction's own, and the marked notes that it left out."""
-    own = parts.evidence.placed_caveats
+    own = parts.placed_caveats()
     tied = {placed.span for placed in own if placed.claims}
     marked = parts.settled.tying.ties.marked_under(whole) if parts.settled else ()
     return (*own, *(placed for placed in marked if placed.span not in tied))

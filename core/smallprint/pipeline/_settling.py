@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import attrs
 
@@ -19,15 +19,11 @@ from smallprint.accounting import (
 )
 from smallprint.building import MediaReader, read_standard_markup
 from smallprint.hooks import Component, TieFinder
-from smallprint.markup import Answer
+from smallprint.markup import Answer, Role
 from smallprint.page import Node, Page
 from smallprint.pipeline._tying import Tying
 
-if TYPE_CHECKING:
-    from smallprint.markup import Role
-    from smallprint.result.preview import Previewer
-
-MediaReaders = Callable[["Mapping[int, Role]"], MediaReader]
+MediaReaders = Callable[[Mapping[int, Role]], MediaReader]
 """Makes the reader of a page's media, given the roles that the markup readers gave them."""
 
 _INSIDE_A_TABLE = frozenset({"thead", "tbody", "tfoot", "tr"})
@@ -42,7 +38,6 @@ class Findings:
     excluded: list[Node] = attrs.Factory(list)
     verdicts: list[Decision] = attrs.Factory(list)
     finders: Sequence[Component[TieFinder]] = ()
-    previewer: Previewer | None = None
 
 
 class Settled(NamedTuple):

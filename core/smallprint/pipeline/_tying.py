@@ -9,7 +9,7 @@ from functools import cached_property
 import attrs
 
 from smallprint.accounting import Decision, Fates, Span
-from smallprint.caveats import Caveat, Placed, SmallPrint, Tie, Ties
+from smallprint.caveats import Placed, SmallPrint, Tie, Ties
 from smallprint.document import Document
 from smallprint.hooks import Component, TieFinder
 from smallprint.result import Notice
@@ -59,9 +59,6 @@ class Tying:
             tied[index] = attrs.evolve(tied[index], mark=mark, claims=unique)
         self._notices = list(zip(passages, tied, strict=True))
         return tuple(tied)
-
-    def caveats(self) -> tuple[Caveat, ...]:
-        return tuple(placed.caveat for placed in self.placed)
 
     @cached_property
     def placed(self) -> list[Placed]:

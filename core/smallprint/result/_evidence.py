@@ -7,16 +7,8 @@ from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from smallprint.accounting import (
-    Anchor,
-    Anchors,
-    Fate,
-    Fates,
-    Hold,
-    Span,
-    Verdict,
-)
-from smallprint.base import InputError, SmallprintError
+from smallprint.accounting import Anchor, Anchors, Fate, Fates, Hold, Span, Verdict
+from smallprint.base import InputError
 from smallprint.caveats import Placed, Ties
 from smallprint.page import Node
 
@@ -26,7 +18,7 @@ if TYPE_CHECKING:
     from smallprint.result.audit import Audit
     from smallprint.result.candidates import ScopeCandidate
     from smallprint.result.pieces import Piece
-    from smallprint.result.preview import Preview, Previewer
+    from smallprint.result.preview import Preview
 
 
 class Evidence:
@@ -38,9 +30,9 @@ class Evidence:
         root: Node | None,
         excluded: list[Node],
         holds: tuple[Hold, ...],
-        previewer: Previewer | None = None,
-        caveats: Callable[[], Sequence[Placed]] = tuple,
-        ties: Callable[[], Ties] | None = None,
+        previewer: Callable[[Sequence[ScopeCandidate]], Preview],
+        caveats: Callable[[], Sequence[Placed]],
+        ties: Callable[[], Ties],
     ) -> None:
         self._previewer, self._caveats, self._ties = previewer, caveats, ties
         self._fates, self._root, self._excluded = fates, root, excluded
@@ -71,9 +63,7 @@ class Evidence:
     @cached_property
     def preview(self) -> Preview:
         """What the next extraction will give under each scope. Extracts the page once for each."""
-        if self._previewer is None:
-            raise SmallprintError("only the evidence of a pipeline's run has a preview")
-        return self._previewer(self._fates, self.scopes)
+        return self._previewer(self.scopes)
 
     @property
     def placed_caveats(self) -> Sequence[Placed]:
@@ -116,5 +106,4 @@ class Evidence:
     def _finder(self) -> Finder:
         from smallprint.locating.finder import Finder
 
-        ties = self._ties() if self._ties else Ties(self._fates)
-        return Finder(self._fates, self._caveats(), ties)
+        return Finder(self._fates, self._caveats(), self._ties())

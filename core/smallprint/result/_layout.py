@@ -2,10 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import groupby
 
 from smallprint.building import separator, struck_mask
-from smallprint.page import AtomKind, Page
+from smallprint.page import AtomKind, Node, Page
+
+
+def mask_of(page: Page, nodes: Iterable[Node]) -> bytes:
+    """1 for each atom inside one of the nodes, which are in document order, and otherwise 0."""
+    mask, reached = bytearray(len(page.atoms.texts)), 0
+    for node in nodes:
+        if node.end > reached:
+            mask[node.start : node.end] = b"\1" * (node.end - node.start)
+            reached = node.end
+    return bytes(mask)
+
+
+def link_mask(page: Page) -> bytes:
+    """1 for each atom inside a link, a menu or a button."""
+    nodes = page.find("a", "nav", "menu", "select", "button")
+    return mask_of(page, (n for n in nodes if n.tag != "a" or n.get("href") is not None))
 
 
 class Layout:
@@ -15,11 +32,7 @@ class Layout:
         links, boxes = page.find("a"), page.find("button", "label", "select", "time")
         self._gaps = {link.start for link in links} & {link.end for link in links}
         self._gaps |= {edge for box in boxes for edge in (box.start, box.end)}
-        self._raised, reached = bytearray(len(page.atoms.texts)), 0
-        for node in page.find("sup"):
-            if node.end > reached:
-                self._raised[node.start : node.end] = b"\1" * (node.end - node.start)
-                reached = node.end
+        self._raised = mask_of(page, page.find("sup"))
 
     def shown(self, start: int, end: int, *, preformatted: bool) -> str:
         """The atoms' text with its line breaks, its gaps and the point before raised cents."""
@@ -47,9 +60,7 @@ class Layout:
         """The slices of `shown` that are superscripts."""
         return self._slices(self._raised, start, end, shown)
 
-    def _slices(
-        self, mask: bytes | bytearray, start: int, end: int, shown: str
-    ) -> tuple[tuple[int, int], ...]:
+    def _slices(self, mask: bytes, start: int, end: int, shown: str) -> tuple[tuple[int, int], ...]:
         if mask.find(1, start, end) < 0:
             return ()
         visible = [at for at, character in enumerate(shown) if not character.isspace()]

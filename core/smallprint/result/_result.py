@@ -24,6 +24,18 @@ if TYPE_CHECKING:
 ExitsFactory = Callable[[Mapping[str, Mapping[str, Any]]], Exits]
 
 
+def _on_first_read(name: str) -> Any:
+    """A field that may be given as a function, which is called once."""
+
+    def read(result: Result) -> Any:
+        values = vars(result)
+        if callable(value := values[name]):
+            value = values[name] = value()
+        return value
+
+    return property(read)
+
+
 class Result(ResultFields):
     """A candidate for review. Each piece of the page's text is in exactly one of `document`,
     `notices` and `omitted`.
@@ -34,25 +46,11 @@ class Result(ResultFields):
 
     _installed_exits: ClassVar[ExitsFactory]
 
-    @property
-    def metadata(self) -> Metadata:
-        return self._computed("metadata")  # type: ignore[no-any-return]
-
-    @property
-    def caveats(self) -> tuple[Caveat, ...]:
-        return self._computed("caveats")  # type: ignore[no-any-return]
-
-    @property
-    def offer(self) -> Offer | None:
-        return self._computed("offer")  # type: ignore[no-any-return]
-
-    @property
-    def omitted(self) -> tuple[Omission, ...]:
-        return self._computed("omitted")  # type: ignore[no-any-return]
-
-    @property
-    def review(self) -> tuple[ReviewItem, ...]:
-        return self._computed("review")  # type: ignore[no-any-return]
+    metadata: Metadata = _on_first_read("metadata")
+    caveats: tuple[Caveat, ...] = _on_first_read("caveats")
+    offer: Offer | None = _on_first_read("offer")
+    omitted: tuple[Omission, ...] = _on_first_read("omitted")
+    review: tuple[ReviewItem, ...] = _on_first_read("review")
 
     @property
     def evidence(self) -> Evidence:
@@ -120,13 +118,6 @@ class Result(ResultFields):
 
     def __getstate__(self) -> dict[str, Any]:
         return attrs.asdict(self, recurse=False) | {"_live": None}
-
-    def _computed(self, name: str) -> Any:
-        """A field's value. A function that stands for it is called once."""
-        values = vars(self)
-        if callable(value := values[name]):
-            value = values[name] = value()
-        return value
 
 
 def _version(result: Result, name: str) -> Version:

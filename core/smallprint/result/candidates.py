@@ -8,6 +8,7 @@ from itertools import accumulate
 import attrs
 
 from smallprint.page import Node, Page
+from smallprint.result._layout import link_mask, mask_of
 
 _MAX_PER_SOURCE = 4
 _PREVIEW_LENGTH = 200
@@ -28,26 +29,12 @@ class ScopeCandidate:
     end: int
 
 
-def link_mask(page: Page) -> bytes:
-    """1 for each atom inside a link, a menu or a button, otherwise 0."""
-    mask, reached = bytearray(len(page.atoms.texts)), 0
-    for node in page.find("a", "nav", "menu", "select", "button"):
-        if node.end > reached and (node.tag != "a" or node.get("href") is not None):
-            mask[node.start : node.end] = b"\1" * (node.end - node.start)
-            reached = node.end
-    return bytes(mask)
-
-
 def _furniture_mask(page: Page) -> bytes:
     """1 for each atom in a footer, an aside, a dialog or a hidden element, otherwise 0."""
-    mask, reached = bytearray(len(page.atoms.texts)), 0
     # An element around the headline is no furniture, even if its end tag is missing.
     headline = page.find("main")[:1] or page.find("h1")[:1]
-    for node in sorted((*page.xpath(_FURNITURE), *page.hidden), key=lambda node: node.index):
-        if node.end > reached and not any(map(node.contains, headline)):
-            mask[node.start : node.end] = b"\1" * (node.end - node.start)
-            reached = node.end
-    return bytes(mask)
+    nodes = sorted((*page.xpath(_FURNITURE), *page.hidden), key=lambda node: node.index)
+    return mask_of(page, (node for node in nodes if not any(map(node.contains, headline))))
 
 
 def scope_candidates(page: Page, current: Node | None) -> tuple[ScopeCandidate, ...]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import groupby
 from typing import Literal
 
@@ -21,9 +20,8 @@ from smallprint.accounting import (
     Run,
     Verdict,
 )
-from smallprint.page import PREFORMATTED, AtomKind, collapse, inert_texts
-from smallprint.result._layout import Layout
-from smallprint.result.candidates import link_mask
+from smallprint.page import PREFORMATTED, AtomKind, Page, collapse, inert_texts
+from smallprint.result._layout import Layout, link_mask
 
 
 @attrs.frozen(kw_only=True)
@@ -66,11 +64,6 @@ class Piece:
     """The position in the page. It holds for this run only, so never store it."""
     end: int
 
-    @property
-    def decidable(self) -> bool:
-        """False for what no output can show, such as a script or a code block's line numbers."""
-        return not self.by_markup
-
     def verdict(self, action: Choice, *, kind: KeptAs | None = None, note: str = "") -> Verdict:
         """A decision on exactly this piece."""
         return Verdict(
@@ -93,6 +86,8 @@ class _PieceReader:
     def __init__(self, fates: Fates, cuts: list[int]) -> None:
         self._fates, self._cuts = fates, cuts
         self._page, self._anchors = fates.page, Anchors(fates.page)
+        self._layout, self._linked = Layout(fates.page), link_mask(fates.page)
+        self._addresses = _addresses(fates.page)
 
     def read(self) -> tuple[Piece, ...]:
         pieces = (*self._inert_pieces(), *filter(None, map(self._piece, self._runs())))
@@ -160,21 +155,12 @@ class _PieceReader:
             end=end,
         )
 
-    @cached_property
-    def _layout(self) -> Layout:
-        return Layout(self._page)
 
-    @cached_property
-    def _linked(self) -> bytes:
-        return link_mask(self._page)
-
-    @cached_property
-    def _addresses(self) -> dict[int, str]:
-        """By the first atom of each link or medium that shows something."""
-        found: dict[int, str] = {}
-        atoms = self._page.atoms
-        for node in self._page.find("a", "img", "video", "audio", "iframe"):
-            if address := node.get("href" if node.tag == "a" else "src"):
-                shown = (a for a in range(node.start, node.end) if not atoms.texts[a].isspace())
-                found.setdefault(next(shown, -1), collapse(address))
-        return found
+def _addresses(page: Page) -> dict[int, str]:
+    """The address of each link or medium, by its first atom that shows something."""
+    found: dict[int, str] = {}
+    for node in page.find("a", "img", "video", "audio", "iframe"):
+        if address := node.get("href" if node.tag == "a" else "src"):
+            shown = (a for a in range(node.start, node.end) if not page.atoms.texts[a].isspace())
+            found.setdefault(next(shown, -1), collapse(address))
+    return found

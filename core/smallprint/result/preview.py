@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from typing import Literal
 
 import attrs
 
-from smallprint.accounting import Fates, Hold, NoticeKind, Span
+from smallprint.accounting import Hold, NoticeKind, Span
 from smallprint.caveats import Placed
-from smallprint.result.candidates import ScopeCandidate
 from smallprint.result.pieces import Piece
 
 
@@ -66,6 +64,3 @@ class Preview:
     caveats: tuple[Placed, ...]
     """The caveats with no decision made, so that a tie outlasts the removal of either end, and
     the marked notes that were left out."""
-
-
-Previewer = Callable[[Fates, Sequence[ScopeCandidate]], Preview]

@@ -238,7 +238,7 @@ TOKENS = [
 def test_any_piece_can_be_removed_and_no_other_goes_with_it(tokens, data):
     markup = page(f"<div>Start.</div>{''.join(tokens)}<div>End.</div>")
     before = extract(markup, scope="/html[1]/body[1]").evidence.pieces
-    chosen = data.draw(st.sampled_from([piece for piece in before if piece.decidable][1:]))
+    chosen = data.draw(st.sampled_from([piece for piece in before if not piece.by_markup][1:]))
     result = decided(chosen.verdict("remove"), markup=markup, scope="/html[1]/body[1]")
     [removed] = [piece for piece in result.evidence.pieces if piece.reason == "reviewer-removed"]
     assert removed.text == chosen.text
