@@ -77,10 +77,8 @@ def read_titles(page: Page, scope: Scope | None, declared: Declared, site: SiteN
         return Titles([best.candidate, *stated], best.candidate.row, sites)
     if declared.json_ld.has_work:
         stated.append(best.candidate)
-    heads = best.similarity >= _RELATED or (scope and _opens(page, scope, best.candidate.row))
-    return Titles(
-        stated, _plain_headline(page, known) or (best.candidate.row if heads else 0), sites
-    )
+    related = best.candidate.row if best.similarity >= _RELATED else 0
+    return Titles(stated, _plain_headline(page, known) or related, sites)
 
 
 def _has_other_h1(page: Page, heading: Candidate) -> bool:
@@ -144,12 +142,6 @@ def _heading_text(node: Node, first_parts: set[str]) -> str:
             if len(piece) >= _SHORTEST_PIECE and piece.casefold() in first_parts:
                 return piece
     return text
-
-
-def _opens(page: Page, scope: Scope, row: int) -> bool:
-    """Whether an element stands in the first quarter of the content."""
-    start, end = (scope.ranges[0].start, scope.ranges[-1].end) if scope.ranges else (0, 0)
-    return start <= page.nodes.starts[row] <= start + (end - start) // 4
 
 
 def _plain_headline(page: Page, known: list[str]) -> int:
