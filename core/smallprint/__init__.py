@@ -44,6 +44,7 @@ from smallprint.hooks import (
     MarkupReader,
     Parser,
     Publisher,
+    Registry,
     ScopeSelector,
     TieFinder,
     VerifiableExit,
@@ -117,7 +118,7 @@ _IMPORTED_LATE = {
     "result.preview": ("Dependency", "PieceOutcome", "Preview", "ScopePreview"),
 }
 
-provide_exits(ExitRegistry.installed)
+provide_exits(lambda options: ExitRegistry(Registry(), options))
 
 __all__ = [
     "BLOCKS",

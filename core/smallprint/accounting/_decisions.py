@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-from pathlib import Path
 from typing import Literal, get_args
 
 import attrs
@@ -12,7 +11,7 @@ from attrs.validators import in_, optional
 
 from smallprint.accounting._answers import NoticeKind
 from smallprint.base import ConfigError, InputError, dump_json
-from smallprint.config import decode_text, structure
+from smallprint.config import read_text, structure
 
 FORMAT, VERSION = "smallprint-decisions", 1
 
@@ -67,10 +66,7 @@ class Decisions:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Decisions:
         """Read a decisions file. Raises `ConfigError` if it is anything else."""
-        try:
-            text = decode_text(Path(path).read_bytes(), str(path))
-        except OSError as error:
-            raise ConfigError(f"cannot read {path}: {error.strerror}") from None
+        text = read_text(path)
         try:
             return cls.from_json(text)
         except ConfigError as error:

@@ -20,7 +20,7 @@ from smallprint.base import InputError, LimitError, dump_json, is_url, lazy_patt
 from smallprint.caveats import Claim
 from smallprint.cli._fetching import add_fetch_arguments, save_each
 from smallprint.cli._input import add_config_arguments, load_config, read_standard_input
-from smallprint.cli._output import DONE, FAILED, HELD, printable, say, write_result
+from smallprint.cli._output import DONE, FAILED, HELD, counted, printable, say, write_result
 from smallprint.cli._stored import is_stored_result, load_result
 from smallprint.config import Config
 from smallprint.document import mark_hidden
@@ -86,12 +86,8 @@ def run(arguments: argparse.Namespace) -> int:
     if not (read or held or failed):
         raise InputError("the inputs hold no page and no stored result")
     problems = f"; {held:,} held and {failed:,} failed" if held or failed else ""
-    say(f"{_count(rows, 'row')} from {_count(read, 'page')}{problems}")
+    say(f"{counted(rows, 'row')} from {counted(read, 'page')}{problems}")
     return FAILED if failed else HELD if held and not read else DONE
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _results(arguments: argparse.Namespace) -> Iterator[tuple[str, Result | str]]:

@@ -14,7 +14,7 @@ from smallprint.cli._input import (
     load_pipeline,
 )
 from smallprint.cli._options import option_files
-from smallprint.cli._output import DONE, HELD, refuse_overwriting, say, write_result
+from smallprint.cli._output import DONE, HELD, counted, refuse_overwriting, say, write_result
 from smallprint.result import Result
 
 # These put the whole output in doubt, so a count would not be enough.
@@ -50,13 +50,10 @@ def summarise(result: Result) -> str:
     if result.held:
         return f"held for review: {result.review[0].message}"
     summary = (
-        f"kept {_count(len(result.text), 'character')} and {_count(len(result.notices), 'notice')},"
-        f" left out {_count(len(result.omitted), 'piece')},"
+        f"kept {counted(len(result.text), 'character')}"
+        f" and {counted(len(result.notices), 'notice')},"
+        f" left out {counted(len(result.omitted), 'piece')},"
         f" flagged {len(result.review):,} for review"
     )
     grave = " ".join(item.message for item in result.review if item.code in _GRAVE)
     return f"{summary}. {grave}" if grave else summary
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

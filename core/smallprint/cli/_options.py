@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import argparse
 from contextlib import suppress
-from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
 
 import attrs
 
-from smallprint.base import ConfigError
-from smallprint.config import decode_text
+from smallprint.config import read_text
 from smallprint.hooks import Offer
 
 _OPTION = "option:"
@@ -21,12 +19,6 @@ class _File(NamedTuple):
     """The value of a flag that names a file, whose text is the option."""
 
     path: str
-
-    def read(self) -> str:
-        try:
-            return decode_text(Path(self.path).read_bytes(), self.path)
-        except OSError as error:
-            raise ConfigError(f"cannot read {self.path}: {error.strerror}") from None
 
 
 def add_option_flags(parser: argparse.ArgumentParser, offer: Offer) -> None:
@@ -59,7 +51,7 @@ def flag_of(option: str) -> str:
 def option_values(arguments: argparse.Namespace) -> dict[str, Any]:
     """The options that flags gave. A component reads no file, so the command does."""
     return {
-        key.removeprefix(_OPTION): value.read() if isinstance(value, _File) else value
+        key.removeprefix(_OPTION): read_text(value.path) if isinstance(value, _File) else value
         for key, value in vars(arguments).items()
         if key.startswith(_OPTION)
     }

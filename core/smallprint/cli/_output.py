@@ -19,6 +19,10 @@ def printable(text: str) -> str:
     return _TERMINAL_CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def say(message: str) -> None:
     """Tell the user something, on one line of standard error."""
     print("smallprint:", printable(" ".join(message.split("\n"))), file=sys.stderr)

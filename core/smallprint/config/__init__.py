@@ -9,4 +9,4 @@ from smallprint.config._config import (
     replaces_lxml,
 )
 from smallprint.config._structure import structure, unstructure
-from smallprint.config._typed_text import decode_text, nearest, unknown_key
+from smallprint.config._typed_text import nearest, read_text, unknown_key

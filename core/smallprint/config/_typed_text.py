@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import difflib
+import os
 from collections.abc import Collection, Iterable
+from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
 
@@ -38,6 +40,13 @@ def unknown_key(path: str, key: str, valid: Collection[str], top: Collection[str
     misplaced = path and key in top
     hint = "it belongs at the top of the file, above any table" if misplaced else None
     return f"{key_path(path, key)}: unknown key; {hint or nearest(key, valid)}"
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    try:
+        return decode_text(Path(path).read_bytes(), str(path))
+    except OSError as error:
+        raise ConfigError(f"cannot read {path}: {error.strerror}") from None
 
 
 def decode_text(data: bytes, source: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from smallprint.base import ConfigError, SmallprintError
 from smallprint.document import ReadBack
-from smallprint.hooks._discovery import OWN_PACKAGE
+from smallprint.hooks._discovery import OWN_PACKAGE, Offer
 from smallprint.hooks._registry import Component, Registry
 from smallprint.hooks._specs import ChunkingExit, Exit, Publisher
 from smallprint.result import Chunk, ChunkOptions, Result
@@ -18,10 +18,6 @@ class ExitRegistry:
     def __init__(self, registry: Registry, options: Mapping[str, Mapping[str, Any]]) -> None:
         self._registry, self._options = registry, options
         self._exits: dict[str, Component[Exit]] = {}
-
-    @classmethod
-    def installed(cls, options: Mapping[str, Mapping[str, Any]]) -> ExitRegistry:
-        return cls(Registry(), options)
 
     def exit(self, name: str) -> Component[Exit]:
         if name not in self._exits:
@@ -36,8 +32,7 @@ class ExitRegistry:
         return output
 
     def chunks(self, result: Result, options: ChunkOptions) -> list[Chunk]:
-        offers = self._registry.offers
-        able = [o for o in offers if o.kind == "exit" and hasattr(o.cls, "split")]
+        able = self._offering("split")
         names = {self._registry.shortest_name(o): o for o in able} | {o.full_name: o for o in able}
         chosen = [name for name in result.config.exits if name in names]
         chosen += (offer.name for offer in able if offer.package == OWN_PACKAGE)
@@ -51,9 +46,10 @@ class ExitRegistry:
 
     def verifiable(self) -> list[str]:
         """The names of the exits that offer a read-back."""
-        offers = self._registry.offers
-        readers = (o for o in offers if o.kind == "exit" and hasattr(o.cls, "read_back"))
-        return [self._registry.shortest_name(offer) for offer in readers]
+        return list(map(self._registry.shortest_name, self._offering("read_back")))
+
+    def _offering(self, method: str) -> list[Offer]:
+        return [o for o in self._registry.offers if o.kind == "exit" and hasattr(o.cls, method)]
 
     def read_back(self, result: Result, name: str) -> ReadBack:
         component = self.exit(name)

@@ -1,6 +1,6 @@
 """The tools. None changes a saved page or a decision, so no agent can approve an exclusion."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
 
@@ -48,38 +48,38 @@ def build_server(library: Library) -> MCPServer:
     server = MCPServer(
         "smallprint", version=__version__, instructions=_INSTRUCTIONS, log_level="WARNING"
     )
-    tool = server.tool(
-        annotations=ToolAnnotations(
-            read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
+
+    def tool(function: Callable[..., Any], *, reads_only: bool = True) -> None:
+        hints = ToolAnnotations(
+            read_only_hint=reads_only,
+            destructive_hint=False,
+            idempotent_hint=reads_only,
+            open_world_hint=not reads_only,
         )
-    )
+        server.tool(annotations=hints)(_reported()(function))
 
     @tool
     def list_snapshots(page: PageNumber = 1) -> dict[str, Any]:
         """List the saved pages that can be read."""
-        with _reported():
-            return library.snapshots(page)
+        return library.snapshots(page)
 
     @tool
     def read_snapshot(path: Path, page: PageNumber = 1, url: Url = None) -> dict[str, Any]:
         """Read a saved page's main content as Markdown. If `all_notices` is false, a page has only
         the notices that bear most on it, and the last pages list them all. If `held` is true there
         is no content, and `review` says why."""
-        with _reported():
-            return library.read(path, page, url)
+        return library.read(path, page, url)
 
     @tool
     def list_omissions(path: Path, page: PageNumber = 1) -> dict[str, Any]:
         """List all that was left out of a saved page's content, each with its reason and XPath."""
-        with _reported():
-            return library.omissions(path, page)
+        return library.omissions(path, page)
 
     @tool
     def list_caveats(path: Path, page: PageNumber = 1) -> dict[str, Any]:
         """List a saved page's small print, each piece with the claims that it qualifies. A claim's
         `tie` is `mark` if the page states it and `wording` if it is inferred."""
-        with _reported():
-            return library.caveats(path, page)
+        return library.caveats(path, page)
 
     @tool
     def locate_quote(path: FileOrFolder, quote: str, page: PageNumber = 1) -> dict[str, Any]:
@@ -87,16 +87,14 @@ def build_server(library: Library) -> MCPServer:
         quotation marks and markup. "…" or "..." may shorten it. Gives its fate, XPath and sentence,
         and the caveats and notices that qualify it. For a quote that one page lacks, `found` is
         false and `nearest` is the passage most like it."""
-        with _reported():
-            return library.locate(path, quote, page)
+        return library.locate(path, quote, page)
 
     @tool
     def check_summary(paths: Paths, summary: str, page: PageNumber = 1) -> dict[str, Any]:
         """Find what a summary, plain or in Markdown and in the pages' language, drops or gets
         wrong: caveats, figures, sources and disclosures. The most serious findings come first.
         They are doubts to settle, and no finding does not mean verified."""
-        with _reported():
-            return library.check(paths, summary, page)
+        return library.check(paths, summary, page)
 
     @tool
     def compare_snapshots(
@@ -109,24 +107,13 @@ def build_server(library: Library) -> MCPServer:
         """List what was added, removed or reworded between two saves of one page, in its content
         and its caveats. Caveats and changed figures come first. Pages with little in common are
         refused, unless `same_page` is true."""
-        with _reported():
-            return library.compare(old, new, page, caveats_only=caveats_only, same_page=same_page)
+        return library.compare(old, new, page, caveats_only=caveats_only, same_page=same_page)
+
+    def fetch_page(url: str) -> dict[str, Any]:
+        """Save the web page at an http or https URL, and answer as read_snapshot does. Give the
+        answer's `path` to the other tools, also to read on. Each call saves a new snapshot."""
+        return library.read(library.fetch(url), 1, None)
 
     if library.can_fetch:
-
-        @server.tool(
-            annotations=ToolAnnotations(
-                read_only_hint=False,
-                destructive_hint=False,
-                idempotent_hint=False,
-                open_world_hint=True,
-            )
-        )
-        def fetch_page(url: str) -> dict[str, Any]:
-            """Save the web page at an http or https URL, and answer as read_snapshot does. Give
-            the answer's `path` to the other tools, also to read on. Each call saves a new snapshot.
-            """
-            with _reported():
-                return read_snapshot(library.fetch(url))
-
+        tool(fetch_page, reads_only=False)
     return server

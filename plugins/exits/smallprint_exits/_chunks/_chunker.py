@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, pairwise, takewhile
 from typing import NamedTuple
@@ -76,7 +76,10 @@ class Chunker:
             for start, stop in pairwise((*self._section_starts(), len(self._blocks)))
             for index, blocks in self._section(start, stop)
         )
-        for part in self._merge_rest(self._merge_forwards(parts)):
+        # A small section takes the next, unless that one opens a higher section.
+        merged = self._merged(parts, lambda a, b: self._is_small(a) and _level(b) >= _level(a))
+        # What is still small joins the part before it or, failing that, the one after.
+        for part in self._merged(merged, lambda a, b: self._is_small(a) or self._is_small(b)):
             yield from self._with_long_notes(part)
         for note in list(self._unwritten.values()):
             yield from self._note_parts(note, ())
@@ -85,24 +88,10 @@ class Chunker:
         notes = tuple(self._short_notes(blocks)) if self._notes else ()
         return Part(self._write(blocks), titles, blocks, notes)
 
-    def _merge_forwards(self, parts: Iterable[Part]) -> list[Part]:
-        """A small section takes the next, unless that one opens a higher section."""
+    def _merged(self, parts: Iterable[Part], is_wanted: Callable[[Part, Part], bool]) -> list[Part]:
         merged: list[Part] = []
         for part in parts:
-            last = merged[-1] if merged else None
-            is_taken = last and self._is_small(last) and _level(part) >= _level(last)
-            if last and is_taken and (both := self._joined(last, part)):
-                merged[-1] = both
-            else:
-                merged.append(part)
-        return merged
-
-    def _merge_rest(self, parts: Iterable[Part]) -> list[Part]:
-        """What is still small joins the part before it or, failing that, the one after."""
-        merged: list[Part] = []
-        for part in parts:
-            is_wanted = merged and (self._is_small(part) or self._is_small(merged[-1]))
-            if is_wanted and (both := self._joined(merged[-1], part)):
+            if merged and is_wanted(merged[-1], part) and (both := self._joined(merged[-1], part)):
                 merged[-1] = both
             else:
                 merged.append(part)
