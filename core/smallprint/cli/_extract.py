@@ -18,7 +18,13 @@ from smallprint.cli._output import DONE, HELD, counted, refuse_overwriting, say,
 from smallprint.result import Result
 
 # These put the whole output in doubt, so a count would not be enough.
-_GRAVE = ("truncated", "unclosed-markup", "replacement-characters", "little-content")
+_GRAVE = (
+    "truncated",
+    "unclosed-markup",
+    "replacement-characters",
+    "guessed-encoding",
+    "little-content",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
