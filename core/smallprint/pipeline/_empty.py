@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from smallprint.accounting import REVIEWER, Fate, Fates, Hold, ReviewItem
 from smallprint.base import lazy_pattern
 from smallprint.page import HEADINGS, SOURCE_CODE, Page, inert_texts
+from smallprint.text import utf8_length
 
 # What a page shows while its scripts have not run.
 _PLACEHOLDER = lazy_pattern(
@@ -18,17 +19,12 @@ _PLACEHOLDER = lazy_pattern(
     re.IGNORECASE | re.VERBOSE,
 )
 _MOST_PLACEHOLDER_LINES = 3
-# Sizes are those of `text_size`.
+# Sizes are those of `utf8_length`.
 _FEW_WORDS, _SENTENCE, _LONG_PASSAGE, _TIMES_AS_LONG = 200, 80, 400, 4
 _MOST_SPARSE_ATOMS = 200
 
 EMPTINESS = frozenset({"script-shell", "title-only", "no-text"})
 """The codes of the holds that `explain_emptiness` gives."""
-
-
-def text_size(text: str) -> int:
-    """A length in which a Chinese character counts as three letters."""
-    return len(text) if text.isascii() else len(text.encode(errors="replace"))
 
 
 def explain_emptiness(page: Page) -> Hold | None:
@@ -63,7 +59,7 @@ def sparse_content(fates: Fates) -> Iterator[ReviewItem]:
         return
     page, kept, atom = fates.page, 0, -1
     while kept < _FEW_WORDS and (atom := fates.of.find(Fate.CONTENT, atom + 1)) >= 0:
-        kept += text_size(page.atoms.prose[atom].strip())
+        kept += utf8_length(page.atoms.prose[atom].strip())
     if kept >= _FEW_WORDS:
         return
     size, row, text = max(_omitted_passages(fates), default=(0, 0, ""))
@@ -82,7 +78,7 @@ def _omitted_passages(fates: Fates) -> Iterator[tuple[int, int, str]]:
     for line in page.lines:
         if any(fates.of[line.start : line.end]) or fates.cause(line.start).component == REVIEWER:
             size = 0
-        elif (length := text_size(line.text)) >= _SENTENCE:
+        elif (length := utf8_length(line.text)) >= _SENTENCE:
             row, opening = (row, opening) if size else (line.block, line.text)
             size += length
             yield size, row, opening
@@ -90,4 +86,4 @@ def _omitted_passages(fates: Fates) -> Iterator[tuple[int, int, str]]:
             size = 0
     for span, text in inert_texts(page.nodes, page.atoms, page.inert):
         if span.reason not in SOURCE_CODE:
-            yield text_size(text), span.node, text
+            yield utf8_length(text), span.node, text

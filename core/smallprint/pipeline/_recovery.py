@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from smallprint.accounting import ReviewItem
 from smallprint.base import lazy_pattern
 from smallprint.page import HEADINGS, SOURCE_CODE, Page, PageEdit, inert_texts
-from smallprint.pipeline._empty import text_size
-from smallprint.text import letters, split_sentences
+from smallprint.text import letters, split_sentences, utf8_length
 
 if TYPE_CHECKING:
     from smallprint.sources.embedded import EmbeddedText
 
-# Sizes are those of `text_size`.
+# Sizes are those of `utf8_length`.
 _SENTENCE = 80  # a shorter line may be a label or a link
 _MOST_SENTENCES = 600  # a page that shows more has content of its own
 _ARTICLE = 1500  # a shorter text in a busy page's state may be a teaser
@@ -172,7 +171,7 @@ class _Finder:
             return
         row, text = list(sources)[body[0]], body[1]
         if not self._is_shell:
-            text = text._replace(parts=[p for p in text.parts if text_size(p) >= _ARTICLE])
+            text = text._replace(parts=[p for p in text.parts if utf8_length(p) >= _ARTICLE])
         least = max(_LEAST_TEXT, self._sentences_size)
         if text.parts and (found := self._text_of(row, "a script's JSON", text, least)):
             yield found
@@ -214,7 +213,7 @@ class _Finder:
         """Beside sentences of the page's own, a body counts if it continues or outweighs them."""
         if not self._lacks(text) or not (found := self._text_of(row, "JSON-LD", text, _LEAST_TEXT)):
             return None
-        size = sum(map(text_size, _new_lines(found.fragment, found.repeated)))
+        size = sum(map(utf8_length, _new_lines(found.fragment, found.repeated)))
         is_wanted = self._is_shell or found.after is not None or size > self._sentences_size
         return found if is_wanted else None
 
@@ -250,9 +249,9 @@ class _Finder:
         # A line with no letter or digit, such as the play sign over a video's poster, is no text.
         nodes, lines = fragment.nodes, [line for line in fragment.lines if letters(line.text)]
         known = self._among_markup(line.text for line in lines) | self._taken
-        if sum(text_size(line.text) for line in lines if line.text not in known) < least:
+        if sum(utf8_length(line.text) for line in lines if line.text not in known) < least:
             return None
-        self._taken.update(line.text for line in lines if text_size(line.text) >= _SENTENCE)
+        self._taken.update(line.text for line in lines if utf8_length(line.text) >= _SENTENCE)
         repeated = [
             line.block
             for line in lines
@@ -291,7 +290,7 @@ class _Finder:
     def _sentences_size(self) -> int:
         """How much the page shows in lines as long as a sentence."""
         texts = (line.text for line in self._page.lines if 3 * len(line.text) >= _SENTENCE)
-        return sum(size for size in map(text_size, texts) if size >= _SENTENCE)
+        return sum(size for size in map(utf8_length, texts) if size >= _SENTENCE)
 
     @cached_property
     def _is_shell(self) -> bool:
@@ -300,8 +299,8 @@ class _Finder:
             return False
         page = self._page
         spans = ((page.nodes.starts[row], page.nodes.ends[row]) for row in page.rows("a"))
-        linked = sum(text_size(page.text(start, min(end, start + 20))) for start, end in spans)
-        return text_size(self._text) - linked <= _MOST_SENTENCES
+        linked = sum(utf8_length(page.text(start, min(end, start + 20))) for start, end in spans)
+        return utf8_length(self._text) - linked <= _MOST_SENTENCES
 
     @cached_property
     def _text(self) -> str:

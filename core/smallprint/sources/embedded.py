@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from smallprint.base import lazy_pattern
+from smallprint.text import utf8_length
 
 _DECODER = json.JSONDecoder(strict=False)
 _ASSIGNMENT = lazy_pattern(r"""[\w$\]]\s*=\s*(?:(?=\{\s*")|JSON\.parse\(\s*(?="))""")
@@ -121,7 +122,7 @@ def _titled(values: list[Any], page_title: str) -> Iterator[EmbeddedText]:
     """The prose of each object whose title is in the page's."""
     for _, item, _ in _walk(values, as_prose=True):
         name = _title(item) if isinstance(item, dict) else ""
-        if _length(name) >= _SHORTEST_TITLE and name.casefold() in page_title:
+        if utf8_length(name) >= _SHORTEST_TITLE and name.casefold() in page_title:
             parts = (part for _, part, _ in _prose(item))
             yield EmbeddedText(list(dict.fromkeys(parts)), name)
 
@@ -147,11 +148,6 @@ def _prose(root: Any) -> Iterator[tuple[str, str, dict[str, Any]]]:
 def _title(item: dict[str, Any]) -> str:
     title = item.get("title") or item.get("headline") or item.get("name")
     return _string(title) if isinstance(title, str) and len(title) <= _LONGEST_TITLE else ""
-
-
-def _length(text: str) -> int:
-    """In bytes, so that a Chinese character counts for more than a letter."""
-    return len(text) if text.isascii() else len(text.encode(errors="replace"))
 
 
 def _size(text: EmbeddedText) -> int:
@@ -219,7 +215,7 @@ def _is_account(item: dict[str, Any]) -> bool:
 
 
 def _is_prose(key: str, text: str) -> bool:
-    size = _length(text)
+    size = utf8_length(text)
     if size < _SHORTEST_CONTENT or not _SENTENCE_END.search(text):
         return False
     if not is_markup(text) and _CODE.search(text, 0, _SHORTEST_OTHER):

@@ -14,7 +14,7 @@ from smallprint.text._marks import (
     without_marks,
 )
 from smallprint.text._sentences import split_sentences
-from smallprint.text._words import UNSPACED, is_unspaced, letters, normalize, words
+from smallprint.text._words import UNSPACED, is_unspaced, letters, normalize, utf8_length, words
 
 __all__ = [
     "CURRENCY_SIGNS",
@@ -33,6 +33,7 @@ __all__ = [
     "raise_digits",
     "read_marks",
     "split_sentences",
+    "utf8_length",
     "without_marks",
     "words",
 ]

@@ -43,3 +43,8 @@ def words(text: str) -> list[str]:
     if text.isascii() or max(filter(str.isalpha, text), default="") < UNSPACED[0]:
         return found
     return [part for word in found for part in _PART_OF_WORD.findall(word)]
+
+
+def utf8_length(text: str) -> int:
+    """A length in which a Chinese character counts as three letters."""
+    return len(text) if text.isascii() else len(text.encode(errors="replace"))

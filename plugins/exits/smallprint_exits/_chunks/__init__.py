@@ -9,6 +9,7 @@ import attrs
 from attrs.validators import ge, le
 
 from smallprint import Chunk, ChunkOptions, Result
+from smallprint.text import utf8_length
 
 
 @attrs.frozen
@@ -46,7 +47,7 @@ class ChunksExit:
     def split(self, result: Result, options: ChunkOptions) -> Iterator[Chunk]:
         from smallprint_exits._chunks._assembly import assemble
         from smallprint_exits._chunks._chunker import Chunker
-        from smallprint_exits._chunks._splitter import Budget, utf8_length
+        from smallprint_exits._chunks._splitter import Budget
 
         size = options.max_tokens or options.max_bytes or self.max_bytes
         budget = Budget(size, options.count_tokens or utf8_length)

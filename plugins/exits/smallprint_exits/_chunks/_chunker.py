@@ -23,7 +23,8 @@ from smallprint.document import (
     walk,
     with_hidden_marks,
 )
-from smallprint_exits._chunks._splitter import Blocks, Budget, Splitter, longest, utf8_length
+from smallprint.text import utf8_length
+from smallprint_exits._chunks._splitter import Blocks, Budget, Splitter, longest
 from smallprint_exits.markdown import MarkdownWriter
 
 _LONGEST_TITLE = 200

@@ -48,10 +48,6 @@ class Budget(NamedTuple):
     measure: Callable[[str], int]
 
 
-def utf8_length(text: str) -> int:
-    return len(text.encode("utf-8", "replace"))
-
-
 def longest(most: int, fits: Callable[[int], bool], guess: int) -> int:
     """The largest count up to `most` that fits, sought outwards from a guess such as the last."""
     low, high, probe, step = 0, most + 1, max(1, min(guess, most)), 1

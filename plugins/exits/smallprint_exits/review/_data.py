@@ -9,7 +9,7 @@ from typing import Any
 import attrs
 
 from smallprint import Piece, PieceOutcome, Result, ScopePreview, Span
-from smallprint.text import find_amounts
+from smallprint.text import find_amounts, utf8_length
 from smallprint_exits.prompt.reply import Reply
 from smallprint_exits.review._index import PieceIndex, Range
 from smallprint_exits.review._suggestions import SuggestionChecker
@@ -69,10 +69,6 @@ def _shortened(address: str) -> str:
     return address if len(address) <= _LONGEST_ADDRESS else address[:_LONGEST_ADDRESS] + "…"
 
 
-def _size(piece: Piece) -> int:
-    return len(piece.text.encode("utf-8", "replace"))
-
-
 def _scope_preview(scope: ScopePreview, index: PieceIndex, table: dict[PieceOutcome, int]) -> Data:
     """Outcomes repeat, so each is written once and named by its place in `table`."""
     pairs = list(zip(index.pieces, scope.outcomes, strict=True))
@@ -111,21 +107,21 @@ def _is_prose(piece: Piece, outcome: PieceOutcome) -> bool:
 
 
 def _is_foldable(piece: Piece, outcome: PieceOutcome) -> bool:
-    minor = not _is_prose(piece, outcome) or _size(piece) <= _SHORT_LINE
+    minor = not _is_prose(piece, outcome) or utf8_length(piece.text) <= _SHORT_LINE
     return minor and outcome.fate == "omitted" and outcome.reason != "confirmed-xpath"
 
 
 def _is_long_passage(piece: Piece, outcome: PieceOutcome) -> bool:
     """Prose that a component left out, where a mistake would cost most."""
     proposed = outcome.fate == "omitted" and outcome.reason not in ("held", "confirmed-xpath")
-    return proposed and _is_prose(piece, outcome) and _size(piece) >= _LONG_PASSAGE
+    return proposed and _is_prose(piece, outcome) and utf8_length(piece.text) >= _LONG_PASSAGE
 
 
 def _table_rows(pieces: Sequence[Piece]) -> Iterator[Range]:
     """Runs of a row's cells that are few and short enough to stand side by side."""
     start = 0
     for row, group in groupby(pieces, lambda piece: piece.table_row):
-        sizes = list(map(_size, group))
+        sizes = [utf8_length(piece.text) for piece in group]
         if row and 1 < len(sizes) <= _MOST_CELLS and max(sizes) < _LONG_PASSAGE:
             yield start, start + len(sizes)
         start += len(sizes)
