@@ -62,6 +62,14 @@ def test_a_button_is_not_the_name_of_its_plan():
     assert [line for line in lines(repeat(plan, *rows)) if line[0] == "#"] == ["## Seed", "## Tree"]
 
 
+@pytest.mark.parametrize("style", ["", "font-size:0"])
+def test_a_card_that_gives_its_name_twice_shows_it_once(style):
+    first = f"<div class=title style='{style}'>{{0}}</div>"
+    card = f"<div class=c>{first}" + "<div>{0}</div><div class=p>{1}</div></div>"
+    shown = lines(repeat(card, ("Spade", "£9"), ("Fork", "£8")))
+    assert shown == ["- **Spade**", "  £9", "- **Fork**", "  £8"]
+
+
 def test_a_date_above_a_title_stays_with_it():
     entry = "<div class=e><time>{}</time><div class=title>{}</div></div>"
     assert lines(repeat(entry, ("3 May 2025", "Frost"), ("9 May 2025", "Thaw"))) == [

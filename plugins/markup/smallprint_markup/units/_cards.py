@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from smallprint import PREFORMATTED, Line, Node, Span, Structure, lazy_pattern
-from smallprint.markup import Answer, ReadAs, Requires, Unit
+from smallprint.markup import Answer, ReadAs, Replace, Requires, Unit
 from smallprint_markup.units._fields import (
     LONGEST_LABEL,
     SAMPLE,
@@ -50,6 +50,9 @@ def read_cards(tree: Structure, cards: list[Card], names: Names) -> Iterator[Ans
         yield Unit(kind, node, name and name.line, nodes)
         if name:
             yield Requires(node, name.line, "unit-name")
+            line = name.line
+            copies = (x.line for x in card.fields if x.line.text == line.text and x is not name)
+            yield from (Replace(x, "repeated-name", says=x.text, if_kept=[line]) for x in copies)
         if kind == "card" and len(card.fields) == 2 and name is card.fields[0]:
             yield from join_label(name.line, card.fields[1].line)
         for field in card.fields if priced else ():

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import compress, count, pairwise
 from operator import ne
 from typing import NamedTuple
@@ -186,8 +186,14 @@ class SeriesFinder:
             fields = fields[:-1]
         for field in fields:
             is_other = field.is_price or field.shape in done or (is_shown and hidden[field.atom])
+            is_other = is_other or self._tree.owners[field.atom] in self._sizeless
             if not is_other and field.line.text not in usual and _could_name(field.line.text):
                 yield field
+
+    @cached_property
+    def _sizeless(self) -> set[int]:
+        """A link that covers its card often repeats the name in type of size zero."""
+        return {node.index for node in self._page.zero_size(self._page.root)}
 
     def _score(self, field: Field) -> int:
         """How clearly the markup calls a line a name. HTML and schema.org count most."""
