@@ -11,8 +11,6 @@ from smallprint.accounting import NoticeKind, Omission
 from smallprint.caveats import Caveat, Claim
 from smallprint.document import Document, Inline
 
-Action = Literal["added", "removed", "reworded"]
-
 
 @attrs.frozen(kw_only=True)
 class Version:
@@ -39,15 +37,15 @@ class StoredNotice(Protocol):
 class Change:
     """Words that one snapshot has and the other lacks or puts differently."""
 
-    action: Action
-    place: Literal["content", "caveat"]
+    action: Literal["added", "removed", "reworded"]
+    place: Literal["content", "caveat", "outside"]
     before: str | None = None
     """The old words, without their marks. `None` if they were added."""
     after: str | None = None
     old_xpath: str | None = None
     new_xpath: str | None = None
     context: str = ""
-    """Its headings and its row and column headers, or those of its first claim, joined by ` › `."""
+    """The names of its units, or for a note those of its first claim, joined by ` › `."""
     claims: tuple[Claim, ...] = ()
     """What a caveat qualifies."""
     kind: NoticeKind | None = None

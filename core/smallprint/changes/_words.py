@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from rapidfuzz.distance import Indel
@@ -12,6 +13,7 @@ from smallprint.text.figures import read_figures
 
 Segment = tuple[Literal["same", "removed", "added"], str]
 
+SHORT = 8  # words; such a text is a value or a label, and says little by itself
 _WORD = re.compile(
     rf"~~|[{CURRENCY_SIGNS}]?\d+(?:[.,]\d+)*[%％]?"
     rf"|[^\W\d{UNSPACED}]{{1,100}}|[^\s\xad\u200b-\u200f\u2060\ufeff]"
@@ -32,13 +34,10 @@ def ledger_form(text: str) -> str:
     return _SPELLING.sub("", normalize(text))
 
 
+@lru_cache(64)  # Each text is weighed against its neighbours in turn.
 def template(words: tuple[str, ...]) -> tuple[str, ...]:
     """The words without their numbers."""
     return tuple("0" if word.rstrip("%")[-1:].isdecimal() else word for word in words)
-
-
-def similarity(old: tuple[str, ...], new: tuple[str, ...]) -> float:
-    return Indel.normalized_similarity(old, new)
 
 
 def figures_differ(before: str | None, after: str | None) -> bool:

@@ -6,10 +6,18 @@ import argparse
 from collections.abc import Iterator
 
 from smallprint.base import ConfigError, dump_json
-from smallprint.changes import Change, Diff
+from smallprint.changes import Change
 from smallprint.cli._fetching import add_fetch_arguments, as_files
-from smallprint.cli._input import add_page_arguments, extract_file, load_pipeline
-from smallprint.cli._output import DONE, FAILED, HELD, printable, say, write_result
+from smallprint.cli._input import add_page_arguments, config_file, extract_file, load_pipeline
+from smallprint.cli._output import (
+    DONE,
+    FAILED,
+    HELD,
+    printable,
+    refuse_overwriting,
+    say,
+    write_result,
+)
 from smallprint.cli._stored import load_result
 
 _MOST_CLAIMS = 3
@@ -24,7 +32,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print the changes as JSON")
     form.add_argument("--html", action="store_true", help="print the changes as one HTML page")
-    parser.add_argument("--caveats-only", action="store_true", help="leave out the other changes")
+    shown = parser.add_mutually_exclusive_group()
+    shown.add_argument("--caveats-only", action="store_true", help="leave out the other changes")
+    shown.add_argument("--all", action="store_true", help="also show changes outside the content")
+    parser.add_argument("-o", "--output", metavar="F", help="write here, not to standard output")
     add_page_arguments(parser)
     add_fetch_arguments(parser)
 
@@ -38,6 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
             "--decisions belong to one snapshot; extract each with its own and --to json,"
             " then compare the results"
         )
+    refuse_overwriting(arguments.output, [*names, config_file(arguments)])
     pipeline = load_pipeline(arguments)
     names = as_files(names, arguments, pipeline)
     old, new = (
@@ -50,15 +62,20 @@ def run(arguments: argparse.Namespace) -> int:
         if result.held:
             say(f"{name} is held for review, so nothing was compared: {result.review[0].message}")
             return HELD
-    whole = old.diff(new, same_page=arguments.url is not None)
-    diff = whole.caveats_only() if arguments.caveats_only else whole
+    diff = old.diff(new, same_page=arguments.url is not None)
+    if arguments.caveats_only:
+        diff = diff.caveats_only()
+    elif arguments.all:
+        diff = diff.with_outside()
     if arguments.json:
-        write_result(dump_json(diff.to_dict() | {"old": names[0], "new": names[1]}))
+        report = dump_json(diff.to_dict() | {"old": names[0], "new": names[1]})
     elif arguments.html:
-        write_result(diff.to_html(names[0], names[1], language=new.metadata.language))
+        report = diff.to_html(names[0], names[1], language=new.metadata.language)
     else:
         paragraphs = ("\n".join(_lines(change)) + "\n\n" for change in diff.changes)
-        write_result(printable("".join(paragraphs)) + _total(diff, whole))
+        hint = " Give --all to see that too." if diff.outside else ""
+        report = f"{printable(''.join(paragraphs))}{diff.summary}{hint}\n"
+    write_result(report, arguments.output)
     return FAILED if diff.changes else DONE
 
 
@@ -71,11 +88,3 @@ def _lines(change: Change) -> Iterator[str]:
     words = "".join(_SEGMENTS[how] % text for how, text in change.segments())
     yield from (f"  {line}" for line in words.splitlines())
     yield f"  at {change.new_xpath or change.old_xpath}"
-
-
-def _total(diff: Diff, whole: Diff) -> str:
-    shown, caveats = len(diff.changes), len(whole.caveats_only().changes)
-    count = f"{f'{shown:,}' if shown else 'No'} change{'' if shown == 1 else 's'}"
-    if diff is not whole:
-        return f"{count} in caveats, and {len(whole.changes) - caveats:,} elsewhere.\n"
-    return f"{count}, {caveats:,} in caveats.\n" if shown else f"{count}.\n"

@@ -13,6 +13,7 @@ from smallprint.document._hidden import HIDDEN_MARK, mark_hidden
 from smallprint.document._model import (
     Block,
     Callout,
+    Cell,
     CodeBlock,
     DefinitionList,
     Details,
@@ -237,10 +238,15 @@ class _Reader:
         columns: dict[int, _Within] = {}
         title: Inlines = ()
         spanned_to = 0
+        group = within
         for number, cells in enumerate(table.rows):
             is_header = table.has_header and number == 0
             if cells and number >= spanned_to and not is_header:
                 title, spanned_to = fold(cells[0].blocks), number + cells[0].rowspan
+            if not is_header and len(cells) > 1 and _names_group(cells):
+                group = (*within, self._named("section", title))
+                yield from self._title(cells[0].blocks, within, group[-1])
+                continue
             row = self._named("row", title)
             for index, cell in enumerate(cells):
                 column = columns.setdefault(index, (Enclosure("column", number=index),))
@@ -249,14 +255,21 @@ class _Reader:
                     columns |= dict.fromkeys(range(index, index + cell.colspan), column)
                     yield from self._title(cell.blocks, (*within, row), column[0])
                 elif index == 0:
-                    yield from self._title(cell.blocks, within + column, row)
+                    yield from self._title(cell.blocks, group + column, row)
                 else:
-                    yield from self.blocks(cell.blocks, (*within, row, *column))
+                    yield from self.blocks(cell.blocks, (*group, row, *column))
 
     def _title(
         self, blocks: Sequence[Block], within: _Within, named: Enclosure
     ) -> Iterator[ContentPassage]:
         return (attrs.evolve(passage, opens=named) for passage in self.blocks(blocks, within))
+
+
+def _names_group(cells: Sequence[Cell]) -> bool:
+    """A short cell that spans its whole row is a heading over the rows below."""
+    first = cells[0]
+    spans = first.colspan >= len(cells) or all(cell.blocks == first.blocks for cell in cells)
+    return spans and 0 < len(inline_text(fold(first.blocks))) <= _LONGEST_LABEL
 
 
 def _gives_price(block: Block) -> bool:

@@ -13,7 +13,7 @@ from lxml import html
 import smallprint
 from pages import ROOT, SHARED, article, needs_shared, page
 from smallprint import InputError, Result
-from smallprint.changes import Change, _matching
+from smallprint.changes import Change, _pairing
 
 OPENING = "<h1>Plans</h1><p>Every plan comes with a router and with help around the clock.</p>"
 
@@ -112,8 +112,10 @@ def test_a_new_note_is_one_change():
         ("<p>称为“会员”,价格 30 元。</p>", "<p>称为「会员」，价格30元。</p>"),
         ("<p>See <a href=/a>the terms</a>.</p>", "<p>See <a href=/b><b>the</b> terms</a>.</p>"),
         ("<p><img src=/a.png alt=Map></p>", "<p><img src=/b.png alt=Map></p>"),
-        ("<h2>A</h2><p>It costs $5.</p><h2>B</h2>", "<h2>A</h2><h2>B</h2><p>It costs $5.</p>"),
-        ("<p>We ship. You pay.</p>", "<ul><li>You pay.<li>We ship.</ul>"),
+        ("<h2>A</h2><p>It costs $5.</p><h2>B</h2>", "<h2>B</h2><h2>A</h2><p>It costs $5.</p>"),
+        ("<p>We ship.</p><p>You pay.</p>", "<p>You pay.</p><p>We ship.</p>"),
+        ("<ul><li>Tea<li>Cake<li>Jam</ul>", "<ul><li>Jam<li>Tea<li>Cake</ul>"),
+        ("<p>We ship. You pay.</p>", "<ul><li>We ship.<li>You pay.</ul>"),
         ("<p>Write to Acme<br>London office</p>", "<p>Write to<br>Acme London office</p>"),
         ("<p>We ship today.</p>", "<p>We ship today.</p><p>We ship today.</p>"),
         ("<p>It is known.[3] So it is.</p>", "<p>It is known.[4] So it is.</p>"),
@@ -186,6 +188,90 @@ def test_a_sentence_that_one_plan_loses_and_another_keeps():
     assert told(plans + "<p>Cancel any time.</p>", plans) == [("B", "Cancel any time.", None)]
 
 
+def grouped_rows(*groups):
+    rows = (f"<tr><th colspan=2>{name}<tr><td>Cards<td>{fee}" for name, fee in groups)
+    return f"<table><tr><th>Item<th>Fee{''.join(rows)}</table>"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (
+            "<table><tr><td>Fax<td>✓<td><tr><td>Mail<td>✓<td>✓</table>",
+            "<table><tr><td>Fax<td><td>✓<tr><td>Mail<td>✓<td>✓</table>",
+            [("Fax", "✓", None), ("Fax", None, "✓")],
+        ),
+        (
+            grouped_rows(("Home", "1%"), ("Abroad", "3%")),
+            grouped_rows(("Home", "3%"), ("Abroad", "1%")),
+            [("Home › Cards › Fee", "1%", "3%"), ("Abroad › Cards › Fee", "3%", "1%")],
+        ),
+        (
+            table("Land Item Fee", "UK Cards 1%", "UK Cash 3%"),
+            table("Land Item Fee", "UK Cash 4%", "UK Cards 1%"),
+            [("UK › Cash › Fee", "3%", "4%")],
+        ),
+        (
+            "<h2>In</h2><h3>Fire</h3><h3>Hail</h3><p>Any size.</p><h2>Out</h2>",
+            "<h2>In</h2><h3>Fire</h3><h2>Out</h2><h3>Hail</h3><p>Any size.</p>",
+            [("In", "Hail", None), ("Out", None, "Hail")],
+        ),
+        (
+            "<ol><li>Open.<li>Wipe.<li>Unplug.</ol>",
+            "<ol><li>Unplug.<li>Open.<li>Wipe.</ol>",
+            [("Plans", "3. Unplug.", "1. Unplug.")],
+        ),
+        (
+            "<ol type=a><li>Open.<li>Wipe.<li>Unplug.</ol>",
+            "<ol type=a><li>Unplug.<li>Open.<li>Wipe.</ol>",
+            [("Plans", "c. Unplug.", "a. Unplug.")],
+        ),
+        (
+            "<ol><li>Open.<li>Wipe.</ol>",
+            "<ol><li>Unplug.<li>Open.<li>Wipe.</ol>",
+            [("Plans", None, "Unplug.")],
+        ),
+        (
+            "<ul><li><input type=checkbox checked> Fax</ul>",
+            "<ul><li><input type=checkbox> Fax</ul>",
+            [("Plans", "☑ Fax", "☐ Fax")],
+        ),
+        (
+            "<p>Solo is small. It has chat. It is cheap.</p><p>Duo is large.</p>",
+            "<p>Solo is small. It is cheap.</p><p>Duo is large. It has chat.</p>",
+            [("Plans", "It has chat.", None), ("Plans", None, "It has chat.")],
+        ),
+        (
+            "<p>Take Solo.</p><p>It costs $5.</p><p>Or take Duo.</p><p>It costs $9.</p>",
+            "<p>Take Solo.</p><p>It costs $9.</p><p>Or take Duo.</p><p>It costs $5.</p>",
+            [("Plans", "It costs $5.", "It costs $9."), ("Plans", "It costs $9.", "It costs $5.")],
+        ),
+        (
+            "<p>We refund you.</p>",
+            "<p hidden>We refund you.</p>",
+            [("Plans", "We refund you.", "[hidden] We refund you.")],
+        ),
+        (
+            table("Plan A B", "Chat No Yes"),
+            "<h2>Compare</h2>" + table("Plan A B", "Chat No Yes"),
+            [("Plans", None, "Compare")],
+        ),
+    ],
+)
+def test_where_words_stand_is_part_of_their_meaning(old, new, expected):
+    assert told(old, new) == expected
+
+
+def test_closing_words_stay_when_sections_change_places():
+    first, second = "<h2>A</h2><p>Tea.</p>", "<h2>B</h2><p>Cake.</p>"
+    assert told(first + second + OPENING[14:], second + first + OPENING[14:]) == []
+
+
+def test_marks_that_change_places_in_one_sentence():
+    old, new = offer(f"{ONE} with data{TWO}", "", NOTES), offer(f"{TWO} with data{ONE}", "", NOTES)
+    assert [(c.before, c.after) for c in old.diff(new).changes] == [(YEAR, SPEED), (SPEED, YEAR)]
+
+
 def test_a_sentence_that_moved_and_was_reworded():
     rest = "".join(f"<p>Paragraph {letter} stays.</p>" for letter in "abcdefghijkl")
     sentence = "<p>Our engineer sets up your wireless network {}.</p>"
@@ -242,6 +328,30 @@ def test_part_of_a_line_that_one_kept_is_no_change():
     assert old.diff(new).changes == new.diff(old).changes == ()
 
 
+def test_text_that_is_hidden_as_it_leaves_the_content():
+    old = sided("<p>We refund you.</p>", kept=True)
+    [change] = old.diff(sided("<p hidden>We refund you.</p>", kept=False)).changes
+    assert change.after == "[hidden] We refund you."
+
+
+def test_what_is_not_listed_is_counted_in_html_too():
+    old = sided("<p>We ship.</p>", kept=True, menu="Post is $5")
+    diff = old.diff(sided("<p>We ship.</p>", kept=True, menu="Post is $6"))
+    heading = html.fromstring(diff.to_html()).findtext(".//h1")
+    assert heading == "No changes in the content. 1 outside the content is not shown."
+    [change] = diff.with_outside().changes
+    assert (change.place, change.after, diff.changes) == ("outside", "Post is $6", ())
+    filtered = old.diff(sided("<p>We fly.</p>", kept=True, menu="Post is $5")).caveats_only()
+    assert "<h1>No changes in caveats, and 1 elsewhere.</h1>" in filtered.to_html()
+
+
+def test_the_html_strikes_only_what_the_page_strikes():
+    old, new = (article(f"<p>Now <s>{was}</s> $5.</p>") for was in ("$8", "$9"))
+    tree = html.fromstring(old.diff(new).to_html())
+    assert tree.xpath("//del/s/text() | //ins/s/text()") == ["$8", "$9"]
+    assert "~~" not in tree.text_content()
+
+
 def test_a_menu_does_not_excuse_what_the_content_lost():
     old, new = (sided(words, kept=True, menu="Free returns") for words in ("Free returns", ""))
     assert [change.before for change in old.diff(new).changes] == ["Free returns"]
@@ -270,8 +380,8 @@ def test_held_and_unrelated_pages_are_refused():
 
 
 def test_work_grows_linearly_when_everything_is_reworded(monkeypatch):
-    calls, real = [], _matching.similarity
-    monkeypatch.setattr(_matching, "similarity", lambda *pair: calls.append(1) or real(*pair))
+    calls, real = [], _pairing.likeness
+    monkeypatch.setattr(_pairing, "likeness", lambda *pair: calls.append(1) or real(*pair))
     old, new = (
         "".join(f"<p>Item {n} is {word} today.</p>" for n in range(500)) for word in ("in", "out")
     )
@@ -287,7 +397,7 @@ def test_an_edit_to_endless_text_stays_local():
     assert 0 < sum(len(change.after or "") for change in found) < 3000
 
 
-SENTENCES = st.lists(st.sampled_from(["We ship", "Pay $5", "Pay $6", "免费试用", "Call us now"]))
+SENTENCES = st.lists(st.sampled_from(["We ship", "Pay $5", "Save $6", "免费试用", "Call us now"]))
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)

@@ -61,6 +61,20 @@ def test_diff_of_caveats_only(run):
     assert (status, output) == (0, "No changes in caveats, and 1 elsewhere.\n")
 
 
+def test_diff_counts_what_differs_outside_the_content(run):
+    new = PLANS.replace("<main>", "<nav><a href=/sale>Sale</a></nav><main>")
+    status, output, _ = diff(run, new, "--scope //main")
+    assert (status, output.partition(". ")[0]) == (0, "No changes in the content")
+    status, output, _ = diff(run, new, "--scope //main --all")
+    assert (status, output.split("\n")[:2]) == (1, ["added outside", "  {+Sale+}"])
+
+
+def test_diff_writes_a_file_but_never_over_an_input(run):
+    assert diff(run, PLANS.replace("$65", "$80"), "--html -o out.html")[:2] == (1, "")
+    assert "<ins>$80</ins>" in Path("out.html").read_text("utf-8")
+    assert diff(run, PLANS, "-o b.html")[0] == 2
+
+
 def test_diff_as_json_and_html_from_a_stored_result(run):
     files = {"a.json": smallprint.extract(PLANS).to_json(), "b.html": PLANS.replace("$65", "$80")}
     report = json.loads(run("diff a.json b.html --json", files)[1])
