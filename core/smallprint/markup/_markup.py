@@ -18,8 +18,8 @@ class Markup:
     def __init__(
         self,
         answers: Iterable[tuple[str, Answer | Deferred]] = (),
-        starts: Sequence[int] = (),
-        ends: Sequence[int] = (),
+        starts: tuple[int, ...] = (),
+        ends: tuple[int, ...] = (),
     ) -> None:
         """Each answer comes with its reader's name. `starts` and `ends` are the page's columns."""
         self._answers, self._starts, self._ends = list(answers), starts, ends
@@ -43,26 +43,23 @@ class Markup:
         """
         for position, (reader, answer) in enumerate(self._answers):
             if isinstance(answer, Deferred):
-                for found in self._work_out(position, answer, kept):
-                    yield reader, found
+                known = self._worked_out.setdefault(position, {})
+                for index, target in enumerate(answer.targets):
+                    if kept is None or _is_near(target, self._starts, self._ends, kept):
+                        if index not in known:
+                            known[index] = tuple(answer.read(target))
+                        for found in known[index]:
+                            yield reader, found
             else:
                 yield reader, answer
 
-    def _work_out(
-        self, position: int, deferred: Deferred, kept: bytes | bytearray | None
-    ) -> Iterator[Answer]:
-        known, starts, ends = self._worked_out.setdefault(position, {}), self._starts, self._ends
-        target: Any
-        for index, target in enumerate(deferred.targets):
-            if kept is not None:
-                if type(target) is int:
-                    start, end = starts[target], ends[target]
-                else:
-                    start, end = target.start, target.end
-                start = start - _NEARBY_ATOMS if start > _NEARBY_ATOMS else 0
-                if kept.find(1, start, end + _NEARBY_ATOMS) < 0:
-                    continue
-            if (found := known.get(index)) is None:
-                found = known[index] = tuple(deferred.read(target))
-            if found:
-                yield from found
+
+def _is_near(
+    target: Any, starts: tuple[int, ...], ends: tuple[int, ...], kept: bytes | bytearray
+) -> bool:
+    """Whether a row or an extent has a kept atom in it or beside it."""
+    if type(target) is int:
+        start, end = starts[target], ends[target]
+    else:
+        start, end = target.start, target.end
+    return kept.find(1, max(start - _NEARBY_ATOMS, 0), end + _NEARBY_ATOMS) >= 0

@@ -3,33 +3,35 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import accumulate
 
 
 class ClassIndex:
     """A page has far fewer distinct class attributes than elements, so those are searched."""
 
-    def __init__(self, classes: Sequence[str]) -> None:
-        self._rows: dict[str, list[int]] = defaultdict(list)
+    def __init__(self, classes: tuple[str, ...]) -> None:
+        self.by_attribute: dict[str, list[int]] = {}
+        """The rows with each class attribute, as it was written."""
         for row, names in enumerate(classes):
-            if names:
-                self._rows[names].append(row)
-        self._distinct = list(self._rows)
-        self._names = set(" ".join(self._distinct).split())
+            if not names:
+                continue
+            if (rows := self.by_attribute.get(names)) is None:
+                self.by_attribute[names] = [row]
+            else:
+                rows.append(row)
+        self._distinct = list(self.by_attribute)
         lowered = [names.lower() + "\0" for names in self._distinct]
         self._joined, self._ends = "".join(lowered), list(accumulate(map(len, lowered)))
 
     def rows_with(self, names: Iterable[str]) -> list[int]:
-        if not (present := self._names.intersection(names)):
-            return []
-        return self.rows(map(str.lower, present), lambda x: not present.isdisjoint(x.split()))
+        wanted = set(names)
+        return self.rows(map(str.lower, wanted), lambda x: not wanted.isdisjoint(x.split()))
 
     def by_name(self) -> dict[str, list[int]]:
         """The rows with each class, in no order."""
         found: dict[str, list[int]] = {}
-        for names, rows in self._rows.items():
+        for names, rows in self.by_attribute.items():
             for name in names.split():
                 if name in found:
                     found[name] += rows
@@ -45,5 +47,7 @@ class ClassIndex:
                 index = bisect_right(self._ends, at)
                 found.add(self._distinct[index])
                 end = self._ends[index]
-        wanted = filter(where, found) if where else found
-        return sorted([row for names in wanted for row in self._rows[names]])
+        rows: list[int] = []
+        for names in filter(where, found) if where else found:
+            rows += self.by_attribute[names]
+        return sorted(rows)

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from smallprint.base import Limits
 from smallprint.page._flat_tree import Nodes, list_elements
 from smallprint.page._flatten import flatten
 from smallprint.page._invisible import describe_invisible, has_invisible, split_invisible
+from smallprint.page._line_index import LineIndex
 from smallprint.page._locators import Locators, enclosing_row, origin_rows
 from smallprint.page._prose import Atoms, Inert, Line, read_prose
 from smallprint.page._rules import CONTROLS, SOURCE_CODE
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
-
-_END = itemgetter(1)
 
 
 class PageColumns:
@@ -42,11 +39,15 @@ class PageColumns:
         own_characters = {self._rows[element]: own for element, own in (overruns or {}).items()}
         self._prose = read_prose(tree, own_characters)
         self._locators = Locators(tree.nodes)
+        self._line_index = LineIndex(self._prose.lines, self._prose.atoms.prose)
         # These are called thousands of times a page, so the instance skips the methods below.
         vars(self).update(
             attribute=tree.attributes.get,
             attribute_names=tree.attributes.names,
             locator=self._locators.path,
+            line_index=self._line_index.index,
+            lines_in=self._line_index.lines_in,
+            text=self._line_index.text,
         )
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -132,15 +133,15 @@ class PageColumns:
 
     def text(self, start: int, end: int) -> str:
         """The prose of the atoms `start:end`, with whitespace collapsed."""
-        prose, lines = self.atoms.prose, self.lines
-        parts: list[str] = []
-        for index in range(bisect_right(lines, start, key=_END), len(lines)):
-            line = lines[index]
-            if line.start >= end:
-                break
-            words = "".join(prose[max(start, line.start) : min(end, line.end)]).split()
-            parts.append(" ".join(words))
-        return " ".join(filter(None, parts))
+        return self._line_index.text(start, end)
+
+    def line_index(self, atom: int) -> int:
+        """The index in `lines` of the line that holds this atom, or else of the next line."""
+        return self._line_index.index(atom)
+
+    def lines_in(self, start: int, end: int) -> tuple[Line, ...]:
+        """The lines that have any of the atoms `start:end`."""
+        return self._line_index.lines_in(start, end)
 
     @cached_property
     def _elements(self) -> list[Any]:

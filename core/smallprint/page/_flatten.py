@@ -32,7 +32,8 @@ class Attributes:
 
     def get(self, index: int, name: str) -> str | None:
         for at in range(self._firsts[index], self._stops[index]):
-            if self._names[at] == name:
+            found = self._names[at]
+            if found == name:
                 return self._values[at]
         return None
 
@@ -73,7 +74,7 @@ def flatten(roots: Sequence[Any], limits: Limits) -> FlatTree:
                 placeholders.add(row)
     walk = _Walk(raw, placeholders)
     walk.run()
-    limits.check("depth", max(walk.depths))
+    limits.check("depth", walk.deepest)
     nodes = Nodes(
         tuple(raw.tags),
         tuple(classes),
@@ -103,6 +104,7 @@ class _Walk:
         self._tags, self._parents = raw.tags, raw.parents
         self._leading_texts, self._tails, self._placeholders = raw.texts, raw.tails, placeholders
         count = len(raw.tags)
+        self._rows = list(range(count + 1))  # so that the columns share one object for each
         self.depths, self.starts = [0] * count, [0] * count
         self.ends, self.stops = [0] * count, [count] * count
         self.by_tag = {raw.tags[0]: [0]}
@@ -112,13 +114,14 @@ class _Walk:
         self.line_ends: list[int] = []
         self.line_blocks: list[int] = []
         self._open_blocks = [0]
-        self._atoms = self._line_start = 0
+        self.deepest = self._depth = self._atoms = self._line_start = 0
         self._is_preformatted = False
 
     def run(self) -> None:
         current, count = 0, len(self._tags)
         for row in range(1, count):
-            while current != self._parents[row]:
+            parent = self._parents[row]
+            while current != parent:
                 current = self._leave(current, row)
             self._enter(row)
             current = row
@@ -128,29 +131,31 @@ class _Walk:
         self._end_line()
 
     def _enter(self, row: int) -> None:
-        tag = self._tags[row]
-        _add_row(self.by_tag, tag, row)
-        self.depths[row] = self.depths[self._parents[row]] + 1
+        tag, shared = self._tags[row], self._rows[row]
+        _add_row(self.by_tag, tag, shared)
+        self.depths[row] = self._depth = self._depth + 1
+        self.deepest = max(self.deepest, self._depth)
         self.starts[row] = self._atoms
         if tag in BLOCKS and not self._is_preformatted:
             self._end_line()
-            self._open_blocks.append(row)
+            self._open_blocks.append(shared)
             self._is_preformatted = tag in PREFORMATTED
-        if tag in ATOM_ELEMENTS or row in self._placeholders:
-            self._add_atom("", row, -1)
+        if tag in ATOM_ELEMENTS or shared in self._placeholders:
+            self._add_atom("", shared, -1)
         if text := self._leading_texts[row]:
-            self._add_atom(text, row, -1)
+            self._add_atom(text, shared, -1)
 
     def _leave(self, row: int, next_row: int) -> int:
         """Close a node, and give its parent."""
-        parent = self._parents[row]
-        self.ends[row], self.stops[row] = self._atoms, next_row
-        if row == self._open_blocks[-1]:
+        parent, block = self._parents[row], self._open_blocks[-1]
+        self.ends[row], self.stops[row] = self._atoms, self._rows[next_row]
+        self._depth -= 1
+        if row == block:
             self._end_line()
             self._open_blocks.pop()
             self._is_preformatted = False
         if tail := self._tails[row]:
-            self._add_atom(tail, parent, row)
+            self._add_atom(tail, parent, self._rows[row])
         return parent
 
     def _add_atom(self, text: str, owner: int, tail_of: int) -> None:
@@ -160,10 +165,10 @@ class _Walk:
         self._atoms += 1
 
     def _end_line(self) -> None:
-        if self._atoms > self._line_start:
+        if len(self.texts) > self._line_start:
             self.line_ends.append(self._atoms)
             self.line_blocks.append(self._open_blocks[-1])
-            self._line_start = self._atoms
+            self._line_start = len(self.texts)
 
 
 def _add_row(rows_by_name: dict[str, list[int]], name: str, row: int) -> None:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
-from operator import itemgetter
 from typing import NamedTuple
 
 from smallprint.base import lazy_pattern
@@ -65,14 +64,9 @@ def plain_digits(text: str) -> str:
     return text if text.isascii() else text.translate(_PLAIN_DIGITS)
 
 
-def line_index(page: PageColumns, atom: int) -> int:
-    """The line that holds the atom, or else the next."""
-    return bisect_right(page.lines, atom, key=itemgetter(1))
-
-
 def text_before(page: PageColumns, atom: int) -> str:
     """The last words before an atom on its line, back to a `br`. Empty if it opens the line."""
-    index, text = line_index(page, atom), ""
+    index, text = page.line_index(atom), ""
     first = page.lines[index].start if index < len(page.lines) else atom
     for before in range(atom - 1, max(first, atom - 12) - 1, -1):
         if page.atoms.kinds[before] == AtomKind.BREAK or len(text) > 20:
@@ -89,7 +83,7 @@ def numbered_notes(
     `anchors` are rows that marks link to without naming one note. `cited` has the atom and the
     label of each mark that links nowhere.
     """
-    anchored = {line_index(page, page.nodes.starts[row]) for row in anchors}
+    anchored = {page.line_index(page.nodes.starts[row]) for row in anchors}
     found: dict[str, list[NoteStart]] = {}
     answered = 0  # how many of the marks stand before the last notes that were found
     for series in _series(page):
@@ -107,7 +101,7 @@ def _series(page: PageColumns) -> list[list[tuple[NoteStart, bool]]]:
     groups: list[list[tuple[NoteStart, bool]]] = []
     last_number, last_line = -2, 0
     for start, certain in sorted((*_labelled(page), *_listed(page))):
-        line, number = line_index(page, start.atom), int(start.mark)
+        line, number = page.line_index(start.atom), int(start.mark)
         follows = number == last_number + 1 and line - last_line <= _MOST_LINES_BETWEEN
         if not follows and (number, line) != (last_number, last_line):
             groups.append([])
@@ -128,7 +122,7 @@ def _answers(
         numbers
     ):
         return False
-    above = page.lines[line_index(page, first.atom) - 1]
+    above = page.lines[page.line_index(first.atom) - 1]
     if page.nodes.tags[above.block] in HEADINGS or above.text.endswith((":", "：")):
         return False
     return numbers == {cited[index][1] for index in open_marks}
@@ -150,7 +144,7 @@ def _labelled(page: PageColumns) -> Iterator[tuple[NoteStart, bool]]:
             owner = atoms.owners[atom]
             raised = "sup" in (nodes.tags[owner], nodes.tags[nodes.parents[owner]])
             raised = raised or own[0] in RAISED_DIGITS
-            block = page.lines[line_index(page, atom)].block
+            block = page.lines[page.line_index(atom)].block
             is_label = raised or alone or match[3] or match[4] or _BARE_LABEL.match(opening_text)
             if is_label and nodes.tags[block] not in HEADINGS:
                 certain = raised or match[1] in ("[", "【", "〔")
@@ -182,7 +176,7 @@ def _opens_notes(
         if row in anchors or _NOTES_NAME.search(" ".join([nodes.classes[row][:300], *names])):
             return True
         row = nodes.parents[row]
-    line = line_index(page, start.atom)
+    line = page.line_index(start.atom)
     for index in range(max(line - 2, 0), line):
         text = page.lines[index].text
         if index in anchored or (len(text) < 30 and _NOTES_HEADING.fullmatch(text)):
@@ -193,7 +187,7 @@ def _opens_notes(
 def note_at(page: PageColumns, target: int, mark: str) -> NoteStart | None:
     """The note that a link's target is or begins."""
     nodes, start = page.nodes, page.nodes.starts[target]
-    index = line_index(page, start)
+    index = page.line_index(start)
     if index == len(page.lines) or text_before(page, start):
         return None
     if nodes.tags[target] in _NOTE_BLOCKS and page.lines[index].start < nodes.ends[target]:
@@ -224,7 +218,7 @@ def measure_notes(
             end = nodes.ends[row]
         elif wrapper := _wrapper(page, note, body, previous, following):
             row, end = wrapper, nodes.ends[wrapper]
-        elif (line := line_index(page, body)) < len(page.lines):
+        elif (line := page.line_index(body)) < len(page.lines):
             row, end = page.lines[line].block, _end_in_line(page, line, body)
             if end == page.lines[line].end:
                 limit = _continuation_limit(page, line, following, marks, continued=continued)
@@ -248,7 +242,7 @@ def _continuation_limit(
         # Text between two notes belongs to the first, unless a mark shows it to be the article.
         has_mark = bisect_left(marks, following) > bisect_left(marks, line.end)
         return line.end if has_mark else following
-    is_short = line_index(page, parent_end) - index <= _LONGEST_LAST_NOTE
+    is_short = page.line_index(parent_end) - index <= _LONGEST_LAST_NOTE
     return parent_end if continued and is_short else line.end
 
 
@@ -272,7 +266,7 @@ def _after_label(page: PageColumns, note: NoteStart) -> int:
 def _wrapper(page: PageColumns, note: NoteStart, body: int, previous: int, following: int) -> int:
     """The element around a note's first block that holds this note and no other, or 0."""
     nodes, row, found = page.nodes, note.row, 0
-    first_line = line_index(page, note.atom)
+    first_line = page.line_index(note.atom)
     for _ in range(4):
         if row <= 0 or not _opens(page, row, note.atom):
             break
@@ -284,10 +278,10 @@ def _wrapper(page: PageColumns, note: NoteStart, body: int, previous: int, follo
             if nodes.tags[row] in ("li", "tr") or (has_own_name and row != note.row):
                 return row
             # With the mark alone on its line, the text is in the blocks beside it.
-            line = line_index(page, body)
-            last = line_index(page, end)
+            line = page.line_index(body)
+            last = page.line_index(end)
             if not found and first_line < line < last:
-                found = row if line_index(page, _end_of_lines(page, line, end)) >= last else 0
+                found = row if page.line_index(_end_of_lines(page, line, end)) >= last else 0
         row = nodes.parents[row]
     return found
 

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from operator import itemgetter
 from types import MappingProxyType
 from typing import Literal
 
-import attrs
 from lxml import etree
 
 from smallprint.base import Limits, SmallprintError
@@ -21,9 +18,8 @@ from smallprint.page._class_index import ClassIndex
 from smallprint.page._columns import PageColumns
 from smallprint.page._footnotes import NoteLink, find_footnotes
 from smallprint.page._hidden import Concealed, find_concealed
-from smallprint.page._note_spans import NoteSpan, line_index
+from smallprint.page._note_spans import NoteSpan
 from smallprint.page._page_sheets import FindSheet
-from smallprint.page._prose import Line
 from smallprint.page._rules import COMMENT
 from smallprint.page._siblings import Siblings, find_siblings
 
@@ -75,7 +71,7 @@ class Page(PageColumns):
     @cached_property
     def siblings(self) -> Siblings:
         """Which elements repeat one shape, as two columns by row."""
-        return find_siblings(self)
+        return find_siblings(self.nodes, self._class_index)
 
     def rows_by_class(
         self, *fragments: str, where: Callable[[str], object] | None = None
@@ -89,10 +85,6 @@ class Page(PageColumns):
     def rows_with_class(self, names: Iterable[str]) -> list[int]:
         """The rows of the elements that have any of these classes."""
         return self._class_index.rows_with(names)
-
-    def line_index(self, atom: int) -> int:
-        """The index in `lines` of the line that holds this atom, or else of the next line."""
-        return line_index(self, atom)
 
     @cached_property
     def _class_index(self) -> ClassIndex:
@@ -174,11 +166,6 @@ class Page(PageColumns):
         first = hidden.find(1, start, end)
         return first >= 0 and any(hidden[at] and prose[at].strip() for at in range(first, end))
 
-    def lines_in(self, start: int, end: int) -> tuple[Line, ...]:
-        """The lines that have any of the atoms `start:end`."""
-        first = bisect_right(self.lines, start, key=itemgetter(1))
-        return self.lines[first : bisect_left(self.lines, end, first, key=itemgetter(0))]
-
     def node(self, index: int) -> Node:
         return Node(self, index)
 
@@ -224,65 +211,81 @@ def attach_style_sheets(page: Page, find: FindSheet | None, limits: Limits) -> N
     page._find_sheet, page._limits = find, limits
 
 
-@attrs.frozen(repr=False)
 class Node:
     """A read-only element or comment. It covers the atoms `start:end`, without its own tail."""
 
-    page: Page
-    index: int
+    __slots__ = ("_index", "_page")
+
+    def __init__(self, page: Page, index: int) -> None:
+        self._page, self._index = page, index
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Node) and self._index == other.index and self._page is other.page
+
+    def __hash__(self) -> int:
+        return self._index
+
+    @property
+    def page(self) -> Page:
+        return self._page
+
+    @property
+    def index(self) -> int:
+        """Its row in `page.nodes`."""
+        return self._index
 
     @property
     def tag(self) -> str:
         """The lower-case name, `#comment` or `#document`."""
-        return self.page.nodes.tags[self.index]
+        return self._page.nodes.tags[self._index]
 
     @property
     def start(self) -> int:
-        return self.page.nodes.starts[self.index]
+        return self._page.nodes.starts[self._index]
 
     @property
     def end(self) -> int:
-        return self.page.nodes.ends[self.index]
+        return self._page.nodes.ends[self._index]
 
     @property
     def xpath(self) -> str:
-        return self.page.locator(self.index)
+        return self._page.locator(self._index)
 
     @property
     def classes(self) -> list[str]:
-        return self.page.nodes.classes[self.index].split()
+        return self._page.nodes.classes[self._index].split()
 
     @property
     def attributes(self) -> dict[str, str]:
-        return dict(self.page._elements[self.index].items()) if self.index else {}
+        return dict(self._page._elements[self._index].items()) if self._index else {}
 
     @property
     def text(self) -> str:
         """The prose inside, with whitespace collapsed."""
-        return self.page.text(self.start, self.end)
+        return self._page.text(self.start, self.end)
 
     @property
     def raw_text(self) -> str:
         """All the text inside as parsed, scripts included; for a comment, the comment."""
         if self.tag == COMMENT:
-            return str(self.page._elements[self.index].text or "")
-        return "".join(self.page.atoms.texts[self.start : self.end])
+            return str(self._page._elements[self._index].text or "")
+        return "".join(self._page.atoms.texts[self.start : self.end])
 
     @property
     def parent(self) -> Node | None:
-        return Node(self.page, self.page.nodes.parents[self.index]) if self.index else None
+        return Node(self._page, self._page.nodes.parents[self._index]) if self._index else None
 
     @property
     def children(self) -> list[Node]:
-        stops, found = self.page.nodes.stops, []
-        child = self.index + 1
-        while child < stops[self.index]:
-            found.append(Node(self.page, child))
+        stops, found = self._page.nodes.stops, []
+        child = self._index + 1
+        while child < stops[self._index]:
+            found.append(Node(self._page, child))
             child = stops[child]
         return found
 
     def get(self, name: str) -> str | None:
-        return self.page.attribute(self.index, name)
+        return self._page.attribute(self._index, name)
 
     def ancestors(self) -> Iterator[Node]:
         """From the parent outwards."""
@@ -293,14 +296,14 @@ class Node:
 
     def descendants(self, *tags: str) -> Iterator[Node]:
         """The nodes inside, in document order; with `tags`, only those."""
-        nodes = self.page.nodes
-        for index in range(self.index + 1, nodes.stops[self.index]):
+        nodes = self._page.nodes
+        for index in range(self._index + 1, nodes.stops[self._index]):
             if not tags or nodes.tags[index] in tags:
-                yield Node(self.page, index)
+                yield Node(self._page, index)
 
     def contains(self, other: Node) -> bool:
         """Whether `other` lies strictly inside."""
-        return self.index < other.index < self.page.nodes.stops[self.index]
+        return self._index < other.index < self._page.nodes.stops[self._index]
 
     def __repr__(self) -> str:
         return f"<Node {self.xpath}>"

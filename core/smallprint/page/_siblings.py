@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
-from itertools import count
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from smallprint.page._columns import PageColumns
+from smallprint.base import lazy_pattern
+from smallprint.page._class_index import ClassIndex
+from smallprint.page._flat_tree import Nodes
 
 # These tell one of several like elements from the others, so they say nothing of its shape.
 _STATES = frozenset("odd even first last alt active current selected featured clearfix".split())
-_WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
+_DIGITS = lazy_pattern("[0-9]+")
 
 
 class Siblings(NamedTuple):
@@ -22,21 +23,30 @@ class Siblings(NamedTuple):
     """The first row that has the same shape and the same parent, which may be the row itself."""
 
 
-def find_siblings(page: PageColumns) -> Siblings:
-    nodes = page.nodes
-    leading = {classes: _leading_class(classes) for classes in set(nodes.classes)}
-    shapes = _first_alike(zip(nodes.tags, map(leading.__getitem__, nodes.classes), strict=True))
-    return Siblings(shapes, _first_alike(zip(nodes.parents, shapes, strict=True)))
+def find_siblings(nodes: Nodes, index: ClassIndex) -> Siblings:
+    tags, classes, parents, stops = nodes.tags, nodes.classes, nodes.parents, nodes.stops
+    # Attributes with one leading class share one table, of the first row with each tag.
+    by_lead: dict[str, dict[str, int]] = {}
+    firsts = {x: by_lead.setdefault(_leading_class(x), {}) for x in ("", *index.by_attribute)}
+    shapes = []
+    for row in range(len(tags)):
+        by_tag = firsts[classes[row]]
+        shapes.append(by_tag.get(tags[row]) or by_tag.setdefault(tags[row], row))
+    # Parents are taken in turn, so an entry of `latest` counts only if it has the present parent.
+    series, latest = [0] * len(tags), [0] * len(tags)
+    for parent in range(len(tags)):
+        child, stop = parent + 1, stops[parent]
+        while child < stop:
+            shape = shapes[child]
+            if parents[latest[shape]] != parent:
+                latest[shape] = child
+            series[child], child = latest[shape], stops[child]
+    return Siblings(tuple(shapes), tuple(series))
 
 
 def _leading_class(classes: str) -> str:
     """The first class, less its number and its variant, as `plan` is of `plan--pro` and `plan2`."""
     for name in classes.split(None, len(_STATES)):
         if name not in _STATES:
-            return name.partition("--")[0].translate(_WITHOUT_DIGITS)
+            return _DIGITS.sub("", name.partition("--")[0])
     return ""
-
-
-def _first_alike(keys: Iterable[Hashable]) -> tuple[int, ...]:
-    firsts: dict[Hashable, int] = {}
-    return tuple(map(firsts.setdefault, keys, count()))

@@ -1,0 +1,8 @@
+cimport cython
+
+
+@cython.final
+cdef class ClassIndex:
+    cdef readonly dict by_attribute
+    cdef list _distinct, _ends
+    cdef str _joined

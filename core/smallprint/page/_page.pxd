@@ -1,0 +1,6 @@
+cimport cython
+
+
+@cython.final
+cdef class Node:
+    cdef object _page, _index
