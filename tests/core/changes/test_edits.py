@@ -33,7 +33,7 @@ WORDS = {
     },
 }
 CHINESE = "magic-html/article/htmls/d997d758*.html"
-NAMES = ["wcxb/dev/html/0097.html.gz", "terms/changed-05.new.html.gz", CHINESE]
+NAMES = ["wcxb/dev/html/0097.html.gz", "terms/changed-29.new.html.gz", CHINESE]
 # How a unit is written, and how each of its lines is.
 LAYOUTS = {
     "sections": ("<h2>{}</h2>{}", "<p>{}</p>"),
