@@ -3,13 +3,12 @@
 import pytest
 
 from smallprint import Pipeline
-from smallprint.page._siblings import find_siblings
 
 
 def series(markup):
     """For each element with an id, the id of the first of its like siblings."""
     page = Pipeline().parse(markup)
-    found = find_siblings(page).series
+    found = page.siblings.series
     return "".join(page.attribute(found[row], "id") for row in page.rows_with("id"))
 
 
