@@ -1,4 +1,4 @@
-# Each target sets up what it needs in .venv, and says nothing on standard output while it does.
+# Each target sets up what it needs in .venv, and reports its progress on standard error.
 PYTHON ?= python3
 VENV ?= .venv
 TESTS ?= -n 2
@@ -8,6 +8,7 @@ PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 .PHONY: demo test test-plain compile lowest lint benchmarks mutation
 
 demo: $(VENV)/.product
+	@echo "Extracting examples/article.html" >&2
 	@$(BIN)/smallprint examples/article.html --url https://deskdrawer.example/reviews/quillbox.html
 
 test: $(VENV)/.test
@@ -42,16 +43,25 @@ benchmarks: $(VENV)/.test $(VENV)/.benchmarks
 mutation: $(VENV)/.test $(VENV)/.mutation
 	$(BIN)/python -m benchmarks.mutation
 
-$(VENV)/.pip:
+$(VENV)/.created:
+	@echo "Creating the virtual environment $(VENV)" >&2
 	@$(PYTHON) -m venv $(VENV)
+	@touch $@
+
+# Dependency groups need pip 25.1.
+$(VENV)/.pip: | $(VENV)/.created
 	@$(PIP) install "pip>=25.1" >&2
 	@touch $@
 
-$(VENV)/.product: pyproject.toml $(VENV)/.pip
-	@$(PIP) install -e . >&2
+# The demo reads one page, so neither C modules nor bytecode would repay the time to compile them.
+# The variable, unlike pip's flag, also reaches the environment in which pip builds the package.
+$(VENV)/.product: pyproject.toml | $(VENV)/.created
+	@echo "Installing smallprint and its dependencies, without compiling" >&2
+	@SMALLPRINT_COMPILE=0 PIP_COMPILE=0 $(PIP) install -e . >&2
 	@touch $@
 
 $(VENV)/.test: pyproject.toml $(VENV)/.pip
+	@echo "Installing the test dependencies and compiling smallprint, which takes a few minutes" >&2
 	@$(PIP) install -e ".[test]" >&2
 	@touch $@ $(VENV)/.product
 
