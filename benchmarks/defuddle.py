@@ -18,8 +18,9 @@ import { Defuddle } from "defuddle/node";
 
 console.log = console.warn = console.error = () => {};
 for await (const line of createInterface({ input: process.stdin })) {
-  const [markup, url] = JSON.parse(line);
-  const found = await Defuddle(parseHTML(markup).document, url ?? undefined, { useAsync: false })
+  const [markup, url, markdown] = JSON.parse(line);
+  const options = { useAsync: false, markdown };
+  const found = await Defuddle(parseHTML(markup).document, url ?? undefined, options)
     .catch(() => ({}));
   process.stdout.write(JSON.stringify(found.content ?? "") + "\\n");
 }
@@ -27,16 +28,18 @@ for await (const line of createInterface({ input: process.stdin })) {
 
 
 @contextmanager
-def defuddle(folder: Path) -> Iterator[Callable[[str, str | None], str]]:
-    """Gives a function from a page's markup and URL to the text of its content."""
+def defuddle(folder: Path, *, markdown: bool = False) -> Iterator[Callable[[str, str | None], str]]:
+    """Gives a function from a page's markup and URL to its content, as text or as Markdown."""
     command, pipe = ["node", "--input-type=module", "--eval", _SCRIPT], subprocess.PIPE
     with subprocess.Popen(command, cwd=folder, stdin=pipe, stdout=pipe) as node:
 
         def extract(markup: str, url: str | None) -> str:
             assert node.stdin and node.stdout
-            node.stdin.write(json.dumps([markup, url]).encode() + b"\n")
+            node.stdin.write(json.dumps([markup, url, markdown]).encode() + b"\n")
             node.stdin.flush()
             content = json.loads(node.stdout.readline())
+            if markdown:
+                return content
             return " ".join(html.fromstring(f"<div>{content}</div>").itertext())
 
         yield extract
