@@ -3,6 +3,9 @@
 Each row of the corpus's `claims.jsonl` names a page and a claim. A `qualified` row has the
 claim's `caveats`, their `tie`, and a summary that `dropped` them and one that `kept` them. A
 `plain` row has a true `summary`, and a `wrong` one has a changed figure.
+
+Each row of `summaries.jsonl` has a whole `faithful` summary, and a `sloppy_sentence` that spoils
+one `sentence` of it, by a `figure` or a `condition`.
 """
 
 from __future__ import annotations
@@ -58,6 +61,21 @@ def _outcomes(
         yield "false alarms, plain", bool(findings("summary"))
 
 
+def _whole_outcomes(row: Row, result: smallprint.Result) -> Iterator[tuple[str, bool]]:
+    """A spoiled sentence is caught by a finding of its kind that the faithful summary lacks."""
+    alarms = result.check(row["faithful"]).findings
+    yield "whole summaries: faithful, with a finding", bool(alarms)
+    code = "wrong-figure" if row["kind"] == "figure" else "dropped-caveat"
+    known, spoiled = {(f.code, f.text) for f in alarms}, corpus.squeeze(row["sloppy_sentence"])
+    report = result.check(row["faithful"].replace(row["sentence"], row["sloppy_sentence"]))
+    new = (f for f in report.findings if f.code == code and (code, f.text) not in known)
+    doubted = (corpus.squeeze(finding.sentence) for finding in new)
+    yield (
+        f"whole summaries: {row['kind']} caught",
+        any(s in spoiled or spoiled in s for s in doubted),
+    )
+
+
 def _doubts_stranger(result: smallprint.Result, summary: str) -> bool:
     try:
         return any(finding.code == "no-source" for finding in result.check(summary).findings)
@@ -70,8 +88,9 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     folder = parser.parse_args().corpus
     rows: dict[str, list[Row]] = defaultdict(list)
-    for row in map(json.loads, (folder / "claims.jsonl").read_bytes().splitlines()):
-        rows[row["page"]].append(row)
+    for file in ("claims.jsonl", "summaries.jsonl"):
+        for row in map(json.loads, (folder / file).read_bytes().splitlines()):
+            rows[row["page"]].append(row)
     scores: dict[str, dict[bool, list[bool]]] = defaultdict(lambda: {False: [], True: []})
     times: list[float] = []
     strangers: list[str] = []
@@ -79,19 +98,21 @@ def main() -> None:
         if (name := f"{sample.corpus}/{sample.id}") in rows:
             result, part = smallprint.extract(sample.marked, url=sample.url), is_held_back(name)
             for row in rows[name]:
-                for measure, outcome in _outcomes(row, result, times):
+                is_whole = "faithful" in row
+                found = _whole_outcomes(row, result) if is_whole else _outcomes(row, result, times)
+                for measure, outcome in found:
                     scores[measure][part].append(outcome)
             for summary in strangers:
                 scores["another page's sentence doubted"][part] += [
                     _doubts_stranger(result, summary)
                 ]
-            strangers = [row["summary"] for row in rows[name] if row["type"] == "plain"]
-    print(f"{'':40}{'tuned on':>12}{'held back':>12}{'all':>12}")
+            strangers = [row["summary"] for row in rows[name] if row.get("type") == "plain"]
+    print(f"{'':44}{'tuned on':>12}{'held back':>12}{'all':>12}")
     for measure, parts in sorted(scores.items()):
         columns = (parts[False], parts[True], parts[False] + parts[True])
-        print(f"{measure:40}" + "".join(f"{mean(c or [0]):6.2f} ({len(c):3})" for c in columns))
+        print(f"{measure:44}" + "".join(f"{mean(c or [0]):6.2f} ({len(c):3})" for c in columns))
     middle, slow = 1000 * median(times), 1000 * quantiles(times, n=10)[-1]
-    print(f"ms a sentence, each with its own index: median {middle:.0f}, 9 in 10 under {slow:.0f}")
+    print(f"ms a sentence: median {middle:.0f}, 9 in 10 under {slow:.0f}")
 
 
 if __name__ == "__main__":

@@ -90,7 +90,13 @@ from smallprint.sources import Snapshot
 
 if TYPE_CHECKING:
     from smallprint.changes import Change, Diff
-    from smallprint.checking import CheckReport, Finding, check_summary
+    from smallprint.checking import (
+        CheckReport,
+        Finding,
+        SentenceSources,
+        SourcePassage,
+        check_summary,
+    )
     from smallprint.fetching import fetch
     from smallprint.locating import Location, Match, Qualifier
     from smallprint.result.audit import Audit
@@ -109,7 +115,7 @@ else:
 # Few runs use these, and defining their classes would slow every start of the command.
 _IMPORTED_LATE = {
     "changes": ("Change", "Diff"),
-    "checking": ("CheckReport", "Finding", "check_summary"),
+    "checking": ("CheckReport", "Finding", "SentenceSources", "SourcePassage", "check_summary"),
     "fetching": ("fetch",),
     "locating": ("Location", "Match", "Qualifier"),
     "result.audit": ("Audit",),
@@ -188,9 +194,11 @@ __all__ = [
     "ScopePreview",
     "ScopeSelector",
     "SelectorError",
+    "SentenceSources",
     "SmallPrint",
     "SmallprintError",
     "Snapshot",
+    "SourcePassage",
     "Span",
     "Structure",
     "TextRange",

@@ -1,6 +1,19 @@
 """What a summary leaves behind or gets wrong."""
 
 from smallprint.checking._entry import check_summary
-from smallprint.checking._model import LONGEST_SUMMARY, CheckReport, Finding
+from smallprint.checking._model import (
+    LONGEST_SUMMARY,
+    CheckReport,
+    Finding,
+    SentenceSources,
+    SourcePassage,
+)
 
-__all__ = ["LONGEST_SUMMARY", "CheckReport", "Finding", "check_summary"]
+__all__ = [
+    "LONGEST_SUMMARY",
+    "CheckReport",
+    "Finding",
+    "SentenceSources",
+    "SourcePassage",
+    "check_summary",
+]

@@ -5,22 +5,33 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-from smallprint.base import InputError, LimitError
-from smallprint.checking._dropped import CaveatCheck
-from smallprint.checking._language import shared_language
-from smallprint.checking._limits import pattern
-from smallprint.checking._mismatches import struck_words, wrong_figures
-from smallprint.checking._model import LONGEST_SUMMARY, CheckedPage, CheckReport, Code, Finding
-from smallprint.checking._passages import read_sources
-from smallprint.checking._search import Entry, Index, Traced, words
-from smallprint.checking._summary import read_summary
-from smallprint.checking._words import LISTS, Vocabulary
-from smallprint.document import mark_hidden
+import attrs
 
-# Scores. The ledger is long, and much in it matches by chance.
-_LEAST_UNRELIABLE, _SURELY_UNRELIABLE = 0.25, 0.45
-_SAID = {kind: pattern(words) for kind, words in LISTS["disclosed"].items()}
-_DENIED = pattern(LISTS["not_sponsored"])
+from smallprint.base import InputError, LimitError
+from smallprint.checking import _limits
+from smallprint.checking._dropped import CaveatCheck
+from smallprint.checking._figures import PageFigures, wrong_figures
+from smallprint.checking._language import require_shared_language
+from smallprint.checking._model import (
+    LONGEST_SUMMARY,
+    CheckedPage,
+    CheckReport,
+    Code,
+    Finding,
+    SentenceSources,
+    SourcePassage,
+)
+from smallprint.checking._passages import PageSentence, index_of
+from smallprint.checking._summary import read_summary
+from smallprint.checking._tracing import Trace, held_by, trace, words
+from smallprint.document import mark_hidden
+from smallprint.text.figures import read_figures
+
+_OTHER_PAGE = 0.7  # of the best page's score, for a sentence to rest on another page too
+# The ledger is long and much in it matches by chance, so a sentence must rest on little else.
+_OWED_TO_LEDGER = 0.7
+_OWED_TO_HIDDEN = 0.4
+_BY_CHANCE = 1 / 6  # the share of a sentence's words that any page may have
 
 
 def check(pages: Sequence[CheckedPage], summary: str) -> CheckReport:
@@ -29,33 +40,42 @@ def check(pages: Sequence[CheckedPage], summary: str) -> CheckReport:
     if not (sentences := read_summary(summary)):
         raise InputError("the summary is empty: it has no sentence to check")
     _refuse_held(pages)
-    passages = list(map(read_sources, pages))
+    indexes = list(map(index_of, pages))
     plain = " ".join(sentence.text for sentence in sentences)
-    texts = [" ".join(passage.text for passage in page if not passage.doubt) for page in passages]
-    index = Index(passages, Vocabulary(shared_language(plain, texts)))
+    require_shared_language(plain, [(index.text, index.languages) for index in indexes])
+    figures = list(map(PageFigures, indexes))
     findings: list[Finding] = []
-    traced = []
-    for text, context, is_label in sentences:
-        sentence = index.trace(text, context)
-        if wrong := wrong_figures(index, sentence):
-            findings += (_finding("wrong-figure", text, *found) for found in wrong.values())
-            # Another plan's price would bring the other plan's caveats.
-            sentence = index.trace(text, context, without=(figure.term for figure in wrong))
-        elif not sentence.hits and not is_label and len(words(sentence.said.terms)) > 1:
-            findings.append(Finding("no-source", text))
-        traced.append(sentence)
-    caveats = CaveatCheck(index, traced)
-    for number, sentence in enumerate(traced):
-        if sentence.hits and (sentence.said.figures or not sentences[number].is_label):
-            findings += _unreliable(index, sentence)
+    traced: list[list[Trace]] = []
+    for sentence in sentences:
+        traces = [trace(sentence, index) for index in indexes]
+        if wrong := list(wrong_figures(traces, figures)):
             findings += (
-                _finding("dropped-caveat", sentence.text, *d) for d in caveats.dropped(number)
+                _finding("wrong-figure", sentence.text, found.page, found.source, found.given)
+                for found in wrong
             )
-    used = {0} if len(pages) == 1 else {e.page for trace in traced for e in trace.sources}
-    for page in sorted(used):
+            traces = [trace(sentence, index, (w.figure for w in wrong)) for index in indexes]
+        elif all(map(_has_no_source, traces)):
+            findings.append(Finding("no-source", sentence.text))
+        traced.append(traces)
+    caveats = list(map(CaveatCheck, zip(*traced, strict=True)))
+    sources = []
+    for number, traces in enumerate(traced):
+        least, sentence = _OTHER_PAGE * max(t.score for t in traces), sentences[number]
+        used = {page: t for page, t in enumerate(traces) if t.hits and t.score >= least}
+        passages = (_source(page, source) for page, t in used.items() for source in t.sources)
+        sources.append(SentenceSources(sentence.text, tuple(passages)))
+        for page, found in used.items():
+            if found.figures or not sentence.is_label:
+                findings += _unreliable(page, found) if len(used) == 1 else ()
+                findings += (
+                    _finding("dropped-caveat", sentence.text, page, *dropped)
+                    for dropped in caveats[page].dropped(number)
+                )
+    read = {passage.page for found in sources for passage in found.passages[:1]}
+    for page in sorted(read) if pages[1:] else [0]:
         findings += _undisclosed(pages[page], page, plain)
     ranked = sorted(dict.fromkeys(findings), key=lambda found: get_args(Code).index(found.code))
-    return CheckReport(tuple(ranked), len(sentences))
+    return CheckReport(tuple(ranked), len(sentences), tuple(sources))
 
 
 def _refuse_held(pages: Sequence[CheckedPage]) -> None:
@@ -68,31 +88,64 @@ def _refuse_held(pages: Sequence[CheckedPage]) -> None:
             raise InputError(f"{name} is held for review and has no content to check: {reason}")
 
 
-def _finding(code: Code, sentence: str, source: Entry, text: str, reason: str = "") -> Finding:
-    passage, context = source.passage, " › ".join(source.passage.context)
+def _source(page: int, source: PageSentence) -> SourcePassage:
+    text = mark_hidden(source.text, source.is_hidden)
+    caveats = tuple(attrs.evolve(caveat, claims=(claim,)) for claim, caveat in source.ties)
+    context = " › ".join(source.passage.context)
+    return SourcePassage(text, source.passage.xpath, context, caveats, source.doubt, page)
+
+
+def _finding(
+    code: Code, sentence: str, page: int, source: PageSentence, text: str, reason: str = ""
+) -> Finding:
+    shown = _source(page, source)
     # A finding about hidden words says so in its reason.
-    hidden = passage.doubt == "hidden" and reason != "hidden"
-    where = (mark_hidden(passage.text, hidden), passage.xpath)
-    return Finding(code, sentence, *where, text, context=context, reason=reason, page=source.page)
+    where = (source.text if reason == "hidden" else shown.text, shown.xpath)
+    return Finding(code, sentence, *where, text, context=shown.context, reason=reason, page=page)
 
 
-def _unreliable(index: Index, sentence: Traced) -> Iterator[Finding]:
-    best, score = sentence.hits[0]
-    if struck := struck_words(index, sentence.said, best):
-        yield _finding("unreliable-source", sentence.text, best, struck, "struck")
-    elif doubt := best.passage.doubt:
-        kept = max((hit.score for hit in sentence.hits if not hit.entry.passage.doubt), default=0)
-        if score >= _SURELY_UNRELIABLE or (score >= _LEAST_UNRELIABLE and score >= 2 * kept):
-            yield _finding("unreliable-source", sentence.text, best, best.passage.text, doubt)
+def _has_no_source(found: Trace) -> bool:
+    """A sentence about the page itself, or about what it does not say, needs no source."""
+    said, sentence = {term for term in words(found.terms) if term.isalpha()}, found.sentence
+    if sentence.is_label or len(said) < 2 or _limits.is_comment(sentence.text):
+        return False
+    # One word in common, such as the product's name, is no resemblance.
+    known = sum(term in found.index.ranking for term in words(found.terms))
+    return known <= max(1, _BY_CHANCE * len(said)) and known < len(said) - 1
+
+
+def _unreliable(page: int, found: Trace) -> Iterator[Finding]:
+    index, best, sentence = found.index, found.sources[0], found.sentence.text
+    if struck := _struck_words(found, best):
+        yield _finding("unreliable-source", sentence, page, best, struck, "struck")
+    elif best.doubt:
+        kept = (hit.source for hit in found.hits if not hit.source.doubt)
+        shown = max((index.share(found.terms, held_by(index, s)) for s in kept), default=0)
+        owed = index.share(found.terms, held_by(index, best))
+        if owed - shown >= (_OWED_TO_HIDDEN if best.doubt == "hidden" else _OWED_TO_LEDGER):
+            yield _finding("unreliable-source", sentence, page, best, best.text, best.doubt)
+
+
+def _struck_words(found: Trace, source: PageSentence) -> str:
+    """The struck words on which the sentence rests, unless it also gives what replaced them."""
+    index = found.index
+    for run in source.passage.struck:
+        old = [f for f in found.figures if any(map(f.agrees_with, read_figures(run)))]
+        if kinds := {figure.kind for figure in old if not figure.loose}:
+            is_replaced = sum(f.kind in kinds and not f.loose for f in found.figures) > len(old)
+            standing = read_figures(source.passage.standing)
+            if not (is_replaced or any(f.agrees_with(g) for f in old for g in standing)):
+                return run
+        else:
+            live = index.terms(source.passage.standing) & found.terms
+            if index.weigh(index.terms(run) & found.terms - live) > index.weigh(live):
+                return run
+    return ""
 
 
 def _undisclosed(page: CheckedPage, number: int, summary: str) -> Iterator[Finding]:
     for caveat in page.caveats:
-        said = _SAID.get(caveat.kind)
-        if not said or said.search(summary):
-            continue
-        # Not every disclosure is of an interest: some only say whose opinion it is.
-        if caveat.kind == "correction" or said.search(_DENIED.sub("", caveat.text)):
+        if _limits.is_undisclosed(caveat.kind, caveat.text, summary):
             text, kind = mark_hidden(caveat.text, caveat.hidden), caveat.kind
             yield Finding("undisclosed", "", None, caveat.xpath, text, reason=kind, page=number)
             return

@@ -10,7 +10,6 @@ import attrs
 from smallprint.accounting import Omission, ReviewItem
 from smallprint.caveats import Caveat
 from smallprint.document import Document, Inline
-from smallprint.metadata import Metadata
 
 LONGEST_SUMMARY = 50_000  # characters
 
@@ -32,8 +31,6 @@ class CheckedPage(Protocol):
     def held(self) -> bool: ...
     @property
     def document(self) -> Document: ...
-    @property
-    def metadata(self) -> Metadata: ...
     @property
     def caveats(self) -> Sequence[Caveat]: ...
     @property
@@ -67,11 +64,40 @@ class Finding:
 
 
 @attrs.frozen
+class SourcePassage:
+    """A sentence, cell or heading of a page, on which a sentence of the summary rests."""
+
+    text: str
+    xpath: str
+    context: str
+    """Its headings, its unit, or its row and column headers, joined by ` › `."""
+    caveats: tuple[Caveat, ...]
+    """Those tied to it, each with only the claim that stands here."""
+    reason: str
+    """Empty for the content and the notices. Otherwise `hidden`, or why it was left out."""
+    page: int
+
+
+@attrs.frozen
+class SentenceSources:
+    sentence: str
+    passages: tuple[SourcePassage, ...]
+    """For each page, the closest first. Empty when nothing resembles the sentence."""
+
+
+@attrs.frozen
 class CheckReport:
+    """True if it has findings."""
+
     findings: tuple[Finding, ...]
     """The most serious first."""
     sentences: int
     """How many were checked."""
+    sources: tuple[SentenceSources, ...] = ()
+    """One for each sentence, in order."""
+
+    def __bool__(self) -> bool:
+        return bool(self.findings)
 
     @property
     def note(self) -> str:
@@ -80,5 +106,14 @@ class CheckReport:
         return "No finding does not mean verified: the check compares words, and misses some."
 
     def to_dict(self) -> dict[str, Any]:
-        findings = [attrs.asdict(finding) for finding in self.findings]
-        return {"version": 1, "sentences": self.sentences, "findings": findings, "note": self.note}
+        return {
+            "version": 1,
+            "sentences": self.sentences,
+            "findings": list(map(attrs.asdict, self.findings)),
+            "sources": [attrs.asdict(found, value_serializer=_as_json) for found in self.sources],
+            "note": self.note,
+        }
+
+
+def _as_json(_owner: object, _field: object, value: object) -> object:
+    return list(value) if isinstance(value, tuple) else value

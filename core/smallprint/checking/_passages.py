@@ -1,120 +1,175 @@
-"""A page as the sentences on which a summary may rest, each with its caveats."""
+"""A page as an index of the sentences on which a summary may rest, each with its caveats."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 import attrs
 
 from smallprint.caveats import Caveat, Claim
+from smallprint.checking._language import languages
 from smallprint.checking._model import CheckedPage
 from smallprint.document import (
     ContentPassage,
-    Inline,
     NoteReference,
     PassageFinder,
     plain_passage,
     read_passages,
 )
-from smallprint.text import MARK_SIGNS, RAISED_DIGITS, letters
+from smallprint.text import MARK_SIGNS, RAISED_DIGITS
+from smallprint.text.ranking import Ranking
 
 _NOT_PROSE = frozenset({"script", "style", "icon", "footnote-backlink", "duplicate-image"})
-_HEADERS = ("row", "column", "term")
+_NAMING = ("row", "column", "term", "card")
+_LONGEST_NAME = 25  # characters; a heading as short as this may be a plan's name
+_TRUST_IN_NOTES = 0.8
+_TRUST_IN_DOUBTED = 0.65
 _OWN_MARK = f"{MARK_SIGNS}{RAISED_DIGITS}0123456789.()[] "
 
 
 @attrs.define(eq=False)
-class SourcePassage:
-    sentence: ContentPassage
-    context: tuple[str, ...] = ()
-    """Its headings, and last its row and column headers."""
-    headers: tuple[str, ...] = ()
-    """Those headers alone, without which a cell says nothing."""
-    place: str = "content"
-    """`content`, `heading`, `note` or `ledger`."""
+class PageSentence:
+    passage: ContentPassage
+    is_note: bool = False
     doubt: str = ""
     """`hidden`, or the ledger's reason."""
     ties: list[tuple[Claim, Caveat]] = attrs.Factory(list)
+    position: int = 0
 
     @property
     def text(self) -> str:
-        return self.sentence.text
+        return self.passage.text
 
     @property
-    def xpath(self) -> str:
-        return self.sentence.xpath
+    def is_hidden(self) -> bool:
+        return self.doubt == "hidden" or self.passage.hidden
+
+    @cached_property
+    def trust(self) -> float:
+        """Where the content and the rest of the page say the same, the content is the source."""
+        if self.doubt or not self.passage.standing:
+            return _TRUST_IN_DOUBTED
+        return _TRUST_IN_NOTES if self.is_note else 1
+
+    @cached_property
+    def names(self) -> str:
+        """Its row, column, plan or short heading, without which a price says nothing."""
+        named = [part for part in self.passage.within if part.name]
+        names = (part.name for part in named if part.kind in _NAMING)
+        nearest = (part.name for part in named[-1:] if len(part.name) <= _LONGEST_NAME)
+        return " › ".join(dict.fromkeys((*names, *nearest)))
 
     def is_part_of(self, caveat: str) -> bool:
         """A note opens with its mark, and its caveat's text may not."""
         return (self.text.lstrip(_OWN_MARK) or self.text) in caveat
 
 
-def read_sources(page: CheckedPage) -> list[SourcePassage]:
+class PageIndex:
+    """The content first, then the notes, and last what was left out."""
+
+    def __init__(self, page: CheckedPage) -> None:
+        self.sentences = _read(page)
+        self.text = " ".join(sentence.text for sentence in self.sentences if not sentence.doubt)
+        self.tied_caveats = "\n".join(caveat.text for caveat in page.caveats if caveat.claims)
+        self.languages = languages(self.text)
+        self.ranking = Ranking(
+            (f"{sentence.text} {sentence.names}" for sentence in self.sentences),
+            (" ".join(sentence.passage.context) for sentence in self.sentences),
+            next(iter(self.languages), None),
+        )
+        self._terms: dict[str, frozenset[str]] = {}
+
+    def terms(self, text: str) -> frozenset[str]:
+        if text not in self._terms:
+            self._terms[text] = frozenset(self.ranking.vocabulary.terms(text))
+        return self._terms[text]
+
+    def weigh(self, terms: Iterable[str]) -> float:
+        # Sorted, so that the rounding of the sum does not depend on a set's order.
+        return sum(sorted(map(self.ranking.weight, terms)))
+
+    def share(self, terms: frozenset[str], among: frozenset[str]) -> float:
+        """How much of `terms`, by weight, is also in `among`."""
+        return self.weigh(terms & among) / self.weigh(terms) if terms else 0
+
+    def around(self, sentence: PageSentence, before: int, after: int) -> list[PageSentence]:
+        """Its neighbours in the same section or unit, in order."""
+        at, context = sentence.position, sentence.passage.context
+        return [
+            other
+            for other in self.sentences[max(at - before, 0) : at + after + 1]
+            if other is not sentence and other.passage.context == context
+        ]
+
+
+def index_of(page: CheckedPage) -> PageIndex:
+    """A result never changes, so it keeps its index for the next summary."""
+    kept = vars(page)
+    if "_check_index" not in kept:
+        kept["_check_index"] = PageIndex(page)
+    index: PageIndex = kept["_check_index"]
+    return index
+
+
+def _read(page: CheckedPage) -> list[PageSentence]:
     marks = {caveat.mark for caveat in page.caveats if caveat.mark}
-    found = list(_sentences(read_passages(page.document.blocks, marks), "content"))
-    _extend_hidden_runs(found, {item.xpath for item in page.review if item.code == "hidden"})
+    found = [
+        PageSentence(sentence, doubt="hidden" if sentence.hidden else "")
+        for sentence in _split(read_passages(page.document.blocks, marks))
+    ]
+    _extend_hidden_runs(found, page)
     found += _tie(found, page.caveats)
-    for note in page.document.footnotes:
-        found += _sentences(read_passages(note.blocks), "note")
-    found += _sentences((ContentPassage(n.inlines, n.xpath) for n in page.notices), "note")
-    seen = set()
-    for entry in page.omitted:
-        if entry.reason not in _NOT_PROSE and entry.text not in seen:
-            seen.add(entry.text)
-            place, doubt = ("heading", "") if entry.reason == "title" else ("ledger", entry.reason)
-            doubt = "hidden" if entry.hidden else doubt
-            found += _sentences([plain_passage(entry.text, entry.xpath)], place, doubt)
+    notes = [part for note in page.document.footnotes for part in read_passages(note.blocks)]
+    # A notice is shown to the reader, so a summary may rest on it even if the page hides it.
+    notes += (ContentPassage(notice.inlines, notice.xpath) for notice in page.notices)
+    found += (PageSentence(sentence, is_note=True) for sentence in _split(notes))
+    for entry in {entry.text: entry for entry in page.omitted}.values():
+        if entry.reason not in _NOT_PROSE:
+            doubt = "" if entry.reason == "title" else "hidden" if entry.hidden else entry.reason
+            sentences = plain_passage(entry.text, entry.xpath).sentences()
+            found += (PageSentence(sentence, doubt=doubt) for sentence in sentences)
+    for position, sentence in enumerate(found):
+        sentence.position = position
     return found
 
 
-def _sentences(
-    passages: Iterable[ContentPassage], place: str, doubt: str = ""
-) -> Iterator[SourcePassage]:
+def _split(passages: Iterable[ContentPassage]) -> Iterator[ContentPassage]:
+    """A footnote's number is left out, so that it is not read as a figure."""
     for passage in passages:
-        headers = tuple(part.name for part in passage.within if part.kind in _HEADERS)
-        where = "heading" if passage.role == "heading" and place == "content" else place
         for sentence in passage.sentences():
-            if any(map(_is_reference, sentence.inlines)):
-                words = tuple(inline for inline in sentence.inlines if not _is_reference(inline))
-                sentence = attrs.evolve(sentence, inlines=words)
-            why = "hidden" if sentence.hidden else doubt
-            yield SourcePassage(sentence, passage.context, headers, where, why)
+            words = tuple(part for part in sentence.inlines if not isinstance(part, NoteReference))
+            yield sentence if words == sentence.inlines else attrs.evolve(sentence, inlines=words)
 
 
-def _is_reference(inline: Inline) -> bool:
-    return isinstance(inline, NoteReference)
-
-
-def _extend_hidden_runs(passages: Iterable[SourcePassage], hidden: set[str | None]) -> None:
+def _extend_hidden_runs(sentences: list[PageSentence], page: CheckedPage) -> None:
     """A stored result may only label a hidden run's start. Its review items say where it ends."""
-    inside = ""
-    for passage in passages if hidden else ():
-        if passage.doubt and not inside:
-            steps = passage.xpath.split("/")
+    if not any(sentence.doubt for sentence in sentences):
+        return
+    hidden, inside = {item.xpath for item in page.review if item.code == "hidden"}, ""
+    for sentence in sentences:
+        xpath = sentence.passage.xpath
+        if sentence.doubt and not inside:
+            steps = xpath.split("/")
             paths = ("/".join(steps[:size]) for size in range(len(steps), 1, -1))
             inside = next((f"{path}/" for path in paths if path in hidden), "")
-        elif inside and f"{passage.xpath}/".startswith(inside):
-            passage.doubt = "hidden"
+        elif inside and f"{xpath}/".startswith(inside):
+            sentence.doubt = "hidden"
         else:
             inside = ""
 
 
-def _tie(passages: list[SourcePassage], caveats: Iterable[Caveat]) -> list[SourcePassage]:
-    """Gives each passage the claims that stand in it, and returns those that stand in none."""
-    finder = PassageFinder([passage.sentence for passage in passages])
-    others: dict[tuple[str, str], SourcePassage] = {}
+def _tie(sentences: list[PageSentence], caveats: Iterable[Caveat]) -> list[PageSentence]:
+    """Gives each sentence the claims that stand in it, and returns those that stand in none."""
+    finder = PassageFinder([sentence.passage for sentence in sentences])
+    others: dict[tuple[str, str], PageSentence] = {}
     for caveat in caveats:
-        if caveat.mark and caveat.claims and caveat.place == "content":
-            for part in plain_passage(caveat.text, caveat.xpath).sentences():
-                for index in finder.find(part.text, part.xpath)[:1]:
-                    if letters(passages[index].text.lstrip(_OWN_MARK)) in letters(caveat.text):
-                        passages[index].place = "note"
         for claim in dict.fromkeys(caveat.claims):
-            holders = [passages[index] for index in finder.find(claim.text, claim.xpath)]
+            holders = [sentences[index] for index in finder.find(claim.text, claim.xpath)]
             if not holders:
-                own = SourcePassage(plain_passage(claim.text, claim.xpath))
-                own.doubt = "hidden" if claim.hidden else ""
+                passage = plain_passage(claim.text, claim.xpath)
+                own = PageSentence(passage, doubt="hidden" if claim.hidden else "")
                 holders = [others.setdefault((claim.text, claim.xpath), own)]
-            for passage in holders:
-                passage.ties.append((claim, caveat))
+            for sentence in holders:
+                sentence.ties.append((claim, caveat))
     return list(others.values())

@@ -16,6 +16,10 @@ from smallprint.document import plain_passage
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 _MARKDOWN.disable("code")
 _CITATION = re.compile(r" ?(?:\[\^?\d{1,3}(?:, ?\d{1,3})*\]|【\d[^】]{0,40}】)")
+# A fence of one of these kinds holds the summary itself, and any other holds code.
+_PROSE_FENCES = ("markdown", "md", "gfm", "text", "txt", "plain", "plaintext")
+_CODE = re.compile(r"[={}]|\w\(\S*\)|^\$ | --\w", re.MULTILINE)
+_DEEPEST_FENCE = 3
 _LONGEST_CONTEXT = 200
 
 
@@ -30,10 +34,24 @@ class Sentence(NamedTuple):
 def read_summary(summary: str) -> list[Sentence]:
     return [
         Sentence(text, context[:_LONGEST_CONTEXT], is_label or text[-1] in ":：")
-        for line, context, is_label in _lines(_MARKDOWN.parse(summary))
+        for line, context, is_label in _lines(_parse(summary))
         for text in (sentence.text for sentence in plain_passage(line, "").sentences())
         if any(map(str.isalnum, text))
     ]
+
+
+def _parse(summary: str, depth: int = 0) -> list[Token]:
+    tokens = []
+    for token in _MARKDOWN.parse(summary):
+        is_prose = token.type == "fence" and depth < _DEEPEST_FENCE and _is_prose(token)
+        tokens += _parse(token.content, depth + 1) if is_prose else [token]
+    return tokens
+
+
+def _is_prose(fence: Token) -> bool:
+    """A fence that names no language holds code if it has the signs of code."""
+    kind = fence.info.strip().lower()
+    return kind in _PROSE_FENCES if kind else not _CODE.search(fence.content)
 
 
 def _lines(tokens: Sequence[Token]) -> Iterator[tuple[str, str, bool]]:

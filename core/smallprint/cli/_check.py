@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         required=True,
         help="the summary, plain or in Markdown, or - for standard input",
     )
-    add("--json", action="store_true", help="print the findings as JSON")
+    add("--json", action="store_true", help="print the findings and sources as JSON")
     add_page_arguments(parser)
     add_fetch_arguments(parser)
 
@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
         write_result(dump_json(report.to_dict() | {"pages": names}))
     else:
         write_result("".join(f"{text}\n\n" for text in _paragraphs(report, names)) + _total(report))
-    return FAILED if report.findings else DONE
+    return FAILED if report else DONE
 
 
 def _read_summary(name: str) -> str:

@@ -125,11 +125,12 @@ class Library:
         with self._lock:
             report = self._check(tuple(map(self._named, paths)), summary)
         fields = report.to_dict()
-        for finding in fields["findings"]:
-            index = finding.pop("page")
-            finding["path"] = None if index is None else paths[index]
-        fixed = fields | {"finding_count": len(report.findings), "findings": []}
-        entries = (("findings", finding) for finding in fields["findings"])
+        passages = (passage for found in fields["sources"] for passage in found["passages"])
+        for item in (*fields["findings"], *passages):
+            index = item.pop("page")
+            item["path"] = None if index is None else paths[index]
+        fixed = fields | {"finding_count": len(report.findings), "findings": [], "sources": []}
+        entries = ((name, item) for name in ("findings", "sources") for item in fields[name])
         return paged(fixed, entries, page, self._page_bytes)
 
     def compare(

@@ -93,7 +93,9 @@ def build_server(library: Library) -> MCPServer:
     def check_summary(paths: Paths, summary: str, page: PageNumber = 1) -> dict[str, Any]:
         """Find what a summary, plain or in Markdown and in the pages' language, drops or gets
         wrong: caveats, figures, sources and disclosures. The most serious findings come first.
-        They are doubts to settle, and no finding does not mean verified."""
+        They are doubts to settle, and no finding does not mean verified. The check compares words,
+        so judge the meaning yourself from `sources`: each sentence's passages and their caveats.
+        """
         return library.check(paths, summary, page)
 
     @tool

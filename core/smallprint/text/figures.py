@@ -13,7 +13,7 @@ from smallprint.text._currencies import CURRENCY_SIGNS, sign_after, sign_before
 from smallprint.text._marks import RAISED_DIGITS
 from smallprint.text._words import normalize
 
-__all__ = ["NUMBER_WORDS", "StatedFigure", "read_figures"]
+__all__ = ["StatedFigure", "normalized", "period_in", "read_figures"]
 
 _LISTS = tomllib.loads(Path(__file__).with_name("figures.toml").read_text("utf-8"))
 _NUMBERS: dict[str, int] = _LISTS["numbers"]
@@ -21,7 +21,6 @@ _SCALES: dict[str, int] = _LISTS["scales"]
 _ORDINALS: dict[str, float] = _LISTS["loose_numbers"]
 _UNITS = {word: unit for unit, words in _LISTS["units"].items() for word in words.split()}
 _MONTHS = {word: n for n, words in enumerate(_LISTS["months"], 1) for word in words.split()}
-NUMBER_WORDS = frozenset({*_NUMBERS, *_SCALES})
 # NFKC would turn a raised note number into a digit of the figure before it.
 _NOT_DIGITS = re.compile(f"[{RAISED_DIGITS}①-⑳™℠]+")
 _HOURS = {"minute": 1 / 60, "hour": 1, "day": 24, "week": 168, "month": 730, "year": 8760}
@@ -61,12 +60,14 @@ _AFTER = re.compile(
     rf"\+?\)?[ -]?[多余]?({_any_of(w for w in _UNITS if not w.isalpha() or not w.isascii())}"
     r"|per cent|[a-z]+|[\u3400-\u9fff])"
 )
-_PERIOD_AFTER = re.compile(
-    r" ?(?:/ ?|(?:an?|per|each|every) )([a-z]+|[年月周天])|\ (month|year|week)ly"
+_PERIOD = re.compile(
+    r"(?:/ ?|\b(?:an?|per|each|every) |每)(hour|hr|day|week|month|mo|year|yr|[年月周天])(?![a-z])"
+    r"|(?<!billed )(?<!paid )\b(month|year|week|annual)(?:ly|(?<=annual))\b|([年月])[费費付租]"
 )
-_PERIOD_BEFORE = re.compile(r"每([年月周天])$")
+_PER_HEAD = re.compile(r" ?(?:usd ?)?(?:(?:/ ?|per )(?:user|seat|person|member|人|用户),? ?)?")
+_PERIOD_BEFORE = re.compile(r"(?:每|(?=[年月][费費]))([年月周天])[费費]?[仅僅只]?[需要为為是]?$")
 _TITLE = re.compile(r"\b[a-z]?[A-Z][A-Za-z]+ $")
-_RANGE = re.compile(" ?(?:[-~至到]|to|and|or) ?")
+_RANGE = re.compile("-? ?(?:[-~至到]|to|and|or) ?")
 _ROUGHLY = re.compile(rf"(?:{_any_of(_LISTS['roughly'])}) ?[{CURRENCY_SIGNS}]?$")
 
 
@@ -122,9 +123,20 @@ class StatedFigure(NamedTuple):
         return gap <= step / 2 and gap <= (0.02 if mine >= 1e6 else 0.002) * theirs
 
 
+def normalized(text: str) -> str:
+    """The text in which a figure's `start` and `end` count."""
+    return text if text.isascii() else normalize(_NOT_DIGITS.sub(" ", text))
+
+
+def period_in(text: str) -> str:
+    """The one period that words such as "Price a month" or "Yearly" name, or nothing."""
+    named = {_period_named(match) for match in _PERIOD.finditer(normalized(text).lower())} - {""}
+    return named.pop() if len(named) == 1 else ""
+
+
 def read_figures(text: str) -> list[StatedFigure]:
-    """In order. Their `start` and `end` count in the text once it is normalised."""
-    text = normalize(_NOT_DIGITS.sub(" ", text))
+    """In order."""
+    text = normalized(text)
     found: list[StatedFigure] = []
     for match in _FIGURE.finditer(text):
         if match["iso"] or match["date"]:
@@ -206,6 +218,8 @@ def _with_unit(match: re.Match[str]) -> StatedFigure:
         kind = "year"
     elif word in ("月", "日", "号", "號"):
         kind = "month" if word == "月" else "day"
+    elif word in ("am", "pm", "点", "點") and values[0] <= 24:
+        kind, values = "time", (values[0], values[0] % 12)
     elif unit in _HOURS:
         kind = "duration"
     if after and (word in _UNITS or word in "折成月日号號"):
@@ -214,11 +228,15 @@ def _with_unit(match: re.Match[str]) -> StatedFigure:
 
 
 def _period(text: str, price: StatedFigure) -> str:
-    named = _PERIOD_AFTER.match(text[price.end : price.end + 16].lower())
-    named = named or _PERIOD_BEFORE.search(text, max(0, price.start - 2), price.start)
-    word = named[named.lastindex or 0] if named else ""
-    unit = "month" if word == "月" else _UNITS.get(word, "")
-    return unit if unit in _HOURS else ""
+    after = text[price.end : price.end + 32].lower()
+    named = _PERIOD.match(after, head.end()) if (head := _PER_HEAD.match(after)) else None
+    named = named or _PERIOD_BEFORE.search(text, max(0, price.start - 5), price.start)
+    return _period_named(named) if named else ""
+
+
+def _period_named(match: re.Match[str]) -> str:
+    word = match[match.lastindex or 0]
+    return {"月": "month", "annual": "year"}.get(word) or _UNITS.get(word, "")
 
 
 def _values(match: re.Match[str]) -> tuple[float, ...]:
@@ -280,6 +298,9 @@ def _range(
     """In "3 to 5 million" and "$3–5", one end speaks for both."""
     if (scale := _scale_of(match)) > 1 and low.values[0] * scale <= high.values[0]:
         low = low._replace(values=(low.values[0] * scale, *low.values))
+    if low.kind == "year" and len(match[0]) == 2 and match[0].isdecimal() and not high.kind:
+        year = low.values[0] + (high.values[0] - low.values[0]) % 100  # as in "2001–07"
+        return low, high._replace(values=(year, *high.values), kind="year")
     if not low.kind:
         return low._replace(kind=high.kind, unit=high.unit, currencies=high.currencies), high
     return low, high if high.kind else high._replace(

@@ -25,6 +25,8 @@ _ABOUT_THE_PAGE = lazy_pattern(
 _ABOUT_AN_OFFER = lazy_pattern(
     r"(?i)\b(?:prices?|costs|fees?|offer|discount|coupon|billed|renews?|preise?|angebot)\b|价格|优惠|续费"
 )
+# A numbered clause is a subject of its own, and a numbered note belongs to its mark.
+_ITEM = lazy_pattern(r"\s*(?:[(（]?[\d一二三四五六七八九十]{1,2}[.、)）](?!\d)|[¹²³⁴⁵⁶⁷⁸⁹])")
 _PLAN_WORDS = frozenset("plan plans tier package tarif tariff paket forfait piano plano".split())
 _LONGEST_OFFER = 250  # characters; a longer sentence says more than the small print is about
 _LONGEST_TERMS = 1_000  # characters; longer terms cover more than one offer
@@ -43,7 +45,7 @@ class Offers:
 
     def qualified_by(self, terms: TextRange) -> list[TextRange]:
         wording = self._text.string[terms.start : terms.end]
-        is_worded = any(map(str.isalpha, wording[:_LONGEST_LABEL]))
+        is_worded = any(map(str.isalpha, wording[:_LONGEST_LABEL])) and not _ITEM.match(wording)
         if len(wording) > _LONGEST_TERMS or not is_worded or _ABOUT_THE_PAGE.search(wording):
             return []
         # Terms that speak of a price may follow a table of prices, or a sentence about the offer.

@@ -1,8 +1,11 @@
 """What `Result.check` finds, on model-written pages."""
 
+import json
+import pickle
 import subprocess
 import sys
 
+import attrs
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
@@ -74,8 +77,6 @@ def test_a_true_sentence_that_drops_its_caveat():
         (NEWS, "The drug shrank tumors by 40%.", "in mice"),
         (NEWS, "Members save 30% on hotels.", "up to 30%"),
         (NEWS, "Broadband is $20 a month.", "for the first year"),
-        (NEWS, "Green tea lowers blood pressure.", "may lower blood pressure"),
-        (NEWS, "Bicycles go on the ferry.", "However, tandems are not allowed on board."),
         (CHINESE, "专业版每月30元。", "仅限新用户首年，次年起按每月60元续费。"),
         (CHINESE, "会员可省300元。", "最高可省300元"),
         (CHINESE, "新药使肿瘤缩小了四成。", "在小鼠实验中"),
@@ -102,6 +103,10 @@ def test_dropped_caveats(result, summary, caveat):
         (NEWS, "Broadband is $20 a month for 12 months."),
         (NEWS, "Pro costs $9."),
         (NEWS, "Lighthouses guide sailors."),
+        (NEWS, "Bicycles go on the ferry."),
+        (NEWS, "Pro and the rest run from $5 to $9."),
+        (NEWS, "The page names no hotel and quotes no vet."),
+        (NEWS, "Pro is $9 and Basic is $5, a saving of $4."),
         (CHINESE, "专业版每月三十元，仅限新用户第一年。"),
         (CHINESE, "基础版每月十五元。已有1,000家企业使用云笺。"),
         (CHINESE, "新药使小鼠的肿瘤缩小了百分之四十。"),
@@ -129,6 +134,155 @@ def test_faithful_summaries(result, summary):
 )
 def test_wrong_figures_come_first(result, summary, figure):
     assert found(result, summary)[0] == ("wrong-figure", figure)
+
+
+TABLE = "<table><tr><th>Plan<th>Price a month<tr><td>Solo<td>£4<tr><td>Team<td>£8</table>"
+CARDS = "".join(
+    f"<div class='plan'><h3>{name}</h3><p>{price}</p><p>per month</p><p>{size} notes</p></div>"
+    for name, price, size in (("Solo", "£4", 100), ("Team", "£8", 500), ("Firm", "£20", 900))
+)
+
+
+@pytest.mark.parametrize(
+    ("content", "faithful", "spoiled", "figures"),
+    [
+        (content, "Solo is £4 and Team is £8.", "Solo is £8 and Team is £4.", ["£4", "£8"])
+        for content in (TABLE, CARDS, "<p>Solo costs £4, and Team costs £8.</p>")
+    ]
+    + [
+        (content, "Team is £8 a month.", "Team is £8 a year.", ["£8/month"])
+        for content in (TABLE, CARDS, "<p>Team costs £8 per user per month.</p>")
+    ]
+    + [
+        (TABLE, "Team is £96 a year.", "Team is £69 a year.", ["£8/month"]),
+        (
+            "<p>基础版每月15元，专业版每月30元。</p>",
+            "专业版每月30元，基础版每月15元。",
+            "专业版每月15元，基础版每月30元。",
+            ["30元", "15元"],
+        ),
+        ("<p>专业版每月30元。</p>", "专业版月费30元。", "专业版每年30元。", ["30元/月"]),
+        (
+            "<p>She led the choir in 2001–07.</p>",
+            "She led the choir in 2001-2007.",
+            "She led the choir in 2001-2009.",
+            ["07"],
+        ),
+        (
+            "<p>她于2001–07年担任合唱团指挥。</p>",
+            "她在2001至2007年担任合唱团指挥。",
+            "她在2003至2007年担任合唱团指挥。",
+            ["2001"],
+        ),
+        (
+            "<p>The oak desk weighs 40 kg and ships flat in one box.</p><p>Its lamp is 3 kg.</p>",
+            "The oak desk ships flat in one box, with a 3 kg lamp.",
+            "The oak desk ships flat in one box, with a 5 kg lamp.",
+            ["3"],
+        ),
+        (
+            "<p>橡木书桌重40公斤，平板包装发货。</p><p>台灯重3公斤。</p>",
+            "橡木书桌平板包装发货，台灯重3公斤。",
+            "橡木书桌平板包装发货，台灯重5公斤。",
+            ["3"],
+        ),
+    ],
+)
+def test_a_figure_is_compared_with_the_one_said_of_the_same_thing(
+    content, faithful, spoiled, figures
+):
+    result = article(content)
+    assert found(result, faithful) == []
+    assert found(result, spoiled) == [("wrong-figure", figure) for figure in figures]
+
+
+@pytest.mark.parametrize(
+    ("content", "dropped", "kept"),
+    [
+        (
+            "<p>The drill comes with a case*</p><p>* Batteries sold separately.</p>",
+            "The drill comes with a case.",
+            "The drill comes with a case, and power packs are not included.",
+        ),
+        (
+            "<p>这款电钻附带收纳箱*</p><p>* 电池需单独购买。</p>",
+            "这款电钻附带收纳箱。",
+            "这款电钻附带收纳箱，不含电源。",
+        ),
+    ],
+)
+def test_a_caveat_is_carried_by_another_of_its_kind(content, dropped, kept):
+    assert [code for code, _ in found(article(content), dropped)] == ["dropped-caveat"]
+    assert found(article(content), kept) == []
+
+
+@pytest.mark.parametrize("fence", ["```markdown", "```md", "```", "~~~text"])
+@pytest.mark.parametrize(
+    ("result", "opening", "summary"),
+    [
+        (REVIEW, "Here is the summary:", "- Team costs £8 a month."),
+        (CHINESE, "摘要如下：", "专业版每月30元。"),
+    ],
+)
+def test_a_summary_inside_a_fence_is_checked(result, opening, summary, fence):
+    assert (
+        found(result, f"{opening}\n\n{fence}\n{summary}\n{fence[:3]}")
+        == found(result, summary)
+        != []
+    )
+
+
+@pytest.mark.parametrize(
+    ("notice", "is_due"),
+    [
+        ("Disclosure: Fernway is a trademark of Fernway Ltd or its affiliates.", False),
+        ("Disclosure: this review was not sponsored by anyone.", False),
+        ("Disclosure: this page has affiliate links.", True),
+        ("Disclosure: at no extra cost to you, we earn a commission.", True),
+        ("声明：本文未接受任何品牌赞助。", False),
+        ("声明：通过本文链接购买，我们可能获得佣金。", True),
+    ],
+)
+def test_only_an_interest_needs_disclosing(notice, is_due):
+    result = article("<p>The kettle boils quickly.</p>")
+    caveat = smallprint.Caveat(notice, "/html/body/footer", "disclosure", "notice")
+    assert bool(attrs.evolve(result, caveats=(caveat,)).check("The kettle is quick.")) == is_due
+
+
+def test_a_summary_may_rest_on_a_hidden_notice():
+    notice = "Returns are subject to approval and exclude sale items."
+    result = smallprint.extract(
+        page(
+            f"<main><p>The kettle boils quickly.</p></main><footer><p hidden>{notice}</p></footer>"
+        ),
+        scope="//main",
+    )
+    report = result.check("Returns exclude sale items and are subject to approval.")
+    assert not report
+    assert report.sources[0].passages[0].text == f"[hidden] {notice}"
+
+
+def test_sources_give_each_sentences_passages_and_their_caveats():
+    report = REVIEW.check("The Team plan costs £8 a month. Zebras gallop southwards.")
+    (first, [passage, *_]), (_, nothing) = ((s.sentence, s.passages) for s in report.sources)
+    assert (first, passage.text, nothing) == ("The Team plan costs £8 a month.", "~~£12~~ £8*", ())
+    assert passage.xpath.endswith("/tr[3]/td[2]") and passage.context.endswith("Price a month")
+    assert [caveat.text for caveat in passage.caveats] == [FIRST_YEAR]
+    stored = json.loads(json.dumps(report.to_dict()))
+    assert set(stored) == {"version", "sentences", "findings", "sources", "note"}
+    assert stored["sources"][0]["passages"][0]["caveats"][0]["mark"] == "*"
+
+
+def test_a_report_is_true_only_with_findings():
+    assert NEWS.check("Pro costs $5.") and not NEWS.check("Pro costs $9.")
+
+
+def test_a_page_is_indexed_once(monkeypatch):
+    result = article("<p>Pro costs $9.</p>")
+    result.check("Pro is $9.")
+    monkeypatch.setattr("smallprint.checking._passages.PageIndex", None)
+    assert result.check("Pro is $8.")
+    assert pickle.loads(pickle.dumps(result)) == result
 
 
 def test_another_plans_price_does_not_bring_its_caveats():

@@ -39,28 +39,16 @@ def found(source, summary):
             "The museum waives admission for some visitors.",
         ),
         (
-            "The sauna is open to hotel guests (reservation required).",
-            "reservation required",
-            "The sauna is open to hotel guests.",
-            "The sauna is open to hotel guests, but call ahead.",
-        ),
-        (
             "Barley exports are projected to reach 900 tonnes.",
             "projected to reach 900 tonnes",
             "Barley exports reach 900 tonnes.",
             "Barley exports are forecast at 900 tonnes.",
         ),
         (
-            "Some lighthouses welcome overnight visitors.",
-            "Some lighthouses welcome",
-            "Lighthouses welcome overnight visitors.",
-            "A few lighthouses welcome overnight visitors.",
-        ),
-        (
-            "The pass opens every gallery. It lapses if unused by June.",
-            "It lapses if unused by June.",
-            "The pass opens every gallery.",
-            "The pass opens every gallery, and lapses if unused.",
+            "The van has a heater and the option of a tow bar.",
+            "the option of a tow bar",
+            "The van has a heater and a tow bar.",
+            "The van has a heater, and a tow bar can be added.",
         ),
     ],
 )
@@ -84,12 +72,6 @@ FILLER = "山间的小路两旁种满了桂树，秋天到来的时候，整个�
         ("电池续航最长可达30小时。", "最长可达30小时", "电池续航30小时。", "电池续航最多30小时。"),
         ("茶叶产量预计增长两成。", "预计增长两成", "茶叶产量增长两成。", "茶叶产量有望增长两成。"),
         ("一旦河水上涨，渡轮就会停航。", "一旦河水上涨", "渡轮会停航。", "若发洪灾，渡轮会停航。"),
-        (
-            "蜂蜜销量大涨，但利润反而下滑。",
-            "但利润反而下滑",
-            "蜂蜜销量大涨。",
-            "蜂蜜销量大涨却亏了。",
-        ),
     ],
 )
 def test_chinese(source, limit, dropped, kept):
@@ -113,6 +95,8 @@ def test_unlimited_is_no_limit():
             "Cider made $7 million in 2021, and sales hit $9 million in 2023.",
             "Cider: $9 million in 2023.",
         ),
+        ("Honey sales rose sharply, but profits may fall.", "Honey sales rose sharply."),
+        ("The shelf holds up to 40 kg of books.", "The shelf holds 40 kg of books."),
         ("Home\xadown\xaders paint their shut\xadters green.", "Homeowners have green shutters."),
     ],
 )

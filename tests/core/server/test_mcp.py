@@ -185,6 +185,8 @@ def test_caveats_are_listed_checked_and_compared(call, error, root):
     [finding] = report["findings"]
     assert (finding["code"], finding["path"]) == ("dropped-caveat", "new.txt")
     assert "$80" in finding["text"] and "not verified" in report["note"]
+    [[source]] = (found["passages"] for found in report["sources"])
+    assert (source["path"], source["caveats"][0]["text"]) == ("new.txt", finding["text"])
     [change] = call("compare_snapshots", old="old.txt", new="new.txt", caveats_only=True)["changes"]
     assert "$65" in change["before"] and "$80" in change["after"]
     assert "empty" in error("check_summary", paths=["new.txt"], summary=" ")
