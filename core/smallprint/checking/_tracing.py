@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import attrs
+
 from smallprint.checking._passages import PageIndex, PageSentence
 from smallprint.checking._summary import Sentence
 from smallprint.text.figures import StatedFigure, read_figures
@@ -20,7 +22,8 @@ class Hit(NamedTuple):
     score: float
 
 
-class Trace(NamedTuple):
+@attrs.frozen(eq=False)
+class Trace:
     """A sentence of the summary, and where it comes from in one page."""
 
     sentence: Sentence
