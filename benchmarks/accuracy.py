@@ -1,10 +1,11 @@
 """Cross-validate smallprint by host, beside other extractors.
 
     python -m benchmarks.accuracy CORPUS [--parser NAME] [--alone] [--models DIR]
-                                  [--defuddle DIR] [--every N]
+                                  [--defuddle DIR] [--every N] [--only CHECK...]
 
 Each page goes through the whole `auto` pipeline, with a content model and small-print weights
 that were trained without its site. The other extractors are not trained, and see every page.
+The checks of `benchmarks.reading` follow, if their scorers lie beside the corpus.
 """
 
 from __future__ import annotations
@@ -22,8 +23,7 @@ import attrs
 from tqdm import tqdm
 
 import smallprint
-from benchmarks import corpus, metadata, small_print
-from benchmarks.content.train import Trainer, training_pages
+from benchmarks import corpus, metadata, reading, small_print
 from benchmarks.defuddle import defuddle
 from benchmarks.notices import train as notices
 
@@ -41,7 +41,9 @@ Extractor = Callable[[corpus.Sample], Output]
 def train_folds(folder: Path, models: Path) -> None:
     """Write both models for each fold, unless they are there already."""
     if missing := _missing(models, "npz"):
-        trainer = Trainer(training_pages(folder))
+        from benchmarks.content.train import Trainer
+
+        trainer = Trainer(corpus.everything(folder))
         for fold in tqdm(missing, "training", disable=None):
             trainer.train(without=fold).save(models / f"{fold}.npz")
     if missing := _missing(models, "small-print.npz"):
@@ -57,7 +59,7 @@ def _missing(models: Path, suffix: str) -> list[int]:
     return [fold for fold in range(corpus.FOLDS) if not (models / f"{fold}.{suffix}").exists()]
 
 
-def cross_validated(models: Path, parser: str) -> Extractor:
+def fold_pipelines(models: Path, parser: str) -> list[smallprint.Pipeline]:
     base = smallprint.Config.load("auto").override(parser=parser)
     pipelines = []
     for fold in range(corpus.FOLDS):
@@ -66,6 +68,11 @@ def cross_validated(models: Path, parser: str) -> Extractor:
             "small-print": {"model": str(models / f"{fold}.small-print.npz")},
         }
         pipelines.append(smallprint.Pipeline(attrs.evolve(base, options=options)))
+    return pipelines
+
+
+def cross_validated(models: Path, parser: str) -> Extractor:
+    pipelines = fold_pipelines(models, parser)
 
     def extract(sample: corpus.Sample) -> Output:
         snapshot = smallprint.Snapshot.from_bytes(sample.marked, sample.url)
@@ -159,6 +166,7 @@ def main() -> None:
     parser.add_argument("--models", type=Path, help="keep the folds' models here, and reuse them")
     parser.add_argument("--defuddle", type=Path, help="where npm installed defuddle and linkedom")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth page")
+    parser.add_argument("--only", nargs="+", choices=reading.CHECKS, help="run just these checks")
     arguments = parser.parse_args()
     samples = [*corpus.pages(arguments.corpus), *corpus.snippet_pages(arguments.corpus)]
     samples = samples[:: arguments.every]
@@ -166,6 +174,14 @@ def main() -> None:
         models = arguments.models or Path(scratch)
         models.mkdir(parents=True, exist_ok=True)
         train_folds(arguments.corpus, models)
+        if reading.has_scorers(arguments.corpus):
+            pipelines, checks = fold_pipelines(models, arguments.parser), arguments.only
+            for check, parts in reading.figures(
+                arguments.corpus, pipelines, checks or reading.CHECKS
+            ):
+                print(*(f"{check}, {part}: {found}" for part, found in parts.items()), sep="\n")
+        if arguments.only:
+            return
         extractors = {"smallprint": cross_validated(models, arguments.parser)}
         if not arguments.alone:
             extractors["trafilatura"] = with_trafilatura

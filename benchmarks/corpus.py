@@ -6,6 +6,7 @@ The folder holds either or both benchmarks as they are published. The rest is op
     magic-html/KIND/base.json        magic-html/KIND/htmls/ID.html
     snippets/labels.jsonl            snippets/html/FILE.gz
     clips/SET/NAME.expected          clips/SET/NAME.html.gz
+    shops/labels.jsonl               shops/html/FILE.gz     (and so for recipes and news)
     small-print.jsonl
 """
 
@@ -21,7 +22,7 @@ from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import attrs
@@ -29,6 +30,9 @@ import attrs
 from smallprint import Snapshot
 
 WCXB, MAGIC_HTML, SNIPPETS, CLIPS = "wcxb", "magic-html", "snippets", "clips"
+SHOPS, RECIPES, NEWS = "shops", "recipes", "news"
+WRITTEN = "written"
+"""Pages of our own, which are in no folder."""
 FOLDS = 5
 
 _KANA_HAN_HANGUL = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -55,6 +59,10 @@ class Sample:
     wanted: tuple[str, ...] = ()
     """For a page with no reference text, some passages that belong to its content."""
     unwanted: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return f"{self.corpus}/{self.id}"
 
     @property
     def marked(self) -> bytes:
@@ -106,9 +114,7 @@ def _read_wcxb(labels: Path, page: Path) -> Sample:
 
 def snippet_pages(folder: Path) -> Iterator[Sample]:
     """The pages that are labelled with a few wanted and unwanted passages. Their kind is empty."""
-    index = folder / SNIPPETS / "labels.jsonl"
-    for labels in map(json.loads, index.read_bytes().splitlines()) if index.exists() else ():
-        raw = _as_utf8(index.parent / "html" / f"{labels['file']}.gz")
+    for labels, raw in _labelled(folder / SNIPPETS):
         wanted, unwanted = (
             tuple(" ".join(text.split()) for text in labels[key]) for key in ("with", "without")
         )
@@ -116,14 +122,56 @@ def snippet_pages(folder: Path) -> Iterator[Sample]:
         yield Sample(SNIPPETS, labels["file"], url, "", raw, "", wanted=wanted, unwanted=unwanted)
 
 
+def shops(folder: Path) -> Iterator[Sample]:
+    """Product pages, which have no reference text."""
+    for labels, raw in _labelled(folder / SHOPS):
+        yield Sample(SHOPS, labels["file"], labels["url"], "product", raw, "")
+
+
+def recipes(folder: Path) -> Iterator[Sample]:
+    """Their reference text is only the ingredients and the steps."""
+    for labels, raw in _labelled(folder / RECIPES):
+        content = "\n".join(labels["ingredients"] + labels["steps"])
+        yield Sample(
+            RECIPES, labels["file"], recipe_address(labels["file"]), "article", raw, content
+        )
+
+
+def recipe_address(file: str) -> str:
+    """The set has no addresses, but names each file for its host."""
+    return f"https://{file.removesuffix('.html')}/"
+
+
+def news(folder: Path) -> Iterator[Sample]:
+    """Their reference text lacks captions, tables and embedded quotations."""
+    for labels, raw in _labelled(folder / NEWS):
+        content = "\n".join(labels["paragraphs"])
+        yield Sample(NEWS, labels["file"], labels["url"], "article", raw, content, labels["title"])
+
+
+def _labelled(folder: Path) -> Iterator[tuple[dict[str, Any], bytes]]:
+    index = folder / "labels.jsonl"
+    for labels in map(json.loads, index.read_bytes().splitlines()) if index.exists() else ():
+        yield labels, _as_utf8(folder / "html" / f"{labels['file']}.gz")
+
+
+def everything(folder: Path) -> Iterator[Sample]:
+    """The pages of all the sets."""
+    for read in (pages, snippet_pages, clips, shops, recipes, news):
+        yield from read(folder)
+
+
 def clips(folder: Path) -> Iterator[Sample]:
     """Other extractors' test pages, with the text of the HTML or Markdown that they expect."""
     for expected in sorted(folder.glob(f"{CLIPS}/*/*.expected")):
         name, raw = expected.stem, _as_utf8(expected.with_suffix(".html.gz"))
         content = html.unescape(_NOT_WORDS.sub(" ", expected.read_text("utf-8")))
-        # They have no address. Pages of one site or family begin with the same word.
-        url = f"https://{words(name.removeprefix('general--'))[0]}.example/"
-        yield Sample(CLIPS, f"{expected.parent.name}/{name}", url, "", raw, content)
+        yield Sample(CLIPS, f"{expected.parent.name}/{name}", clip_address(name), "", raw, content)
+
+
+def clip_address(name: str) -> str:
+    """The set has no addresses, but the names of one site's pages begin with the same word."""
+    return f"https://{words(name.rpartition('/')[2].removeprefix('general--'))[0]}.example/"
 
 
 def _as_utf8(file: Path) -> bytes:

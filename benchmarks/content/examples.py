@@ -8,66 +8,96 @@ import attrs
 import numpy as np
 
 from benchmarks import corpus
-from benchmarks.content.labels import label, label_by_snippets
-from benchmarks.content.shortening import shorten
+from benchmarks.content import variants
+from benchmarks.content.corrections import Corrected
+from benchmarks.content.labels import PROSE_KINDS, label, read_outline, span_of
 from smallprint import Limits
 from smallprint.parsers._lxml import LxmlParser
 from smallprint_scope.learned._arrays import Array
-from smallprint_scope.learned._inputs import KINDS, Inputs, read_inputs
-from smallprint_scope.learned._outline import Outline
+from smallprint_scope.learned._inputs import Inputs, read_inputs
 
 # With more, the model begins to take a forum's replies and a listing's cards for teasers.
-_SHORTENED_SHARE = 1 / 3
-# magic-html is small and has the Chinese pages. The last two have partial labels or plain pages.
-_REPEATS = {corpus.WCXB: 2, corpus.MAGIC_HTML: 4, corpus.SNIPPETS: 1, corpus.CLIPS: 1}
+_BRIEF_SHARE = 1 / 3
+_BARE_SHARE = 0.5  # of the briefs, and of the pages that are labelled by our policy
+_DETAIL_MARGIN = 10  # lines
 
 
 @attrs.frozen(eq=False)
 class Example:
+    name: str
     site: str
     fold: int
-    kind: int | None
+    kind: str
+    """One of the model's `KINDS`, or empty if the page's set does not say."""
+    is_corrected: bool
     inputs: Inputs
     labels: Array
     labelled: Array
     """Whether each line has a label. The others count for nothing."""
-    repeats: int = 1
-    """How often an epoch shows the page."""
     is_original: bool = True
+    """Only the second stage learns from the others."""
+
+    @property
+    def is_prose(self) -> bool:
+        return self.kind in PROSE_KINDS
 
     @property
     def weights(self) -> Array:
-        """What a mistake on each line costs the page's F1, roughly.
+        """What a mistake on each line costs, as a share of the page.
 
-        Headings and other short lines count for a little more than their words, and a page with
-        almost no content cannot outweigh the rest.
+        In an article that is roughly the line's words. Where the labels follow our policy, a price
+        or a name counts for nearly as much as a sentence. A page with almost no content cannot
+        outweigh the rest.
         """
-        worth = np.minimum(self.inputs.words, 400) + 1.5
-        if not self.labelled.all():
+        words = np.minimum(self.inputs.words, 400)
+        if self.is_corrected:
+            # Hidden furniture is often a state that does not apply, so it would mislead.
+            misleads = self.inputs.facts["hidden"] & (self.labels < 0.5)
+            worth = 3 * np.sqrt(words + 1) * (1 + misleads)
+        elif self.labelled.mean() < 0.5:
             # A few labelled lines stand for the whole page, so their length matters less.
-            worth = np.clip(worth, 15, 60) * self.labelled
+            worth = np.clip(words, 15, 60)
+        else:
+            worth = words + 3
+        worth = worth * self.labelled
         weights: Array = worth / ((worth * self.labels).sum() + 0.1 * worth.sum() + 20)
         return weights
 
+    @property
+    def detail_weights(self) -> Array:
+        """The same weight for each line amid the content, and none for the others."""
+        amid = span_of(self.labels > 0.5, _DETAIL_MARGIN) & self.labelled
+        weights: Array = 4 * amid / (amid.sum() + 20)
+        return weights
 
-def read_examples(sample: corpus.Sample, random: np.random.Generator) -> Iterator[Example]:
-    """The page, if its reference text is in it, and for some articles a shortened copy."""
+
+def read_examples(
+    sample: corpus.Sample, corrected: Corrected | None, seed: int
+) -> Iterator[Example]:
+    """The page, if some of its lines are labelled as content, and perhaps a variant of it."""
     page = LxmlParser().parse(sample.html, sample.url, Limits())
     if not any(line.text for line in page.lines):
         return
-    outline = Outline(page)
-    inputs, labelled = read_inputs(outline), np.ones(outline.size, bool)
-    if sample.wanted:
-        labels, labelled = label_by_snippets(outline, inputs, sample.wanted, sample.unwanted)
-    else:
-        labels = label(outline.texts, sample.content)
-    if not labels.any():
+    outline = read_outline(page)
+    inputs = read_inputs(outline)
+    labels = label(sample, corrected, outline, inputs)
+    if not labels.shares.any():
         return
-    kind = KINDS.index(sample.kind) if sample.kind else None
-    origin = corpus.site(sample.url), corpus.fold(sample.url), kind
-    repeats = _REPEATS[sample.corpus]
-    yield Example(*origin, inputs, labels, labelled, repeats)
-    chosen = sample.kind == "article" and random.random() < _SHORTENED_SHARE
-    if chosen and (brief := shorten(outline, inputs.words, labels, random)):
-        every = np.ones(brief[0].size, bool)
-        yield Example(*origin, read_inputs(brief[0]), brief[1], every, repeats, is_original=False)
+    kind = corrected.kind if corrected else sample.kind
+    by_policy = bool(corrected) or sample.corpus == corpus.WRITTEN
+    origin = sample.name, corpus.site(sample.url), corpus.fold(sample.url), kind, by_policy
+    # Real articles teach the first stage more than our few sentences could.
+    is_original = sample.corpus != corpus.WRITTEN or kind != "article"
+    yield Example(*origin, inputs, *labels, is_original)
+    removed = np.zeros(outline.size, bool)
+    if labels.known.mean() < 0.5 or not kind or sample.corpus == corpus.WRITTEN:
+        return
+    random = np.random.default_rng([seed, *sample.name.encode()])
+    is_brief = random.random() < _BRIEF_SHARE
+    if is_brief:
+        removed |= variants.brief(inputs.words, labels, random)
+    if random.random() < (_BARE_SHARE if by_policy else _BARE_SHARE * is_brief):
+        removed |= variants.bare(outline, labels, random)
+    adds = kind == "article" and is_brief
+    if variant := variants.vary(outline, labels, removed, random if adds else None):
+        yield Example(*origin, read_inputs(variant[0]), *variant[1], is_original=False)

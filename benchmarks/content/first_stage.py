@@ -19,14 +19,14 @@ from smallprint_scope.learned._tokens import SLOT_BITS
 # A word seen on fewer sites names a site, and says nothing of the next one.
 _FEWEST_SITES = 3
 _MARKUP_PENALTY, _TEXT_PENALTY = 1.5, 0.2
-_STEPS = 40
+_STEPS = 25
 
 
 def fit_lexicons(examples: Sequence[Example]) -> Lexicons:
     return Lexicons(
         _fit_lines(examples, lambda e: e.inputs.markup, len(MARKUP_ROLES), _MARKUP_PENALTY),
         _fit_lines(examples, lambda e: e.inputs.text, len(TEXT_ROLES), _TEXT_PENALTY),
-        _fit_genre([example for example in examples if example.kind is not None]),
+        _fit_genre([example for example in examples if example.kind]),
     )
 
 
@@ -53,14 +53,30 @@ def _matrix(rows: Array, columns: Array, values: Array, shape: tuple[int, int]) 
 def _fit_lines(
     examples: Sequence[Example], bags_of: Callable[[Example], Bags], roles: int, penalty: float
 ) -> Lexicon:
+    """A set of weights from every page, and then one for each of the `EXPERTS`."""
+    known, places = _vocabulary(examples, [bags_of(example).slots for example in examples])
+    lessons = (
+        [(each, each.weights) for each in examples],
+        [(each, each.weights) for each in examples if each.is_prose],
+        [(each, each.detail_weights) for each in examples if each.is_corrected],
+    )
+    tables, biases = np.zeros((len(lessons), len(known), roles)), np.zeros(len(lessons))
+    for number, lesson in enumerate(lessons):
+        if lesson:
+            pages = [each for each, _ in lesson]
+            bags = _join(list(map(bags_of, pages)), [len(each.labels) for each in pages])
+            shape = len(bags.scales), len(known)
+            words = _matrix(bags.owners, places[bags.slots], bags.scales[bags.owners], shape)
+            labels = np.concatenate([each.labels for each in pages])
+            weights = np.concatenate([own for _, own in lesson])
+            tables[number], biases[number] = _regress(bags, words, labels, weights, roles, penalty)
+    return Lexicon(known, np.hstack(list(tables)).astype(np.float16), biases.repeat(roles))
+
+
+def _regress(
+    bags: Bags, words: sparse.csr_array, labels: Array, weights: Array, roles: int, penalty: float
+) -> tuple[Array, float]:
     """Logistic regression in which a word has a weight for each role and one that they share."""
-    pages = [bags_of(example) for example in examples]
-    known, places = _vocabulary(examples, [page.slots for page in pages])
-    bags = _join(pages, [len(example.labels) for example in examples])
-    shape = len(bags.scales), len(known)
-    words = _matrix(bags.owners, places[bags.slots], bags.scales[bags.owners], shape)
-    labels = np.concatenate([example.labels for example in examples])
-    weights = np.concatenate([example.weights for example in examples])
     cells = bags.used * roles + bags.roles
     mixing = np.vstack([np.eye(roles), np.ones(roles)]).astype(np.float32)
 
@@ -73,15 +89,14 @@ def _fit_lines(
         logits = (opened - closed)[:-1].cumsum() + flat[0]
         errors = prefix_sums(weights * (special.expit(logits) - labels))
         by_use = (errors[bags.stops] - errors[bags.firsts]) * bags.strengths
-        by_bag = np.bincount(cells, by_use, shape[0] * roles).reshape(-1, roles)
+        by_bag = np.bincount(cells, by_use, words.shape[0] * roles).reshape(-1, roles)
         slope = (words.T @ by_bag.astype(np.float32)) @ mixing.T + penalty * table
         cost = weights @ (np.logaddexp(0, logits) - labels * logits)
         return cost + penalty / 2 * flat[1:] @ flat[1:], np.append(errors[-1], slope)
 
-    start = np.zeros(1 + len(known) * (roles + 1))
+    start = np.zeros(1 + words.shape[1] * (roles + 1))
     found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS})
-    table = found.x[1:].reshape(-1, roles + 1) @ mixing
-    return Lexicon(known, table.astype(np.float16), found.x[:1])
+    return found.x[1:].reshape(-1, roles + 1) @ mixing, found.x[0]
 
 
 def _join(pages: Sequence[Bags], sizes: Sequence[int]) -> Bags:
@@ -108,7 +123,7 @@ def _fit_genre(examples: Sequence[Example]) -> Lexicon:
     shape = len(slots), len(known)
     words = _matrix(rows, places[np.concatenate(slots)], sizes[rows] ** -0.5, shape)
     model = LogisticRegression(C=30, max_iter=100, tol=1e-3)
-    model.fit(words, [example.kind for example in examples])
+    model.fit(words, [KINDS.index(example.kind) for example in examples])
     # A kind that the corpus lacks is never predicted.
     weights, bias = np.zeros((len(known), len(KINDS)), np.float16), np.full(len(KINDS), -20.0)
     weights[:, model.classes_], bias[model.classes_] = model.coef_.T, model.intercept_

@@ -1,50 +1,115 @@
-"""Labels a page's lines by aligning them with its reference text."""
+"""Labels a page's lines by our own policy, as far as each set's own labels tell."""
 
 from __future__ import annotations
 
-import heapq
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.corpus import words
-from smallprint_scope.learned._arrays import Array, prefix_sums
+from benchmarks import corpus
+from benchmarks.content.alignment import align
+from benchmarks.content.corrections import CONTENT, UNKNOWN, Corrected
+from benchmarks.content.written import MARK
+from smallprint import Page
+from smallprint.markup import Markup
+from smallprint_markup.offer import OfferReader
+from smallprint_scope.learned._arrays import Array, indices, integers, prefix_sums
+from smallprint_scope.learned._headline import choose_headline
 from smallprint_scope.learned._inputs import Inputs
 from smallprint_scope.learned._outline import Outline, tag_table
 
-_SEED = 3  # words that must agree for a passage to be tried
-_MOST_OCCURRENCES = 30
+PROSE_KINDS = ("article", "documentation", "")
 _PARAGRAPH = 40  # words
-_CAPTION = tag_table("figcaption")
+_SHORTEST_SUBTITLE = 4  # words
+_SUBTITLE_REACH = 4  # lines
+_CAPTION, _STRUCTURE = tag_table("figcaption"), tag_table("table ul ol blockquote pre")
 
 
-def label(lines: Sequence[str], reference: str) -> Array:
-    """The share of each line's words that the reference has.
-
-    Each word of the reference is used once, on the longest passage that matches it, so a menu
-    entry that repeats a heading gets no credit.
-    """
-    split = [words(line) for line in lines]
-    page, wanted = list(chain.from_iterable(split)), words(reference)
-    matched, used_up = bytearray(len(page)), bytearray(len(wanted))
-    _tile(page, wanted, matched, used_up)
-    bounds = prefix_sums(np.array([len(line) for line in split]))
-    shares = np.diff(prefix_sums(np.frombuffer(matched, np.uint8))[bounds])
-    shares = shares / np.maximum(np.diff(bounds), 1)
-    _match_short_lines(split, shares, wanted, used_up)
-    return shares
+class Labels(NamedTuple):
+    shares: Array
+    """How much of each line is content."""
+    known: Array
+    """Whether each line has a label. The others count for nothing."""
 
 
-def label_by_snippets(
+def read_outline(page: Page) -> Outline:
+    """The page as the model meets it, with the answers of the one reader that it asks."""
+    answers = [("offer", answer) for answer in OfferReader().read(page)]
+    return Outline(page.with_markup(Markup(answers, page.nodes.starts, page.nodes.ends)))
+
+
+def label(
+    sample: corpus.Sample, corrected: Corrected | None, outline: Outline, inputs: Inputs
+) -> Labels:
+    if corrected:
+        signs = np.array(list(corrected.signs_of(outline.texts)))
+        return Labels((signs == CONTENT).astype(float), signs != UNKNOWN)
+    if sample.corpus == corpus.WRITTEN:
+        return Labels(1.0 - marked_lines(outline), np.ones(outline.size, bool))
+    if sample.wanted:
+        labels = _by_snippets(outline, inputs, sample.wanted, sample.unwanted)
+    else:
+        shares = align(outline.texts, sample.content)
+        labels = Labels(shares, (shares > 0.5) | ~_left_open(sample, outline, inputs, shares > 0.5))
+    if labels.shares.any():
+        opening = _opening(inputs, labels.shares)
+        labels.shares[opening], labels.known[opening] = 1, True
+    return labels
+
+
+def marked_lines(outline: Outline) -> Array:
+    """The furniture that we wrote ourselves."""
+    return outline.inside(integers(outline.page.rows_with(MARK)))
+
+
+def _left_open(sample: corpus.Sample, outline: Outline, inputs: Inputs, found: Array) -> Array:
+    """The lines that may be content by our policy although the reference lacks them."""
+    facts, amid = inputs.facts, span_of(found)
+    left_open: Array
+    if sample.corpus == corpus.RECIPES or sample.kind not in PROSE_KINDS:
+        # Their references lack prices, authors and whole sections, such as a collection's cards.
+        left_open = facts["landmarks.nav"] + facts["landmarks.footer"] < 0.1
+    else:
+        left_open = amid & outline.inside(outline.having(_CAPTION))
+    if sample.corpus == corpus.NEWS:
+        structured = outline.inside(outline.having(_STRUCTURE)) | (inputs.ranks > 0)
+        left_open |= amid & structured & (facts["linked"] < 0.5)
+    return left_open
+
+
+def span_of(marked: Array, margin: int = 0) -> Array:
+    """The lines from the first marked one to the last, and so many more on each side."""
+    lines, span = indices(marked), np.zeros(len(marked), bool)
+    if len(lines):
+        span[max(lines[0] - margin, 0) : lines[-1] + 1 + margin] = True
+    return span
+
+
+def _opening(inputs: Inputs, shares: Array) -> list[int]:
+    """The headline, and a subtitle that the page's description or its markup bears out."""
+    facts, headline = inputs.facts, choose_headline(inputs, shares, shares > 0.5)
+    if headline is None:
+        return []
+    lines = np.arange(len(shares))[headline + 1 : headline + 1 + _SUBTITLE_REACH]
+    described = facts["is_summary"] * facts["from_summary"] > 0.4
+    marked = facts["markup_cue.hero"] > facts["markup_cue.hero"][headline] + 0.3
+    fits = (inputs.words >= _SHORTEST_SUBTITLE) & (facts["linked"] < 0.5) & ~facts["copy"]
+    return [headline, *lines[((described | marked) & fits & ~facts["hidden"])[lines]]]
+
+
+def _captions(outline: Outline, inputs: Inputs) -> Array:
+    return outline.inside(outline.having(_CAPTION)) | (inputs.facts["markup_cue.caption"] > 0.3)
+
+
+def _by_snippets(
     outline: Outline, inputs: Inputs, wanted: Sequence[str], unwanted: Sequence[str]
-) -> tuple[Array, Array]:
+) -> Labels:
     """Labels from a few passages that are in the content or not, and which lines they reach."""
     inside, outside = (_sole_lines(outline.texts, passages) for passages in (wanted, unwanted))
     outside &= ~inside
     if not inside.any():
-        return inside, inside
+        return Labels(inside, inside)
     containers, firsts, stops = inputs.containers, inputs.firsts, inputs.stops
     keys = (containers << 32) + inputs.peers[0]
     alike = np.isin(keys, keys[inside])
@@ -59,8 +124,7 @@ def label_by_snippets(
     for container in containers[outside & beyond[containers]]:
         outside[firsts[container] : stops[container]] = True
     # The set counts captions as unwanted, but we keep them with their pictures.
-    captions = outline.inside(outline.having(_CAPTION)) | (inputs.facts["markup_cue.caption"] > 0.3)
-    return inside.astype(float), inside | (outside & ~captions)
+    return Labels(inside.astype(float), inside | (outside & ~_captions(outline, inputs)))
 
 
 def _sole_lines(lines: Sequence[str], passages: Sequence[str]) -> Array:
@@ -70,60 +134,3 @@ def _sole_lines(lines: Sequence[str], passages: Sequence[str]) -> Array:
         having = [index for index, line in enumerate(lines) if passage in line]
         marked[having] |= len(having) == 1
     return marked
-
-
-def _passages(page: list[str], wanted: list[str]) -> list[tuple[int, int, int]]:
-    """Every maximal common passage, as its negated length and its start in each text."""
-    starts = defaultdict(list)
-    for place in range(len(wanted) - _SEED + 1):
-        starts[tuple(wanted[place : place + _SEED])].append(place)
-    found, reached = [], dict[int, int]()
-    for here in range(len(page) - _SEED + 1):
-        for there in starts.get(tuple(page[here : here + _SEED]), [])[:_MOST_OCCURRENCES]:
-            if reached.get(here - there, 0) > here:
-                continue
-            length, most = _SEED, min(len(page) - here, len(wanted) - there)
-            while length < most and page[here + length] == wanted[there + length]:
-                length += 1
-            reached[here - there] = here + length
-            found.append((-length, here, there))
-    return found
-
-
-def _tile(page: list[str], wanted: list[str], matched: bytearray, used_up: bytearray) -> None:
-    queue = _passages(page, wanted)
-    heapq.heapify(queue)
-    while queue:
-        negated, here, there = heapq.heappop(queue)
-        length = -negated
-        ours, theirs = matched[here : here + length], used_up[there : there + length]
-        if 1 not in ours and 1 not in theirs:
-            matched[here : here + length] = used_up[there : there + length] = b"\1" * length
-        elif 0 in ours and 0 in theirs:
-            offset = 0
-            for free in bytes(map(max, ours, theirs)).split(b"\1"):
-                if len(free) >= _SEED:
-                    heapq.heappush(queue, (-len(free), here + offset, there + offset))
-                offset += len(free) + 1
-
-
-def _match_short_lines(
-    split: list[list[str]], shares: Array, wanted: list[str], used_up: bytearray
-) -> None:
-    """Give the words left over to the lines that have them, those nearest the content first."""
-    content = np.flatnonzero(shares > 0.5)
-    if not len(content):
-        return
-    spare: dict[str, int] = defaultdict(int)
-    for word, used in zip(wanted, used_up, strict=True):
-        spare[word] += not used
-    distances = np.abs(np.arange(len(split))[:, None] - content).min(axis=1)
-    for line in np.argsort(distances, kind="stable"):
-        own = split[line]
-        if shares[line] or not own or distances[line] > 10:
-            continue
-        found = [word for word in set(own) if spare[word] > 0]
-        if len(found) >= 0.75 * len(own):
-            shares[line] = len(found) / len(own)
-            for word in found:
-                spare[word] -= 1

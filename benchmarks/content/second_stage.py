@@ -1,111 +1,182 @@
-"""Fits the perceptron, on a loss that is part cross-entropy and part page-level F1."""
+"""Fits the network with PyTorch, on a loss that is part cross-entropy and part page-level F1."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+import torch
+from torch import Tensor, nn
 
-from smallprint_scope.learned._arrays import Array
-from smallprint_scope.learned._network import Network
+from smallprint_scope.learned._arrays import Array, prefix_sums
+from smallprint_scope.learned._neighbours import NEIGHBOURHOODS, Neighbourhoods
+from smallprint_scope.learned._network import Layer, Network, Round
 
-_HIDDEN = (96, 32)
-_EPOCHS, _PAGES_A_STEP, _LINES_A_PAGE = 8, 4, 100
-_RATE, _WARM_UP, _DECAY = 2e-3, 50, 1.0
-_DROPOUT = 0.3
-_F1_WEIGHT = 5.0
+# Most lines are plainly menus or prose, so a step sees only some runs of them, in half the time.
+_RUN = 12  # lines
+_LEAST_CHANCE = 0.2
+
+
+class Settings(NamedTuple):
+    width: int = 64
+    message: int = 12
+    rounds: int = 2
+    last_width: int = 32
+    epochs: int = 8
+    pages_a_step: int = 6
+    rate: float = 3e-3
+    decay: float = 0.3
+    dropout: float = 0.15
+    """The share of features that are hidden from a whole page, at each showing of it."""
+    f1_weight: float = 1.0
+    seed: int = 0
 
 
 class Rows(NamedTuple):
     """One page's lines."""
 
     features: Array
+    around: Neighbourhoods
     labels: Array
     weights: Array
+    showings: float
+    """How often an epoch shows the page, on average."""
+    doubts: Array
+    """How wrong the first stage is about each line, from 0 to 1."""
+    budget: int
+    """About how many lines a step sees."""
 
 
-def fit_network(pages: Sequence[Rows], seed: int) -> Network:
-    random = np.random.default_rng(seed)
-    sampled = np.concatenate([_sample(page, random).features for page in pages], dtype=np.float32)
-    centre, scale = sampled.mean(axis=0), 1 / (sampled.std(axis=0) + 0.05)
-    widths = (len(centre), *_HIDDEN, 1)
-    weights = [
-        (random.standard_normal((a, b)) * (1 / a) ** 0.5).astype(np.float32)
-        for a, b in pairwise(widths)
-    ]
-    biases = [np.zeros(width, np.float32) for width in widths[1:]]
-    batches = list(_batches(len(pages), random))
-    optimiser = _Adam([*weights, *biases], len(batches))
+class _Drawn(NamedTuple):
+    """Some of a page's lines. Each stands for `counts` lines of the page."""
+
+    features: Array
+    order: Array
+    edges: Array
+    labels: Array
+    weights: Array
+    counts: Array
+
+
+class _Round(nn.Module):
+    def __init__(self, width: int, message: int) -> None:
+        super().__init__()
+        self.send, self.own = nn.Linear(width, message), nn.Linear(width, width)
+        self.hear = nn.Linear(message * len(NEIGHBOURHOODS), width)
+
+    def forward(
+        self, states: Tensor, counts: Tensor, order: Tensor, edges: Tensor, shares: Tensor
+    ) -> Tensor:
+        messages = (self.send(states) * counts).index_select(0, order)
+        sums = nn.functional.pad(messages.cumsum(0), (0, 0, 1, 0))
+        means = (sums.index_select(0, edges[1]) - sums.index_select(0, edges[0])) * shares
+        return states + torch.relu(self.hear(means.view(len(states), -1)) + self.own(states))
+
+
+class _Network(nn.Module):
+    """The twin of the `Network` that runs on numpy."""
+
+    def __init__(self, features: int, settings: Settings) -> None:
+        super().__init__()
+        self.first = nn.Linear(features, settings.width)
+        self.rounds = nn.ModuleList(
+            _Round(settings.width, settings.message) for _ in range(settings.rounds)
+        )
+        self.hidden = nn.Linear(settings.width, settings.last_width)
+        self.last = nn.Linear(settings.last_width, 1)
+
+    def forward(self, features: Tensor, around: tuple[Tensor, ...]) -> Tensor:
+        states = torch.relu(self.first(features))
+        for each in self.rounds:
+            states = each(states, *around)
+        logits: Tensor = self.last(torch.relu(self.hidden(states))).squeeze(1)
+        return logits
+
+    def export(self, centre: Array, scale: Array) -> Network:
+        """The first layer absorbs the standardisation, so that it costs nothing at run time."""
+        first, hidden, last = map(_layer, (self.first, self.hidden, self.last))
+        weights = first.weights * scale[:, None]
+        rounds = [Round(*(_layer(getattr(x, part)) for part in Round._fields)) for x in self.rounds]
+        return Network([Layer(weights, first.bias - centre @ weights), hidden, last], rounds)
+
+
+def _layer(linear: nn.Linear) -> Layer:
+    return Layer(linear.weight.detach().numpy().T, linear.bias.detach().numpy())
+
+
+def fit_network(pages: Sequence[Rows], settings: Settings) -> Network:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(settings.seed)
+    random = np.random.default_rng(settings.seed)
+    sampled = np.concatenate([page.features[::10] for page in pages], dtype=np.float32)
+    centre, scale = sampled.mean(axis=0), 1 / (sampled.std(axis=0) + 0.1)
+    network = _Network(len(centre), settings)
+    showings = np.array([page.showings for page in pages])
+    shown = np.concatenate([_epoch(showings, random) for _ in range(settings.epochs)])
+    batches = np.array_split(shown, max(len(shown) // settings.pages_a_step, 1))
+    optimiser = torch.optim.AdamW(
+        network.parameters(), settings.rate, (0.9, 0.99), weight_decay=settings.decay, fused=True
+    )
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / 50, 1) * (1 - step / len(batches))
+    )
     for batch in batches:
-        rows = [_sample(pages[index], random) for index in batch]
-        inputs = (np.concatenate([page.features for page in rows]) - centre) * scale
-        inputs *= (random.random(inputs.shape, np.float32) > _DROPOUT) / np.float32(1 - _DROPOUT)
-        optimiser.step(_gradients(weights, biases, inputs, rows))
-    # The first layer absorbs the standardisation, so that it costs nothing at run time.
-    weights[0] *= scale[:, None]
-    biases[0] -= centre @ weights[0]
-    return Network(tuple(weights), tuple(biases))
+        chosen = [_draw(pages[index], random) for index in batch]
+        sizes = [len(page.labels) for page in chosen]
+        features = torch.cat([torch.from_numpy(page.features) for page in chosen]).float()
+        for own in features.split(sizes):
+            seen = (random.random(len(scale)) > settings.dropout) / (1 - settings.dropout)
+            own.sub_(torch.from_numpy(centre)).mul_(torch.from_numpy(scale * seen).float())
+        optimiser.zero_grad()
+        _loss(network(features, _join(chosen)), chosen, settings.f1_weight).backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 1)
+        optimiser.step()
+        schedule.step()
+    return network.export(centre, scale)
 
 
-def _batches(count: int, random: np.random.Generator) -> Iterator[Array]:
-    for _ in range(_EPOCHS):
-        yield from np.array_split(random.permutation(count), max(count // _PAGES_A_STEP, 1))
+def _epoch(showings: Array, random: np.random.Generator) -> Array:
+    counts = (showings + random.random(len(showings))).astype(int)
+    return random.permutation(np.arange(len(showings)).repeat(counts))
 
 
-def _sample(page: Rows, random: np.random.Generator) -> Rows:
-    """Some of the lines, the heavier ones more often, weighted to stand for all of them."""
-    chances = np.minimum(page.weights * _LINES_A_PAGE / page.weights.sum(), 1)
-    drawn = random.random(len(chances)) < chances
-    return Rows(page.features[drawn], page.labels[drawn], page.weights[drawn] / chances[drawn])
+def _draw(page: Rows, random: np.random.Generator) -> _Drawn:
+    """Runs of lines, the doubtful ones more often, weighted to stand for the whole page."""
+    size, around = len(page.labels), page.around
+    runs = (np.arange(size) + random.integers(_RUN)) // _RUN
+    worth = np.sqrt(np.bincount(runs, page.weights * page.doubts)) + 1e-6
+    chances = np.clip(worth / worth.sum() * page.budget / _RUN, _LEAST_CHANCE, 1)
+    chances[worth.argmax()] = 1
+    drawn = (random.random(len(chances)) < chances)[runs]
+    counts, stays = 1 / chances[runs[drawn]], drawn[around.order]
+    edges = prefix_sums(stays)[np.stack([around.firsts[drawn], around.stops[drawn]]).reshape(2, -1)]
+    order = prefix_sums(drawn)[around.order[stays]]
+    weights = page.weights[drawn] * counts
+    return _Drawn(page.features[drawn], order, edges, page.labels[drawn], weights, counts)
 
 
-def _gradients(
-    weights: list[Array], biases: list[Array], inputs: Array, pages: list[Rows]
-) -> list[Array]:
-    layers = [inputs]
-    for table, bias in zip(weights[:-1], biases[:-1], strict=True):
-        layers.append(np.maximum(layers[-1] @ table + bias, 0))
-    chances = expit((layers[-1] @ weights[-1] + biases[-1]).ravel())
-    by_page = np.split(chances, np.cumsum([len(page.labels) for page in pages[:-1]]))
-    errors = np.concatenate(list(map(_slope, by_page, pages)), dtype=np.float32)[:, None]
-    by_weight, by_bias = [], []
-    for table, layer in zip(weights[::-1], layers[::-1], strict=True):
-        by_weight.insert(0, layer.T @ errors)
-        by_bias.insert(0, errors.sum(axis=0))
-        if layer is not inputs:
-            errors = (errors @ table.T) * (layer > 0)
-    return [*by_weight, *by_bias]
+def _join(pages: Sequence[_Drawn]) -> tuple[Tensor, ...]:
+    """The neighbourhoods of several pages as those of one: the arguments of a `_Round`."""
+    lines = np.cumsum([0, *(len(page.labels) for page in pages[:-1])])
+    places = np.cumsum([0, *(len(page.order) for page in pages[:-1])])
+    order = np.concatenate([page.order + start for page, start in zip(pages, lines, strict=True)])
+    edges = np.hstack([page.edges + start for page, start in zip(pages, places, strict=True)])
+    counts = np.concatenate([page.counts for page in pages], dtype=np.float32)
+    totals = prefix_sums(counts[order])
+    shares = 1 / np.maximum(totals[edges[1]] - totals[edges[0]], 1, dtype=np.float32)
+    return tuple(map(torch.from_numpy, (counts[:, None], order, edges, shares[:, None])))
 
 
-def _slope(chances: Array, page: Rows) -> Array:
-    """The slope of one page's loss at each line's logit."""
-    labels, weights = page.labels, page.weights
-    both = weights @ (chances + labels) + 1e-3
-    f1 = 2 * (weights @ (chances * labels)) / both
-    of_f1 = (f1 - 2 * labels) / both * chances * (1 - chances)
-    slope: Array = weights * (chances - labels + _F1_WEIGHT * of_f1)
-    return slope
-
-
-class _Adam:
-    """AdamW, with a rate that warms up and then falls to nothing."""
-
-    def __init__(self, parameters: list[Array], steps: int) -> None:
-        self.parameters, self.steps, self.taken = parameters, steps, 0
-        self.means = [np.zeros_like(table) for table in parameters]
-        self.squares = [np.zeros_like(table) for table in parameters]
-
-    def step(self, gradients: list[Array]) -> None:
-        self.taken += 1
-        rate = _RATE * min(self.taken / _WARM_UP, 1) * (1 - (self.taken - 1) / self.steps)
-        unbiased = rate * (1 - 0.99**self.taken) ** 0.5 / (1 - 0.9**self.taken)
-        moments = zip(self.parameters, gradients, self.means, self.squares, strict=True)
-        for table, gradient, mean, square in moments:
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient * gradient - square)
-            if table.ndim > 1:
-                table *= 1 - rate * _DECAY
-            table -= unbiased * mean / (np.sqrt(square) + 1e-8)
+def _loss(logits: Tensor, pages: Sequence[_Drawn], f1_weight: float) -> Tensor:
+    labels = torch.from_numpy(np.concatenate([page.labels for page in pages], dtype=np.float32))
+    weights = torch.from_numpy(np.concatenate([page.weights for page in pages], dtype=np.float32))
+    owners = torch.repeat_interleave(torch.tensor([len(page.labels) for page in pages]))
+    chances = torch.sigmoid(logits)
+    by_line = torch.stack([2 * chances * labels, chances + labels]) * weights
+    common, both = torch.zeros(2, len(pages)).index_add(1, owners, by_line)
+    entropy = nn.functional.binary_cross_entropy_with_logits(
+        logits, labels, weights, reduction="sum"
+    )
+    return (entropy - f1_weight * (common / (both + 1e-3)).sum()) / len(pages)

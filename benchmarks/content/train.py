@@ -6,7 +6,8 @@ python -m benchmarks.content.train CORPUS [--out FILE] [--seed N]
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -14,63 +15,83 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks import corpus
+from benchmarks.content import corrections, written
 from benchmarks.content.examples import Example, read_examples
 from benchmarks.content.first_stage import fit_lexicons
-from benchmarks.content.second_stage import Rows, fit_network
+from benchmarks.content.second_stage import Rows, Settings, fit_network
 from smallprint_scope.learned._features import FEATURES, Features
 from smallprint_scope.learned._model import BUILT_IN, Lexicons, Model
 
 SEED = 0
 # Cross-validation scores the same without these, and every page is faster.
 _UNUSED_GROUPS = frozenset(
-    """jump from_body is_body topic same_classes parent grandparent medium_region large_region
-    best_by_prose article densest""".split()
+    """jump topic same_classes parent grandparent small_region medium_region large_region
+    best_by_prose article densest previous next heading siblings first_sibling item_lines
+    item_place""".split()
 )
 _UNUSED_PARTS = frozenset(
-    "from_body content_topic opening_topic has_summary share_of_likely before_30 after_30".split()
+    """from_body is_body content_topic opening_topic has_summary share_of_likely before_2 after_2
+    before_30 after_30""".split()
 )
 USED_FEATURES = tuple(
     name
     for name in FEATURES
     if name.split(".")[0] not in _UNUSED_GROUPS and _UNUSED_PARTS.isdisjoint(name.split("."))
 )
-
-
-def training_pages(folder: Path) -> Iterator[corpus.Sample]:
-    return chain(corpus.pages(folder), corpus.snippet_pages(folder), corpus.clips(folder))
+# magic-html is small and has the Chinese pages. Snippets and recipes label few of their lines.
+_SHOWINGS = {corpus.MAGIC_HTML: 2, corpus.SNIPPETS: 0.5, corpus.RECIPES: 0.5, corpus.NEWS: 1.5}
+_CORRECTED_SHOWINGS = 2
+_BUDGET = 120  # lines
+_CORRECTED_BUDGET = 400  # lines. Their fields are learned only from whole series of units.
+_LONG_PAGE = 800  # lines. A longer page takes more time and teaches no more, so it is shown less.
 
 
 class Trainer:
     """Trains on all the folds, or on all but one."""
 
     def __init__(self, samples: Iterable[corpus.Sample], seed: int = SEED) -> None:
-        self._seed, random = seed, np.random.default_rng(seed)
-        self.examples = [each for sample in samples for each in read_examples(sample, random)]
-        self.features = Features(USED_FEATURES)
-        self._lexicons: dict[frozenset[int], Lexicons] = {}
+        corrected = corrections.load()
+        self.examples = [
+            each
+            for sample in chain(samples, written.pages())
+            for each in read_examples(sample, corrected.get(sample.name), seed)
+        ]
+        self.features, self.settings = Features(USED_FEATURES), Settings(seed=seed)
+        self._lexicons: dict[int | None, Lexicons] = {}
 
     def train(self, *, without: int | None = None) -> Model:
-        unseen = frozenset(() if without is None else (without,))
         # Sums that are split among threads round differently from machine to machine.
         with threadpool_limits(1):
-            pages = []
-            for example in self.examples:
-                if example.fold not in unseen:
-                    pages += [self._rows(example, unseen)] * example.repeats
-            return Model(self._first_stage(unseen), self.features, fit_network(pages, self._seed))
+            pairs = zip(self.examples, self.rows, strict=True)
+            pages = [rows for example, rows in pairs if example.fold != without]
+            network = fit_network(pages, self.settings)
+            return Model(self.first_stage(without), self.features, network)
 
-    def _rows(self, example: Example, unseen: frozenset[int]) -> Rows:
+    @cached_property
+    def rows(self) -> list[Rows]:
+        return list(map(self._rows, self.examples))
+
+    def _rows(self, example: Example) -> Rows:
         """The second stage learns from scores of sites that the first has not seen, as in use."""
-        scores = self._first_stage(unseen | {example.fold}).score(example.inputs)
-        features = np.hstack([*self.features.tables(example.inputs, scores)]).T
-        labelled = example.labelled
-        return Rows(features[labelled], example.labels[labelled], example.weights[labelled])
+        inputs = example.inputs
+        scores = self.first_stage(example.fold).score(inputs)
+        features = np.hstack([*self.features.tables(inputs, scores)]).T.astype(
+            np.float16, order="C"
+        )
+        showings = _SHOWINGS.get(example.name.partition("/")[0], 1)
+        if is_corrected := example.is_corrected and not example.name.startswith(corpus.WRITTEN):
+            showings = max(showings, _CORRECTED_SHOWINGS)
+        showings *= min(_LONG_PAGE / len(features), 1) * (1 if example.is_original else 0.7)
+        doubts = abs(features[:, self.features.names.index("score.likely")] - example.labels)
+        budget = _CORRECTED_BUDGET if is_corrected else _BUDGET
+        labels, weights = example.labels, example.weights
+        return Rows(features, inputs.around, labels, weights, showings, doubts, budget)
 
-    def _first_stage(self, unseen: frozenset[int]) -> Lexicons:
-        if unseen not in self._lexicons:
-            seen = [each for each in self.examples if each.is_original and each.fold not in unseen]
-            self._lexicons[unseen] = fit_lexicons(seen)
-        return self._lexicons[unseen]
+    def first_stage(self, without: int | None) -> Lexicons:
+        if without not in self._lexicons:
+            seen = [each for each in self.examples if each.is_original and each.fold != without]
+            self._lexicons[without] = fit_lexicons(seen)
+        return self._lexicons[without]
 
 
 def main() -> None:
@@ -79,7 +100,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=BUILT_IN)
     parser.add_argument("--seed", type=int, default=SEED)
     arguments = parser.parse_args()
-    trainer = Trainer(training_pages(arguments.corpus), arguments.seed)
+    trainer = Trainer(corpus.everything(arguments.corpus), arguments.seed)
     trainer.train().save(arguments.out)
     size = arguments.out.stat().st_size
     print(f"Trained on {len(trainer.examples):,} examples. Wrote {size:,} bytes to {arguments.out}")

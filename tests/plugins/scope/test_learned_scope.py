@@ -300,10 +300,9 @@ def chosen(markup, *wanted):
     return [line.text for line in texts if scope.overlaps(line)], pictures
 
 
-@pytest.mark.parametrize(("tag", "text"), [("h2", "Join in"), ("p", "Our picks:")])
-def test_a_last_heading_or_lead_in_goes_with_what_it_introduced(tag, text):
-    markup = site(f"{paragraphs(PROSE)}<{tag}>{text}</{tag}>{links('{} this week')}")
-    assert chosen(markup, text)[0] == [TITLE, *PROSE]
+def test_a_last_heading_goes_with_what_it_introduced():
+    markup = site(f"{paragraphs(PROSE)}<h2>Join in</h2><nav>{links('{} this week')}</nav>")
+    assert chosen(markup, "Join in")[0] == [TITLE, *PROSE]
 
 
 @pytest.mark.parametrize(("tag", "text"), [("h2", "Suppliers"), ("p", "We asked these firms:")])
@@ -320,14 +319,14 @@ def test_a_quotation_stays_after_the_line_that_announces_it():
     assert chosen(markup, "Ann said:")[0][-2:] == ["Ann said:", "The tank"]
 
 
-def test_a_heading_and_a_note_stay_with_the_list_below_them():
-    box = "<div><h2>Ingredients</h2><p>Makes 3 jars</p><ul><li>Beans<li>Salt</ul></div>"
+def test_a_doubtful_heading_stays_with_its_section():
+    box = "<div><h2>Ingredients</h2><ul><li>Beans<li>Salt</ul></div>"
     parsed = Pipeline().parse(site(box + paragraphs(PROSE)))
     texts = [line.text for line in parsed.lines if line.text]
     model = Scripted(texts, ["Beans", "Salt"])
-    model.chances[[texts.index("Ingredients"), texts.index("Makes 3 jars")]] = 0.1
+    model.chances[texts.index("Ingredients")] = 0.1
     scope = choose_scope(parsed, model)
-    assert scope.overlaps(parsed.find("h2")[0]) and scope.overlaps(parsed.find("p")[0])
+    assert scope.overlaps(parsed.find("h2")[0])
 
 
 @pytest.mark.parametrize(

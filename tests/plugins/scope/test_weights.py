@@ -8,12 +8,12 @@ import pytest
 
 from pages import ROOT
 from smallprint import Config, ConfigError, Pipeline
-from smallprint_scope.learned import _features
+from smallprint_scope.learned import _features, _network
 from smallprint_scope.learned._context import GROUPS, Group
 from smallprint_scope.learned._features import FEATURES, Features
 from smallprint_scope.learned._inputs import read_inputs
 from smallprint_scope.learned._model import BUILT_IN, load_model
-from smallprint_scope.learned._network import Network
+from smallprint_scope.learned._network import Layer, Network
 from smallprint_scope.learned._outline import Outline
 
 VERSION_1 = ROOT / "tests/stored/content-model-1.npz"
@@ -57,10 +57,10 @@ def test_a_new_feature_is_not_computed_for_weights_that_do_not_name_it(
 
 def test_columns_are_chosen_by_the_names_in_the_file(outline, tmp_path):
     model = load_model(str(VERSION_1))
-    first, *others = model.network.weights
+    first, *others = model.network.layers
     model._replace(
         features=Features(model.features.names[::-1]),
-        network=Network((np.asarray(first)[::-1], *others), model.network.biases),
+        network=Network([Layer(first.weights[::-1], first.bias), *others]),
     ).save(tmp_path / "reversed.npz")
     again = load_model(str(tmp_path / "reversed.npz"))
     assert chances(again, outline) == pytest.approx(RELEASED_CHANCES, abs=1e-4)
@@ -78,7 +78,10 @@ def test_every_feature_has_a_name_of_its_own_and_is_the_same_alone(outline):
 
 
 def test_a_long_page_is_scored_in_parts_with_the_same_result(outline, monkeypatch):
-    monkeypatch.setattr(_features, "_MOST_LINES", 7)
+    whole = chances(load_model(None), outline)
+    monkeypatch.setattr(_features, "MOST_LINES", 7)
+    monkeypatch.setattr(_network, "MOST_LINES", 7)
+    assert chances(load_model(None), outline) == pytest.approx(whole, abs=1e-4)
     assert chances(load_model(str(VERSION_1)), outline) == pytest.approx(RELEASED_CHANCES, abs=1e-4)
 
 
@@ -118,7 +121,7 @@ def test_a_file_that_is_no_model_is_refused_by_name(tmp_path):
         arrays = dict(stored)
     (tmp_path / "notes.npz").write_text("weights")
     (tmp_path / "cut.npz").write_bytes(VERSION_1.read_bytes()[:9000])
-    np.savez(tmp_path / "later.npz", **arrays | {"version": 3})
+    np.savez(tmp_path / "later.npz", **arrays | {"version": 4})
     np.savez(tmp_path / "narrow.npz", **arrays | {"version": 2, "features": ["words"]})
     np.savez(tmp_path / "pickled.npz", version=np.array([{}], object))
     with pytest.raises(ConfigError, match=r"cannot read .*absent\.npz"):
@@ -153,6 +156,22 @@ def test_weights_whose_parts_do_not_fit_are_refused_when_they_are_read(name, dam
         with_model(tmp_path / "damaged.npz")
 
 
+@pytest.mark.parametrize(
+    ("name", "damage"),
+    [
+        ("rounds", lambda rounds: rounds + 1),
+        ("weights_hear_0", lambda weights: weights[1:]),
+        ("weights_send_1", lambda weights: weights[1:]),
+        ("markup_weights", lambda weights: weights[:, :4]),
+    ],
+)
+def test_rounds_and_experts_that_do_not_fit_are_refused(name, damage, tmp_path):
+    with np.load(BUILT_IN) as arrays:
+        np.savez(tmp_path / "damaged.npz", **{**arrays, name: damage(arrays[name])})
+    with pytest.raises(ConfigError, match="is not a content model"):
+        with_model(tmp_path / "damaged.npz")
+
+
 def test_arrays_may_be_stored_in_any_order_of_bytes_and_axes(outline, tmp_path):
     with np.load(VERSION_1) as arrays:
         swapped = {k: v.astype(v.dtype.newbyteorder(), order="F") for k, v in arrays.items()}
@@ -172,8 +191,8 @@ def test_retrained_weights_are_seen_by_a_running_pipeline(tmp_path):
     model.save(path)
     pipeline = with_model(path)
     assert "Privacy" not in pipeline.run(MARKUP).text
-    *biases, last = model.network.biases
-    raised = Network(model.network.weights, (*biases, np.asarray(last) + 100))
+    *layers, last = model.network.layers
+    raised = Network([*layers, Layer(last.weights, last.bias + 100)])
     model._replace(network=raised).save(path)
     assert "Privacy" in pipeline.run(MARKUP).text
 

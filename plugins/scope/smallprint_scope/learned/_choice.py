@@ -28,7 +28,7 @@ def choose_scope(page: Page, model: Model) -> Scope | None:
     start = min(extent.start for extent in (lines[0], *others))
     end = max(extent.end for extent in (lines[-1], *others))
     root = page.node(page.enclosing(start, end))
-    review = tuple(doubts(outline, inputs.words, selection.chances, kept, selection.expected_f1))
+    review = tuple(doubts(outline, inputs.words, selection.chances, kept))
     return Scope(root, [*lines, *others], review=review, reason="furniture")
 
 

@@ -30,6 +30,9 @@ Values = float | Array | tuple[Array, Array]
 Computed = Mapping[Any, Values]
 """Features by name. Under a tuple of names, the array has a row for each of them."""
 
+EXPERTS = ("prose", "detail")
+"""Further lexicons. One knows only articles, and one only the lines amid other pages' content."""
+
 _PAGE = (
     *("likely", "prose", "markup_score", "text_score", "linked", "words", "lines", "headings"),
     *("images", "near_copies", "content_topic", "opening_topic", "from_body", "has_summary"),
@@ -54,6 +57,8 @@ class FirstScores(NamedTuple):
     markup: Array
     text: Array
     genre: list[float]
+    experts: dict[str, Array]
+    """For each of the `EXPERTS`, the scores by role of the markup and then of the text."""
 
 
 def find_headline(inputs: Inputs, likely: Array) -> int:
@@ -106,6 +111,11 @@ def _scores(context: Context) -> Computed:
         "markup_centred": markup - centre,
         "likely": sums.likely,
     }
+
+
+def _expert(name: str, context: Context) -> Computed:
+    scores = context.first.experts[name]
+    return {_ROLES: scores, "total": scores.sum(axis=0)}
 
 
 def _topic(context: Context) -> Computed:
@@ -235,6 +245,7 @@ _WITHIN = (*SUMMARY, "position")
 GROUPS = (
     Group("", FACTS, _facts),
     Group("score.", (*_ROLES, "markup", "text", "markup_centred", "likely"), _scores),
+    *(Group(f"{name}_score.", (*_ROLES, "total"), partial(_expert, name)) for name in EXPERTS),
     Group("topic.", ("content", "opening"), _topic),
     Group("kind.", KINDS, _kind),
     Group("page.", _PAGE, _page),

@@ -74,6 +74,41 @@ TEXT = {
     "shop": "cart buy shop price sale shipping stock checkout warenkorb panier 购买 购物 价格",
 }
 
+# Also in the text: the words of a line's label. These may have a place in `TEXT` as well.
+LABELS = {
+    "action": "add cart basket bag wishlist compare quick view select choose click learn started"
+    " demo notify report helpful quantity qty show load skip jump close back top warenkorb"
+    " merkzettel drucken ajouter panier imprimer añadir carrito imprimir 加入 物车 立即 查看 点击"
+    " 咨询 通知 返回 关闭 展开 数量 カー",
+    "stock": "stock sold unavailable available availability preorder ausverkauft lieferbar"
+    " verfügbar épuisé disponible agotado 库存 有货 现货 缺货 售罄 在庫",
+    "price": "price rrp msrp save vat month mo year billed free preis uvp mwst prix precio prezzo"
+    " 价格 售价 原价 现价 每月 免费 税込",
+    "delivery": "delivery shipping ships returns refund warranty guarantee versand lieferung"
+    " rückgabe garantie livraison retours envío garantía 配送 运费 包邮 发货 退货 退换 保修 质保",
+    "rating": "rating rated stars review reviews verified bewertung bewertungen avis opiniones"
+    " 评分 评价 好评",
+    "variant": "colour color size sku brand model material weight farbe größe couleur taille"
+    " talla 颜色 尺码 规格 型号 品牌 材质",
+    "contact": "address phone tel telephone hours monday mon friday fri saturday sat street road"
+    " adresse telefon öffnungszeiten horaires teléfono 地址 电话 营业 周一",
+    "recipe": "ingredients prep cook servings serves yield minutes mins calories zutaten portionen"
+    " ingrédients préparation cuisson ingredientes ingredienti 用料 食材 材料 做法 步骤 分钟",
+    "rank": "joined member posts messages reputation karma likes thanks registriert beiträge"
+    " inscrit 积分 帖子 等级 威望 金币 主题 只看",
+    "date": "ago yesterday am pm jan feb mar apr jun jul aug sep oct nov dec january february"
+    " march april june july august september october november december wrote said 表于 昨天 天前",
+    "sources": "sources references citations bibliography footnotes quellen fuentes références"
+    " 参考 文献 出典",
+    "stories": "related also read miss lesen auch thema lire aussi lea lee también leggi anche leia"
+    " também lees ook czytaj zobacz читайте также 相关 延伸 阅读 推荐 関連",
+    "newsletter": "newsletter newsletters inbox subscribe unsubscribe abonnieren abonnez boletín"
+    " suscríbete 订阅 邮件",
+    "consent": "cookie cookies consent accept akzeptieren zustimmen accepter aceptar 同意 接受",
+    "paywall": "subscriber subscribers subscription continue full unlock abonnenten weiterlesen"
+    " abonnés suscriptores 全文 付费 会员",
+}
+
 
 class Cues:
     """Looks up the group of each hashed word."""
@@ -92,4 +127,4 @@ class Cues:
         return words, self._groups[cues]
 
 
-MARKUP_CUES, TEXT_CUES = Cues(MARKUP), Cues(TEXT)
+MARKUP_CUES, TEXT_CUES, LABEL_CUES = Cues(MARKUP), Cues(TEXT), Cues(LABELS)

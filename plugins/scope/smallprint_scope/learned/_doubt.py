@@ -15,11 +15,9 @@ _FEWEST_WORDS = 20
 _EXCERPT = 80  # characters
 
 
-def doubts(
-    outline: Outline, words: Array, chances: Array, kept: Array, expected_f1: float
-) -> Iterator[ReviewItem]:
+def doubts(outline: Outline, words: Array, chances: Array, kept: Array) -> Iterator[ReviewItem]:
     """When the model is unsure, one item for each region that it nearly chose."""
-    if expected_f1 >= _SURE:
+    if _expected_f1(words, chances) >= _SURE:
         return
     unsure, found = "The model is unsure which part of the page is the content.", False
     for row in _alternatives(outline, words * ~kept, chances):
@@ -31,6 +29,14 @@ def doubts(
         yield ReviewItem(_CODE, message, outline.page.locator(row))
     if not found:
         yield ReviewItem(_CODE, f"{unsure} It found no other region with text to speak of.")
+
+
+def _expected_f1(words: Array, chances: Array) -> float:
+    """How well the best cut-off would score, if the chances are right."""
+    order = (-chances).argsort(kind="stable")
+    sizes = words[order] + 0.5
+    found = (sizes * chances[order]).cumsum()
+    return float((2 * found / (sizes.cumsum() + found[-1])).max())
 
 
 def _alternatives(outline: Outline, left_out: Array, chances: Array) -> Iterator[int]:

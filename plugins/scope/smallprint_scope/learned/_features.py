@@ -9,10 +9,10 @@ import numpy as np
 
 from smallprint_scope.learned._arrays import Array
 from smallprint_scope.learned._context import GROUPS, Context, FirstScores, Names
-from smallprint_scope.learned._inputs import Inputs, Needs
+from smallprint_scope.learned._inputs import REPEATS, Inputs, Needs
+from smallprint_scope.learned._network import MOST_LINES
 
 FEATURES = tuple(group.prefix + name for group in GROUPS for name in group.names)
-_MOST_LINES = 4096  # in one table, so that a huge page does not hold all its features at once
 
 
 class Features:
@@ -30,6 +30,7 @@ class Features:
             jumps="jump" in parts,
             body=not parts.isdisjoint(("from_body", "is_body")),
             topics=not parts.isdisjoint(("topic", "content_topic", "opening_topic")),
+            repeats=not set(REPEATS).isdisjoint(names),
         )
 
     def tables(self, inputs: Inputs, first: FirstScores) -> Iterator[Array]:
@@ -40,8 +41,8 @@ class Features:
             for group in self._groups
             for key, values in group.compute(context).items()
         ]
-        for start in range(0, size, _MOST_LINES):
-            lines = slice(start, min(start + _MOST_LINES, size))
+        for start in range(0, size, MOST_LINES):
+            lines = slice(start, min(start + MOST_LINES, size))
             table = np.empty((len(self.names) + 1, lines.stop - start), np.float32)
             for rows, values in computed:
                 if isinstance(values, tuple):

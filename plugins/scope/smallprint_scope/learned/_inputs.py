@@ -21,11 +21,18 @@ from smallprint_scope.learned._arrays import (
     number_alike,
     prefix_sums,
 )
-from smallprint_scope.learned._cues import MARKUP_CUES, TEXT_CUES
+from smallprint_scope.learned._cues import LABEL_CUES, MARKUP_CUES, TEXT_CUES, Cues
 from smallprint_scope.learned._markup import Bags, read_markup
+from smallprint_scope.learned._neighbours import Neighbourhoods, find_neighbourhoods
 from smallprint_scope.learned._outline import HEADINGS, Outline, tag_table
-from smallprint_scope.learned._similarity import read_declared, similarities
+from smallprint_scope.learned._similarity import (
+    DECLARED_FACTS,
+    declared_facts,
+    read_declared,
+    similarities,
+)
 from smallprint_scope.learned._tokens import HASH_MASK, Tokens, hash32, slots
+from smallprint_scope.learned._units import UNIT_FACTS, Units
 
 KINDS = ("article", "documentation", "forum", "product", "listing", "collection", "service")
 TEXT_ROLES = ("short", "long", "heading")
@@ -56,13 +63,17 @@ _BLOCKS, _STYLES = _named("block", _BLOCK_GROUPS), ("linked", *_named("styles", 
 _LANDMARKS, _OBJECTS = _named("landmarks", _AROUND_GROUPS), _named("objects", _OBJECT_GROUPS)
 _TEXT_CUES = _named("text_cue", TEXT_CUES.names)
 _MARKUP_CUES = _named("markup_cue", MARKUP_CUES.names)
+_LABEL_CUES = _named("label_cue", LABEL_CUES.names)
+REPEATS = ("siblings", "first_sibling", "item_lines", "item_place")
+"""What weights of versions 1 and 2 know of units."""
 FACTS = (
     *("words", "length", "capitals", "digits", "ideographs", *_MARKS),
     *("opening.lower", "opening.digit", "opening.other", "sentence"),
     *("ending.colon", "ending.question", "ending.divider", "cut_short"),
     *("copies", "copy", "near_copies", "from_title", "is_title", "from_summary", "is_summary"),
     *("from_body", "is_body", *_BLOCKS, *_STYLES, "jump", *_LANDMARKS, "hidden", *_OBJECTS),
-    *("siblings", "first_sibling", "item_lines", "item_place", *_TEXT_CUES, *_MARKUP_CUES),
+    *(*REPEATS, *_TEXT_CUES, *_MARKUP_CUES),
+    *(*_LABEL_CUES, *UNIT_FACTS, *DECLARED_FACTS),
 )
 """The keys of `Inputs.facts`."""
 
@@ -84,6 +95,7 @@ class Inputs(NamedTuple):
     """For each line, the first line with the same text."""
     ranks: Array
     """Each line's heading level, or 0."""
+    around: Neighbourhoods
     peers: tuple[Array, ...]
     """For each of the `PEERS`, a number for each line. Lines that are marked up alike share one."""
     containers: Array
@@ -101,6 +113,7 @@ class Needs(NamedTuple):
     jumps: bool = True
     body: bool = True
     topics: bool = True
+    repeats: bool = True
 
 
 _EVERYTHING = Needs()
@@ -118,15 +131,20 @@ def read_inputs(outline: Outline, needs: Needs = _EVERYTHING) -> Inputs:
     declared = read_declared(outline.page, with_body=needs.body)
     ranks = _HEADING[outline.tags[outline.blocks]]
     markup, cues, signatures = read_markup(outline)
+    units, containers = Units(outline), _containers(outline)
 
     facts = {"words": np.log1p(words), "length": np.log(whole)}
     facts.update(_spelling(tokens.characters))
     facts.update(similarities(originals, tokens, digests, declared))
     facts.update(_surroundings(outline))
     facts.update(_objects(outline))
-    facts.update(_repeats(outline, signatures))
-    facts.update(_text_cues(tokens, text_slots))
+    facts.update(zip(_TEXT_CUES, _text_cues(TEXT_CUES, tokens, text_slots), strict=True))
+    facts.update(zip(_LABEL_CUES, _text_cues(LABEL_CUES, tokens, text_slots), strict=True))
+    facts.update(units.facts(originals, digests))
+    facts.update(declared_facts(outline, declared))
     facts.update(zip(_MARKUP_CUES, cues, strict=True))
+    if needs.repeats:
+        facts.update(_repeats(outline, signatures))
     if needs.jumps:
         facts["jump"] = _jumps(outline)
 
@@ -142,8 +160,9 @@ def read_inputs(outline: Outline, needs: Needs = _EVERYTHING) -> Inputs:
         _topics(tokens) if needs.topics else None,
         originals,
         ranks,
+        find_neighbourhoods(outline, units, ranks, originals, containers),
         _peers(outline, signatures),
-        *_containers(outline),
+        *containers,
     )
 
 
@@ -218,11 +237,12 @@ def _objects(outline: Outline) -> Facts:
     return zip(_OBJECTS, np.log1p(counts), strict=True)
 
 
-def _text_cues(tokens: Tokens, places: Array) -> Facts:
-    words, groups = TEXT_CUES.find(places)
+def _text_cues(cues: Cues, tokens: Tokens, places: Array) -> Array:
+    words, groups = cues.find(places)
     sizes = tokens.counts + 1
-    counts = grouped_counts(tokens.owners[words], len(sizes), groups, len(_TEXT_CUES))
-    return zip(_TEXT_CUES, np.sqrt(counts / sizes), strict=True)
+    counts = grouped_counts(tokens.owners[words], len(sizes), groups, len(cues.names))
+    strengths: Array = np.sqrt(counts / sizes)
+    return strengths
 
 
 def _text_bags(tokens: Tokens, places: Array, digests: Array, ranks: Array) -> Bags:

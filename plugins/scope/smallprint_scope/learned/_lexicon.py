@@ -10,7 +10,10 @@ from smallprint_scope.learned._tokens import SlotTable
 
 
 class Lexicon:
-    """The word in `slots[i]` has the weights `weights[i]`, one for each role or class."""
+    """The word in `slots[i]` has the weights `weights[i]`, one for each class or role.
+
+    It can hold several sets of weights for the roles, side by side.
+    """
 
     def __init__(self, slots: Array, weights: Array, bias: Array) -> None:
         self.slots, self.weights, self.bias = slots, weights, bias
@@ -22,14 +25,19 @@ class Lexicon:
         self._bias = np.broadcast_to(bias.astype(float, casting="same_kind"), self.width)
         self._rows = SlotTable(slots)
 
-    def score_lines(self, bags: Bags, size: int) -> Array:
-        """A row for each role, with the summed weight of the bags that apply to each line."""
+    def score_lines(self, bags: Bags, size: int, roles: int) -> Array:
+        """For each set of weights and each role, the sum of the bags that apply to each line."""
         known, rows = self._rows.find(bags.slots)
         sums = sum_columns(self.weights.take(rows, 0).T, bags.owners[known], len(bags.scales))
-        values = sums[bags.roles, bags.used] * bags.scales[bags.used] * bags.strengths
-        scores = grouped_range_sums(bags.firsts, bags.stops, size, values, bags.roles, self.width)
-        scores += self._bias[:, None] / self.width
-        return scores
+        columns = (bags.roles + np.arange(0, self.width, roles)[:, None]).ravel()
+        sets = self.width // roles
+        used, firsts, stops = (
+            np.concatenate([x] * sets) for x in (bags.used, bags.firsts, bags.stops)
+        )
+        values = sums[columns, used].reshape(sets, -1) * (bags.scales[bags.used] * bags.strengths)
+        scores = grouped_range_sums(firsts, stops, size, values.ravel(), columns, self.width)
+        scores += self._bias[:, None] / roles
+        return scores.reshape(sets, roles, size)
 
     def classify(self, slots: Array) -> list[float]:
         """The probability of each class, given a set of words."""

@@ -1,46 +1,84 @@
-"""The second stage: a small perceptron."""
+"""The second stage: a perceptron whose lines tell each other what they have found."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from itertools import pairwise
-from math import gcd
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from smallprint_scope.learned._arrays import Array
+from smallprint_scope.learned._neighbours import NEIGHBOURHOODS, Neighbourhoods
 
+MOST_LINES = 4096
+"""Lines in one table, so that a huge page does not hold all its features at once."""
 # OpenBLAS gives a product with more multiplications to threads, which then spin and take cores from
-# the rest of the program. So the first layer is multiplied in tiles of a few lines and outputs.
+# the rest of the program. So a layer is multiplied in tiles of a few lines.
 _LARGEST_PRODUCT = 1 << 18
-_TILE_OUTPUTS = 32
+
+
+class Layer:
+    def __init__(self, weights: Array, bias: Array) -> None:
+        self.weights = weights.astype(np.float32, order="C", casting="same_kind")
+        self.bias = bias.astype(np.float32, casting="same_kind")
+        self.inputs, self.outputs = weights.shape
+        if not weights.size or bias.shape != (self.outputs,):
+            raise ValueError("the bias does not fit the weights")
+        self._tile = max(_LARGEST_PRODUCT // weights.size, 1)
+
+    def __call__(self, values: Array) -> Array:
+        """`values` and the result have a row for each line."""
+        result = np.empty((len(values), self.outputs), np.float32)
+        tiled = len(values) - len(values) % self._tile
+        tiles = values[:tiled].reshape(-1, self._tile, self.inputs)
+        np.matmul(tiles, self.weights, out=result[:tiled].reshape(-1, self._tile, self.outputs))
+        np.matmul(values[tiled:], self.weights, out=result[tiled:])
+        result += self.bias
+        return result
+
+
+class Round(NamedTuple):
+    """Each line sends a short message, and hears the mean of those in each neighbourhood."""
+
+    send: Layer
+    hear: Layer
+    own: Layer
+
+    def update(self, states: Array, around: Neighbourhoods) -> None:
+        messages = self.send(states)
+        # Single precision is several times faster, but the sums of a huge page would outgrow it.
+        precision = np.float32 if len(states) <= MOST_LINES else np.float64
+        sums = np.zeros((len(around.order) + 1, self.send.outputs), precision)
+        messages.take(around.order, 0).cumsum(0, precision, sums[1:])
+        for start in range(0, len(states), MOST_LINES):
+            lines = slice(start, start + MOST_LINES)
+            firsts, stops = around.firsts[lines], around.stops[lines]
+            means = sums.take(stops, 0)
+            means -= sums.take(firsts, 0)
+            means /= np.maximum(stops - firsts, 1, dtype=np.float32)[:, :, None]
+            heard = self.hear(means.reshape(len(means), -1).astype(np.float32, copy=False))
+            heard += self.own(states[lines])
+            states[lines] += np.maximum(heard, 0, out=heard)
 
 
 class Network:
-    """A perceptron with rectified hidden layers. The last layer has one output."""
+    """Rectified layers, of which the last has one output. The rounds follow the first layer."""
 
-    def __init__(self, weights: Iterable[Array], biases: Iterable[Array]) -> None:
-        self.weights = tuple(x.astype(np.float32, order="C", casting="same_kind") for x in weights)
-        self.biases = tuple(x.astype(np.float32, casting="same_kind") for x in biases)
-        first = self.weights[0]
-        widths = [len(first), *map(len, self.biases)]
-        shapes = [*pairwise(widths), *zip(widths[1:])]
-        if [x.shape for x in self.weights + self.biases] != shapes or 0 in widths or widths[-1] > 1:
+    def __init__(self, layers: Sequence[Layer], rounds: Sequence[Round] = ()) -> None:
+        self.layers, self.rounds, width = tuple(layers), tuple(rounds), layers[0].outputs
+        fits = [x.outputs for x in layers] == [*(x.inputs for x in layers[1:]), 1]
+        for send, hear, own in rounds:
+            fits &= send.inputs == hear.outputs == own.inputs == own.outputs == width
+            fits &= hear.inputs == send.outputs * len(NEIGHBOURHOODS)
+        if not fits:
             raise ValueError("the layers do not fit each other")
-        strips = first.reshape(len(first), -1, gcd(widths[1], _TILE_OUTPUTS)).transpose(1, 0, 2)
-        self._strips = np.ascontiguousarray(strips[:, None])
 
-    def logits(self, table: Array) -> Array:
-        """One number for each line, given a row for each feature and a column for each line."""
-        features, size = table.shape
-        tile_lines = max(_LARGEST_PRODUCT // self._strips[0].size, 1)
-        padded = np.zeros((features, size + -size % tile_lines), np.float32)
-        padded[:, :size] = table
-        tiles = padded.reshape(features, -1, tile_lines).transpose(1, 2, 0)
-        values = np.concatenate(tiles @ self._strips, axis=2)
-        values += self.biases[0]
-        for weights, bias in zip(self.weights[1:], self.biases[1:], strict=True):
-            values = np.maximum(values, 0, out=values) @ weights
-            values += bias
-        logits: Array = values.ravel()[:size].astype(float)
-        return logits
+    def logits(self, tables: Iterable[Array], around: Neighbourhoods) -> Array:
+        """One number for each line. A table has a row for each feature and a column for a line."""
+        first, *others = self.layers
+        values = np.concatenate([first(table.T) for table in tables])
+        for each in self.rounds:
+            each.update(np.maximum(values, 0, out=values), around)
+        for layer in others:
+            values = layer(np.maximum(values, 0, out=values))
+        return values.ravel().astype(float)

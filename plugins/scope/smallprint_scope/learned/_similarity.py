@@ -12,26 +12,64 @@ import numpy as np
 
 from smallprint import Page, lazy_pattern
 from smallprint_scope.learned._arrays import Array, count_alike, first_alike
+from smallprint_scope.learned._outline import Outline
 from smallprint_scope.learned._tokens import HASH_MASK, Tokens, hash32
 
 _SCHEMA_TYPE = lazy_pattern(r'"@type"\s*:\s*\[?\s*"(\w{1,40})"')
 _SCHEMA_TEXT = lazy_pattern(r'"(?:articleBody|description|text)"\s*:\s*"([^"\\]*(?:\\.[^"\\]*)*)')
+_SCHEMA_NAME = lazy_pattern(r'"(?:name|headline|reviewBody)"\s*:\s*"([^"\\]*(?:\\.[^"\\]*)*)')
+_TYPES = {
+    "product": {"product", "productgroup", "og:product", "product.item"},
+    "article": {"article", "newsarticle", "blogposting", "techarticle"},
+    "recipe": {"recipe"},
+    "list": {"itemlist", "collectionpage", "searchresultspage", "product.group"},
+    "thread": {"discussionforumposting", "qapage", "socialmediaposting"},
+    "questions": {"faqpage"},
+    "reviews": {"review", "aggregaterating"},
+    "place": {"localbusiness", "openinghoursspecification", "geocoordinates"},
+}
+DECLARED_FACTS = (
+    *(f"declares.{name}" for name in (*_TYPES, "offer", "sold_out")),
+    *("offer.price", "offer.stock", "offer.near", "from_names"),
+)
 _SUMMARIES = frozenset({"description", "og:description"})
 _GENRES = frozenset({"og:type", "generator"})
 # A page can declare any amount, so only this many characters are read.
 _LONGEST_SCHEMA = 30_000
 _LONGEST_BODY = 6_000
 _LONGEST_FIELD = 500
+_LONGEST_NAMES = 3_000
 _BUCKETS = 1 << 16  # Words are compared by the high half of their hash.
 
 
+Fact = tuple[str, Array]
+
+
 class Declared(NamedTuple):
-    """The hashed words of what the page says about itself."""
+    """What the page says about itself. The arrays hold hashed words."""
 
     title: Array
     summary: Array
     body: Array | None
     genre: Array
+    names: Array
+    """Those of its subject, its entries and its authors, and the text of its reviews."""
+    types: set[str]
+
+
+def declared_facts(outline: Outline, declared: Declared) -> Iterator[Fact]:
+    """The page's declared types, and the offer that a markup reader found."""
+    offer, lines = outline.page.markup.offer, np.arange(outline.size)
+    flags = {name: not declared.types.isdisjoint(types) for name, types in _TYPES.items()}
+    flags["offer"] = offer is not None
+    flags["sold_out"] = offer is not None and offer.availability == "out-of-stock"
+    yield from ((f"declares.{name}", np.full(outline.size, flag)) for name, flag in flags.items())
+    price, stock = (
+        (outline.starts < at.end) & (outline.ends > at.start) if at else lines < 0
+        for at in ((offer.price_at, offer.stock_at) if offer else (None, None))
+    )
+    yield from (("offer.price", price), ("offer.stock", stock))
+    yield "offer.near", price.any() / np.sqrt(1 + abs(lines - price.argmax()))
 
 
 def read_declared(page: Page, *, with_body: bool) -> Declared:
@@ -49,16 +87,20 @@ def read_declared(page: Page, *, with_body: bool) -> Declared:
         if page.attribute(row, "type") == "application/ld+json"
     )[:_LONGEST_SCHEMA]
     genre += set(_SCHEMA_TYPE.findall(schema))
-    body = _schema_text(schema) if with_body else ""
+    body = _schema_text(_SCHEMA_TEXT.findall(schema)) if with_body else ""
     fields = title[:_LONGEST_FIELD], summary[:_LONGEST_FIELD], body[:_LONGEST_BODY], " ".join(genre)
-    tokens = Tokens(fields)
+    tokens = Tokens([*fields, _schema_text(_SCHEMA_NAME.findall(schema))[:_LONGEST_NAMES]])
     edges = accumulate(tokens.counts.tolist(), initial=0)
     words = [tokens.hashes[first:stop] for first, stop in pairwise(edges)]
-    return Declared(words[0], words[1], words[2] if with_body else None, words[3])
+    items = (page.attribute(row, "itemtype") or "" for row in page.rows_with("itemtype")[:50])
+    return Declared(
+        *(words[0], words[1], words[2] if with_body else None, words[3], words[4]),
+        types={name.rpartition("/")[2].lower() for name in (*genre[1:], *items)},
+    )
 
 
-def _schema_text(schema: str) -> str:
-    text = " ".join(_SCHEMA_TEXT.findall(schema))
+def _schema_text(strings: list[str]) -> str:
+    text = " ".join(strings)
     with suppress(ValueError):
         text = loads(f'"{text}"', strict=False)
     return text
@@ -72,12 +114,13 @@ def _pairs(hashes: Array) -> Array:
 
 def similarities(
     originals: Array, tokens: Tokens, digests: Array, declared: Declared
-) -> Iterator[tuple[str, Array]]:
+) -> Iterator[Fact]:
     yield "copies", np.log(count_alike(originals))
     yield "copy", originals != np.arange(len(originals))
     yield "near_copies", np.log(count_alike(first_alike(digests)))
     from_title, of_title = _overlap(tokens, tokens.hashes >> 16, declared.title >> 16)
     yield from (("from_title", from_title), ("is_title", of_title * from_title))
+    yield "from_names", _overlap(tokens, tokens.hashes >> 16, declared.names >> 16)[0]
     pairs = _pairs(tokens.hashes)
     for name, words in (("summary", declared.summary), ("body", declared.body)):
         if words is not None:
