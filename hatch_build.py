@@ -25,6 +25,9 @@ _DIRECTIVES = {"language_level": 3, "annotation_typing": False, "auto_pickle": F
 class CompileHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if os.environ.get("SMALLPRINT_COMPILE") == "0":
+            if version == "editable":
+                # An earlier build's files would be imported in place of the newer sources.
+                _place_beside_sources({})
             return
         self._scratch = Path(tempfile.mkdtemp())
         try:
