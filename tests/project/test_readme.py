@@ -10,6 +10,13 @@ from smallprint.cli import main
 README = (ROOT / "README.md").read_text("utf-8")
 
 
+def test_the_offer_page_gives_what_is_shown(capsys):
+    pattern = r"```console\n\$ smallprint \S+/(\S+)\n(.*?)```"
+    ((name, shown),) = re.findall(pattern, README, re.S)
+    assert main([str(ROOT / "examples" / name)]) == 0
+    assert capsys.readouterr().out == shown
+
+
 def test_check_prints_what_is_shown(monkeypatch, capsys):
     pattern = r'```sh\necho "(.*?)" \| \S*smallprint (.*?)\n```\n\n```text\n(.*?)```'
     ((summary, words, shown),) = re.findall(pattern, README, re.S)
