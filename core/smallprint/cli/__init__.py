@@ -23,6 +23,7 @@ _COMMANDS = {
     "batch": "extract many pages, folders or archives",
     "publish": "write a page into Notion or an Obsidian vault",
     "locate": "trace a quote to its place in the page",
+    "search": "find the parts of a page or a folder that answer a question",
     "check": "find what a summary drops or gets wrong",
     "diff": "show what changed between two snapshots of a page",
     "caveats": "list the claims and caveats of many pages",

@@ -29,23 +29,25 @@ def item_size(item: object) -> int:
     return size({"": [item]})
 
 
+def room_left(answer: Answer, budget: int) -> int:
+    return budget - size(answer | _LARGEST_POSITION)
+
+
 def room_beside(fixed: Answer, budget: int) -> int:
-    room = budget - size(fixed | _LARGEST_POSITION)
-    if room < _LEAST_ROOM:
+    if (room := room_left(fixed, budget)) < _LEAST_ROOM:
         raise InputError("the path is too long for answers of this size; raise --page-bytes")
     return room
 
 
-def position(page: int, count: int) -> Answer:
-    if not 1 <= page <= count:
-        raise InputError(f"there is no page {page}; the pages run from 1 to {count}")
-    return {"page": page, "pages": count}
+def one_page(pages: Sequence[Answer], page: int) -> Answer:
+    if not 1 <= page <= len(pages):
+        raise InputError(f"there is no page {page}; the pages run from 1 to {len(pages)}")
+    return pages[page - 1] | {"page": page, "pages": len(pages)}
 
 
-def paged(fixed: Answer, entries: Iterable[Entry], page: int, budget: int) -> Answer:
-    """One page of an answer. `fixed` is what every page has, with each list empty."""
-    pages = paginate(entries, room_beside(fixed, budget)) or [{}]
-    return fixed | position(page, len(pages)) | pages[page - 1]
+def paged(fixed: Answer, entries: Iterable[Entry], budget: int) -> list[Answer]:
+    """The pages of an answer. `fixed` is what every page has, with each list empty."""
+    return [fixed | page for page in paginate(entries, room_beside(fixed, budget)) or [{}]]
 
 
 def paginate(entries: Iterable[Entry], room: int) -> list[dict[str, list[Any]]]:

@@ -2,88 +2,103 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable
+
 import attrs
 
 from smallprint.caveats import Caveat
 from smallprint.document import Footnote, block_text, has_hidden_text, mark_hidden
-from smallprint.locating import Qualifier
-from smallprint.result import Chunk, Offer, Result
+from smallprint.result import Chunk, Notice, Offer, Result
 from smallprint.server._paging import (
     Answer,
     fitting,
     item_size,
     paginate,
-    position,
     room_beside,
+    room_left,
     size,
     truncated,
 )
+from smallprint.server._sections import only_section, outline
+from smallprint.text import letters
 
+_ADDRESS = re.compile(r"\]\([^)\s]*\)")
 _MOST_REVIEW_ITEMS = 20
 # Each of these may take one part in so many of a page. The content has the rest.
-_METADATA_SHARE, _NOTICES_SHARE, _REVIEW_SHARE, _CONTEXT_SHARE = 5, 3, 5, 8
+_METADATA_SHARE = 5
+_NOTICES_SHARE = 3
+_REVIEW_SHARE = 5
+_CONTEXT_SHARE = 8
 _OFFER_SHARE = 6
 
 
-class ContentPages:
+def content_pages(
+    result: Result, identity: Answer, budget: int, section: str | None, *, addresses: bool
+) -> list[Answer]:
     """Notices that are too many for every page follow the content, in pages of their own."""
-
-    def __init__(self, result: Result, identity: Answer, budget: int) -> None:
-        metadata = attrs.asdict(result.metadata, filter=lambda field, _: field.name != "sources")
-        notices = [_notice(notice) for notice in result.evidence.small_print]
-        fixed: Answer = identity | {
-            "metadata": truncated(metadata, budget // _METADATA_SHARE),
-            "offer": result.offer and truncated(_offer(result.offer), budget // _OFFER_SHARE),
-            "partial": result.partial,
-            "headings": [],
-            "markdown": "",
-            "footnotes": [],
-            "notices": [],
-            "notice_count": len(notices),
-            "all_notices": False,
-            "review": [],
-            "review_count": len(result.review),
-            "omission_count": len(result.omitted),
-        }
-        room = room_beside(fixed, budget)
-        review = _review(result, room // _REVIEW_SHARE)
-        self._context_room = room // _CONTEXT_SHARE
-        self._notices_room = min(sum(map(item_size, notices)), room // _NOTICES_SHARE)
-        reserved = sum(map(item_size, review)) + self._context_room + self._notices_room
-        self._chunks = result.chunks(
-            max_tokens=room - reserved,
-            count_tokens=size,
-            link_addresses=True,
-            by_heading=False,
-            notices=False,
+    metadata = attrs.asdict(result.metadata, filter=lambda field, _: field.name != "sources")
+    notices = [_notice(notice) for notice in result.notices]
+    fixed: Answer = identity | {
+        "metadata": truncated(metadata, budget // _METADATA_SHARE),
+        "offer": result.offer and truncated(_offer(result.offer), budget // _OFFER_SHARE),
+        "partial": result.partial,
+        "outline": [],
+        "headings": [],
+        "markdown": "",
+        "footnotes": [],
+        "notices": [],
+        "notice_count": len(notices),
+        "all_notices": False,
+        "review": [],
+        "review_count": len(result.review),
+        "omission_count": len(result.omitted),
+    }
+    room = room_beside(fixed, budget)
+    review = _review(result, room // _REVIEW_SHARE)
+    context_room = room // _CONTEXT_SHARE
+    # Small print in the content is a notice only for a page that needs it and lacks it.
+    inner = sum(item_size(_notice(c)) for c in result.caveats if c.place != "notice")
+    wanted = sum(map(item_size, notices)) + min(inner, context_room)
+    notices_room = min(wanted, room // _NOTICES_SHARE)
+    is_whole = fitting(notices, notices_room) == notices
+    part = result if section is None or result.held else only_section(result, section)
+    chunks = part.chunks(
+        max_tokens=room - sum(map(item_size, review)) - context_room - notices_room,
+        count_tokens=size,
+        link_addresses=addresses,
+        by_heading=False,
+        notices=False,
+    )
+    pages = []
+    for chunk in chunks:
+        is_new = _lacks(chunk)
+        own = (
+            c for c in chunk.caveats if (not is_whole if c.place == "notice" else is_new(c.text))
         )
-        self._fixed, self._review = fixed, review
-        self._is_whole = fitting(notices, self._notices_room) == notices
-        self._notices = notices
-        self._appendix = [] if self._is_whole else paginate((("notices", n) for n in notices), room)
-
-    def page(self, number: int) -> Answer:
-        answer = self._fixed | position(number, len(self._chunks) + len(self._appendix))
-        if number > len(self._chunks):
-            return answer | self._appendix[number - len(self._chunks) - 1]
-        chunk = self._chunks[number - 1]
-        return answer | {
-            **self._context(chunk),
+        listed = [*(notices if is_whole else ()), *map(_notice, own)]
+        above = [heading for heading in chunk.headings if f"# {heading}\n" not in chunk.text]
+        headings = fitting(above[::-1], context_room)[::-1]
+        # A footnote that has no room here is still in the content, on a later page.
+        notes = (note for note in map(_footnote, chunk.footnotes) if is_new(note["text"]))
+        page = {
+            "headings": headings,
             "markdown": chunk.text,
-            "notices": self._notices if self._is_whole else self._own_notices(chunk),
-            "all_notices": self._is_whole,
-            "review": self._review,
+            "footnotes": fitting(notes, context_room - sum(map(item_size, headings))),
+            "notices": fitting(listed, notices_room),
         }
+        pages.append(fixed | page | {"all_notices": is_whole, "review": review})
+    if len(pages) > 1 and section is None:
+        # No heading stands above the first page, so the outline has the room kept for those.
+        pages[0]["outline"] = outline(result, room_left(pages[0], budget))
+    appendix = [] if is_whole else paginate((("notices", notice) for notice in notices), room)
+    return pages + [fixed | page for page in appendix]
 
-    def _own_notices(self, chunk: Chunk) -> list[Answer]:
-        return fitting(map(_notice, chunk.caveats), self._notices_room)
 
-    def _context(self, chunk: Chunk) -> Answer:
-        """A footnote that has no room here is still in the content, with or after its reference."""
-        headings = fitting(chunk.headings[::-1], self._context_room)[::-1]
-        notes = map(_footnote, chunk.footnotes)
-        room = self._context_room - sum(map(item_size, headings))
-        return {"headings": headings, "footnotes": fitting(notes, room)}
+def _lacks(chunk: Chunk) -> Callable[[str], bool]:
+    """Tells whether the chunk's Markdown lacks some words, whatever their markup."""
+    shown = letters(_ADDRESS.sub("", chunk.text))
+    return lambda text: letters(text) not in shown
 
 
 def _footnote(note: Footnote) -> Answer:
@@ -91,7 +106,7 @@ def _footnote(note: Footnote) -> Answer:
     return {"number": note.number, "text": text, "xpath": note.xpath}
 
 
-def _notice(words: Qualifier | Caveat) -> Answer:
+def _notice(words: Notice | Caveat) -> Answer:
     return {"kind": words.kind, "text": mark_hidden(words.text, words.hidden), "xpath": words.xpath}
 
 
@@ -105,6 +120,10 @@ def _offer(offer: Offer) -> Answer:
 
 
 def _review(result: Result, room: int) -> list[Answer]:
-    """The first item is always there, since it says why a page is held."""
-    items = [attrs.asdict(item) for item in result.review[:_MOST_REVIEW_ITEMS]]
+    """The first item is always there, since it says why a page is held.
+
+    Items about small print only quote what the answer already has.
+    """
+    news = [item for item in result.review if item.code != "small-print"]
+    items = [attrs.asdict(item) for item in news[:_MOST_REVIEW_ITEMS]]
     return fitting([truncated(item, room) for item in items[:1]] + items[1:], room)

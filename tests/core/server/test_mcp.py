@@ -86,7 +86,8 @@ def test_the_tools_only_read(client):
     tools = client("list_tools").tools
     assert {tool.name: set(tool.input_schema["properties"]) for tool in tools} == {
         "list_snapshots": {"page"},
-        "read_snapshot": {"path", "page", "url"},
+        "read_snapshot": {"path", "page", "url", "section", "link_addresses"},
+        "search_snapshots": {"query", "path", "limit", "page"},
         "list_omissions": {"path", "page"},
         "locate_quote": {"path", "quote", "page"},
         "list_caveats": {"path", "page"},
@@ -132,6 +133,14 @@ def test_a_quote_is_located(call):
     assert (match["fate"], match["xpath"]) == ("content", "/html/body/article/p[8]")
     absent = call("locate_quote", path="alias.html", quote="we never earn a commission")
     assert (absent["found"], absent["nearest"]["sentence"]) == (False, DISCLOSURE)
+
+
+def test_an_agent_searches_and_then_reads_one_section(call):
+    [hit] = call("search_snapshots", query="word17", path="笔记", limit=1)["results"]
+    assert "## Part 17" in hit["text"]
+    assert DISCLOSURE in hit["text"]
+    answer = call("read_snapshot", path=hit["path"], section=18)
+    assert re.findall(r"word\d+", answer["markdown"]) == ["word17"]
 
 
 def test_a_held_page_says_why(call):
