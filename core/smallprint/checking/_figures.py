@@ -120,14 +120,14 @@ class PageFigures:
         """The sentences that have the figure's words, with the figure and without."""
         index = self._index
         terms = frozenset(term for term, bearing in said.near.items() if bearing > _IN_SENTENCE)
+        hits = [*trace.hits[:5], *search(index, terms, trace.terms)[:4]]
+        found = list(dict.fromkeys([*trace.sources, *(hit.source for hit in hits)]))
+        if any(said.figure.agrees_with(m.figure) for s in trace.sources for m in self._of(s)):
+            return found
+        # Before a figure is doubted, it is sought more widely.
         own = index.terms(f"{said.figure.text} {digits(said.figure)}")
-        hits = [
-            *trace.hits[:5],
-            *search(index, terms, trace.terms)[:6],
-            *search(index, terms | own, trace.terms),
-            *search(index, own, trace.terms)[:6],
-        ]
-        sources = [hit.source for hit in hits]
+        hits += [*search(index, terms | own, trace.terms), *search(index, own, trace.terms)[:6]]
+        sources = [*found, *(hit.source for hit in hits)]
         sources += (other for source in sources[:7] for other in index.around(source, 1, 2))
         return list(dict.fromkeys(sources))
 

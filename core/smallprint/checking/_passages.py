@@ -14,21 +14,23 @@ from smallprint.document import (
     ContentPassage,
     NoteReference,
     PassageFinder,
+    Text,
     plain_passage,
     read_passages,
 )
-from smallprint.text import MARK_SIGNS, RAISED_DIGITS
+from smallprint.text import MARK_SIGNS, RAISED_DIGITS, split_sentences
 from smallprint.text.ranking import Ranking
 
 _NOT_PROSE = frozenset({"script", "style", "icon", "footnote-backlink", "duplicate-image"})
 _NAMING = ("row", "column", "term", "card")
 _LONGEST_NAME = 25  # characters; a heading as short as this may be a plan's name
+_LONGEST_SENTENCE = 1_000  # characters, as in the content
 _TRUST_IN_NOTES = 0.8
 _TRUST_IN_DOUBTED = 0.65
 _OWN_MARK = f"{MARK_SIGNS}{RAISED_DIGITS}0123456789.()[] "
 
 
-@attrs.define(eq=False)
+@attrs.define(eq=False, slots=False)
 class PageSentence:
     passage: ContentPassage
     is_note: bool = False
@@ -127,8 +129,9 @@ def _read(page: CheckedPage) -> list[PageSentence]:
     for entry in {entry.text: entry for entry in page.omitted}.values():
         if entry.reason not in _NOT_PROSE:
             doubt = "" if entry.reason == "title" else "hidden" if entry.hidden else entry.reason
-            sentences = plain_passage(entry.text, entry.xpath).sentences()
-            found += (PageSentence(sentence, doubt=doubt) for sentence in sentences)
+            for start, end in split_sentences(entry.text, _LONGEST_SENTENCE):
+                passage = ContentPassage((Text(entry.text[start:end]),), entry.xpath)
+                found.append(PageSentence(passage, doubt=doubt))
     for position, sentence in enumerate(found):
         sentence.position = position
     return found
