@@ -197,14 +197,11 @@ def mentions(index: PageIndex, text: str) -> list[Mention]:
             else:
                 bearing = max(bearing, _IN_SENTENCE)
             near[term] = max(near[term], bearing)
-        # Two figures of different kinds, such as a sum and its year, place each other.
+        # A sum and its year place each other, as do the two ends of a range.
         for other in figures:
-            is_apart = other.start != figure.start and other.kind not in (
-                figure.kind,
-                "month",
-                "day",
-            )
-            if is_apart and not other.loose:
+            is_other_kind = other.kind not in (figure.kind, "month", "day")
+            places_it = is_other_kind or _RANGE.fullmatch(_between(text, figure, other))
+            if places_it and other.start != figure.start and not other.loose:
                 near[digits(other)] = math.exp(-abs(places[other.start, other.end] - here))
         found.append(Mention(figure, dict(near)))
     return found

@@ -18,12 +18,18 @@ _BENEFIT = lazy_pattern(
     r"|(?<![\w-])(?<!feel )(?<!toll )free\b(?! of| from| to)|half.price|money.back"
     r"|no interest|gratis|kostenlos|免费|免費|包邮|半价|半價|\d折"
 )
+# Small print about the page, or about what comes next, is not about what came before.
 _ABOUT_THE_PAGE = lazy_pattern(
     r"(?i)\b(?:this|the|our) (?:article|post|page|(?:web)?site|blog|content|information|guide)\b"
-    r"|\badvice\b|本[文站网页]|仅供参考|免责"
+    r"|\b(?:advice|below|following)\b|本[文站网页]|仅供参考|免责"
 )
 _ABOUT_AN_OFFER = lazy_pattern(
-    r"(?i)\b(?:prices?|costs|fees?|offer|discount|coupon|billed|renews?|preise?|angebot)\b|价格|优惠|续费"
+    r"(?i)\b(?:prices?|costs|fees?|offer|discounts?|coupons?|billed|renews?|preise|precios|prix"
+    r"|angebot)\b|价格|优惠|续费"
+)
+_CONDITION = lazy_pattern(
+    r"(?i)\b(?:subject to|appl(?:y|ies)|valid|expires?|ends|eligible|exclu\w+|only|minimum|orders?"
+    r"|tax\w*|vat|gilt|gültig|nur|mwst|zzgl)\b|仅限|只限|不含|有效|为准|不适用"
 )
 # A numbered clause is a subject of its own, and a numbered note belongs to its mark.
 _ITEM = lazy_pattern(r"\s*(?:[(（]?[\d一二三四五六七八九十]{1,2}[.、)）](?!\d)|[¹²³⁴⁵⁶⁷⁸⁹])")
@@ -50,7 +56,10 @@ class Offers:
             return []
         # Terms that speak of a price may follow a table of prices, or a sentence about the offer.
         is_about_offer = _ABOUT_AN_OFFER.search(wording) is not None
-        if offer := self._named(wording) or self._before(terms, may_skip=is_about_offer):
+        if not (is_about_offer or _CONDITION.search(wording)):
+            return []
+        named = self._named(wording) if len(wording) <= _LONGEST_OFFER else None
+        if offer := named or self._before(terms, may_skip=is_about_offer):
             return [offer]
         return self._table_before(terms) if is_about_offer else []
 
@@ -132,7 +141,11 @@ class Offers:
         if len(wording) > _LONGEST_OFFER or wording.endswith(("?", "？")):
             return False
         promises = any(find_amounts(wording)) or _BENEFIT.search(wording) is not None
-        return promises and not self._is_small_print(sentence)
+        if not promises or self._is_small_print(sentence):
+            return False
+        # A price that is struck out is no longer on offer.
+        read = self._text.read(sentence)
+        return not (read.startswith("~~") and read.endswith("~~"))
 
     def _is_small_print(self, sentence: TextRange) -> bool:
         passages = self._small_print
