@@ -15,7 +15,6 @@ from lxml import etree
 from smallprint.accounting import (
     REVIEWER,
     Decisions,
-    Fates,
     Hold,
     Scope,
     find_exclusions,
@@ -152,7 +151,7 @@ class Pipeline:
             findings.scope.root if findings.scope else None,
             findings.excluded,
             parts.holds,
-            partial(self._preview, prepared.page, decisions, snapshot.images, parts.fates),
+            partial(self._preview, prepared.page, decisions, snapshot.images, findings, parts),
             parts.placed_caveats,
             partial(self._ties, parts),
         )
@@ -208,15 +207,16 @@ class Pipeline:
         page: Page,
         decisions: Decisions | None,
         images: Mapping[str, tuple[str, bytes]],
-        fates: Fates,
+        findings: Findings,
+        parts: Parts,
         candidates: Sequence[ScopeCandidate],
     ) -> Preview:
-        from smallprint.pipeline._preview import PreviewRunner
+        from smallprint.pipeline._preview import PreviewRunner, Trial
 
         # Read afresh, so that the deferred answers are all worked out in document order.
         page, limits = read_markup(page, self._readers), self.config.limits
         runner = PreviewRunner(page, decisions, self._examine, self._resolvers, images, limits)
-        return runner(fates, candidates)
+        return runner(Trial(findings, parts), candidates)
 
     def _create(self, kind: str, key: str, name: str) -> Component[Any]:
         with naming_files(self.config):

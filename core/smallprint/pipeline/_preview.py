@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
 
 import attrs
 
@@ -31,19 +33,19 @@ from smallprint.markup import Answer, Requires
 from smallprint.page import AtomKind, Page
 from smallprint.pipeline._assembly import Parts, assemble, held, media_readers
 from smallprint.pipeline._links import Links
-from smallprint.pipeline._settling import Findings, replace, whole_table
+from smallprint.pipeline._settling import Findings, replace, settle, whole_table
 from smallprint.result.candidates import ScopeCandidate
 from smallprint.result.pieces import Piece, read_pieces
 from smallprint.result.preview import Dependency, PieceOutcome, Preview, ScopePreview
 
+_Answers = Sequence[tuple[str, Answer]]
 
-@attrs.frozen
-class _Trial:
+
+class Trial(NamedTuple):
     """An extraction with one scope, and no other decision."""
 
     findings: Findings
     parts: Parts
-    needs: Sequence[Need] = ()
 
 
 @attrs.frozen
@@ -55,17 +57,24 @@ class PreviewRunner:
     images: Mapping[str, tuple[str, bytes]]
     limits: Limits
 
-    def __call__(self, fates: Fates, candidates: Sequence[ScopeCandidate]) -> Preview:
+    def __call__(self, run: Trial, candidates: Sequence[ScopeCandidate]) -> Preview:
         page, answers = self.page, list(self.page.markup.answers())
         chosen = (self.decisions and self.decisions.scope) or None
         xpaths = dict.fromkeys([None, *(candidate.xpath for candidate in candidates), chosen])
-        trials = {xpath: self._try(xpath, answers) for xpath in xpaths}
+        known = {chosen: self._try(chosen, build=True) if self.decisions else run}
+        # Building changes no fate, but may pass a limit. If the widest scope does not, none does.
+        sizes: dict[str | None, int] = {each.xpath: each.characters for each in candidates}
+        if (widest := max(sizes, key=sizes.__getitem__, default=chosen)) not in known:
+            known[widest] = self._try(widest, build=True)
+        build = bool(known[widest].parts.holds)
+        trials = {xpath: known.get(xpath) or self._try(xpath, build=build) for xpath in xpaths}
+        needs = {xpath: _needs(trial, answers) for xpath, trial in trials.items()}
         whole = self._replace(Settlement(page, Scope(page.root), "", []), answers)
-        cuts = {run.start for run in whole.runs()}.union(self._decided_edges())
-        for trial in trials.values():
-            cuts.update(run.start for run in trial.parts.fates.runs())
-            cuts.update(edge for need in trial.needs for edge in need.target)
-        pieces = read_pieces(fates, cuts)
+        cuts = {each.start for each in whole.runs()}.union(self._decided_edges())
+        for xpath, trial in trials.items():
+            cuts.update(each.start for each in trial.parts.fates.runs())
+            cuts.update(edge for need in needs[xpath] for edge in need.target)
+        pieces = read_pieces(run.parts.fates, cuts)
         # Each piece has the fate of one of its atoms.
         atoms = {at: _first_visible(page, p) for at, p in enumerate(pieces) if not p.inert}
         showable = (
@@ -76,73 +85,54 @@ class PreviewRunner:
         return Preview(
             pieces=pieces,
             scopes=tuple(
-                self._preview(xpath, trial, pieces, atoms, answers)
+                _preview(
+                    xpath,
+                    trial,
+                    pieces,
+                    atoms,
+                    tuple(self._dependencies(trial.findings, needs[xpath], atoms, answers)),
+                )
                 for xpath, trial in trials.items()
             ),
             unshowable=frozenset(range(len(pieces))).difference(showable),
             caveats=_caveats(trials[chosen].parts, whole),
         )
 
-    def _try(self, xpath: str | None, answers: Sequence[tuple[str, Answer]]) -> _Trial:
+    def _try(self, xpath: str | None, *, build: bool) -> Trial:
+        """Without `build`, a scope that keeps some words gets its fates but no document."""
+        page, images, limits = self.page, self.images, self.limits
         decisions = Decisions(sha256="", parser="", reviewer=REVIEWER, scope=xpath)
         try:
-            findings = self.examine(self.page, decisions)
-            links = Links(self.page, self.resolvers, self.limits)
-            parts = assemble(self.page, findings, links, self.images, self.limits)
-        except SmallprintError as error:  # a wider scope may pass a limit that this one did not
-            return _Trial(Findings(), held(self.page, [Hold("failed", str(error))]))
-        if findings.scope is None or parts.settled is None:
-            return _Trial(findings, parts)
-        region = whole_table(findings.scope.root)
-        needs = [need_of(x, reader, region) for reader, x in answers if isinstance(x, Requires)]
-        return _Trial(findings, parts, [*needs, *parts.settled.tie_needs])
-
-    def _preview(
-        self,
-        xpath: str | None,
-        trial: _Trial,
-        pieces: Sequence[Piece],
-        atoms: dict[int, int],
-        answers: Sequence[tuple[str, Answer]],
-    ) -> ScopePreview:
-        scope, fates = trial.findings.scope, trial.parts.fates
-        proposed: list[NoticeKind | None] = [None] * len(fates.of)
-        for decision in reversed(trial.findings.decisions):
-            if decision.kind:
-                size = decision.end - decision.start
-                proposed[decision.start : decision.end] = [decision.kind] * size
-        outcomes = (
-            PieceOutcome(fate="omitted", reason=piece.reason, component=CORE, by_markup=True)
-            if (atom := atoms.get(index)) is None
-            else _outcome(fates.of[atom], fates.cause(atom), proposed[atom])
-            for index, piece in enumerate(pieces)
-        )
-        return ScopePreview(
-            xpath=xpath,
-            root=Span(scope.root.start, scope.root.end) if scope else None,
-            holds=trial.parts.holds,
-            outcomes=tuple(outcomes),
-            dependencies=tuple(self._dependencies(trial, atoms, answers)),
-        )
+            findings, links = self.examine(page, decisions), Links(page, self.resolvers, limits)
+            if findings.scope and not findings.holds and not build:
+                media = media_readers(page, links, images, limits)
+                settled = settle(page, findings.scope, findings, media)
+                shown = zip(settled.fates.of, page.atoms.prose, strict=True)
+                if any(fate == Fate.CONTENT and text.strip() for fate, text in shown):
+                    return Trial(findings, Parts(settled.fates, (), settled=settled))
+            return Trial(findings, assemble(page, findings, links, images, limits))
+        except SmallprintError as error:
+            return Trial(Findings(), held(page, [Hold("failed", str(error))]))
 
     def _dependencies(
-        self, trial: _Trial, atoms: dict[int, int], answers: Sequence[tuple[str, Answer]]
+        self, findings: Findings, needs: Sequence[Need], atoms: dict[int, int], answers: _Answers
     ) -> Iterator[Dependency]:
         """Each need, for each piece that it would bring and that no reader would then replace."""
-        findings = trial.findings
-        if findings.scope is None or not trial.needs:
+        if findings.scope is None or not needs:
             return
         settlement = Settlement(self.page, findings.scope, findings.selector, findings.decisions)
         settlement.overrule(findings.verdicts)
         indices, positions = list(atoms), list(atoms.values())
         found = [
             (need, at, fate)
-            for need in trial.needs
+            for need in needs
             if any(settlement.shows(need.when, fate) for fate in Fate)
             for at in range(*(bisect_left(positions, edge) for edge in need.target))
             if not settlement.of[positions[at]]
             if (fate := settlement.fate_if_brought(need, positions[at]))
         ]
+        if not found:
+            return
         for need in {id(need): need for need, _, _ in found}.values():
             settlement.bring(need)
         all_brought = self._replace(settlement, answers)
@@ -154,7 +144,7 @@ class PreviewRunner:
                     piece=indices[at], on=on, on_notices=need.on_notices, outcome=outcome
                 )
 
-    def _replace(self, settlement: Settlement, answers: Sequence[tuple[str, Answer]]) -> Fates:
+    def _replace(self, settlement: Settlement, answers: _Answers) -> Fates:
         # These fates are never built, so what they would repeat is not held to the limit.
         limits = attrs.evolve(self.limits, repeated_characters=2**62)
         links = Links(self.page, self.resolvers, limits)
@@ -169,6 +159,44 @@ class PreviewRunner:
             return
         for decision in made:
             yield from (decision.start, decision.end)
+
+
+def _needs(trial: Trial, answers: _Answers) -> list[Need]:
+    scope, settled = trial.findings.scope, trial.parts.settled
+    if scope is None or settled is None:
+        return []
+    region = whole_table(scope.root)
+    needs = [need_of(x, reader, region) for reader, x in answers if isinstance(x, Requires)]
+    return [*needs, *settled.tie_needs]
+
+
+def _preview(
+    xpath: str | None,
+    trial: Trial,
+    pieces: Sequence[Piece],
+    atoms: dict[int, int],
+    dependencies: tuple[Dependency, ...],
+) -> ScopePreview:
+    scope, fates = trial.findings.scope, trial.parts.fates
+    proposed: list[NoticeKind | None] = [None] * len(fates.of)
+    for decision in reversed(trial.findings.decisions):
+        if decision.kind:
+            size = decision.end - decision.start
+            proposed[decision.start : decision.end] = [decision.kind] * size
+    outcome = cache(_outcome)  # A page has few different ones.
+    outcomes = (
+        outcome(Fate.OMITTED, Cause(piece.reason, CORE, by_markup=True))
+        if (atom := atoms.get(index)) is None
+        else outcome(fates.of[atom], fates.cause(atom), proposed[atom])
+        for index, piece in enumerate(pieces)
+    )
+    return ScopePreview(
+        xpath=xpath,
+        root=Span(scope.root.start, scope.root.end) if scope else None,
+        holds=trial.parts.holds,
+        outcomes=tuple(outcomes),
+        dependencies=dependencies,
+    )
 
 
 def _outcome(fate: int, cause: Cause, kind: NoticeKind | None = None) -> PieceOutcome:

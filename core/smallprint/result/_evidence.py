@@ -62,7 +62,7 @@ class Evidence:
 
     @cached_property
     def preview(self) -> Preview:
-        """What the next extraction will give under each scope. Extracts the page once for each."""
+        """What the next extraction will give under each scope."""
         return self._previewer(self.scopes)
 
     @property

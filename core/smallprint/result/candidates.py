@@ -12,10 +12,7 @@ from smallprint.result._layout import link_mask, mask_of
 
 _MAX_PER_SOURCE = 4
 _PREVIEW_LENGTH = 200
-_FURNITURE = (
-    "/descendant::*[self::footer or self::aside or @role='contentinfo' or @role='complementary'"
-    " or @role='dialog' or @role='alertdialog' or @id='footer' or @class='footer']"
-)
+_FURNITURE_ROLES = ("contentinfo", "complementary", "dialog", "alertdialog")
 
 
 @attrs.frozen(kw_only=True)
@@ -33,8 +30,15 @@ def _furniture_mask(page: Page) -> bytes:
     """1 for each atom in a footer, an aside, a dialog or a hidden element, otherwise 0."""
     # An element around the headline is no furniture, even if its end tag is missing.
     headline = page.find("main")[:1] or page.find("h1")[:1]
-    nodes = sorted((*page.xpath(_FURNITURE), *page.hidden), key=lambda node: node.index)
+    nodes = [*page.find("footer", "aside"), *page.hidden, *_with(page, "role", *_FURNITURE_ROLES)]
+    nodes += (*_with(page, "id", "footer"), *_with(page, "class", "footer"))
+    nodes.sort(key=lambda node: node.index)
     return mask_of(page, (node for node in nodes if not any(map(node.contains, headline))))
+
+
+def _with(page: Page, name: str, *values: str) -> list[Node]:
+    """The elements whose attribute of this name has one of these values."""
+    return [page.node(row) for row in page.rows_with(name) if page.attribute(row, name) in values]
 
 
 def scope_candidates(page: Page, current: Node | None) -> tuple[ScopeCandidate, ...]:
@@ -50,8 +54,8 @@ def scope_candidates(page: Page, current: Node | None) -> tuple[ScopeCandidate, 
         )
         parent = page.nodes.parents[line.block] if is_whole_block else line.block
         prose_by_parent[parent] += prose[line.end] - prose[line.start]
-    landmarks = page.xpath("/descendant::*[self::article or self::main or @role='main']")
-    landmarks.sort(key=lambda node: prose[node.start] - prose[node.end])
+    landmarks = list({*page.find("article", "main"), *_with(page, "role", "main")})
+    landmarks.sort(key=lambda node: (prose[node.start] - prose[node.end], node.index))
     most = max(prose_by_parent.values(), default=0)
     largest = [
         row for row, size in prose_by_parent.most_common(_MAX_PER_SOURCE) if 10 * size > most
@@ -72,16 +76,17 @@ def scope_candidates(page: Page, current: Node | None) -> tuple[ScopeCandidate, 
         plain = prose[node.end] - prose[node.start]
         return plain * plain / (totals[node.end] - totals[node.start])
 
+    texts = {node: node.text for node in sorted(distinct.values(), key=likelihood, reverse=True)}
     return tuple(
         ScopeCandidate(
             xpath=node.xpath,
             label=_label(node),
-            characters=len(node.text),
-            preview=node.text[:_PREVIEW_LENGTH],
+            characters=len(text),
+            preview=text[:_PREVIEW_LENGTH],
             start=node.start,
             end=node.end,
         )
-        for node in sorted(distinct.values(), key=likelihood, reverse=True)
+        for node, text in texts.items()
     )
 
 

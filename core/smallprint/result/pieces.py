@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import pairwise
 from typing import Literal
 
 import attrs
@@ -79,11 +78,11 @@ class Piece:
 
 def read_pieces(fates: Fates, cuts: Iterable[int] = ()) -> tuple[Piece, ...]:
     """In document order. A new piece also starts at each atom in `cuts`."""
-    return _PieceReader(fates, sorted(cuts)).read()
+    return _PieceReader(fates, set(cuts)).read()
 
 
 class _PieceReader:
-    def __init__(self, fates: Fates, cuts: list[int]) -> None:
+    def __init__(self, fates: Fates, cuts: set[int]) -> None:
         self._fates, self._cuts = fates, cuts
         self._page, self._anchors = fates.page, Anchors(fates.page)
         self._layout, self._linked = Layout(fates.page), link_mask(fates.page)
@@ -113,10 +112,10 @@ class _PieceReader:
         """Hidden words are a piece apart from those around them, so they can be removed alone."""
         hidden, cuts = self._page.hidden_atoms, self._cuts
         for run in self._fates.runs():
-            span = range(run.start, run.end)
-            for _, group in groupby(span, lambda atom: (hidden[atom], bisect_right(cuts, atom))):
-                atoms = list(group)
-                yield run._replace(start=atoms[0], end=atoms[-1] + 1)
+            inside = range(run.start + 1, run.end)
+            edges = [atom for atom in inside if atom in cuts or hidden[atom] != hidden[atom - 1]]
+            for start, end in pairwise([run.start, *edges, run.end]):
+                yield run._replace(start=start, end=end)
 
     def _piece(self, run: Run) -> Piece | None:
         if (text := self._fates.text(run)) is None:

@@ -11,7 +11,7 @@ from smallprint.caveats import Placed
 from smallprint.result.pieces import Piece
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, cache_hash=True)
 class PieceOutcome:
     """What becomes of a piece that no decision covers."""
 

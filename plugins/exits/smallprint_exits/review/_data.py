@@ -19,6 +19,7 @@ Data = dict[str, Any]
 _SHORTEST_FOLD, _MOST_CELLS = 3, 6
 # In bytes of UTF-8, so that each means about as many words in Chinese as in English.
 _SHORT_LINE, _LONG_PASSAGE, _LONGEST_ADDRESS = 24, 240, 300
+_SHOWN_FIELDS = sorted(attrs.fields_dict(Piece).keys() - {"start", "end", "table_row", "by_markup"})
 
 
 def page_data(result: Result, reply: Reply | None) -> Data:
@@ -56,9 +57,8 @@ def page_data(result: Result, reply: Reply | None) -> Data:
 
 
 def _piece(piece: Piece, *, fixed: bool) -> Data:
-    data = attrs.asdict(
-        piece, filter=attrs.filters.exclude("start", "end", "table_row", "by_markup")
-    )
+    data = {name: value for name in _SHOWN_FIELDS if (value := getattr(piece, name))}
+    data["text"] = piece.text
     data["fixed"] = fixed
     data["price"] = not piece.inert and any(find_amounts(piece.text))
     data["addresses"] = [_shortened(address) for address in piece.addresses]
