@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from smallprint.accounting import Omission
-from smallprint.changes._pairing import VERY_ALIKE, grouped, pair, pair_alike, unsettled
+from smallprint.changes._pairing import ALIKE, VERY_ALIKE, grouped, pair, pair_alike, unsettled
 from smallprint.changes._reading import Sentence, read_sentences
 from smallprint.changes._words import ledger_form, segments
 from smallprint.document import plain_passage
@@ -78,6 +78,6 @@ def compare_left_out(
                 sentence.words = other.words
                 for part in filter(None, found):
                     part.is_settled = True
-    for olds, news in ((old_out, new_out), (old, new_out), (old_out, new)):
-        is_outside = olds is old_out and news is new_out
-        pair_alike(unsettled(olds), unsettled(news), VERY_ALIKE, equal_too=is_outside)
+    pair_alike(unsettled(old_out), unsettled(new_out), ALIKE)
+    for olds, news in ((old, new_out), (old_out, new)):
+        pair_alike(unsettled(olds), unsettled(news), VERY_ALIKE, equal_too=False)
