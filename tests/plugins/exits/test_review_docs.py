@@ -52,4 +52,6 @@ def test_the_python_examples_run(monkeypatch, capsys):
     for source in (*examples("review.md", "python"), *examples("agents.md", "python")):
         exec(source, names)
     assert "reviewer-removed" in [entry.reason for entry in names["reviewed"].omitted]
-    assert capsys.readouterr().out.startswith("* First year only")
+    printed = capsys.readouterr().out
+    assert printed.startswith(examples("agents.md", "console")[0])
+    assert "\n* First year only" in printed
