@@ -21,7 +21,7 @@ _BENEFIT = lazy_pattern(
 # Small print about the page, or about what comes next, is not about what came before.
 _ABOUT_THE_PAGE = lazy_pattern(
     r"(?i)\b(?:this|the|our) (?:article|post|page|(?:web)?site|blog|content|information|guide)\b"
-    r"|\b(?:advice|below|following)\b|本[文站网页]|仅供参考|免责"
+    r"|\b(?:advice|below|following|all prices|prices shown)\b|本[文站网页]|仅供参考|免责"
 )
 _ABOUT_AN_OFFER = lazy_pattern(
     r"(?i)\b(?:prices?|costs|fees?|offer|discounts?|coupons?|billed|renews?|preise|precios|prix"
