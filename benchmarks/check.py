@@ -12,12 +12,11 @@ from __future__ import annotations
 
 import argparse
 import json
-import time
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import mean, median, quantiles
+from statistics import mean
 from typing import Any
 
 import smallprint
@@ -40,13 +39,9 @@ def _is_same(label: str, text: str) -> bool:
     )
 
 
-def _outcomes(
-    row: Row, result: smallprint.Result, times: list[float]
-) -> Iterator[tuple[str, bool]]:
+def _outcomes(row: Row, result: smallprint.Result) -> Iterator[tuple[str, bool]]:
     def findings(key: str) -> list[smallprint.Finding]:
-        start = time.process_time()
         report = result.check(row[key])
-        times.append((time.process_time() - start) / report.sentences)
         return [finding for finding in report.findings if finding.code != "undisclosed"]
 
     if row["type"] == "qualified":
@@ -92,14 +87,13 @@ def main() -> None:
         for row in map(json.loads, (folder / file).read_bytes().splitlines()):
             rows[row["page"]].append(row)
     scores: dict[str, dict[bool, list[bool]]] = defaultdict(lambda: {False: [], True: []})
-    times: list[float] = []
     strangers: list[str] = []
     for sample in corpus.pages(folder):
         if (name := f"{sample.corpus}/{sample.id}") in rows:
             result, part = smallprint.extract(sample.marked, url=sample.url), is_held_back(name)
             for row in rows[name]:
                 is_whole = "faithful" in row
-                found = _whole_outcomes(row, result) if is_whole else _outcomes(row, result, times)
+                found = _whole_outcomes(row, result) if is_whole else _outcomes(row, result)
                 for measure, outcome in found:
                     scores[measure][part].append(outcome)
             for summary in strangers:
@@ -111,8 +105,6 @@ def main() -> None:
     for measure, parts in sorted(scores.items()):
         columns = (parts[False], parts[True], parts[False] + parts[True])
         print(f"{measure:44}" + "".join(f"{mean(c or [0]):6.2f} ({len(c):3})" for c in columns))
-    middle, slow = 1000 * median(times), 1000 * quantiles(times, n=10)[-1]
-    print(f"ms a sentence: median {middle:.0f}, 9 in 10 under {slow:.0f}")
 
 
 if __name__ == "__main__":

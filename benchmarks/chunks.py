@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import time
 from collections import Counter
 from pathlib import Path
 
@@ -16,9 +15,8 @@ _SMALL = 200  # characters
 
 
 def measure(result: smallprint.Result) -> Counter[str]:
-    started = time.process_time()
     records = [json.loads(line) for line in result.render("chunks").split("\n")[:-1]]
-    counts = Counter(chunks=len(records), microseconds=int(1e6 * (time.process_time() - started)))
+    counts = Counter(chunks=len(records))
     for record in records:
         counts["text"] += len(record["text"])
         counts["small"] += len(record["text"]) < _SMALL
@@ -44,7 +42,6 @@ def main() -> None:
         print(f"characters of {field} for each of text: {total[field] / total['text']:.2f}")
     for group in ("content, tied", "content, untied", "notice, tied", "notice, untied"):
         print(f"caveats ({group}) in `caveats`: {total[f'{group}, carried']} of {total[group]}")
-    print(f"{total['microseconds'] / 1000 / len(chosen):.1f} ms a page, with finding the caveats")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Measures speed and memory beside trafilatura, on a machine with nothing else to do.
 
 python -m benchmarks.speed pages CORPUS [--every N]    CPU time a page, from bytes to output
-python -m benchmarks.speed start                       the whole command on a small page
 python -m benchmarks.speed memory CORPUS               the command's peak on the largest page
 python -m benchmarks.speed pinned CORPUS [--every N]   the memory that a kept result holds
 """
@@ -20,14 +19,11 @@ from collections.abc import Callable
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from statistics import median
 
 from benchmarks import corpus
 
-_SAMPLE = Path(__file__).resolve().parents[1] / "examples" / "article.html"
 _PARSERS = ("lxml", "selectolax")
 _RIVAL, _BARE = "trafilatura", "a bare lxml parse"
-_ROUNDS = 21
 
 
 def _jobs() -> dict[str, Callable[[corpus.Sample], object]]:
@@ -75,26 +71,18 @@ def pages(folder: Path, every: int) -> None:
         print(f"| {name} | {own:.1f} | {spent[_RIVAL] / own:.2f} | {own / spent[_BARE]:.1f} |")
 
 
-def _run(program: str, *arguments: str, page: Path) -> tuple[float, float]:
-    """The seconds and the peak megabytes of a command that reads the page from standard input."""
-    command = [Path(sys.executable).with_name(program), *arguments]
+def _peak_megabytes(*arguments: str, page: Path) -> float:
+    """The memory of a command that reads the page from standard input."""
+    command = [Path(sys.executable).with_name("smallprint"), *arguments]
     with page.open("rb") as source:
-        start = time.perf_counter()
         process = subprocess.Popen(
             command, stdin=source, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         )
         _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
-        raise SystemExit(f"{program} ended with status {process.returncode}")
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
-
-
-def start() -> None:
-    commands = (("smallprint", "-"), (_RIVAL, "--markdown"))
-    rounds = [[_run(*command, page=_SAMPLE)[0] for command in commands] for _ in range(_ROUNDS)]
-    for command, times in zip(commands, zip(*rounds, strict=True), strict=True):
-        print(f"{command[0]}: {1000 * median(times):.0f} ms, the median of {_ROUNDS} runs")
+        raise SystemExit(f"smallprint ended with status {process.returncode}")
+    return usage.ru_maxrss * 1024 / 1e6
 
 
 def memory(folder: Path) -> None:
@@ -103,7 +91,7 @@ def memory(folder: Path) -> None:
         page = Path(scratch, "page.html")
         page.write_bytes(largest.marked)
         for parser in _PARSERS:
-            _, peak = _run("smallprint", "-", "--parser", parser, page=page)
+            peak = _peak_megabytes("-", "--parser", parser, page=page)
             print(f"{parser}: {peak:.0f} MB on a page of {len(largest.raw) / 1e6:.1f} MB")
 
 
@@ -134,15 +122,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("measure", choices=("pages", "start", "memory", "pinned"))
-    parser.add_argument("corpus", type=Path, nargs="?")
+    parser.add_argument("measure", choices=("pages", "memory", "pinned"))
+    parser.add_argument("corpus", type=Path)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth page")
     arguments = parser.parse_args()
-    if arguments.measure == "start":
-        start()
-    elif arguments.corpus is None:
-        parser.error(f"{arguments.measure} needs a corpus")
-    elif arguments.measure == "pages":
+    if arguments.measure == "pages":
         pages(arguments.corpus, arguments.every)
     elif arguments.measure == "pinned":
         pinned(arguments.corpus, arguments.every)
