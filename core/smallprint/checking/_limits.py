@@ -61,8 +61,12 @@ def _has(text: str, name: str) -> bool:
 
 def limits_in(sentence: str) -> Iterator[Limit]:
     """The limits that a sentence puts on itself."""
-    reached, spans = 0, _spans(sentence, _GRAMMAR["kinds"])
-    for start, end, kind in sorted(spans, key=lambda span: (span[0], -span[1])):
+    reached = 0
+    spans = sorted(_spans(sentence, _GRAMMAR["kinds"]), key=lambda span: (span[0], -span[1]))
+    commas = [start - 2 for start, _, _ in spans if sentence.endswith(", ", 0, start)]
+    for start, longest, kind in spans:
+        # A limit that runs on through a list still ends where the next limit begins.
+        end = next((comma for comma in commas if start < comma < longest), longest)
         before, after = sentence[:start], sentence[end:]
         limit = Limit(sentence[start:end].strip(), f"{before} {after}", "", kind)
         if limit.is_bound and start >= reached:

@@ -45,6 +45,12 @@ def found(source, summary):
             "Barley exports are forecast at 900 tonnes.",
         ),
         (
+            "Skis can be returned within 30 days of delivery, subject to inspection.",
+            "subject to inspection",
+            "Skis can be returned within 30 days of delivery.",
+            "Skis can be returned within 30 days of delivery, if they pass a check.",
+        ),
+        (
             "The van has a heater and the option of a tow bar.",
             "the option of a tow bar",
             "The van has a heater and a tow bar.",
