@@ -352,6 +352,14 @@ def test_a_lead_picture_that_shares_a_line_with_its_caption_stays(name, stays):
     assert ("The tank in May" in texts, pictures == ["/tank.jpg"]) == (stays, stays)
 
 
+@pytest.mark.parametrize(("tag", "kept"), [("article", 2), ("section", 4)])
+def test_a_second_article_goes_and_a_further_section_stays(tag, kept):
+    first = f"<article><h1 class='title'>{TITLE}</h1>{paragraphs(PROSE[:2])}</article>"
+    second = f"<{tag}><h1 class='title'>Bees swarm early</h1>{paragraphs(PROSE[2:])}</{tag}>"
+    markup = page(f"<nav>{links('{}') * 3}</nav>{first}{second}", head=f"<title>{TITLE}</title>")
+    assert chosen(markup)[0] == [TITLE, *PROSE[:kept]]
+
+
 def test_a_forum_icon_between_paragraphs_goes():
     icon = "<div><img src='/images/statusicon/post_old.png'></div>"
     assert chosen(site(paragraphs(PROSE[:2]) + icon + paragraphs(PROSE[2:])))[1] == []

@@ -21,20 +21,22 @@ from smallprint_scope.learned._outline import Outline, tag_table
 
 _WHOLE, _PART = tag_table("table ul ol dl blockquote figure"), tag_table("li td th dt dd")
 _PRE, _LANDMARK = tag_table("pre"), tag_table("article main")
+_ARTICLE = tag_table("article")
 _CLUTTER = "navigation trail comment related sharing offer advert overlay".split()
 
 # The chance that a line needs. Losing text is worse than keeping junk, but what an article's model
 # doubts is nearly always a teaser or a comment.
-_CUTOFF = 0.4
+_CUTOFF = 0.3
 _ARTICLE_CUTOFF = 0.55
 _IN_FLOW = 0.05  # The chance that is enough for a sentence, code or a heading amid kept text.
-_ANNOUNCES = 0.7  # The chance that a heading or a lead-in needs to bring its list along.
+_ANNOUNCES = 0.7  # The chance that a heading or a lead-in needs to bring its links along.
 _SURE = 0.9
 _SHORT_GAP = 3  # lines
 _LONG_LINE = 15  # words
 _LONGEST_PANEL = 30  # lines
 # Below this many lines of clutter, the cut-off falls as a power of their number.
-_USUAL_CLUTTER = 20
+_USUAL_CLUTTER = 28
+_ARTICLE_CLUTTER = 20  # The same for an article, and for lines outside the content's element.
 _TAPER_INSIDE = 4
 _TAPER_OUTSIDE = 0.4
 
@@ -46,7 +48,8 @@ class Selection:
         self.outline, self.inputs = outline, inputs
         self._panels = _consent_panels(inputs)
         self.chances: Array = prediction.chances * ~self._panels
-        cutoff = _CUTOFF + (_ARTICLE_CUTOFF - _CUTOFF) * prediction.kinds["article"]
+        self._article_chance = prediction.kinds["article"]
+        cutoff = _CUTOFF + (_ARTICLE_CUTOFF - _CUTOFF) * self._article_chance
         self.cutoff = min(cutoff, self.chances.max() * 0.6)
         self.kept: Array = self.chances >= self.cutoff
         self.headline: int | None = None
@@ -61,10 +64,11 @@ class Selection:
         self._fill_gaps()
         self._add_what_is_announced()
         self._match_headings_to_sections()
-        self._lower_cutoff_without_clutter()
         self._drop_near_copies()
+        self._lower_cutoff_without_clutter()
         self.kept &= ~self._panels
         self._add_headline()
+        self._drop_next_story()
         return self.kept if self.kept.any() else self.chances >= self.cutoff
 
     def _keep_structures_whole(self) -> None:
@@ -85,19 +89,25 @@ class Selection:
             self.kept[first:stop] = chance >= 0.8 * self.cutoff
 
     def _fill_gaps(self) -> None:
-        """Code between kept lines stays, and so does a doubtful sentence between its siblings."""
+        """Code between kept lines stays, and so does a doubtful sentence or price among them."""
         outline, containers, facts = self.outline, self.inputs.containers, self.inputs.facts
         before, after = latest(self.kept), earliest(self.kept)
         in_gap = (before >= 0) & (after < outline.size) & (after - before - 1 <= _SHORT_GAP)
         beside = containers == containers[before]
+        is_price = facts["marks.currency"] * facts["digits"] > 0
+        # A card that keeps its name keeps its price, which is often its last line.
+        in_card = beside & (before >= 0) & (facts["field.units"] > 1) & ~facts["hidden"]
+        self.kept |= in_card & is_price & (self.chances > self.cutoff / 2)
         beside &= containers == containers.take(after, mode="clip")
-        is_sentence = facts["sentence"] & ~self._linked & ~self._clutter & (self.chances > _IN_FLOW)
-        self.kept |= in_gap & ((beside & is_sentence) | (_PRE[outline.tags[outline.blocks]] > 0))
+        tells = facts["sentence"] | is_price
+        tells &= ~self._linked & ~self._clutter & (self.chances > _IN_FLOW)
+        self.kept |= in_gap & ((beside & tells) | (_PRE[outline.tags[outline.blocks]] > 0))
 
     def _add_what_is_announced(self) -> None:
         """A list or a quotation stays after "Ann said:" or "Sources", even if it is only links."""
         outline, facts, is_heading = self.outline, self.inputs.facts, self.inputs.ranks > 0
-        announces = self.kept & (self.chances >= _ANNOUNCES) & (is_heading | facts["ending.colon"])
+        is_sure = (self.chances >= _ANNOUNCES) | ~append(self._linked[1:], True)
+        announces = self.kept & is_sure & (is_heading | facts["ending.colon"])
         is_near = np.arange(outline.size) - latest(self.kept) <= _SHORT_GAP
         announces |= is_near & is_heading & (facts["label_cue.sources"] > 0.5)
         rows = outline.having(_WHOLE)
@@ -139,9 +149,11 @@ class Selection:
         inside[first:stop] = True
         clutter = self._clutter | ((self.inputs.facts["markup_cue.side"] > 0.3) & self._linked)
         clutter &= self._linked | (self.chances < 0.03)
-        share = min((clutter | ~inside).sum() / _USUAL_CLUTTER, 1)
+        count = (clutter | ~inside).sum()
+        share = count / (_ARTICLE_CLUTTER if self._article_chance > 0.5 else _USUAL_CLUTTER)
         if share < 1:
-            needed = self.cutoff * np.where(inside, share**_TAPER_INSIDE, share**_TAPER_OUTSIDE)
+            outside = min(count / _ARTICLE_CLUTTER, 1) ** _TAPER_OUTSIDE
+            needed = self.cutoff * np.where(inside, share**_TAPER_INSIDE, outside)
             # What is hidden before the content is a dialog, or a message's line for previews.
             clutter[: kept.argmax()] |= self.inputs.facts["hidden"][: kept.argmax()]
             kept |= ~clutter & (self.chances >= needed)
@@ -159,6 +171,23 @@ class Selection:
             following, named = slice(headline + 1, headline + 2), inputs.facts["markup_cue.hero"]
             is_subtitle = named[following] > named[headline] + 0.3
             self.kept[following] |= is_subtitle & (self.chances[following] > _IN_FLOW)
+
+    def _drop_next_story(self) -> None:
+        """A second `article` under a headline of the first one's class was loaded below it."""
+        outline, headline, classes = self.outline, self.headline, self.outline.page.nodes.classes
+        if headline is None or self._article_chance < _SURE:
+            return
+        own, titles = classes[outline.blocks[headline]], self.inputs.facts["is_title"]
+        for line in headline + 1 + indices(self.inputs.ranks[headline + 1 :] == 1):
+            if (
+                own
+                and classes[outline.blocks[line]] == own
+                and titles[line] < 0.4 < titles[headline]
+            ):
+                starts = outline.firsts[outline.having(_ARTICLE)]
+                if ((abs(starts - line) <= _SHORT_GAP) & (starts > (headline + line) / 2)).any():
+                    self.kept[line:] = False
+                return
 
 
 def _consent_panels(inputs: Inputs) -> Array:
