@@ -46,7 +46,8 @@ def test_any_other_fatal_error_holds_the_page(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("label", "codec", "text"), [("gb2312", "gbk", "朱镕基"), ("shift_jis", "cp932", "①番")]
+    ("label", "codec", "text"),
+    [("gb2312", "gbk", "朱镕基"), ("shift_jis", "cp932", "①番の乗り場でお待ちください。")],
 )
 def test_a_character_outside_the_declared_charset_is_kept(label, codec, text):
     raw = page(f"<p>{text}</p><p>The end.</p>", f"<meta charset={label}>").encode(codec)
