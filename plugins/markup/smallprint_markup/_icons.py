@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import pairwise
 
 import attrs
@@ -66,17 +65,15 @@ class _Icons:
         self._grids: dict[int, Grid | None] = {}
         self._numbers: dict[str, int] = {}
         self._first_ticks: dict[int, tuple[int, int]] = {}
+        self.candidates = self._find_candidates()
 
-    @cached_property
-    def candidates(self) -> list[int]:
+    def _find_candidates(self) -> list[int]:
         """The elements that have no words, or whose one word an icon font draws as a picture."""
-        page, prose = self._page, self.tree.prose
-        spans = enumerate(zip(self.tree.starts, self.tree.ends, strict=True))
-        rows = [
-            row
-            for row, (start, end) in spans
-            if start == end or (start + 1 == end and not prose[start].strip())
-        ]
+        page, tree, rows = self._page, self.tree, []
+        for row in range(len(tree.starts)):
+            size = tree.atom_count(row)
+            if size == 0 or (size == 1 and not tree.prose[tree.starts[row]].strip()):
+                rows.append(row)
         return sorted({*rows, *page.rows("svg"), *page.rows_by_class("material-")} - {0})
 
     def read_icon(self, row: int) -> Iterator[Answer]:

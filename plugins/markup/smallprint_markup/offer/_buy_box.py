@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
@@ -105,6 +104,7 @@ class BuyBox:
         self._anchors = [lines[index].start for index in headlines]
         self._foreign: dict[int, bool] = {0: False}
         self._priced: dict[int, bool] = {}
+        self._series: dict[int, list[int]] = {}
         self.reach = range(
             max(0, headlines[0] - _LINES_BEFORE), min(len(lines), headlines[-1] + _LINES_AFTER)
         )
@@ -167,18 +167,17 @@ class BuyBox:
 
     def like_siblings(self, row: int) -> list[int]:
         """The nearest siblings that have the same shape."""
-        series = self._series[self.page.siblings.series[row]]
+        (_, _, parents, _, _, _, stops), firsts = self.page.nodes, self.page.siblings.series
+        if firsts[row] not in self._series:
+            child, stop = (parents[row] + 1, stops[parents[row]]) if row else (0, 1)
+            while child < stop:
+                self._series.setdefault(firsts[child], []).append(child)
+                child = stops[child]
+        series = self._series[firsts[row]]
         at = bisect_left(series, row)
         return [
             x for x in series[max(0, at - _MOST_NEIGHBOURS) : at + _MOST_NEIGHBOURS + 1] if x != row
         ]
-
-    @cached_property
-    def _series(self) -> dict[int, list[int]]:
-        members = defaultdict(list)
-        for row, first in enumerate(self.page.siblings.series):
-            members[first].append(row)
-        return members
 
     def _holds_headline(self, row: int) -> bool:
         start, end = self.page.nodes.starts[row], self.page.nodes.ends[row]

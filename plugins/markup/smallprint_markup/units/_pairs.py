@@ -36,14 +36,12 @@ _Joint = str | Label | None
 
 def read_pairs(page: Page) -> Deferred:
     """Puts a label and its value, or the parts of a price, on one line, and keeps them together."""
-    lines = page.lines
-    firsts = [
-        index
-        for index, (label, value) in enumerate(pairwise(lines))
+    pairs = [
+        Span(label.start, value.end)
+        for label, value in pairwise(page.lines)
         if 0 < len(label.text) <= _LONGEST_LABEL and 0 < len(value.text) <= _LONGEST_VALUE
     ]
-    pairs = {Span(lines[index].start, lines[index + 1].end): index for index in firsts}
-    return Deferred(list(pairs), lambda span: _read_pair(page, pairs[span]))
+    return Deferred(pairs, lambda span: _read_pair(page, page.line_index(span.start)))
 
 
 def join_label(label: Line, value: Line) -> Iterator[Join]:
