@@ -102,7 +102,8 @@ def write_case(root: Path, address: str, page: bytes, quote: str) -> Case:
 
 
 def _command(*words: object, program: str = "smallprint", page: Path | None = None) -> None:
-    command = [Path(sys.executable).with_name(program), *map(str, words)]
+    script = f"import sys; from {program}.cli import main; sys.exit(main())"
+    command = [sys.executable, "-c", script, *map(str, words)]
     given = page.read_bytes() if page else b""
     done = subprocess.run(command, input=given, capture_output=True, check=False)
     # `diff` and `check` end with status 1 when they have something to report.
