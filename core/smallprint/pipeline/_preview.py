@@ -62,11 +62,13 @@ class PreviewRunner:
         chosen = (self.decisions and self.decisions.scope) or None
         xpaths = dict.fromkeys([None, *(candidate.xpath for candidate in candidates), chosen])
         known = {chosen: self._try(chosen, build=True) if self.decisions else run}
-        # Building changes no fate, but may pass a limit. If the widest scope does not, none does.
-        sizes: dict[str | None, int] = {each.xpath: each.characters for each in candidates}
-        if (widest := max(sizes, key=sizes.__getitem__, default=chosen)) not in known:
-            known[widest] = self._try(widest, build=True)
-        build = bool(known[widest].parts.holds)
+        # Building changes no fate, so it is needed only to see whether tables pass their limit.
+        # If those of the widest scope do not, none do.
+        build = False
+        if candidates and "table" in page.role_tags:
+            widest = max(candidates, key=lambda each: each.characters).xpath
+            known[widest] = known.get(widest) or self._try(widest, build=True)
+            build = bool(known[widest].parts.holds)
         trials = {xpath: known.get(xpath) or self._try(xpath, build=build) for xpath in xpaths}
         needs = {xpath: _needs(trial, answers) for xpath, trial in trials.items()}
         whole = self._replace(Settlement(page, Scope(page.root), "", []), answers)
