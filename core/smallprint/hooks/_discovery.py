@@ -107,7 +107,8 @@ class Discovery:
         manager.add_hookspecs(Hooks)
         with self._guarded(package, "a hook is declared wrongly"):
             manager.register(plugin, package)
-            for slip in _slips(plugin, manager):
+            # Our tests look for slips in the built-in plugins, which spares every start the cost.
+            for slip in _slips(plugin, manager) if package != OWN_PACKAGE else ():
                 self._report(package, slip)
             for kind in KINDS:
                 self._ask(manager, kind, package, version)

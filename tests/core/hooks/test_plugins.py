@@ -2,6 +2,7 @@
 
 # ruff: noqa: F811 (the imported fixtures are arguments too)
 import json
+from importlib.metadata import entry_points
 
 import pytest
 
@@ -36,6 +37,13 @@ def test_the_list_gives_package_version_and_options(install, command):
         {"name": "ending", "type": "str", "required": False, "default": "!"}
     ]
     assert by_name["parser", "lxml"]["version"] == smallprint.__version__
+
+
+def test_the_built_in_plugins_pass_the_checks_that_others_get():
+    modules = [entry.load() for entry in entry_points(group="smallprint")]
+    problems = smallprint.Pipeline(plugins=modules).problems
+    # Offered a second time, each name clashes with itself.
+    assert modules and [problem for problem in problems if "each offer" not in problem] == []
 
 
 def test_a_plugin_is_chosen_by_flag_or_file(install, command, folder):
