@@ -139,7 +139,7 @@ def measure(extract: Extractor, samples: Sequence[corpus.Sample], folder: Path) 
             if corpus.fold(sample.url) in small_print.UNREAD_FOLDS:
                 tallies[", unread folds"] += tally
     if "F1 where unsure" not in scores:
-        del scores["pages where unsure"]
+        scores.pop("pages where unsure", None)
     figures = {name: mean(values) for name, values in sorted(scores.items(), reverse=True)}
     if found:
         figures["snippets F1"] = 2 * found / (2 * found + wrong)

@@ -28,6 +28,8 @@ _CLUTTER = "navigation trail comment related sharing offer advert overlay".split
 # doubts is nearly always a teaser or a comment.
 _CUTOFF = 0.3
 _ARTICLE_CUTOFF = 0.55
+# Hidden text amid visible content is often a state that does not apply, such as "Sold out".
+_HIDDEN_CUTOFF = 0.8
 _IN_FLOW = 0.05  # The chance that is enough for a sentence, code or a heading amid kept text.
 _ANNOUNCES = 0.7  # The chance that a heading or a lead-in needs to bring its links along.
 _SURE = 0.9
@@ -52,6 +54,9 @@ class Selection:
         cutoff = _CUTOFF + (_ARTICLE_CUTOFF - _CUTOFF) * self._article_chance
         self.cutoff = min(cutoff, self.chances.max() * 0.6)
         self.kept: Array = self.chances >= self.cutoff
+        hidden = inputs.facts["hidden"]
+        if hidden[self.kept].mean() < 0.5:
+            self.kept &= ~hidden | (self.chances > _HIDDEN_CUTOFF)
         self.headline: int | None = None
         self._words = inputs.words + 1
         self._linked = inputs.facts["linked"] > 0.6
