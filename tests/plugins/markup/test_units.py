@@ -166,3 +166,12 @@ def test_a_chunk_from_the_middle_of_a_tab_names_the_tab():
     last = json.loads(extract(long).render("chunks").splitlines()[-1])
     assert "Collect" not in last["text"]
     assert last["headings"][-1] == "Collect"
+
+
+def test_a_short_chinese_button_is_not_the_unit_of_a_price():
+    assert (
+        lines("<div><div>¥1.40</div><div><a href=/cart>加入购物车</a></div><div>铅笔</div></div>")[
+            0
+        ]
+        == "¥1.40"
+    )

@@ -89,6 +89,7 @@ def _joint(page: Page, first: int, last: int) -> _Joint:
     if _QUANTITY.fullmatch(previous.text) and not _DATE.search(previous.text):
         is_unit = together == 3 and len(line.text) < 12 and line.text.rstrip(".").isalpha()
         is_unit = is_unit and (line.text.islower() or not line.text.isascii())
+        is_unit = is_unit and previous.text[0] not in CURRENCY_SIGNS
         # Another figure would run into it, and after a price a new phrase is not what it buys.
         clashes = (_FIGURE.match(line.text) and previous.text[-1] != ".") or (
             previous.text[0] in CURRENCY_SIGNS and line.text[0].isupper()
