@@ -28,10 +28,13 @@ def list_runs(
     """`fates` and `causes` have an entry for each atom. Only the `wanted` fates are listed."""
     runs = []
     for index, line in enumerate(lines):
-        start, stop = line.start, line.end
+        start, stop = line[0], line[1]
         while start < stop:
             fate, cause, end = fates[start], causes[start], start + 1
-            while end < stop and fates[end] == fate and causes[end] == cause:
+            while end < stop and fates[end] == fate:
+                other = causes[end]
+                if other != cause:
+                    break
                 end += 1
             if fate in wanted:
                 runs.append(_new(Run, (start, end, fate, cause, index)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -51,7 +52,7 @@ class Outline:
 
     def __init__(self, page: Page) -> None:
         nodes, atoms = page.nodes, len(page.atoms.prose)
-        *numbers, texts = zip(*page.lines, strict=True)
+        *numbers, texts = (tuple(map(itemgetter(field), page.lines)) for field in range(4))
         starts, ends, blocks = map(integers, numbers)
         self.every_line = EveryLine(starts, blocks, lengths(texts) > 0)
         self.places = places = indices(self.every_line.worded)
