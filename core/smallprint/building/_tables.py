@@ -89,9 +89,11 @@ class TableFrame(Frame):
 
     def _is_layout(self) -> bool:
         page, content = self.context.page, self._content
-        if page.attribute(self.row, "role") in ("presentation", "none") or not any(
-            content.values()
-        ):
+        is_presentational = page.attribute(self.row, "role") in ("presentation", "none")
+        # Shops give that role to tables of specifications too, which have header cells.
+        if is_presentational and not any(self.context.tags[cell] == "th" for cell in content):
+            return True
+        if not any(content.values()):
             return True
         filled = [blocks for blocks in content.values() if blocks]
         if any(isinstance(block, Post) for blocks in filled for block in blocks):

@@ -136,15 +136,24 @@ class _Series(Group):
                 name = Paragraph(restyle(name.inlines, bold=True), name.xpath)
         blocks = (attrs.evolve(name, unit=card.xpath), *facts) if name else facts
         if card.item:
-            return Item(attrs.evolve(card.item.item, blocks=blocks), card.item.xpath, 0)
+            # An empty box on a product is for comparing it, and is no task.
+            checked = card.item.item.checked
+            checked = (checked or None) if self._kind == "entry" else checked
+            item = attrs.evolve(card.item.item, blocks=blocks, checked=checked)
+            return Item(item, card.item.xpath, 0)
         return Item(ListItem(blocks), self._xpath, 0)
 
 
 def _is_small(card: _Card) -> bool:
-    lines = [block for block in card.facts if not isinstance(block, Media | Rule)]
+    lines = [block for block in card.facts if not _is_decoration(block)]
     is_flat = all(isinstance(block, Paragraph | Heading | ListBlock) for block in lines)
     count = sum(len(children(block)) or 1 for block in lines)
     return is_flat and count <= _MOST_LINES and len(block_text(lines)) <= _MOST_CHARACTERS
+
+
+def _is_decoration(block: Block) -> bool:
+    parts = children(block) if isinstance(block, ListBlock) else (block,)
+    return all(isinstance(part, Media | Rule) for part in parts)
 
 
 def _ends_in_rule(card: _Card) -> bool:

@@ -202,7 +202,9 @@ def _browser_defaults(elements: Elements, *, is_whole: bool) -> dict[int, str]:
     closed = [row for row in by_tag.get("dialog", ()) if attributes.get(row, "open") is None]
     # A sheet that the snapshot lacks usually upholds the `hidden` attribute.
     hiding = "; display: none" if is_whole else "; display: none !important"
-    for row in (*attributes.rows_with("hidden"), *closed):
+    # Alpine.js cloaks what it will not show at first, such as the prices for a yearly plan.
+    cloaked = [row for row in attributes.rows_with("x-cloak") if attributes.get(row, "x-show")]
+    for row in (*attributes.rows_with("hidden"), *closed, *(() if is_whole else cloaked)):
         found[row] = found.get(row, "") + hiding
     return found
 

@@ -10,8 +10,8 @@ from itertools import islice
 from math import log1p
 from typing import NamedTuple
 
-from smallprint import Line, lazy_pattern
-from smallprint.markup import Span
+from smallprint import Line, Node, Page, lazy_pattern
+from smallprint.markup import ReadAs, Span
 from smallprint.text import CURRENCY_SIGNS, Amount, find_amounts
 from smallprint_markup.offer._buy_box import BuyBox, may_have_amount
 from smallprint_markup.offer._phrases import phrases
@@ -32,9 +32,11 @@ _PER_UNIT = lazy_pattern(r"\s*(?:/|(?:per|pro|par|each|je)\b)")
 _PERCENT = lazy_pattern(r"(\d\d?) ?%")
 _PRICE_NAME = lazy_pattern(r"price|preis|prix|precio|prezzo|pre[cç]o|prijs|cena|[价價]|価格|가격")
 _OLD_NAME = lazy_pattern(
-    r"rrp|msrp|uvp|compare|strike|streich|previous|original|regular|retail|market|before"
+    r"rrp|msrp|uvp|compare|strike|streich|previous|origin|regular|retail|market|before"
     r"|(?<![a-z])(?:old|was|list)(?:price|amount|(?![a-z]))"
 )
+_SAVING = lazy_pattern(r"\b(?:save|off|spar\w*|rabatt)\b|[-−–]\d\d? ?%|[省降减]")
+_CONDITION = lazy_pattern(r"member|subscri|coupon|[会會][员員]|券")  # others pay the higher price
 _OTHER_NAME = lazy_pattern(r"saving|shipping|instal+ment|financ|per-?unit|unit-?price")
 
 
@@ -89,7 +91,7 @@ def choose_price(box: BuyBox, declared: Collection[Decimal], locale: str | None)
             + 1.5 * price.named
             + 0.5 * (showings[price.value] > 1)
             + 0.5 * (price.atoms in reduced)
-            - 0.3 * min(len(price.before.split()), 6)
+            - 0.3 * min(len(price.before.split()), 6) * (not price.before.endswith(("价", "價")))
             - 3 * price.hidden
             - 1.5 * price.linked
             - log1p(box.distance(price.line) / 8)
@@ -147,6 +149,34 @@ def _is_old(price: Price, prices: list[Price], declared: Collection[Decimal]) ->
     if is_reduced and (price.is_bare or price.looks_old):
         return True
     return price.is_bare and other.is_bare and price.value not in declared
+
+
+def strike_old_price(page: Page, lines: list[Line], card: Node) -> Iterator[ReadAs]:
+    """Strike the higher of a card's two prices, if its class or the stated saving shows it is old.
+
+    Without that evidence it could be the price of another size, or the price with tax.
+    """
+    if len(lines) == 1 and len([*find_amounts(lines[0].text)]) < 2:
+        return
+    prices: dict[Decimal, Node] = {}
+    for line in lines:
+        for owner in dict.fromkeys(page.atoms.owners[line.start : line.end]):
+            text = (node := page.node(owner)).text
+            if len(text) <= _LONGEST_LABEL and not any(map(str.isalpha, text)):
+                amounts = [*find_amounts(text)]
+                if len(amounts) == 1 and not page.hidden_atoms[node.start]:
+                    prices.setdefault(amounts[0].value, node)
+    if len(prices) != 2 or any(page.appearance(x.index).struck for x in prices.values()):
+        return
+    (low, current), (high, old) = sorted(prices.items())
+    text = card.text.lower()
+    is_saving = high - low in {x.value for x in find_amounts(text)} - {low, high} or any(
+        abs(int(percent) - 100 * (1 - low / high)) < 1 for percent in _PERCENT.findall(text)
+    )
+    was, now = (_OLD_NAME.search(page.nodes.classes[x.index].lower()) for x in (old, current))
+    is_reduced = (was and not now) or (is_saving and _SAVING.search(text))
+    if is_reduced and not _CONDITION.search(text) and old.tag in ("span", "div", "p"):
+        yield ReadAs(old, "s")
 
 
 def _read_line(

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from smallprint import PREFORMATTED, Line, Node, Span, Structure, lazy_pattern
 from smallprint.markup import Answer, ReadAs, Replace, Requires, Unit
+from smallprint_markup.offer import strike_old_price
 from smallprint_markup.units._fields import (
     LONGEST_LABEL,
     SAMPLE,
@@ -37,7 +38,8 @@ def read_cards(tree: Structure, cards: list[Card], names: Names) -> Iterator[Ans
     priced = [card for card in cards if any(field.is_price for field in card.fields)]
     priced = priced if len(priced) >= max(2, len(cards) / 2) else []
     named = [(name, card) for name, card in zip(names.of_cards, cards, strict=True) if name]
-    if names.is_marked and _are_groups(tree, named[:SAMPLE]):
+    may_be_row = names.is_linked and sum(field.is_price for field in cards[0].fields) > 1
+    if (names.is_marked or may_be_row) and _are_groups(tree, named[:SAMPLE]):
         return
     nodes = [page.node(card.row) for card in cards]
     kind = _kind(tree, cards, named, names, priced)
@@ -58,6 +60,8 @@ def read_cards(tree: Structure, cards: list[Card], names: Names) -> Iterator[Ans
         for field in card.fields if priced else ():
             if field.is_price and field.heading == tree.tags[field.line.block]:
                 yield ReadAs(page.node(field.line.block), "p")
+        if kind == "entry" and priced:
+            yield from strike_old_price(page, [x.line for x in card.fields if x.is_price], node)
         if kind == "plan":
             whole = Span(nodes[0].start, nodes[-1].end)
             yield from (Requires(whole, line, "pricing-card") for line in _terms(tree, card.row))

@@ -76,6 +76,11 @@ class SeriesFinder:
             for row in tree.page.rows_with("itemprop")
             if tree.page.attribute(row, "itemprop") in ("name", "headline")
         }
+        self._declared_names.update(
+            row
+            for row in tree.page.rows_with("aria-level")
+            if tree.page.attribute(row, "role") == "heading"
+        )
         prices = _price_lines(tree.page)
         self._priced = {self._page.enclosing(a.start, b.end) for a, b in pairwise(prices)}
         self._price_starts = {line.start for line in prices}
@@ -159,20 +164,24 @@ class SeriesFinder:
             return nameless
         best = max(weights, key=weights.__getitem__)
         is_marked = scores[best] >= _MARKED
-        names = [self._name(card, usual, best if is_marked else None) for card in cards]
+        names = [self._name(card, usual, best, is_marked) for card in cards]
         if 2 * names.count(None) > len(cards):
             return nameless
         return Names(names, is_marked, self._is_linked(next(filter(None, reversed(names)))))
 
-    def _name(self, card: Card, usual: set[str], shape: Shape | None) -> Field | None:
-        """The line of this shape, or else another that is marked. With no shape, the first."""
-        candidates = self._candidates(card, usual)
-        if shape is None:
-            first = next(candidates, None)
-            return first if first and _is_opening_label(first, card) else None
+    def _name(self, card: Card, usual: set[str], shape: Shape, is_marked: bool) -> Field | None:
+        """The line of this shape, or else another that is marked, or with no marks the first."""
         alike = Card(card.row, [field for field in card.fields if field.shape == shape])
-        marked = (field for field in candidates if self._score(field) >= _MARKED)
-        return next(self._candidates(alike, usual), None) or next(marked, None)
+        name, others = next(self._candidates(alike, usual), None), self._candidates(card, usual)
+        if is_marked:
+            return name or next((x for x in others if self._score(x) >= _MARKED), None)
+        if (first := next(others, None)) is None:
+            return None
+        # A badge just above the name has a shape of its own, but so may a linked title.
+        is_below = name in card.fields[card.fields.index(first) + 1 :][:1]
+        if name is None or not is_below or self._score(name) < self._score(first):
+            name = first
+        return name if self._score(name) >= _MARKED or _is_opening_label(name, card) else None
 
     def _candidates(
         self, card: Card, usual: set[str], done: Container[Shape] = ()

@@ -1,0 +1,96 @@
+"""The cards of a collection or a pricing page: which line names each, and which price is old."""
+
+import pytest
+
+import smallprint
+from pages import page
+
+
+def lines(markup):
+    result = smallprint.extract(page(f"<main>{markup}</main>"), scope="//main")
+    return [line for line in result.render("markdown").splitlines() if line.strip()]
+
+
+def spade(prices):
+    card = "<div class=c><h3>{}</h3>{}</div>"
+    return "\n".join(lines(card.format("Spade", prices) + card.format("Fork", "<p>£8</p>")))
+
+
+@pytest.mark.parametrize(
+    ("prices", "old"),
+    [
+        ("<p>£40</p><p>£30</p><p>Save £10</p>", "£40"),
+        ("<p><span>£30</span> <span>£40</span></p><p>25% off</p>", "£40"),
+        ("<p><span>￥30</span> <span class=market>￥40</span></p>", "￥40"),
+        ("<p>￥40</p><p>￥30</p><p>直降￥10</p>", "￥40"),
+    ],
+)
+def test_a_card_strikes_the_price_that_its_class_or_its_saving_shows_to_be_old(prices, old):
+    assert spade(prices).split("~~")[1::2] == [old]
+
+
+@pytest.mark.parametrize(
+    "prices",
+    [
+        "<p>£40</p><p>£30</p>",
+        "<p><span>£30</span> - <span>£40</span></p>",
+        "<p>£40</p><p>£30</p><p>Save £5</p>",
+        "<p>£40</p><p>£30</p><p>Members save £10</p>",
+        "<p>£40</p><p>£30</p><p>25% wool</p>",
+    ],
+)
+def test_a_second_price_is_not_old_without_evidence(prices):
+    assert "£40" in spade(prices)
+    assert "~~" not in spade(prices)
+
+
+def test_an_unmarked_badge_is_not_the_name_of_its_plan():
+    plan = "<div class=p>{}<p class=lg>{}</p><p class=xl>£{}/month</p><p>No contract</p></div>"
+    rows = (("", "Seed", 2), ("<div class=up>Best for farms</div>", "Tree", 5), ("", "Wood", 9))
+    shown = lines("".join(plan.format(*row) for row in rows))
+    assert [line for line in shown if line[0] == "#"] == ["## Seed", "## Tree", "## Wood"]
+
+
+def test_a_row_of_cards_is_no_card():
+    card = "<div class=c><div><a href=/{0}>{0}</a></div><div class=p>£9</div></div>"
+    rows = (("Spade", "Fork"), ("Rake", "Hoe"))
+    shown = lines("".join(f"<div class=row>{''.join(map(card.format, x))}</div>" for x in rows))
+    assert [line.replace("*", "")[:3] for line in shown if "[" in line] == ["- ["] * 4
+
+
+def test_a_box_for_comparing_products_is_no_task():
+    card = "<li><input type=checkbox><h3>{}</h3><p>Ash handle</p><p>£9</p></li>"
+    assert lines(f"<ul>{card.format('Spade')}{card.format('Fork')}</ul>")[0] == "- **Spade**"
+
+
+def test_a_list_of_swatches_does_not_make_a_card_large():
+    swatches = "".join(f"<li><img src=/{n}.jpg alt='Shade {n}'></li>" for n in range(12))
+    card = f"<li><h3>{{}}</h3><ul>{swatches}</ul><p>£9</p></li>"
+    assert lines(f"<ul>{card.format('Spade')}{card.format('Fork')}</ul>")[0] == "- **Spade**"
+
+
+def test_a_cloaked_yearly_price_is_not_current():
+    yearly = '<p x-show="yearly" x-cloak>£8 a month, billed yearly</p>'
+    shown = lines(f'<div x-cloak><p x-show="!yearly">£10 a month</p>{yearly}</div>')
+    assert shown == ["£10 a month", "[hidden] £8 a month, billed yearly"]
+
+
+def test_specifications_with_header_cells_are_a_table_whatever_their_role():
+    rows = "<tr><th>Blade<td>Steel<tr><th>Handle<td>Ash"
+    assert "| Handle | Ash |" in lines(f"<table role=presentation>{rows}</table>")
+
+
+@pytest.mark.parametrize("name", ["origin-price", "b"])
+def test_a_chinese_label_does_not_count_against_its_price(name):
+    prices = f"<span class=price>￥45.00</span><span class='{name} price'>￥60.00</span><a>提醒</a>"
+    box = f"<h1>竹柄园艺铲</h1><div>秒杀价</div><div>{prices}</div><button>加入购物车</button>"
+    assert (
+        smallprint.extract(page(f"<main>{box}<p>铲头由不锈钢一体锻成。</p></main>")).offer.price
+        == 45
+    )
+
+
+def test_a_heading_by_its_role_names_its_card():
+    card = "<li><p class=b>{}</p><span role=heading aria-level=2>{}</span><p>£9</p></li>"
+    shown = lines(f"<ul>{card.format('Top rated', 'Spade')}{card.format('Hot', 'Fork')}</ul>")
+    assert shown[0] == "- **Spade**"
