@@ -84,18 +84,13 @@ class PreviewRunner:
             for at, atom in atoms.items()
             if whole.of[atom] or whole.cause(atom).component != CORE
         )
+        scopes = []
+        for xpath, trial in trials.items():
+            dependencies = tuple(self._dependencies(trial.findings, needs[xpath], atoms, answers))
+            scopes.append(_preview(xpath, trial, pieces, atoms, dependencies))
         return Preview(
             pieces=pieces,
-            scopes=tuple(
-                _preview(
-                    xpath,
-                    trial,
-                    pieces,
-                    atoms,
-                    tuple(self._dependencies(trial.findings, needs[xpath], atoms, answers)),
-                )
-                for xpath, trial in trials.items()
-            ),
+            scopes=tuple(scopes),
             unshowable=frozenset(range(len(pieces))).difference(showable),
             caveats=_caveats(trials[chosen].parts, whole),
         )

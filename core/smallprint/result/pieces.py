@@ -78,7 +78,9 @@ class Piece:
 
 def read_pieces(fates: Fates, cuts: Iterable[int] = ()) -> tuple[Piece, ...]:
     """In document order. A new piece also starts at each atom in `cuts`."""
-    return _PieceReader(fates, set(cuts)).read()
+    reader = _PieceReader(fates, set(cuts))
+    pieces = (*reader.inert_pieces(), *filter(None, map(reader.piece, reader.runs())))
+    return tuple(sorted(pieces, key=lambda piece: piece.start))
 
 
 class _PieceReader:
@@ -88,11 +90,7 @@ class _PieceReader:
         self._layout, self._linked = Layout(fates.page), link_mask(fates.page)
         self._addresses = _addresses(fates.page)
 
-    def read(self) -> tuple[Piece, ...]:
-        pieces = (*self._inert_pieces(), *filter(None, map(self._piece, self._runs())))
-        return tuple(sorted(pieces, key=lambda piece: piece.start))
-
-    def _inert_pieces(self) -> Iterator[Piece]:
+    def inert_pieces(self) -> Iterator[Piece]:
         page = self._page
         for (start, end, node, reason), text in inert_texts(page.nodes, page.atoms, page.inert):
             yield Piece(
@@ -108,7 +106,7 @@ class _PieceReader:
                 end=end,
             )
 
-    def _runs(self) -> Iterator[Run]:
+    def runs(self) -> Iterator[Run]:
         """Hidden words are a piece apart from those around them, so they can be removed alone."""
         hidden, cuts = self._page.hidden_atoms, self._cuts
         for run in self._fates.runs():
@@ -117,7 +115,7 @@ class _PieceReader:
             for start, end in pairwise([run.start, *edges, run.end]):
                 yield run._replace(start=start, end=end)
 
-    def _piece(self, run: Run) -> Piece | None:
+    def piece(self, run: Run) -> Piece | None:
         if (text := self._fates.text(run)) is None:
             return None
         page, (start, end), cause = self._page, run[:2], self._fates.causes[run.cause]
