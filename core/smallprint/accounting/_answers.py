@@ -95,6 +95,8 @@ class Decision:
         default=(), kw_only=True, validator=deep_iterable(instance_of(str), instance_of(tuple))
     )
     """The sentences of the target that are small print, if not all of it is."""
+    as_content: bool = attrs.field(default=False, kw_only=True, validator=instance_of(bool))
+    """Whether a keep outside the scope makes content, and not a notice."""
 
     @classmethod
     def keep(
@@ -104,11 +106,13 @@ class Decision:
         *,
         kind: NoticeKind | None = None,
         words: Iterable[str] = (),
+        as_content: bool = False,
     ) -> Decision:
         """Keep the target. Outside the scope it becomes a notice, by default a `limitation`.
 
         Inside the scope it stays in place, and a `kind` lists it for review as small print.
-        `words` then names the sentences that are meant, if not all are.
+        `words` then names the sentences that are meant, if not all are. With `as_content`, the
+        target is content wherever it stands.
         """
         return cls(
             "keep",
@@ -118,6 +122,7 @@ class Decision:
             kind=kind,
             node=_row(target),
             words=tuple(words),
+            as_content=as_content,
         )
 
     @classmethod

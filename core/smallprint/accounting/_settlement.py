@@ -41,7 +41,9 @@ class Settlement:
         self._keeps: dict[int, Span] = {}  # the target of each keep, by the index of its cause
         for start, end in scope.ranges:
             self.assign(start, end, Fate.CONTENT, Cause("in-scope", selector))
-        self._if_kept = bytes(self.of).translate(_AT_LEAST_NOTICE)
+        self._if_kept = self.of.translate(_AT_LEAST_NOTICE)
+        for keep in (decision for decision in decisions if decision.as_content):
+            self._if_kept[keep.start : keep.end] = [Fate.CONTENT] * (keep.end - keep.start)
         # Among equals the first component gives the reason, so it writes last. A keep with a kind
         # says more than one without.
         for decision in reversed(decisions):

@@ -57,7 +57,8 @@ def test_a_teaser_is_flagged_and_the_line_that_says_so_stays(line):
     result = extract(f"<div><p>{line}</p><a href='/join'>OK</a></div>")
     assert result.review[0].code == "partial-content"
     assert "subscription" in result.partial
-    assert [notice.text for notice in result.notices] == [line]
+    assert result.text.endswith(line)
+    assert not result.notices
 
 
 def test_the_line_stays_in_place_if_it_is_content():

@@ -15,6 +15,7 @@ from itertools import islice
 from pathlib import Path
 
 from smallprint import Hold, Line, Page, Scope, lazy_pattern
+from smallprint.text import utf8_length
 from smallprint_exclusion._phrases import NOISE, SURE, PhraseBook
 from smallprint_exclusion._words import plain
 from smallprint_exclusion.incomplete._reading import (
@@ -23,7 +24,6 @@ from smallprint_exclusion.incomplete._reading import (
     json_ld,
     meta,
     own_words,
-    size,
     tags_around,
 )
 
@@ -62,8 +62,8 @@ _LINES_OF_SHELL = 3
 _MOST_HEADINGS = 5
 
 _NAME_BREAK = lazy_pattern(r"[|｜:：·•!！,，.。…_()（）\[\]–—»]| - |(?<![a-z])-|-(?![a-z])")
-_STATUS = lazy_pattern(r"\b[345]\d\d\b")
-_SLOTS = r"[\s.…·?–—-]{1,20}|(?:\{\{[^{}]*\}\}\s*)+"
+_STATUS = lazy_pattern(r"(?<!\d)(?:30[1278]|40[0-8]|410|429|451|50[0-4]|52[0-6])(?!\d)")
+_SLOTS = r"[\s.…·•?*#_~–—-]{1,20}|(?:\{\{[^{}]*\}\}\s*)+"
 _EMPTY_SLOTS = lazy_pattern(_SLOTS)
 _PLACEHOLDER = lazy_pattern(
     rf"(?i){_SLOTS}|(?:loading|please wait|wird geladen|chargement|cargando|caricamento|carregando"
@@ -120,7 +120,7 @@ def _likeliest_cause(
         # A site fills its error page with menus and links to what it has instead.
         others = [line for line in others if _is_prose(page, line)]
     room = _ROOM.get(min(total, max(_ROOM)))
-    return cause if room and sum(size(line.text) for line in others) <= room else None
+    return cause if room and sum(utf8_length(line.text) for line in others) <= room else None
 
 
 def _message_in(page: Page, line: Line) -> str:
@@ -162,9 +162,13 @@ def _names() -> dict[str, str]:
 def _name_causes(text: str) -> Iterator[str | None]:
     """For each part of a title, such as `Oops! 404 Not Found | Site`, the cause that it names."""
     for part in _NAME_BREAK.split(text[:_LONGEST_NAME].lower()):
-        if words := plain(_STATUS.sub("0", part)).split():
+        if words := plain(_STATUS.sub("nnn", part)).split():
             openings = ("".join(words[:count]) + "etc" for count in (1, 2, 3))
-            spellings = ("".join(words), "".join(word for word in words if word != "0"), *openings)
+            spellings = (
+                "".join(words),
+                "".join(word for word in words if word != "nnn"),
+                *openings,
+            )
             yield next(filter(None, map(_names().get, spellings)), None)
 
 
@@ -177,7 +181,7 @@ def _is_only_name(text: str) -> bool:
 
 
 def _is_prose(page: Page, line: Line) -> bool:
-    return size(line.text) >= _SHORTEST_PROSE and "a" not in tags_around(page, line)
+    return utf8_length(line.text) >= _SHORTEST_PROSE and "a" not in tags_around(page, line)
 
 
 def _is_placeholder(page: Page, scope: Scope, lines: list[Line]) -> bool:
@@ -185,7 +189,10 @@ def _is_placeholder(page: Page, scope: Scope, lines: list[Line]) -> bool:
     # The core holds a page that has scripts and next to no lines, as a script shell.
     is_shell = len(page.lines) <= _LINES_OF_SHELL and bool(page.rows("script"))
     pattern = _EMPTY_SLOTS if is_shell else _PLACEHOLDER
-    if not lines or not all(pattern.fullmatch(line.text) for line in lines):
+    # Markup with no title is a fragment that someone passed on purpose.
+    if not (lines and page.rows("title")) or not all(
+        pattern.fullmatch(line.text) for line in lines
+    ):
         return False
     return not any(map(scope.overlaps, page.find("img", "video", "audio", "iframe")))
 

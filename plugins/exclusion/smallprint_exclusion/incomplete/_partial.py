@@ -8,6 +8,7 @@ from pathlib import Path
 
 from smallprint import Decision, Line, Page, Scope, lazy_pattern
 from smallprint.document import is_chinese
+from smallprint.text import utf8_length
 from smallprint_exclusion._phrases import CERTAIN, NOISE, SURE, PhraseBook
 from smallprint_exclusion.incomplete._pager import find_pager
 from smallprint_exclusion.incomplete._reading import (
@@ -16,7 +17,6 @@ from smallprint_exclusion.incomplete._reading import (
     is_hidden,
     json_ld,
     own_words,
-    size,
 )
 
 _CODE = "partial-content"
@@ -56,9 +56,7 @@ def decide(page: Page, scope: Scope) -> Iterator[Decision]:
     if is_cut:
         yield Decision.flag(notice or ending[0], _CODE, _in_language(page, scope, _PAYWALL))
         if notice:
-            yield Decision.keep(
-                notice, _CODE, kind=None if scope.overlaps(notice) else "limitation"
-            )
+            yield Decision.keep(notice, _CODE, as_content=True)
     elif pager := find_pager(page, scope):
         yield Decision.flag(pager, _CODE, _in_language(page, scope, _PAGED))
 
@@ -73,7 +71,7 @@ def _ending(page: Page, scope: Scope) -> list[Line]:
     lines, room = [], _LONGEST_PITCH
     for line in content_lines(page, scope, backwards=True):
         lines.append(line)
-        if (room := room - size(line.text)) < 0:
+        if (room := room - utf8_length(line.text)) < 0:
             break
     return lines
 
@@ -90,7 +88,9 @@ def _find_paywall(page: Page, scope: Scope, ending: list[Line]) -> tuple[bool, L
         is_sure = grade == SURE and line in near and _declared_free(page) is not True
         if (is_sure or grade == CERTAIN) and not is_hidden(page, line):
             return True, line
-    paragraph = next((line for line in ending if size(line.text) >= _SHORTEST_PARAGRAPH), ending[0])
+    paragraph = next(
+        (line for line in ending if utf8_length(line.text) >= _SHORTEST_PARAGRAPH), ending[0]
+    )
     breaks_off = paragraph.text.endswith(_ELLIPSES)
     if breaks_off and any(line.start >= paragraph.end and line in near for line in grades):
         return True, None
@@ -100,7 +100,9 @@ def _find_paywall(page: Page, scope: Scope, ending: list[Line]) -> tuple[bool, L
 
 def _grade(page: Page, lines: list[Line]) -> dict[Line, float]:
     """The weight of each line that speaks of a paywall in the page's own words."""
-    short = [line for line in lines if _SHORTEST_NOTICE <= size(line.text) <= _LONGEST_NOTICE]
+    short = [
+        line for line in lines if _SHORTEST_NOTICE <= utf8_length(line.text) <= _LONGEST_NOTICE
+    ]
     grades = {}
     for line, with_quotations in zip(
         short, _WORDING.find([one.text for one in short]), strict=True

@@ -5,16 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from smallprint import Line, Page, Scope, lazy_pattern
+from smallprint.text import utf8_length
 
 _QUOTATION = lazy_pattern(r'"[^"]*"|[“„][^“”]*[“”]|«[^»]*»|「[^」]*」|(?<!\w)[‘\'].*?[’\'](?!\w)')
 _QUOTING_TAGS = frozenset({"blockquote", "q", "code", "samp", "kbd"})
 # How many elements above a line's text are searched for a link or a quotation.
 _NEAR_ANCESTORS = 4
-
-
-def size(text: str) -> int:
-    """A length in which a Chinese character counts as three letters."""
-    return len(text.encode(errors="replace"))
 
 
 def content_lines(page: Page, scope: Scope, *, backwards: bool = False) -> Iterator[Line]:
@@ -29,7 +25,7 @@ def few_lines(page: Page, scope: Scope, most: int) -> list[Line] | None:
     lines = []
     for line in content_lines(page, scope):
         lines.append(line)
-        if (most := most - size(line.text)) < 0:
+        if (most := most - utf8_length(line.text)) < 0:
             return None
     return lines
 
