@@ -16,7 +16,7 @@ import attrs
 
 import smallprint
 from benchmarks import corpus, small_print
-from benchmarks.notices.examples import corpus_examples, snippet_pages, written_examples
+from benchmarks.notices.examples import corpus_examples, listed_pages, written_examples
 from benchmarks.notices.train import fit
 
 _FEWEST_WORDS = 4
@@ -51,7 +51,7 @@ def main() -> None:
 
     # This set's precision counts notices, not words, since it has no reference text.
     scores: dict[str, list[bool]] = defaultdict(list)
-    for snapshot, labelled in snippet_pages(arguments.corpus):
+    for snapshot, labelled in listed_pages(arguments.corpus, corpus.SNIPPETS):
         if labelled is None:
             continue
         fold = corpus.fold(snapshot.url)

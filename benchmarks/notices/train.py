@@ -9,7 +9,7 @@ import argparse
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import attrs
@@ -20,6 +20,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.notices.examples import Example, corpus_examples, written_examples
+from benchmarks.notices.signs import fit_signs, part_of
 from smallprint_exclusion.small_print._model import (
     ALPHABET_SIZE,
     BUILT_IN,
@@ -34,7 +35,10 @@ __all__ = ["corpus_examples", "fit", "written_examples"]
 SEED = 0
 _DETECTOR_BITS, _CLASSIFIER_BITS = 20, 16
 _PENALTY_INVERSE = 25.0
-_WRITTEN_WEIGHT, _LABELLED_WEIGHT, _PAGE_WEIGHT = 1.5, 1.5, 0.2
+# The weights of a written line or small print, of a near miss, and of a page's other text.
+_KNOWN_WEIGHT = 1.5
+_NEAR_MISS_WEIGHT = 0.6
+_PAGE_WEIGHT = 0.2
 # Nearly all of a page's text is plainly not small print, so most of it is left out.
 _SAMPLED = 0.04
 _HARD, _SUSPECT = -0.5, 0.5  # log odds
@@ -95,11 +99,14 @@ def _regress(counts: sparse.csr_matrix, classes: NDArray[np.bool_], weights: Flo
     return Regression(table, unit, float(regression.intercept_[0]))
 
 
+def _weight(example: Example) -> float:
+    if example.kind or example.fold is None:
+        return _KNOWN_WEIGHT
+    return _NEAR_MISS_WEIGHT if example.is_labelled else _PAGE_WEIGHT
+
+
 def _detector(examples: Sequence[Example]) -> Regression:
-    weights = [
-        _WRITTEN_WEIGHT if e.fold is None else _LABELLED_WEIGHT if e.kind else _PAGE_WEIGHT
-        for e in examples
-    ]
+    weights = list(map(_weight, examples))
     counts = _counts([example.text for example in examples], _DETECTOR_BITS)
     return _regress(counts, np.array([bool(e.kind) for e in examples]), np.array(weights))
 
@@ -118,20 +125,23 @@ def _classifiers(examples: Sequence[Example]) -> tuple[Regression, ...]:
 
 def fit(examples: Sequence[Example]) -> Model:
     """Train on a sample of the pages' other text, then again with the text that misled."""
-    core = [example for example in examples if example.kind or example.fold is None]
-    others = [example for example in examples if not example.kind and example.fold is not None]
+    core = [one for one in examples if not one.place and _weight(one) > _PAGE_WEIGHT]
+    others = [one for one in examples if not one.place and _weight(one) == _PAGE_WEIGHT]
     sampled = np.random.default_rng(SEED).random(len(others)) < _SAMPLED
     certain = np.array([example.is_certain for example in others], dtype=bool)
 
-    def train(chosen: NDArray[np.bool_]) -> Regression:
-        return _detector([*core, *(others[index] for index in np.flatnonzero(chosen))])
+    def train(chosen: NDArray[np.bool_], without: int | None = None) -> Model:
+        taught = [*core, *(others[index] for index in np.flatnonzero(chosen))]
+        detector = _detector([example for example in taught if part_of(example) != without])
+        return Model(alphabet(), detector, (), {})
 
-    first = Model(alphabet(), train(sampled & certain), ())
+    first = train(sampled & certain)
     texts = [example.text for example in others]
     batches = (first.score(texts[at : at + _BATCH]).whole for at in range(0, len(texts), _BATCH))
     odds = np.concatenate([np.empty(0), *batches])
     chosen = (sampled | (odds > _HARD)) & (certain | (odds < _SUSPECT))
-    return Model(alphabet(), train(chosen), _classifiers(core))
+    sign_weights = fit_signs(examples, partial(train, chosen))
+    return Model(alphabet(), train(chosen).detector, _classifiers(core), sign_weights)
 
 
 def main() -> None:
@@ -143,7 +153,7 @@ def main() -> None:
     real = (e for e in corpus_examples(arguments.corpus) if e.fold not in arguments.without)
     examples = [*real, *written_examples()]
     fit(examples).save(arguments.out)
-    print(dict(Counter(example.kind or "none" for example in examples)))
+    print(dict(Counter(example.kind or "none" for example in examples if not example.place)))
 
 
 if __name__ == "__main__":

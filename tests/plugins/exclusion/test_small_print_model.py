@@ -97,6 +97,12 @@ def test_weights_are_read_again_when_their_file_changes(tmp_path):
     assert run(path, GULLS) == [GULLS]
 
 
+def test_weights_with_none_for_the_signs_take_the_built_in_ones(tmp_path):
+    with np.load(BUILT_IN) as stored:
+        np.savez(tmp_path / "old.npz", **{k: v for k, v in stored.items() if "sign" not in k})
+    assert run(tmp_path / "old.npz", GULLS, AFFILIATE) == [AFFILIATE]
+
+
 @pytest.mark.parametrize(
     "stored",
     [
@@ -125,6 +131,7 @@ def test_an_unusable_file_is_named(tmp_path, stored):
         {"detector": np.zeros(1024)},
         {"alphabet": np.zeros(10, np.uint16)},
         {"classifiers": np.int8(0)},
+        {"sign_weights": np.zeros(2)},
         {"scales": np.full((6, 2), np.nan)},
     ],
 )

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Protocol
 
-from smallprint import ConfigError, Decision, NoticeKind, Page, Scope
+from smallprint import ConfigError, Decision, NoticeKind, Page, Scope, Span
 from smallprint_exclusion._words import is_dense, plain
 from smallprint_exclusion.small_print._model import Model, load_model
+from smallprint_exclusion.small_print._offers import Offers
 from smallprint_exclusion.small_print._passages import PagePassage, PagePassages
 from smallprint_exclusion.small_print._scoring import Detection, Scorer
 
@@ -53,19 +54,39 @@ def decide(options: Options, page: Page, scope: Scope) -> Iterator[Decision]:
     inside = _apply_options(options, scorer.inside(), passages.content)
     outside = _apply_options(options, scorer.outside(), passages.outside)
     kinds = _kinds([*inside.values(), *outside.values()], model)
-    for passage in sorted(inside):
-        yield Decision.keep(passage, _REASON, kind=kinds[passage], words=inside[passage].words)
-    if not outside:
-        return
-    said = _said(outside, passages.content)
-    # Of several copies the fullest is kept, and a visible one before a hidden one.
-    ranked = sorted(outside, key=lambda p: (-len(p.text), page.hidden_atoms[p.start], p.start))
-    kept = set(_unsaid(ranked, said))
+    offers = Offers(page, scope, passages, scorer.surroundings.markup)
+    said_until = 0
+    for passage in sorted([*inside, *_without_repeats(page, outside, passages.content)]):
+        is_inside, kind = passage in inside, kinds[passage]
+        finding = inside[passage] if is_inside else outside[passage]
+        span = Span(passage.start, passage.end) if is_inside else passages.as_notice(passage)
+        # The content gives a condition its context, except in a dialog, which may be set aside.
+        needs_offer = not is_inside or "dialog" in scorer.surroundings.markup.places(passage)
+        is_guess = finding.run is None and not finding.is_wanted
+        if kind == "limitation" and needs_offer and is_guess:
+            qualified = offers.qualified_by(passage, said_until)
+            if qualified is None:
+                continue
+            for lead in qualified:
+                if lead.end == passage.start and not is_inside and not scope.overlaps(lead):
+                    span = Span(lead.start, span.end)
+                else:
+                    yield Decision.keep(lead, _REASON)
+        yield Decision.keep(span, _REASON, kind=kind, words=finding.words)
+        said_until = span.end
+
+
+def _without_repeats(
+    page: Page, found: dict[PagePassage, Detection], content: list[PagePassage]
+) -> set[PagePassage]:
+    """Of several copies the fullest is kept, and a visible one before a hidden one."""
+    if not found:
+        return set()
+    ranked = sorted(found, key=lambda p: (-len(p.text), page.hidden_atoms[p.start], p.start))
+    kept = set(_unsaid(ranked, _said(found, content)))
     # A note that repeats another keeps its place, unless its whole run is a copy.
-    runs = {outside[passage].run for passage in kept} - {None}
-    kept.update(passage for passage in outside if outside[passage].run in runs)
-    for passage in sorted(kept):
-        yield Decision.keep(passages.without_menus(passage), _REASON, kind=kinds[passage])
+    runs = {found[passage].run for passage in kept} - {None}
+    return kept | {passage for passage in found if found[passage].run in runs}
 
 
 def _apply_options(
@@ -81,7 +102,7 @@ def _apply_options(
         if any(needle in text for needle in unwanted):
             found.pop(passage, None)
         elif kind := next((kind for needle, kind in wanted if needle in text), None):
-            found[passage] = Detection(passage, kind=kind)
+            found[passage] = Detection(passage, kind, is_wanted=True)
     return found
 
 

@@ -3,57 +3,44 @@
 from __future__ import annotations
 
 import re
-from enum import IntFlag
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from smallprint import NoticeKind, Page, lazy_pattern
 from smallprint_exclusion.small_print._passages import PagePassage
 
-
-class Setting(IntFlag):
-    NONE = 0
-    SMALL = 1
-    FOOTER = 2
-    CONSENT = 4
-    """A cookie banner or a form that signs the reader up."""
-    DISCUSSION = 8
-    TEASER = 16
-    MENU = 32
-    CODE = 64
-    CAPTION = 128
-
-
+# The places that a passage can stand in, by tag or role, and by a word of a class or id.
 _TAGS = {
-    "small": Setting.SMALL,
-    "footer": Setting.FOOTER,
-    "figcaption": Setting.CAPTION,
-    "nav": Setting.MENU,
-    "select": Setting.CODE,
-    "button": Setting.MENU,
-    "pre": Setting.CODE,
-    "textarea": Setting.CODE,
+    "small": "small",
+    "footer": "footer contentinfo",
+    "caption": "figcaption",
+    "menu": "nav button navigation menu",
+    "dialog": "dialog alertdialog",
+    "form": "form label",
 }
 _NAMES = {
-    Setting.SMALL: "small xs tiny fine footnote footnotes muted",
-    Setting.FOOTER: "footer foot colophon copyright",
-    Setting.CONSENT: """cookie cookies consent gdpr onetrust ot cmp cmplz cky cookiebot cybot didomi
+    "small": "small xs tiny fine footnote footnotes muted",
+    "footer": "footer foot colophon copyright",
+    "consent": """cookie cookies consent gdpr onetrust ot cmp cmplz cky cookiebot cybot didomi
         osano usercentrics iubenda cli""",
-    Setting.DISCUSSION: """comment comments commentlist reply replies review reviews testimonial
-        testimonials disqus signature yotpo jdgm bv""",
-    Setting.TEASER: """related teaser teasers excerpt recommended recommend recommendations trending
-        popular outbrain taboola recirc card cards""",
-    Setting.CAPTION: "caption",
-    Setting.MENU: "menu megamenu submenu nav navbar navigation dropdown",
+    "discussion": """comment comments commentlist reply replies review reviews testimonial
+        testimonials disqus signature yotpo jdgm bv kommentar kommentare""",
+    "teaser": """related teaser teasers excerpt recommended recommend recommendations trending
+        popular outbrain taboola recirc card cards carousel""",
+    "caption": "caption credit",
+    "menu": "menu megamenu submenu nav navbar navigation dropdown",
+    "dialog": "modal dialog popup popover lightbox overlay drawer minicart interstitial",
+    "sign-up": "newsletter subscribe subscription signup optin register login paywall",
+    "promotion": "promo promotion banner announcement ad ads advert advertisement anzeige werbung",
 }
-_FLAG_OF_TAG = {tag: int(flag) for tag, flag in _TAGS.items()}
-_FLAG_OF_NAME = {name: int(flag) for flag, names in _NAMES.items() for name in names.split()}
+_PLACE_OF_TAG = {tag: place for place, tags in _TAGS.items() for tag in tags.split()}
+_PLACE_OF_NAME = {name: place for place, names in _NAMES.items() for name in names.split()}
 _KIND_NAMES: dict[NoticeKind, str] = {
     "disclosure": "disclosure|affiliate|sponsor",
     "correction": "correction|erratum",
     "licence": "licen[cs]e|banquan",
     "limitation": "disclaim|(?:fine|small)[-_]?print|caveat|limitation|mianze|legal|footnote|terms"
-    "|shengming|statement|deprecat|outdated|paywall",
+    "|shengming|statement|deprecat|outdated",
 }
 _ANY_KIND = lazy_pattern("|".join(_KIND_NAMES.values()))
 # The other names also label footers, advertisements and forms.
@@ -63,6 +50,11 @@ _UNMISTAKABLE = lazy_pattern(
 _NAME_PART = lazy_pattern(r"[A-Z]?[a-z]+")
 _NAMING_ANCESTORS = 4
 _LONGEST_NAMES = 300
+_SIGN_UP_FIELDS = ("email", "password", "tel")
+# A box of more lines around such a field holds other things too.
+_LARGEST_SIGN_UP = 6
+
+Places = frozenset[str]
 
 
 class Name(NamedTuple):
@@ -73,18 +65,17 @@ class Name(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _read_names(names: str) -> tuple[int, Name | None]:
-    flags = 0
-    for part in _NAME_PART.findall(names):
-        flags |= _FLAG_OF_NAME.get(part.lower(), 0)
+def _read_names(names: str) -> tuple[Places, Name | None]:
+    parts = map(str.lower, _NAME_PART.findall(names))
+    places = frozenset(filter(None, map(_PLACE_OF_NAME.get, parts)))
     if not (found := " ".join(_ANY_KIND.findall(names.lower()))):
-        return flags, None
+        return places, None
     kind = next(kind for kind, names in _KIND_NAMES.items() if re.search(names, found))
-    return flags, Name(kind, bool(_UNMISTAKABLE.search(found)))
+    return places, Name(kind, bool(_UNMISTAKABLE.search(found)))
 
 
 class Markup:
-    """Reads each element's tag, class and id once, and only when a passage needs them.
+    """Reads each element's tag, role, class and id once, and only when a passage needs them.
 
     An element that holds the whole content as well says nothing about any one passage.
     """
@@ -92,27 +83,54 @@ class Markup:
     def __init__(self, page: Page, content_start: int, content_end: int) -> None:
         self._page = page
         self._content = content_start, content_end
-        self._settings = {0: 0}
+        self._places: dict[int, Places] = {0: frozenset()}
         self._names: dict[int, Name | None] = {}
 
-    def read(self, passage: PagePassage) -> tuple[int, Name | None]:
-        """The `Setting` flags of the elements that hold the passage, and the closest name."""
-        row, parents = self._holder(passage), self._page.nodes.parents
-        flags = self._inherit(row)
+    def places(self, passage: PagePassage) -> Places:
+        """The places that the passage stands in, such as `footer` and `dialog`."""
+        return self._inherit(self._holder(passage))
+
+    def name(self, passage: PagePassage) -> Name | None:
+        """The closest class or id that announces small print."""
+        row = self._holder(passage)
+        self._inherit(row)
         for _ in range(_NAMING_ANCESTORS):
             if row not in self._names:
                 break
             if name := self._names[row]:
-                return flags, name
-            row = parents[row]
-        return flags, None
+                return name
+            row = self._page.nodes.parents[row]
+        return None
 
-    def _own(self, row: int) -> tuple[int, Name | None]:
+    def outermost(self, passage: PagePassage, place: str) -> int:
+        """The row of the outermost element that puts the passage in one of its places."""
+        row, parents = self._holder(passage), self._page.nodes.parents
+        while place in self._inherit(parents[row]):
+            row = parents[row]
+        return row
+
+    def _own(self, row: int) -> Places:
         page = self._page
         names = page.nodes.classes[row]
         if identifier := page.attribute(row, "id"):
             names = f"{identifier} {names}"
-        return _read_names(names[:_LONGEST_NAMES])
+        places, self._names[row] = _read_names(names[:_LONGEST_NAMES])
+        if place := _PLACE_OF_TAG.get(page.attribute(row, "role") or page.nodes.tags[row]):
+            places |= {place}
+        return places | {"sign-up"} if row in self._sign_up_boxes else places
+
+    @cached_property
+    def _sign_up_boxes(self) -> set[int]:
+        """The small elements around a field for an e-mail address, a password or a number."""
+        page, nodes = self._page, self._page.nodes
+        boxes: set[int] = set()
+        for row in page.rows("input"):
+            is_small = page.attribute(row, "type") in _SIGN_UP_FIELDS
+            while is_small and (row := nodes.parents[row]) > 0 and row not in boxes:
+                lines = page.lines_in(nodes.starts[row], nodes.ends[row])
+                if is_small := len(lines) <= _LARGEST_SIGN_UP and nodes.tags[row] != "footer":
+                    boxes.add(row)
+        return boxes
 
     def _holder(self, passage: PagePassage) -> int:
         """The innermost element around the passage's longest piece of text."""
@@ -124,17 +142,16 @@ class Markup:
         )
         return atoms.owners[longest]
 
-    def _inherit(self, row: int) -> int:
-        nodes, settings, (start, end) = self._page.nodes, self._settings, self._content
+    def _inherit(self, row: int) -> Places:
+        nodes, known, (start, end) = self._page.nodes, self._places, self._content
         unread = []
-        while row not in settings:
+        while row not in known:
             if nodes.starts[row] <= start and end <= nodes.ends[row]:
-                settings[row] = 0
+                known[row] = frozenset()
                 break
             unread.append(row)
             row = nodes.parents[row]
-        flags = settings[row]
+        places = known[row]
         for row in reversed(unread):
-            own, self._names[row] = self._own(row)
-            flags = settings[row] = flags | own | _FLAG_OF_TAG.get(nodes.tags[row], 0)
-        return flags
+            places = known[row] = places | self._own(row)
+        return places

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, get_args
 
@@ -64,6 +64,8 @@ class Model:
     detector: Regression
     classifiers: tuple[Regression, ...]
     """One for each of `KINDS`."""
+    sign_weights: Mapping[str, float] = attrs.field(repr=False)
+    """The weight of each sign in `_evidence.py`, by name, and the `bias`."""
     vocabulary: Vocabulary | None = None
     """A user's word weights of version 1, which can only add to what is found."""
 
@@ -80,6 +82,11 @@ class Model:
             scores.whole[:] = map(max, scores.whole, by_words)
             scores.best[:] = map(max, scores.best, by_words)
         return scores
+
+    def weigh(self, signs: Mapping[str, float]) -> float:
+        """The log odds that a passage with these signs is the page's own small print."""
+        weights = self.sign_weights
+        return weights["bias"] + sum(weights.get(name, 0) * value for name, value in signs.items())
 
     def kinds(self, texts: Sequence[str]) -> list[NoticeKind]:
         """The likeliest kind of each text, given that it is small print."""
@@ -100,6 +107,8 @@ class Model:
                 detector=self.detector.weights,
                 classifiers=np.stack([one.weights for one in self.classifiers]),
                 scales=np.array([(one.unit, one.bias) for one in regressions], "<f8"),
+                sign_names=np.array(list(self.sign_weights)),
+                sign_weights=np.array(list(self.sign_weights.values()), "<f8"),
             )
 
 
@@ -130,7 +139,17 @@ def _from_arrays(arrays: dict[str, NDArray[Any]]) -> Model:
     detector, *classifiers = (
         Regression(table, *scale) for table, scale in zip(tables, scales.tolist(), strict=True)
     )
-    return Model(alphabet, detector, tuple(classifiers))
+    return Model(alphabet, detector, tuple(classifiers), _sign_weights(arrays))
+
+
+def _sign_weights(arrays: dict[str, NDArray[Any]]) -> Mapping[str, float]:
+    """A file that has none takes the built-in ones."""
+    if "sign_names" not in arrays:
+        return load_model(None).sign_weights
+    weights = dict(zip(arrays["sign_names"].tolist(), arrays["sign_weights"].tolist(), strict=True))
+    if "bias" not in weights or not np.isfinite(arrays["sign_weights"]).all():
+        raise ValueError("the weights of the signs are damaged")
+    return weights
 
 
 load_model: ModelLoader[Model] = ModelLoader(

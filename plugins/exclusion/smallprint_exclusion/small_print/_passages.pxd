@@ -4,7 +4,7 @@ cdef unsigned char _BREAK
 cdef Py_ssize_t _SHORTEST_LINKED_SENTENCE
 
 
-cdef bint _may_matter(str text) except -1
+cdef bint _may_matter(str text, bint linked) except -1
 
 
 cdef class PagePassages:
@@ -15,7 +15,7 @@ cdef class PagePassages:
     cdef readonly list content, outside
 
     @cython.locals(
-        found=list, text=str, linked=bint, lines=tuple, place=Py_ssize_t,
+        found=list, text=str, linked=bint, lines=tuple, tags=tuple, place=Py_ssize_t,
         start=Py_ssize_t, end=Py_ssize_t, is_content=bint, several=bint,
     )
     cdef _cut(self, bytearray inside, bint every)
@@ -33,4 +33,4 @@ cdef class PagePassages:
     cdef list _split(self, Py_ssize_t first, Py_ssize_t end, block, place)
 
     @cython.locals(before=str, prose=tuple)
-    cdef bint _ends_sentence(self, Py_ssize_t start, Py_ssize_t cut) except -1
+    cdef bint _ends_sentence(self, Py_ssize_t start, Py_ssize_t cut, Py_ssize_t end) except -1

@@ -1,4 +1,4 @@
-"""Cuts a page into the passages that are judged, and trims menus from those that are kept."""
+"""Cuts a page into the passages that are judged, and makes whole notices of those kept."""
 
 from __future__ import annotations
 
@@ -8,11 +8,20 @@ from typing import NamedTuple
 from smallprint import AtomKind, Page, Scope, Span
 from smallprint_exclusion.small_print._labels import label_kind
 
+STOPS = (".", "!", "。", "！", ".)", '."', ".”", "。”", "。）")
+"""How a finished sentence ends."""
+
 _LETTER = re.compile(r"\w")
 _SENTENCE_PUNCTUATION = frozenset(",.，、。")
+_COMMAS = (",", "，", "、")
 _DIVIDERS = frozenset("|｜·•–—-")
+# Code and the entries of a drop-down list are never small print.
+_LISTINGS = frozenset({"pre", "option", "textarea"})
 _BREAK = AtomKind.BREAK.value
 _SHORTEST_LINKED_SENTENCE = 30  # characters
+# A piece with fewer spaces before a line break is a name or a part of an address.
+_FEWEST_SPACES_IN_CLAUSE = 5
+_LONGEST_WIDGET_LABEL = 20  # characters
 _SHORTEST_MENU = 2  # links
 _new = tuple.__new__  # three times as quick as calling `PagePassage`
 
@@ -29,8 +38,11 @@ class PagePassage(NamedTuple):
     """Whether all its words are in links."""
 
 
-def _may_matter(text: str) -> bool:
-    """Whether a short line could be a sentence, a label, a credit or a marked note."""
+def _may_matter(text: str, linked: bool) -> bool:
+    """Whether a line could be a sentence, a label, a credit or a marked note."""
+    is_short = len(text) < _SHORTEST_LINKED_SENTENCE
+    if linked or not is_short:
+        return not linked or (not is_short and text.endswith(STOPS))
     if not text[0].isalpha() or text[-1] == "." or not text.isascii() or text.count(" ") > 1:
         return True
     return ":" in text or label_kind(text) is not None
@@ -41,7 +53,7 @@ class PagePassages:
         self._page, self._prose, self._kinds = page, page.atoms.prose, page.atoms.kinds
         self.content: list[PagePassage] = []
         self.outside: list[PagePassage] = []
-        """What lies outside the scope, less short links and stray words unless `every` is set."""
+        """What lies outside the scope, less links and stray words unless `every` is set."""
         self._content_lines = bytearray(len(page.lines))
         self._unlinked = self._find_unlinked()
         inside = bytearray(len(self._prose))
@@ -50,7 +62,7 @@ class PagePassages:
         self._cut(inside, every)
 
     def _cut(self, inside: bytearray, every: bool) -> None:
-        lines = self._page.lines
+        lines, tags = self._page.lines, self._page.nodes.tags
         for place in range(len(lines)):
             start, end, block, text = lines[place][:]  # a plain tuple unpacks faster
             if not text:
@@ -61,22 +73,49 @@ class PagePassages:
                 self._content_lines[place] = 1
             else:
                 linked = self._is_linked(start, end)
-                is_short = len(text) < _SHORTEST_LINKED_SENTENCE
-                if is_short and not every and (linked or not _may_matter(text)):
+                if not every and not _may_matter(text, linked):
                     continue
+            if tags[block] in _LISTINGS and not every:
+                continue
+            if text[-1] in ":：" and several and not is_content:
+                end, text = self._without_label(start, end, text)
             found = self.content if is_content else self.outside
             if several and self._kinds.find(_BREAK, start, end) >= 0:
                 found += self._split(start, end, block, place)
             else:
                 found.append(_new(PagePassage, (start, end, block, text, place, linked)))
 
+    def _without_label(self, start: int, end: int, text: str) -> tuple[int, str]:
+        """The line's end and text less a last label, such as "Share:", in an element of its own."""
+        last = next(atom for atom in reversed(range(start, end)) if self._prose[atom].strip())
+        label = self._prose[last].strip()
+        rest = text.removesuffix(label).rstrip()
+        return (last, rest) if rest and 1 < len(label) <= _LONGEST_WIDGET_LABEL else (end, text)
+
     def near_content(self, passage: PagePassage) -> bool:
         return 1 in self._content_lines[max(passage.line - 2, 0) : passage.line + 3]
 
-    def without_menus(self, passage: PagePassage) -> Span:
-        """The passage less any row of links, such as `Privacy | Terms`, at either end."""
+    def as_notice(self, passage: PagePassage) -> Span:
+        """The passage as whole sentences, less any row of links, such as `Privacy | Terms`."""
         atoms = range(passage.start, passage.end)
-        return Span(passage.start + self._menu(atoms), passage.end - self._menu(atoms[::-1]))
+        start, end = passage.start + self._menu(atoms), passage.end - self._menu(atoms[::-1])
+        lines, place = self._page.lines, passage.line
+        if start == lines[place].start and self._runs_on(place - 1):
+            start = lines[place - 1].start
+        if end == lines[place].end and self._runs_on(place):
+            end = lines[place + 1].end
+        return Span(start, end)
+
+    def _runs_on(self, place: int) -> bool:
+        """Whether a sentence goes on from this line outside the content to the next."""
+        lines, parents = self._page.lines, self._page.nodes.parents
+        if not 0 <= place < len(lines) - 1 or 1 in self._content_lines[place : place + 2]:
+            return False
+        first, second = lines[place], lines[place + 1]
+        is_open = first.text[-1:].isalpha() or first.text.endswith(_COMMAS)
+        goes_on = second.text.partition(" ")[0].isalpha() and second.text[0].islower()
+        are_siblings = parents[first.block] in (parents[second.block], second.block)
+        return is_open and goes_on and second.text.endswith(STOPS) and are_siblings
 
     def _menu(self, atoms: range) -> int:
         """How many of the first atoms are links with nothing but separators between them."""
@@ -121,16 +160,26 @@ class PagePassages:
         found, start = [], first
         for cut in range(first, end + 1):
             is_break = cut < end - 1 and self._kinds[cut] == _BREAK
-            if cut == end or (is_break and self._ends_sentence(start, cut)):
+            if cut == end or (is_break and self._ends_sentence(start, cut, end)):
                 if text := " ".join("".join(self._prose[start:cut]).split()):
                     linked = self._is_linked(start, cut)
                     found.append(_new(PagePassage, (start, cut, block, text, place, linked)))
                 start = cut + 1
         return found
 
-    def _ends_sentence(self, start: int, cut: int) -> bool:
+    def _ends_sentence(self, start: int, cut: int, end: int) -> bool:
+        """A designer also breaks a line inside a sentence, which then ends in a later piece."""
         prose = self._prose
         before = prose[cut - 1].rstrip()[-1:] if cut > start else ""
-        if prose[cut + 1].lstrip()[:1].islower() or before in (",", "，", "、"):
+        if prose[cut + 1].lstrip()[:1].islower() or before in _COMMAS:
             return False
-        return not before.islower() or self._unlinked[cut + 1] == 1
+        if before.islower() and not self._unlinked[cut + 1]:
+            return False
+        if not before.isalnum():
+            return True
+        following = self._kinds.find(_BREAK, cut + 1, end)
+        rest = "".join(prose[cut + 1 : end if following < 0 else following]).strip()
+        if not rest.endswith(STOPS):
+            return True
+        clause = "".join(prose[start:cut]).strip()
+        return clause.count(" ") < _FEWEST_SPACES_IN_CLAUSE and "，" not in clause

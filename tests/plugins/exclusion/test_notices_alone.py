@@ -1,0 +1,109 @@
+"""A notice is whole sentences, belongs to the page, and never comes without its offer."""
+
+import pytest
+
+import smallprint
+
+PROSE = "<p>The flask keeps tea hot from breakfast until well after the summit. It costs £42.</p>"
+TERMS = "Offer valid until 30 April. Exclusions apply."
+
+
+def extract(after, content=PROSE):
+    return smallprint.extract(f"<body><main>{content}</main>{after}</body>", scope="//main")
+
+
+def notices(after, content=PROSE):
+    return [" ".join(notice.text.split()) for notice in extract(after, content).notices]
+
+
+@pytest.mark.parametrize(
+    ("offer", "condition"),
+    [
+        ("Save 20% on all boots", TERMS),
+        ("Free engraving", TERMS),
+        ("10 € Rabatt auf alle Zelte", "Nur für Neukunden und nicht mit Aktionen kombinierbar."),
+        ("全场八折，满200元包邮", "优惠仅限新用户，不可与其他活动叠加。"),
+    ],
+)
+@pytest.mark.parametrize("shape", ["<div><b>{}</b><p>{}</p></div>", "<p>{}!<br>{}</p>"])
+def test_a_condition_brings_its_offer(shape, offer, condition):
+    [notice] = notices(shape.format(offer, condition))
+    assert notice.startswith(offer)
+    assert notice.endswith(condition)
+
+
+def test_a_marked_condition_brings_the_offer_that_has_its_mark():
+    after = f"<div><p>20% off all tents*</p></div>{'<p>A walk</p>' * 9}<p>* {TERMS}</p>"
+    assert notices(after) == ["20% off all tents*", f"* {TERMS}"]
+    assert notices(after, "<p>The flask costs £42*</p>") == [f"* {TERMS}"]
+
+
+def test_a_line_that_offers_nothing_is_not_brought():
+    assert notices(f"<div><p>Harbour House, Quay Street</p><p>{TERMS}</p></div>") == [TERMS]
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        "<div role='dialog'><h4>{}</h4><p class='disclaimer'>{}</p></div>",
+        "<nav><div><div>{}</div><div class='disclaimer'>{}</div></div></nav>",
+        "<div class='related'><a href='/x'>{}</a><p>{}</p></div>",
+        "<div class='promo'><h3>{}</h3><small>{}</small></div>",
+    ],
+)
+def test_terms_in_a_box_come_with_its_subject(box):
+    [notice] = notices(box.format("Our partner's second-hand shop", TERMS))
+    assert notice.startswith("Our partner's second-hand shop")
+
+
+def test_terms_deep_in_a_dialog_stay_in_the_ledger():
+    story = "<p>Twice Round has sold used boots and tents from its shed for many years.</p>" * 8
+    result = extract(f"<div role='dialog'>{story}<p class='disclaimer'>{TERMS}</p></div>")
+    assert not result.notices
+    assert TERMS in [entry.text for entry in result.omitted]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        f"<div class='comment'><p>{TERMS}</p></div>",
+        "<div><p>New subscribers only. Unsubscribe at any time.</p><input type='email'></div>",
+        "<footer><p>Tarnwick® is a registered trademark of Tarnwick Holdings.</p></footer>",
+        "<footer><p>© 2026 Tarnwick GmbH. Alle Rechte vorbehalten.</p></footer>",
+        "<footer><p>Hosting by Cloudloft. Powered by Inkpress.</p></footer>",
+        "<footer><p>This newsletter is sponsored by:</p></footer>",
+        "<div class='disclaimer'><p>Warning:</p></div>",
+    ],
+)
+def test_what_is_not_the_pages_own_caveat_is_no_notice(markup):
+    assert notices(markup) == []
+
+
+@pytest.mark.parametrize("text", ["Warning:", "But we didn't stop there.", "但我们没有止步。"])
+def test_a_label_or_a_contrast_in_the_content_is_no_caveat(text):
+    assert extract("", f"{PROSE}<p>{text}</p>").caveats == ()
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("A minimum purchase of 20 seats is required for", "Ledger Foundry."),
+        ("Alle Angaben ohne Gewähr, Irrtümer und", "Änderungen vorbehalten."),
+        ("本文仅供参考，不构成任何", "投资建议。"),
+    ],
+)
+def test_a_line_break_inside_a_sentence_does_not_cut_the_notice(first, second):
+    [notice] = notices(f"<footer><p>{first}<br>{second}</p></footer>")
+    assert notice.startswith(first)
+    assert notice.endswith(second)
+
+
+def test_a_sentence_that_runs_into_the_next_paragraph_is_whole():
+    parts = ("No part of this site may be reproduced", "unless the editor has agreed to it.")
+    [notice] = notices("<footer><p>{}</p><p>{}</p></footer>".format(*parts))
+    assert notice.startswith(parts[0])
+    assert notice.endswith(parts[1])
+
+
+def test_a_widgets_label_is_no_part_of_a_notice():
+    assert notices("<p><span>来源：海港日报</span> <span>分享到：</span></p>") == ["来源：海港日报"]
