@@ -92,6 +92,7 @@ def test_weaker_signs_count_if_the_text_breaks_off(page):
         {},
         {"head": declared(False)},
         {"text": TEXT * 5 + CUT},
+        {"text": TEXT * 5 + CUT, "after": "<p>You must log in or register to post.</p>"},
         {"after": "<p>Already a subscriber? Log in</p>"},
         {"after": "<p hidden>Subscribe to continue reading</p>"},
         {"after": "<p>Subscribe to continue reading</p>", "head": declared(True)},

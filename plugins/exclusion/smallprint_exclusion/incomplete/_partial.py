@@ -109,9 +109,11 @@ def _grade(page: Page, lines: list[Line]) -> dict[Line, float]:
     ):
         [matches] = _WORDING.find([own_words(page, line)]) if with_quotations else [[]]
         kinds = {match.kind for match in matches}
-        if {"reading-on", "account"} == kinds:
-            grades[line] = SURE
-        elif kinds - {"reading-on"} and NOISE not in kinds:
+        if NOISE in kinds:
+            continue
+        if "reading-on" in kinds and len(kinds) > 1:
+            grades[line] = max(SURE, matches[0].weight)
+        elif "paywall" in kinds:
             grades[line] = matches[0].weight
     return grades
 
