@@ -26,7 +26,7 @@ def integers(values: Iterable[int]) -> Array:
 
 
 def lengths(strings: Iterable[str]) -> Array:
-    return integers(map(len, strings))
+    return integers([len(string) for string in strings])
 
 
 def indices(values: Array) -> Array:
@@ -40,7 +40,7 @@ def append(values: Array, *more: float) -> Array:
 
 def first_best(scores: Array) -> int:
     """The first place with the highest score. Rounding, which differs by machine, breaks no tie."""
-    return int((scores >= scores.max() - ROUNDING).argmax())
+    return int((scores >= scores[scores.argmax()] - ROUNDING).argmax())
 
 
 def prefix_sums(values: Array) -> Array:
@@ -74,8 +74,7 @@ def grouped_counts(places: Array, size: int, groups: Array, count: int) -> Array
 
 def sum_columns(table: Array, groups: Array, count: int) -> Array:
     """Add up the columns that have the same number in `groups`, which gives `count` columns."""
-    cells = groups + count * np.arange(len(table))[:, None]
-    return np.bincount(cells.ravel(), table.ravel(), len(table) * count).reshape(len(table), count)
+    return np.array([np.bincount(groups, row, count) for row in table])
 
 
 def nearest_ancestor(parents: Array, wanted: Array) -> Array:
@@ -104,7 +103,7 @@ def first_alike(keys: Array | Sequence[str]) -> Array:
 
 def count_alike(firsts: Array) -> Array:
     """How many places share each one's key, given their `first_alike`."""
-    return np.bincount(firsts, None, len(firsts))[firsts]
+    return np.bincount(firsts)[firsts]
 
 
 def is_first(keys: Array) -> Array:
@@ -119,11 +118,11 @@ def distinct(keys: Array) -> Array:
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
-def number_alike(keys: Array) -> tuple[Array, Array]:
-    """Each key's number among the distinct keys, and the first place of each of those."""
+def number_alike(keys: Array) -> Array:
+    """Each key's number among the distinct keys, in the order in which they first come."""
     firsts = first_alike(keys)
-    new = firsts == np.arange(len(keys))
-    return new.cumsum()[firsts] - 1, indices(new)
+    numbers: Array = (firsts == np.arange(len(keys))).cumsum()[firsts] - 1
+    return numbers
 
 
 def repeat_places(counts: Array) -> tuple[Array, Array]:
@@ -141,6 +140,12 @@ def latest(marked: Array) -> Array:
 def earliest(marked: Array) -> Array:
     """For each place, the first marked one from it on, or the number of places."""
     return append(indices(marked), len(marked))[prefix_sums(marked)[:-1]]
+
+
+def log_counts(counts: Array) -> Array:
+    """`np.log1p` in single precision, which is several times faster on a table."""
+    values: Array = counts.astype(np.float32) + 1
+    return np.log(values, out=values)
 
 
 def sigmoid(logits: Array) -> Array:

@@ -147,16 +147,16 @@ def _window(window: str, context: Context) -> Computed:
 
 
 def _peers(name: str, context: Context) -> Computed:
-    return _among(context.inputs.peers[PEERS.index(name)], context)
+    groups = context.inputs.peers[PEERS.index(name)]
+    return {SUMMARY: (context.sums.summarise(context.sums.among(groups)), groups)}
 
 
 def _section(context: Context) -> Computed:
     """The lines under the same heading."""
-    return _among((context.inputs.ranks > 0).cumsum(), context)
-
-
-def _among(groups: Array, context: Context) -> Computed:
-    return {SUMMARY: (context.sums.summarise(context.sums.among(groups)), groups)}
+    is_heading = context.inputs.ranks > 0
+    edges = np.concatenate([[0], is_heading.nonzero()[0], [len(is_heading)]])
+    sums = context.sums.over(edges[:-1], edges[1:])
+    return {SUMMARY: (context.sums.summarise(sums), is_heading.cumsum())}
 
 
 def _heading(context: Context) -> Computed:

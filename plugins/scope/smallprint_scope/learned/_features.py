@@ -47,8 +47,10 @@ class Features:
             for rows, values in computed:
                 if isinstance(values, tuple):
                     table[rows] = values[0].take(values[1][lines], -1)
+                elif size > MOST_LINES and isinstance(values, np.ndarray):
+                    table[rows] = values[..., lines]
                 else:
-                    table[rows] = values[..., lines] if isinstance(values, np.ndarray) else values
+                    table[rows] = values
             yield table[:-1]
 
     def _find_rows(self, prefix: str, key: str | Names) -> int | Array:

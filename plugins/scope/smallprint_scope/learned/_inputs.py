@@ -17,6 +17,7 @@ from smallprint_scope.learned._arrays import (
     grouped_counts,
     indices,
     lengths,
+    log_counts,
     nearest_ancestor,
     number_alike,
     prefix_sums,
@@ -193,7 +194,7 @@ def _spelling(characters: _characters.Characters) -> Facts:
     yield "capitals", counts[_characters.UPPER] / sizes
     yield "digits", counts[_characters.DIGIT] / sizes
     yield "ideographs", counts[_characters.IDEOGRAPH] / sizes
-    yield from zip(_MARKS, np.log1p(counts[_characters.STOP :]), strict=True)
+    yield from zip(_MARKS, log_counts(counts[_characters.STOP :]), strict=True)
     yield "opening.lower", first == _characters.LOWER
     yield "opening.digit", first == _characters.DIGIT
     yield "opening.other", first == _characters.OTHER
@@ -234,14 +235,14 @@ def _objects(outline: Outline) -> Facts:
     rows = rows[outline.firsts[rows] < outline.size]
     groups = _OBJECT[outline.tags[rows]] - 1
     counts = grouped_counts(outline.firsts[rows], outline.size, groups, len(_OBJECTS))
-    return zip(_OBJECTS, np.log1p(counts), strict=True)
+    return zip(_OBJECTS, log_counts(counts), strict=True)
 
 
 def _text_cues(cues: Cues, tokens: Tokens, places: Array) -> Array:
     words, groups = cues.find(places)
-    sizes = tokens.counts + 1
+    sizes = tokens.counts.astype(np.float32) + 1
     counts = grouped_counts(tokens.owners[words], len(sizes), groups, len(cues.names))
-    strengths: Array = np.sqrt(counts / sizes)
+    strengths: Array = np.sqrt(counts.astype(np.float32) / sizes)
     return strengths
 
 
@@ -282,4 +283,4 @@ def _peers(outline: Outline, signatures: Array) -> tuple[Array, ...]:
     rows, blocks = indices(outline.fills > 0.99), outline.blocks
     paths = outline.sum_by_line(rows, hash32(outline.tags[rows] + 1))
     classes = (hash32(signatures[blocks]) + signatures[outline.parents[blocks]]) & HASH_MASK
-    return number_alike(paths)[0], number_alike(classes)[0]
+    return number_alike(paths), number_alike(classes)

@@ -28,7 +28,8 @@ class Lexicon:
     def score_lines(self, bags: Bags, size: int, roles: int) -> Array:
         """For each set of weights and each role, the sum of the bags that apply to each line."""
         known, rows = self._rows.find(bags.slots)
-        sums = sum_columns(self.weights.take(rows, 0).T, bags.owners[known], len(bags.scales))
+        weights = self.weights.take(rows, 0).T.astype(float, order="C")
+        sums = sum_columns(weights, bags.owners[known], len(bags.scales))
         columns = (bags.roles + np.arange(0, self.width, roles)[:, None]).ravel()
         sets = self.width // roles
         used, firsts, stops = (

@@ -10,11 +10,10 @@ import numpy as np
 from smallprint import Page
 from smallprint_scope.learned._arrays import (
     Array,
-    first_alike,
     indices,
     integers,
     is_first,
-    number_alike,
+    log_counts,
     prefix_sums,
     repeat_places,
 )
@@ -54,8 +53,9 @@ def read_markup(outline: Outline) -> tuple[Bags, Array, Array]:
     """The nodes' names as bags, a row for each cue, and a hash of each node's tag and classes."""
     page, spans, size = outline.page, outline.spans, len(outline.spans)
     tags, classes, rows = page.nodes.tags, page.nodes.classes, indices(outline.fills > 0.2)
-    kinds, examples = number_alike((outline.first_with_tag * size + first_alike(classes))[rows])
-    names = [f"{tags[row]} {classes[row]}"[:LONGEST_NAME] for row in rows[examples].tolist()]
+    seen: dict[tuple[str, str], int] = {}
+    kinds = integers([seen.setdefault((tags[x], classes[x]), len(seen)) for x in rows.tolist()])
+    names = [f"{tag} {its_classes}"[:LONGEST_NAME] for tag, its_classes in seen]
     named = _otherwise_named(outline, rows)
     other_names = [_other_names(page, row) for row in named.tolist()]
     tokens = Tokens(names + other_names, names=True)
@@ -77,7 +77,7 @@ def read_markup(outline: Outline) -> tuple[Bags, Array, Array]:
     uses, groups = _cues_by_use(bags)
     strengths = (fills * (1 - shares))[uses]
     cues = outline.sums_by_line(rows[uses], strengths, groups, len(MARKUP_CUES.names))
-    return bags, np.log1p(np.maximum(cues, 0, out=cues), out=cues), signatures
+    return bags, log_counts(cues), signatures
 
 
 def _otherwise_named(outline: Outline, rows: Array) -> Array:
@@ -91,11 +91,11 @@ def _otherwise_named(outline: Outline, rows: Array) -> Array:
 
 def _other_names(page: Page, row: int) -> str:
     names = []
-    for name in filter(_NAMING_ATTRIBUTES.__contains__, page.attribute_names(row)):
-        value = page.attribute(row, name) or ""
+    for name in page.attribute_names(row):
         if name == "aria-hidden":
-            value = "hidden" if value == "true" else ""
-        names.append(value)
+            names.append("hidden" if page.attribute(row, name) == "true" else "")
+        elif name in _NAMING_ATTRIBUTES:
+            names.append(page.attribute(row, name) or "")
     return " ".join(names)[:LONGEST_NAME]
 
 

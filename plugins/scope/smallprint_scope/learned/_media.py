@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -25,9 +24,10 @@ from smallprint_scope.learned._tokens import Tokens, slots
 _CLUTTER = "navigation related sharing offer advert overlay byline".split()
 _IS_CLUTTER = np.array([name in _CLUTTER for name in MARKUP_CUES.names])
 _ARTICLE = tag_table("article")
-_DECORATION = lazy_pattern(r"statusicon|/buttons?/|avatar|pin[-_]?it", re.IGNORECASE)
-_EMBLEM = lazy_pattern(r"logo|icon|banner|badge|sprite|author|profile|\.svg|\.gif", re.IGNORECASE)
-_PICTURE_FILE = lazy_pattern(r"\.(?:jpe?g|png|webp|avif)\b", re.IGNORECASE)
+# These are matched in lower case, which is several times faster than ignoring case.
+_DECORATION = lazy_pattern(r"statusicon|/buttons?/|avatar|pin[-_]?it")
+_EMBLEM = lazy_pattern(r"logo|icon|banner|badge|sprite|author|profile|\.svg|\.gif")
+_PICTURE_FILE = lazy_pattern(r"\.(?:jpe?g|png|webp|avif)\b")
 _PARAGRAPH = 15  # words
 _LEAD_BEFORE, _LEAD_AFTER, _CAPTION = 4, 20, 3  # lines
 _NARROWEST = 200  # pixels
@@ -67,21 +67,20 @@ def media_with(
     cues, groups = MARKUP_CUES.find(slots(tokens.hashes))
     clutter = np.bincount(tokens.owners[cues], _IS_CLUTTER[groups], len(names))
     page, has_lead = outline.page, False
+    owners, tags = page.atoms.owners, page.nodes.tags
     for index in wanted[clutter == 0].tolist():
         line, optional = lines[index], in_flow[index] or (leads[index] and not has_lead)
         if not (optional or beside[index]):
             continue
-        images = [
-            x for x in page.atoms.owners[line.start : line.end] if page.nodes.tags[x] == "img"
-        ]
-        if images and all(_DECORATION.search(_address(page.node(x))) for x in images):
+        images = [page.node(x) for x in owners[line.start : line.end] if tags[x] == "img"]
+        if images and all(_DECORATION.search(_address(x)) for x in images):
             continue
-        is_photograph = optional and any(_is_photograph(page.node(x)) for x in images)
+        is_photograph = optional and any(map(_is_photograph, images))
         if is_photograph or beside[index]:
             yield line
         if is_photograph:
             has_lead |= leads[index]
-            if page.nodes.tags[holder := holders[index]] == "figure":
+            if tags[holder := holders[index]] == "figure":
                 yield from islice(page.node(int(holder)).descendants("figcaption"), 1)
 
 
@@ -144,14 +143,14 @@ def _is_photograph(image: Node) -> bool:
     width = (image.get("width") or "").removesuffix("px")
     if width.isdecimal() and len(width) < 5 and int(width) < _NARROWEST:
         return False
-    if _EMBLEM.search(" ".join([*image.classes, _address(image)])):
+    if _EMBLEM.search(" ".join([*image.classes, _address(image)]).lower()):
         return False
     links = (node for node in islice(image.ancestors(), _MOST_WRAPPERS) if node.tag == "a")
-    return all(_PICTURE_FILE.search(href) for link in links if (href := link.get("href")))
+    return all(_PICTURE_FILE.search(href.lower()) for link in links if (href := link.get("href")))
 
 
 def _address(image: Node) -> str:
-    return (image.get("data-src") or image.get("src") or "")[:_LONGEST_ADDRESS]
+    return (image.get("data-src") or image.get("src") or "")[:_LONGEST_ADDRESS].lower()
 
 
 def _wrapper_names(outline: Outline, line: Line, holder: int) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smallprint_scope.learned._arrays import Array, earliest, latest, prefix_sums
+from smallprint_scope.learned._arrays import Array, append, earliest, latest, prefix_sums
 from smallprint_scope.learned._outline import Outline
 from smallprint_scope.learned._units import Units
 
@@ -44,7 +44,7 @@ def find_neighbourhoods(
         (lines - _NEAR, lines),
         (lines + 1, lines + 1 + _NEAR),
         (heading, heading + 1),
-        (heading + 1, earliest(np.append(ranks[1:] > 0, True)) + 1),
+        (heading + 1, earliest(append(ranks[1:] > 0, True)) + 1),
         (firsts[own], stops[own]),
         (firsts[parent], stops[parent]),
         # A series is often introduced by a line such as "You may also like".
@@ -53,10 +53,12 @@ def find_neighbourhoods(
         (outline.firsts[units.outer_rows], outline.stops[units.outer_rows]),
         (lines * 0, lines * 0 + size),
     ]
-    near = np.array(ranges).clip(0, size)
+    near = np.minimum(np.maximum(np.array(ranges), 0), size)
     groups = np.array([units.fields, units.paths, units.looks, originals])
     groups = (groups + size * np.arange(len(groups))[:, None]).ravel()
-    order, edges = groups.argsort(kind="stable"), prefix_sums(np.bincount(groups)) + size
+    # Numbers of 16 bits are sorted in linear time.
+    order = groups.astype(np.min_scalar_type(len(groups))).argsort(kind="stable")
+    edges = prefix_sums(np.bincount(groups)) + size
     alike_firsts, alike_stops = edges[groups], edges[groups + 1]
     # The copies, which come last, are heard only up to the line itself.
     alike_stops[order[-size:]] = np.arange(len(groups), len(groups) + size)

@@ -15,6 +15,7 @@ MOST_LINES = 4096
 # OpenBLAS gives a product with more multiplications to threads, which then spin and take cores from
 # the rest of the program. So a layer is multiplied in tiles of a few lines.
 _LARGEST_PRODUCT = 1 << 18
+_LANES = 4  # OpenBLAS multiplies this many lines at once, and any left over more slowly.
 
 
 class Layer:
@@ -24,7 +25,7 @@ class Layer:
         self.inputs, self.outputs = weights.shape
         if not weights.size or bias.shape != (self.outputs,):
             raise ValueError("the bias does not fit the weights")
-        self._tile = max(_LARGEST_PRODUCT // weights.size, 1)
+        self._tile = max(_LARGEST_PRODUCT // weights.size // _LANES * _LANES, 1)
 
     def __call__(self, values: Array) -> Array:
         """`values` and the result have a row for each line."""
@@ -49,7 +50,10 @@ class Round(NamedTuple):
         # Single precision is several times faster, but the sums of a huge page would outgrow it.
         precision = np.float32 if len(states) <= MOST_LINES else np.float64
         sums = np.zeros((len(around.order) + 1, self.send.outputs), precision)
-        messages.take(around.order, 0).cumsum(0, precision, sums[1:])
+        sums[1:] = messages.take(around.order, 0)
+        # Each step of a running sum waits for the last, so complex numbers do two columns at once.
+        pairs = sums if self.send.outputs % 2 else sums.view(np.result_type(precision, 1j))
+        pairs.cumsum(0, out=pairs)
         for start in range(0, len(states), MOST_LINES):
             lines = slice(start, start + MOST_LINES)
             firsts, stops = around.firsts[lines], around.stops[lines]
@@ -58,7 +62,7 @@ class Round(NamedTuple):
             means /= np.maximum(stops - firsts, 1, dtype=np.float32)[:, :, None]
             heard = self.hear(means.reshape(len(means), -1).astype(np.float32, copy=False))
             heard += self.own(states[lines])
-            states[lines] += np.maximum(heard, 0, out=heard)
+            states[lines] += heard.clip(0, np.inf, out=heard)
 
 
 class Network:
@@ -78,7 +82,7 @@ class Network:
         first, *others = self.layers
         values = np.concatenate([first(table.T) for table in tables])
         for each in self.rounds:
-            each.update(np.maximum(values, 0, out=values), around)
+            each.update(values.clip(0, np.inf, out=values), around)
         for layer in others:
-            values = layer(np.maximum(values, 0, out=values))
+            values = layer(values.clip(0, np.inf, out=values))
         return values.ravel().astype(float)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +9,6 @@ import numpy as np
 from smallprint import Page
 from smallprint_scope.learned._arrays import (
     Array,
-    first_alike,
     grouped_range_sums,
     indices,
     integers,
@@ -52,16 +49,15 @@ class Outline:
 
     def __init__(self, page: Page) -> None:
         nodes, atoms = page.nodes, len(page.atoms.prose)
-        *numbers, texts = (tuple(map(itemgetter(field), page.lines)) for field in range(4))
-        starts, ends, blocks = map(integers, numbers)
+        columns = tuple(zip(*page.lines, strict=True)) or ((),) * 4
+        (starts, ends, blocks), texts = map(integers, columns[:3]), columns[3]
         self.every_line = EveryLine(starts, blocks, lengths(texts) > 0)
         self.places = places = indices(self.every_line.worded)
         """Each line's place in `page.lines`, which also has the lines without text."""
         self.page, self.size = page, len(places)
         self.texts: tuple[str, ...] = tuple(filter(None, texts))
         self.starts, self.ends, self.blocks = starts[places], ends[places], blocks[places]
-        self.first_with_tag = first_alike(nodes.tags)
-        self.tags = _tag_codes(nodes.tags, self.first_with_tag)
+        self.tags = integers([_CODES.get(tag, 0) for tag in nodes.tags])
         self.node_starts, self.node_ends = integers(nodes.starts), integers(nodes.ends)
         self.lines_before = prefix_sums(np.bincount(self.starts, None, atoms))
         """For each atom, the number of lines that start before it."""
@@ -73,7 +69,7 @@ class Outline:
         parents = np.maximum(integers(nodes.parents), 0)
         self.parents = np.where(self.implied[parents], parents[parents], parents)
 
-        offsets = prefix_sums(lengths(map(str.strip, page.atoms.prose)))
+        offsets = prefix_sums(integers([len(text.strip()) for text in page.atoms.prose]))
         node_lengths = offsets[self.node_ends] - offsets[self.node_starts]
         line_lengths = np.maximum(offsets[self.ends] - offsets[self.starts], 1)
         fills = np.minimum(node_lengths / line_lengths.take(self.firsts, mode="clip"), 1)
@@ -98,9 +94,3 @@ class Outline:
         """A row with the `sum_by_line` of each of `count` groups of nodes."""
         firsts, stops = self.firsts[rows], self.stops[rows]
         return grouped_range_sums(firsts, stops, self.size, values, groups, count)
-
-
-def _tag_codes(tags: Sequence[str], firsts: Array) -> Array:
-    rows, codes = indices(firsts == np.arange(len(tags))), np.zeros(len(tags), int)
-    codes[rows] = integers([_CODES.get(tags[row], 0) for row in rows.tolist()])
-    return codes[firsts]

@@ -63,7 +63,8 @@ def declared_facts(outline: Outline, declared: Declared) -> Iterator[Fact]:
     flags = {name: not declared.types.isdisjoint(types) for name, types in _TYPES.items()}
     flags["offer"] = offer is not None
     flags["sold_out"] = offer is not None and offer.availability == "out-of-stock"
-    yield from ((f"declares.{name}", np.full(outline.size, flag)) for name, flag in flags.items())
+    table = np.array([*flags.values()], np.float32)[:, None].repeat(outline.size, 1)
+    yield from zip((f"declares.{name}" for name in flags), table, strict=True)
     price, stock = (
         (outline.starts < at.end) & (outline.ends > at.start) if at else lines < 0
         for at in ((offer.price_at, offer.stock_at) if offer else (None, None))
@@ -118,9 +119,10 @@ def similarities(
     yield "copies", np.log(count_alike(originals))
     yield "copy", originals != np.arange(len(originals))
     yield "near_copies", np.log(count_alike(first_alike(digests)))
-    from_title, of_title = _overlap(tokens, tokens.hashes >> 16, declared.title >> 16)
+    buckets = tokens.hashes >> 16
+    from_title, of_title = _overlap(tokens, buckets, declared.title >> 16)
     yield from (("from_title", from_title), ("is_title", of_title * from_title))
-    yield "from_names", _overlap(tokens, tokens.hashes >> 16, declared.names >> 16)[0]
+    yield "from_names", _overlap(tokens, buckets, declared.names >> 16)[0]
     pairs = _pairs(tokens.hashes)
     for name, words in (("summary", declared.summary), ("body", declared.body)):
         if words is not None:

@@ -16,7 +16,6 @@ from smallprint_scope.learned._arrays import (
     first_alike,
     indices,
     integers,
-    is_first,
     nearest_ancestor,
 )
 from smallprint_scope.learned._outline import Outline
@@ -55,7 +54,9 @@ class Units:
         self.looks = first_alike(outline.sum_by_line(inline, codes[inline]) + codes[holders])
         """Lines whose own elements have the same shapes, as at each depth of a thread."""
         self._in_unit = first_alike(self.rows * size + self.paths)
-        turns = np.minimum(_turns(self._in_unit), _MOST_TURNS) * (self.rows > 0)
+        every_turn = _turns(self._in_unit)
+        turns = np.minimum(every_turn, _MOST_TURNS) * (self.rows > 0)
+        self._opens_field = turns == every_turn
         self.fields = first_alike(self.paths * (_MOST_TURNS + 1) + turns)
 
     def facts(self, originals: Array, digests: Array) -> Iterator[tuple[str, Array]]:
@@ -69,7 +70,7 @@ class Units:
         yield "unit.opens", within & (offsets == 0)
         yield "unit.first", within & (self._series[rows] == rows)
         yield "unit.nested", self.outer_rows > 0
-        units = np.bincount(fields, is_first(rows * size + fields), size)[fields]
+        units = np.bincount(fields, self._opens_field, size)[fields]
         yield "field.units", np.log(units)
         yield "field.share", np.minimum(units / siblings, 1) * within
         yield "field.constant", _constancy(fields, originals)
