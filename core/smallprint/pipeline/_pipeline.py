@@ -71,6 +71,8 @@ class Pipeline:
 
     def __init__(self, config: Config | None = None, *, plugins: Iterable[object] = ()) -> None:
         self.config = config = config or Config.load()
+        if not isinstance(config, Config):
+            raise ConfigError("Pipeline takes a Config; give a file to Pipeline.from_config")
         self._plugins = tuple(plugins)
         self._registry = Registry(self._plugins)
         with naming_files(config):

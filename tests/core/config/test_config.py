@@ -270,3 +270,8 @@ def test_a_flags_unknown_component_is_not_blamed_on_a_file(write):
 
 def test_an_unknown_users_folder_is_no_root(command):
     assert command("mcp", "--root", "~nouser/x").status == 2
+
+
+def test_a_files_name_in_place_of_a_configuration_says_what_to_call():
+    with pytest.raises(ConfigError, match="from_config"):
+        Pipeline("smallprint.toml")

@@ -175,3 +175,8 @@ def test_a_short_chinese_button_is_not_the_unit_of_a_price():
         ]
         == "¥1.40"
     )
+
+
+def test_a_label_whose_value_is_a_picture_takes_no_other():
+    markup = "<div><p>Heat: <img src=/hot.png alt=hot></p><p>All dishes come with rice.</p></div>"
+    assert lines(markup)[-1] == "All dishes come with rice."

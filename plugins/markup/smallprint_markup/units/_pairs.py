@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from smallprint import Line, Page, Span, decimal_point, lazy_pattern
+from smallprint import AtomKind, Line, Page, Span, decimal_point, lazy_pattern
 from smallprint.document import Label
 from smallprint.markup import Deferred, Join, Requires
 from smallprint.text import CURRENCY_SIGNS
@@ -85,6 +85,9 @@ def _joint(page: Page, first: int, last: int) -> _Joint:
         is_measure = together == 3 and previous.text.rstrip(".").isalpha()
         return _SPACE if is_measure and _QUANTITY.fullmatch(lines[first].text) else None
     if previous.text[-1] in ":：":
+        # A picture after the colon is the label's value.
+        if page.atoms.kinds.find(AtomKind.MEDIA, _worded(page, previous)[-1], previous.end) >= 0:
+            return None
         return _SPACE if together == 2 or _alternates(page, container, last) else None
     if _QUANTITY.fullmatch(previous.text) and not _DATE.search(previous.text):
         is_unit = together == 3 and len(line.text) < 12 and line.text.rstrip(".").isalpha()
