@@ -363,3 +363,10 @@ def test_a_second_article_goes_and_a_further_section_stays(tag, kept):
 def test_a_forum_icon_between_paragraphs_goes():
     icon = "<div><img src='/images/statusicon/post_old.png'></div>"
     assert chosen(site(paragraphs(PROSE[:2]) + icon + paragraphs(PROSE[2:])))[1] == []
+
+
+def test_a_small_pages_footer_is_not_its_content():
+    main = "<h1>Island passes</h1><p>A pass covers every crossing for a whole month.</p>"
+    footer = "<p>We have sailed to the island since 1921.</p><p>Come and work on our boats.</p>"
+    result = smallprint.extract(f"<main>{main}</main><footer>{footer}</footer>")
+    assert result.text == "Island passes\n\nA pass covers every crossing for a whole month."

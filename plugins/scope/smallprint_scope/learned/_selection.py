@@ -22,6 +22,7 @@ from smallprint_scope.learned._outline import Outline, tag_table
 _WHOLE, _PART = tag_table("table ul ol dl blockquote figure"), tag_table("li td th dt dd")
 _PRE, _LANDMARK = tag_table("pre"), tag_table("article main")
 _ARTICLE = tag_table("article")
+_FOOTER = tag_table("footer")
 _CLUTTER = "navigation trail comment related sharing offer advert overlay".split()
 
 # The chance that a line needs. Losing text is worse than keeping junk, but what an article's model
@@ -71,6 +72,7 @@ class Selection:
         self._match_headings_to_sections()
         self._drop_near_copies()
         self._lower_cutoff_without_clutter()
+        self._drop_site_footer()
         self.kept &= ~self._panels
         self._add_headline()
         self._drop_next_story()
@@ -162,6 +164,13 @@ class Selection:
             # What is hidden before the content is a dialog, or a message's line for previews.
             clutter[: kept.argmax()] |= self.inputs.facts["hidden"][: kept.argmax()]
             kept |= ~clutter & (self.chances >= needed)
+
+    def _drop_site_footer(self) -> None:
+        """A page that marks both its main part and its footer has said which is the content."""
+        outline = self.outline
+        main = outline.inside(outline.having(_LANDMARK))
+        if (self.kept & main).any():
+            self.kept &= main | ~outline.inside(outline.having(_FOOTER)) | (self.chances >= _SURE)
 
     def _add_headline(self) -> None:
         inputs = self.inputs
