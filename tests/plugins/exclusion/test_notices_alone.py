@@ -38,6 +38,11 @@ def test_a_marked_condition_brings_the_offer_that_has_its_mark():
     assert notices(after, "<p>The flask costs £42*</p>") == [f"* {TERMS}"]
 
 
+def test_the_terms_of_a_newsletters_reward_stay_in_the_ledger():
+    box = "<div><p>Join our list for 10% off*</p><input type='email'></div>"
+    assert notices(f"{box}{'<p>A walk</p>' * 9}<p>* {TERMS}</p>") == []
+
+
 def test_a_line_that_offers_nothing_is_not_brought():
     assert notices(f"<div><p>Harbour House, Quay Street</p><p>{TERMS}</p></div>") == [TERMS]
 

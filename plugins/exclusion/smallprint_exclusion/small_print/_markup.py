@@ -6,7 +6,7 @@ import re
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from smallprint import NoticeKind, Page, lazy_pattern
+from smallprint import Extent, NoticeKind, Page, lazy_pattern
 from smallprint_exclusion.small_print._passages import PagePassage
 
 # The places that a passage can stand in, by tag or role, and by a word of a class or id.
@@ -86,7 +86,7 @@ class Markup:
         self._places: dict[int, Places] = {0: frozenset()}
         self._names: dict[int, Name | None] = {}
 
-    def places(self, passage: PagePassage) -> Places:
+    def places(self, passage: Extent) -> Places:
         """The places that the passage stands in, such as `footer` and `dialog`."""
         return self._inherit(self._holder(passage))
 
@@ -132,7 +132,7 @@ class Markup:
                     boxes.add(row)
         return boxes
 
-    def _holder(self, passage: PagePassage) -> int:
+    def _holder(self, passage: Extent) -> int:
         """The innermost element around the passage's longest piece of text."""
         atoms = self._page.atoms
         if passage.end - passage.start == 1:

@@ -46,7 +46,7 @@ class Offers:
             if sign[1] not in self._marked_offers:
                 self._marked_offers[sign[1]] = self._offer_with(sign[1])
             if (offers := self._marked_offers[sign[1]]) is not None:
-                return offers
+                return None if any(map(self._is_for_signing_up, offers)) else offers
         if "dialog" in places:
             start = self._page.nodes.starts[self._markup.outermost(condition, "dialog")]
         else:
@@ -58,6 +58,9 @@ class Offers:
         lines = self._page.lines_in(*lead) if lead.start < lead.end else ()
         offer = next((one for one in reversed(lines) if self._offers(one, lead)), None)
         return [Span(max(offer.start, lead.start), lead.end)] if offer else []
+
+    def _is_for_signing_up(self, offer: Span) -> bool:
+        return "sign-up" in self._markup.places(offer)
 
     def _offers(self, line: Line, lead: Span) -> bool:
         return _is_offer(self._page.text(max(line.start, lead.start), min(line.end, lead.end)))
