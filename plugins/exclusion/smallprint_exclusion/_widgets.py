@@ -22,6 +22,13 @@ _REQUIRED = lazy_pattern(
     r"\W*(?:(?:This|The) (?:field is required|is a required field)"
     r"|(?:此|该)(?:项|字段)[为是]?必填项?)\W*"
 )
+_FAILURE = lazy_pattern(
+    r"something went wrong|there was an? (?:problem|error)|an error (?:has )?occurred"
+    r"|please try again|fehler (?:ist )?aufgetreten|erreur est survenue"
+    r"|(?:producido|ocurrido) un error|出错了|[请請](?:稍[后後])?[重再][试試]",
+    re.IGNORECASE,
+)
+_ERROR_NAME = lazy_pattern(r"error|alert", re.IGNORECASE)
 # What is read aloud in place of an icon.
 _ICON_LABEL = lazy_pattern(
     r"\W*(?:(?:link )?opens? (?:in )?(?:a )?new (?:window|tab)|external link|link is external"
@@ -42,7 +49,7 @@ def widgets(page: Page, scope: Scope) -> Iterator[Decision]:
         found = found or ("going dark" in text and _WAKE_LOCK.fullmatch(text))
         if found and scope.overlaps(line) and not _may_be_meant(page, line):
             yield Decision.set_aside(line, "control")
-        elif ("required" in text or "必填" in text) and _asks_for_a_field(page, scope, line):
+        elif _asks_for_a_field(page, scope, line) or _is_dormant_error(page, scope, line):
             yield Decision.set_aside(line, "form-message")
     for node in page.offscreen:
         is_short = node.end - node.start < 4
@@ -70,6 +77,18 @@ def _asks_for_a_field(page: Page, scope: Scope, line: Line) -> bool:
         return False
     near = page.nodes.tags[max(line.block - _FARTHEST_FIELD, 0) : line.block + _FARTHEST_FIELD]
     return not _FIELDS.isdisjoint(near)
+
+
+def _is_dormant_error(page: Page, scope: Scope, line: Line) -> bool:
+    """A template holds its message for a failed request, in an element that is named for it."""
+    if not _FAILURE.search(line.text) or not scope.overlaps(line):
+        return False
+    block = page.node(line.block)
+    if block.tag in ("pre", "td", "dt", "li") or any(block.descendants("code")):
+        return False
+    # A manual's heading or section has an `id` made of its words, which does not name a role.
+    boxes = (node for node in (block, block.parent) if node and node.tag in ("p", "div"))
+    return any(_ERROR_NAME.search(value) for box in boxes for value in box.attributes.values())
 
 
 def _labels_an_icon(node: Node) -> bool:

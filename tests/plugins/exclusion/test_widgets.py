@@ -32,6 +32,8 @@ PRICE = (
         ("<div id=feedback-yes hidden>Thank you</div>", "form-message", "Thank you"),
         ("<input><div>This field is required</div>", "form-message", "This field is required"),
         ("<input><div>此项为必填项</div>", "form-message", "此项为必填项"),
+        ("<div class=cart-error>An error occurred.</div>", "form-message", "An error occurred."),
+        ("<p role=alert>加载失败，请重试</p>", "form-message", "加载失败，请重试"),
         ("<div role=navigation class=navbox>Tools</div>", "navigation", "Tools"),
         ("<nav><h2>On this page</h2></nav>", "navigation", "On this page"),
         ("<div><script/>var a = 1;</script></div>", "script-text", "var a = 1;"),
@@ -75,3 +77,16 @@ def test_what_only_resembles_them_stays(markup):
 def test_an_address_that_is_cut_to_fit_is_not_marked_as_hidden():
     link = "<a href=https://a.example/b><span class=invisible>https://</span>a.example/b</a>"
     assert markdown(f"<p>See {link}</p>") == "See <https://a.example/b>"
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p>An error occurred.</p>",
+        "<section id=an-error><h2 id=error>An error occurred.</h2><p>Restart it.</p></section>",
+        "<pre class=error>An error occurred.</pre>",
+        "<p>It says <span class=error>An error occurred.</span> and stops.</p>",
+    ],
+)
+def test_an_error_that_an_author_tells_of_stays(markup):
+    assert "An error occurred." in article(PROSE + markup).text
