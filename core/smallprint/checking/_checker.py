@@ -48,7 +48,7 @@ def check(pages: Sequence[CheckedPage], summary: str) -> CheckReport:
     traced: list[list[Trace]] = []
     for sentence in sentences:
         traces = [trace(sentence, index) for index in indexes]
-        if wrong := list(wrong_figures(traces, figures)):
+        if wrong := list(wrong_figures(traces, figures, traced[-1][0].figures if traced else ())):
             findings += (
                 _finding("wrong-figure", sentence.text, found.page, found.source, found.given)
                 for found in wrong

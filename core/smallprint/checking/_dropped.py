@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,10 +11,11 @@ from smallprint.caveats import Caveat, Claim
 from smallprint.checking import _limits
 from smallprint.checking._passages import PageSentence
 from smallprint.checking._summary import Sentence
-from smallprint.checking._tracing import Trace, digits, held_by, search, words
+from smallprint.checking._tracing import Trace, digits, held_by, words
 from smallprint.document import mark_hidden
 from smallprint.text.figures import StatedFigure, read_figures
 
+_PASSING = re.compile(r"(?:if|depending|as long as) \D*$", re.IGNORECASE)
 _NEAR_MISS = 0.65  # of the best score
 _LEAST_NEAR_MISS = 0.2
 _MOST_CANDIDATES = 6  # sentences whose own limits are read
@@ -24,6 +26,7 @@ _MUCH = 0.4
 _NEARLY_ALL = 0.8
 _CAVEAT_SHARE = 0.3  # of a caveat's words, for a summary to have carried it
 _RARE_WORDS = 3  # so many carry a long caveat
+_MOST_BY_CHANCE = 9  # two sentences often share a number up to this
 _CLOSE = 0.6  # the score of a sentence that only restates one of the page's
 _EXPLAINED = 0.35  # the score at which words surely come from some other sentence of the page
 
@@ -79,9 +82,8 @@ class CaveatCheck:
         claimed, repeated = index.terms(claim.text), index.terms(source.text) & trace.terms
         if not any(map(str.isalpha, claim.text)):
             return source is trace.sources[0]
-        return (
-            max(index.share(claimed, repeated), index.share(repeated, claimed) / 2) >= _CLAIM_SHARE
-        )
+        share = max(index.share(claimed, repeated), index.share(repeated, claimed) / 2)
+        return share >= _CLAIM_SHARE and (source in trace.sources or len(claimed & repeated) > 1)
 
     def _carries(self, number: int, source: PageSentence, caveat: Caveat) -> bool:
         """Only the words that a caveat adds to its claim can show that it was kept."""
@@ -101,17 +103,7 @@ class CaveatCheck:
                     return True
         if (caveat.text, substance) not in self._resting:
             self._resting[caveat.text, substance] = self._rest_on(caveat, substance)
-        is_said = bool(self._resting[caveat.text, substance] - {trace.sentence})
-        return is_said or self._is_reworded(trace, source, caveat)
-
-    def _is_reworded(self, trace: Trace, source: PageSentence, caveat: Caveat) -> bool:
-        """A "but" with words that nothing else on the page explains is taken for the caveat."""
-        part = self._index.terms(_limits.contrast_in(trace.sentence.text))
-        part -= held_by(self._index, source)
-        if len(words(part)) < 2:
-            return False
-        hits = search(self._index, part, frozenset())
-        return not hits or hits[0].score < _EXPLAINED or hits[0].source.is_part_of(caveat.text)
+        return bool(self._resting[caveat.text, substance] - {trace.sentence})
 
     def _rest_on(self, caveat: Caveat, substance: frozenset[str]) -> set[Sentence]:
         """The sentences of the summary that rest on the caveat itself."""
@@ -154,8 +146,9 @@ class CaveatCheck:
             return (is_source and (limit.is_bound or is_telling)) or share >= _MUCH
         if limit.is_bound:
             return is_source and not given and shared > 1 and share >= _MUCH
-        if _limits.is_offer(text) and _limits.is_offer(trace.sentence.text):
-            return share >= _MUCH
+        # Prose is full of these, and they seldom matter where there is no figure or offer.
+        if _PASSING.match(limit.text) and not _limits.is_offer(text):
+            return False
         if source is trace.sources[0] and shared > 2:
             return max(share, index.share(trace.terms, subject)) >= _MUCH
         return is_source and shared > 1 and share >= _NEARLY_ALL
@@ -182,4 +175,10 @@ class CaveatCheck:
 def _shares_figure(said: Sequence[StatedFigure], given: Sequence[StatedFigure]) -> bool:
     """A year or a month in common does not show that a claim was repeated."""
     firm = [f for f in said if not f.loose and f.kind not in ("year", "month", "day")]
-    return any(mine.agrees_with(other) for mine in firm for other in given if not other.loose)
+    pairs = ((mine, other) for mine in firm for other in given if not other.loose)
+    # Nor does a small number that counts something else, as "four colours" beside "4 TB".
+    return any(
+        mine.kind or mine.values[0] > (1 if mine.unit == other.unit else _MOST_BY_CHANCE)
+        for mine, other in pairs
+        if mine.agrees_with(other)
+    )

@@ -11,7 +11,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 from typing import NamedTuple
 
 from smallprint.checking._passages import PageIndex, PageSentence
@@ -22,6 +22,7 @@ from smallprint.text.figures import StatedFigure, normalized, period_in, read_fi
 _CLAUSE_END = re.compile(r"[,;()，；、。|·•]|\b(?:and|but|or|while|whereas|then|plus)\b|[而及和]")
 _PRICE_WORDS = "price pay 价格"
 _RANGE = re.compile(r" ?(?:[-~至到]|to|and|or) ?")
+_DIFFERENCE = re.compile(r"(?<=\d) (?:more|less|cheaper) than")  # as in "$80 more than"
 _MOST_FIGURES = 24  # in one sentence; each costs a search
 _LONGEST_LABEL = 40  # characters of a line, such as a price, that needs the lines around it
 # How much of its bearing on a figure a word keeps.
@@ -36,12 +37,19 @@ _BESIDE = 0.6  # a word with more than this stands in the figure's own clause
 # Evidence is counted in rare words that stand right beside both figures.
 _WHOLE_SENTENCE = 2.5  # for a sentence of the page that has all the words of the summary's
 _CHINESE_PAIR = 0.5  # pairs of characters overlap, so each says half as much as a word
+_SLIGHT = 0.1  # too little to tell two figures apart
+_SAME_UNIT = 0.4  # for the same word after two plain numbers, as in "7,000 trials"
 _OBJECTION = 1.4  # how much more a word counts if it speaks for the summary's figure
-_LEAD = 0.45  # what another figure needs
+_LEAD = 0.56  # what another figure needs
+_LEAD_IF_UNLIKE = 0.7  # if it has another unit, and so may measure something else
+_LEAD_IF_SWAPPED = 1.0  # for both halves of a swap together
+_LEAD_IF_MERGED = 1.1  # if the page gives the summary's figure too, and the sentence joins several
+_LEAD_IF_COUNTED = 3.0  # if the summary may have counted for itself
 _LARGEST_SLIP = 3  # a figure this many times another, with another unit, counts something else
-_SWAP_OBJECTION = 0.25  # how much of that lead the other half of a swap may speak against it
+_ROUGHEST = 1.14  # "about" covers a figure that is up to this many times another
 _MOST_COUNTED = 12  # a summary may count this many things for itself
-_LEAD_IF_UNLIKE = 1.0  # what it needs if it may count something else
+_BY_CHANCE = 0.25  # a figure that agrees with no more evidence than this is another one
+_RESTATED = 0.28  # of the summary's sentence, for one of the page's to be what it restates
 _CHINESE_PERIODS = {"hour": "小时", "day": "天", "week": "周", "month": "月", "year": "年"}
 
 
@@ -76,7 +84,8 @@ class _Fit(NamedTuple):
 
     def lead_over(self, other: _Fit) -> float:
         # A sentence may join two of the page's, and then each figure's own clause decides.
-        if other.closeness > self.closeness + _LEAD / 4:
+        least = max(other.closeness - _SLIGHT, _SLIGHT if other.weight > _BY_CHANCE else 0)
+        if self.closeness < least:
             return 0
         gaps = [gain - other.evidence.get(term, 0) for term, gain in self.evidence.items()]
         gaps += (-gain for term, gain in other.evidence.items() if term not in self.evidence)
@@ -114,13 +123,20 @@ class PageFigures:
             for given in self._of(source):
                 evidence = {t: w * given.near[t] for t, w in weights.items() if t in given.near}
                 closeness = sum(gain for term, gain in evidence.items() if near[term] > _BESIDE)
+                if (
+                    not figure.kind
+                    and figure.unit == given.figure.unit
+                    and index.terms(figure.unit)
+                ):
+                    evidence[" "] = _SAME_UNIT
                 yield _Fit(page, given, evidence | {"": alike}, closeness)
 
     def _near(self, trace: Trace, said: Mention) -> list[PageSentence]:
         """The sentences that have the figure's words, with the figure and without."""
         index = self._index
         terms = frozenset(term for term, bearing in said.near.items() if bearing > _IN_SENTENCE)
-        hits = [*trace.hits[:5], *search(index, terms, trace.terms)[:4]]
+        hits = [*trace.hits[:5]]
+        hits += islice((h for h in search(index, terms, trace.terms) if self._of(h.source)), 4)
         found = list(dict.fromkeys([*trace.sources, *(hit.source for hit in hits)]))
         if any(said.figure.agrees_with(m.figure) for s in trace.sources for m in self._of(s)):
             return found
@@ -148,6 +164,10 @@ class PageFigures:
             is_pair = is_pair and other.position == source.position - 1
             outer |= dict.fromkeys(index.terms(other.text), _IN_NAME if is_pair else _IN_NEIGHBOUR)
         outer |= dict.fromkeys(index.terms(source.names), _IN_NAME)
+        # A statistic often stands alone, above the words that say what it measures.
+        if source.text == found[0].figure.text and found[0].figure.kind == "percent":
+            for caption in index.sentences[source.position + 1 : source.position + 2]:
+                outer |= dict.fromkeys(index.terms(caption.text), _IN_NAME)
         # A column's header, or the line under a price, may say what time the price pays for.
         under = (other.text for other in neighbours if other.position > source.position)
         labels = [text for text in under if len(text) <= _LONGEST_LABEL and not text.istitle()]
@@ -219,6 +239,7 @@ class _Comparison:
         ]
         agreeing = (fit for fit in self.fits if self.figure.agrees_with(fit.mention.figure))
         self.agreeing = sorted(agreeing, key=lambda fit: -fit.weight)[:_MOST_FIGURES]
+        self.support = self.agreeing[0].weight if self.agreeing else 0
 
     def rivals(self) -> list[tuple[float, _Fit]]:
         """The figures that fit its words clearly better than any that agrees, the best first."""
@@ -229,19 +250,33 @@ class _Comparison:
         for fit in self.fits:
             given, _, source = fit.mention
             is_struck = source and any(given.text in run for run in source.passage.struck)
-            if source and source.is_part_of(caveats):
+            # What was left out is full of figures, and none of them outweighs one that agrees.
+            is_aside = source and self.agreeing and source.doubt not in ("", "hidden")
+            if is_aside or (source and source.is_part_of(caveats)):
                 continue
             if given.kind != self.figure.kind or given.loose or is_struck or fit.weight < _LEAD:
                 continue
             lead = min(map(fit.lead_over, self.agreeing), default=fit.weight)
-            if lead < _LEAD or self.figure.agrees_with(given):
-                continue
-            is_plausible = lead >= _LEAD_IF_UNLIKE and _is_near(self.figure, given)
-            # A small number may agree with one of the page's by chance, and no other does.
-            is_plausible &= not self.agreeing or self.figure.values[0] in range(_MOST_COUNTED + 1)
-            if is_plausible or _is_alike(self.figure, given):
+            if not self.figure.agrees_with(given) and lead >= self._lead_needed(fit):
                 found.append((lead, fit))
         return sorted(found, key=lambda rival: self._order(*rival), reverse=True)
+
+    def _lead_needed(self, rival: _Fit) -> float:
+        """The more ways there are for the summary to be right, the firmer the evidence must be."""
+        figure, given = self.figure, rival.mention.figure
+        is_alike, is_given = _is_alike(figure, given), self.support > _BY_CHANCE
+        is_small = figure.kind in ("", "duration") and figure.values[0] in range(_MOST_COUNTED + 1)
+        smaller, larger = sorted((figure.values[0], given.values[0]))
+        is_near = larger <= _LARGEST_SLIP * smaller or bool(is_alike and figure.kind)
+        is_round = len(digits(figure).strip("0")) == 1
+        is_rounded = figure.rough and is_round and larger <= _ROUGHEST * smaller
+        if is_rounded or not (is_alike or is_near) or (is_small and given.values[0] % 1):
+            return math.inf
+        if not is_alike or (is_small and not is_near):
+            return _LEAD_IF_COUNTED if is_small or is_given else _LEAD_IF_UNLIKE
+        # A sentence that draws on several of the page's has words of each near its figures.
+        is_restated = rival.evidence[""] >= _RESTATED * _WHOLE_SENTENCE
+        return _LEAD if is_near and (is_restated or not (is_given or is_small)) else _LEAD_IF_MERGED
 
     def _order(self, lead: float, fit: _Fit) -> tuple[bool, float]:
         return _is_alike(self.figure, fit.mention.figure), lead + _WHOLE_SENTENCE * fit.closeness
@@ -249,32 +284,33 @@ class _Comparison:
     def objection_to(self, other: StatedFigure) -> float:
         """How much worse that other figure would fit its words than it does itself."""
         fits = (fit.weight for fit in self.fits if other.agrees_with(fit.mention.figure))
-        return max((fit.weight for fit in self.agreeing), default=0) - max(fits, default=0)
+        return self.support - max(fits, default=0)
 
 
-def wrong_figures(traces: Sequence[Trace], pages: Sequence[PageFigures]) -> Iterator[Mismatch]:
-    """`traces` are those of one sentence, in each of the pages."""
+def wrong_figures(
+    traces: Sequence[Trace], pages: Sequence[PageFigures], earlier: Sequence[StatedFigure]
+) -> Iterator[Mismatch]:
+    """`traces` are one sentence's in each page. `earlier` has the previous sentence's figures."""
     stated = zip(*(mentions(trace.index, trace.sentence.text) for trace in traces), strict=True)
     compared = [_Comparison(said, traces, pages) for said in stated if not said[0].figure.loose]
     text = normalized(traces[0].sentence.text)
     for comparison in compared:
         figure = comparison.figure
-        if _is_worked_out(figure, traces[0].figures):
+        if _is_worked_out(figure, traces[0].figures) or _DIFFERENCE.match(text, figure.end):
             continue
         for lead, (page, rival, *_) in comparison.rivals():
             # If the summary gives the other figure too, this one is wrong only if they are swapped.
             twins = [other for other in compared if other.figure.agrees_with(rival.figure)]
             objection = max((twin.objection_to(figure) for twin in twins), default=0)
             is_range = any(_RANGE.fullmatch(_between(text, figure, twin.figure)) for twin in twins)
-            is_swapped = (
-                comparison.agreeing and not is_range and objection <= _SWAP_OBJECTION * lead
-            )
+            is_swapped = not is_range and objection < 0 and lead - objection >= _LEAD_IF_SWAPPED
             if rival.source and (is_swapped or not twins):
                 yield Mismatch(figure, page, rival.source, _written(rival.figure, figure))
                 break
         else:
             page, best = max(enumerate(traces), key=lambda found: found[1].score)
-            if best.hits and not comparison.agreeing and _is_invented(figure, traces):
+            is_new = not comparison.agreeing and not _is_worked_out(figure, earlier)
+            if best.hits and is_new and _is_invented(figure, traces):
                 yield Mismatch(figure, page, best.sources[0], "")
 
 
@@ -301,17 +337,12 @@ def _between(text: str, one: StatedFigure, other: StatedFigure) -> str:
     return text[min(one.end, other.end) : max(one.start, other.start)]
 
 
-def _is_near(figure: StatedFigure, other: StatedFigure) -> bool:
-    smaller, larger = sorted((figure.values[0], other.values[0]))
-    return larger <= _LARGEST_SLIP * smaller
-
-
 def _is_worked_out(figure: StatedFigure, stated: Sequence[StatedFigure]) -> bool:
-    """Whether it is the saving between two prices of its sentence, as a sum or a share."""
+    """Whether it is the total of two stated prices, or the saving between them."""
     prices = sorted(f.values[0] for f in stated if f.kind == "money" and f != figure)
     for low, high in combinations(prices, 2):
-        saving = {"money": high - low, "percent": 100 - 100 * low / (high or 1)}.get(figure.kind)
-        if saving and math.isclose(saving, figure.values[0], rel_tol=0.03):
+        sums = {"money": (high - low, high + low), "percent": (100 - 100 * low / (high or 1),)}
+        if any(math.isclose(n, figure.values[0], rel_tol=0.02) for n in sums.get(figure.kind, ())):
             return True
     return False
 

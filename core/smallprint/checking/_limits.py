@@ -97,14 +97,9 @@ def _subject(before: str, after: str) -> str:
 def qualifying_part(sentence: str) -> str:
     """A summary's words from the clause in which it first qualifies what it says."""
     if not (hedge := next(_matches(sentence, "signs", "hedge"), None)):
-        return contrast_in(sentence)
+        return next((sentence[m.start() :] for m in _matches(sentence, "signs", "contrast")), "")
     # "Only" and the like may follow what they limit.
     return sentence[max(sentence.rfind(comma, 0, hedge.start()) for comma in ",;，；") + 1 :]
-
-
-def contrast_in(sentence: str) -> str:
-    """Its words from the first "but" or the like."""
-    return next((sentence[m.start() :] for m in _matches(sentence, "signs", "contrast")), "")
 
 
 def admits(sentence: str, caveat: str) -> bool:
@@ -130,4 +125,4 @@ def is_undisclosed(kind: str, notice: str, summary: str) -> bool:
         # Not every disclosure is of an interest: some deny one, or say whose opinion it is.
         denied = min((m.start() for m in _matches(notice, "signs", "denial")), default=None)
         return _has(notice[:denied], "interest") and not _has(summary, "disclosure")
-    return kind == "correction" and not _has(summary, "correction")
+    return kind == "correction" and _has(notice, "correction") and not _has(summary, "correction")

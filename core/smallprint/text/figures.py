@@ -44,21 +44,22 @@ _YEAR = r"(?:1[5-9]|2[01])\d\d(?!\d)"
 _OPENINGS = _any_of({w[:3] for w in (*_NUMBERS, *_SCALES, *_MONTHS, *_ORDINALS) if len(w) > 2})
 _FIGURE = re.compile(
     rf"""(?=[\d半{_HAN}]|\b(?:{_OPENINGS}))(?:(?P<iso>{_YEAR}[-/.][01]?\d[-/.][0-3]?\d(?!\d))
+    |(?P<slashed>\b[0-3]?\d[/.][0-3]?\d[/.]{_YEAR})
     |(?P<date>\b(?:{_DAY}\.?\ (?:of\ )?(?:{_MONTH})\b(?:\.?,?\ {_YEAR})?
         |(?:{_MONTH})\b(?:\.?\ {_DAY})?(?:\.?,?\ {_YEAR})?))
     |(?P<time>\b[0-2]?\d:[0-5]\d(?!\d))
     |(?P<percent>百分之)?(?:
         (?P<digits>(?:\d{{1,3}}(?:[,.]\d{{3}}(?!\d)){{1,5}}|\d{{1,18}})(?:[.,]\d{{1,8}})?)
-            (?P<scale>(?:k|m|b|bn|mn)\b|[\ -](?:hundred|thousand|[mb]illion|trillion)\b
+            (?P<scale>(?:[kmbt]|[mbt]n)\b|[\ -](?:hundred|thousand|[mb]illion|trillion)\b
                 |\ ?[多余]?[百千万萬亿億]{{1,2}}(?![米克瓦卡]))?
-        |(?P<words>\b(?:{_WORD})\b(?:(?:{_JOINT})(?:{_WORD})\b){{0,12}})
+        |(?P<words>\b(?:half\ a\ )?(?:{_WORD})\b(?:(?:{_JOINT})(?:{_WORD})\b){{0,12}})
         |(?P<han>[{_HAN}]{{1,16}}(?:点[零一二三四五六七八九]{{1,4}}[万萬亿億]?(?![十刻分]))?)
         |(?P<loose>\b(?:{_any_of(_ORDINALS)})\b|半)))""",
     re.VERBOSE | re.IGNORECASE,
 )
 _AFTER = re.compile(
     rf"\+?\)?[ -]?[多余]?({_any_of(w for w in _UNITS if not w.isalpha() or not w.isascii())}"
-    r"|per cent|[a-z]+|[\u3400-\u9fff])"
+    r"|per cent|[ap]\.m|[a-z]+|[\u3400-\u9fff])"
 )
 _PERIOD = re.compile(
     r"(?:/ ?|\b(?:an?|per|each|every) |每)(hour|hr|day|week|month|mo|year|yr|[年月周天])(?![a-z])"
@@ -66,8 +67,8 @@ _PERIOD = re.compile(
 )
 _PER_HEAD = re.compile(r" ?(?:usd ?)?(?:(?:/ ?|per )(?:user|seat|person|member|人|用户),? ?)?")
 _PERIOD_BEFORE = re.compile(r"(?:每|(?=[年月][费費]))([年月周天])[费費]?[仅僅只]?[需要为為是]?$")
-_TITLE = re.compile(r"\b[a-z]?[A-Z][A-Za-z]+ $")
 _RANGE = re.compile("-? ?(?:[-~至到]|to|and|or) ?")
+_SCALE_TOP = re.compile(r"\d(?: out of | ?/ ?)$")  # as in "4.6 out of 5"
 _ROUGHLY = re.compile(rf"(?:{_any_of(_LISTS['roughly'])}) ?[{CURRENCY_SIGNS}]?$")
 
 
@@ -87,22 +88,18 @@ class StatedFigure(NamedTuple):
     end: int = 0
     period: str = ""
     """For a price, the time that it pays for, if its own words say."""
-    name: str = ""
-    """The name of which it may be a part, such as `fibre 500`."""
     currencies: tuple[str, ...] = ()
     """The ISO 4217 codes that its sign may mean."""
-
-    @property
-    def term(self) -> str:
-        return f"#{self.values[0]:.12g}"
 
     def agrees_with(self, given: StatedFigure) -> bool:
         """Whether this figure is the given one, or that one rounded."""
         if self.kind == given.kind == "duration" and self.unit != given.unit:
             mine, theirs = (f.values[0] * _HOURS[f.unit] for f in (self, given))
             return math.isclose(mine, theirs, rel_tol=0.05)
-        if {self.kind, given.kind} == {"money", "percent"}:
+        if len(kinds := {self.kind, given.kind} - {""}) > 1 and kinds != {"day", "duration"}:
             return False
+        if self.kind == given.kind == "time":
+            return self.values[0] == given.values[0]
         if self.kind == given.kind == "money" and set(self.currencies).isdisjoint(given.currencies):
             return False
         if self.period and given.period and self.period != given.period:
@@ -119,8 +116,10 @@ class StatedFigure(NamedTuple):
         step = 10.0 ** (int(exponent) - len(mantissa.rstrip("0")) + 2)
         gap = abs(mine - theirs)
         if self.rough:
-            return gap < step and gap <= 0.07 * theirs
-        return gap <= step / 2 and gap <= (0.02 if mine >= 1e6 else 0.002) * theirs
+            return gap < step and gap <= 0.1 * theirs
+        # Decimals are dropped without a word, as are the last digits of a large number.
+        is_cut = mine >= 1e6 or (theirs % 1 and gap < min(step, 1) * 0.51)
+        return gap <= step / 2 and gap <= (0.025 if is_cut else 0.005) * theirs
 
 
 def normalized(text: str) -> str:
@@ -141,6 +140,12 @@ def read_figures(text: str) -> list[StatedFigure]:
     for match in _FIGURE.finditer(text):
         if match["iso"] or match["date"]:
             found += _date(match)
+        elif match["slashed"]:
+            # Either the day or the month may come first.
+            *either, year = map(int, re.split("[/.]", match[0]))
+            parts = (("month", either), ("day", either), ("year", [year]))
+            start, end = match.span()
+            found += (StatedFigure(match[0], tuple(v), k, start=start, end=end) for k, v in parts)
         elif match["time"]:
             hour, minute = map(int, match[0].split(":"))
             values = (hour % 12 + minute / 60, hour, hour % 12, minute)
@@ -180,16 +185,14 @@ def _quantity(match: re.Match[str]) -> StatedFigure:
         loose |= match[0] in ("一", "千万", "万一") and figure.kind != "money"
     elif match["digits"]:
         loose = "a" <= before[-1:] <= "z" and not figure.kind  # as in "B12"
+        loose |= bool(_SCALE_TOP.search(before)) and not figure.kind
+        loose |= len(match[0]) == 4 and text.startswith("0s", match.end() - 1)  # as in "the 1990s"
     else:
         loose = bool(match["loose"]) or (match[0].lower() in ("one", "zero") and not figure.kind)
     rough = bool(_ROUGHLY.search(before)) or text.startswith(("+", "多", "余", "左右"), match.end())
     period = _period(text, figure) if figure.kind == "money" else ""
     written = text[figure.start : figure.end]
-    titled = not (figure.kind or rough) and _TITLE.search(
-        text, max(0, figure.start - 20), figure.start
-    )
-    name = f"{titled[0]}{written}".lower() if titled and match["digits"] else ""
-    return figure._replace(text=written, loose=loose, rough=rough, period=period, name=name)
+    return figure._replace(text=written, loose=loose, rough=rough, period=period)
 
 
 def _with_unit(match: re.Match[str]) -> StatedFigure:
@@ -214,12 +217,12 @@ def _with_unit(match: re.Match[str]) -> StatedFigure:
         # 三成 is 30%. 八折 is 80% of the price, which is 20% off.
         share = values[-1] * (10 if values[-1] < 10 else 1)
         kind, values = "percent", (share, 100 - share) if word == "折" else (share,)
-    elif 1500 <= values[0] < 2200 and len(match[0]) == 4 and (unit not in _HOURS or word == "年"):
-        kind = "year"
+    elif 1500 <= values[0] < 2200 and len(match[0]) == 4 and (word == "年" or unit not in _HOURS):
+        kind = "year" if word.isascii() or word in "年至到" else ""
     elif word in ("月", "日", "号", "號"):
         kind = "month" if word == "月" else "day"
-    elif word in ("am", "pm", "点", "點") and values[0] <= 24:
-        kind, values = "time", (values[0], values[0] % 12)
+    elif word in ("am", "pm", "a.m", "p.m", "点", "點") and values[0] <= 24:
+        kind, values = "time", (values[0] % 12, values[0])
     elif unit in _HOURS:
         kind = "duration"
     if after and (word in _UNITS or word in "折成月日号號"):
@@ -245,7 +248,9 @@ def _values(match: re.Match[str]) -> tuple[float, ...]:
         plain = _decimal(digits)
         return (*(value * scale for value in plain), *(plain if match["scale"] == "m" else ()))
     if match["words"]:
-        return (_spelt(w for w in re.split("[ -]", match["words"].lower()) if w != "and"),)
+        said = re.split("[ -]", match["words"].lower())
+        value = _spelt(word for word in said if word not in ("and", "half", "a"))
+        return (value / 2 if said[0] == "half" else value,)
     if han := match["han"]:
         whole, _, rest = han.partition("点")
         if len(whole) > 2 and not any(c in _SCALES or c == "十" for c in whole):
@@ -296,6 +301,7 @@ def _range(
     low: StatedFigure, high: StatedFigure, match: re.Match[str]
 ) -> tuple[StatedFigure, StatedFigure]:
     """In "3 to 5 million" and "$3–5", one end speaks for both."""
+    high = high._replace(rough=high.rough or low.rough)
     if (scale := _scale_of(match)) > 1 and low.values[0] * scale <= high.values[0]:
         low = low._replace(values=(low.values[0] * scale, *low.values))
     if low.kind == "year" and len(match[0]) == 2 and match[0].isdecimal() and not high.kind:

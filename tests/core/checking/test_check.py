@@ -136,6 +136,54 @@ def test_wrong_figures_come_first(result, summary, figure):
     assert found(result, summary)[0] == ("wrong-figure", figure)
 
 
+@pytest.mark.parametrize(
+    ("content", "summary"),
+    [
+        ("<p>Sharpening a blade costs $18 to $22.</p>", "Sharpening a blade costs about $20."),
+        (
+            "<p>The loom is $700, and its stand is $200.</p>",
+            "The $700 loom and $200 stand cost $900.",
+        ),
+        ("<p>The loom is $700. The old loom is $500.</p>", "The loom is $80 less than it was."),
+        (
+            "<p>A loom is $800 new and $200 used.</p>",
+            "A loom is $800 new and $200 used. A used loom is 75% off.",
+        ),
+        ("<p>Walnut spoons come in a 7.5 size.</p>", "Walnut spoons come in two, a pair of sizes."),
+        (
+            "<p>The pump slows its motor down if the tank runs dry.</p>",
+            "The pump slows its motor down.",
+        ),
+        (
+            "<h2>8.4%</h2><p>average rise in harvest with drip lines</p><h2>Mulch</h2>"
+            "<p>Growers see a 3% rise on average.</p>",
+            "With drip lines, growers see harvests rise 8.4% on average.",
+        ),
+        ("<p>The pump is quiet.</p>", "A diagram at the end rounds things off."),
+        ("<p>这台水泵运行安静，适合在阳台上给花草浇灌。</p>", "有网友抱怨物流太慢。"),
+    ],
+)
+def test_a_summary_may_round_add_count_and_remark(content, summary):
+    assert found(article(content), summary) == []
+
+
+def test_a_condition_on_an_offer_counts():
+    result = article("<p>Kettle repairs are free at our workshop if you kept the receipt.</p>")
+    assert found(result, "Kettle repairs are free at the workshop.") == [
+        ("dropped-caveat", "if you kept the receipt")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("note", "is_due"),
+    [("This story also ran in print.", False), ("We misstated the kettle's size.", True)],
+)
+def test_an_editors_note_needs_disclosing_only_if_it_corrects(note, is_due):
+    caveat = smallprint.Caveat(f"Editor's note: {note}", "/html/body/p", "correction", "notice")
+    result = attrs.evolve(article("<p>The kettle boils quickly.</p>"), caveats=(caveat,))
+    assert bool(result.check("The kettle is quick.")) == is_due
+
+
 TABLE = "<table><tr><th>Plan<th>Price a month<tr><td>Solo<td>£4<tr><td>Team<td>£8</table>"
 CARDS = "".join(
     f"<div class='plan'><h3>{name}</h3><p>{price}</p><p>per month</p><p>{size} notes</p></div>"

@@ -37,6 +37,12 @@ def agree(mine, given):
         ("$30", "$30¹"),
         ("¥99", "99元"),
         ("800 KRW", "₩800"),
+        ("63%", "63.4%"),
+        ("4.3", "4.28"),
+        ("$2.5 trillion", "$2.5T"),
+        ("half a million", "500,000"),
+        ("约1900米", "1912米"),
+        ("2 p.m.", "14:00"),
     ],
 )
 def test_one_figure(mine, given):
@@ -57,6 +63,9 @@ def test_one_figure(mine, given):
         ("4.5 million", "4.5 billion"),
         ("almost 80%", "70%"),
         ("around 2020", "2019"),
+        ("4", "4.4"),
+        ("7:45", "9:45"),
+        ("6 weeks", "$6"),
     ],
 )
 def test_different_figures(mine, given):
@@ -71,6 +80,16 @@ def test_a_date_is_its_parts(date):
     assert parts == {"year": 2024, "month": 3, "day": 5}
 
 
+@pytest.mark.parametrize("date", ["3/25/2024", "25.03.2024"])
+def test_a_date_in_digits_may_open_with_the_day_or_the_month(date):
+    pairs = zip(read_figures("March 25, 2024"), read_figures(date), strict=True)
+    assert all(mine.agrees_with(given) for mine, given in pairs)
+
+
+def test_the_top_of_a_scale_is_loose():
+    assert [figure.loose for figure in read_figures("4.2 out of 5")] == [False, True]
+
+
 def test_neighbouring_numbers_stay_apart():
     figures = read_figures("thirty-six flags with thirteen six-pointed stars")
     assert [figure.values[0] for figure in figures] == [36, 13, 6]
@@ -82,7 +101,7 @@ def test_one_end_of_a_range_speaks_for_both():
 
 
 @pytest.mark.parametrize(
-    "text", ["one of them may march", "a second try", "十分满意", "第一年", "B12"]
+    "text", ["one of them may march", "a second try", "十分满意", "第一年", "B12", "the 1300s"]
 )
 def test_words_that_only_look_like_figures(text):
     assert [figure.text for figure in read_figures(text) if not figure.loose] == []
