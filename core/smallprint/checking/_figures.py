@@ -25,6 +25,7 @@ _RANGE = re.compile(r" ?(?:[-~至到]|to|and|or) ?")
 _DIFFERENCE = re.compile(r"(?<=\d) (?:more|less|cheaper) than")  # as in "$80 more than"
 _MOST_FIGURES = 24  # in one sentence; each costs a search
 _LONGEST_LABEL = 40  # characters of a line, such as a price, that needs the lines around it
+_LONGEST_LIST = 8  # lines that a line above them may name
 # How much of its bearing on a figure a word keeps.
 _PAST_A_WORD = 0.93
 _PAST_A_CLAUSE = 0.6
@@ -40,10 +41,11 @@ _CHINESE_PAIR = 0.5  # pairs of characters overlap, so each says half as much as
 _SLIGHT = 0.1  # too little to tell two figures apart
 _SAME_UNIT = 0.4  # for the same word after two plain numbers, as in "7,000 trials"
 _OBJECTION = 1.4  # how much more a word counts if it speaks for the summary's figure
-_LEAD = 0.56  # what another figure needs
+_LEAD = 0.45  # what another figure needs
+_LEAD_IF_GIVEN = 0.56  # if the page gives the summary's figure too
 _LEAD_IF_UNLIKE = 0.7  # if it has another unit, and so may measure something else
-_LEAD_IF_SWAPPED = 1.0  # for both halves of a swap together
-_LEAD_IF_MERGED = 1.1  # if the page gives the summary's figure too, and the sentence joins several
+_LEAD_IF_SWAPPED = 0.7  # for both halves of a swap together
+_LEAD_IF_MERGED = 1.1  # if, as well, the sentence joins several of the page's
 _LEAD_IF_COUNTED = 3.0  # if the summary may have counted for itself
 _LARGEST_SLIP = 3  # a figure this many times another, with another unit, counts something else
 _ROUGHEST = 1.14  # "about" covers a figure that is up to this many times another
@@ -164,6 +166,10 @@ class PageFigures:
             is_pair = is_pair and other.position == source.position - 1
             outer |= dict.fromkeys(index.terms(other.text), _IN_NAME if is_pair else _IN_NEIGHBOUR)
         outer |= dict.fromkeys(index.terms(source.names), _IN_NAME)
+        # A line such as "Minimum:" names the short lines under it.
+        above = index.around(source, _LONGEST_LIST, 0) if is_label else []
+        for lead in [other.text for other in above if other.text.endswith((":", "："))][-1:]:
+            outer |= dict.fromkeys(index.terms(lead), _IN_NAME)
         # A statistic often stands alone, above the words that say what it measures.
         if source.text == found[0].figure.text and found[0].figure.kind == "percent":
             for caption in index.sentences[source.position + 1 : source.position + 2]:
@@ -251,8 +257,7 @@ class _Comparison:
             given, _, source = fit.mention
             is_struck = source and any(given.text in run for run in source.passage.struck)
             # What was left out is full of figures, and none of them outweighs one that agrees.
-            is_aside = source and self.agreeing and source.doubt not in ("", "hidden")
-            if is_aside or (source and source.is_part_of(caveats)):
+            if source and (source.is_part_of(caveats) or (source.is_left_out and self.agreeing)):
                 continue
             if given.kind != self.figure.kind or given.loose or is_struck or fit.weight < _LEAD:
                 continue
@@ -276,7 +281,9 @@ class _Comparison:
             return _LEAD_IF_COUNTED if is_small or is_given else _LEAD_IF_UNLIKE
         # A sentence that draws on several of the page's has words of each near its figures.
         is_restated = rival.evidence[""] >= _RESTATED * _WHOLE_SENTENCE
-        return _LEAD if is_near and (is_restated or not (is_given or is_small)) else _LEAD_IF_MERGED
+        if not is_near or ((is_given or is_small) and not is_restated):
+            return _LEAD_IF_MERGED
+        return _LEAD_IF_GIVEN if is_given else _LEAD
 
     def _order(self, lead: float, fit: _Fit) -> tuple[bool, float]:
         return _is_alike(self.figure, fit.mention.figure), lead + _WHOLE_SENTENCE * fit.closeness

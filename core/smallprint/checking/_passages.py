@@ -47,6 +47,10 @@ class PageSentence:
     def is_hidden(self) -> bool:
         return self.doubt == "hidden" or self.passage.hidden
 
+    @property
+    def is_left_out(self) -> bool:
+        return self.doubt not in ("", "hidden")
+
     @cached_property
     def trust(self) -> float:
         """Where the content and the rest of the page say the same, the content is the source."""

@@ -116,7 +116,7 @@ class StatedFigure(NamedTuple):
         step = 10.0 ** (int(exponent) - len(mantissa.rstrip("0")) + 2)
         gap = abs(mine - theirs)
         if self.rough:
-            return gap < step and gap <= 0.1 * theirs
+            return gap < step and gap <= 0.07 * theirs
         # Decimals are dropped without a word, as are the last digits of a large number.
         is_cut = mine >= 1e6 or (theirs % 1 and gap < min(step, 1) * 0.51)
         return gap <= step / 2 and gap <= (0.025 if is_cut else 0.005) * theirs
