@@ -35,13 +35,13 @@ def spawn(*words, **options):
     )
 
 
-def test_the_readme_shows_what_the_sample_gives(run):
+def test_the_manual_shows_what_the_sample_gives(run):
     url = "https://deskdrawer.example/reviews/quillbox.html"
     status, output, messages = run(SAMPLE.read_bytes(), "page.html", "--url", url)
     assert status == 0
     assert "The free plan has no archive" in output
     assert "sponsored by Quillbox" in output.partition("## Small print")[2]
-    assert output in (ROOT / "README.md").read_text("utf-8")
+    assert output in (ROOT / "docs/usage.md").read_text("utf-8")
     assert messages.count("\n") == 1
     assert all(word in messages for word in ("kept", "left out", "flagged"))
 

@@ -132,5 +132,5 @@ def test_a_class_that_one_tree_lacks_is_shown():
 
 
 def test_each_known_divergence_is_a_row_in_the_docs():
-    manual = (ROOT / "docs" / "sources.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "development.md").read_text(encoding="utf-8")
     assert [name for name in DIVERGENCES if f"| {name} |" not in manual] == []
