@@ -23,6 +23,7 @@ def spade(prices):
         ("<p><span>£30</span> <span>£40</span></p><p>25% off</p>", "£40"),
         ("<p><span>￥30</span> <span class=market>￥40</span></p>", "￥40"),
         ("<p>￥40</p><p>￥30</p><p>直降￥10</p>", "￥40"),
+        ("<p><span>30 €</span> <span class=regular>40 €</span></p><p>-10 €</p>", "40 €"),
     ],
 )
 def test_a_card_strikes_the_price_that_its_class_or_its_saving_shows_to_be_old(prices, old):

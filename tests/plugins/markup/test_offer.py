@@ -272,3 +272,9 @@ def test_the_colours_on_offer_are_a_list():
         "<p>It is made of enamelled steel, and holds a third of a litre of tea.</p></main>"
     )
     assert "Colour\n\n- Moss\n- Sky Blue" in smallprint.extract(html).render("markdown")
+
+
+@pytest.mark.parametrize("label", ["Special order", "Available on backorder", "需订货"])
+def test_a_product_that_the_shop_must_order_is_not_in_stock(label):
+    result = smallprint.extract(shop(f"<p>£64.00</p><p>{label}</p>{CART}", json_ld(terms())))
+    assert (result.offer.price, result.offer.availability) == (64, None)

@@ -162,7 +162,8 @@ def strike_old_price(page: Page, lines: list[Line], card: Node) -> Iterator[Read
     for line in lines:
         for owner in dict.fromkeys(page.atoms.owners[line.start : line.end]):
             text = (node := page.node(owner)).text
-            if len(text) <= _LONGEST_LABEL and not any(map(str.isalpha, text)):
+            is_bare = len(text) <= _LONGEST_LABEL and not any(map(str.isalpha, text))
+            if is_bare and not text.startswith(("-", "−")):  # A minus marks the saving.
                 amounts = [*find_amounts(text)]
                 if len(amounts) == 1 and not page.hidden_atoms[node.start]:
                     prices.setdefault(amounts[0].value, node)

@@ -13,7 +13,7 @@ from smallprint.text import CURRENCY_SIGNS, is_unspaced, normalize
 from smallprint_markup.offer._buy_box import BuyBox, line_at
 from smallprint_markup.offer._phrases import phrases
 
-Meaning = Availability | Literal["cart", "unworded-cart", "buy", "notify"]
+Meaning = Availability | Literal["cart", "unworded-cart", "buy", "notify", "on-order"]
 
 _LONGEST_LINE = 160  # characters
 _LONGEST_CLAUSE = 7  # words
@@ -110,6 +110,8 @@ def current_state(signs: list[Sign], declared: Availability | None) -> Availabil
         and not (can_buy and declared == "in-stock")
     ):
         return "preorder" if len(labels) == 1 or declared != "out-of-stock" else declared
+    if "on-order" in controls and not labels:
+        return None if declared == "in-stock" else declared
     if can_buy and not labels and declared == "out-of-stock":
         return None  # The button may be dormant, or the declaration stale.
     if can_buy and (labels or not declared):
@@ -162,6 +164,8 @@ def _meaning(caption: str) -> Meaning | None:
         return "buy"
     if phrases("notify").search(clause):
         return "notify"
+    if phrases("on-order").search(clause):
+        return "on-order"
     state = next((state for state in _STATES if phrases(state).search(clause)), None)
     return None if state and phrases("condition").search(clause) else state
 
