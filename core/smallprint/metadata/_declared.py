@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import html
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
@@ -21,17 +20,7 @@ class Declared:
     def __init__(self, page: Page) -> None:
         self._page = page
         self.json_ld = JsonLd(page)
-        self._meta: dict[str, list[int]] = defaultdict(list)
-        attribute = page.attribute
-        for row in page.rows("meta"):
-            name, kind = attribute(row, "name"), attribute(row, "property")
-            if not (name or kind):
-                name = attribute(row, "http-equiv")
-                kind = (item := attribute(row, "itemprop")) and f"itemprop:{item}"
-            if name:
-                self._meta[name.strip().lower()].append(row)
-            if kind and kind != name:
-                self._meta[kind.strip().lower()].append(row)
+        self._meta = page.meta_rows
 
     def meta(self, *names: str) -> Iterator[Candidate]:
         """The values of the meta tags with these names, in the order of the names."""

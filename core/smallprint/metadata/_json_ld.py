@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import html
-import json
 from collections.abc import Iterator
-from typing import Any, NamedTuple
 
 from smallprint.metadata._candidates import Candidate, clean
-from smallprint.page import Page
+from smallprint.page import Entity, Page, listed
 
-_LONGEST_SCRIPT = 1_000_000
 _MOST_ENTITIES = 200
 _MOST_VALUES = 20
 _WORK_ENDINGS = (
@@ -26,65 +23,25 @@ _WORK_ENDINGS = (
 _WORK, _PAGE, _OTHER_WORK = range(3)
 
 
-class Entity(NamedTuple):
-    row: int
-    types: tuple[str, ...]
-    facts: dict[str, Any]
-
-    @property
-    def rank(self) -> int | None:
-        """How surely it is the page's subject, or `None` if it is something else."""
-        if any(name.endswith(_WORK_ENDINGS) for name in self.types):
-            return _WORK
-        if any(name.endswith("Page") for name in self.types):
-            return _PAGE
-        others = ("Review", "CreativeWork", "Blog")
-        return _OTHER_WORK if any(name in others for name in self.types) else None
-
-
-def listed(value: object) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
-def _parse(source: str) -> object:
-    # Old templates wrap the script in a comment or a CDATA section, or end it with a semicolon.
-    source = source.replace("<![CDATA[", "", 1)
-    start = min((at for at in map(source.find, "{[") if at >= 0), default=0)
-    try:
-        return json.JSONDecoder(strict=False).raw_decode(source, start)[0]
-    except (ValueError, RecursionError):
-        return None
-
-
-def read_entities(page: Page, containing: str = "") -> list[Entity]:
-    """The top-level entities. A script without the text `containing` is not parsed."""
-    found: list[Entity] = []
-    for row in page.rows("script"):
-        if "ld+json" not in (page.attribute(row, "type") or "").lower():
-            continue
-        if len(source := page.node(row).raw_text) > _LONGEST_SCRIPT or containing not in source:
-            continue
-        pending = listed(_parse(source))[:_MOST_ENTITIES]
-        for facts in pending:
-            if isinstance(facts, dict) and len(found) < _MOST_ENTITIES:
-                names = (name for name in listed(facts.get("@type")) if isinstance(name, str))
-                types = tuple(name.rpartition("/")[2] for name in names)
-                found.append(Entity(row, types, facts))
-                pending += listed(facts.get("@graph"))[:_MOST_ENTITIES]
-                if "FAQPage" not in types:
-                    pending += listed(facts.get("mainEntity"))[:1]
-    return found
+def _rank(entity: Entity) -> int | None:
+    """How surely it is the page's subject, or `None` if it is something else."""
+    if any(name.endswith(_WORK_ENDINGS) for name in entity.types):
+        return _WORK
+    if any(name.endswith("Page") for name in entity.types):
+        return _PAGE
+    others = ("Review", "CreativeWork", "Blog")
+    return _OTHER_WORK if any(name in others for name in entity.types) else None
 
 
 class JsonLd:
     def __init__(self, page: Page) -> None:
-        self._entities = entities = read_entities(page)
+        self._entities = entities = [x for x in page.json_ld if not x.is_part][:_MOST_ENTITIES]
         self._by_id = {
             name: entity.facts
             for entity in entities
             if isinstance(name := entity.facts.get("@id"), str) and "name" in entity.facts
         }
-        ranked = sorted((rank, i) for i, e in enumerate(entities) if (rank := e.rank) is not None)
+        ranked = sorted((rank, i) for i, e in enumerate(entities) if (rank := _rank(e)) is not None)
         self.has_work = bool(ranked) and ranked[0][0] == _WORK
         """Whether the page calls itself an article, a post or the like."""
         self._subjects = [entities[index] for _, index in ranked]

@@ -11,8 +11,8 @@ from smallprint.base import lazy_pattern
 from smallprint.markup import Availability
 from smallprint.metadata._candidates import clean
 from smallprint.metadata._declared import Declared
-from smallprint.metadata._json_ld import JsonLd, listed, read_entities
-from smallprint.page import Page
+from smallprint.metadata._json_ld import JsonLd
+from smallprint.page import Page, listed
 from smallprint.text import currencies, parse_amount
 
 _MOST_PROPERTIES = 2000  # enough for a product with hundreds of variants
@@ -68,8 +68,8 @@ def declares_work(page: Page) -> bool:
 
 
 def _in_json_ld(page: Page) -> Iterator[tuple[int, dict[str, Any]]]:
-    for entity in read_entities(page, containing='ffers"'):
-        if not entity.types or any(map(_is_product, entity.types)):
+    for entity in page.json_ld:
+        if not entity.is_part and (not entity.types or any(map(_is_product, entity.types))):
             yield entity.row, entity.facts
 
 

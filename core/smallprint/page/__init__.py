@@ -6,6 +6,7 @@ from smallprint.page._claimed import with_claimed_base
 from smallprint.page._edited import PageEdit
 from smallprint.page._flat_tree import Nodes
 from smallprint.page._footnotes import NoteLink, split_marks
+from smallprint.page._machine_data import Entity, listed
 from smallprint.page._note_spans import NoteSpan
 from smallprint.page._page import Node, Page, SelectorError, attach_style_sheets
 from smallprint.page._page_sheets import FindSheet, imported_sheets, linked_sheets

@@ -18,6 +18,7 @@ from smallprint.page._class_index import ClassIndex
 from smallprint.page._columns import PageColumns
 from smallprint.page._footnotes import NoteLink, find_footnotes
 from smallprint.page._hidden import Concealed, find_concealed
+from smallprint.page._machine_data import Entity, find_json_ld, index_meta, read_entities
 from smallprint.page._note_spans import NoteSpan
 from smallprint.page._page_sheets import FindSheet
 from smallprint.page._rules import COMMENT
@@ -99,6 +100,30 @@ class Page(PageColumns):
     def base(self) -> Base:
         elements = (BaseElement(node.xpath, node.get("href")) for node in self.find("base"))
         return read_base(tuple(elements), self.url)
+
+    @cached_property
+    def json_ld_sources(self) -> Mapping[int, str]:
+        """The text of each JSON-LD script, by its row."""
+        return MappingProxyType(dict(find_json_ld(self)))
+
+    @cached_property
+    def json_ld(self) -> tuple[Entity, ...]:
+        """The entities of every JSON-LD script that can be parsed."""
+        scripts = self.json_ld_sources.items()
+        return tuple([entity for row, source in scripts for entity in read_entities(row, source)])
+
+    @cached_property
+    def meta_rows(self) -> Mapping[str, Sequence[int]]:
+        """The `meta` elements by their lower-case `name`, `property` or `http-equiv`.
+
+        One that has only an `itemprop` is listed under a key such as `itemprop:price`.
+        """
+        return MappingProxyType(index_meta(self))
+
+    def meta(self, name: str) -> str:
+        """The content of the first `meta` element under this key of `meta_rows`, or `""`."""
+        rows = self.meta_rows.get(name)
+        return (self.attribute(rows[0], "content") or "") if rows else ""
 
     @cached_property
     def footnotes(self) -> tuple[NoteLink, ...]:
