@@ -21,7 +21,7 @@ from smallprint.cli import main
 from smallprint_exits.notion import _api
 from smallprint_exits.notion._as_text import as_text
 from smallprint_exits.notion._plan import PAGE, plan
-from smallprint_exits.notion._publisher import _record_name
+from smallprint_exits.notion._publish import _record_name
 from smallprint_exits.notion._upload import Upload
 
 TITLE = "A long page 长文"
@@ -502,9 +502,9 @@ def test_a_bad_token_is_explained_and_not_shown(publish, monkeypatch, token, sta
     assert "ntn_" not in run.err
 
 
-def test_a_dry_run_needs_no_token_or_client(notion, publish, monkeypatch):
+def test_a_dry_run_needs_no_token_or_extra(notion, publish, monkeypatch):
     monkeypatch.delenv("NOTION_TOKEN")
-    monkeypatch.setitem(sys.modules, _api.__name__, None)
+    monkeypatch.setitem(sys.modules, "filelock", None)
     run = publish("<p>a</p>" * 100, "--dry-run")  # and the title as a heading
     assert (run.status, notion.requests, run.records) == (0, [], [])
     assert run.out == "dry run: would send 101 block(s) in 3 requests\n"
@@ -527,8 +527,7 @@ def test_wrong_flags_are_refused(publish, flags):
 
 
 def test_a_missing_extra_is_explained(publish, monkeypatch):
-    monkeypatch.delitem(sys.modules, _api.__name__)
-    monkeypatch.setitem(sys.modules, "notion_client", None)
+    monkeypatch.setitem(sys.modules, "filelock", None)
     run = publish()
     assert run.status == 1
     assert "pip install '.[notion]'" in run.err

@@ -1,22 +1,17 @@
-"""Requests to Notion, repeated only when that is safe. Importing this needs the `notion` extra."""
+"""Requests to Notion, repeated only when that is safe."""
 
 from __future__ import annotations
 
-import logging
 import math
-import re
 import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
-from itertools import count
 from typing import TypeVar
 
 import attrs
-import httpx
-from notion_client import Client
-from notion_client.errors import HTTPResponseError, RequestTimeoutError
-from notion_client.helpers import collect_paginated_api
+import httpx2
 
 from smallprint import SmallprintError, lazy_pattern
 from smallprint_exits.notion._limits import ARRAY_ITEMS, Json
@@ -37,8 +32,8 @@ _ADVICE = {
     403: "The connection needs the capabilities to read and to insert content.",
     404: "Check the ID, and that the page is shared with the connection.",
 }
-_BLOCK_LIMIT = lazy_pattern(r"block[_ ]limit", re.IGNORECASE)
-_ABOUT_AN_ADDRESS = lazy_pattern(r"\b(?:url|link|image|video|audio|embed)\b", re.IGNORECASE)
+_BLOCK_LIMIT = lazy_pattern(r"(?i)block[_ ]limit")
+_ABOUT_AN_ADDRESS = lazy_pattern(r"(?i)\b(?:url|link|image|video|audio|embed)\b")
 
 
 class Refused(SmallprintError):
@@ -70,43 +65,33 @@ class Api:
     def __init__(
         self, token: str, base_url: str, timeout: float, progress: Callable[[str], None]
     ) -> None:
-        self._token = token
-        self._base_url = base_url
-        self._progress = progress
-        # The client's own logger would print the server's words unchecked.
-        silent = logging.Logger(__name__)
-        silent.disabled = True
-        self._client = Client(
+        self._token, self._base_url, self._progress = token, base_url, progress
+        self._client = httpx2.Client(
+            base_url=f"{base_url}/v1/",
+            headers={"Authorization": f"Bearer {token}", "Notion-Version": _VERSION},
+            timeout=timeout,
             # Plain HTTP is only for this machine, and a proxy must not see its token.
-            client=httpx.Client(trust_env=base_url.startswith("https:")),
-            auth=token,
-            base_url=base_url,
-            timeout_ms=math.ceil(timeout * 1000),
-            notion_version=_VERSION,
-            logger=silent,
-            retry=False,
+            trust_env=base_url.startswith("https:"),
         )
-
-    def close(self) -> None:
-        self._client.close()
-
-    def read(self, path: str, *, query: Json | None = None, body: Json | None = None) -> Json:
-        method = "GET" if body is None else "POST"
-        return self.retry(lambda: self.send(method, path, body, query))
+        self.close = self._client.close
 
     def read_if_allowed(self, path: str) -> Json | None:
-        try:
-            return self.read(path)
-        except Unavailable:
-            return None
+        with suppress(Unavailable):
+            return self.retry(lambda: self.send("GET", path))
+        return None
 
     def children(self, block_id: str) -> list[Json]:
-        path = f"blocks/{block_id}/children"
-        return _all_results(lambda window: self.read(path, query=window))
+        return self.listing("GET", f"blocks/{block_id}/children", {})
 
-    def query(self, data_source_id: str, condition: Json) -> list[Json]:
-        path = f"data_sources/{data_source_id}/query"
-        return _all_results(lambda window: self.read(path, body={"filter": condition, **window}))
+    def listing(self, method: str, path: str, query: Json) -> list[Json]:
+        """The results of all the pages of an answer."""
+        results, query = [], query | {"page_size": ARRAY_ITEMS}
+        while True:
+            answer = self.retry(lambda: self.send(method, path, query))
+            results += answer.get("results", [])
+            if not (answer.get("has_more") and answer.get("next_cursor")):
+                return results
+            query["start_cursor"] = answer["next_cursor"]
 
     def retry(
         self, send: Callable[[], T], find: Callable[[Failure], T | None] = lambda _: None
@@ -116,85 +101,71 @@ class Api:
         Notion has no idempotency keys. So after a failure that leaves a doubt, `find` looks for
         what the request would have stored, and if that is there it is not sent again.
         """
-        attempts = {True: count(), False: count()}
+        failures = Counter[bool]()
         while True:
             try:
                 return send()
             except Failure as error:
                 failure = error
-            attempt = next(attempts[failure.busy])
-            if attempt == (_RETRIES_WHEN_BUSY if failure.busy else _RETRIES):
-                raise SmallprintError(f"{failure.message}, after {attempt + 1} attempts.")
-            self._pause(failure, attempt)
+            message, seconds, earlier = failure.message, failure.retry_after, failures[failure.busy]
+            failures[failure.busy] += 1
+            if earlier == (_RETRIES_WHEN_BUSY if failure.busy else _RETRIES):
+                raise SmallprintError(f"{message}, after {earlier + 1} attempts.")
+            if seconds is None:
+                seconds = min(_FIRST_PAUSE * 2**earlier, _LONGEST_PAUSE)
+            if seconds > _LONGEST_RETRY_AFTER:
+                raise SmallprintError(f"{message}, and asks for a wait of {seconds:,.0f} seconds.")
+            self._progress(f"{message}; waiting {seconds:g} s")
+            time.sleep(seconds)
             if failure.in_doubt and (found := find(failure)) is not None:
                 return found
 
-    def send(
-        self, method: str, path: str, body: Json | None = None, query: Json | None = None
-    ) -> Json:
+    def send(self, method: str, path: str, data: Json | None = None) -> Json:
         """One attempt. Errors are raised outside the handlers, since a cause may hold the token."""
+        query, body = (data, None) if method == "GET" else (None, data)
         problem: Exception
         try:
-            answer = self._client.request(path, method, query, body)
-        except HTTPResponseError as error:
-            problem = self._explain(error)
-        except RequestTimeoutError:
+            response = self._client.request(method, path, params=query, json=body)
+        except httpx2.TimeoutException:
             problem = Failure("Notion did not answer in time")
-        except httpx.RequestError as error:
+        except httpx2.RequestError as error:
             message = self._redact(f"the connection to {self._base_url} failed ({error})")
-            problem = Failure(message, in_doubt=not isinstance(error, httpx.ConnectError))
-        except ValueError:
-            problem = Failure(f"the answer from {self._base_url} is not JSON")
+            problem = Failure(message, in_doubt=not isinstance(error, httpx2.ConnectError))
         else:
-            if isinstance(answer, dict):
+            answer = _json_object(response)
+            if not response.is_success:
+                problem = self._explain(response, answer or {})
+            elif answer is None:
+                problem = Failure(f"the answer from {self._base_url} is not a JSON object")
+            else:
                 return answer
-            problem = Failure(f"the answer from {self._base_url} is not an object")
         raise problem
 
-    def _explain(self, error: HTTPResponseError) -> Exception:
-        status = error.status
-        message = self._redact(f"Notion answered {status} ({error})")
-        busy = status in _BUSY
-        if status in (400, 403) and _BLOCK_LIMIT.search(error.body):
+    def _explain(self, response: httpx2.Response, answer: Json) -> Exception:
+        status, reason = response.status_code, str(answer.get("message", response.reason_phrase))
+        message, busy = self._redact(f"Notion answered {status} ({reason})"), status in _BUSY
+        if status in (400, 403) and _BLOCK_LIMIT.search(response.text):
             return Refused(
                 f"{message}. The workspace has reached its plan's block limit,"
                 " and deleting blocks does not restore it."
             )
-        if status == 400 and _ABOUT_AN_ADDRESS.search(str(error)):
+        if status == 400 and _ABOUT_AN_ADDRESS.search(reason):
             return AddressRefused(f"{message}.")
-        if (status < 500 and status != 408 and not busy) or "api_request_blocked" in error.body:
+        if (status < 500 and status != 408 and not busy) or "api_request_blocked" in response.text:
             kind = Unavailable if status in _UNAVAILABLE else Refused
             return kind(f"{message}. {_ADVICE.get(status, '')}".strip())
-        details = error.additional_data if isinstance(error.additional_data, dict) else {}
-        return Failure(
-            message,
-            in_doubt=not busy,
-            busy=busy,
-            retry_after=_seconds(error.headers.get("Retry-After", "")),
-            stored_id=details.get("committed_resource_id"),
-        )
-
-    def _pause(self, failure: Failure, attempt: int) -> None:
-        seconds = failure.retry_after
-        if seconds is None:
-            seconds = min(_FIRST_PAUSE * 2**attempt, _LONGEST_PAUSE)
-        if seconds > _LONGEST_RETRY_AFTER:
-            raise SmallprintError(
-                f"{failure.message}, and asks for a wait of {seconds:,.0f} seconds."
-            )
-        self._progress(f"{failure.message}; waiting {seconds:g} s")
-        time.sleep(seconds)
+        details, wait = answer.get("additional_data"), response.headers.get("Retry-After", "")
+        stored_id = details.get("committed_resource_id") if isinstance(details, dict) else None
+        return Failure(message, not busy, busy, _seconds(wait), stored_id)
 
     def _redact(self, message: str) -> str:
         return message.replace(self._token, "[token]")
 
 
-def _all_results(fetch: Callable[[Json], Json]) -> list[Json]:
-    def one_page(start_cursor: str | None) -> Json:
-        cursor = {"start_cursor": start_cursor} if start_cursor else {}
-        return {"results": []} | fetch({"page_size": ARRAY_ITEMS, **cursor})
-
-    return collect_paginated_api(one_page)
+def _json_object(response: httpx2.Response) -> Json | None:
+    with suppress(ValueError):
+        return answer if isinstance(answer := response.json(), dict) else None
+    return None
 
 
 def _seconds(retry_after: str) -> float | None:

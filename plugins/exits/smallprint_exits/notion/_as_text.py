@@ -3,65 +3,47 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from copy import deepcopy
+from itertools import groupby
 
+from smallprint_exits.notion._contents import link_of, media_url, rich_texts_of, text_of, walk
 from smallprint_exits.notion._limits import ARRAY_ITEMS, Json
-from smallprint_exits.notion._rich_text import added_text, link_of, rich_texts_of
+from smallprint_exits.notion._rich_text import added_text
 
 
-def addresses(block: Json) -> Iterator[str]:
+def addresses(tree: Json) -> Iterator[str]:
     """Each as `KIND URL`, since Notion may take as a link what it refuses as an image."""
-    body = block[block["type"]]
-    if url := _media_url(body):
-        yield f"{block['type']} {url}"
-    for items in rich_texts_of(body):
-        yield from (f"link {url}" for url in map(link_of, items) if url)
-    for child in body.get("children", ()):
-        yield from addresses(child)
+    for block in walk([tree]):
+        if url := media_url(block):
+            yield f"{block['type']} {url}"
+        for items in rich_texts_of(block):
+            yield from (f"link {url}" for url in map(link_of, items) if url)
 
 
-def as_text(block: Json, refused: Collection[str]) -> Json:
-    """The block with those of its `addresses` written out."""
-    if not refused:
-        return block
-    kind = block["type"]
-    body = dict(block[kind])
-    if (url := _media_url(body)) and f"{kind} {url}" in refused:
-        caption = _unlinked(body["caption"], refused)
-        items = _followed_by(caption, url, len(caption)) if caption else added_text(url)
-        return {"object": "block", "type": "paragraph", "paragraph": {"rich_text": items}}
-    for key in body.keys() & {"rich_text", "caption"}:
-        body[key] = _unlinked(body[key], refused)
-    if "cells" in body:
-        body["cells"] = [_unlinked(cell, refused) for cell in body["cells"]]
-    if "children" in body:
-        body["children"] = [as_text(child, refused) for child in body["children"]]
-    return block | {kind: body}
+def as_text(tree: Json, refused: Collection[str]) -> Json:
+    """A copy of the block, with those of its `addresses` written out."""
+    tree = deepcopy(tree) if refused else tree
+    for block in walk([tree] if refused else ()):
+        for items in rich_texts_of(block):
+            runs = [(url, list(run)) for url, run in groupby(items, link_of)]
+            for url, run in runs:
+                if url and f"link {url}" in refused:
+                    for item in run:
+                        del item["text"]["link"]
+                    if text_of(run).strip() != url:
+                        _add_address(run, url, sum(len(run) for _, run in runs))
+            items[:] = (item for _, run in runs for item in run)
+        if (url := media_url(block)) and f"{block['type']} {url}" in refused:
+            if caption := block.pop(block["type"])["caption"]:
+                _add_address(caption, url, len(caption))
+            block.update(type="paragraph", paragraph={"rich_text": caption or added_text(url)})
+    return tree
 
 
-def _media_url(body: Json) -> str | None:
-    url: str | None = body.get("external", body).get("url")
-    return url
-
-
-def _unlinked(items: list[Json], refused: Collection[str]) -> list[Json]:
-    written: list[Json] = []
-    for after, item in enumerate(items, 1):
-        url = link_of(item)
-        if not url or f"link {url}" not in refused:
-            written.append(item)
-            continue
-        label = item["text"]["content"]
-        written.append(item | {"text": {"content": label}})
-        link_ends = after == len(items) or link_of(items[after]) != url
-        if link_ends and label.strip() != url:
-            written = _followed_by(written, url, len(written) + len(items) - after)
-    return written
-
-
-def _followed_by(items: list[Json], url: str, total: int) -> list[Json]:
+def _add_address(items: list[Json], url: str, total: int) -> None:
     """In grey, unless the block's `total` items leave no room for another."""
     address = added_text(f" ({url})")
     if total + len(address) <= ARRAY_ITEMS:
-        return items + address
-    *others, last = items
-    return [*others, last | {"text": {"content": f"{last['text']['content']} ({url})"}}]
+        items += address
+    else:
+        items[-1]["text"]["content"] += f" ({url})"

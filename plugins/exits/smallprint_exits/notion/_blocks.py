@@ -1,7 +1,8 @@
-"""A reading as a tree of Notion blocks, each within the limits on a block."""
+"""A reading as a tree of Notion blocks, each within the limits on a block, and its read-back."""
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 
 from smallprint.document import (
@@ -14,9 +15,11 @@ from smallprint.document import (
     Inline,
     ListBlock,
     ListItem,
+    Math,
     MathBlock,
     Media,
     Paragraph,
+    Passage,
     Quote,
     Reading,
     Rule,
@@ -24,9 +27,13 @@ from smallprint.document import (
     Table,
     Text,
     fold,
+    inline_text,
+    level_text,
     media_name,
+    passages,
     simplify,
 )
+from smallprint_exits.notion._contents import body_of, rich_texts_of, text_of, walk
 from smallprint_exits.notion._languages import notion_language
 from smallprint_exits.notion._limits import ARRAY_ITEMS, BLOCK_BYTES, Json, accepts_address, size
 from smallprint_exits.notion._rich_text import (
@@ -192,3 +199,33 @@ def _rows(row: Sequence[Cell]) -> Iterator[list[list[Json]]]:
             cells[column] = portion
             used += needed if portion else 0
     yield cells
+
+
+def expected(parts: Reading) -> Iterator[Passage]:
+    """The text that the blocks of this reading should show."""
+    yield from passages(parts.blocks, _expected_text, widest=ARRAY_ITEMS)
+    for note in parts.footnotes:
+        yield Passage(f"[{note.number}]", note.xpath)
+        yield from passages(note.blocks, _expected_text, widest=ARRAY_ITEMS)
+    yield from passages(parts.notices, _expected_text)
+
+
+def _expected_text(inline: Inline) -> str:
+    match inline:
+        case Text():
+            return level_text(inline)
+        case Math():
+            return inline.tex
+        case Media():
+            return inline.label if inline.kind == "image" and inline.url else media_name(inline)
+    return inline_text((inline,), labels=True)
+
+
+def shown(output: str) -> str:
+    """The text of the exit's JSON, less what it added in grey, such as list numbers."""
+    texts = []
+    for block in walk(json.loads(output)["children"]):
+        texts.append(body_of(block).get("expression", ""))
+        for items in rich_texts_of(block):
+            texts.append(text_of(i for i in items if "color" not in i.get("annotations", ())))
+    return " ".join(texts)

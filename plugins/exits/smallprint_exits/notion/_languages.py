@@ -1,15 +1,13 @@
 """The code languages that Notion accepts, and the names that pages use for them."""
 
-_PLAIN = "plain text"
-# Each of Notion's languages, with its other names.
+# The languages that go by one name. An underscore stands for a space.
+_WITH_ONE_NAME = """
+    abap abc agda ascii_art bash css dart dhall ebnf elm flow glsl idris java less livescript
+    lua markup mermaid nix notion_formula php prolog r sass scala scss smalltalk swift toml vhdl
+"""
 _OTHER_NAMES = {
-    "abap": "",
-    "abc": "",
-    "agda": "",
     "arduino": "ino",
-    "ascii art": "",
     "assembly": "asm nasm masm x86asm armasm mipsasm",
-    "bash": "",
     "basic": "qbasic",
     "bnf": "abnf",
     "c": "h",
@@ -18,81 +16,55 @@ _OTHER_NAMES = {
     "clojure": "clj cljs edn",
     "coffeescript": "coffee",
     "coq": "rocq",
-    "css": "",
-    "dart": "",
-    "dhall": "",
     "diff": "patch udiff",
     "docker": "dockerfile containerfile",
-    "ebnf": "",
     "elixir": "ex exs",
-    "elm": "",
     "erlang": "erl",
     "f#": "fs fsharp",
-    "flow": "",
     "fortran": "f77 f90 f95",
     "gherkin": "cucumber feature",
-    "glsl": "",
     "go": "golang",
     "graphql": "gql",
     "groovy": "gradle",
     "haskell": "hs",
     "hcl": "terraform tf",
     "html": "htm xhtml html5 vue svelte",
-    "idris": "",
-    "java": "",
     "java/c/c++/c#": "clike",
     "javascript": "js jsx mjs cjs node nodejs ecmascript jscript",
     "json": "json5 jsonc jsonl jsonld geojson",
     "julia": "jl",
     "kotlin": "kt kts",
     "latex": "tex math",
-    "less": "",
     "lisp": "elisp emacs-lisp common-lisp",
-    "livescript": "",
     "llvm ir": "llvm",
-    "lua": "",
     "makefile": "make mk",
     "markdown": "md mdx gfm",
-    "markup": "",
     "mathematica": "wolfram wl",
     "matlab": "octave",
-    "mermaid": "",
-    "nix": "",
-    "notion formula": "",
     "objective-c": "objc objectivec obj-c",
     "ocaml": "ml",
     "pascal": "delphi",
     "perl": "pl",
-    "php": "",
     "powershell": "ps ps1 pwsh posh",
-    "prolog": "",
     "protobuf": "proto",
     "purescript": "purs",
     "python": "py py3 python2 python3 pycon ipython ipython3",
-    "r": "",
     "racket": "rkt",
     "reason": "reasonml",
     "ruby": "rb",
     "rust": "rs",
-    "sass": "",
-    "scala": "",
     "scheme": "scm",
-    "scss": "",
     "shell": "sh zsh ksh fish console shellscript shell-session shellsession sh-session terminal",
-    "smalltalk": "",
     "solidity": "sol",
     "sql": "mysql pgsql plsql postgres postgresql psql sqlite tsql",
-    "swift": "",
-    "toml": "",
     "typescript": "ts tsx",
     "vb.net": "vbnet",
     "verilog": "systemverilog",
-    "vhdl": "",
     "visual basic": "vb vba vbs vbscript",
     "webassembly": "wasm wat",
     "xml": "svg xsd xsl xslt rss plist xaml",
     "yaml": "yml",
-}
+} | {name.replace("_", " "): "" for name in _WITH_ONE_NAME.split()}
 _LANGUAGES = {
     name: language
     for language, others in _OTHER_NAMES.items()
@@ -101,4 +73,4 @@ _LANGUAGES = {
 
 
 def notion_language(name: str | None) -> str:
-    return _LANGUAGES.get((name or "").lower(), _PLAIN)
+    return _LANGUAGES.get((name or "").lower(), "plain text")

@@ -6,6 +6,7 @@ from collections import deque
 
 import attrs
 
+from smallprint_exits.notion._contents import children_of, walk
 from smallprint_exits.notion._limits import ARRAY_ITEMS, REQUEST_BLOCKS, REQUEST_BYTES, Json, size
 
 PAGE = "page"
@@ -42,7 +43,7 @@ def plan(blocks: list[Json]) -> list[Step]:
                 steps.append(step := Step(target, offset))
             if rest:
                 name = step.opens[len(step.blocks)] = f"{target}.{offset}"
-                waiting.append((name, len(_children(head)), rest))
+                waiting.append((name, len(children_of(head)), rest))
             step.blocks.append(head)
             step.count += count
             step.size += needed
@@ -51,15 +52,15 @@ def plan(blocks: list[Json]) -> list[Step]:
 
 def _divide(block: Json) -> tuple[Json, list[Json]]:
     """The block with the leading children that one request can hold whole, and the others."""
-    children, kind = _children(block), block["type"]
+    children, kind = children_of(block), block["type"]
     if not children:
         return block, []
     body = {key: value for key, value in block[kind].items() if key != "children"}
     taken, count, used = 0, 1, size(block | {kind: body})
     for child in children:
         # A request has three tiers, so a grandchild can have no children, nor be a table.
-        grandchildren = _children(child)
-        if len(grandchildren) > ARRAY_ITEMS or any(map(_children, grandchildren)):
+        grandchildren = children_of(child)
+        if len(grandchildren) > ARRAY_ITEMS or any(map(children_of, grandchildren)):
             break
         count, used = count + _count(child), used + size(child)
         if not _fits(taken + 1, count, used):
@@ -74,10 +75,5 @@ def _fits(siblings: int, count: int, used: int) -> bool:
     return siblings <= ARRAY_ITEMS and count <= REQUEST_BLOCKS and used <= REQUEST_BYTES
 
 
-def _children(block: Json) -> list[Json]:
-    children: list[Json] = block[block["type"]].get("children", [])
-    return children
-
-
 def _count(block: Json) -> int:
-    return 1 + sum(map(_count, _children(block)))
+    return sum(1 for _ in walk([block]))

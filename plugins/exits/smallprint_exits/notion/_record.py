@@ -10,7 +10,6 @@ from typing import Literal
 
 import attrs
 import cattrs
-from filelock import FileLock, Timeout
 
 from smallprint import SmallprintError, write_atomically
 
@@ -38,60 +37,62 @@ class Record:
     """For a block, by its name as a target, further addresses that are sent as text."""
 
 
-@attrs.define
 class RecordFile:
-    path: Path
-    progress: Callable[[str], None]
-    writable: bool = True
+    def __init__(self, path: Path, progress: Callable[[str], None]) -> None:
+        self._path, self._progress = path, progress
+        self.record, self.writable = Record(), True
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Two uploads that shared a record would each send the same blocks to one page."""
-        path = self.path.with_suffix(".lock")
-        lock = FileLock(path, timeout=0)
+    def opened(self, *, restart: bool) -> Iterator[None]:
+        """Locks and reads it. Two uploads that shared it would send each block twice."""
+        try:
+            from filelock import FileLock, Timeout
+        except ModuleNotFoundError:
+            remedy = "in smallprint's folder run: pip install '.[notion]'"
+            raise SmallprintError(f"publishing to Notion needs filelock; {remedy}") from None
+        lock = FileLock(self._path.with_suffix(".lock"), timeout=0)
         try:
             lock.acquire()
         except Timeout:
-            raise SmallprintError(
-                "another run is uploading this page; wait for it to end"
-            ) from None
+            raise SmallprintError("another run is uploading this page; let it end") from None
         except OSError:
             pass  # where no lock can be written there is no record to share either
         try:
+            if not restart:
+                self._load()
             yield
         finally:
             with suppress(OSError):
-                path.unlink()
+                Path(lock.lock_file).unlink()
             lock.release()
 
-    def load(self) -> Record:
+    def _load(self) -> None:
         try:
-            fields = json.loads(self.path.read_bytes())
-            record = cattrs.Converter(forbid_extra_keys=True).structure(fields, Record)
-            return attrs.evolve(record, version=2)
+            fields = json.loads(self._path.read_bytes())
+            self.record = cattrs.Converter(forbid_extra_keys=True).structure(fields, Record)
+            self.record.version = 2
         except OSError:
-            return Record()
+            pass
         except (ValueError, TypeError, AttributeError, cattrs.BaseValidationError):
             raise SmallprintError(
-                f"{self.path}, the record of an interrupted upload, is damaged or of another"
+                f"{self._path}, the record of an interrupted upload, is damaged or of another"
                 " version; add --restart to begin a new page"
             ) from None
 
-    def save(self, record: Record) -> None:
-        if not self.writable:
-            return
+    def save(self) -> None:
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(self.path, json.dumps(attrs.asdict(record)).encode())
+            if self.writable:
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                write_atomically(self._path, json.dumps(attrs.asdict(self.record)).encode())
         except OSError as error:
             self.writable = False
             # An outdated record would have the next run send blocks again.
             self.discard()
-            self.progress(
-                f"warning: cannot write in {self.path.parent} ({error.strerror}), so this upload"
+            self._progress(
+                f"warning: cannot write in {self._path.parent} ({error.strerror}), so this upload"
                 " cannot be continued if it stops; --state-dir chooses another folder"
             )
 
     def discard(self) -> None:
         with suppress(OSError):
-            self.path.unlink()
+            self._path.unlink()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -146,23 +146,3 @@ def _split(text: str) -> Iterator[str]:
             part = part[: part.rfind("\n", middle) + 1 or part.rfind(" ", middle) + 1 or None]
         yield part
         start += len(part)
-
-
-def rich_texts_of(body: Json) -> tuple[Sequence[Json], ...]:
-    """The lists of items in a block's body: its own text, its caption and its cells."""
-    return body.get("rich_text", ()), body.get("caption", ()), *body.get("cells", ())
-
-
-def text_of(items: Iterable[Json]) -> str:
-    """The words of items, as we send them or as Notion lists them."""
-    return "".join(
-        item.get("text", {}).get("content")
-        or item.get("equation", {}).get("expression")
-        or item.get("plain_text", "")
-        for item in items
-    )
-
-
-def link_of(item: Json) -> str | None:
-    url: str | None = (item.get("text", {}).get("link") or {}).get("url")
-    return url
