@@ -13,7 +13,7 @@ import psutil
 
 from archives import page
 from smallprint import Config, batch
-from smallprint.batch._runner import TaskRunner
+from smallprint.batch._tasks import Runner
 
 PLUGIN = """
 import ctypes, os, re, signal, time
@@ -105,11 +105,11 @@ class InProcessPool:
     slots = 1
 
     def __init__(self, job):
-        self.runner = TaskRunner(job, lambda page: None)
+        self.runner = Runner(job, lambda page: None)
 
-    def submit(self, tasks):
+    def submit(self, method, items):
         future = Future()
-        future.set_result([task.perform(self.runner) for task in tasks])
+        future.set_result([method(self.runner, item) for item in items])
         return future
 
     def close(self):

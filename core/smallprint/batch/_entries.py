@@ -1,7 +1,6 @@
 """What a batch says about each page, and about the whole."""
 
-from __future__ import annotations
-
+import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
@@ -82,8 +81,11 @@ class Summary:
         return self.done + self.held + self.failed + self.skipped
 
 
-def counted(summary: Summary, entries: Iterable[Entry], *, reused: bool = False) -> Summary:
+def counted(
+    summary: Summary, entries: Iterable[Entry], *, planned: int = 0, reused: bool = False
+) -> Summary:
     counts = attrs.asdict(summary, recurse=False)
+    counts["total"] += planned
     for entry in entries:
         counts[entry.status] += 1
         counts["truncated"] += "truncated" in entry.review
@@ -94,6 +96,15 @@ def counted(summary: Summary, entries: Iterable[Entry], *, reused: bool = False)
         if packed and len(counts["packed"]) < _FAILURES_KEPT:
             counts["packed"] += (entry,)
     return Summary(**counts)
+
+
+def digest(*values: object) -> str:
+    return hashlib.sha256(ascii(values).encode()).hexdigest()[:32]
+
+
+def content_key(record_id: str | None, sha256: str | None) -> str | None:
+    """The same for a page wherever its file lies, and however its WARC is compressed."""
+    return digest(record_id, sha256)[:16] if record_id and sha256 else sha256
 
 
 def manifest_lines(entries: Iterable[Entry]) -> bytes:

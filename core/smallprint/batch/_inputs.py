@@ -1,48 +1,61 @@
-"""One input of a batch, and what kind of file it is."""
+"""One input of a batch: what kind of file it is, and how its pages are read."""
 
 from __future__ import annotations
 
-import os
 import re
-import stat
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any, Literal
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-import attrs
+from smallprint.base import Limits, lazy_pattern
+from smallprint.batch._entries import PACKED_ARCHIVES, Entry, Status, digest
+from smallprint.batch._storage import Storage, cause, is_remote
+from smallprint.sources import (
+    HEAD,
+    Snapshot,
+    add_resources,
+    is_mhtml,
+    is_warc,
+    peek,
+    resources_of,
+    snapshot_of,
+    starts_like_html,
+)
 
-from smallprint.base import SmallprintError, lazy_pattern
-from smallprint.batch._entries import PACKED_ARCHIVES, Entry, Status
-from smallprint.batch._job import digest
-from smallprint.batch._storage import cause, filesystem, open_input
-from smallprint.batch._url_list import LIST_SUFFIX
-from smallprint.sources import HEAD, is_mhtml, is_warc, peek, resources_of, starts_like_html
-
-Details = Mapping[str, Any]
-"""What fsspec says of a file."""
-Kind = Literal["page", "archive", "list", "skipped", "failed"]
+if TYPE_CHECKING:
+    from smallprint.sources.warc import Record
 
 KNOWN_SUFFIX = lazy_pattern(r"\.(?:(warc)|[sx]?html?|mht(?:ml)?)(?:\.gz)?\Z", re.IGNORECASE)
-# Stores report a file's version under different names.
-_VERSION_KEYS = ("size", "ETag", "etag", "generation", "mtime", "LastModified", "last_modified")
+NO_CAPTURES = "the WARC holds no response or resource"
+_LIST_SUFFIX = lazy_pattern(r"\.(?:csv|tsv|txt|jsonl?|ndjson)\Z", re.IGNORECASE)
 
 
-@attrs.frozen
-class Input:
+class Input(NamedTuple):
+    """A file, one record of a WARC, or a snapshot that a caller made."""
+
     path: str
-    kind: Kind
-    stamp: str = ""
-    """Changes whenever the file does, or one in its resource folder."""
+    kind: Literal["page", "archive", "list", "skipped", "failed"]
     reason: str | None = None
     name: str = ""
-    size: int = 0
     url: str | None = None
-    """As a list declares it."""
+    size: int = 0
+    stamp: str = ""
+    """Changes whenever the file does, or one in its resource folder."""
     resources: tuple[tuple[str, int], ...] = ()
-    """For a remote page, the name and size of each file in its resource folder."""
+    """The name and size of each file in its resource folder."""
+    record: Record | None = None
+    snapshot: Snapshot | None = None
 
     def entry(self, status: Status, reason: str | None = None) -> Entry:
-        return Entry(input=self.path, name=self.name, status=status, reason=reason, url=self.url)
+        return Entry(
+            input=self.path,
+            name=self.name,
+            status=status,
+            reason=reason,
+            url=self.url,
+            record_id=self.record.id if self.record else None,
+            offset=self.record.offset if self.record else None,
+        )
 
     @property
     def early_entry(self) -> Entry | None:
@@ -50,6 +63,71 @@ class Input:
         if self.kind == "failed" or self.kind == "skipped":
             return self.entry(self.kind, self.reason)
         return None
+
+    def load(self, storage: Storage, limits: Limits) -> Snapshot:
+        if self.snapshot:
+            return self.snapshot
+        if self.record:
+            return snapshot_of(self.record.open(limits), received=self.record.body)
+        if not is_remote(self.path):
+            return Snapshot.from_file(self.path, self.url, limits=limits)
+        limits.check("input_bytes", self.size)
+        data = storage.read(self.path, limits.input_bytes + 1) if self.size else b""
+        return add_resources(
+            Snapshot.from_bytes(data, self.url, limits=limits),
+            resources_of(self.path),
+            dict(self.resources),
+            storage.read,
+            limits.input_bytes - len(data),
+        )
+
+    def records(self, storage: Storage, limits: Limits, start: int = 0) -> Iterator[Input]:
+        from smallprint.sources.warc import read_records  # It needs an extra.
+
+        with storage.open(self.path) as file:
+            for record in read_records(file, limits, start):
+                page = self._replace(kind="page", url=record.url, record=record)
+                yield (
+                    page._replace(kind="skipped", reason=record.skipped) if record.skipped else page
+                )
+
+
+def examine(storage: Storage, path: str, *, named: bool) -> Input:
+    """A file that the user `named` is always tried, and one that was found has to look right."""
+    refused: Literal["failed", "skipped"] = "failed" if named else "skipped"
+    suffix, info = KNOWN_SUFFIX.search(path), None
+    try:
+        if (info := storage.info(path)) is None:
+            return Input(path, "failed", "cannot read it: No such file or directory")
+        if not info.is_file:
+            what = "a link to a folder" if info.is_folder else "not a regular file"
+            return Input(path, refused, f"it is {what}")
+        head = b"" if suffix else storage.read(path, min(info.size, HEAD))
+    except OSError as error:
+        kind = refused if info and info.is_link else "failed"
+        return Input(path, kind, f"cannot read it: {cause(error)}")
+    found = Input(path, "page", size=info.size, stamp=info.version)
+    if (suffix and suffix[1]) or is_warc(head):
+        return found._replace(kind="archive")
+    if hint := unpacking_hint(path):
+        return Input(path, refused, hint)
+    if not (suffix or starts_like_html(peek(head)) or is_mhtml(peek(head))):
+        if not named:
+            return Input(path, "skipped", "neither its name nor its start is that of a page")
+        if _LIST_SUFFIX.search(path):
+            return found._replace(kind="list")
+    return _with_resources(storage, found)
+
+
+def _with_resources(storage: Storage, page: Input) -> Input:
+    """The style sheets and images that were saved beside a page bear on its output."""
+    folder = resources_of(page.path)
+    with suppress(OSError):
+        infos = ((name, storage.info(f"{folder}/{name}")) for name in sorted(storage.names(folder)))
+        if files := {name: one for name, one in infos if one and one.is_file and not one.is_link}:
+            sizes = tuple((name, one.size) for name, one in files.items())
+            return page._replace(stamp=digest(page.stamp, files), resources=sizes)
+    return page
 
 
 def unpacking_hint(path: str) -> str | None:
@@ -60,84 +138,3 @@ def unpacking_hint(path: str) -> str | None:
 def key_of(text: str) -> bytes:
     """SQLite takes no string that holds a file name's undecodable bytes."""
     return text.encode("utf-8", "surrogatepass")
-
-
-def path_of(key: bytes) -> str:
-    return key.decode("utf-8", "surrogatepass")
-
-
-def local_file(path: str, named: bool = True) -> Input:
-    try:
-        status = Path(path).stat()
-    except OSError as error:
-        wanted = named or KNOWN_SUFFIX.search(path)
-        return Input(
-            path, "failed" if wanted else "skipped", reason=f"cannot read it: {cause(error)}"
-        )
-    if not stat.S_ISREG(status.st_mode):
-        what = "a link to a folder" if stat.S_ISDIR(status.st_mode) else "not a regular file"
-        return Input(path, "failed" if named else "skipped", reason=f"it is {what}")
-    stamp = _stamp(status) + _stamp_of_resources(path)
-    return _classified(Input(path, "page", stamp, size=status.st_size), named)
-
-
-def _stamp(status: os.stat_result) -> str:
-    """A copy can keep a file's size and modification time, but not its time of change."""
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-
-
-def _stamp_of_resources(page: str) -> str:
-    """The style sheets and images that were saved beside a page bear on its output."""
-    try:
-        with os.scandir(resources_of(page)) as files:
-            stamps = sorted((one.name, _stamp(one.stat(follow_symlinks=False))) for one in files)
-    except OSError:
-        return ""
-    return f" {digest(stamps)}"
-
-
-def remote_file(url: str) -> Input:
-    system, path = filesystem(url)
-    try:
-        details = system.info(path)
-        resources = system.find(resources_of(path), maxdepth=1, detail=True)
-    except Exception as error:  # each of fsspec's drivers has errors of its own
-        return Input(url, "failed", reason=f"cannot read it: {cause(error)}")
-    return remote_input(url, details, resources, named=True)
-
-
-def remote_input(
-    url: str, details: Details, resources: Mapping[str, Details], *, named: bool
-) -> Input:
-    files = {
-        path.rpartition("/")[2]: about
-        for path, about in sorted(resources.items())
-        if about["type"] == "file" and not about.get("islink")
-    }
-    stamp = _version(details) + (f" {digest(*map(_version, files.values()))}" if files else "")
-    sizes = tuple((name, about["size"] or 0) for name, about in files.items())
-    return _classified(Input(url, "page", stamp, size=details["size"] or 0, resources=sizes), named)
-
-
-def _version(details: Details) -> str:
-    return " ".join(str(details[key]) for key in _VERSION_KEYS if key in details)
-
-
-def _classified(found: Input, named: bool) -> Input:
-    path = found.path
-    if suffix := KNOWN_SUFFIX.search(path):
-        return attrs.evolve(found, kind="archive") if suffix[1] else found
-    try:
-        with open_input(path) as file:
-            head = file.read(HEAD)
-    except (OSError, SmallprintError) as error:
-        return Input(path, "failed", reason=f"cannot read it: {cause(error)}")
-    if is_warc(head):
-        return attrs.evolve(found, kind="archive")
-    if hint := unpacking_hint(path):
-        return Input(path, "failed" if named else "skipped", reason=hint)
-    if starts_like_html(peek(head)) or is_mhtml(peek(head)):
-        return found
-    if named:
-        return attrs.evolve(found, kind="list") if LIST_SUFFIX.search(path) else found
-    return Input(path, "skipped", reason="neither its name nor its start is that of a page")

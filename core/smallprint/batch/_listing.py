@@ -1,36 +1,28 @@
 """Finds the files that the inputs name. They are sorted on disk, so memory stays flat."""
 
-from __future__ import annotations
-
-import glob
 import os
 import pickle
-import re
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
 from enum import IntEnum
-from functools import cache, partial
+from fnmatch import fnmatch
+from functools import partial
 from itertools import takewhile
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-import attrs
-
-from smallprint.base import ConfigError, InputError, SmallprintError, clean_address, lazy_pattern
-from smallprint.batch._inputs import (
-    KNOWN_SUFFIX,
-    Input,
-    key_of,
-    local_file,
-    remote_file,
-    remote_input,
-)
-from smallprint.batch._storage import STATE, cause, filesystem, is_remote, locate, open_input
+from smallprint.base import ConfigError, InputError, LimitError, Limits, clean_address, lazy_pattern
+from smallprint.batch._entries import Entry
+from smallprint.batch._folder import STATE
+from smallprint.batch._inputs import KNOWN_SUFFIX, NO_CAPTURES, Input, examine, key_of
+from smallprint.batch._storage import Location, Storage, cause, is_remote, locate, real_folder
 from smallprint.batch._url_list import ListedFile, listed_files
-from smallprint.sources import RESOURCES, holds_resources, resources_of
+from smallprint.sources import Snapshot, holds_resources
 
 _WILDCARD = lazy_pattern(r"[*?[]")
-_OTHER_BATCH = "it is a batch's output folder"
+_URL = lazy_pattern(r"(?i)https?://")
+_ANY_DEPTH = "**"
 
 
 class _Rank(IntEnum):
@@ -47,29 +39,30 @@ class Listing:
 
     def __init__(
         self,
-        locations: Sequence[str],
+        locations: Iterable[str],
+        storage: Storage,
         is_output: Callable[[str], bool] = lambda path: False,
-        *,
         remote_allowed: bool = False,
     ) -> None:
-        self._is_output, self._remote_allowed = is_output, remote_allowed
+        self._storage, self._is_output, self._remote_allowed = storage, is_output, remote_allowed
         self._root: list[str] | None = None
         # Without a name, SQLite spills to a file that it deletes itself.
         self._db = sqlite3.connect("", check_same_thread=False)
         self._db.execute("CREATE TABLE inputs (key BLOB PRIMARY KEY, rank, input) WITHOUT ROWID")
         for location in locations:
-            if is_remote(location):
-                self._add_remote(location)
-            else:
-                self._add_local(location)
+            try:
+                self._add_location(location)
+            except OSError as error:
+                self._add(Input(location, "failed", f"cannot read it: {cause(error)}"))
+        storage.listed.clear()
 
     def __iter__(self) -> Iterator[Input]:
         root = "/".join(self._root or ())
         for (stored,) in self._db.execute("SELECT input FROM inputs ORDER BY key"):
-            found = pickle.loads(stored)
+            found: Input = pickle.loads(stored)
             if found.kind != "list":
                 name = found.path.removeprefix(root).replace("://", "/").lstrip("/")
-                yield attrs.evolve(found, name=found.name or name or found.path.rpartition("/")[2])
+                yield found._replace(name=found.name or name or found.path.rpartition("/")[2])
 
     def close(self) -> None:
         self._db.close()
@@ -85,25 +78,78 @@ class Listing:
     def _name_from(self, folder: str) -> None:
         """Inputs are named from the deepest folder that holds all those given here."""
         parts = folder.split("/")
-        self._root = parts if self._root is None else _common(self._root, parts)
+        pairs = zip(parts if self._root is None else self._root, parts, strict=False)
+        self._root = [part for part, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
 
-    def _add_named(self, found: Input) -> None:
-        self._add(found, _Rank.NAMED)
-        if found.kind == "list":
-            self._add_list(found)
-        else:
-            self._name_from(found.path.rpartition("/")[0])
+    def _add_location(self, location: str) -> None:
+        # The longest part that exists is literal, so a folder may be called `pages [old]`.
+        root, pattern = location, list[str]()
+        while not (info := self._storage.info(root)) and _WILDCARD.search(root):
+            root, _, part = root.rpartition("/")
+            pattern.insert(0, part)
+        if not pattern and not (info and info.is_folder):
+            found = self._examine_named(location)
+            self._add(found, _Rank.NAMED)
+            if found.kind == "list":
+                self._add_list(found)
+            else:
+                self._name_from(found.path.rpartition("/")[0])
+            return
+        root = real_folder(root)
+        if not pattern and holds_resources(root, self._storage.info):
+            # The shell's `saved/*` names it along with its page.
+            self._add(Input(root, "skipped", "it holds a saved page's resources"))
+            return
+        self._name_from(root)
+        if not self._walk(root, pattern or [_ANY_DEPTH]) and pattern:
+            self._add(Input("/".join([root, *pattern]), "failed", "nothing matches"))
+
+    def _examine_named(self, path: str) -> Input:
+        folder, _, name = path.rpartition("/")
+        return examine(self._storage, f"{real_folder(folder)}/{name}", named=True)
+
+    def _walk(self, top: str, parts: list[str]) -> bool:
+        """Add the files that match a glob's parts, and all below the folders that do."""
+        has_matched, waiting = False, [(top, parts)]
+        while waiting:
+            folder, (part, *rest) = waiting.pop()
+            is_deep = part == _ANY_DEPTH
+            if is_deep and rest:
+                waiting.append((folder, rest))
+            try:
+                for name in self._storage.names(folder, deep=is_deep):
+                    if not _matches(name, part):
+                        continue
+                    has_matched |= not rest
+                    info = self._storage.info(path := f"{folder}/{name}")
+                    if not (info and info.is_folder) or (info.is_link and is_deep):
+                        if not rest and not self._is_output(path):
+                            self._add(examine(self._storage, path, named=False))
+                    elif self._may_hold_inputs(path):
+                        below = [part, *rest] if is_deep else rest or [_ANY_DEPTH]
+                        waiting.append((real_folder(path), below))
+            except OSError as error:
+                self._add(Input(folder, "failed", f"cannot list it: {cause(error)}"))
+        return has_matched
+
+    def _may_hold_inputs(self, folder: str) -> bool:
+        """Not if it has the resources and frames of the page beside it, or is another batch's."""
+        with suppress(OSError):  # Listing the folder will fail too, and say why.
+            if holds_resources(folder, self._storage.info):
+                return False
+            if self._storage.info(state := f"{folder}/{STATE}") and not self._is_output(state):
+                self._add(Input(folder, "skipped", "it is a batch's output folder"))
+                return False
+        return True
 
     def _add_list(self, source: Input) -> None:
         folder, _, name = source.path.rpartition("/")
 
         def fail(reason: str, line: int = 0) -> None:
-            failed = Input(source.path, "failed", reason=reason, name=name)
-            self._add(failed, key=f"{source.path}\0{line:012}")
+            self._add(Input(source.path, "failed", reason, name), key=f"{source.path}\0{line:012}")
 
         try:
-            with open_input(source.path) as file:
-                data = file.read()
+            data = self._storage.read(source.path, source.size)
             for row in listed_files(data, partial(_may_name_page, folder)):
                 if problem := row.problem or self._add_row(row, folder):
                     fail(f"line {row.line}: {problem}", row.line)
@@ -116,7 +162,7 @@ class Listing:
         """Returns what is wrong with the row, if anything is."""
         try:
             path = locate(_listed_path(folder, row.file), remote_allowed=self._remote_allowed)
-            found = remote_file(path) if is_remote(path) else local_file(_in_real_folder(path))
+            found = self._examine_named(path)._replace(url=row.url)
         except ConfigError as error:
             return str(error)
         except UnicodeError as error:
@@ -126,139 +172,21 @@ class Listing:
         if found.kind == "archive" and row.url:
             return f"{found.path}: a WARC records its pages' URLs, so list it without one"
         self._name_from(found.path.rpartition("/")[0])
-        found = attrs.evolve(found, url=row.url)
         query = "SELECT input FROM inputs WHERE key = ? AND rank = ?"
         earlier = self._db.execute(query, (key_of(found.path), _Rank.WITH_URL)).fetchone()
         if earlier and row.url and (other := pickle.loads(earlier[0]).url) != row.url:
-            urls = " and ".join(clean_address(str(url)) for url in (other, row.url))
-            reason = f"it is listed with two URLs, {urls}"
-            self._add(Input(found.path, "failed", reason=reason), _Rank.FINAL)
+            urls = f"{clean_address(other)} and {clean_address(row.url)}"
+            self._add(
+                Input(found.path, "failed", f"it is listed with two URLs, {urls}"), _Rank.FINAL
+            )
         else:
             self._add(found, _Rank.WITH_URL if row.url else _Rank.NAMED)
         return None
 
-    def _add_local(self, location: str) -> None:
-        if not os.path.lexists(location) and _WILDCARD.search(location):
-            self._add_glob(location)
-        elif not os.path.isdir(location):  # noqa: PTH112 (Path's raises when it may not look)
-            self._add_named(local_file(_in_real_folder(location)))
-        elif holds_resources(folder := _real(location)):
-            # The shell's `saved/*` names it along with its page.
-            self._add_named(Input(folder, "skipped", reason="it holds a saved page's resources"))
-        else:
-            self._name_from(folder)
-            self._walk(folder)
 
-    def _add_glob(self, location: str) -> None:
-        # The longest part that exists is literal, so a folder may be called `pages [old]`.
-        root = next(folder for folder in Path(location).parents if os.path.lexists(folder))
-        pattern = Path(location).relative_to(root).as_posix()
-        self._name_from(_real(root))
-        matched = False
-        for match in glob.iglob(pattern, root_dir=root, recursive=True):  # noqa: PTH207 (streams)
-            matched = True
-            within = [root / folder for folder in (Path(match), *Path(match).parents[:-1])]
-            if not all(self._may_hold_inputs(folder) for folder in reversed(within)):
-                continue
-            if os.path.isdir(path := root / match):  # noqa: PTH112
-                self._walk(_real(path))
-            else:
-                self._add(local_file(_in_real_folder(path), named=False))
-        if not matched:
-            self._add(Input(f"{_real(root)}/{pattern}", "failed", reason="nothing matches"))
-
-    def _walk(self, top: str) -> None:
-        folders = [top]
-        while folders:
-            folder = folders.pop()
-            try:
-                with os.scandir(f"{folder}/") as children:
-                    for child in children:
-                        path = f"{folder}/{child.name}"
-                        if child.name.startswith("."):
-                            continue
-                        if not child.is_dir(follow_symlinks=False):
-                            self._add(local_file(path, named=False))
-                        elif self._may_hold_inputs(Path(path)):
-                            folders.append(path)
-            except OSError as error:
-                self._add(Input(folder, "failed", reason=f"cannot list it: {cause(error)}"))
-
-    def _may_hold_inputs(self, folder: Path) -> bool:
-        """Not if it has the resources and frames of the page beside it, or is another batch's."""
-        if holds_resources(str(folder)):
-            return False
-        if os.path.lexists(folder / STATE) and not self._is_output(f"{_real(folder)}/{STATE}"):
-            self._add(Input(_real(folder), "skipped", reason=_OTHER_BATCH))
-            return False
-        return True
-
-    def _add_remote(self, location: str) -> None:
-        system, path = filesystem(location)
-        # What comes before the path differs between stores: `s3://` here, `sftp://host` there.
-        prefix = location.removesuffix(path) if location.endswith(path) else None
-
-        def url_of(name: str) -> str:
-            return system.unstrip_protocol(name) if prefix is None else prefix + name
-
-        @cache
-        def may_hold_inputs(folder: str) -> bool:
-            if len(folder) <= len(root):
-                return True
-            if folder.rpartition("/")[2].startswith(".") or holds_resources(folder, exists):
-                return False
-            if f"{folder}/{STATE}" in found and not self._is_output(url_of(f"{folder}/{STATE}")):
-                self._add(Input(url_of(folder), "skipped", reason=_OTHER_BATCH))
-                return False
-            return may_hold_inputs(folder.rpartition("/")[0])
-
-        def exists(name: str) -> bool:
-            return name in found or (root != path and bool(system.exists(name)))
-
-        try:
-            system.invalidate_cache()
-            if system.isfile(path):
-                self._add_named(remote_file(location))
-                return
-            root, found, resources = _remote_listing(system, path)
-            folders = _by_folder(found | resources)
-            for name, details in found.items():
-                folder, _, file = name.rpartition("/")
-                # Consoles make a folder by storing an empty object whose name ends in a slash.
-                if details["type"] != "file" or not file or file.startswith("."):
-                    continue
-                if may_hold_inputs(folder) and not self._is_output(url := url_of(name)):
-                    beside = folders.get(resources_of(name), {})
-                    self._add(remote_input(url, details, beside, named=False))
-        except SmallprintError:
-            raise
-        except Exception as error:  # each of fsspec's drivers has errors of its own
-            raise InputError(f"cannot list {location}: {cause(error)}") from None
-        self._name_from(url_of(root))
-        if not found:
-            self._add(Input(location, "failed", reason="nothing is there"))
-
-
-def _remote_listing(system: Any, path: str) -> tuple[str, dict[str, Any], dict[str, Any]]:
-    """The folder above any wildcard, the files found, and the resources that a glob passed over.
-
-    A path that exists is literal.
-    """
-    root = path
-    while _WILDCARD.search(root) and not system.isdir(root):
-        root = root.rpartition("/")[0]
-    if root == path:
-        return root, system.find(path, detail=True), {}
-    pattern = glob.escape(root) + path.removeprefix(root)
-    resources = f"{pattern.rpartition('/')[0]}/*{RESOURCES}/*"
-    return root, system.glob(pattern, detail=True), system.glob(resources, detail=True)
-
-
-def _by_folder(files: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    folders: dict[str, dict[str, Any]] = {}
-    for name, details in files.items():
-        folders.setdefault(name.rpartition("/")[0], {})[name] = details
-    return folders
+def _matches(name: str, part: str) -> bool:
+    """As in a shell, no wildcard matches the dot that starts a hidden file's name."""
+    return fnmatch(name, part) and (part.startswith(".") or not name.startswith("."))
 
 
 def _listed_path(folder: str, cell: str) -> str:
@@ -272,19 +200,49 @@ def _listed_path(folder: str, cell: str) -> str:
 
 
 def _may_name_page(folder: str, cell: str) -> bool:
-    if not cell or "\0" in cell or re.search("https?://", cell, re.IGNORECASE):
+    if not cell or "\0" in cell or _URL.search(cell):
         return False
     return bool(KNOWN_SUFFIX.search(cell)) or os.path.isfile(_listed_path(folder, cell))  # noqa: PTH113
 
 
-def _real(folder: str | Path) -> str:
-    return Path(os.path.realpath(folder)).as_posix().rstrip("/")
+def pages_of(
+    inputs: Iterable[Location | Snapshot], limits: Limits, fs: Any = None
+) -> Iterator[Input]:
+    """Each file, and each record of an archive, in the order of the inputs."""
+    storage, remote = Storage(fs), fs is not None
+    for number, given in enumerate(inputs):
+        if isinstance(given, Snapshot):
+            yield Input("", "page", name=str(number), url=given.url, snapshot=given)
+            continue
+        location = locate(fs.unstrip_protocol(str(given)) if fs else given, remote_allowed=remote)
+        with closing(Listing([location], storage, remote_allowed=remote)) as listing:
+            for found in listing:
+                yield from _records(found, storage, limits) if found.kind == "archive" else [found]
 
 
-def _in_real_folder(path: str | Path) -> str:
-    return f"{_real(Path(path).parent)}/{Path(path).name}"
+def _records(archive: Input, storage: Storage, limits: Limits) -> Iterator[Input]:
+    reason: str | None = NO_CAPTURES
+    try:
+        for page in archive.records(storage, limits):
+            reason = None
+            yield page
+    except OSError as error:
+        reason = f"cannot read it: {cause(error)}"
+    if reason:
+        yield archive._replace(kind="failed", reason=reason)
 
 
-def _common(one: list[str], other: list[str]) -> list[str]:
-    pairs = zip(one, other, strict=False)
-    return [part for part, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
+def snapshots(
+    inputs: Iterable[Location | Snapshot], limits: Limits, fs: Any = None
+) -> Iterator[tuple[Entry, Snapshot | None]]:
+    """Each page that a batch would read, in this process. With no snapshot, its entry says why.
+
+    With `fs`, an fsspec file system, the paths are its own.
+    """
+    for page in pages_of(inputs, limits, fs):
+        try:
+            snapshot = None if page.early_entry else page.load(Storage(fs), limits)
+        except (InputError, LimitError, OSError) as error:
+            yield page.entry("failed", cause(error)), None
+        else:
+            yield page.early_entry or page.entry("done"), snapshot

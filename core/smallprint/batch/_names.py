@@ -1,16 +1,14 @@
 """Gives each input names in the output folder that nothing else has, and keeps them for it."""
 
-from __future__ import annotations
-
 import sqlite3
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import count
 
 from smallprint.base import lazy_pattern
+from smallprint.batch._entries import digest
+from smallprint.batch._folder import MANIFEST, PRIVATE, Folder
 from smallprint.batch._inputs import KNOWN_SUFFIX, key_of
-from smallprint.batch._job import digest
-from smallprint.batch._storage import MANIFEST, PRIVATE, Folder
 
 SHARDS = "shards/"
 
@@ -30,12 +28,12 @@ class Names:
         self._folder, self._db = folder, db
 
     def is_output(self, path: str) -> bool:
-        name = path.removeprefix(self._folder.path(""))
+        name = path.removeprefix(f"{self._folder.location}/")
         if name == path:
             return False
         if name == MANIFEST or name.startswith(f"{PRIVATE}/"):
             return True
-        return not _UNSAFE.search(name) and bool(self._owner(name))
+        return not _UNSAFE.search(name) and bool(self.owner(name))
 
     def claim(self, owner: str, name: str, suffixes: Sequence[str], area: str = "") -> str:
         """A stem that is free with each of the suffixes, as like `name` as can be."""
@@ -44,8 +42,8 @@ class Names:
         stem: str = next(
             stem
             for stem in _candidates([row[0] for row in kept], name, area)
-            if all(self._can_be_folder(folder) for folder in _folders(stem))
-            and all(self._can_be_file(stem + suffix, key) for suffix in suffixes)
+            if all(self._is_free(folder, _FOLDER) for folder in _folders(stem))
+            and all(self._is_free(stem + suffix, key) for suffix in suffixes)
         )
         claims = [(_folded(folder), _FOLDER) for folder in _folders(stem)]
         claims += [(_folded(stem + suffix), key) for suffix in suffixes]
@@ -57,40 +55,29 @@ class Names:
         """For a file that was written beside someone else's, so that it is never an input."""
         self._db.execute("INSERT OR IGNORE INTO claims VALUES (?, ?)", (_folded(name), _RESERVED))
 
-    def owns(self, owner: bytes, name: str) -> bool:
-        return self._owner(name) == owner
-
     def release(self, name: str) -> None:
         """For a file that has been removed."""
         self._db.execute("DELETE FROM claims WHERE name = ?", (_folded(name),))
 
-    def transfer(self, old: bytes, new: bytes) -> None:
-        """An input has moved. It takes over its names, and is named afresh."""
-        stems = self._db.execute("SELECT stem FROM stems WHERE owner = ?", (old,)).fetchall()
-        for (stem,) in stems:
-            self._db.execute(
-                "UPDATE claims SET owner = ? WHERE owner = ? AND name BETWEEN ? AND ?",
-                # Every suffix starts with a hyphen or a full stop.
-                (new, old, _folded(f"{stem}-"), _folded(f"{stem}/")),
-            )
-        self._db.execute("DELETE FROM stems WHERE owner = ?", (old,))
+    def transfer(self, stem: str, old: bytes, new: bytes) -> None:
+        """An input has moved. It takes over the files that are left, and is named afresh."""
+        self._db.execute(
+            "UPDATE claims SET owner = ? WHERE owner = ? AND name BETWEEN ? AND ?",
+            # Every suffix starts with a hyphen or a full stop.
+            (new, old, _folded(f"{stem}-"), _folded(f"{stem}/")),
+        )
+        self._db.execute("DELETE FROM stems WHERE owner = ? AND stem = ?", (old, stem))
 
-    def _owner(self, name: str) -> bytes | None:
+    def owner(self, name: str) -> bytes | None:
         query = "SELECT owner FROM claims WHERE name = ?"
         row = self._db.execute(query, (_folded(name),)).fetchone()
         return row[0] if row else None
 
-    def _can_be_folder(self, name: str) -> bool:
-        owner = self._owner(name)
-        if owner is None:
-            return _folded(name) != MANIFEST and not self._folder.blocks_folder(name)
-        return owner == _FOLDER
-
-    def _can_be_file(self, name: str, key: bytes) -> bool:
-        owner = self._owner(name)
-        if owner is None:
-            return _folded(name) != MANIFEST and self._folder.size(name) is None
-        return owner == key
+    def _is_free(self, name: str, claimant: bytes) -> bool:
+        if (owner := self.owner(name)) is not None:
+            return owner == claimant
+        info = self._folder.info(name)
+        return _folded(name) != MANIFEST and (not info or (info.is_folder and claimant == _FOLDER))
 
 
 def _candidates(kept: list[str], name: str, area: str) -> Iterator[str]:

@@ -1,7 +1,5 @@
 """Where tasks run: on this machine's cores, or on a Dask cluster."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,10 +9,9 @@ from functools import partial
 from typing import Any, TypeVar, cast
 
 from smallprint.base import ConfigError, SmallprintError, missing_extra
-from smallprint.batch._job import Job
 from smallprint.batch._storage import cause
-from smallprint.batch._supervisor import Supervisor
-from smallprint.batch._tasks import Task
+from smallprint.batch._supervisor import Method, Supervisor
+from smallprint.batch._tasks import Job
 
 T = TypeVar("T")
 
@@ -30,8 +27,8 @@ class LocalPool:
         self._supervisor = Supervisor()
         self._threads = ThreadPoolExecutor(self.slots, thread_name_prefix="smallprint")
 
-    def submit(self, tasks: Sequence[Task[T]]) -> Future[list[T]]:
-        return self._threads.submit(self._supervisor.perform, self._job, tasks)
+    def submit(self, method: Method[T], items: Sequence[object]) -> Future[list[T]]:
+        return self._threads.submit(self._supervisor.perform, self._job, method, items)
 
     def close(self) -> None:
         self._supervisor.kill_workers()
@@ -72,9 +69,9 @@ class DaskPool:
             self._counted = time.monotonic()
         return self._slots
 
-    def submit(self, tasks: Sequence[Task[T]]) -> Future[list[T]]:
+    def submit(self, method: Method[T], items: Sequence[object]) -> Future[list[T]]:
         # Given as arguments, Dask would search a list or a tuple for tasks of its own.
-        work = partial(smallprint_batch, self._job, tasks)
+        work = partial(smallprint_batch, self._job, method, items)
         with _cluster_errors():
             return cast(Future[list[T]], self._executor.submit(work))
 
@@ -82,9 +79,9 @@ class DaskPool:
         self._client.close()
 
 
-def smallprint_batch(job: Job, tasks: Sequence[Task[T]]) -> list[T]:
+def smallprint_batch(job: Job, method: Method[T], items: Sequence[object]) -> list[T]:
     """Runs on a Dask worker, whose dashboard shows this name."""
-    return _DASK_WORKER_SUPERVISOR.perform(job, tasks)
+    return _DASK_WORKER_SUPERVISOR.perform(job, method, items)
 
 
 def open_pool(job: Job) -> LocalPool | DaskPool:
@@ -92,13 +89,15 @@ def open_pool(job: Job) -> LocalPool | DaskPool:
     return DaskPool(job, address) if address else LocalPool(job)
 
 
-def as_finished(pool: LocalPool | DaskPool, bundles: Iterable[Sequence[Task[T]]]) -> Iterator[T]:
-    """Each task's answer. Only a few bundles for each slot are under way at any time."""
+def as_finished(
+    pool: LocalPool | DaskPool, method: Method[T], bundles: Iterable[Sequence[object]]
+) -> Iterator[T]:
+    """The answer for each item. Only a few bundles for each slot are under way at any time."""
     waiting = iter(bundles)
     running: set[Future[list[T]]] = set()
     while True:
         while len(running) < 3 * pool.slots and (bundle := next(waiting, None)):
-            running.add(pool.submit(bundle))
+            running.add(pool.submit(method, bundle))
         if not running:
             return
         finished, running = wait(running, return_when=FIRST_COMPLETED)

@@ -10,8 +10,6 @@ Pebble replaces a dead worker, but as of 5.2 it cannot stand in for this module:
 - It reads the wall clock, so suspending a batch with Ctrl-Z would fail the pages under way.
 """
 
-from __future__ import annotations
-
 import os
 import pickle
 import queue
@@ -19,16 +17,16 @@ import subprocess
 import sys
 import threading
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import IO, Any, TypeVar, cast
 
 from smallprint.base import SmallprintError
-from smallprint.batch._job import Job
-from smallprint.batch._runner import BETWEEN_PAGES
-from smallprint.batch._tasks import Task
+from smallprint.batch._tasks import BETWEEN_PAGES, Job, Runner
 
 T = TypeVar("T")
+Method = Callable[[Runner, Any], T]
+"""One of the runner's methods. It is called in a worker, with one item."""
 
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -58,9 +56,9 @@ class _Worker:
         self._answers: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
 
-    def perform(self, job: Job, task: Task[T], crashed: Mapping[int, str]) -> T:
+    def perform(self, job: Job, method: Method[T], item: object, crashed: Mapping[int, str]) -> T:
         with suppress(OSError):  # the listener reports that it has exited
-            self._requests.write(pickle.dumps((job, task, crashed)))
+            self._requests.write(pickle.dumps((job, method, item, crashed)))
             self._requests.flush()
         page: int | None = None
         while True:
@@ -75,9 +73,8 @@ class _Worker:
             elif kind == "error":
                 raise value
             elif kind == "hung":
-                raise _WorkerLost(
-                    page, f"it took over {timeout:g} seconds (batch.timeout)", hung=True
-                )
+                reason = f"it took over {timeout:g} seconds (batch.timeout)"
+                raise _WorkerLost(page, reason, hung=True)
             else:
                 how = f"signal {-value}" if value < 0 else f"exit status {value}"
                 raise _WorkerLost(page, f"its worker died ({how})", hung=False)
@@ -114,8 +111,8 @@ class Supervisor:
         self._lock = threading.Lock()
         self._stopped = False
 
-    def perform(self, job: Job, tasks: Sequence[Task[T]]) -> list[T]:
-        return [self._run_to_completion(job, task) for task in tasks]
+    def perform(self, job: Job, method: Method[T], items: Sequence[object]) -> list[T]:
+        return [self._run_to_completion(job, method, item) for item in items]
 
     def kill_workers(self) -> None:
         """End every worker at once, in the middle of a page if need be."""
@@ -129,13 +126,13 @@ class Supervisor:
         for worker in self._workers.values():
             worker.stop()
 
-    def _run_to_completion(self, job: Job, task: Task[T]) -> T:
+    def _run_to_completion(self, job: Job, method: Method[T], item: object) -> T:
         crashed: dict[int, str] = {}
         crashes: Counter[int | None] = Counter()
         while True:
             worker = self._thread_worker()
             try:
-                return worker.perform(job, task, crashed)
+                return worker.perform(job, method, item, crashed)
             except _WorkerLost as loss:
                 worker.stop()
                 crashes[loss.page] += 1

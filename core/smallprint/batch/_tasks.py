@@ -1,212 +1,219 @@
-"""The units of work. Each may be run again at any point, and then writes the same bytes."""
-
-from __future__ import annotations
+"""The work that a worker does. Each task may be run again, and then writes the same bytes."""
 
 import hashlib
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Self
 
 import attrs
 
-from smallprint.base import ConfigError
-from smallprint.batch._entries import Entry, Outcome, shard_line
+from smallprint.base import ConfigError, InputError, LimitError, lazy_pattern
+from smallprint.batch._entries import Entry, Outcome, content_key, shard_line
+from smallprint.batch._folder import STATE, Change, Folder, Target
 from smallprint.batch._inputs import Input
-from smallprint.batch._job import digest
-from smallprint.batch._outputs import Change, Target
-from smallprint.batch._runner import (
-    BETWEEN_PAGES,
-    PageSource,
-    TaskRunner,
-    archived_pages,
-    explain,
-    read_file,
-)
-from smallprint.batch._storage import open_input
+from smallprint.batch._storage import Storage, cause
+from smallprint.config import Config
+from smallprint.pipeline import Pipeline
 
-T_co = TypeVar("T_co", covariant=True)
-
+BETWEEN_PAGES = -1
+"""Reported in place of a page's number while a worker reads an archive or writes a shard."""
+_UNSAFE = lazy_pattern(r"[^\w.-]")
+# In dividing an archive, so many records that are skipped count as one page.
 _RECORDS_A_PAGE = 20
 # Each slice of an archive without offsets has to decompress all that comes before it.
 _SLICES_WITHOUT_OFFSETS = 16
 
 
-class Task(Protocol[T_co]):
-    def perform(self, runner: TaskRunner) -> T_co: ...
+class Job(NamedTuple):
+    """What all the workers of a batch are told."""
+
+    config: Config
+    versions: dict[str, str]
+    suffixes: dict[str, str]
+    """How the files of each exit end."""
+    out: str | None
+    identity: bytes
+
+    @classmethod
+    def of(cls, config: Config, out: str | None = None) -> Self:
+        """Raises `ConfigError` now for what every worker would refuse later."""
+        pipeline = Pipeline(config)
+        return cls(config, dict(pipeline.versions), _suffixes(pipeline), out, os.urandom(16))
 
 
-@attrs.frozen
-class Receipt:
-    slot: str
-    """What the task fills: a shard's name, or the stem of a page's files."""
-    entries: tuple[Entry, ...]
-    changes: tuple[Change, ...]
-    retryable: bool
-    files: tuple[Input, ...] = ()
-    """The loose files that the entries are of, in the same order."""
+def _suffixes(pipeline: Pipeline) -> dict[str, str]:
+    """Where exits share a suffix, the first by name keeps it and the others add their names."""
+    chosen: dict[str, str] = {}
+    for name in sorted(set(pipeline.config.exits)):
+        label = "." + _UNSAFE.sub("-", name)
+        # The registry has checked that a declared suffix is safe in a file's name.
+        suffix = str(getattr(pipeline.exit(name), "suffix", f"{label}.txt"))
+        while suffix.casefold() in map(str.casefold, chosen.values()):
+            suffix = label + suffix
+        chosen[name] = suffix
+    return {name: chosen[name] for name in pipeline.config.exits}
 
 
-@attrs.frozen
-class ExtractPage:
-    page: PageSource
-
-    def perform(self, runner: TaskRunner) -> Outcome:
-        return runner.extract(0, self.page)
-
-
-@attrs.frozen
-class WritePage:
-    slot: str
-    input: Input
-    # A task's `repr` is its fingerprint, in which the state of the folder has no part.
-    targets: tuple[Target, ...] = attrs.field(kw_only=True, repr=False)
-    """One for each exit, in the job's order."""
-    size = 1
-
-    def perform(self, runner: TaskRunner) -> Receipt:
-        outcome = runner.extract(0, PageSource(self.input))
-        changes = []
-        for name, target in zip(runner.job.suffixes, self.targets, strict=True):
-            if outcome.result:
-                data = outcome.rendered[name].encode("utf-8", "backslashreplace")
-                changes.append(target.write(runner.folder, [data]))
-            else:
-                changes.append(target.remove(runner.folder))
-        entries = _with_outputs([outcome.entry], changes)
-        return Receipt(self.slot, entries, tuple(changes), runner.retryable, (self.input,))
-
-
-def _with_outputs(entries: list[Entry], changes: list[Change]) -> tuple[Entry, ...]:
-    names = tuple(change.output.name for change in changes if change.output)
-    return tuple(
-        attrs.evolve(entry, outputs=names) if entry.status in ("done", "held") else entry
-        for entry in entries
-    )
-
-
-@attrs.frozen
-class Slice:
-    """The `count` records that follow the first `skip` from byte `start` of an archive."""
+class Slice(NamedTuple):
+    """The `length` records that follow the first `skip` from byte `start` of an archive."""
 
     start: int
     skip: int
-    count: int
+    length: int
 
 
-@attrs.frozen
-class WriteShard:
+class Survey(NamedTuple):
+    """What an input holds, as far as the plan needs to know."""
+
+    input: Input
+    keys: list[str | None]
+    """The `content_key` of each page."""
+    slices: list[Slice]
+    failure: str | None = None
+
+
+class Task(NamedTuple):
     slot: str
+    """What the task fills: a shard's name, or the stem of one page's files."""
     inputs: tuple[Input, ...]
-    """Loose files, or the one archive that `slice` is of."""
-    slice: Slice | None = None
-    targets: tuple[Target, ...] = attrs.field(kw_only=True, repr=False)
-    """The shard alone."""
+    targets: tuple[Target, ...]
+    """The shard, or else one for each exit in the job's order."""
+    is_shard: bool
+    part: Slice | None = None
+    """For an archive, which is then the only input."""
+    fingerprint: str = ""
+    """A digest of all that decides the output."""
 
     @property
     def size(self) -> int:
-        return self.slice.count if self.slice else len(self.inputs)
+        return self.part.length if self.part else len(self.inputs)
 
-    def perform(self, runner: TaskRunner) -> Receipt:
-        entries: list[Entry] = []
-        lines = self._lines(runner, entries)
-        (target,) = self.targets
-        if first := next(lines, None):
-            change = target.write(runner.folder, chain([first], lines))
-        else:
-            change = target.remove(runner.folder)
-        files = () if self.slice else self.inputs
-        named = _with_outputs(entries, [change])
-        return Receipt(self.slot, named, (change,), runner.retryable, files)
 
-    def _lines(self, runner: TaskRunner, entries: list[Entry]) -> Iterator[bytes]:
-        reason = runner.crashed.get(BETWEEN_PAGES)
+class Receipt(NamedTuple):
+    task: Task
+    entries: list[Entry]
+    changes: list[Change]
+    retryable: bool
+    """Whether something failed that another run might not repeat."""
+
+
+class Runner:
+    """A worker's pipeline and folder, and the state of its current task."""
+
+    def __init__(self, job: Job, report: Callable[[int], None]) -> None:
+        self.job, self._limits, self._pipeline = job, job.config.limits, Pipeline(job.config)
+        self._report = report
+        """Tells the supervisor which page is at fault if this process hangs or dies."""
+        self.crashed: Mapping[int, str] = {}
+        """Pages of this task on which a worker crashed or hung, with the reason."""
+        self._retryable = False
+        self._storage, self._folder = Storage(), Folder(job.out or "")
+        for package, version in job.versions.items():
+            if (own := self._pipeline.versions.get(package)) != version:
+                raise ConfigError(
+                    f"a worker has {package} {own} and this machine has {version};"
+                    " install the same versions everywhere"
+                )
+        if job.out and not self._folder.info(STATE):
+            raise ConfigError(f"a worker cannot see {job.out}; use storage that all of them share")
+
+    def extract(self, page: Input, number: int = 0) -> Outcome:
+        """One page from its source to its outcome, whatever goes wrong."""
+        if early_entry := page.early_entry:
+            return Outcome(early_entry)
+        if number in self.crashed:
+            self._retryable = True
+            return Outcome(page.entry("failed", self.crashed[number]))
+        self._report(number)
         try:
-            for number, page in enumerate(() if reason else self._pages(runner)):
-                outcome = runner.extract(number, page)
-                runner.report(BETWEEN_PAGES)
+            result = self._pipeline.run(page.load(self._storage, self._limits))
+            rendered = {name: result.render(name) for name in self.job.suffixes}
+        except Exception as error:
+            is_final = isinstance(error, InputError | LimitError)
+            self._retryable |= not is_final or isinstance(error.__context__, OSError)
+            return Outcome(page.entry("failed", cause(error)))
+        entry = attrs.evolve(
+            page.entry("held", result.review[0].message) if result.held else page.entry("done"),
+            url=result.source.url,
+            sha256=result.source.sha256,
+            review=tuple(dict.fromkeys(item.code for item in result.review)),
+        )
+        return Outcome(entry, result, rendered)
+
+    def write(self, task: Task) -> Receipt:
+        self._retryable = False
+        entries: list[Entry] = []
+        contents: list[Iterable[bytes]]
+        if task.is_shard:
+            lines = self._shard_lines(task, entries)
+            contents = [chain([first], lines)] if (first := next(lines, None)) else []
+        else:
+            outcome = self.extract(task.inputs[0])
+            entries.append(outcome.entry)
+            texts = outcome.rendered.values()
+            contents = [[text.encode("utf-8", "backslashreplace")] for text in texts]
+        if contents:
+            changes = list(map(self._folder.put, task.targets, contents))
+        else:
+            changes = list(map(self._folder.withdraw, task.targets))
+        names = [change.output.name for change in changes if change.output]
+        entries = [attrs.evolve(one, outputs=names) if one.sha256 else one for one in entries]
+        return Receipt(task, entries, changes, self._retryable)
+
+    def _shard_lines(self, task: Task, entries: list[Entry]) -> Iterator[bytes]:
+        pages: Iterator[Input] = iter(task.inputs)
+        if part := task.part:
+            records = task.inputs[0].records(self._storage, self._limits, part.start)
+            pages = islice(records, part.skip, part.skip + part.length)
+        reason = self.crashed.get(BETWEEN_PAGES)
+        self._report(BETWEEN_PAGES)
+        try:
+            for number, page in enumerate(() if reason else pages):
+                outcome = self.extract(page, number)
+                self._report(BETWEEN_PAGES)
                 entries.append(outcome.entry)
                 if outcome.result:
                     yield shard_line(outcome)
         except Exception as error:
-            reason = explain(error)
-        if unread := self.size - len(entries):
-            runner.retryable = True
+            reason = cause(error)
+        if unread := task.size - len(entries):
+            self._retryable = True
             reason = reason or "the file changed while it was read"
-            if self.slice:
-                entries.append(
-                    self.inputs[0].entry("failed", f"{unread} record(s) unread: {reason}")
-                )
-            else:
-                entries += [one.entry("failed", reason) for one in self.inputs[-unread:]]
+            reason = f"{unread} record(s) unread: {reason}" if part else reason
+            entries += [one.entry("failed", reason) for one in task.inputs[-unread:]]
 
-    def _pages(self, runner: TaskRunner) -> Iterator[PageSource]:
-        runner.report(BETWEEN_PAGES)
-        if self.slice is None:
-            return map(PageSource, self.inputs)
-        pages = archived_pages(self.inputs[0], runner.job.config.limits, self.slice.start)
-        return islice(pages, self.slice.skip, self.slice.skip + self.slice.count)
-
-
-@attrs.frozen
-class HashFile:
-    input: Input
-    size = 1
-
-    def perform(self, runner: TaskRunner) -> tuple[str, str | None]:
+    def survey(self, found: Input) -> Survey:
+        """Hash a file, or read an archive through to find where workers can divide it."""
+        if reason := self.crashed.get(BETWEEN_PAGES):
+            return Survey(found, [], [], reason)
+        self._report(BETWEEN_PAGES)
         try:
-            data = read_file(self.input, runner.job.config.limits)
-        except Exception:  # its extraction will report the cause
-            return self.input.path, None
-        return self.input.path, hashlib.sha256(data).hexdigest()
-
-
-def record_key(record_id: str | None, sha256: str) -> str:
-    """The same for a WARC's page wherever the archive lies, and however it is compressed."""
-    return digest(record_id, sha256)[:16]
-
-
-@attrs.frozen
-class Scan:
-    archive: Input
-    slices: tuple[Slice, ...] = ()
-    failure: str | None = None
-    record_keys: tuple[str, ...] = ()
-
-
-@attrs.frozen
-class ScanArchive:
-    """Reads an archive through, to find where it can be divided between workers."""
-
-    archive: Input
-
-    def perform(self, runner: TaskRunner) -> Scan:
-        if reason := runner.crashed.get(BETWEEN_PAGES):
-            return Scan(self.archive, failure=reason)
-        try:
-            return self._scan(runner)
+            if found.kind == "archive":
+                return self._survey_archive(found)
+            self._limits.check("input_bytes", found.size)
+            return Survey(found, [self._storage.sha256(found.path)], [])
         except ConfigError:
             raise
         except Exception as error:
-            return Scan(self.archive, failure=f"cannot read it: {explain(error)}")
+            return Survey(found, [], [], f"cannot read it: {cause(error)}")
 
-    def _scan(self, runner: TaskRunner) -> Scan:
-        from smallprint.sources.warc import read_records, record_starts_at  # needs an extra
+    def _survey_archive(self, archive: Input) -> Survey:
+        from smallprint.sources.warc import read_records, record_starts_at  # It needs an extra.
 
-        config = runner.job.config
-        full = config.batch.shard_pages * _RECORDS_A_PAGE
+        full = self.job.config.batch.shard_pages * _RECORDS_A_PAGE
         candidates, keys = [], []
         total = weight = 0
-        runner.report(BETWEEN_PAGES)
-        with open_input(self.archive.path) as file:
-            for record in read_records(file, config.limits):
-                runner.report(BETWEEN_PAGES)
+        with self._storage.open(archive.path) as file:
+            for record in read_records(file, self._limits):
+                self._report(BETWEEN_PAGES)
                 if weight >= full and not record.damage:
                     candidates.append((total, record.offset, record.id))
                     weight = 0
                 weight += 1 if record.skipped else _RECORDS_A_PAGE
                 total += 1
                 if record.body and not record.skipped:
-                    keys.append(record_key(record.id, hashlib.sha256(record.body).hexdigest()))
+                    keys.append(content_key(record.id, hashlib.sha256(record.body).hexdigest()))
             cuts = [
                 (number, offset, 0)
                 for number, offset, identity in candidates
@@ -216,9 +223,9 @@ class ScanArchive:
             step = len(candidates) // _SLICES_WITHOUT_OFFSETS + 1
             cuts = [(number, 0, number) for number, _, _ in candidates[step - 1 :: step]]
         ends = [*(number for number, _, _ in cuts), total]
-        slices = tuple(
+        slices = [
             Slice(start, skip, end - number)
             for (number, start, skip), end in zip([(0, 0, 0), *cuts], ends, strict=True)
             if end > number
-        )
-        return Scan(self.archive, slices, record_keys=tuple(keys))
+        ]
+        return Survey(archive, keys, slices)

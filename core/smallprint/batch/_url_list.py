@@ -1,7 +1,5 @@
 """Reads a list of saved files and the addresses that they were saved from."""
 
-from __future__ import annotations
-
 import csv
 import io
 import json
@@ -12,13 +10,10 @@ from typing import Any, NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
-from smallprint.base import InputError, clean_address, lazy_pattern, web_address
-
-LIST_SUFFIX = lazy_pattern(r"\.(?:csv|tsv|txt|jsonl?|ndjson)\Z", re.IGNORECASE)
+from smallprint.base import InputError, clean_address, is_url, lazy_pattern, web_address
 
 _FILE_HEADERS = {"file", "filename", "filepath", "path", "input", "文件", "文件名", "路径"}
 _URL_HEADERS = {"url", "pageurl", "sourceurl", "address", "link", "网址", "链接", "地址"}
-_URL = lazy_pattern(r"https?://", re.IGNORECASE)
 _URL_AFTER_FILE = lazy_pattern(r"(.*?)\s(https?://\S+)", re.IGNORECASE)
 _URL_BEFORE_FILE = lazy_pattern(r"(https?://\S+)\s(.*)", re.IGNORECASE)
 _NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "none", "null", "\\n"}
@@ -60,7 +55,7 @@ def listed_files(data: bytes, is_file: Callable[[str], bool]) -> Iterator[Listed
 def _files(rows: Iterator[_Row], is_file: Callable[[str], bool]) -> Iterator[ListedFile]:
     header, sample = _split_header(rows, is_file)
     file_column = _column("file", _FILE_HEADERS, header, sample, is_file)
-    url_column = _column("url", _URL_HEADERS, header, sample, _is_url)
+    url_column = _column("url", _URL_HEADERS, header, sample, is_url)
     if file_column is None:
         raise InputError("it is neither a page nor a list of saved files: no row names a file")
     if url_column is None and any(any(row.cells[1:]) for row in sample):
@@ -95,7 +90,7 @@ def _split_header(
     for row in islice(rows, _SAMPLE_ROWS):
         names = set(map(_header_name, row.cells))
         is_header = bool(names & _FILE_HEADERS and names & _URL_HEADERS)
-        if any(_is_url(cell) or is_file(cell) for cell in row.cells) and not is_header:
+        if any(is_url(cell) or is_file(cell) for cell in row.cells) and not is_header:
             return header, [row, *islice(rows, _SAMPLE_ROWS)]
         if is_header:
             return row.cells, list(islice(rows, _SAMPLE_ROWS))
@@ -126,17 +121,13 @@ def _header_name(cell: str) -> str:
     return "".join(filter(str.isalnum, cell.lower()))
 
 
-def _is_url(cell: str) -> bool:
-    return bool(_URL.match(cell))
-
-
 def _table_rows(text: str, is_file: Callable[[str], bool]) -> Iterator[_Row]:
     """Divided by whichever separator sets a file and a URL apart in the most rows."""
 
     def pairs(separator: str) -> tuple[int, int]:
         rows = [row.cells for row in islice(_divided(text, separator), _SAMPLE_ROWS)]
         with_file = [cells for cells in rows if any(map(is_file, cells))]
-        return sum(any(map(_is_url, cells)) for cells in with_file), len(with_file)
+        return sum(any(map(is_url, cells)) for cells in with_file), len(with_file)
 
     return _divided(text, max("\t,;| ", key=pairs))
 

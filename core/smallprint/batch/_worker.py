@@ -1,7 +1,5 @@
 """The worker process. Pickled tasks arrive on standard input, and answers leave by a pipe."""
 
-from __future__ import annotations
-
 import gc
 import os
 import pickle
@@ -13,7 +11,7 @@ import time
 from typing import Any, BinaryIO
 
 from smallprint.base import SmallprintError
-from smallprint.batch._runner import TaskRunner
+from smallprint.batch._tasks import Runner
 
 # On a cluster nobody tells a worker that the batch is over.
 _IDLE_SECONDS = 30
@@ -70,14 +68,14 @@ def main() -> None:
     runner = None
     while True:
         try:
-            job, task, crashed = channel.requests.get(timeout=_IDLE_SECONDS)
+            job, method, item, crashed = channel.requests.get(timeout=_IDLE_SECONDS)
         except queue.Empty:
             return
         try:
             if runner is None or runner.job.identity != job.identity:
-                runner = TaskRunner(job, channel.report)
-            runner.crashed, runner.retryable = crashed, False
-            channel.answer("value", task.perform(runner))
+                runner = Runner(job, channel.report)
+            runner.crashed = crashed
+            channel.answer("value", method(runner, item))
         except SmallprintError as error:
             channel.answer("error", error)
 

@@ -5,18 +5,14 @@ from __future__ import annotations
 import logging
 import os
 from collections.abc import Iterable, Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-import attrs
-
-from smallprint.base import InputError, LimitError, Limits
-from smallprint.batch import Entry, snapshots
+from smallprint.base import InputError, LimitError
+from smallprint.batch import snapshots
 from smallprint.config import Config
 from smallprint.pipeline import Pipeline
 from smallprint.result import Chunk, ChunkOptions, Result
-from smallprint.sources import Snapshot, resources_of
+from smallprint.sources import Snapshot
 
 Input = str | os.PathLike[str] | Snapshot
 Inputs = Input | Iterable[Input]
@@ -50,19 +46,14 @@ class DocumentSource:
                 yield from self._of_page(source, snapshot)
 
     def _snapshots(self, inputs: Inputs, fs: Any) -> Iterator[tuple[str | None, Snapshot]]:
-        for given in [inputs] if isinstance(inputs, str | os.PathLike | Snapshot) else inputs:
-            if isinstance(given, Snapshot):
-                yield given.url, given
-                continue
-            limits = self._pipeline.config.limits
-            pages = snapshots([given], limits) if fs is None else _stored_in(fs, given, limits)
-            for entry, snapshot in pages:
-                if snapshot is not None:
-                    yield entry.input, snapshot
-                elif entry.status == "failed":
-                    self._fail(entry.input, InputError(entry.reason))
-                else:
-                    _log.info("%s was skipped: %s", entry.input, entry.reason)
+        several = [inputs] if isinstance(inputs, str | os.PathLike | Snapshot) else inputs
+        for entry, snapshot in snapshots(several, self._pipeline.config.limits, fs):
+            if snapshot is not None:
+                yield entry.input or entry.url, snapshot
+            elif entry.status == "failed":
+                self._fail(entry.input, InputError(entry.reason))
+            else:
+                _log.info("%s was skipped: %s", entry.input, entry.reason)
 
     def _of_page(self, source: str | None, snapshot: Snapshot) -> Iterator[FlatDocument]:
         name = source or snapshot.sha256
@@ -82,24 +73,6 @@ class DocumentSource:
         if not self._skip_failed:
             raise type(error)(f"{name}: {error} (skip_failed=True passes over it)") from None
         _log.warning("%s failed: %s", name, error)
-
-
-def _stored_in(
-    fs: Any, given: str | os.PathLike[str], limits: Limits
-) -> Iterator[tuple[Entry, Snapshot | None]]:
-    """Reads a copy of the file or folder on this machine, and names the originals."""
-    path = fs._strip_protocol(os.fspath(given))
-    parent, slash, name = path.rpartition("/")
-    with TemporaryDirectory() as scratch:
-        folder = Path(scratch).resolve()
-        for file in (*fs.find(path), *fs.find(resources_of(path))):
-            copy = (folder / file.removeprefix(parent).lstrip("/")).resolve()
-            if copy.is_relative_to(folder) and not file.endswith("/"):
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                fs.get_file(file, str(copy))
-        for entry, snapshot in snapshots([folder / name], limits):
-            original = parent + slash + entry.input.removeprefix(f"{folder.as_posix()}/")
-            yield attrs.evolve(entry, input=fs.unstrip_protocol(original)), snapshot
 
 
 def _metadata(source: str | None, result: Result, chunk: Chunk) -> dict[str, str | int]:

@@ -2,8 +2,14 @@
 
 from smallprint.sources._compression import peek
 from smallprint.sources._contents import MISSING_HEADER
-from smallprint.sources._saved import RESOURCES, holds_resources, resources_of
-from smallprint.sources._snapshot import Snapshot, is_encoding, read_within, snapshot_of
+from smallprint.sources._saved import holds_resources, resources_of
+from smallprint.sources._snapshot import (
+    Snapshot,
+    add_resources,
+    is_encoding,
+    read_within,
+    snapshot_of,
+)
 from smallprint.sources._sniff import (
     HEAD,
     HTML_TYPES,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gzip
 import io
 import zlib
 from collections.abc import Callable
@@ -27,7 +26,9 @@ def drain(read: Callable[[int], bytes], limits: Limits) -> tuple[bytes, bool]:
 
 
 def gunzip(data: bytes, limits: Limits) -> tuple[bytes, bool]:
-    return drain(gzip.GzipFile(fileobj=io.BytesIO(data)).read1, limits)
+    from gzip import GzipFile  # Few pages are compressed.
+
+    return drain(GzipFile(fileobj=io.BytesIO(data)).read1, limits)
 
 
 def inflate(data: bytes, limits: Limits) -> tuple[bytes, bool]:

@@ -18,8 +18,15 @@ from smallprint.base import (
     parse_address,
     web_address,
 )
-from smallprint.sources._contents import MISSING_HEADER, Contents, Images
-from smallprint.sources._sheets import BESIDE_THE_PAGE, SavedSheet, SavedSheets, sheet_key
+from smallprint.sources._contents import (
+    BESIDE_THE_PAGE,
+    MISSING_HEADER,
+    Contents,
+    Images,
+    SavedSheet,
+    SavedSheets,
+    sheet_key,
+)
 from smallprint.sources._sniff import HTML_TYPES, image_type, without_preamble
 
 # The parser keeps each line as an object. Browsers write lines of 76 bytes.

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
 from smallprint.base import clean_address, lazy_pattern, web_address
-from smallprint.sources._contents import Images
-from smallprint.sources._sheets import BESIDE_THE_PAGE, SavedSheet, SavedSheets, sheet_key
+from smallprint.sources._contents import BESIDE_THE_PAGE, Images, SavedSheet, SavedSheets, sheet_key
+from smallprint.sources._sniff import HEAD
 
+Reader = Callable[[str, int], bytes | None]
+"""Gives up to so many bytes of the file at a path."""
 RESOURCES = "_files"
 """A browser keeps the resources of `Title.html` in the folder `Title_files`."""
 
@@ -43,7 +46,7 @@ def resources_of(page: str) -> str:
     return page.removesuffix(Path(page).suffix) + RESOURCES
 
 
-def holds_resources(folder: str, exists: Callable[[str], bool] = os.path.lexists) -> bool:
+def holds_resources(folder: str, exists: Callable[[str], object] = os.path.lexists) -> bool:
     """Whether the folder belongs to a page beside it, so that its frames are no pages."""
     page = folder.removesuffix(RESOURCES)
     return page != folder and any(exists(page + suffix) for suffix in _PAGE_SUFFIXES)
@@ -52,54 +55,62 @@ def holds_resources(folder: str, exists: Callable[[str], bool] = os.path.lexists
 def recorded_address(raw: bytes) -> str | None:
     """The address in the saver's comment. One further down the page is only the page's text."""
     # Without its NULs, the ASCII of a page saved as UTF-16 reads like any other.
-    prologue = _FIRST_ELEMENT.split(raw[:_PROLOGUE].replace(b"\0", b""), maxsplit=1)[0]
-    match = _ADDRESS.search(prologue)
-    address = match[1].decode("utf-8", "replace") if match else ""
-    return address if web_address(clean_address(address)) else None
+    start = raw[:_PROLOGUE].replace(b"\0", b"") if 0 in raw[:HEAD] else raw
+    element = _FIRST_ELEMENT.search(start, 0, _PROLOGUE)
+    prologue = start[: element.start() if element else _PROLOGUE]
+    match = _ADDRESS.search(prologue) if b"url" in prologue else None
+    address = match[1].decode("utf-8", "replace") if match else None
+    return address if address and web_address(clean_address(address)) else None
 
 
-def read_resources(page: Path, raw: bytes, budget: int) -> tuple[Images, SavedSheets]:
-    """The images and style sheets in a page's resource folder, up to `budget` bytes in all.
+def local_sizes(folder: str) -> dict[str, int]:
+    """No link is followed, so nothing that a page says can reach a file outside its folder."""
+    with suppress(OSError), os.scandir(folder) as found:
+        files = (one for one in found if one.is_file(follow_symlinks=False))
+        return {} if Path(folder).is_symlink() else {one.name: one.stat().st_size for one in files}
+    return {}
 
-    The folder is listed and no link is followed, so nothing that a page says can reach another
-    file. The sheets come first, since they change what the page says.
+
+def read_local(path: str, size: int) -> bytes | None:
+    with suppress(OSError), Path(path).open("rb") as file:
+        return file.read(size)
+    return None
+
+
+def read_resources(
+    raw: bytes, folder: str, sizes: Mapping[str, int], read: Reader, budget: int
+) -> tuple[Images, SavedSheets]:
+    """The images and style sheets among the files of a resource folder, up to `budget` bytes.
+
+    The sheets come first, since they change what the page says.
     """
-    folder = page.with_name(page.stem + RESOURCES)
-    try:
-        files = [] if folder.is_symlink() else sorted(folder.iterdir())
-    except OSError:
-        files = []
-    sheets = {}
-    for file in _sheets_among(files, raw):
-        if (data := _read_within(file, budget)) is not None:
-            budget -= len(data)
-            address = BESIDE_THE_PAGE + quote(os.fsencode(f"{folder.name}/{file.name}"))
-            sheets[sheet_key(address)] = SavedSheet(data, address)
+    sheets: dict[str, SavedSheet] = {}
     images: dict[str, tuple[str, bytes]] = {}
-    for file in files:
-        media_type = _IMAGE_TYPES.get(file.suffix.lower())
-        if media_type and (data := _read_within(file, budget)):
-            budget -= len(data)
-            written = f"{folder.name}/{file.name}"
-            encoded = os.fsencode(written)
+    names = sorted(sizes)
+    for name in (*_sheets_among(names, raw), *filter(_image_type, names)):
+        if sizes[name] > budget or (data := read(f"{folder}/{name}", sizes[name])) is None:
+            continue
+        budget -= len(data)
+        written = f"{Path(folder).name}/{name}"
+        encoded = os.fsencode(written)
+        if not (media_type := _image_type(name)):
+            address = BESIDE_THE_PAGE + quote(encoded)
+            sheets[sheet_key(address)] = SavedSheet(data, address)
+        elif data:
             for address in (written, quote(encoded), quote(encoded, safe="/!$&'()*+,=@[]")):
                 images[address] = images[f"./{address}"] = media_type, data
     return images, SavedSheets(sheets)
 
 
-def _sheets_among(files: list[Path], raw: bytes) -> Iterator[Path]:
+def _image_type(name: str) -> str | None:
+    return _IMAGE_TYPES.get(Path(name).suffix.lower())
+
+
+def _sheets_among(names: list[str], raw: bytes) -> Iterator[str]:
     """The `.css` files, and any other file of no known kind that a `link` names."""
-    links = unquote_to_bytes(b" ".join(_LINK.findall(raw))) if files else b""
-    for file in files:
-        suffix = file.suffix.lower()
+    links = unquote_to_bytes(b" ".join(_LINK.findall(raw)))
+    for name in names:
+        suffix = Path(name).suffix.lower()
         is_unknown = suffix not in _NO_SHEETS and suffix not in _IMAGE_TYPES
-        if suffix == ".css" or (is_unknown and b"/" + os.fsencode(file.name) in links):
-            yield file
-
-
-def _read_within(file: Path, budget: int) -> bytes | None:
-    try:
-        fits = not file.is_symlink() and file.is_file() and file.stat().st_size <= budget
-        return file.read_bytes() if fits else None
-    except OSError:
-        return None
+        if suffix == ".css" or (is_unknown and b"/" + os.fsencode(name) in links):
+            yield name

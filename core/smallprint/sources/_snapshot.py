@@ -26,14 +26,21 @@ from smallprint.base import (
     web_address,
 )
 from smallprint.sources._compression import GZIP, gunzip
-from smallprint.sources._contents import Contents, too_large_for_a_page
-from smallprint.sources._saved import read_resources, recorded_address
-from smallprint.sources._sheets import SavedSheets
+from smallprint.sources._contents import Contents, SavedSheets, too_large_for_a_page
+from smallprint.sources._saved import (
+    Reader,
+    local_sizes,
+    read_local,
+    read_resources,
+    recorded_address,
+    resources_of,
+)
 from smallprint.sources._sniff import HEAD, is_mhtml, is_warc, refuse_other_formats
 
 # A response that arrived compressed is sometimes compressed again for storage.
 _GZIP_LAYERS = 2
 _PIECE = 1 << 20
+_DEFAULT_LIMITS = Limits()
 _SURROGATE = lazy_pattern("[\ud800-\udfff]")
 _LONGEST_NAME = 8192  # Few servers take a longer URL.
 _FILE_NAME = lazy_pattern(r"[^\n]+\.[A-Za-z]{2,10}|[^\s/\\]*[/\\]\S+")
@@ -63,7 +70,9 @@ class Snapshot:
         factory=dict, kw_only=True, hash=False, repr=False
     )
     """The media type and bytes of each image saved with the page, by its address."""
-    style_sheets: SavedSheets = attrs.field(factory=SavedSheets, kw_only=True, repr=False)
+    style_sheets: SavedSheets = attrs.field(
+        factory=SavedSheets, kw_only=True, hash=False, repr=False
+    )
     """The style sheets saved with the page."""
     missing: tuple[str, ...] = attrs.field(default=(), kw_only=True)
     """Each resource that could not be fetched, with the cause. Each becomes a review item."""
@@ -92,7 +101,7 @@ class Snapshot:
         `url` and `encoding` outrank what the data records. A string is taken as already decoded,
         and hashed as UTF-8.
         """
-        limits = limits or Limits()
+        limits = limits or _DEFAULT_LIMITS
         if encoding and not is_encoding(encoding):
             raise ConfigError(f"unknown encoding {encoding!r}")
         if url and _SURROGATE.search(url):
@@ -111,17 +120,9 @@ class Snapshot:
         data = bytes(data)
         contents = _open(data, limits)
         recorded = contents.url or recorded_address(contents.raw)
-        return snapshot_of(
-            attrs.evolve(
-                contents,
-                url=url or recorded,
-                content_type=f"text/html; charset={encoding}"
-                if encoding
-                else contents.content_type,
-            ),
-            received=data,
-            recorded=recorded,
-        )
+        content_type = f"text/html; charset={encoding}" if encoding else contents.content_type
+        contents = contents._replace(url=url or recorded, content_type=content_type)
+        return snapshot_of(contents, received=data, recorded=recorded)
 
     @classmethod
     def from_file(
@@ -133,7 +134,7 @@ class Snapshot:
         limits: Limits | None = None,
     ) -> Snapshot:
         """As `from_bytes`, with the images and style sheets in the folder beside the page."""
-        limits = limits or Limits()
+        limits = limits or _DEFAULT_LIMITS
         try:
             with Path(path).open("rb") as file:
                 data = read_within(file, os.fstat(file.fileno()).st_size, limits)
@@ -144,10 +145,9 @@ class Snapshot:
         except ValueError:
             raise InputError(f"cannot read {os.fspath(path)!a}: no file has such a name") from None
         snapshot = cls.from_bytes(data, url, encoding=encoding, limits=limits)
-        if snapshot.images or snapshot.style_sheets.by_key:
-            return snapshot
-        images, sheets = read_resources(Path(path), snapshot.raw, limits.input_bytes - len(data))
-        return attrs.evolve(snapshot, images=images, style_sheets=sheets)
+        folder = resources_of(os.fspath(path))
+        budget = limits.input_bytes - len(data)
+        return add_resources(snapshot, folder, local_sizes(folder), read_local, budget)
 
     def decode(self) -> tuple[str, str]:
         """The encoding chosen, and the text. Raises `InputError` if this is no web page."""
@@ -171,12 +171,19 @@ def is_encoding(name: str) -> bool:
 
 def snapshot_of(contents: Contents, *, received: bytes, recorded: str | None = None) -> Snapshot:
     """`recorded` is the file's own address, whose secrets go even if another is declared."""
-    fields = attrs.asdict(contents, recurse=False)
-    return Snapshot(
-        **fields,
-        sha256=hashlib.sha256(received).hexdigest(),
-        secrets=tuple(secrets_of(recorded or "")),
-    )
+    secrets = tuple(secrets_of(recorded)) if recorded else ()
+    sha256 = hashlib.sha256(received).hexdigest()
+    return Snapshot(**contents._asdict(), sha256=sha256, secrets=secrets)
+
+
+def add_resources(
+    snapshot: Snapshot, folder: str, sizes: Mapping[str, int], read: Reader, budget: int
+) -> Snapshot:
+    """With the images and style sheets of its resource folder, unless it holds its own."""
+    if not sizes or snapshot.images or snapshot.style_sheets.by_key:
+        return snapshot
+    images, sheets = read_resources(snapshot.raw, folder, sizes, read, budget)
+    return attrs.evolve(snapshot, images=images, style_sheets=sheets)
 
 
 def read_within(file: BinaryIO, size: int, limits: Limits) -> bytes:
@@ -217,11 +224,8 @@ def _open(data: bytes, limits: Limits) -> Contents:
             data, whole = gunzip(data, limits)
             if not whole and not data:
                 raise InputError("the gzip data is cut short or damaged, and none can be read")
-            defects = (
-                defects
-                if whole
-                else ("The gzip data is cut short or damaged, so the page is truncated.",)
-            )
+            if not whole:
+                defects = ("The gzip data is cut short or damaged, so the page is truncated.",)
     # Most pages need neither reader, and each takes a while to import.
     if is_warc(data):
         from smallprint.sources.warc import only_page
@@ -233,4 +237,4 @@ def _open(data: bytes, limits: Limits) -> Contents:
         contents = open_mhtml(data, limits)
     else:
         contents = Contents(data)
-    return attrs.evolve(contents, defects=defects + contents.defects)
+    return contents._replace(defects=defects + contents.defects)

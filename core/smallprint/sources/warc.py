@@ -77,7 +77,7 @@ def only_page(file: BinaryIO, limits: Limits) -> Contents:
         raise InputError(damage or "the WARC holds no HTML page")
     contents = page.open(limits)
     others = (f"Apart from this page, {damage}.",) if damage else ()
-    return attrs.evolve(contents, defects=contents.defects + others)
+    return contents._replace(defects=contents.defects + others)
 
 
 def read_records(

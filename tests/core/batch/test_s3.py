@@ -11,9 +11,9 @@ import pytest
 from archives import by_record, page, response
 from batches import run
 from smallprint import Limits, SmallprintError
+from smallprint.batch._folder import Folder
 from smallprint.batch._listing import Listing
-from smallprint.batch._runner import PageSource
-from smallprint.batch._storage import Folder
+from smallprint.batch._storage import Storage
 
 s3fs = pytest.importorskip("s3fs")
 
@@ -151,9 +151,9 @@ def test_a_page_is_read_with_its_resource_folder(s3, bucket, given):
     s3.pipe_file(f"{bucket}/in/a.html", page('<img src="a_files/map.png">'))
     s3.pipe_file(f"{bucket}/in/a_files/map.png", b"a map")
     inputs, out = f"s3://{bucket}/{given}", f"s3://{bucket}/out"
-    with closing(Listing([inputs], remote_allowed=True)) as listing:
+    with closing(Listing([inputs], Storage(), remote_allowed=True)) as listing:
         (found,) = listing
-    assert PageSource(found).load(Limits()).images["a_files/map.png"] == ("image/png", b"a map")
+    assert found.load(Storage(), Limits()).images["a_files/map.png"] == ("image/png", b"a map")
     assert [batch(inputs, out).reused for _ in range(2)] == [0, 1]
     s3.pipe_file(f"{bucket}/in/a_files/map.png", b"a cat")
     assert batch(inputs, out).reused == 0
