@@ -67,6 +67,7 @@ from smallprint.page import (
     Entity,
     Inert,
     Line,
+    Mark,
     Node,
     Nodes,
     NoteLink,
@@ -74,7 +75,6 @@ from smallprint.page import (
     SelectorError,
     Structure,
     collapse,
-    split_marks,
 )
 from smallprint.pipeline import Pipeline, extract, locate
 from smallprint.result import (
@@ -167,6 +167,7 @@ __all__ = [
     "LinkResolver",
     "Location",
     "Locator",
+    "Mark",
     "MarkupReader",
     "Match",
     "Metadata",
@@ -221,6 +222,5 @@ __all__ = [
     "hookimpl",
     "lazy_pattern",
     "locate",
-    "split_marks",
     "write_atomically",
 ]

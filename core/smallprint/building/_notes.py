@@ -22,7 +22,8 @@ from smallprint.document import (
     Text,
 )
 from smallprint.markup import Note
-from smallprint.page import PREFORMATTED, NoteSpan, split_marks
+from smallprint.page import PREFORMATTED, NoteSpan
+from smallprint.text import split_marks
 
 ReadRuns = Callable[[Sequence[Run], int], tuple[Block, ...]]
 """Builds the blocks of some runs, which lie inside the element in a row."""
@@ -136,7 +137,7 @@ class Notes:
 
     def _outer(self, note: _Note) -> int:
         """The element whose inside is the note's text."""
-        page, (_, body, end, _) = self._page, note.span
+        page, (_, body, end) = self._page, note.span
         runs, fates = self._runs[note.number], self._context.fates.of
         atoms = [a for run in runs for a in range(run.start, run.end) if fates[a]]
         shown = [atom for atom in atoms if not page.atoms.texts[atom].isspace()]

@@ -8,6 +8,7 @@ import attrs
 from attrs.validators import in_, instance_of, optional
 
 from smallprint.accounting import NoticeKind
+from smallprint.page import TextRange
 
 TieKind = Literal["mark", "wording"]
 Place = Literal["content", "footnote", "notice"]
@@ -40,13 +41,6 @@ class Caveat:
     """Empty when it is about the page as a whole."""
     hidden: bool = False
     """Whether the page hides any of these words from its readers."""
-
-
-class TextRange(NamedTuple):
-    """The characters `start:end` of `PageText.string`."""
-
-    start: int
-    end: int
 
 
 class SmallPrint(NamedTuple):

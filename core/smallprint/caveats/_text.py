@@ -1,37 +1,31 @@
-"""The page's prose as one string, since a claim or a note may be any part of an atom."""
+"""What a tie finder reads."""
 
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, groupby
-from operator import itemgetter
+from itertools import groupby
 
 from smallprint.accounting import Extent, Fate, Fates, Span
 from smallprint.building import is_struck, separator
-from smallprint.caveats._model import SmallPrint, TextRange
+from smallprint.caveats._model import SmallPrint
 from smallprint.document import Style, Text, level_text
-from smallprint.page import AtomKind, Line
+from smallprint.page import AtomKind, Characters, Line, TextRange
 from smallprint.text import split_sentences
 
-_END = itemgetter(1)  # of a line
 _CONTENT = Fate.CONTENT.value
 _RAISED = Style(script="sup")
 
 
-class PageText:
+class PageText(Characters):
     """What a tie finder reads: the page's prose, and what has been kept of it."""
 
     def __init__(self, fates: Fates) -> None:
+        super().__init__(fates.page)
         self._fates, self._page = fates, fates.page
         self._small_print: tuple[SmallPrint, ...] = ()
         self._in_content = False
-
-    @cached_property
-    def string(self) -> str:
-        """The prose of all atoms, as it is. Nothing parts one line from the next."""
-        return "".join(self._page.atoms.prose)
 
     @property
     def small_print(self) -> tuple[SmallPrint, ...]:
@@ -45,33 +39,11 @@ class PageText:
 
     def range_of(self, extent: Extent) -> TextRange:
         """The characters of a `Node`, a `Line` or a `Span`."""
-        offsets = self._offsets
-        return tuple.__new__(TextRange, (offsets[extent.start], offsets[extent.end]))
-
-    def position_of(self, atom: int) -> int:
-        """Where an atom starts."""
-        return self._offsets[atom]
-
-    def atom_at(self, position: int) -> int:
-        return bisect_right(self._offsets, position) - 1
+        return self.between(extent.start, extent.end)
 
     def atoms_of(self, words: TextRange) -> Span:
         offsets, (start, end) = self._offsets, words
         return tuple.__new__(Span, (bisect_right(offsets, start) - 1, bisect_left(offsets, end)))
-
-    def line_at(self, position: int) -> int:
-        """The index in `page.lines` of the line that holds this character, or of the next."""
-        return bisect_right(self._page.lines, self.atom_at(position), key=_END)
-
-    def strip(self, words: TextRange) -> TextRange | None:
-        """The range without the space at its ends, or `None` if that is all it has."""
-        start, end = words
-        string = self.string
-        while start < end and string[start].isspace():
-            start += 1
-        while start < end and string[end - 1].isspace():
-            end -= 1
-        return TextRange(start, end) if start < end else None
 
     def find(self, phrases: Iterable[str], within: TextRange) -> Iterator[TextRange]:
         """Where each of these phrases stands, one after another, however it is spaced."""
@@ -183,7 +155,3 @@ class PageText:
                 break
             if start < end:
                 yield TextRange(max(start, words.start), min(end, words.end))
-
-    @cached_property
-    def _offsets(self) -> list[int]:
-        return list(accumulate(map(len, self._page.atoms.prose), initial=0))

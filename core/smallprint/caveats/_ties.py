@@ -20,10 +20,10 @@ from smallprint.accounting import (
     Scope,
     Span,
 )
-from smallprint.caveats._model import Caveat, Claim, Place, SmallPrint, TextRange, Tie, TieKind
+from smallprint.caveats._model import Caveat, Claim, Place, SmallPrint, Tie, TieKind
 from smallprint.caveats._text import PageText
 from smallprint.document import ContentPassage, Document, PassageFinder, mark_hidden, read_passages
-from smallprint.page import AtomKind
+from smallprint.page import TextRange
 
 _LONGEST_OPENING = 12  # characters of a note's own mark, with its brackets and spaces
 _FEWEST_LETTERS = 10  # for what is left of a passage to be a caveat of its own
@@ -104,8 +104,7 @@ class Ties:
                     claims.setdefault(line, (cause, []))[1].append(text.atoms_of(note))
         needs = []
         for note, (cause, when) in sorted(notes.items()):
-            start, end = text.atoms_of(note)
-            needs.append(Need(when, Span(self._opening(start), end), cause))
+            needs.append(Need(when, Span(self._opening(note), text.atoms_of(note).end), cause))
         return needs + self._claim_needs(scope, claims)
 
     def marked_under(self, fates: Fates) -> list[Placed]:
@@ -114,17 +113,12 @@ class Ties:
         ties._stated, ties.marked, ties.document = self._stated, self.marked, self.document
         return ties.tied(in_content=True)
 
-    def _opening(self, atom: int) -> int:
-        """Where a note begins with its own mark, which may be an atom apart."""
-        page, size = self._page, 0
-        line = page.lines[bisect_right(page.lines, atom, key=lambda line: line.end)]
-        for before in range(atom - 1, line.start - 1, -1):
-            if page.atoms.kinds[before] == AtomKind.BREAK:
-                return before + 1
-            size += len(page.atoms.prose[before].strip())
-            if size > _LONGEST_OPENING:
-                return atom
-        return line.start
+    def _opening(self, note: TextRange) -> int:
+        """The atom at which a note begins with its own mark."""
+        start = self.text.row_start(note.start)
+        label = self.text.strip(TextRange(start, note.start))
+        is_mark = label is None or label.end - label.start <= _LONGEST_OPENING
+        return self.text.atom_at(start if is_mark else note.start)
 
     def _claim_needs(self, scope: Scope, claims: dict[int, tuple[Cause, list[Span]]]) -> list[Need]:
         """Pages repeat a banner for each size of screen, so only one copy of a line is brought."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from smallprint.markup._answers import Answer, Deferred, Offered, Unit
+from smallprint.markup._answers import Answer, Deferred, Note, Offered, Unit
 
 # An icon has no text, and a few atoms of whitespace can part it from the words that it belongs to.
 _NEARBY_ATOMS = 4
@@ -30,6 +30,11 @@ class Markup:
         """The units that were not deferred, in document order, an outer one before those in it."""
         units = (answer for _, answer in self._answers if isinstance(answer, Unit))
         return tuple(sorted(units, key=lambda unit: (unit.target.start, -unit.target.end)))
+
+    @property
+    def notes(self) -> list[Note]:
+        """The footnotes that were not deferred."""
+        return [answer for _, answer in self._answers if isinstance(answer, Note)]
 
     @cached_property
     def offer(self) -> Offered | None:

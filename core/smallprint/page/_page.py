@@ -16,10 +16,9 @@ from smallprint.page._aria import role_tags
 from smallprint.page._base import Base, BaseElement, read_base
 from smallprint.page._class_index import ClassIndex
 from smallprint.page._columns import PageColumns
-from smallprint.page._footnotes import NoteLink, find_footnotes
 from smallprint.page._hidden import Concealed, find_concealed
 from smallprint.page._machine_data import Entity, find_json_ld, index_meta, read_entities
-from smallprint.page._note_spans import NoteSpan
+from smallprint.page._notes import Mark, NoteLink, NoteSpan, match_marks
 from smallprint.page._page_sheets import FindSheet
 from smallprint.page._rules import COMMENT
 from smallprint.page._siblings import Siblings, find_siblings
@@ -133,7 +132,20 @@ class Page(PageColumns):
     @cached_property
     def note_spans(self) -> Mapping[NoteLink, NoteSpan]:
         """The atoms of each mark's note, which can be several elements or a part of one."""
-        return MappingProxyType(find_footnotes(self))
+        return MappingProxyType(self._matched[1])
+
+    @property
+    def marks(self) -> tuple[Mark, ...]:
+        """Every mark in document order, with or without a note."""
+        return self._matched[0]
+
+    @cached_property
+    def _matched(self) -> tuple[tuple[Mark, ...], dict[NoteLink, NoteSpan]]:
+        prose, starts, ends = self.atoms.prose, self.nodes.starts, self.nodes.ends
+        worded = (row for row in self.styled_rows if 0 < ends[row] - starts[row] <= 2)
+        numbers = (row for row in worded if prose[starts[row]][:1].isdigit())
+        raised = (row for row in numbers if self.appearance(row).script == "sup")
+        return match_marks(self, {*self.rows("sup"), *raised})
 
     def appearance(self, index: int) -> Appearance:
         """How an element is drawn, by its style, well-known classes and the page's style sheets."""

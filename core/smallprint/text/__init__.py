@@ -4,6 +4,7 @@ Numbers and dates are in `smallprint.text.figures`, which few runs need.
 """
 
 from smallprint.text._amounts import Amount, find_amounts, is_price, parse_amount
+from smallprint.text._citations import is_citation
 from smallprint.text._currencies import CURRENCY_SIGNS, currencies
 from smallprint.text._marks import (
     MARK_SIGNS,
@@ -11,6 +12,7 @@ from smallprint.text._marks import (
     is_exponent,
     raise_digits,
     read_marks,
+    split_marks,
     without_marks,
 )
 from smallprint.text._sentences import split_sentences
@@ -24,6 +26,7 @@ __all__ = [
     "Amount",
     "currencies",
     "find_amounts",
+    "is_citation",
     "is_exponent",
     "is_price",
     "is_unspaced",
@@ -32,6 +35,7 @@ __all__ = [
     "parse_amount",
     "raise_digits",
     "read_marks",
+    "split_marks",
     "split_sentences",
     "utf8_length",
     "without_marks",

@@ -14,6 +14,15 @@ RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 _RAISE = str.maketrans("0123456789", RAISED_DIGITS)
 _LABEL = lazy_pattern(r"[*※]\d{1,2}|\d{1,4}|([^\w\s,;()\[\]【】.])\1{0,3}|[a-zΔ]")
+_ONE_LABEL = lazy_pattern(
+    r"(?:(?i:foot ?note|fn\.?|脚注) ?)?"
+    r"((?:[Nn]ote|nb|[注註][释釋]?)? ?\d{1,4}|[A-Za-z]|[ivx]{1,5}"
+    rf"|[{MARK_SIGNS}±θΩ]{{1,4}})"
+)
+_SEPARATORS = lazy_pattern(r"[\[\]()【】〔〕,、;]")
+_RANGE = lazy_pattern(r"(\d{1,4}) ?[-–] ?(\d{1,4})")
+_LONGEST_RANGE = 10  # marks; a wider one is a span of pages or years
+_LONGEST_LABEL = 200  # characters
 # A unit of length, a variable, a function or a short number that is no price.
 _BASE = lazy_pattern(
     r"(?:(?<![^\W\d])(?<!\w['’])(?:[kcdmµμn]?m|ft|in|yd|mi|[кс]?м|[b-z]|[A-Z])"
@@ -36,6 +45,23 @@ def read_marks(label: str) -> tuple[str, ...]:
     """Each mark in a label such as `3,4` or `*†`, in one spelling."""
     plain = unicodedata.normalize("NFKC", label).replace("∗", "*").replace("˒", ",")
     return tuple(match[0] for match in _LABEL.finditer(plain.replace("note", "")))
+
+
+def split_marks(text: str) -> list[str]:
+    """The marks in a label such as `[3]`, `1,†` or `4–6`. None if it holds anything else."""
+    marks: list[str] = []
+    plain = unicodedata.normalize("NFKC", text) if len(text) < _LONGEST_LABEL else ""
+    for part in _SEPARATORS.split(plain):
+        part = " ".join(part.split())
+        if match := _ONE_LABEL.fullmatch(part):
+            marks.append(match[1])
+        elif (match := _RANGE.fullmatch(part)) and (
+            0 < int(match[2]) - int(match[1]) <= _LONGEST_RANGE
+        ):
+            marks += map(str, range(int(match[1]), int(match[2]) + 1))
+        elif part:
+            return []
+    return marks
 
 
 def is_exponent(number: str, before: str) -> bool:

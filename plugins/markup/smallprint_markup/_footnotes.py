@@ -7,13 +7,18 @@ from collections.abc import Iterator
 
 import attrs
 
-from smallprint import Node, NoteLink, Page, Span, Structure, lazy_pattern, split_marks
+from smallprint import Node, NoteLink, Page, Span, Structure, lazy_pattern
 from smallprint.markup import Deferred, Note, Replace
+from smallprint.text import split_marks
 
 _BACKLINK_HINT = lazy_pattern(r"back|reverse|return|fnref|ftnref|ednref|cite_ref", re.IGNORECASE)
 _BACKLINK_CLASS = lazy_pattern(
     r"backlink|backref|__back|back-?(?:to|cta|btn|button)", re.IGNORECASE
 )
+_SIDENOTE_CLASSES = """sidenote marginnote side-note margin-note ltx_note_outer inline-footnote
+    footnote-content footnoteContent modern-footnotes-footnote__note""".split()
+_SIDENOTE_LABEL = lazy_pattern(r"number|_mark|_tag|_type")
+_NEARBY_ROWS = 8  # among which a sidenote's mark stands before it, and its label inside it
 _LONGEST_BACKLINK = 24  # characters
 _LONGEST_LABEL = 8  # characters of a mark that has no word for screen readers in it
 _LARGEST_MARK = 24  # atoms
@@ -26,28 +31,81 @@ class Footnotes:
 
     def read(self, page: Page) -> Iterator[Note | Replace | Deferred]:
         tree = Structure(page)
-        marks: dict[Span, list[Note]] = {}
-        for link, (start, body, end, copy) in page.note_spans.items():
-            span, mark = Span(start, end), page.node(_mark_row(tree, link))
-            marks.setdefault(span, []).append(
-                Note(mark, link.mark, page.node(link.note), span, body)
+        notes = [
+            Note(
+                page.node(_mark_row(tree, link)),
+                link.mark,
+                page.node(link.note),
+                Span(start, end),
+                body,
             )
-            yield marks[span][-1]
-            if copy:
-                yield Replace(
-                    page.node(copy), "duplicate-note", says=page.text(*span), if_kept=[span]
-                )
-            if mark.index != link.note:
-                yield from _spoken_label(tree, mark)
-        notes = sorted(marks)
-        yield Deferred(notes, lambda span: _backlinks(tree, marks[span]))
+            for link, (start, body, end) in page.note_spans.items()
+        ]
+        sidenotes = list(_sidenotes(tree, {note.mark.end: note for note in notes}))
+        notes += [answer for answer in sidenotes if isinstance(answer, Note)]
+        yield from (answer for answer in sidenotes if isinstance(answer, Replace))
+        marks: dict[Span, list[Note]] = {}
+        for note in sorted(notes, key=lambda note: note.mark.start):
+            marks.setdefault(Span(note.target.start, note.target.end), []).append(note)
+            yield note
+            if note.mark != note.element:
+                yield from _spoken_label(tree, page.node(note.mark.index))
+        yield Deferred(sorted(marks), lambda span: _backlinks(tree, marks[span]))
+
+
+def _sidenotes(tree: Structure, by_end: dict[int, Note]) -> Iterator[Note | Replace]:
+    """Notes that stand within the sentence, and that a style sheet moves to the margin.
+
+    `by_end` has the page's footnotes, by the atom at which their marks end.
+    """
+    page, reached = tree.page, 0
+    rows = (
+        row
+        for row in page.rows_with_class(_SIDENOTE_CLASSES)
+        if tree.tags[row] in ("span", "small", "cite")
+    )
+    for count, node in enumerate(map(page.node, sorted(rows)), 1):
+        lines = page.lines_in(node.start, node.end)
+        if node.start < reached or not lines or not page.text(lines[0].start, node.start):
+            continue
+        reached, body = node.end, _after_label(tree, node)
+        before = node.start - tree.prose[node.start - 1].isspace()
+        words = page.text(body, node.end)
+        if note := by_end.get(before):
+            says = page.text(note.target.start, note.target.end)
+            if words in says and note.target.start >= node.end:
+                yield Replace(node, "duplicate-note", says=says, if_kept=[note.target])
+        elif words:
+            near = range(node.index)[-_NEARBY_ROWS:]
+            touching = (
+                row for row in near if tree.ends[row] == before and tree.tags[row] in ("sup", "a")
+            )
+            mark = next(
+                (page.node(row) for row in touching if split_marks(tree.raw_prose(row))), None
+            )
+            labels = split_marks(mark.text if mark else page.text(node.start, body).strip(".:"))
+            yield Note(
+                mark or node,
+                labels[0] if labels else str(count),
+                node,
+                Span(node.start, node.end),
+                body,
+            )
+
+
+def _after_label(tree: Structure, sidenote: Node) -> int:
+    body = sidenote.start
+    for row in range(sidenote.index + 1, tree.stops[sidenote.index])[:_NEARBY_ROWS]:
+        is_label = tree.tags[row] == "sup" or _SIDENOTE_LABEL.search(tree.classes[row])
+        is_short = len(tree.raw_prose(row).strip()) <= 2 * _LONGEST_LABEL
+        if is_label and is_short and not tree.page.text(body, tree.starts[row]):
+            body = max(body, tree.ends[row])
+    return body
 
 
 def _mark_row(tree: Structure, link: NoteLink) -> int:
     """The element that shows the mark, with the brackets and commas around it."""
     row, parent = link.reference, tree.parents[link.reference]
-    if not tree.atom_count(row):
-        return link.note
     is_raised = tree.tags[parent] == "sup" and tree.atom_count(parent) < _LARGEST_MARK
     return (
         parent if is_raised and split_marks(tree.raw_prose(parent)).count(link.mark) == 1 else row

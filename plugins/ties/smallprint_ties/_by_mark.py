@@ -8,7 +8,7 @@ from typing import ClassVar
 
 import attrs
 
-from smallprint import Page, PageText, Tie
+from smallprint import Mark, Page, PageText, Span, Tie
 
 
 @attrs.frozen
@@ -20,30 +20,45 @@ class ByMark:
     """Whether a kept claim brings its note, and a kept note its claim."""
 
     def find_ties(self, page: Page, text: PageText) -> Iterator[Tie]:
-        from smallprint_ties._marks import Marks
-
-        marks = Marks(page, text)
-        if not marks.references:
+        if not (marks := _marks(page, text)):
             return
-        from smallprint_ties._claims import claims_of, surely_refers
+        from smallprint_ties._claims import claims_of
         from smallprint_ties._notes import Notes
 
-        notes = Notes(page, text, marks)
-        for _, group in groupby(marks.references, lambda mark: mark.line):
+        notes = Notes(page, text)
+        for line, group in groupby(marks, lambda mark: text.line_at(mark.range.start)):
             in_line = list(group)
-            for mark, claim in zip(in_line, claims_of(page, text, in_line), strict=True):
-                if claim is None:
+            # `page.footnotes` already leads to a citation.
+            wanted = [m for m in in_line if not (m.is_footnote and notes.only_cites(m.notes[0]))]
+            places = list(dict.fromkeys(mark.range for mark in in_line))
+            claims = claims_of(page, text, line, places) if wanted else {}
+            for mark in wanted:
+                if (claim := claims[mark.range]) is None:
                     continue
-                for label in mark.labels:
-                    note = notes.find(mark, label, claim)
-                    cites = note is not None and notes.qualifies_nothing(note)
-                    # `page.footnotes` already leads to a linked citation.
-                    if (note or surely_refers(text, mark, label)) and not (cites and mark.links):
-                        yield Tie(
-                            note,
-                            claim,
-                            mark=label,
-                            marker=mark.range,
-                            keep_together=self.keep_together,
-                            qualifies=not cites,
-                        )
+                note = notes.choose(mark, claim)
+                if note or (mark.is_sure and not mark.notes):
+                    yield Tie(
+                        note,
+                        claim,
+                        mark=mark.label,
+                        marker=mark.range,
+                        keep_together=self.keep_together,
+                        qualifies=not (note and notes.only_cites(note)),
+                    )
+
+
+def _marks(page: Page, text: PageText) -> list[Mark]:
+    """With those that only a markup reader knows, such as the marks of notes in the margin."""
+    known = {(span.start, span.end) for span in page.note_spans.values()}
+    added, shown = [], set[int]()
+    for note in page.markup.notes:
+        if (note.target.start, note.target.end) not in known:
+            place = text.strip(text.range_of(note.mark))
+            words = text.strip(text.range_of(Span(note.body, note.target.end)))
+            if place and words:
+                added.append(Mark(place, note.label, (words,), is_sure=True))
+                shown.update(
+                    range(note.mark.start, note.mark.end), range(note.target.start, note.body)
+                )
+    others = (mark for mark in page.marks if text.atom_at(mark.range.start) not in shown)
+    return sorted([*added, *others], key=lambda mark: mark.range) if added else list(page.marks)

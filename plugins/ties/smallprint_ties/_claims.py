@@ -6,7 +6,6 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from smallprint import Page, PageText, TextRange, lazy_pattern
-from smallprint_ties._marks import Mark
 
 _CLAUSE_END = lazy_pattern(r"[,;，；—–|](?!\d)|\s(?:and|but|or|plus|und|et|y|-)\s")
 _JOINER = lazy_pattern(r"[\s,;:.，；、：。—–|)）]*(?:(?:and|but|or|plus|und|et)\s|[和及或])?")
@@ -14,49 +13,43 @@ _LONGEST_FRAGMENT = 60
 _LONGEST_CLAIM = 500  # characters, for text that never ends a sentence
 
 
-def surely_refers(text: PageText, mark: Mark, label: str) -> bool:
-    """With no note to confirm it, a mark may be a power, a rating or an ornament."""
-    before = text.string[max(0, mark.range.start - 2) : mark.range.start]
-    if label.isdecimal():
-        return mark.raised and len(label) < 3 and not before[-1:].isdigit() and before[-1:] != ")"
-    return label[0] in "*†‡※" and (mark.raised or not before[-1:].isspace())
-
-
-def claims_of(page: Page, text: PageText, marks: Sequence[Mark]) -> list[TextRange | None]:
+def claims_of(
+    page: Page, text: PageText, line: int, marks: Sequence[TextRange]
+) -> dict[TextRange, TextRange | None]:
     """For each mark of one line, the words from the sentence's start or the mark before it."""
-    start, end = text.range_of(page.lines[marks[0].line])
+    start, end = text.range_of(page.lines[line])
     sentences = _sentences(text, TextRange(start, end), marks)
     claims: list[TextRange | None] = []
     for index, mark in enumerate(marks):
-        at = bisect_right(sentences, mark.range.start - 1, key=lambda found: found.start) - 1
+        at = bisect_right(sentences, mark.start - 1, key=lambda found: found.start) - 1
         opening, closing = sentences[at] if at >= 0 else (start, start)
-        if index and marks[index - 1].range.end > opening:
-            joiner = _JOINER.match(text.string, marks[index - 1].range.end, mark.range.start)
+        if index and marks[index - 1].end > opening:
+            joiner = _JOINER.match(text.string, marks[index - 1].end, mark.start)
             opening = joiner.end() if joiner else opening
-        opening = max(opening, mark.range.start - _LONGEST_CLAIM)
-        if not any(map(str.isalnum, text.string[opening : mark.range.start])):
-            claims.append(claims[-1] if claims else _line_before(page, text, mark.line))
+        opening = max(opening, mark.start - _LONGEST_CLAIM)
+        if not any(map(str.isalnum, text.string[opening : mark.start])):
+            claims.append(claims[-1] if claims else _line_before(page, text, line))
             continue
-        is_last = index + 1 == len(marks) or marks[index + 1].range.start >= closing
-        stop = mark.range.start
-        if is_last and mark.range.end < closing:
+        is_last = index + 1 == len(marks) or marks[index + 1].start >= closing
+        stop = mark.start
+        if is_last and mark.end < closing:
             closing = min(closing, opening + _LONGEST_CLAIM)
-            clause = _CLAUSE_END.search(text.string, mark.range.end, closing)
+            clause = _CLAUSE_END.search(text.string, mark.end, closing)
             stop = max(stop, clause.start() if clause else closing)
-        if not index and at <= 0 and _continues(page, mark.line):
-            opening = text.range_of(page.lines[mark.line - 1]).start
+        if not index and at <= 0 and _continues(page, line):
+            opening = text.range_of(page.lines[line - 1]).start
         claims.append(text.strip(TextRange(opening, stop)))
-    return claims
+    return dict(zip(marks, claims, strict=True))
 
 
-def _sentences(text: PageText, line: TextRange, marks: Sequence[Mark]) -> list[TextRange]:
+def _sentences(text: PageText, line: TextRange, marks: Sequence[TextRange]) -> list[TextRange]:
     """A raised number after a full stop hides the sentence's end, so the line is cut there."""
     found, start = [], line.start
     for mark in marks:
-        before = text.string[max(start, mark.range.start - 3) : mark.range.start].rstrip('”" ')
+        before = text.string[max(start, mark.start - 3) : mark.start].rstrip('”" ')
         if before.endswith((".", "!", "?", "。", "！")):
-            found += text.sentences(TextRange(start, mark.range.start))
-            start = mark.range.end
+            found += text.sentences(TextRange(start, mark.start))
+            start = mark.end
     return found + text.sentences(TextRange(start, line.end))
 
 

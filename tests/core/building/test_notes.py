@@ -3,7 +3,7 @@
 import pytest
 
 from pages import article, left_out, markdown
-from smallprint.page import split_marks
+from smallprint.text import split_marks
 
 TWO = "Quick[^1] and cheap[^2].\n\n[^1]: On wires.\n\n[^2]: At first."
 LINK = "<sup><a href='#n{n}'>{n}</a></sup>"

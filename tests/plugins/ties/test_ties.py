@@ -4,7 +4,7 @@ import pytest
 
 import smallprint
 from pages import page
-from smallprint_ties._citations import is_citation
+from smallprint.text import is_citation
 
 NOTE = "First year only, then the full price."
 
@@ -151,6 +151,30 @@ def test_notes_under_one_star_go_by_their_titles():
     assert ties("<p>Try our night rates*</p>", notes) == [
         ("Try our night rates", "*", "Night rate: After ten.")
     ]
+
+
+@pytest.mark.parametrize(
+    "control",
+    [
+        "<button aria-haspopup=dialog>Last pair*</button><div>{}</div>",
+        "<span aria-describedby=why>Last pair<i>*</i></span><p>Boots.</p><div id=why>{}</div>",
+    ],
+)
+def test_a_mark_on_a_control_has_its_note_in_the_tooltip(control):
+    found = ties(f"<div>{control.format(NOTE)}</div>", "<p>*We may refuse any order.</p>")
+    assert [caveat for _, _, caveat in found] == [NOTE]
+
+
+def test_a_clause_far_down_in_a_dialog_answers_no_mark_outside_it():
+    dialog = "<div role=dialog><h2>Terms</h2>{}<p>*We may refuse any order.</p></div>".format
+    assert ties("<p>Pay £8*</p>", dialog("<p>Send it back within a month.</p>" * 20)) == []
+    assert ties("<p>Pay £8*</p>", dialog("")) == [("Pay £8", "*", "We may refuse any order.")]
+
+
+def test_numbered_notes_that_share_a_paragraph_are_parted():
+    notes = "<p><sup>1</sup>In the lab. <sup>2</sup>When new.</p>"
+    text = extract(f"<p>It lasts<sup>1</sup> and floats<sup>2</sup></p>{notes}").render()
+    assert "[^1]: In the lab.\n\n[^2]: When new." in text
 
 
 def test_chinese_marks():

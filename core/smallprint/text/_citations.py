@@ -1,19 +1,15 @@
-"""Notes that qualify nothing: those that only cite a source, and a form's key to its stars."""
+"""Tells a note that only cites a source from one that says something."""
 
 from __future__ import annotations
 
-import re
+from smallprint.base import lazy_pattern
 
-from smallprint import lazy_pattern
-
-_LONGEST_HINT = 80  # characters
-_LONGEST_CITATION = 600
-_AUTHOR_AND_YEAR = r"[A-Z][\w-]+(?:, [A-Z]\.| [A-Z]{1,2}[,.]| et al).{0,200}\b(?:19|20)\d\d\b"
-_REQUIRED = lazy_pattern(
-    r"(?i)required (?:field|info)|(?:fields?|indicates|denotes) .{0,30}(?:required|mandatory)"
-    r"|^(?:required|mandatory)\W*$|mandatory field|pflichtfeld|obligatoi?r|obbligator"
-    r"|obrigatóri|verplicht|wymagane|обязательн|必填|必須|필수"
+_LONGEST_CITATION = 600  # characters
+_AUTHOR_AND_YEAR = lazy_pattern(
+    r"[A-Z][\w-]+(?:, [A-Z]\.| [A-Z]{1,2}[,.]| et al).{0,200}\b(?:19|20)\d\d\b"
+    r"|.{0,80}\((?:n\.d\.|(?:19|20)\d\d[\w, ]{0,15})\)\. "
 )
+_TITLE_OR_ADDRESS = lazy_pattern(r"[\"“《][^\"”》]{0,300}[\"”》]|https?://\S+")
 _CITES = lazy_pattern(
     r"(?i:^(?:sources?|quellen?|fuente|fonte|see(?: also)?|cf|vgl|ibid|ebd|op\. cit)\b)"
     r"|^(?:数据|资料)?来源|^参见|^\S+\.[a-z]{2,4}$"
@@ -23,6 +19,7 @@ _CITES = lazy_pattern(
     r"|\((?:[\w ,]{0,20} )?(?:1[5-9]|20)\d\d[a-z]?\)|\d\(\d+\)[:,]"
     r"|^[A-Z][\w-]+, [A-Z]\w*\.?[,;. ]"
     r"|^[\"“《].{8,}[\"”》]|\b(?:1[5-9]|20)\d\d[;:]\s?\d|Press\b|出版社|原始内容|引用日期"
+    r"|[,.][”\"] (?:\w+ )?\d{4}\.?$"
     r"|．[^．]{2,40}．\s?(?:19|20)\d\d"  # title．publisher．date
 )
 _QUALIFIES = lazy_pattern(
@@ -32,14 +29,11 @@ _QUALIFIES = lazy_pattern(
 )
 
 
-def is_form_hint(note: str) -> bool:
-    return len(note) <= _LONGEST_HINT and _REQUIRED.search(note) is not None
-
-
 def is_citation(note: str) -> bool:
+    """Whether a note names a source and sets no condition."""
     if len(note) > _LONGEST_CITATION or not _CITES.search(note):
         return False
-    if re.match(_AUTHOR_AND_YEAR, note):
+    if _AUTHOR_AND_YEAR.match(note):
         return True
     # A title may say anything.
-    return not _QUALIFIES.search(re.sub(r"[\"“《][^\"”》]{0,300}[\"”》]|https?://\S+", "", note))
+    return not _QUALIFIES.search(_TITLE_OR_ADDRESS.sub("", note))
