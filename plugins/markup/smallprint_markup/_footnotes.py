@@ -50,7 +50,8 @@ class Footnotes:
             yield note
             if note.mark != note.element:
                 yield from _spoken_label(tree, page.node(note.mark.index))
-        yield Deferred(sorted(marks), lambda span: _backlinks(tree, marks[span]))
+        spans = sorted(marks)
+        yield Deferred(spans, lambda span: _backlinks(tree, marks[span]))
 
 
 def _sidenotes(tree: Structure, by_end: dict[int, Note]) -> Iterator[Note | Replace]:
