@@ -9,7 +9,6 @@ import attrs
 from attrs.validators import ge, le
 
 from smallprint import Chunk, ChunkOptions, Result
-from smallprint.text import utf8_length
 
 
 @attrs.frozen
@@ -39,23 +38,16 @@ class ChunksExit:
     )
 
     def render(self, result: Result) -> str:
-        from smallprint_exits._chunks._records import json_lines
+        from smallprint_exits._chunks._assembly import json_lines
 
         chunks = list(self.split(result, ChunkOptions(notices=False)))
         return json_lines(result, chunks, with_notices=self.notices)
 
     def split(self, result: Result, options: ChunkOptions) -> Iterator[Chunk]:
         from smallprint_exits._chunks._assembly import assemble
-        from smallprint_exits._chunks._chunker import Chunker
-        from smallprint_exits._chunks._splitter import Budget
 
         size = options.max_tokens or options.max_bytes or self.max_bytes
-        budget = Budget(size, options.count_tokens or utf8_length)
         level = self.heading_level if options.by_heading else 0
-        given = options.link_addresses
-        return assemble(
-            result,
-            lambda blocks, notes: Chunker(blocks, notes, budget, level, self.min_bytes).parts(),
-            with_addresses=self.link_addresses if given is None else given,
-            with_notices=options.notices,
-        )
+        if options.link_addresses is None:
+            options = attrs.evolve(options, link_addresses=self.link_addresses)
+        return assemble(result, options, size, level, self.min_bytes)

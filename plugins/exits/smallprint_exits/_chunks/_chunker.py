@@ -30,6 +30,7 @@ from smallprint_exits.markdown import MarkdownWriter
 _LONGEST_TITLE = 200
 _USUAL_BLOCKS = 12
 _BELOW_HEADINGS = 7
+_WRITER = MarkdownWriter()
 
 
 class Title(NamedTuple):
@@ -46,8 +47,8 @@ class Part(NamedTuple):
     text: str
     titles: Titles
     blocks: Blocks
-    notes: tuple[int, ...] = ()
-    """The numbers of the footnotes with which `text` ends."""
+    notes: Blocks
+    """The blocks of the footnotes with which `text` ends."""
 
 
 class Chunker:
@@ -61,11 +62,10 @@ class Chunker:
     ) -> None:
         self._blocks, self._budget = blocks, budget
         self._level, self._min_bytes = heading_level, min_bytes
-        self._writer = MarkdownWriter()
         self._has_hidden_text = has_hidden_text(chain(blocks, *(note.blocks for note in notes)))
         self._splitter = Splitter(self._write, budget)
         self._notes = {note.number: note for note in notes}
-        self._definitions = {note.number: self._writer.footnote(note) for note in notes}
+        self._definitions = {note.number: _WRITER.footnote(note) for note in notes}
         self._note_sizes = {n: budget.measure(text) + 2 for n, text in self._definitions.items()}
         self._carried = {number: self._carried_by(number) for number in self._notes}
         self._unwritten = dict(self._notes)
@@ -85,9 +85,9 @@ class Chunker:
         for note in list(self._unwritten.values()):
             yield from self._note_parts(note, ())
 
-    def _part(self, titles: Titles, blocks: Blocks) -> Part:
-        notes = tuple(self._short_notes(blocks)) if self._notes else ()
-        return Part(self._write(blocks), titles, blocks, notes)
+    def _part(self, titles: Titles, blocks: Blocks, note: int | None = None) -> Part:
+        notes = (block for n in self._short_notes(blocks) for block in self._notes[n].blocks)
+        return Part(self._write(blocks, note), titles, blocks, tuple(notes))
 
     def _merged(self, parts: Iterable[Part], is_wanted: Callable[[Part, Part], bool]) -> list[Part]:
         merged: list[Part] = []
@@ -137,22 +137,19 @@ class Chunker:
                 yield body - 1, blocks[at:body]
             else:
                 end = body + 1
-                yield from (
-                    (body, part) for part in splitter.split(blocks[body:end], blocks[at:body])
-                )
+                for part in splitter.split(blocks[body:end], lead=blocks[at:body]):
+                    yield body, part
             at = end
 
     def _write(self, blocks: Blocks, note: int | None = None) -> str:
         """The blocks, or a part of a note, and then the short notes that they refer to."""
         blocks = with_hidden_marks(blocks) if self._has_hidden_text else blocks
-        text = (
-            self._writer.footnote(Footnote(note, blocks)) if note else self._writer.blocks(blocks)
-        )
-        numbers = self._short_notes(blocks) if self._notes else ()
-        return "\n\n".join((text, *(self._definitions[number] for number in numbers)))
+        text = _WRITER.footnote(Footnote(note, blocks)) if note else _WRITER.blocks(blocks)
+        return "\n\n".join((text, *(self._definitions[n] for n in self._short_notes(blocks))))
 
     def _short_notes(self, blocks: Blocks) -> list[int]:
-        return sorted({short for n in references(blocks) for short in self._carried[n]})
+        numbers = references(blocks) if self._notes else ()
+        return sorted({short for number in numbers for short in self._carried[number]})
 
     def _carried_by(self, number: int) -> list[int]:
         """A note and those it refers to in turn, or none if they would take half a chunk."""
@@ -178,9 +175,8 @@ class Chunker:
                     waiting += self._note_parts(note, part.titles)
 
     def _note_parts(self, note: Footnote, titles: Titles) -> Iterator[Part]:
-        write = partial(self._write, note=note.number)
-        for blocks in Splitter(write, self._budget).split(note.blocks):
-            yield Part(write(blocks), titles, blocks, tuple(self._short_notes(blocks)))
+        splitter = Splitter(partial(self._write, note=note.number), self._budget)
+        return (self._part(titles, blocks, note.number) for blocks in splitter.split(note.blocks))
 
 
 def _is_opening(block: Block) -> bool:

@@ -2,29 +2,35 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from functools import partial
+from itertools import chain, groupby
+from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
+from smallprint import lazy_pattern
 from smallprint.document import (
     Block,
     Callout,
     Cell,
     CodeBlock,
-    Definition,
     DefinitionList,
     Details,
     Figure,
     Inline,
     Label,
+    LineBreak,
     ListBlock,
-    ListItem,
+    Math,
     MathBlock,
+    Media,
     Paragraph,
     Post,
     Quote,
+    Style,
     Table,
     Text,
     fold,
@@ -32,15 +38,18 @@ from smallprint.document import (
     simplify,
     split_inlines,
 )
-from smallprint_exits._chunks._cuts import CUTS, Inlines, join, spell_out
 
 T = TypeVar("T")
 Blocks = tuple[Block, ...]
+Inlines = tuple[Inline, ...]
 Row = tuple[Cell, ...]
 # Puts blocks back inside what held them, such as their list item or their table with its header.
 Wrap = Callable[[Blocks], Blocks]
 
 _CODE_SLICE = 16  # characters
+# A word too long for a part is cut into slices, of which about this many fill one.
+_SLICES_IN_A_PART = 32
+_WORD_END = lazy_pattern(r"\s+|[，、：；\ufffc]")
 
 
 class Budget(NamedTuple):
@@ -103,9 +112,7 @@ class Splitter:
             at += count or 1
 
     def _blocks(self, blocks: Blocks, wrap: Wrap) -> Iterator[Blocks]:
-        return self._pack(
-            blocks, lambda some: wrap(tuple(some)), lambda one: self._block(one, wrap)
-        )
+        return self._pack(blocks, lambda some: wrap(tuple(some)), partial(self._block, wrap=wrap))
 
     def _block(self, block: Block, wrap: Wrap) -> Iterator[Blocks]:
         match block:
@@ -120,7 +127,7 @@ class Splitter:
             case ListBlock() | DefinitionList():
                 return self._list(block, wrap)
             case Quote() | Callout() | Details() | Figure() | Post():
-                return self._inside(block.blocks, lambda some: _holding(block, some), wrap)
+                return self._inside(block.blocks, partial(_holding, block), wrap)
         return self._blocks(simplify(block), wrap)
 
     def _inside(
@@ -131,27 +138,27 @@ class Splitter:
             return self._blocks(blocks, lambda some: wrap((hold(some),)))
         return self._blocks(simplify(hold(blocks)), wrap)
 
-    def _list(self, block: ListBlock | DefinitionList, wrap: Wrap) -> Iterator[Blocks]:
-        def with_items(items: Sequence[ListItem | Definition]) -> Block:
-            return attrs.evolve(block, items=tuple(items))  # type: ignore[arg-type]
+    def _list(self, block: Any, wrap: Wrap) -> Iterator[Blocks]:
+        def with_items(items: Sequence[Any]) -> Any:
+            return attrs.evolve(block, items=tuple(items))
 
-        def smaller(item: ListItem | Definition) -> Iterator[Blocks]:
-            return self._inside(
-                item.blocks, lambda some: with_items([attrs.evolve(item, blocks=some)]), wrap
-            )
+        def smaller(item: Any) -> Iterator[Blocks]:
+            return self._inside(item.blocks, lambda some: with_items([_holding(item, some)]), wrap)
 
-        items: Sequence[ListItem | Definition] = block.items
-        return self._pack(items, lambda some: wrap((with_items(some),)), smaller)
+        return self._pack(block.items, lambda some: wrap((with_items(some),)), smaller)
 
     def _paragraph(self, block: Paragraph, wrap: Wrap) -> Iterator[Blocks]:
+        """It is cut between sentences, or else between words, or else between characters."""
+        length = max(self._budget.size // _SLICES_IN_A_PART, 1)
+        cuts = None, _WORD_END, re.compile(rf"(?s).{{1,{length}}}[\u0300-\u036f\ufe0f]?")
+
         def build(units: Sequence[Inlines]) -> Blocks:
-            return wrap((attrs.evolve(block, inlines=join(units)),))
+            return wrap((attrs.evolve(block, inlines=_joined(units)),))
 
         def divide(inlines: Inlines, level: int) -> Iterator[Blocks]:
-            if level < len(CUTS):
-                yield from self._pack(
-                    split_inlines(inlines, CUTS[level]), build, lambda u: divide(u, level + 1)
-                )
+            if level < len(cuts):
+                units = split_inlines(inlines, cuts[level])
+                yield from self._pack(units, build, lambda unit: divide(unit, level + 1))
             elif wrap is not _bare or self._lead:
                 yield from self._unwrapped(attrs.evolve(block, inlines=inlines), wrap)
             else:
@@ -173,7 +180,7 @@ class Splitter:
         if isinstance(inline, Text) and inline.style.link is None:
             return (inline,)
         least = Text("x", inline.style) if isinstance(inline, Text) else inline
-        return (inline,) if self._is_small((Paragraph((least,)),), 2) else spell_out(inline)
+        return (inline,) if self._is_small((Paragraph((least,)),), 2) else _spelt_out(inline)
 
     def _code(self, block: CodeBlock, wrap: Wrap) -> Iterator[Blocks]:
         def build(texts: Sequence[str]) -> Blocks:
@@ -232,5 +239,33 @@ def _bare(blocks: Blocks) -> Blocks:
     return blocks
 
 
-def _holding(container: Quote | Callout | Details | Figure | Post, blocks: Blocks) -> Block:
+def _holding(container: Any, blocks: Blocks) -> Any:
     return attrs.evolve(container, blocks=blocks)
+
+
+def _joined(units: Sequence[Inlines]) -> Inlines:
+    """Units as one run again, with no line break at an edge."""
+    joined: list[Inline] = []
+    inlines = chain.from_iterable(units)
+    for style, group in groupby(inlines, lambda run: run.style if isinstance(run, Text) else None):
+        if style is None:
+            joined += group
+        else:
+            joined.append(Text("".join(run.text for run in group if isinstance(run, Text)), style))
+    shown = [index for index, inline in enumerate(joined) if not isinstance(inline, LineBreak)]
+    return tuple(joined[shown[0] : shown[-1] + 1]) if shown else ()
+
+
+def _spelt_out(inline: Inline) -> Inlines:
+    """An inline as text that can be cut anywhere, its address written out after it."""
+    match inline:
+        case Text(text, Style(link=str(link)) as style):
+            return Text(text, attrs.evolve(style, link=None)), Text(f" ({link})")
+        case Label(text):
+            return (Text(text),)
+        case Math(tex):
+            return (Text(tex, Style(code=True)),)
+        case Media():
+            words = " ".join(filter(None, (inline.label, inline.url, inline.link)))
+            return (Text(words),) if words else ()
+    return (inline,)
