@@ -1,12 +1,16 @@
 import base64
+import re
+from itertools import count
 from pathlib import Path
 from urllib.parse import unquote
 
+import attrs
 import pytest
 
 import smallprint
-from pages import article, rendered
+from pages import article, page, rendered
 
+FETCHES = count()
 PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 8
 IMAGE = f"<img alt='A chart' src='data:image/png;base64,{base64.b64encode(PICTURE).decode()}'>"
 
@@ -29,7 +33,8 @@ def test_the_note_is_the_exit_under_the_title(vault):
     result = article("<h1>绿茶：冲泡指南</h1><p>Text.</p>")
     note = Path(result.publish("obsidian", vault=vault))
     assert note == vault / "绿茶：冲泡指南.md"
-    assert note.read_bytes() == result.render("obsidian").encode()
+    written = re.sub(rb"note_sha256: .*\n", b"", note.read_bytes())
+    assert written == result.render("obsidian").encode()
 
 
 @pytest.mark.parametrize(
@@ -60,17 +65,64 @@ def test_publishing_again_changes_nothing(vault):
     assert (files(vault), note.stat().st_mtime_ns) == before
 
 
-def test_a_different_note_is_never_replaced(vault):
+def clip(vault, text="Green tea.", url="https://tea.example/a", title="Tea", head="", **options):
+    """As a fetch does, this makes another snapshot each time."""
+    markup = f"<article><h1>{title}</h1><p>{text}</p></article><!-- {next(FETCHES)} -->"
+    result = smallprint.extract(page(markup, head), url, scope="//article")
+    return Path(result.publish("obsidian", vault=vault, **options))
+
+
+@pytest.mark.parametrize("urls", [[None] * 3, [f"https://tea.example/{name}" for name in "aba"]])
+def test_another_note_of_the_same_name_is_never_replaced(vault, urls):
     mine = vault / "tea.md"
     mine.write_text("Mine.")
-    assert [publish(vault, text).name for text in ("a", "b", "a")] == [
-        "Tea 2.md",
-        "Tea 3.md",
-        "Tea 2.md",
-    ]
-    assert mine.read_text() == "Mine."
-    mine.unlink()
-    assert publish(vault, "b").name == "Tea 3.md"
+    names = [clip(vault, text, url).name for text, url in zip("aba", urls, strict=True)]
+    assert (names, mine.read_text()) == (["Tea 2.md", "Tea 3.md", "Tea 2.md"], "Mine.")
+
+
+def test_clipping_an_unchanged_page_again_changes_nothing(vault):
+    before = clip(vault).read_bytes()
+    assert (clip(vault).read_bytes(), files(vault)) == (before, ["Tea.md"])
+
+
+def test_a_changed_page_updates_its_note_under_any_name(vault):
+    note = clip(vault).rename(vault / "My name.md")
+    assert clip(vault, "Black tea.", title="Teas") == note
+    assert ("Black tea." in note.read_text(), files(vault)) == (True, ["My name.md"])
+    assert clip(vault, "Black tea.", title="Teas", name="Copy").name == "Copy.md"
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text + "My thought.\n",
+        lambda text: text.replace("---\n", "---\ntags: tea\n", 1),
+        lambda text: text.replace('"', ""),
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: re.sub("note_sha256.*\n", "", text),
+    ],
+    ids=["body", "property", "quotes", "line ends", "no hash"],
+)
+def test_an_edited_note_is_neither_copied_nor_replaced(vault, edit):
+    note = clip(vault)
+    note.write_bytes(edited := edit(note.read_text()).encode())
+    assert clip(vault) == note
+    assert [clip(vault, text).name for text in ("Black tea.", "White tea.")] == ["Tea 2.md"] * 2
+    assert note.read_bytes() == edited
+
+
+def test_a_page_cannot_replace_a_note_by_claiming_its_address(vault):
+    clip(vault)
+    claim = "<link rel=canonical href='https://tea.example/a'>"
+    assert clip(vault, "Forged.", url=None, head=claim).name == "Tea 2.md"
+    assert clip(vault, "Other.", url=None, head=claim).name == "Tea 3.md"
+
+
+def test_partial_content_does_not_replace_the_whole(vault):
+    whole = article("<h1>Tea</h1><p>All of the story.</p>")
+    teaser = attrs.evolve(article("<h1>Tea</h1><p>All of</p>"), partial="It has a paywall.")
+    names = [Path(each.publish("obsidian", vault=vault)).name for each in (whole, teaser)]
+    assert names == ["Tea.md", "Tea 2.md"]
 
 
 def test_embedded_images_become_attachments_once(vault):

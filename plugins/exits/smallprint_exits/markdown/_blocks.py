@@ -7,7 +7,6 @@ from itertools import groupby
 
 from smallprint import lazy_pattern
 from smallprint.document import (
-    PLAIN,
     Block,
     Cell,
     CodeBlock,
@@ -23,25 +22,13 @@ from smallprint.document import (
     Reading,
     Rule,
     Table,
-    Text,
     fold,
-    media_name,
     simplify,
 )
-from smallprint_exits.markdown._escaping import (
-    backticks,
-    code_span,
-    destination,
-    escape,
-    escape_line_start,
-)
+from smallprint_exits.markdown._escaping import backticks, escape_line_start
 from smallprint_exits.markdown._inlines import InlineWriter
 
 _BASIC = (Paragraph, Heading, CodeBlock, MathBlock, Rule, Media, Quote, ListBlock, Table)
-# TeX that a GFM parser with no math extension would change.
-_FRAGILE_TEX = lazy_pattern(
-    r"[`\[\]<&~|$@]|\\(?![A-Za-z])|://|www\.|%%|==|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])"
-)
 _CHECKBOXES = {None: "", True: "[x] ", False: "[ ] "}
 # The hash comes before the lookbehind, so that `re` can skip to it.
 _CLOSING_HASHES = lazy_pattern(r"#(?<![^ ]#)(?=#*$)")
@@ -56,7 +43,10 @@ def indent(text: str, first: str, rest: str) -> str:
     return "\n".join((first + head, *(rest + line if line else blank for line in lines)))
 
 
-class MarkdownWriter:
+class MarkdownWriter(InlineWriter):
+    forms: tuple[type, ...] = _BASIC
+    """The kinds of block that it writes. Any other is simplified until it is one of them."""
+
     def document(self, parts: Reading) -> str:
         notes = map(self.footnote, parts.footnotes)
         sections = (self.blocks(parts.blocks), *notes, self.blocks(parts.notices))
@@ -69,10 +59,6 @@ class MarkdownWriter:
         first = f"[^{note.number}]:" + (" " if _starts_with_text(note.blocks) else "\n    ")
         return indent(self.blocks(note.blocks), first, "    ").rstrip()
 
-    def has_form(self, block: Block) -> bool:
-        """Whether `block` writes this kind. Any other is simplified until it does."""
-        return isinstance(block, _BASIC)
-
     def block(self, block: Block) -> str:
         if isinstance(block, Paragraph):
             return self.paragraph(block.inlines)
@@ -82,9 +68,8 @@ class MarkdownWriter:
                 text = _CLOSING_HASHES.sub(r"\\#", text) if text.endswith("#") else text
                 return f"{'#' * block.level} {text}"
             case CodeBlock():
-                return self.code(
-                    block.text, "latex" if block.language == "math" else block.language
-                )
+                language = "latex" if block.language == "math" else block.language
+                return self.code(block.text, language)
             case MathBlock():
                 return self.display_math(block.tex)
             case Media():
@@ -107,40 +92,12 @@ class MarkdownWriter:
         """Inlines where only one line of source is possible."""
         return self.inlines(inlines, "<br>")
 
-    def inlines(self, inlines: Sequence[Inline], line_break: str, *, in_cell: bool = False) -> str:
-        """Every run of inlines passes through here, in a paragraph, a heading or a cell."""
-        only = inlines[0] if len(inlines) == 1 else None
-        if isinstance(only, Text) and only.style is PLAIN:
-            return self.text(only.text, False, only.text.count("$") > 1)
-        writer = InlineWriter(line_break, self.text, self.inline_math, self.media, in_cell)
-        return writer.write(inlines)
-
-    def text(self, text: str, is_code: bool, dollars: bool) -> str:
-        """A run of prose or of inline code. `dollars` says whether two could pair into math."""
-        return code_span(text) if is_code else escape(text, dollars)
-
     def code(self, text: str, language: str | None) -> str:
         fence = backticks(text, 3)
         return f"{fence}{language or ''}\n{text}\n{fence}"
 
     def display_math(self, tex: str) -> str:
         return self.code(tex, "math")
-
-    def inline_math(self, tex: str, before: str, after: str) -> str:
-        """`before` and `after` are the neighbouring characters, if there are any."""
-        crowded = "$" in (before, after) or after.isdigit()
-        return f"${code_span(tex)}$" if crowded or _FRAGILE_TEX.search(tex) else f"${tex}$"
-
-    def media(self, media: Media, dollars: bool) -> str:
-        is_picture = media.kind == "image" and media.url
-        label = self.text(media.label if is_picture else media_name(media), False, dollars)
-        if label.startswith("^"):  # GFM reads `![^` as a `!` before a footnote or a link
-            label = "\\" + label
-        if media.kind == "image" and media.url:
-            image = f"![{label}]({destination(media.url)})"
-            return f"[{image}]({destination(media.link)})" if media.link else image
-        url = media.url or media.link
-        return f"[{label}]({destination(url)})" if url else label
 
     def table(self, table: Table) -> str:
         # A few ragged rows can make a million empty cells.
@@ -156,10 +113,7 @@ class MarkdownWriter:
     def _expanded(self, blocks: Iterable[Block]) -> list[Block]:
         expanded = []
         for block in blocks:
-            if self.has_form(block):
-                expanded.append(block)
-            else:
-                expanded += self._expanded(simplify(block))
+            expanded += [block] if type(block) in self.forms else self._expanded(simplify(block))
         return expanded
 
     def _written(self, blocks: list[Block]) -> list[str]:

@@ -78,7 +78,7 @@ def destination(url: str) -> str:
     if ("(" in url or ")" in url) and not _BALANCED.fullmatch(url):
         url = _PARENTHESES.sub(_with_backslash, url)
     # A backslash does not stop an entity here.
-    return _ENTITY.sub("&amp;", url)
+    return _ENTITY.sub("&amp;", url) if ";" in url else url
 
 
 def _percent_encoded(match: re.Match[str]) -> str:

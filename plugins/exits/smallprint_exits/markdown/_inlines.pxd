@@ -1,47 +1,40 @@
 cimport cython
 
-from smallprint_exits.markdown._escaping cimport destination
-from smallprint_exits.markdown._tokens cimport Token, join
+from smallprint_exits.markdown._escaping cimport destination, escape
+
+cdef int _LINK_LEVEL, _LAST_LEVEL
 
 
 @cython.final
 @cython.no_gc
 cdef class _Run:
-    cdef str text, link, script
-    cdef Token token
+    cdef str text
     cdef bint code
-    cdef int emphases
+    cdef tuple styles
 
 
 @cython.final
-cdef class InlineWriter:
-    cdef str _line_break
-    cdef object _text, _math, _media
+cdef class _Line:
+    cdef object _writer
     cdef bint _in_cell, _dollars
 
-    @cython.locals(runs=list, tokens=list, index=Py_ssize_t)
-    cpdef str write(self, inlines)
+    cpdef str write(self, inlines, str line_break)
+    cdef _Run _run(self, inlines, Py_ssize_t index, str line_break)
 
-    cdef _Run _run(self, inlines, Py_ssize_t index)
+    @cython.locals(run=_Run, styles=list, tokens=list, start=Py_ssize_t, stop=Py_ssize_t)
+    cdef list _tokens(self, list runs, int level)
 
-    @cython.locals(run=_Run, present=int, group=list, inner=list)
-    cdef _emphasise(self, list runs, int level, list tokens)
+    @cython.locals(run=_Run)
+    cdef list _enclosed(self, list runs, int level, style)
 
-    @cython.locals(run=_Run, group=list, inner=list)
-    cdef _links(self, list runs, list tokens)
+    @cython.locals(run=_Run, text=str)
+    cdef tuple _words(self, list runs, bint code, script)
 
-    @cython.locals(run=_Run, group=list, tokens=list, text=str)
-    cdef list _leaves(self, list runs)
-
-    cdef str _verbatim(self, str markup)
-
-
-@cython.locals(groups=list, start=Py_ssize_t, stop=Py_ssize_t)
-cdef list _groups(list runs, list keys)
 
 cdef Py_ssize_t _dollars(part) except -1
 
-@cython.locals(
-    run=_Run, first=_Run, last=_Run, solid=list, text=str, start=Py_ssize_t, stop=Py_ssize_t
-)
+@cython.locals(run=_Run, first=_Run, last=_Run, text=str)
 cdef tuple _split_spaces(list runs)
+
+@cython.locals(token=tuple, text=str, role=str, before=str, parts=list, index=Py_ssize_t)
+cdef str _join(list tokens)

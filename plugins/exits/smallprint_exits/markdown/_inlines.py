@@ -2,132 +2,146 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import string
+import unicodedata
+from collections.abc import Sequence
 from typing import Any
 
 from smallprint import lazy_pattern
-from smallprint.document import PLAIN, Inline, Label, Math, Media, NoteReference, Style, Text
-from smallprint_exits.markdown._escaping import destination
-from smallprint_exits.markdown._tokens import Token, join
+from smallprint.document import (
+    PLAIN,
+    Inline,
+    Label,
+    Math,
+    Media,
+    NoteReference,
+    Style,
+    Text,
+    media_name,
+)
+from smallprint_exits.markdown._escaping import code_span, destination, escape
 
-# From the outermost to the innermost: the delimiter and the tag of struck, bold and italic text.
-_EMPHASES = (("~~", "del"), ("**", "strong"), ("*", "em"))
+# The levels at which styles nest, from the outermost: struck, bold, italic, a link, and the rest.
+_DELIMITERS = ("~~", "**", "*")
+_LINK_LEVEL = 3
+_LAST_LEVEL = 4
+# The element to write where a delimiter would not work.
+_TAGS = {"~~": "del", "**": "strong", "*": "em"}
 _BOLD = Style(bold=True)
 _BARE_ADDRESS = lazy_pattern(r"https?://[^\s<>|\\`&$%]+")
 # With no link definitions anywhere, a label such as `[hidden] ` reads as itself.
 _NO_LINK = lazy_pattern(r"\[[a-z]{2,}\] ?")
+# TeX that a GFM parser with no math extension would change.
+_FRAGILE_TEX = lazy_pattern(
+    r"[`\[\]<&~|$@]|\\(?![A-Za-z])|://|www\.|%%|==|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])"
+)
 
-
-class _Run:
-    """An inline's style, and its text or else its finished token."""
-
-    def __init__(self, style: Style, text: str, token: Token | None = None) -> None:
-        self.text, self.token = text, token
-        self.link, self.code, self.script = style.link, style.code, style.script
-        self.emphases = style.struck | style.bold << 1 | style.italic << 2
-        """One bit for each of `_EMPHASES`."""
+# A piece of Markdown, and its role: "text", "reference", or a delimiter's "open" or "close".
+_Token = tuple[str, str]
 
 
 class InlineWriter:
-    def __init__(
-        self,
-        line_break: str,
-        text: Callable[[str, bool, bool], str],
-        math: Callable[[str, str, str], str],
-        media: Callable[[Media, bool], str],
-        in_cell: bool,
-    ) -> None:
-        """`text` is `MarkdownWriter.text`. `math` writes TeX, given the characters beside it."""
-        self._text = text
-        self._line_break, self._math, self._media, self._in_cell = line_break, math, media, in_cell
+    def inlines(self, inlines: Sequence[Inline], line_break: str, *, in_cell: bool = False) -> str:
+        """Every run of inlines passes through here, in a paragraph, a heading or a cell."""
+        only = inlines[0] if len(inlines) == 1 else None
+        if type(only) is Text and only.style is PLAIN:
+            return self.text(only.text, False, only.text.count("$") > 1)
+        return _Line(self, in_cell).write(inlines, line_break)
 
-    def write(self, inlines: Sequence[Inline]) -> str:
+    def text(self, text: str, is_code: bool, dollars: bool) -> str:
+        """A run of prose or of inline code. `dollars` says whether two could pair into math."""
+        return code_span(text) if is_code else escape(text, dollars)
+
+    def inline_math(self, tex: str, before: str, after: str) -> str:
+        """`before` and `after` are the neighbouring characters, if there are any."""
+        crowded = "$" in (before, after) or after.isdigit()
+        return f"${code_span(tex)}$" if crowded or _FRAGILE_TEX.search(tex) else f"${tex}$"
+
+    def media(self, media: Media, dollars: bool) -> str:
+        is_picture = media.kind == "image" and media.url
+        label = self.text(media.label if is_picture else media_name(media), False, dollars)
+        if label.startswith("^"):  # GFM reads `![^` as a `!` before a footnote or a link
+            label = "\\" + label
+        if media.kind == "image" and media.url:
+            image = f"![{label}]({destination(media.url)})"
+            return f"[{image}]({destination(media.link)})" if media.link else image
+        url = media.url or media.link
+        return f"[{label}]({destination(url)})" if url else label
+
+
+class _Run:
+    """An inline's style at each level, and its text or else its finished token."""
+
+    def __init__(self, style: Style, text: str, token: _Token | None = None) -> None:
+        self.text, self.code = text, style.code
+        rest = token, self.code, style.script
+        self.styles: tuple[Any, ...] = style.struck, style.bold, style.italic, style.link, rest
+
+
+class _Line:
+    def __init__(self, writer: InlineWriter, in_cell: bool) -> None:
+        self._writer, self._in_cell = writer, in_cell
+
+    def write(self, inlines: Sequence[Inline], line_break: str) -> str:
         # Dollar signs need escaping only where two could pair into math.
         self._dollars = sum([_dollars(inline) for inline in inlines]) > 1
-        runs = [self._run(inlines, index) for index in range(len(inlines))]
-        tokens: list[Token] = []
-        self._emphasise(runs, 0, tokens)
-        return join(tokens)
+        runs = [self._run(inlines, index, line_break) for index in range(len(inlines))]
+        return _join(self._tokens(runs, 0))
 
-    def _run(self, inlines: Sequence[Inline], index: int) -> _Run:
-        inline = inlines[index]
+    def _run(self, inlines: Sequence[Inline], index: int, line_break: str) -> _Run:
+        inline, role = inlines[index], "text"
         if isinstance(inline, Text):
             return _Run(inline.style, inline.text)
         if isinstance(inline, Label):
             if not _NO_LINK.fullmatch(inline.text):
                 return _Run(_BOLD if inline.bold else PLAIN, inline.text)
-            token = Token(inline.text)
+            text = inline.text
         elif isinstance(inline, Math):
             edges = _edge(inlines, index - 1, -1), _edge(inlines, index + 1, 0)
-            token = Token(self._verbatim(self._math(inline.tex, *edges)))
+            text = self._verbatim(self._writer.inline_math(inline.tex, *edges))
         elif isinstance(inline, Media):
-            token = Token(self._media(inline, self._dollars))
+            text = self._writer.media(inline, self._dollars)
         elif isinstance(inline, NoteReference):
-            token = Token(f"[^{inline.number}]", "reference")
+            text, role = f"[^{inline.number}]", "reference"
         else:
-            token = Token(self._line_break)
-        return _Run(PLAIN, "", token)
+            text = line_break
+        return _Run(PLAIN, "", (text, role))
 
-    def _emphasise(self, runs: list[_Run], level: int, tokens: list[Token]) -> None:
-        """Add the runs' tokens, with the emphases from this level inwards."""
-        present = 0
-        for run in runs:
-            present |= run.emphases >> level
-        if not present:
-            self._links(runs, tokens)
-            return
-        delimiter, tag = _EMPHASES[level]
-        marks = [run.emphases >> level & 1 for run in runs]
-        for marked, group in _groups(runs, marks):
-            if not marked:
-                self._emphasise(group, level + 1, tokens)
+    def _tokens(self, runs: list[_Run], level: int) -> list[_Token]:
+        """Writes each stretch of runs that agree at this level, with the levels inside it."""
+        tokens: list[_Token] = []
+        start, styles = 0, [run.styles[level] for run in runs]
+        for stop in range(1, len(runs) + 1):
+            if stop < len(runs) and styles[stop] == styles[start]:
                 continue
-            before, inner, after = _split_spaces(group)
-            tokens.append(before)
-            if inner:
-                tokens.append(Token(delimiter, "open", tag))
-                self._emphasise(inner, level + 1, tokens)
-                tokens.append(Token(delimiter, "close", tag))
-            tokens.append(after)
-
-    def _links(self, runs: list[_Run], tokens: list[Token]) -> None:
-        for link, group in _groups(runs, [run.link for run in runs]):
-            if link is None:
-                tokens += self._leaves(group)
-                continue
-            before, inner, after = _split_spaces(group)
-            tokens.append(before)
-            if [run.text for run in inner] == [link] and _BARE_ADDRESS.fullmatch(link):
-                tokens.append(Token(f"<{link}>"))
-            elif inner:
-                tokens.append(Token(f"[{join(self._leaves(inner))}]({destination(link)})"))
-            tokens.append(after)
-
-    def _leaves(self, runs: list[_Run]) -> list[Token]:
-        tokens: list[Token] = []
-        keys = [(run.token, run.code, run.script) for run in runs]
-        for (token, code, script), group in _groups(runs, keys):
-            if token is None:
-                text = "".join([run.text for run in group])
-                text = self._text(text, code, self._dollars)
-                text = self._verbatim(text) if text.startswith("`") else text
-                token = Token(f"<{script}>{text}</{script}>" if script else text)
-            tokens.append(token)
+            style, group, start = styles[start], runs[start:stop], stop
+            if level == _LAST_LEVEL:
+                token, code, script = style
+                tokens += [token] * len(group) if token else [self._words(group, code, script)]
+            elif not style:
+                tokens += self._tokens(group, level + 1)
+            else:
+                before, inner, after = _split_spaces(group)
+                enclosed = self._enclosed(inner, level, style) if inner else []
+                tokens += [(before, "text"), *enclosed, (after, "text")]
         return tokens
+
+    def _enclosed(self, runs: list[_Run], level: int, style: Any) -> list[_Token]:
+        inner = self._tokens(runs, level + 1)
+        if level != _LINK_LEVEL:
+            return [(_DELIMITERS[level], "open"), *inner, (_DELIMITERS[level], "close")]
+        if [run.text for run in runs] == [style] and _BARE_ADDRESS.fullmatch(style):
+            return [(f"<{style}>", "text")]
+        return [(f"[{_join(inner)}]({destination(style)})", "text")]
+
+    def _words(self, runs: list[_Run], code: bool, script: str | None) -> _Token:
+        text = self._writer.text("".join([run.text for run in runs]), code, self._dollars)
+        text = self._verbatim(text) if text.startswith("`") else text
+        return f"<{script}>{text}</{script}>" if script else text, "text"
 
     def _verbatim(self, markup: str) -> str:
         """A table splits at pipes before it looks for code."""
         return markup.replace("|", "\\|") if self._in_cell else markup
-
-
-def _groups(runs: list[_Run], keys: list[Any]) -> list[tuple[Any, list[_Run]]]:
-    """Each stretch of runs that have the same key."""
-    groups, start = [], 0
-    for stop in range(1, len(runs) + 1):
-        if stop == len(runs) or keys[stop] != keys[start]:
-            groups.append((keys[start], runs[start:stop]))
-            start = stop
-    return groups
 
 
 def _dollars(part: Inline) -> int:
@@ -139,16 +153,16 @@ def _dollars(part: Inline) -> int:
 def _edge(inlines: Sequence[Inline], index: int, side: int) -> str:
     """The first (`side` 0) or last (-1) character of a neighbour, as far as math cares."""
     neighbour = inlines[index] if 0 <= index < len(inlines) else None
-    return (
-        neighbour.text[side] if isinstance(neighbour, Text) else "$" * isinstance(neighbour, Math)
-    )
+    if isinstance(neighbour, Text):
+        return neighbour.text[side]
+    return "$" if isinstance(neighbour, Math) else ""
 
 
-def _split_spaces(runs: list[_Run]) -> tuple[Token, list[_Run], Token]:
+def _split_spaces(runs: list[_Run]) -> tuple[str, list[_Run], str]:
     """Move whitespace out of the edges, where it would stop a delimiter from working."""
     solid = [index for index, run in enumerate(runs) if run.code or run.text.strip()]
     if not solid:
-        return Token("".join([run.text for run in runs])), [], Token("")
+        return "".join([run.text for run in runs]), [], ""
     start, stop = solid[0], solid[-1] + 1
     before = "".join([run.text for run in runs[:start]])
     after = "".join([run.text for run in runs[stop:]])
@@ -159,4 +173,56 @@ def _split_spaces(runs: list[_Run]) -> tuple[Token, list[_Run], Token]:
     if not last.code:
         text, last.text = last.text, last.text.rstrip()
         after = text.removeprefix(last.text) + after
-    return Token(before), runs[start:stop], Token(after)
+    return before, runs[start:stop], after
+
+
+def _join(tokens: list[_Token]) -> str:
+    """Mends each place where two neighbours would read as something else."""
+    tokens = [token for token in tokens if token[0]]
+    parts = [token[0] for token in tokens]
+    opened: list[int] = []
+    for index, (text, role) in enumerate(tokens):
+        if role == "open":
+            opened.append(index)
+        elif role == "close":
+            start = opened.pop()
+            # Inside `**`, a `*` that could also close would close the wrong span.
+            strict = "**" in [tokens[outer][0] for outer in opened]
+            if not (_works(tokens, start, 1, strict) and _works(tokens, index, -1, strict)):
+                parts[start], parts[index] = f"<{_TAGS[text]}>", f"</{_TAGS[text]}>"
+        elif index and text[0] == "[" and (before := parts[index - 1])[-1] in "!^":
+            # This would be an image or an Obsidian footnote. The page's own brackets are escaped.
+            parts[index - 1] = f"{before[:-1]}\\{before[-1]}"
+        elif index and text[0] in "(:" and tokens[index - 1][1] == "reference":
+            parts[index] = "\\" + text  # or it would be a link or a definition
+    return "".join(parts)
+
+
+def _works(tokens: list[_Token], index: int, inwards: int, strict: bool) -> bool:
+    """Whether CommonMark's flanking rules let a delimiter open (`inwards` 1) or close (-1).
+
+    They do not between punctuation and a letter, as in `**注意：**免费`.
+    """
+    role, outer = tokens[index][1], index - inwards
+    while 0 <= outer < len(tokens) and tokens[outer][1] == role:
+        outer -= inwards
+    if not 0 <= outer < len(tokens):
+        return True
+    if tokens[outer][1] in ("open", "close"):
+        return False  # it touches another span's delimiter, and the two would run together
+    outside = tokens[outer][0][-1 if inwards > 0 else 0]
+    inside = tokens[index + inwards][0][0 if inwards > 0 else -1]
+    if outside.isspace():
+        return True
+    if outer != index - inwards:
+        return _is_punctuation(outside)
+    return (all if strict else any)((_is_punctuation(outside), _is_letter(inside)))
+
+
+def _is_punctuation(char: str) -> bool:
+    return char in string.punctuation or unicodedata.category(char).startswith("P")
+
+
+def _is_letter(char: str) -> bool:
+    """Parsers disagree on whether symbols are punctuation, so a symbol counts as neither."""
+    return unicodedata.category(char).startswith(("L", "N", "M"))

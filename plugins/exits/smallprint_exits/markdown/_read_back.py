@@ -8,12 +8,12 @@ from html.parser import HTMLParser
 from smallprint import ConfigError
 from smallprint.document import (
     Inline,
-    LineBreak,
-    Math,
     Media,
     NoteReference,
     Passage,
     Reading,
+    Text,
+    inline_text,
     media_name,
     passages,
 )
@@ -34,16 +34,12 @@ def expected(parts: Reading) -> Iterator[Passage]:
 
     def show(inline: Inline) -> str:
         match inline:
-            case LineBreak():
-                return " "
-            case Math():
-                return f"${inline.tex}$"
             case NoteReference():
                 referenced[inline.number] = None
                 return _REFERENCE
             case Media():
                 return inline.label if inline.kind == "image" and inline.url else media_name(inline)
-        return inline.text
+        return inline.text if isinstance(inline, Text) else inline_text((inline,), labels=True)
 
     yield from passages((*parts.blocks, *parts.notices), show, tasks=True)
     notes = {note.number: note for note in parts.footnotes}

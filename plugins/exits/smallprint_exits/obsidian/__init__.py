@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import ClassVar
 
 import attrs
 
-from smallprint import Result
+from smallprint import ConfigError, Result, SmallprintError
 from smallprint_exits._addresses import AddressOptions
-from smallprint_exits.obsidian._publisher import ObsidianPublisher
-
-__all__ = ["ObsidianExit", "ObsidianPublisher"]
 
 
 @attrs.frozen
@@ -20,6 +18,33 @@ class ObsidianExit(AddressOptions):
     suffix: ClassVar[str] = ".md"
 
     def render(self, result: Result) -> str:
-        from smallprint_exits.obsidian._note import note
+        from smallprint_exits.obsidian._writer import note
 
         return note(result, self.reading(result), {})
+
+
+@attrs.frozen(kw_only=True)
+class ObsidianPublisher(AddressOptions):
+    """Write a note, and the pictures that the snapshot holds, into an Obsidian vault."""
+
+    vault: str | None = attrs.field(default=None, metadata={"help": "the vault's folder"})
+    folder: str = attrs.field(
+        default="", metadata={"help": "the note's folder, from the top of the vault"}
+    )
+    attachments: str = attrs.field(
+        default="attachments", metadata={"help": "the images' folder, from the top of the vault"}
+    )
+    name: str | None = attrs.field(
+        default=None, metadata={"help": "the note's name, instead of the page's title"}
+    )
+
+    def publish(self, result: Result, progress: Callable[[str], None]) -> str:
+        from smallprint_exits.obsidian._vault import Vault
+
+        if not self.vault:
+            raise ConfigError("say where the note goes with --vault DIR")
+        try:
+            vault = Vault(self.vault, self.folder, self.attachments, progress)
+            return str(vault.publish(result, self.reading(result), self.name))
+        except OSError as error:
+            raise SmallprintError(f"cannot write in {self.vault}: {error}") from None

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from urllib.parse import unquote
 
 import attrs
 
-from smallprint import lazy_pattern
+from smallprint import Result, dump_json, lazy_pattern
 from smallprint.document import (
     Block,
     Callout,
     CodeBlock,
     Details,
+    Heading,
     Inline,
     Math,
     Media,
@@ -25,9 +26,8 @@ from smallprint.document import (
     restyle,
 )
 from smallprint_exits.markdown import MarkdownWriter, indent
-from smallprint_exits.obsidian._headings import heading_links
-from smallprint_exits.obsidian._languages import HIGHLIGHTED
 from smallprint_exits.obsidian._plugins import (
+    HIGHLIGHTED,
     has_command,
     has_field,
     inert_block,
@@ -69,9 +69,42 @@ _REMOTE_NON_PICTURE = lazy_pattern(
     r"\.(?:hei[cf]|jxl|tiff?)\Z|^https?://(?:www\.|m\.)?(?:(?:youtube|twitter|x)\.com|youtu\.be)/",
     re.IGNORECASE,
 )
+# These would end or divide a link. Obsidian compares headings as if they were spaces.
+_NOT_IN_A_LINK = lazy_pattern(r"[#|^:%\[\]\\]")
+_WORD = lazy_pattern(r"\w+")
+_FORMAT_VERSION = 1
+# YAML refuses the last three. The others would be a tag or a link to whatever reads the raw file.
+_ESCAPED_IN_YAML = lazy_pattern(r"<|\[(?=\[)|(?<=\])\(|%(?=%)|[\ufeff\ufffe\uffff]")
+
+
+def note(result: Result, parts: Reading, attachments: Mapping[bytes, str]) -> str:
+    """A whole note: front matter, then the reading."""
+    properties = {
+        "title": result.metadata.title,
+        "author": result.metadata.author,
+        "date": result.metadata.date,
+        "url": result.source.url or result.base.claimed,
+        "url_claimed_by_page": not result.source.url and bool(result.base.claimed),
+        "snapshot_sha256": result.source.sha256,
+        "status": result.status,
+        "held": result.held or None,
+        "smallprint_format": _FORMAT_VERSION,
+    }
+    lines = "".join(f"{key}: {_scalar(value)}\n" for key, value in properties.items() if value)
+    writer = ObsidianWriter(attachments, result.base.declared or result.base.claimed)
+    return f"---\n{lines}---\n\n{writer.document(parts)}"
+
+
+def _scalar(value: object) -> str:
+    """A JSON string is a double-quoted YAML scalar on one line."""
+    return _ESCAPED_IN_YAML.sub(
+        lambda match: f"\\u{ord(match[0]):04x}", dump_json(value).rstrip("\n")
+    )
 
 
 class ObsidianWriter(MarkdownWriter):
+    forms = (*MarkdownWriter.forms, Callout, Details)
+
     def __init__(self, attachments: Mapping[bytes, str], page_url: str | None) -> None:
         """`attachments` gives the address of each embedded image that has been saved."""
         self._attachments = attachments
@@ -79,11 +112,8 @@ class ObsidianWriter(MarkdownWriter):
         self._heading_links: Mapping[str, str] = {}
 
     def document(self, parts: Reading) -> str:
-        self._heading_links = heading_links(parts.blocks, self.line)
+        self._heading_links = _heading_links(parts.blocks, self.line)
         return super().document(parts)
-
-    def has_form(self, block: Block) -> bool:
-        return isinstance(block, Callout | Details) or super().has_form(block)
 
     def block(self, block: Block) -> str:
         match block:
@@ -181,3 +211,29 @@ def _shows_as_picture(url: str) -> bool:
     if url.startswith(("http://", "https://", "//")):
         return not _REMOTE_NON_PICTURE.search(url)
     return bool(_PICTURE.search(url))
+
+
+def _heading_links(
+    blocks: Iterable[Block], write: Callable[[Sequence[Inline]], str]
+) -> dict[str, str]:
+    """The link for each anchor. Obsidian finds a heading by its words, and knows no `id`.
+
+    Where a heading is repeated, those above it tell it apart.
+    """
+    links: dict[str, str] = {}
+    names: set[tuple[str, ...]] = set()
+    paths: set[tuple[str, ...]] = set()
+    above: list[tuple[int, str]] = []
+    for heading in (block for block in blocks if isinstance(block, Heading)):
+        name = " ".join(_NOT_IN_A_LINK.sub(" ", write(heading.inlines)).split())
+        above = [*(outer for outer in above if outer[0] < heading.level), (heading.level, name)]
+        words = tuple(_WORD.findall(name.casefold()))
+        path = tuple(title for _, title in above if title)
+        # Obsidian takes the first heading that fits.
+        if name and path not in paths:
+            link = "#" + ("#".join(path) if words in names else name)
+            for anchor in heading.anchors:
+                links.setdefault(anchor, link)
+        names.add(words)
+        paths.add(path)
+    return links
