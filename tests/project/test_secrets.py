@@ -53,6 +53,12 @@ def leaking_exits(result):
         ("/?apiKey=x&client_secret=y&Password=z&sig=1", "/?apiKey=&client_secret=&Password=&sig="),
         ("/?key=order_8fJ2kQ9zL0pX4m&t=eyJhb.eyJzd.x", "/?key=&t="),
         ("/in?next=%2Fp%3Ftoken%3Dx", "/in?next=%2Fp%3Ftoken%3D"),
+        ("https://a.example/view/eyJhbGc.eyJzdWI.c2ln?a=1", "https://a.example/view/REDACTED?a=1"),
+        ("/reset-password/8fJ2kQ9zL0pX4mN7/step-2", "/reset-password/REDACTED/step-2"),
+        ("/password/reset/MTI/c3x9-8f02a9c1d0e4b7a6", "/password/reset/MTI/REDACTED"),
+        ("/unsubscribe/0b9f6c1e-52aa-4d0e-9c57-7be1d2a4f3c8", "/unsubscribe/REDACTED"),
+        ("/(S(lit3py55t21z5v55vlm25s55))/cart.aspx", "/REDACTED/cart.aspx"),
+        ("/in?next=%2Fmagic-link%2F8fJ2kQ9zL0pX4mN7", "/in?next=%2Fmagic-link%2FREDACTED"),
         ("/in?next=/p?token=x", "/in?next=%2Fp%3Ftoken%3D"),
     ],
 )
@@ -68,6 +74,9 @@ def test_secrets_are_removed(given, cleaned):
         "https://a.example/?key=minor&code=SUMMER&sid=12&author=li&design=2&secretary=wu",
         "https://a.example/?pageToken=CAoQAA&q=token&next=%2Fp%3Fid%3D1",
         "https://a.example/browse?key=Ferries%20of%201920%20--%20Timetables",
+        "https://a.example/reset-password/how-to-do-it-in-windows-11",
+        "https://a.example/commit/8f02a9c1d0e4b7a68f02a9c1d0e4b7a6",
+        "https://a.example/token/0x8f02a9c1d0e4b7a68f02a9c1d0e4b7a6",
         "file:///C:/pages/me@home.html",
     ],
 )
@@ -108,6 +117,22 @@ def test_nothing_records_a_secret(snapshot):
 def test_an_address_that_the_page_gives_loses_its_secrets(head, url):
     result = smallprint.extract(f"<head>{head}</head>{BODY}", url)
     assert f"({CLEAN}#terms)" in result.render()
+    assert leaking_exits(result) == []
+
+
+def test_a_secret_in_the_path_also_goes_where_the_page_repeats_it():
+    path = "/reset-password/8fJ2kQ9zs3cr3t4mN7"
+    html = BODY.format(f"<p>You may <a href='{path}/again'>start again</a> at any time.</p>")
+    result = smallprint.extract(html, f"https://ferry.example{path}")
+    assert "(https://ferry.example/reset-password/REDACTED/again)" in result.render()
+    assert leaking_exits(result) == []
+
+
+@pytest.mark.parametrize("head", ["", "<base href='https://li:pw-s3cr3t@files.example/'>"])
+def test_a_password_that_is_a_links_own_is_concealed(head):
+    link = "<p>Print <a href='ftp://li:pw-s3cr3t@files.example/a@b'>the map</a> before you go.</p>"
+    result = smallprint.extract(head + BODY.format(link), "https://ferry.example/")
+    assert result.links[-1].href == "ftp://REDACTED@files.example/a@b"
     assert leaking_exits(result) == []
 
 

@@ -1,11 +1,33 @@
-"""Writing a file whole or not at all."""
+"""Writing JSON, and writing a file whole or not at all."""
 
-from __future__ import annotations
-
+import json
 import os
-import shutil
+import stat
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
+
+from smallprint.base._patterns import lazy_pattern
+
+# JSON escapes the C0 controls itself. These could still steer a terminal or break UTF-8.
+_UNSAFE = lazy_pattern("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+def dump_json(value: object, *, indent: int | None = 2) -> str:
+    """JSON with readable non-ASCII text and no raw control characters, ending in a newline."""
+    encoder = json.JSONEncoder(ensure_ascii=False, indent=indent, default=str)
+    if indent is None:
+        text = encoder.encode(value)
+    else:
+        # `encode` would keep every token as a string of its own, at several times the memory.
+        tokens = encoder.iterencode(value)
+        text = "".join(iter(lambda: "".join(islice(tokens, 10_000)), ""))
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
+
+
+def expand_home(path: str | os.PathLike[str]) -> str:
+    """Unlike `Path.expanduser`, this leaves the home of an unknown user as written."""
+    return os.path.expanduser(path)  # noqa: PTH111
 
 
 def write_atomically(
@@ -37,7 +59,7 @@ def write_atomically(
             file.flush()
             os.fsync(file.fileno())
         if path.exists():
-            shutil.copymode(path, draft)
+            draft.chmod(stat.S_IMODE(path.stat().st_mode))
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

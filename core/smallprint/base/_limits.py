@@ -1,11 +1,11 @@
-"""The sizes past which a page is refused."""
-
-from __future__ import annotations
+"""The sizes past which a page is refused, and the parser that is too old to trust."""
 
 import attrs
+from lxml import etree
 
 from smallprint.base._errors import LimitError
 
+_FIRST_LIBXML2_WITH_HTML5 = (2, 14)  # lxml's wheel for Windows has an older one.
 _UNITS = {
     "input_bytes": "bytes",
     "decompressed_bytes": "bytes once decompressed",
@@ -43,3 +43,9 @@ class Limits:
         limit = getattr(self, name)
         if amount > limit:
             raise LimitError(f"the page has over {limit:,} {_UNITS[name]} (limits.{name})")
+
+
+def outdated_libxml2() -> str | None:
+    """Its version, if it is one that drops or misreads character references without an error."""
+    version = etree.LIBXML_VERSION
+    return ".".join(map(str, version)) if version < _FIRST_LIBXML2_WITH_HTML5 else None

@@ -1,8 +1,5 @@
 """Loads a component's trained model from its file, once for each version of the file."""
 
-from __future__ import annotations
-
-import os
 import zlib
 from collections.abc import Callable
 from functools import cached_property, lru_cache
@@ -10,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO, Generic, TypeVar
 
 from smallprint.base._errors import ConfigError
+from smallprint.base._files import expand_home
 
 Model = TypeVar("Model")
 
@@ -33,8 +31,7 @@ class ModelLoader(Generic[Model]):
     def __call__(self, path: str | None) -> Model:
         if not path:
             return self._built_in
-        # Unlike `Path.expanduser`, this leaves the home of an unknown user as written.
-        file = Path(os.path.expanduser(path))  # noqa: PTH111
+        file = Path(expand_home(path))
         try:
             status = file.stat()
             revision = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -1,7 +1,5 @@
 """Regular expressions that are compiled when first used."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
 from typing import Any, AnyStr, cast

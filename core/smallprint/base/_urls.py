@@ -1,7 +1,5 @@
 """Addresses, parsed by the WHATWG URL standard."""
 
-from __future__ import annotations
-
 import ipaddress
 from functools import lru_cache
 

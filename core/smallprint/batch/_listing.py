@@ -12,7 +12,15 @@ from itertools import takewhile
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from smallprint.base import ConfigError, InputError, LimitError, Limits, clean_address, lazy_pattern
+from smallprint.base import (
+    ConfigError,
+    InputError,
+    LimitError,
+    Limits,
+    clean_address,
+    expand_home,
+    lazy_pattern,
+)
 from smallprint.batch._entries import Entry
 from smallprint.batch._folder import STATE
 from smallprint.batch._inputs import KNOWN_SUFFIX, NO_CAPTURES, Input, examine, key_of
@@ -195,7 +203,7 @@ def _listed_path(folder: str, cell: str) -> str:
         return cell
     if is_remote(folder):
         return f"{folder}/{PureWindowsPath(cell).as_posix()}"
-    path = Path(f"{folder}/", os.path.expanduser(cell))  # noqa: PTH111 (Path's can raise)
+    path = Path(f"{folder}/", expand_home(cell))
     return str(path) if os.path.lexists(path) else str(path).replace("\\", "/")
 
 

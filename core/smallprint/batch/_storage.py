@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, cast
 
-from smallprint.base import ConfigError, SmallprintError, lazy_pattern, missing_extra
+from smallprint.base import ConfigError, SmallprintError, expand_home, lazy_pattern, missing_extra
 
 Location = str | os.PathLike[str]
 
@@ -158,7 +158,7 @@ def locate(given: Location, *, remote_allowed: bool) -> str:
     if path.lower().startswith(("http://", "https://")):
         raise ConfigError("a batch fetches no pages; `smallprint save URL... --out DIR` does")
     if not is_remote(path):
-        expanded = path if os.path.lexists(path) else os.path.expanduser(path)  # noqa: PTH111
+        expanded = path if os.path.lexists(path) else expand_home(path)
         return Path(expanded).absolute().as_posix()
     if not remote_allowed:
         raise ConfigError(f"{path}: only a batch with a scheduler reads and writes remote storage")

@@ -7,18 +7,27 @@ import logging
 import sys
 import time
 from itertools import islice
-from typing import Never
+from typing import Any, Never
 
 from tqdm import tqdm
 
 from smallprint import batch
 from smallprint.batch import MANIFEST, with_settings
-from smallprint.cli._exit_flags import exit_options, parse_with_exit_flags
-from smallprint.cli._input import add_config_arguments, load_config, load_pipeline
+from smallprint.cli._input import add_config_arguments, load_pipeline
+from smallprint.cli._options import parse_with_exit_flags
 from smallprint.cli._output import DONE, FAILED, HELD, say
 
 _SECONDS_BETWEEN_LOG_LINES = 10
 _SPARED_FILES_NAMED = 10
+
+
+class _Inputs(argparse.Action):
+    """A lone TOML file is the job's configuration, whose exits then decide the other flags."""
+
+    def __call__(self, _: Any, arguments: argparse.Namespace, given: Any, *rest: Any) -> None:
+        arguments.inputs = given
+        if len(given) == 1 and given[0].endswith(".toml") and not arguments.config:
+            arguments.config = given.pop()
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "inputs",
         metavar="INPUT",
         nargs="*",
+        action=_Inputs,
         help="a page, a WARC, a folder, a quoted glob, or a CSV list of files and their URLs",
     )
     add("--out", metavar="DIR", help="the output folder; the same command continues in it")
@@ -45,15 +55,8 @@ parse_arguments = parse_with_exit_flags
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if (
-        len(arguments.inputs) == 1
-        and arguments.inputs[0].endswith(".toml")
-        and not arguments.config
-    ):
-        arguments.config = arguments.inputs.pop()
-    options = exit_options(load_config(arguments), arguments)
     config = with_settings(
-        load_pipeline(arguments, exits=tuple(arguments.to or ()), options=options).config,
+        load_pipeline(arguments, exits=arguments.to).config,
         out=arguments.out,
         jobs=arguments.jobs,
         scheduler=arguments.scheduler,

@@ -1,32 +1,28 @@
 """`smallprint caveats INPUT...`."""
 
-from __future__ import annotations
-
 import argparse
 import codecs
 import csv
 import shutil
 import sys
-import textwrap
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
-from itertools import groupby, zip_longest
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
+import attrs
+import wcwidth
+
 from smallprint import batch
-from smallprint.base import InputError, LimitError, dump_json, is_url, lazy_pattern
+from smallprint.base import InputError, LimitError, SmallprintError, dump_json, is_url, lazy_pattern
 from smallprint.caveats import Claim
 from smallprint.cli._fetching import add_fetch_arguments, save_each
 from smallprint.cli._input import add_config_arguments, load_config, read_standard_input
 from smallprint.cli._output import DONE, FAILED, HELD, counted, printable, say, write_result
 from smallprint.cli._stored import is_stored_result, load_result
-from smallprint.config import Config
 from smallprint.document import mark_hidden
 from smallprint.pipeline import Pipeline
 from smallprint.result import Result
-from smallprint.sources import Snapshot
 
 # In many countries a spreadsheet splits at semicolons, and our quotes then hold nothing together.
 # So a cell may also start after one, or after a tab or line end. Blanks and quotes may be skipped.
@@ -92,48 +88,54 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _results(arguments: argparse.Namespace) -> Iterator[tuple[str, Result | str]]:
     """Each page's name, and its result or why it has none."""
-    config = load_config(arguments)
+    pipeline = Pipeline(load_config(arguments))
     inputs = {name: name for name in arguments.inputs}
-    if (urls := list(filter(is_url, inputs))) or arguments.render:
-        for url, saved in save_each(urls, arguments, Pipeline(config)):
-            if isinstance(saved, Path):
-                inputs[url] = str(saved)
-            else:
-                yield inputs.pop(url), str(saved)
-    for read, names in groupby(inputs.values(), _reader):
-        if read:
-            yield from (read(name, config) for name in names)
+    for url, saved in save_each(list(filter(is_url, inputs)), arguments, pipeline):
+        if isinstance(saved, Path):
+            inputs[url] = str(saved)
+        else:
+            yield inputs.pop(url), str(saved)
+    groups = groupby(inputs.values(), lambda name: name == "-" or is_stored_result(name))
+    for is_stored, group in groups:
+        if is_stored:
+            yield from (_piped(pipeline) if name == "-" else _loaded(name) for name in group)
             continue
-        with closing(batch.stream(list(names), config=config, jobs=arguments.jobs)) as outcomes:
-            for outcome in outcomes:
-                entry = outcome.entry
-                name = entry.input.removeprefix(f"{Path.cwd()}/")
-                if outcome.result is not None:
-                    yield name, outcome.result
-                elif entry.status == "failed":
-                    yield name, f"{name}{f' ({entry.url})' if entry.url else ''}: {entry.reason}"
-                elif is_stored_result(name):
-                    yield _loaded(name, config)
+        for outcome in _outcomes(list(group), pipeline, arguments.jobs):
+            entry = outcome.entry
+            name = entry.input.removeprefix(f"{Path.cwd()}/")
+            if outcome.result is not None:
+                yield name, outcome.result
+            elif entry.status == "failed":
+                yield name, f"{name}{f' ({entry.url})' if entry.url else ''}: {entry.reason}"
+            elif is_stored_result(name):
+                yield _loaded(name)
 
 
-def _reader(name: str) -> Callable[[str, Config], tuple[str, Result | str]] | None:
-    """For an input that is not a batch's."""
-    return _piped if name == "-" else _loaded if is_stored_result(name) else None
+def _outcomes(names: list[str], pipeline: Pipeline, jobs: int | None) -> Iterator[batch.Outcome]:
+    """Starting a worker takes longer than a page does, so a lone page is extracted here."""
+    match list(islice(batch.snapshots(names, pipeline.config.limits), 2)):
+        case [(entry, snapshot)]:
+            try:
+                yield batch.Outcome(entry, snapshot and pipeline.run(snapshot))
+            except SmallprintError as error:
+                yield batch.Outcome(attrs.evolve(entry, status="failed", reason=str(error)))
+        case _:
+            yield from batch.stream(names, config=pipeline.config, jobs=jobs)
 
 
-def _piped(name: str, config: Config) -> tuple[str, Result | str]:
+def _piped(pipeline: Pipeline) -> tuple[str, Result | str]:
     """A page or a stored result on standard input."""
     name = "standard input"
     try:
-        data = read_standard_input(config)
+        data = read_standard_input(pipeline.config)
         if data.lstrip(codecs.BOM_UTF8 + b" \t\r\n").startswith(b"{"):
             return name, Result.from_json(data)
-        return name, Pipeline(config).run(Snapshot.from_bytes(data, limits=config.limits))
+        return name, pipeline.run(data)
     except (InputError, LimitError) as error:
         return name, f"{name}: {error}"
 
 
-def _loaded(name: str, config: Config) -> tuple[str, Result | str]:
+def _loaded(name: str) -> tuple[str, Result | str]:
     try:
         return name, load_result(name, needs_caveats=True)
     except InputError as error:
@@ -192,20 +194,7 @@ def _write_table(rows: Sequence[_Row]) -> None:
 
 
 def _table_row(cells: Sequence[str], widths: Sequence[int]) -> Iterator[str]:
-    wrapped = (_wrap(printable(cell), width) for cell, width in zip(cells, widths, strict=True))
+    texts = (" ".join(printable(cell).split()) for cell in cells)
+    wrapped = (wcwidth.wrap(text, width - 1) for text, width in zip(texts, widths, strict=True))
     for line in zip_longest(*wrapped, fillvalue=""):
-        pairs = zip(line, widths, strict=True)
-        yield "  ".join(part + " " * (width - _width(part)) for part, width in pairs).rstrip()
-
-
-def _wrap(text: str, width: int) -> list[str]:
-    """`textwrap` counts characters, so each wide one is given a second while it works."""
-    padded = "".join(sign + "\0" * (_width(sign) - 1) for sign in " ".join(text.split()))
-    return [line.replace("\0", "") for line in textwrap.wrap(padded, width - 1)]
-
-
-def _width(text: str) -> int:
-    return sum(
-        0 if unicodedata.combining(sign) else 1 + (unicodedata.east_asian_width(sign) in "WF")
-        for sign in text
-    )
+        yield "  ".join(map(wcwidth.ljust, line, widths)).rstrip()

@@ -1,19 +1,10 @@
 """`smallprint [extract] PAGE`."""
 
-from __future__ import annotations
-
 import argparse
 
-from smallprint.cli._exit_flags import exit_options, parse_with_exit_flags
 from smallprint.cli._fetching import add_fetch_arguments, as_files
-from smallprint.cli._input import (
-    add_page_arguments,
-    config_file,
-    extract_file,
-    load_config,
-    load_pipeline,
-)
-from smallprint.cli._options import option_files
+from smallprint.cli._input import add_page_arguments, config_file, extract_file, load_pipeline
+from smallprint.cli._options import option_files, parse_with_exit_flags
 from smallprint.cli._output import DONE, HELD, counted, refuse_overwriting, say, write_result
 from smallprint.result import Result
 
@@ -41,9 +32,8 @@ parse_arguments = parse_with_exit_flags
 def run(arguments: argparse.Namespace) -> int:
     inputs = [arguments.file, arguments.decisions, *option_files(arguments), config_file(arguments)]
     refuse_overwriting(arguments.output, inputs)
-    config = load_config(arguments)
-    exit_name = arguments.to or config.exits[0]
-    pipeline = load_pipeline(arguments, options=exit_options(config, arguments))
+    pipeline = load_pipeline(arguments)
+    exit_name = arguments.to or pipeline.config.exits[0]
     pipeline.exit(exit_name)
     (file,) = as_files([arguments.file], arguments, pipeline)
     result = extract_file(file, arguments, pipeline)

@@ -1,7 +1,5 @@
 """URLs as a command's pages. Each is saved first, and the command then reads the file."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from collections.abc import Iterator, Sequence

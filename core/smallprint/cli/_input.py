@@ -1,7 +1,5 @@
 """The flags that choose a configuration and read a page, shared by the commands."""
 
-from __future__ import annotations
-
 import argparse
 import os
 import sys
@@ -40,12 +38,7 @@ def add_page_arguments(parser: argparse.ArgumentParser) -> None:
     add("--url", help="the address that a file was saved from; this one is not fetched")
     add_config_arguments(parser)
     add("--decisions", metavar="F", help="a reviewer's decisions, saved from the review page")
-    add(
-        "--encoding",
-        metavar="E",
-        type=_encoding,
-        help="the encoding, if the page declares the wrong one",
-    )
+    add("--encoding", metavar="E", type=_encoding, help="the encoding, if the text is garbled")
 
 
 def _encoding(name: str) -> str:
@@ -74,10 +67,8 @@ def load_config(arguments: argparse.Namespace, **changes: Any) -> Config:
         raise ConfigError(f"--config takes a TOML file, not {file!r}; --profile takes a profile")
     else:
         config = Config.load(Path(file), profile=profile)
-    exclude = tuple(arguments.exclude or ())
-    return config.override(
-        parser=arguments.parser, scope=arguments.scope, exclude=exclude, **changes
-    )
+    changes |= {"exclude": arguments.exclude, "options": getattr(arguments, "options", None)}
+    return config.override(parser=arguments.parser, scope=arguments.scope, **changes)
 
 
 def load_pipeline(arguments: argparse.Namespace, **changes: Any) -> Pipeline:

@@ -1,7 +1,5 @@
 """`smallprint mcp --root DIR`."""
 
-from __future__ import annotations
-
 import argparse
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,12 +12,7 @@ from smallprint.server import PAGE_BYTES, Library
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "--root",
-        metavar="DIR",
-        required=True,
-        help="the folder of saved pages; nothing else is read",
-    )
+    add("--root", metavar="DIR", required=True, help="the only folder whose pages are read")
     add(
         "--page-bytes",
         metavar="N",

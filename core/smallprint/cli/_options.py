@@ -9,8 +9,10 @@ from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
 
 import attrs
 
+from smallprint.base import ConfigError
+from smallprint.cli._input import load_config
 from smallprint.config import read_text
-from smallprint.hooks import Offer
+from smallprint.hooks import Offer, Registry
 
 _OPTION = "option:"
 
@@ -19,6 +21,40 @@ class _File(NamedTuple):
     """The value of a flag that names a file, whose text is the option."""
 
     path: str
+
+
+def parse_with_exit_flags(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    """Only the chosen exits add flags, so that installing another changes no command.
+
+    If any of those is given, the answer's `options` are the configured ones under the flags'.
+    """
+    wants_help = not {"-h", "--help"}.isdisjoint(words)
+    if not wants_help:
+        arguments, unknown = parser.parse_known_args(words)
+        if not unknown:
+            return arguments
+    registry = Registry()
+    exits = [offer for offer in registry.offers if offer.kind == "exit"]
+    if wants_help:
+        parser.add_argument_group("exits", ", ".join(offer.name for offer in exits))
+        for offer in exits:
+            add_option_flags(parser, offer)
+        return parser.parse_args(words)
+    config = load_config(arguments)
+    names = [arguments.to] if isinstance(arguments.to, str) else arguments.to or config.exits
+    chosen = {name: registry.find("exit", name) for name in names}
+    for offer in chosen.values():
+        add_option_flags(parser, offer)
+    for word in parser.parse_known_args(words)[1]:
+        flag = word.partition("=")[0]
+        if takers := [offer.name for offer in exits if flag in map(_flag_of, offer.options)]:
+            raise ConfigError(f"{flag} goes with --to {' or --to '.join(takers)}")
+    arguments = parser.parse_args(words)
+    given, arguments.options = option_values(arguments), dict(config.options)
+    for name, offer in chosen.items():
+        if own := {key: value for key, value in given.items() if key in offer.options}:
+            arguments.options[name] = config.options.get(name, {}) | own
+    return arguments
 
 
 def add_option_flags(parser: argparse.ArgumentParser, offer: Offer) -> None:
@@ -36,7 +72,7 @@ def add_option_flags(parser: argparse.ArgumentParser, offer: Offer) -> None:
         # A shared flag keeps its meaning. An option of the same name is set in the configuration.
         with suppress(argparse.ArgumentError):
             group.add_argument(
-                flag_of(field.name),
+                _flag_of(field.name),
                 dest=_OPTION + field.name,
                 default=argparse.SUPPRESS,
                 help=_help(field),
@@ -44,7 +80,7 @@ def add_option_flags(parser: argparse.ArgumentParser, offer: Offer) -> None:
             )
 
 
-def flag_of(option: str) -> str:
+def _flag_of(option: str) -> str:
     return f"--{option.replace('_', '-')}"
 
 

@@ -1,21 +1,20 @@
 """What the commands write: results, messages and exit statuses."""
 
-from __future__ import annotations
-
-import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from smallprint.base import ConfigError, SmallprintError, write_atomically
+from smallprint.base import ConfigError, SmallprintError, lazy_pattern, write_atomically
 
 DONE, FAILED, USAGE, HELD = 0, 1, 2, 3
 
-_TERMINAL_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_TERMINAL_CONTROLS = lazy_pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
     """Text that may come from a page or a file name, with its control characters spelt out."""
+    if text.isprintable():
+        return text
     return _TERMINAL_CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 

@@ -1,7 +1,5 @@
 """`smallprint publish NAME PAGE`. Each option of a publisher is one of its flags."""
 
-from __future__ import annotations
-
 import argparse
 import inspect
 

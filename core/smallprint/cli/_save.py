@@ -1,7 +1,5 @@
 """`smallprint save URL...`."""
 
-from __future__ import annotations
-
 import argparse
 import os
 import sys

@@ -1,7 +1,5 @@
 """Stored results as a command's inputs."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from smallprint.base import InputError

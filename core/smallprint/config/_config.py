@@ -1,21 +1,17 @@
 """Configuration. A profile is a TOML file like any user's."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import attrs
+from attrs.validators import gt, min_len, optional
 
-from smallprint.base import ConfigError, Limits, lazy_pattern, outdated_libxml2
-from smallprint.config._batch_settings import BatchSettings
-from smallprint.config._provenance import ConfigFile, Provenance
-from smallprint.config._structure import structure
-from smallprint.config._toml import read_toml
+from smallprint.base import ConfigError, Limits, expand_home, lazy_pattern, outdated_libxml2
+from smallprint.config._reading import read_toml, structure
 from smallprint.config._typed_text import closest, nearest
 
 CONFIG_VERSION = 1
@@ -23,12 +19,33 @@ DEFAULT_PROFILE = "auto"
 _PROFILES = Path(__file__).with_name("profiles")
 _PROFILE_NAMES = ("auto", "reference")
 _INHERITED = "..."
-_PATH_KEYS = ("extends", "batch")
 _LISTS = (
     *("markup_readers", "scope_selectors", "exclusion_policies", "tie_finders"),
     *("link_resolvers", "exits", "exclude"),
 )
 _PART_OF_PATH = lazy_pattern(r"[./\\]")
+_KEY = lazy_pattern(r"(\w+)(?:\[(\d+)\])?: ")
+
+
+class _File(NamedTuple):
+    name: str
+    table: dict[str, Any]
+
+
+@attrs.frozen(kw_only=True)
+class BatchSettings:
+    """The `[batch]` table."""
+
+    inputs: tuple[str, ...] = ()
+    out: str | None = None
+    jobs: int | None = attrs.field(default=None, validator=optional(gt(0)))
+    """Worker processes on this machine. The default is one for each core."""
+    scheduler: str | None = None
+    timeout: float = attrs.field(default=60.0, validator=gt(0))
+    """The seconds that one page may take."""
+    shards: bool = False
+    """Whether loose files go into shards too, as the pages of a WARC always do."""
+    shard_pages: int = attrs.field(default=100, validator=gt(0))
 
 
 @cache
@@ -53,9 +70,7 @@ class Config:
     exclusion_policies: tuple[str, ...] = ()
     tie_finders: tuple[str, ...] = ()
     link_resolvers: tuple[str, ...] = ()
-    exits: tuple[str, ...] = attrs.field(
-        default=("markdown",), validator=attrs.validators.min_len(1)
-    )
+    exits: tuple[str, ...] = attrs.field(default=("markdown",), validator=min_len(1))
     scope: str | None = None
     exclude: tuple[str, ...] = ()
     exclude_anywhere: bool = False
@@ -68,12 +83,15 @@ class Config:
     """Each component's options, by the component's name."""
     limits: Limits = attrs.field(factory=Limits)
     batch: BatchSettings = attrs.field(factory=BatchSettings)
-    _provenance: Provenance = attrs.field(factory=Provenance, init=False, eq=False, repr=False)
+    # The rest is not stored, and is no key of a file.
+    _files: tuple[_File, ...] = attrs.field(default=(), init=False, eq=False, repr=False)
+    """The user's files, each before the one that it extends."""
+    _replaces_lxml: bool = attrs.field(default=False, init=False, eq=False, repr=False)
 
     @classmethod
     def load(
         cls, source: str | os.PathLike[str] = DEFAULT_PROFILE, *, profile: str | None = None
-    ) -> Config:
+    ) -> Self:
         """Read a built-in profile by name, or a TOML file with all that it extends.
 
         `profile` takes the place of the built-in profile at the root of that chain.
@@ -98,9 +116,9 @@ class Config:
         else:  # our own profile needs no checking, which would slow every start of the command
             merged = merged | {key: tuple(merged[key]) for key in _LISTS if key in merged}
             config = cls(**merged)
-        return _with_provenance(config, Provenance(tuple(files), replaces_lxml))
+        return config._made_from(tuple(files), replaces_lxml)
 
-    def override(self, **changes: Any) -> Config:
+    def override(self, **changes: Any) -> Self:
         """A copy with each value that was given, checked as in a file.
 
         `None` and `()` mean not given; an empty list is a value.
@@ -108,22 +126,19 @@ class Config:
         given = {key: value for key, value in changes.items() if value not in (None, ())}
         if not given:
             return self
-        current = attrs.asdict(self, recurse=False)
-        del current["_provenance"]
+        current = attrs.asdict(self, recurse=False, filter=lambda field, _: field.init)
         config = structure(current | given | _spliced_lists(current, given), type(self))
-        replaces_lxml = self._provenance.replaces_lxml and "parser" not in given
-        return _with_provenance(config, attrs.evolve(self._provenance, replaces_lxml=replaces_lxml))
+        return config._made_from(self._files, self._replaces_lxml and "parser" not in given)
 
-
-def _with_provenance(config: Config, provenance: Provenance) -> Config:
-    # The field is no key of a file, so it is no argument of the class either.
-    object.__setattr__(config, "_provenance", provenance)
-    return config
+    def _made_from(self, files: tuple[_File, ...], replaces_lxml: bool) -> Self:
+        object.__setattr__(self, "_files", files)
+        object.__setattr__(self, "_replaces_lxml", replaces_lxml)
+        return self
 
 
 def replaces_lxml(config: Config) -> bool:
     """Whether nobody chose the parser, and selectolax only stands in for an outdated lxml."""
-    return config._provenance.replaces_lxml
+    return config._replaces_lxml
 
 
 @contextmanager
@@ -132,42 +147,55 @@ def naming_files(config: Config) -> Iterator[None]:
     try:
         yield
     except ConfigError as error:
-        if file := config._provenance.file_at_fault(str(error), config):
-            raise ConfigError(f"{file}: {error}") from None
+        for file in config._files:
+            if _is_about(str(error), file.table, config):
+                raise ConfigError(f"{file.name}: {error}") from None
         raise
+
+
+def _is_about(message: str, table: dict[str, Any], config: Config) -> bool:
+    """Whether this table gave the value with whose key the message begins, and no flag did."""
+    for name, options in table.get("options", {}).items():
+        endings = ":", *(f".{key}{end}" for key in options for end in ":[.")
+        if message.startswith(tuple(f"options.{name}{ending}" for ending in endings)):
+            return True
+    if not (key := _KEY.match(message)) or not (value := getattr(config, key[1], None)):
+        return False
+    given = table.get(key[1], ())
+    return bool(value[int(key[2])] in given if key[2] else value == given)
 
 
 def is_profile(source: object) -> bool:
     return source in _PROFILE_NAMES
 
 
-def _read_chain(source: str | os.PathLike[str]) -> list[ConfigFile]:
+def _read_chain(source: str | os.PathLike[str]) -> list[_File]:
     """The table of a file and of each that it extends, down to a built-in profile."""
-    files: list[ConfigFile] = []
+    files: list[_File] = []
     seen: list[Path] = []
     while not is_profile(source):
         try:
             path = _locate(source, seen[-1].parent if seen else Path())
             if any(path.exists() and path.samefile(other) for other in seen):
                 raise ConfigError(f"{path} would extend itself")
-            files.append(ConfigFile(str(path), _read_file(path)))
+            files.append(_File(str(path), _read_file(path)))
         except ConfigError as error:
             raise ConfigError(f"{seen[-1]}: extends: {error}" if seen else str(error)) from None
         seen.append(path)
         source = files[-1].table.get("extends", DEFAULT_PROFILE)
-    table = read_toml(_PROFILES / f"{source}.toml", _PATH_KEYS) | {"extends": source}
-    return [*files, ConfigFile(str(source), table)]
+    table = read_toml(_PROFILES / f"{source}.toml") | {"extends": source}
+    return [*files, _File(str(source), table)]
 
 
 def _locate(source: str | os.PathLike[str], folder: Path) -> Path:
-    path = folder / os.path.expanduser(source)  # noqa: PTH111 (Path's raises for an unknown user)
+    path = folder / expand_home(source)
     if isinstance(source, str) and not _PART_OF_PATH.search(source) and not path.is_file():
         raise ConfigError(f"unknown profile {source!r}; {nearest(source, _PROFILE_NAMES)}")
     return path
 
 
 def _read_file(path: Path) -> dict[str, Any]:
-    table = read_toml(path, _PATH_KEYS)
+    table = read_toml(path)
     keys = [field.name for field in attrs.fields(Config) if field.init]
     try:
         if type(version := table.get("version")) is int and version != CONFIG_VERSION:
@@ -183,9 +211,17 @@ def _read_file(path: Path) -> dict[str, Any]:
         structure(table, Config, top=keys)
     except ConfigError as error:
         raise ConfigError(f"{path}: {error}") from None
-    if "batch" in table:
-        table["batch"] = BatchSettings.anchor(table["batch"], path.parent)
+    batch = table.get("batch", {})
+    if "inputs" in batch:
+        batch["inputs"] = [_anchored(one, path.parent) for one in batch["inputs"]]
+    if "out" in batch:
+        batch["out"] = _anchored(batch["out"], path.parent)
     return table
+
+
+def _anchored(path: str, folder: Path) -> str:
+    """A path is relative to the folder of the file that gives it."""
+    return path if not path or "://" in path else str(folder / expand_home(path))
 
 
 def _is_section(value: object) -> bool:

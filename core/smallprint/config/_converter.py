@@ -1,7 +1,5 @@
 """The strict cattrs converter, and its errors in a user's words."""
 
-from __future__ import annotations
-
 import enum
 import types
 from collections import abc

@@ -1,8 +1,5 @@
 """Reads what a person typed, and says what a mistyped name may have meant."""
 
-from __future__ import annotations
-
-import difflib
 import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -16,6 +13,8 @@ QUOTATION_MARKS = "'\"‘’“”"
 
 def closest(name: str, valid: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The valid name that was likeliest meant, whatever the case and any quotation marks."""
+    import difflib  # Only a mistake needs it.
+
     folded = {option.casefold(): option for option in sorted(valid)}
     typed = name.strip(QUOTATION_MARKS + " ").casefold()
     close = difflib.get_close_matches(typed, folded, n=1, cutoff=cutoff) or [

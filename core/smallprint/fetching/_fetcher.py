@@ -112,7 +112,8 @@ class Fetcher:
             page = page._replace(
                 address=clean_address(page.address), media_type=page.media_type or "text/html"
             )
-            snapshot = Snapshot.from_bytes(write_archive([page]), limits=limits)
+            content_type = f"text/html; charset={page.charset or ''}"
+            snapshot = Snapshot(page.data, page.address, content_type=content_type)
             await resources.add_sheets(self.pipeline.parse(snapshot))
             if self.images:
                 # The sheets bear on what the content is.

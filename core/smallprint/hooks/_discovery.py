@@ -8,7 +8,6 @@ import sys
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext, redirect_stdout
-from difflib import get_close_matches
 from importlib import metadata
 from typing import Any, NamedTuple
 
@@ -53,8 +52,7 @@ _MEANT_AS_GROUP = lazy_pattern(r"(?i)small[-_]?prints?([-_.](plugin|hook|exit)s?
 _REDIRECTING = threading.RLock()
 
 
-@attrs.frozen
-class Offer:
+class Offer(NamedTuple):
     kind: str
     name: str
     cls: type
@@ -77,10 +75,12 @@ def describe_failure(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
-@attrs.define
 class Discovery:
-    offers: list[Offer] = attrs.Factory(list)
-    problems: list[str] = attrs.Factory(list)
+    def __init__(self) -> None:
+        self.offers: list[Offer] = []
+        self.problems: list[str] = []
+        self._manager = pluggy.PluginManager("smallprint")
+        self._manager.add_hookspecs(Hooks)
 
     def add_installed(self) -> None:
         """pluggy's own loader would skip a second entry point of the same name without a word."""
@@ -102,21 +102,22 @@ class Discovery:
 
     def add(self, plugin: object, package: str = "", version: str = "") -> None:
         package = package or getattr(plugin, "__name__", type(plugin).__name__)
-        # A manager for each plugin, so that none can wrap or block another's hooks.
-        manager = pluggy.PluginManager("smallprint")
-        manager.add_hookspecs(Hooks)
         with self._guarded(package, "a hook is declared wrongly"):
-            manager.register(plugin, package)
-            # Our tests look for slips in the built-in plugins, which spares every start the cost.
-            for slip in _slips(plugin, manager) if package != OWN_PACKAGE else ():
-                self._report(package, slip)
-            for kind in KINDS:
-                self._ask(manager, kind, package, version)
+            try:
+                self._manager.register(plugin, package)
+                # Our tests look for slips in the built-in plugins, which spares each start.
+                for slip in _slips(plugin, self._manager) if package != OWN_PACKAGE else ():
+                    self._report(package, slip)
+                for kind in KINDS:
+                    self._ask(kind, package, version)
+            finally:
+                # Each plugin is asked alone, so that none can wrap or block another's hooks.
+                self._manager.unregister(name=package)
 
-    def _ask(self, manager: pluggy.PluginManager, kind: str, package: str, version: str) -> None:
+    def _ask(self, kind: str, package: str, version: str) -> None:
         hook = KINDS[kind].hook
         with self._guarded(package, f"{hook} failed"):
-            caller = getattr(manager.hook, hook)
+            caller = getattr(self._manager.hook, hook)
             answers = caller()
             if len(answers) < len(caller.get_hookimpls()) or not all(
                 isinstance(answer, Mapping) for answer in answers
@@ -126,8 +127,9 @@ class Discovery:
             for name, cls in (item for answer in answers for item in answer.items()):
                 if fault := _fault(kind, name, cls):
                     self._report(package, f"the {kind} {name!r} {fault}")
-                elif (offer := Offer(kind, name, cls, package, version)) not in self.offers:
-                    self.offers.append(offer)
+                # A plugin may be both installed and given, and is then no rival of itself.
+                elif not any(offer[:3] == (kind, name, cls) for offer in self.offers):
+                    self.offers.append(Offer(kind, name, cls, package, version))
 
     @contextmanager
     def _guarded(self, package: str, what: str) -> Iterator[None]:
@@ -199,12 +201,17 @@ def _sounds_like_hook(name: str, marked: set[str]) -> bool:
     # Without the prefix it may be a helper, unless the plugin has no hook that it could help.
     if name.startswith("_") or (stem == name and marked):
         return stem in _STEMS and _PREFIX + stem not in marked
-    return bool(get_close_matches(stem, _STEMS, cutoff=0.7))
+    return _closest_hook(stem, 0.7) is not None
 
 
 def _nearest_hook(name: str) -> str:
-    """The shared prefix would make every hook look near, so it is left out of the comparison."""
-    close = get_close_matches(re.sub(r"^small\w*?_", "", name), _STEMS, n=1, cutoff=0.5)
-    if close:
-        return f"did you mean {_PREFIX + close[0]!r}?"
+    if hook := _closest_hook(re.sub(r"^small\w*?_", "", name), 0.5):
+        return f"did you mean {hook!r}?"
     return nearest("", (kind.hook for kind in KINDS.values()))
+
+
+def _closest_hook(stem: str, cutoff: float) -> str | None:
+    """The shared prefix would make every hook look near, so it is left out of the comparison."""
+    from difflib import get_close_matches  # The built-in plugins do not need it.
+
+    return next((_PREFIX + close for close in get_close_matches(stem, _STEMS, 1, cutoff)), None)

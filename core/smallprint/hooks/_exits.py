@@ -1,7 +1,5 @@
 """Hands a result to an exit or a publisher, chosen by name."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Mapping
 from typing import Any, cast
@@ -67,13 +65,16 @@ class ExitRegistry:
         given = {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in given.items()}
         options = {name: {**self._options.get(name, {}), **given}}
         self._registry.check_options(options)
-        return self._registry.create("publisher", name, options)
+        component = self._registry.create("publisher", name, options)
+        if check := getattr(component.instance, "check", None):
+            with component.blamed():
+                check()
+        return component
 
     def publish(
         self, result: Result, name: str, progress: Callable[[str], None], given: Mapping[str, Any]
     ) -> str:
-        component = self.publisher(name, given)
         if result.held:
             raise SmallprintError(f"a held page is not published: {result.review[0].message}")
-        with component.blamed() as publisher:
+        with self.publisher(name, given).blamed() as publisher:
             return publisher.publish(result, progress)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import attrs
 
@@ -23,8 +23,7 @@ T = TypeVar("T")
 Options = Mapping[str, Mapping[str, Any]]
 
 
-@attrs.frozen
-class Component(Generic[T]):
+class Component(NamedTuple, Generic[T]):
     offer: Offer
     instance: T
 

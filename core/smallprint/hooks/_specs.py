@@ -4,8 +4,6 @@ A hook only offers components by name. Configuration chooses and orders them, so
 package changes no result. A component is a frozen attrs class whose fields are its options.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from typing import Protocol
 
@@ -116,5 +114,6 @@ class Hooks(Protocol):
 
         One writes a result somewhere, reports each step to `progress` and returns where it went.
         Its options are also the flags of `smallprint publish NAME`. If one called `images` is true,
-        that command saves a URL with the content's pictures.
+        that command saves a URL with the content's pictures. If it has a method `check`, that is
+        called before the page is fetched or read, to refuse a wrong destination early.
         """

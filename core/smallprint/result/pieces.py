@@ -19,6 +19,7 @@ from smallprint.accounting import (
     Run,
     Verdict,
 )
+from smallprint.base import conceal_user
 from smallprint.page import PREFORMATTED, AtomKind, Page, collapse, inert_texts
 from smallprint.result._layout import Layout, link_mask
 
@@ -159,5 +160,5 @@ def _addresses(page: Page) -> dict[int, str]:
     for node in page.find("a", "img", "video", "audio", "iframe"):
         if address := node.get("href" if node.tag == "a" else "src"):
             shown = (a for a in range(node.start, node.end) if not page.atoms.texts[a].isspace())
-            found.setdefault(next(shown, -1), collapse(address))
+            found.setdefault(next(shown, -1), conceal_user(collapse(address)))
     return found

@@ -15,7 +15,7 @@ import pytest
 from installed import PAGE, command, folder  # noqa: F401
 from pages import ROOT
 from smallprint import Config, ConfigError, Pipeline, Result
-from smallprint.config._structure import structure
+from smallprint.config import structure
 
 EXAMPLE = ROOT / "examples" / "smallprint.toml"
 AUTO, REFERENCE = Config.load("auto"), Config.load("reference")

@@ -32,6 +32,12 @@ def test_save_writes_where_it_is_told_and_replaces_nothing(url, site, run, tmp_p
     assert "cannot write a.mhtml/x" in run("save", url, "--out", "a.mhtml/x")[2]
 
 
+@pytest.mark.parametrize("words", [("obsidian", "--vault", "nowhere"), ("notion",)])
+def test_a_wrong_destination_is_refused_before_anything_is_fetched(url, site, run, words):
+    assert run("publish", words[0], url, *words[1:])[0] == 2
+    assert not site.requests
+
+
 def test_a_full_disk_leaves_no_file(url, run, kept, monkeypatch):
     def fail(_):
         raise OSError(28, "No space left on device")

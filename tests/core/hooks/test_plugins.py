@@ -41,9 +41,8 @@ def test_the_list_gives_package_version_and_options(install, command):
 
 def test_the_built_in_plugins_pass_the_checks_that_others_get():
     modules = [entry.load() for entry in entry_points(group="smallprint")]
-    problems = smallprint.Pipeline(plugins=modules).problems
-    # Offered a second time, each name clashes with itself.
-    assert modules and [problem for problem in problems if "each offer" not in problem] == []
+    # Each is now both installed and given, and is no rival of itself.
+    assert modules and smallprint.Pipeline(plugins=modules).problems == ()
 
 
 def test_a_plugin_is_chosen_by_flag_or_file(install, command, folder):

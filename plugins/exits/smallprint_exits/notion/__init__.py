@@ -58,6 +58,11 @@ class NotionPublisher:
         default=None, metadata={"help": "the folder for records of unfinished uploads"}
     )
 
+    def check(self) -> None:
+        from smallprint_exits.notion._publish import check
+
+        check(self.parent, self.base_url, dry_run=self.dry_run)
+
     def publish(self, result: Result, progress: Callable[[str], None]) -> str:
         from smallprint_exits.notion._publish import publish
 

@@ -28,6 +28,15 @@ _ID_IN_LINK = lazy_pattern(rf"[?&]p=({_ID})|^(?![^#]*[?&]p={_ID})[^?#]*({_ID})/?
 _LOOPBACK = lazy_pattern(r"localhost|127(?:\.\d+){3}|\[::1\]")
 
 
+def check(parent: str | None, base_url: str, *, dry_run: bool) -> None:
+    """Refuse what is wrong whatever the page is."""
+    _api_root(base_url)
+    if parent is not None or not dry_run:
+        _parent_id(parent)
+    if not dry_run:
+        _token()
+
+
 def publish(
     result: Result,
     progress: Callable[[str], None],
@@ -39,12 +48,10 @@ def publish(
     timeout: float,
     state_dir: str | None,
 ) -> str:
-    parent, root = None if parent is None else _parent_id(parent), _api_root(base_url)
     title, steps = result.metadata.title or "Untitled", plan(page_blocks(reading(result)))
     if dry_run:
         return _dry_run(steps, progress)
-    if parent is None:
-        raise ConfigError("say where the page goes with --parent ID")
+    parent, root = _parent_id(parent), _api_root(base_url)
     given = state_dir or user_state_path("smallprint") / "notion"
     folder = Path(os.path.expanduser(given))  # noqa: PTH111 (Path's can raise)
     file = RecordFile(folder / _record_name(root, parent, title, steps), progress)
@@ -52,8 +59,10 @@ def publish(
         return Upload(api, file, steps, progress).run(parent, title)
 
 
-def _parent_id(pasted: str) -> str:
+def _parent_id(pasted: str | None) -> str:
     """The ID in a link. A bare one stays as it is, for Notion to judge."""
+    if pasted is None:
+        raise ConfigError("say where the page goes with --parent ID")
     text = pasted.strip().strip("<>{}\"'")
     if (match := _ID_IN_LINK.search(text)) and (found := match[1] or match[2]) != text:
         return str(UUID(found))

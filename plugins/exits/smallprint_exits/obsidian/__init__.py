@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import ClassVar
 
 import attrs
@@ -38,13 +40,20 @@ class ObsidianPublisher(AddressOptions):
         default=None, metadata={"help": "the note's name, instead of the page's title"}
     )
 
+    def check(self) -> Path:
+        """The vault's folder, which must exist."""
+        if not self.vault:
+            raise ConfigError("say where the note goes with --vault DIR")
+        vault = Path(os.path.expanduser(self.vault)).resolve()  # noqa: PTH111 (Path's can raise)
+        if not vault.is_dir():
+            raise ConfigError(f"the vault {self.vault} is not an existing folder")
+        return vault
+
     def publish(self, result: Result, progress: Callable[[str], None]) -> str:
         from smallprint_exits.obsidian._vault import Vault
 
-        if not self.vault:
-            raise ConfigError("say where the note goes with --vault DIR")
         try:
-            vault = Vault(self.vault, self.folder, self.attachments, progress)
+            vault = Vault(self.check(), self.folder, self.attachments, progress)
             return str(vault.publish(result, self.reading(result), self.name))
         except OSError as error:
             raise SmallprintError(f"cannot write in {self.vault}: {error}") from None

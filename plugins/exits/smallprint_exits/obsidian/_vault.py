@@ -46,11 +46,9 @@ _HEAD_BYTES = 16_384
 
 class Vault:
     def __init__(
-        self, path: str, folder: str, attachments: str, progress: Callable[[str], None]
+        self, root: Path, folder: str, attachments: str, progress: Callable[[str], None]
     ) -> None:
-        self._root = Path(os.path.expanduser(path)).resolve()  # noqa: PTH111 (Path's can raise)
-        if not self._root.is_dir():
-            raise ConfigError(f"the vault {path} is not an existing folder")
+        self._root = root
         self._folder = self._inside(folder, "--folder")
         self._attachments, self._progress = attachments, progress
 

@@ -1,28 +1,48 @@
-"""Reads a TOML file that a person wrote, and names the cause when it cannot be read."""
+"""Reads a TOML file that a person wrote, converts it strictly, and names the cause of a failure.
 
-from __future__ import annotations
+cattrs is imported late, since a run with a built-in profile has nothing to convert.
+"""
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from smallprint.base import ConfigError, lazy_pattern
 from smallprint.config._typed_text import QUOTATION_MARKS, closest, decode_text
 
+T = TypeVar("T")
+
+_PATH_KEYS = ("extends", "batch")  # The strings under these name files.
 _POSITION = lazy_pattern(r"\(at line (\d+), column (\d+)\)")
 _LONGEST_LINE = 80
 _BACKSLASH = (
     "a backslash between double quotes starts an escape; use 'single quotes', or / in a path"
 )
 # What TOML makes of the \b, \t, \n, \f and \r in "C:\temp" or "pages\new".
-_ESCAPED = "[\b\t\n\f\r]"
-_ESCAPED_DRIVE = lazy_pattern(f"[A-Za-z]:{_ESCAPED}")
+_ESCAPED = lazy_pattern("[\b\t\n\f\r]")
+_ESCAPED_DRIVE = lazy_pattern(f"[A-Za-z]:{_ESCAPED.pattern}")
 
 
-def read_toml(path: Path, path_keys: tuple[str, ...]) -> dict[str, Any]:
-    """`path_keys` are the top-level keys whose strings name files."""
+def structure(data: object, cls: type[T], path: str = "", top: Collection[str] = ()) -> T:
+    """Convert parsed TOML or JSON, or raise a `ConfigError` with the path of each wrong key."""
+    from smallprint.config._converter import describe, strict_converter
+
+    try:
+        return strict_converter().structure(data, cls)
+    except (ExceptionGroup, TypeError, ValueError) as error:
+        raise ConfigError("; ".join(describe(error, path, top))) from None
+
+
+def unstructure(value: object) -> Any:
+    """The plain data that `structure` would make this value from."""
+    from smallprint.config._converter import strict_converter
+
+    return strict_converter().unstructure(value)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
     try:
         text = decode_text(path.read_bytes(), str(path))
     except (OSError, ValueError) as error:
@@ -31,9 +51,7 @@ def read_toml(path: Path, path_keys: tuple[str, ...]) -> dict[str, Any]:
         table = tomllib.loads(text)
         for key, value in table.items():
             for place, string in _strings(value, key):
-                if _ESCAPED_DRIVE.match(string) or (
-                    key in path_keys and re.search(_ESCAPED, string)
-                ):
+                if (_ESCAPED.search if key in _PATH_KEYS else _ESCAPED_DRIVE.match)(string):
                     raise ConfigError(f"{path}: {place}: {_BACKSLASH}")
     except ValueError as error:
         raise ConfigError(f"{path}: {_why_invalid(text, str(error))}") from None
