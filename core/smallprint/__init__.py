@@ -32,7 +32,6 @@ from smallprint.base import (
     lazy_pattern,
     write_atomically,
 )
-from smallprint.building import decimal_point
 from smallprint.caveats import Caveat, Claim, PageText, SmallPrint, TextRange, Tie
 from smallprint.config import Config
 from smallprint.hooks import (
@@ -213,7 +212,6 @@ __all__ = [
     "check_summary",
     "clean_address",
     "collapse",
-    "decimal_point",
     "declared_products",
     "declares_work",
     "dump_json",

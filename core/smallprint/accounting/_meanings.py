@@ -22,7 +22,9 @@ from smallprint.markup import (
     Span,
     Unit,
 )
-from smallprint.page import Node, visible_text
+from smallprint.page import BLOCKS, Node, visible_text
+
+_FARTHEST_WORD = 20  # atoms between an empty element and the words of its line
 
 
 def need_of(answer: Requires, reader: str, region: Extent) -> Need:
@@ -43,9 +45,9 @@ def bring_required(settlement: Settlement, region: Extent) -> list[tuple[str, An
     answers, has_grown = [], False
     for reader, answer in markup.answers(kept):
         answers.append((reader, answer))
-        if isinstance(answer, Requires) and settlement.is_due(
-            need := need_of(answer, reader, region)
-        ):
+        if type(answer) is not Requires or kept.find(0, answer.needs.start, answer.needs.end) < 0:
+            continue
+        if settlement.is_due(need := need_of(answer, reader, region)):
             settlement.bring(need)
             start, end = need.target
             kept[start:end], has_grown = map(bool, settlement.of[start:end]), True
@@ -71,6 +73,7 @@ class Meanings:
         # What stands before and after a text atom.
         self.before: dict[int, list[Shown]] = {}
         self.after: dict[int, list[Shown]] = {}
+        self.alone: dict[int, Shown] = {}  # in each empty element that has no words in its line
         self.joins: dict[int, Join] = {}  # by the first atom of the first line
         self.units: dict[int, Unit] = {}
         self.moves: list[Move] = []
@@ -109,9 +112,11 @@ class Meanings:
 
     def _replace(self, settlement: Settlement, answer: Replace, reader: str) -> bool:
         """False if it does not apply, or if a keep stops it."""
-        target, reason, shown, says, if_kept, sparing, beside = answer
+        target, reason, shown, says, if_kept, sparing, beside, unless_kept = answer
         # A reviewer who removes a picture does not want its repeat to take its place.
         if if_kept and not settlement.shows(if_kept, unreviewed=True):
+            return False
+        if unless_kept and settlement.shows(unless_kept, unreviewed=True):
             return False
         fates, start, end = settlement.of, target.start, target.end
         was_removed = start < end and settlement.is_removed(start)
@@ -123,11 +128,40 @@ class Meanings:
         if not settlement.omit(atoms, target, Cause(reason, reader, row, by_markup=True), says):
             return False
         shown = _printable(shown)
+        if shown and start == end and beside is None:
+            beside = self._place_empty(settlement, start, row, shown)
         if shown is not None and beside is not None:
             if fates[beside] == Fate.CONTENT and not was_removed:
                 (self.after if beside < start else self.before).setdefault(beside, []).append(shown)
         elif shown is not None and atoms:
             self.replaced_atoms[next(filter(settlement.is_visible, atoms), atoms[0])] = shown
-        if row is not None and not sparing and beside is None and not any(fates[start:end]):
+        is_whole = start < end and not sparing and beside is None and not any(fates[start:end])
+        if row is not None and is_whole:
             self.replaced_rows.setdefault(row, shown if atoms else None)
         return True
+
+    def _place_empty(
+        self, settlement: Settlement, start: int, row: int | None, shown: Shown
+    ) -> int | None:
+        """The nearest worded atom in an empty target's line. With none, `shown` stands alone."""
+        page, nodes, block = settlement.page, settlement.page.nodes, row
+        if row and page.appearance(row).hidden:
+            return None
+        while block and nodes.tags[block] not in BLOCKS:
+            block = nodes.parents[block]
+        worded = [
+            atom
+            for first, end, holder, _ in page.lines_in(start - 1, start + 1)
+            if block in (None, holder)
+            for atom in range(max(first, start - _FARTHEST_WORD), min(end, start + _FARTHEST_WORD))
+            if page.atoms.prose[atom].strip()
+        ]
+        if worded or not row:
+            return max((atom for atom in worded if atom < start), default=next(iter(worded), None))
+        index, host = page.line_index(start), row
+        beside = page.lines[max(index - 1, 0) : index + 1]
+        while host and not any(nodes.starts[host] <= x.start < nodes.ends[host] for x in beside):
+            host = nodes.parents[host]
+        if settlement.shows(x for x in beside if nodes.starts[host] <= x.start < nodes.ends[host]):
+            self.alone.setdefault(row, shown)
+        return None

@@ -4,6 +4,5 @@ from smallprint.building._content import build_content, build_excerpt
 from smallprint.building._context import BuildContext
 from smallprint.building._headline import with_headline
 from smallprint.building._media import MediaReader
-from smallprint.building._spacing import decimal_point, separator, spell_prices
+from smallprint.building._spacing import is_struck, separator, spell_prices, struck_mask
 from smallprint.building._standard import read_standard_markup
-from smallprint.building._struck import is_struck, struck_mask

@@ -98,7 +98,7 @@ class CalloutFrame(TitledFrame):
         return (Callout(self._role.kind, title, blocks, self.xpath),)
 
 
-_TAG_FRAMES: dict[str, Callable[[BuildContext, int], Frame]] = {
+FRAMED: dict[str, Callable[[BuildContext, int], Frame]] = {
     **dict.fromkeys(HEADINGS, HeadingFrame),
     **dict.fromkeys(LISTS, ListFrame),
     "li": lambda context, row: ItemFrame(context, row, None, context.parents[row]),
@@ -117,5 +117,5 @@ def open_frame(context: BuildContext, row: int, tag: str, role: Role | None) -> 
         return CalloutFrame(context, row, role)
     if isinstance(role, ItemRole):
         return ItemFrame(context, row, role.number, context.parents[row], role.level or 0)
-    make = _TAG_FRAMES.get(tag)
+    make = FRAMED.get(tag)
     return make(context, row) if make else None

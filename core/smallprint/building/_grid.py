@@ -3,98 +3,57 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from itertools import groupby
 
-import attrs
-
-from smallprint.base import lazy_pattern
 from smallprint.document import Block, Cell, Inline, Paragraph, Text, fold, one_line, restyle
-from smallprint.text import CURRENCY_SIGNS
+from smallprint.markup import Figures, GridCell, Markup
 
-_CURRENCY = rf"(?:[A-Z]{{0,3}}[{CURRENCY_SIGNS}]|RMB|USD|EUR|GBP|CHF|Rs\.?|人民币)"
-_OPENING_SIGN = lazy_pattern(rf"[(（]?\s?{_CURRENCY}\s?[(（]?|[-+−(（]")
-_CLOSING_SIGN = lazy_pattern(rf"[)）]\s?[%％]?|[%％‰]\s?[)）]?|[{CURRENCY_SIGNS}]")
-_FIGURE = lazy_pattern(rf"[-−–+(（\s{CURRENCY_SIGNS}]*(?:\.?\d.{{0,30}}|[-−–—]+)")
 # Markdown cannot span, so a cell is repeated wherever it applies, unless it is longer than this.
 _LONGEST_REPEATED = 120  # characters
 _EMPTY = Cell()
 
 
-@attrs.define(eq=False)
 class Box:
     """A cell that covers the rows `top:bottom` and the columns `left:right`."""
 
-    blocks: tuple[Block, ...]
-    is_header: bool
-    top: int
-    bottom: int
-    left: int
-    right: int
-    text: str = attrs.field(init=False)
-    """Its words, without raised marks."""
-
-    def __attrs_post_init__(self) -> None:
-        runs = (run for run in fold(self.blocks) if isinstance(run, Text))
-        self.text = "".join([run.text for run in runs if not run.style.script]).strip()
+    def __init__(
+        self, blocks: tuple[Block, ...], is_header: bool, rows: range, columns: range
+    ) -> None:
+        self.blocks, self.is_header = blocks, is_header
+        self.top, self.bottom = rows.start, rows.stop
+        self.left, self.right = columns.start, columns.stop
+        self.text = "\n".join(map(_level_text, blocks)).strip()
 
 
-def join_signs(rows: Sequence[list[Box]]) -> None:
-    """Move each sign or bracket that has a cell of its own to its figure.
-
-    A column that also holds words, such as one of units, is a real column and stays.
-    """
-    signs = {box for row in rows for box in row if len(box.text) < 7 and _is_sign(box)}
-    worded = {
-        (box.left, box.right)
-        for row in (rows if signs else ())
-        for box in row
-        if box not in signs and any(map(str.isalpha, box.text))
-    }
-    signs = {box for box in signs if (box.left, box.right) not in worded or box.text[0] in ")）"}
-    signs -= _dashes(rows, signs)
-    for row in rows if signs else ():
-        figures = {box for box in row if _is_one_paragraph(box) and _FIGURE.fullmatch(box.text)}
-        # A currency sign between two figures belongs to the second, unless the row ends with one.
-        trails = bool(row) and row[-1] in signs and row[-1].text in CURRENCY_SIGNS
-        joined: list[Box] = []
-        for box in row:
-            last = joined[-1] if joined else None
-            closes = box in signs and (trails or box.text not in CURRENCY_SIGNS)
-            if last and last in figures and closes and _CLOSING_SIGN.fullmatch(box.text):
-                last.blocks = _one_paragraph((last, box), "", last)
-                continue
-            while box in figures and joined and joined[-1] in signs:
-                if not _OPENING_SIGN.fullmatch(joined[-1].text):
-                    break
-                sign = joined.pop()
-                box.blocks = _one_paragraph((sign, box), " " * sign.text[-1].isalpha(), box)
-            joined.append(box)
-        row[:] = joined
+def _level_text(block: Block) -> str:
+    """A block's words, without raised marks."""
+    runs = fold([block])
+    return "".join([run.text for run in runs if isinstance(run, Text) and not run.style.script])
 
 
-def _dashes(rows: Sequence[list[Box]], signs: set[Box]) -> set[Box]:
-    """A dash is a minus only in a column of signs that shares its header with the next column."""
-    dashes = {box for box in signs if box.text in "-+−"}
-    others = [box for row in (rows if dashes else ()) for box in row if box not in signs]
-    shared = {box.left for box in others if box.right - box.left > 1}
-    shared -= {box.left for box in others if box.right - box.left == 1}
-    return {box for box in dashes if box.left not in shared}
+def join_figures(rows: Sequence[list[Box]], markup: Markup) -> None:
+    """Move the cells that a reader takes for parts of a figure into that figure's cell."""
+    cells = [[GridCell(box.text, box.top, box.left, box.right) for box in row] for row in rows]
+    figure_of = dict(markup.ask(Figures, cells) or ())
+    for row, own in zip(rows, cells if figure_of else (), strict=False):
+        boxes, row[:] = dict(zip(own, row, strict=True)), []
+        for figure, group in groupby(own, lambda cell: figure_of.get(cell, cell)):
+            parts = {cell: boxes[cell] for cell in group if boxes[cell].blocks or cell == figure}
+            if len(parts) > 1 and figure in parts and parts[figure].blocks:
+                parts[figure].blocks = _one_paragraph(list(parts.values()), parts[figure])
+                row.append(parts[figure])
+            else:
+                row += parts.values()
 
 
-def _is_sign(box: Box) -> bool:
-    is_sign = _OPENING_SIGN.fullmatch(box.text) or _CLOSING_SIGN.fullmatch(box.text)
-    return bool(is_sign) and _is_one_paragraph(box)
-
-
-def _is_one_paragraph(box: Box) -> bool:
-    return len(box.blocks) == 1 and isinstance(box.blocks[0], Paragraph)
-
-
-def _one_paragraph(boxes: Iterable[Box], gap: str, main: Box) -> tuple[Block, ...]:
+def _one_paragraph(boxes: Sequence[Box], main: Box, *, spaced: bool = False) -> tuple[Block, ...]:
+    """Unless it is `spaced`, only a sign that ends in a letter has a space after it."""
     inlines: list[Inline] = []
     for box in boxes:
-        inlines += [Text(gap)] if gap and inlines else []
         inlines += one_line(fold(box.blocks))
+        if box is not boxes[-1] and (spaced or (box.left < main.left and box.text[-1:].isalpha())):
+            inlines.append(Text(" "))
     is_bold = all(run.style.bold or run.text == " " for run in inlines if isinstance(run, Text))
     runs = restyle(inlines, bold=True) if is_bold else restyle(inlines)
     return (Paragraph(runs, main.blocks[0].xpath),)
@@ -125,7 +84,7 @@ def fold_header(
     cells = []
     for boxes in above:
         if len(boxes) > 1:
-            cells.append(Cell(_one_paragraph(boxes, " ", boxes[-1]), True))
+            cells.append(Cell(_one_paragraph(boxes, boxes[-1], spaced=True), True))
         else:
             cells.append(Cell(boxes[0].blocks, boxes[0].is_header) if boxes else _EMPTY)
     return tuple(cells)

@@ -8,12 +8,9 @@ from typing import NamedTuple
 from smallprint.accounting import REVIEWER
 from smallprint.base import lazy_pattern
 from smallprint.building._context import BuildContext
-from smallprint.building._mathjax import drawing_to_tex
-from smallprint.building._mathml import to_tex
 from smallprint.markup import FormulaRole
 from smallprint.page import visible_text
 
-_DELIMITED = lazy_pattern(r"(?s)\\\((.+)\\\)|\\\[(.+)\\\]|\$\$(.+)\$\$|\$(.+)\$|(\\begin\{.+)")
 _IN_PROSE = lazy_pattern(
     r"(?s)\\\(((?:(?!\\\().){1,2000}?)\\\)|\\\[((?:(?!\\\[).){1,2000}?)\\\]|\$\$([^$]{1,2000})\$\$"
 )
@@ -27,28 +24,16 @@ class Formula(NamedTuple):
 
 def read_formula(context: BuildContext, row: int, role: FormulaRole) -> Formula | None:
     """The formula that an element shows, or `None` to read it as ordinary text."""
-    source, notation, display = role
-    start, end = context.starts[row], context.ends[row]
-    first, last = (end, end) if isinstance(source, str) else (source.start, source.end)
+    fates, start, end = context.fates, context.starts[row], context.ends[row]
+    first, last = (role.source.start, role.source.end) if role.source else (end, end)
     if "".join(context.kept_texts(start, first) + context.kept_texts(last, end)).strip():
         return None  # the formula would hide these words
-    found: Formula | None
-    if isinstance(source, str):
-        found = _undelimited(source) or Formula(source, display)
-    elif notation == "delimited":
-        found = _undelimited(context.kept_prose(source.index))
-    elif notation == "tex":
-        # Pages hide the source behind its drawing, so only a reviewer's removal of it counts.
-        fates = context.fates
-        removed = any(
-            fates.is_removed(a) and fates.cause(a).component == REVIEWER for a in range(first, last)
-        )
-        found = None if removed else Formula(context.raw_prose(source.index), display)
-    else:
-        convert = to_tex if notation == "mathml" else drawing_to_tex
-        found = Formula(convert(context, source.index), display)
-    tex = found and _tidy(*found)
-    return Formula(tex, found.display) if found and tex else None
+    removed = [a for a in range(first, last) if fates.is_removed(a) and context.prose[a].strip()]
+    # Pages hide a whole source behind its drawing. Any other removal must not be undone.
+    is_reviewed = any(fates.cause(atom).component == REVIEWER for atom in removed)
+    if is_reviewed or (removed and "".join(context.kept_texts(first, last)).strip()):
+        return None
+    return Formula(tex, role.display) if (tex := _tidy(role.tex, role.display)) else None
 
 
 def split_prose(text: str) -> Iterator[str | Formula]:
@@ -59,13 +44,6 @@ def split_prose(text: str) -> Iterator[str | Formula]:
             yield Formula(tex, match[1] is None)
             position = match.end()
     yield text[position:]
-
-
-def _undelimited(text: str) -> Formula | None:
-    match = _DELIMITED.fullmatch(text.strip())
-    if match is None or "$" in (match[4] or "") or "\\)" in (match[1] or ""):
-        return None
-    return Formula(match[match.lastindex or 0], display=match.lastindex in (2, 3, 5))
 
 
 def _tidy(tex: str, display: bool) -> str:

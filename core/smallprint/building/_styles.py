@@ -1,63 +1,50 @@
-"""The style that an element gives to the text inside it."""
+"""The style that an element gives to the text inside it, as a set of bits."""
 
 from __future__ import annotations
 
 from functools import cache
-from typing import Any
 
 from smallprint.document import PLAIN, Style
 from smallprint.page import Appearance
 
-TAG_STYLES: dict[str, tuple[str, Any]] = {
-    **dict.fromkeys(("b", "strong"), ("bold", True)),
-    **dict.fromkeys(("i", "em"), ("italic", True)),
-    **dict.fromkeys(("s", "del", "strike"), ("struck", True)),
-    **dict.fromkeys(("code", "kbd", "samp", "tt"), ("code", True)),
-    "sup": ("script", "sup"),
-    "sub": ("script", "sub"),
+BOLD, ITALIC, STRUCK, CODE, RAISED, LOWERED, HIDDEN = 1, 2, 4, 8, 16, 32, 64
+SCRIPT = RAISED | LOWERED
+TAG_STYLES = {
+    **dict.fromkeys(("b", "strong"), BOLD),
+    **dict.fromkeys(("i", "em"), ITALIC),
+    **dict.fromkeys(("s", "del", "strike"), STRUCK),
+    **dict.fromkeys(("code", "kbd", "samp", "tt"), CODE),
+    "sup": RAISED,
+    "sub": LOWERED,
 }
 
 
-_FIELDS = ("bold", "italic", "struck", "code", "script", "hidden")
+def with_style(bits: int, added: int) -> int:
+    """Text is raised or lowered by the innermost element that does either."""
+    return (bits & ~SCRIPT if added & SCRIPT else bits) | added
 
 
-def with_field(style: Style, field: str, value: Any) -> Style:
-    if getattr(style, field) == value:
-        return style
-    values = [style.bold, style.italic, style.struck, style.code, style.script, style.hidden]
-    values[_FIELDS.index(field)] = value
-    changed = _unlinked(*values)
-    return changed if style.link is None else with_link(changed, style.link)
+def with_appearance(bits: int, appearance: Appearance) -> int:
+    """Apply an element's CSS. Editors such as Google Docs and WeChat's use nothing else."""
+    for bit, is_set in ((BOLD, appearance.bold), (ITALIC, appearance.italic)):
+        if is_set is not None:
+            bits = bits | bit if is_set else bits & ~bit
+    return with_style(bits, STRUCK * appearance.struck | TAG_STYLES.get(appearance.script or "", 0))
 
 
-def with_link(style: Style, link: str | None) -> Style:
-    if link is None:
-        return _unlinked(
-            style.bold, style.italic, style.struck, style.code, style.script, style.hidden
-        )
+def new_style(bits: int, link: str | None) -> Style:
     return Style(
-        bold=style.bold,
-        italic=style.italic,
-        struck=style.struck,
-        code=style.code,
-        script=style.script,
+        bold=bits & BOLD != 0,
+        italic=bits & ITALIC != 0,
+        struck=bits & STRUCK != 0,
+        code=bits & CODE != 0,
+        script="sup" if bits & RAISED else "sub" if bits & LOWERED else None,
         link=link,
-        hidden=style.hidden,
+        hidden=bits & HIDDEN != 0,
     )
 
 
 @cache
-def _unlinked(*values: Any) -> Style:
-    """There are few such styles, so each is one object, and most compare by identity."""
-    return Style(**dict(zip(_FIELDS, values, strict=True))) if any(values) else PLAIN
-
-
-def with_appearance(style: Style, appearance: Appearance) -> Style:
-    """Apply an element's CSS. Editors such as Google Docs and WeChat's use nothing else."""
-    if appearance.bold is not None:
-        style = with_field(style, "bold", appearance.bold)
-    if appearance.italic is not None:
-        style = with_field(style, "italic", appearance.italic)
-    if appearance.struck:
-        style = with_field(style, "struck", True)
-    return with_field(style, "script", appearance.script) if appearance.script else style
+def unlinked_style(bits: int) -> Style:
+    """There are few such styles, so each is one object, and they compare by identity."""
+    return new_style(bits, None) if bits else PLAIN

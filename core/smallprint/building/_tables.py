@@ -9,27 +9,12 @@ from smallprint.accounting import ReviewItem
 from smallprint.building._context import BuildContext
 from smallprint.building._equations import read_equations
 from smallprint.building._frames import Frame, Part, Slot
-from smallprint.building._grid import Box, drop_spacers, fill_body, fold_header, join_signs
-from smallprint.document import (
-    Block,
-    CodeBlock,
-    Heading,
-    Label,
-    Paragraph,
-    Post,
-    Quote,
-    Rule,
-    Table,
-    Text,
-    block_text,
-    fold,
-)
-from smallprint.markup import CellRole
+from smallprint.building._grid import Box, drop_spacers, fill_body, fold_header, join_figures
+from smallprint.document import Block, Label, Paragraph, Rule, Table, Text, fold
+from smallprint.markup import CellRole, Layouts
 from smallprint.page import collapse
 
 _WIDEST_SPAN = 1000  # as browsers clamp it
-# A cell with more text than this holds an article, with or without a header above it.
-_LONGEST_CELL, _LONGEST_HEADED_CELL = 600, 3000
 _BLANK = " \t\r\n\xa0\u2002\u2003\u2009\u200b\u3000\ufeff"  # what pages pad an empty cell with
 _MOST_HEADER_ROWS = 6  # more than this are data that the page wrote as headers
 
@@ -55,7 +40,7 @@ class TableFrame(Frame):
             equations := read_equations(filled)
         ):
             return (*self.blocks(), *self._caption, *equations)
-        if self._is_layout():
+        if self._is_layout(filled):
             cells = (block for blocks in self._content.values() for block in blocks)
             return (*self.blocks(), *self._caption, *cells)
         self._fill_empty_cells(Label)
@@ -87,33 +72,24 @@ class TableFrame(Frame):
             for blocks in lined:
                 blocks[:] = [block for block in blocks if not isinstance(block, Rule)]
 
-    def _is_layout(self) -> bool:
-        page, content = self.context.page, self._content
-        is_presentational = page.attribute(self.row, "role") in ("presentation", "none")
+    def _is_layout(self, filled: list[list[list[Block]]]) -> bool:
+        context = self.context
+        is_presentational = context.page.attribute(self.row, "role") in ("presentation", "none")
         # Shops give that role to tables of specifications too, which have header cells.
-        if is_presentational and not any(self.context.tags[cell] == "th" for cell in content):
+        if is_presentational and not any(context.tags[cell] == "th" for cell in self._content):
             return True
-        if not any(content.values()):
-            return True
-        filled = [blocks for blocks in content.values() if blocks]
-        if any(isinstance(block, Post) for blocks in filled for block in blocks):
-            return True
-        if self._caption or (len(self._rows) > 1 and self.context.names_columns(self._rows[0])):
-            return any(_is_long(blocks, _LONGEST_HEADED_CELL) for blocks in filled)
-        widest = max(sum(bool(content[cell]) for cell in row.cells) for row in self._rows)
-        if widest < 2 or len(self._rows) < 2:
-            return True
-        structural = Heading | CodeBlock | Quote | Table
-        return any(self.context.outermost(self.row, {"table"})) or any(
-            _is_long(blocks, _LONGEST_CELL) or any(isinstance(b, structural) for b in blocks)
-            for blocks in filled
+        is_headed = bool(self._caption) or (
+            len(filled) > 1 and context.names_columns(self._rows[0])
+        )
+        return not any(filled) or bool(
+            context.page.markup.ask(Layouts, self.row, filled, is_headed)
         )
 
     def _grid(self) -> Table:
         context, caption = self.context, self._caption
         shown = [any(self._content[cell] for cell in row.cells) for row in self._rows]
         rows = self._place(shown)
-        join_signs(rows)
+        join_figures(rows, context.page.markup)
         width = drop_spacers([box for row in rows for box in row])
         self._count_cells(len(rows) * width - sum(map(len, rows)))
         named = [context.names_columns(row) for row in compress(self._rows, shown)]
@@ -148,8 +124,9 @@ class TableFrame(Frame):
                     )
                 blocks = tuple(self._content[node])
                 if shown[line] and (blocks or context.raw_prose(node).strip(_BLANK)):
-                    edges = line_at[line], line_at[line + rowspan], column, column + colspan
-                    placed[line_at[line]].append(Box(blocks, context.tags[node] == "th", *edges))
+                    down = range(line_at[line], line_at[line + rowspan])
+                    is_header, across = context.tags[node] == "th", range(column, column + colspan)
+                    placed[down.start].append(Box(blocks, is_header, down, across))
                 column += colspan
         return placed
 
@@ -160,14 +137,6 @@ class TableFrame(Frame):
     def _span(self, cell: int, name: str) -> int | None:
         asked = self.context.number(cell, name)
         return self.context.number(cell, f"aria-{name}") if asked is None else asked
-
-
-def _is_long(blocks: list[Block], most: int) -> bool:
-    """A single paragraph fits in a cell however long it is, unless it has lines of its own."""
-    if len(blocks) == 1 and isinstance(first := blocks[0], Paragraph) and len(first.inlines) < 3:
-        return False
-    text = block_text(blocks)
-    return len(text) > most and "\n" in text
 
 
 def _measure_header(rows: list[list[Box]], named: list[bool], width: int) -> tuple[int, int]:

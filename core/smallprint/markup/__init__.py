@@ -17,6 +17,16 @@ from smallprint.markup._answers import (
 )
 from smallprint.markup._extents import Element, Extent, Span
 from smallprint.markup._markup import Markup
+from smallprint.markup._questions import (
+    Figures,
+    GridCell,
+    Headline,
+    Headlines,
+    Layouts,
+    Question,
+    Seam,
+    Seams,
+)
 from smallprint.markup._roles import (
     CalloutRole,
     CellRole,
@@ -44,9 +54,14 @@ __all__ = [
     "Doubt",
     "Element",
     "Extent",
+    "Figures",
     "FormulaRole",
+    "GridCell",
+    "Headline",
+    "Headlines",
     "ItemRole",
     "Join",
+    "Layouts",
     "LinkRole",
     "Markup",
     "MediaRole",
@@ -55,10 +70,13 @@ __all__ = [
     "Offered",
     "PostRole",
     "PrefixRole",
+    "Question",
     "ReadAs",
     "Replace",
     "Requires",
     "Role",
+    "Seam",
+    "Seams",
     "Shown",
     "Span",
     "TexRole",

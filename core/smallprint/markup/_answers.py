@@ -27,7 +27,8 @@ class Unit(NamedTuple):
 class Replace(NamedTuple):
     """The target goes to the ledger with this reason, and `shown` stands in its place.
 
-    Nothing happens if a policy or a reviewer keeps the target.
+    Nothing happens if a policy or a reviewer keeps the target. For an empty target, `shown` is
+    given if the text beside it is content.
     """
 
     target: Extent
@@ -44,6 +45,8 @@ class Replace(NamedTuple):
     """A part of the target that stays."""
     beside: int | None = None
     """A text atom of the content. If given, `shown` stands before or after that text instead."""
+    unless_kept: Sequence[Extent] = ()
+    """It does not apply if the scope keeps one of these."""
 
 
 class ReadAs(NamedTuple):

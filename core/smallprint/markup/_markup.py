@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from smallprint.markup._answers import Answer, Deferred, Note, Offered, Unit
+from smallprint.markup._questions import Question
 
 # An icon has no text, and a few atoms of whitespace can part it from the words that it belongs to.
 _NEARBY_ATOMS = 4
@@ -17,13 +18,20 @@ class Markup:
 
     def __init__(
         self,
-        answers: Iterable[tuple[str, Answer | Deferred]] = (),
+        answers: Iterable[tuple[str, Answer | Deferred | Question]] = (),
         starts: tuple[int, ...] = (),
         ends: tuple[int, ...] = (),
     ) -> None:
         """Each answer comes with its reader's name. `starts` and `ends` are the page's columns."""
-        self._answers, self._starts, self._ends = list(answers), starts, ends
+        self._starts, self._ends = starts, ends
+        self._answers: list[tuple[str, Answer | Deferred]] = []
+        self._judges: dict[type, list[Callable[..., Any]]] = {}
         self._worked_out: dict[int, dict[int, Sequence[Answer]]] = {}
+        for reader, answer in answers:
+            if isinstance(answer, Question):
+                self._judges.setdefault(type(answer), []).append(answer.read)
+            else:
+                self._answers.append((reader, answer))
 
     @cached_property
     def units(self) -> tuple[Unit, ...]:
@@ -41,30 +49,50 @@ class Markup:
         """What the page sells, according to the first reader that found one product."""
         return next((answer for _, answer in self._answers if isinstance(answer, Offered)), None)
 
+    def ask(self, question: type[Question], *arguments: Any) -> Any:
+        """The first reply of the readers that take such questions, or `None`."""
+        for read in self._judges.get(question, ()):
+            if (reply := read(*arguments)) is not None:
+                return reply
+        return None
+
     def answers(self, kept: bytes | bytearray | None = None) -> Iterator[tuple[str, Answer]]:
         """Each answer with its reader's name.
 
         `kept` has a 1 for each atom of interest, and spares the deferred answers about all others.
         """
         for position, (reader, answer) in enumerate(self._answers):
-            if isinstance(answer, Deferred):
-                known = self._worked_out.setdefault(position, {})
-                for index, target in enumerate(answer.targets):
-                    if kept is None or _is_near(target, self._starts, self._ends, kept):
-                        if index not in known:
-                            known[index] = tuple(answer.read(target))
-                        for found in known[index]:
-                            yield reader, found
-            else:
+            if not isinstance(answer, Deferred):
                 yield reader, answer
+                continue
+            known, (targets, read) = self._worked_out.setdefault(position, {}), answer
+            for index in _near(targets, self._starts, self._ends, kept):
+                if index not in known:
+                    known[index] = tuple(read(targets[index]))
+                for found in known[index]:
+                    yield reader, found
 
 
-def _is_near(
-    target: Any, starts: tuple[int, ...], ends: tuple[int, ...], kept: bytes | bytearray
-) -> bool:
-    """Whether a row or an extent has a kept atom in it or beside it."""
-    if type(target) is int:
-        start, end = starts[target], ends[target]
-    else:
-        start, end = target.start, target.end
-    return kept.find(1, max(start - _NEARBY_ATOMS, 0), end + _NEARBY_ATOMS) >= 0
+def _near(
+    targets: Sequence[Any],
+    starts: tuple[int, ...],
+    ends: tuple[int, ...],
+    kept: bytes | bytearray | None,
+) -> Sequence[int]:
+    """The places of the rows or extents that have a kept atom in or beside them."""
+    if kept is None:
+        return range(len(targets))
+    places = []
+    # The first kept atom from `searched` on. Targets are mostly in order, and so share a search.
+    searched = found = -1
+    for place, target in enumerate(targets):
+        if type(target) is int:
+            start, end = starts[target], ends[target]
+        else:
+            start, end = target.start, target.end
+        start = max(start - _NEARBY_ATOMS, 0)
+        if searched < 0 or start < searched or 0 <= found < start:
+            searched, found = start, kept.find(1, start)
+        if 0 <= found < end + _NEARBY_ATOMS:
+            places.append(place)
+    return places

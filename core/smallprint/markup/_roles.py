@@ -42,11 +42,10 @@ class CodeRole(NamedTuple):
 class FormulaRole(NamedTuple):
     """A formula. Unless all its text outside `source` is replaced, it is read as ordinary text."""
 
-    source: Element | str
-    """The element that holds the formula's source, or else its TeX."""
-    notation: Literal["tex", "delimited", "mathml", "mathjax"] = "tex"
-    """What that element holds. `delimited` is TeX between signs such as `$$`."""
+    tex: str
     display: bool = False
+    source: Extent | None = None
+    """The part of the element that the TeX was read from, if it is not from an attribute."""
 
 
 class ItemRole(NamedTuple):

@@ -11,6 +11,7 @@ from smallprint.page._rules import LISTS
 
 _INTEGER = lazy_pattern(r"\s*([-+]?[0-9]{1,9})")
 _CELLS = frozenset({"td", "th"})
+_DEEPEST_SEAM = 8  # elements that are followed on each side of two texts that meet
 # The order in which browsers draw a table's sections.
 _SECTIONS = {"thead": 0, "tbody": 1, "tfoot": 2}
 
@@ -65,6 +66,20 @@ class Structure:
             if tag in wanted:
                 yield child
             child = stops[child] if tag in wanted or tag in barriers else child + 1
+
+    def between(self, before: int, after: int) -> tuple[list[int], list[int], int]:
+        """The elements that end between two atoms, those that start, and the one around both."""
+        closed: list[int] = []
+        opened: list[int] = []
+        row = self.owners[before]
+        while self.ends[row] <= after and len(closed) < _DEEPEST_SEAM:
+            closed.append(row)
+            row = self.parents[row]
+        row = self.owners[after]
+        while self.starts[row] > before and len(opened) < _DEEPEST_SEAM:
+            opened.append(row)
+            row = self.parents[row]
+        return closed, opened, row
 
     def number(self, row: int, name: str) -> int | None:
         """An attribute read as HTML reads integers: by its leading digits."""

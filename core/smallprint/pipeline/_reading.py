@@ -8,7 +8,17 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from smallprint.hooks import OWN_PACKAGE, Component, MarkupReader
-from smallprint.markup import Answer, Deferred, Element, Extent, Markup, Move, Note, Replace
+from smallprint.markup import (
+    Answer,
+    Deferred,
+    Element,
+    Extent,
+    Markup,
+    Move,
+    Note,
+    Question,
+    Replace,
+)
 from smallprint.page import Node, Page
 
 _field_types: Callable[[type], dict[str, Any]] = cache(get_type_hints)
@@ -16,7 +26,7 @@ _field_types: Callable[[type], dict[str, Any]] = cache(get_type_hints)
 
 def read_markup(page: Page, readers: Sequence[Component[MarkupReader]]) -> Page:
     """The page with the readers' answers. Each reader is given the page without them."""
-    answers: list[tuple[str, Answer | Deferred]] = []
+    answers: list[tuple[str, Answer | Deferred | Question]] = []
     for component in readers:
         with component.blamed() as reader:
             found = list(reader.read(page))
@@ -27,7 +37,10 @@ def read_markup(page: Page, readers: Sequence[Component[MarkupReader]]) -> Page:
     return page.with_markup(Markup(answers, page.nodes.starts, page.nodes.ends))
 
 
-def _checked(component: Component[MarkupReader], page: Page, answer: Any) -> Answer | Deferred:
+def _checked(component: Component[MarkupReader], page: Page, answer: Any) -> Any:
+    if isinstance(answer, Question):
+        kind = get_args(_field_types(type(answer))["read"])[1]
+        return type(answer)(partial(_ask, component, page, answer.read, kind))
     if not isinstance(answer, Deferred):
         return _checked_answer(page, answer)
     targets: list[Any] = list(answer.targets)
@@ -41,6 +54,15 @@ def _read_later(
 ) -> list[Answer]:
     with component.blamed():
         return [_checked_answer(page, answer) for answer in read(at)]
+
+
+def _ask(
+    component: Component[MarkupReader], page: Page, read: Callable[..., Any], kind: Any, *about: Any
+) -> Any:
+    with component.blamed():
+        if not _fits(page, reply := read(*about), kind):
+            raise ValueError(f"its reply {reply!r:.80} is not valid here")
+        return reply
 
 
 def _checked_answer(page: Page, answer: Any) -> Answer:

@@ -4,10 +4,13 @@ import smallprint
 from smallprint_markup._callouts import Callouts
 from smallprint_markup._code import Code
 from smallprint_markup._footnotes import Footnotes
+from smallprint_markup._headline import HeadlineReader
 from smallprint_markup._icons import Icons
+from smallprint_markup._layout import Layout
 from smallprint_markup._lists import Lists
 from smallprint_markup._masks import EmailMasks
 from smallprint_markup._math import Math
+from smallprint_markup._numbers import Numbers
 from smallprint_markup._pictures import Pictures
 from smallprint_markup._platforms import Platforms
 from smallprint_markup._table_headers import TableHeaders
@@ -30,4 +33,7 @@ def smallprint_markup_readers() -> dict[str, type]:
         "platforms": Platforms,
         "callouts": Callouts,
         "pictures": Pictures,
+        "numbers": Numbers,
+        "layout": Layout,
+        "headline": HeadlineReader,
     }

@@ -8,8 +8,10 @@ from functools import partial
 
 import attrs
 
-from smallprint import BLOCKS, Page, Structure, lazy_pattern
+from smallprint import BLOCKS, Node, Page, Structure, lazy_pattern
 from smallprint.markup import Answer, Deferred, FormulaRole, ReadAs, Replace, TexRole
+from smallprint_markup._mathjax import drawing_to_tex
+from smallprint_markup._mathml import to_tex
 
 _TAGS = frozenset({"math", "mjx-container", "script", "math-renderer"})
 _TEX_ATTRIBUTES = ("data-formula", "data-latex", "data-math", "data-tex")
@@ -19,6 +21,7 @@ _MATH_CLASS = lazy_pattern(
 )
 _DISPLAY_CLASS = lazy_pattern(r"display|block", re.IGNORECASE)
 _TYPESETTER = lazy_pattern("mathjax|katex", re.IGNORECASE)
+_DELIMITED = lazy_pattern(r"(?s)\\\((.+)\\\)|\\\[(.+)\\\]|\$\$(.+)\$\$|\$(.+)\$|(\\begin\{.+)")
 _TEX_LAYOUT = lazy_pattern(r"[\s{}^_]")
 _LARGEST_FORMULA = 5000  # nodes
 _DRAWING = "math-rendering"
@@ -40,7 +43,7 @@ class Math:
         rows.update(row for row in named if tree.tags[row] != "img")
         yield Deferred(sorted(rows), partial(_read_formula, tree))
         prose = "".join(tree.prose)
-        has_tex = "$$" in prose or "\\(" in prose or "\\[" in prose
+        has_tex = "$$" in prose or ("\\" in prose and ("\\(" in prose or "\\[" in prose))
         if has_tex and _has_typesetter(page):
             yield ReadAs(page.root, TexRole())
 
@@ -59,16 +62,15 @@ def _read_formula(tree: Structure, row: int) -> Iterator[Answer]:
     if "MathJax" in tree.classes[row] and (script := _source_after(page, row)):
         yield Replace(element, _DRAWING, says=_spelled(tree, row, tree.raw_prose(script)))
         return
-    if (role := _find_source(tree, row)) is None:
+    if (role := _find_source(tree, row)) is None or not role.tex.strip():
         return
-    source = None if isinstance(role.source, str) else role.source
-    tex = tree.raw_prose(source.index) if source else str(role.source)
-    if not tex.strip():
-        return
-    drawing = Replace(element, _DRAWING, says=_spelled(tree, row, tex), sparing=source)
-    yield ReadAs(element, role, replacing=drawing)
-    if source and role.notation == "mathml":
-        for annotation in page.node(source.index).descendants("annotation", "annotation-xml"):
+    written = page.text(role.source.start, role.source.end) if role.source else ""
+    says = _spelled(tree, row, f"{role.tex} {written}")
+    yield ReadAs(
+        element, role, replacing=Replace(element, _DRAWING, says=says, sparing=role.source)
+    )
+    if isinstance(role.source, Node) and role.source.tag == "math":
+        for annotation in role.source.descendants("annotation", "annotation-xml"):
             yield Replace(annotation, _DRAWING)
 
 
@@ -83,19 +85,30 @@ def _find_source(tree: Structure, row: int) -> FormulaRole | None:
     display = any(_is_display(page, node) for node in inside[:4])
     for name in (*_TEX_ATTRIBUTES, "data-entry"):
         if tex := page.attribute(row, name):
-            return FormulaRole(tex, display=display or tags[row] in BLOCKS)
+            return _undelimited(tex) or FormulaRole(tex, display or tags[row] in BLOCKS)
     if not _is_one_formula(tree, row):
         return None
     for node in (node for node in inside if tags[node] in ("script", "annotation")):
         kind = page.attribute(node, "type" if tags[node] == "script" else "encoding") or ""
         if re.search(r"\b(?:la)?tex\b", kind, re.IGNORECASE):
-            return FormulaRole(page.node(node), "tex", display or "mode=display" in kind)
+            display = display or "mode=display" in kind
+            return FormulaRole(tree.raw_prose(node), display, page.node(node))
     for node in (node for node in inside if tags[node] == "math"):
-        tex = page.attribute(node, "alttext") or page.attribute(node, "data-latex")
-        return FormulaRole(tex or page.node(node), "mathml", display or _is_display(page, node))
+        display = display or _is_display(page, node)
+        if tex := page.attribute(node, "alttext") or page.attribute(node, "data-latex"):
+            return _undelimited(tex) or FormulaRole(tex, display)
+        return FormulaRole(to_tex(page.node(node)), display, page.node(node))
     for node in (node for node in inside[:4] if tags[node] == "mjx-math"):
-        return FormulaRole(page.node(node), "mathjax", display)
-    return FormulaRole(page.node(row), "delimited")
+        return FormulaRole(drawing_to_tex(page.node(node)), display, page.node(node))
+    return _undelimited(tree.raw_prose(row), page.node(row))
+
+
+def _undelimited(text: str, source: Node | None = None) -> FormulaRole | None:
+    """The formula in a text that is TeX between signs such as `$$`."""
+    match = _DELIMITED.fullmatch(text.strip())
+    if match is None or "$" in (match[4] or "") or "\\)" in (match[1] or ""):
+        return None
+    return FormulaRole(match[match.lastindex or 0], match.lastindex in (2, 3, 5), source)
 
 
 def _is_one_formula(tree: Structure, row: int) -> bool:

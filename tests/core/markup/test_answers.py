@@ -6,19 +6,24 @@ import pytest
 import smallprint
 from pages import ROOT, codes, left_out, page
 from smallprint import Config, Decision, Decisions, Pipeline, PluginError, Scope, Span, testing
-from smallprint.document import Label
+from smallprint.document import Heading, Label, Text
 from smallprint.markup import (
     CalloutRole,
     CodeRole,
     Deferred,
     Doubt,
+    Figures,
     FormulaRole,
+    Headline,
+    Headlines,
     Join,
     LinkRole,
     Move,
     ReadAs,
     Replace,
     Requires,
+    Seam,
+    Seams,
     Unit,
 )
 from smallprint.testing._harness import pipeline_with
@@ -75,6 +80,44 @@ def shown(*answers, **options):
 )
 def test_an_answer_shapes_the_document(answers, blocks):
     assert shown(answers) == blocks
+
+
+@pytest.mark.parametrize(
+    ("markup", "written"),
+    [
+        ("<p>Curry<i id=x></i> with rice</p>", "Curry hot with rice"),
+        ("<p><i id=x></i>Curry</p>", "hot Curry"),
+        ("<h3>Curry</h3><div id=x></div><p>Rice</p>", "### Curry\n\nhot\n\nRice"),
+        ("<ul><li>Curry<p><i id=x></i></p><li>Rice</ul>", "- Curry\n\n  hot\n\n- Rice"),
+        (
+            "<table><tr><th>Dish<th>Heat<tr><td>Curry<td><i id=x></i><tr><td>Rice<td>no</table>",
+            "| Dish | Heat |\n| --- | --- |\n| Curry | hot |\n| Rice | no |",
+        ),
+        ("<p>Curry<i id=x hidden></i></p>", "Curry"),
+        ("<p>Curry</p></div><div><p>Soup<i id=x></i></p>", "Curry"),
+        ("<p>Curry</p></div><div><p id=x></p><p>Soup</p>", "Curry"),
+        ("<pre>Curry<div id=x></div></pre>", "```\nCurry\n```"),
+    ],
+)
+def test_an_empty_element_is_replaced_where_the_text_beside_it_is_kept(markup, written):
+    body = f"<main><div id=a>{markup}</div></main>"
+    found = shown(lambda at: [Replace(at("x"), "heat", "hot")], kept="a", body=body)
+    assert "\n\n".join(found) == written
+
+
+def test_no_reply_to_a_question_loses_or_invents_text():
+    def answers(at):
+        yield Headlines(lambda blocks, title: Headline(Heading(1, (Text("Other"),))))
+        yield Figures(lambda rows: [(cell, rows[0][0]) for row in rows for cell in row])
+
+    body = "<main><table id=a><tr><td>a<td>b<tr><td>c<td>d</table></main>"
+    assert run(answers, kept="a", body=body).text.split() == ["ab", "c", "d"]
+
+
+def test_a_wrong_reply_fails_the_page_and_names_the_reader():
+    body = "<main><p id=a><b>1</b><b>2</b></main>"
+    with pytest.raises(PluginError, match="markup reader 'Reader'"):
+        run(lambda at: [Seams(lambda *atoms: Seam("cents", "!"))], kept="a", body=body)
 
 
 def test_replaced_text_is_in_the_ledger_under_the_reader_s_name():
@@ -226,6 +269,28 @@ def test_removing_a_reader_switches_it_off():
     assert (
         Pipeline(config.override(markup_readers=others)).run(markup).render("markdown") == "Hot.\n"
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "markup", "guessed", "plain"),
+    [
+        ("numbers", "<p>$13<sup>27</sup>", "$13.27", "$13²⁷"),
+        (
+            "numbers",
+            "<table><tr><th>A<th colspan=2>B<tr><td>a<td>$<td>5</table>",
+            "A\tB\na\t$5",
+            "A\tB\tB\na\t$\t5",
+        ),
+        ("layout", "<div><b class=x>Ada</b><i class=y>Student</i>", "Ada Student", "AdaStudent"),
+        ("layout", "<table><tr><td>a<td>b</table>", "a\n\nb", "a\tb"),
+        ("headline", "<p>News<h1>Kilns</h1>", "Kilns\n\nNews", "News\n\nKilns"),
+    ],
+)
+def test_each_guess_can_be_switched_off(name, markup, guessed, plain):
+    config = Config.load().override(scope="//body")
+    others = config.override(markup_readers=[x for x in config.markup_readers if x != name])
+    markup = page(markup, head="<title>Kilns</title>")
+    assert [Pipeline(each).run(markup).text for each in (config, others)] == [guessed, plain]
 
 
 @pytest.mark.parametrize("profile", ["auto", "reference"])

@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from smallprint import AtomKind, Line, Page, Span, decimal_point, lazy_pattern
+from smallprint import AtomKind, Line, Page, Span, lazy_pattern
 from smallprint.document import Label
 from smallprint.markup import Deferred, Join, Requires
 from smallprint.text import CURRENCY_SIGNS
+from smallprint_markup._numbers import decimal_point
 
 _LONGEST_LABEL = 40  # characters; a longer line is a sentence
 _LONGEST_VALUE = 80  # characters

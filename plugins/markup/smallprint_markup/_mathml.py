@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import re
 
-from smallprint.base import lazy_pattern
-from smallprint.building._context import BuildContext
-from smallprint.page import Node
+from smallprint import Node, lazy_pattern
 
 # Each layout element's TeX, with its children's in the numbered places.
 _LAYOUTS = {
@@ -56,28 +54,24 @@ _SYMBOLS = str.maketrans(
 _SINGLE = lazy_pattern(r".|\\[A-Za-z]+")
 
 
-def to_tex(context: BuildContext, row: int) -> str:
+def to_tex(formula: Node) -> str:
     """Children follow their parent in the table, so going backwards needs no recursion."""
-    page = context.page
     converted: dict[int, str] = {}
-    for index in reversed(range(row, page.nodes.stops[row])):
-        node = page.node(index)
-        converted[index] = convert(node, node.tag, read_operands(context, node, converted))
-    return converted[row].strip()
+    for node in reversed([formula, *formula.descendants()]):
+        converted[node.index] = convert(node, node.tag, read_operands(node, converted))
+    return converted[formula.index].strip()
 
 
-def read_operands(context: BuildContext, node: Node, converted: dict[int, str]) -> list[str]:
+def read_operands(node: Node, converted: dict[int, str]) -> list[str]:
     """The TeX of the node's children and of the loose text between them, in order."""
-    prose, fates = node.page.atoms.prose, context.fates.of
-    operands, position = [], node.start
+    page, operands, position = node.page, [], node.start
     for child in (*node.children, None):
-        end = child.start if child else node.end
-        loose = "".join(prose[a] for a in range(position, end) if fates[a] == context.fate)
+        loose = "".join(page.atoms.prose[position : child.start if child else node.end])
         if loose.strip():
             operands.append(" ".join(loose.split()).translate(_SYMBOLS))
         if child:
             tex, position = converted.pop(child.index), child.end
-            operands += [] if child.tag.startswith("#") else [tex]
+            operands += [] if child.tag.startswith(("#", "annotation")) else [tex]
     return operands
 
 

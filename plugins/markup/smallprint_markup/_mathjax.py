@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import unicodedata
 
-from smallprint.building._context import BuildContext
-from smallprint.building._mathml import convert, read_operands
+from smallprint import Node
+from smallprint_markup._mathml import convert, read_operands
 
 # The drawing names the boxes that hold each operand. These are in MathML's order.
 _OPERANDS = {
@@ -18,16 +18,16 @@ _OPERANDS = {
 _BOXES = frozenset({"num", "den", "base", "over", "under", "root"})
 
 
-def drawing_to_tex(context: BuildContext, row: int) -> str:
+def drawing_to_tex(drawing: Node) -> str:
     """Children follow their parent in the table, so going backwards needs no recursion."""
-    page, tags = context.page, context.page.nodes.tags
+    page, tags, row = drawing.page, drawing.page.nodes.tags, drawing.index
     converted: dict[int, str] = {}
     boxes: dict[int, dict[str, str]] = {}
     scripts: dict[int, list[str]] = {}
     for index in reversed(range(row, page.nodes.stops[row])):
         node, parent = page.node(index), page.nodes.parents[index]
         tag, inside = tags[index].removeprefix("mjx-"), boxes.pop(index, {})
-        operands = [_upright(tex) for tex in read_operands(context, node, converted) if tex]
+        operands = [_upright(tex) for tex in read_operands(node, converted) if tex]
         converted[index] = ""
         # A `munderover` is drawn as a box above a `munder`.
         is_lower_half = (

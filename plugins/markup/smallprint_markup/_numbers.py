@@ -1,0 +1,106 @@
+"""Numbers that the markup splits or joins: a price and its cents, a word and its mark."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Literal
+
+import attrs
+
+from smallprint import Page, Structure, lazy_pattern
+from smallprint.markup import Figures, Seam, Seams
+from smallprint.text import CURRENCY_SIGNS
+from smallprint_markup._figures import pair_signs
+from smallprint_markup._layout import is_named
+
+_AMOUNT = lazy_pattern(
+    rf"(?P<currency>[{CURRENCY_SIGNS}]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|RMB|CNY))?\s*"
+    r"(?<![\d.,])(?P<whole>\d{1,3}(?:[.,]\d{3})+|\d+)(?P<point>\s*[.,])?\s*$"
+)
+_CENTS_CLASS = lazy_pattern(r"cents?(?![a-z])|fraction|decimal|penn(?:y|ies)|pence|minor", re.I)
+_LONGEST_PRICE = 24  # characters in an element that holds a price and little else
+_LARGEST_PRICE = 12  # atoms in such an element
+_LARGEST_CENTS = 8  # atoms
+_MARK = lazy_pattern(r"\d{1,2}(?:, ?\d{1,2})*")
+_MARK_CLASS = lazy_pattern(
+    r"foot-?note|(?<![a-z])(?:fn|note|ref|reference|sup|super|cite|citation|disclaimer|legal)"
+    r"(?![a-z])",
+    re.I,
+)
+_NOTE_ADDRESS = lazy_pattern(r"^#|#.{0,20}(?:note|fn|ref|legal|disclaimer)", re.I)
+
+
+@attrs.frozen
+class Numbers:
+    """Joins a price to its cents and a table's figure to its signs, and raises a note's mark."""
+
+    def read(self, page: Page) -> Iterator[Seams | Figures]:
+        yield Seams(partial(_read_seam, Structure(page)))
+        yield Figures(pair_signs)
+
+
+def _read_seam(tree: Structure, before: int, after: int) -> Seam | None:
+    if not tree.prose[after].lstrip()[:1].isdecimal():
+        return None
+    if (point := decimal_point(tree.page, before, after)) is not None:
+        return Seam("cents", point)
+    return Seam("mark") if _is_note_mark(tree, before, after) else None
+
+
+def decimal_point(page: Page, before: int, after: int) -> Literal["", ".", ","] | None:
+    """If `after` holds the cents of a price, the point that the page only implies, or `""`."""
+    cents = page.atoms.prose[after].strip()
+    if len(cents) != 2 or not cents.isdecimal():
+        return None
+    tree, prose = Structure(page), page.atoms.prose
+    gap = "" if prose[before].strip() in (".", ",") else " "
+    leading = "".join(prose[max(before - 6, 0) : before]) + gap + prose[before]
+    amount = _AMOUNT.search(" ".join(leading.split())[-_LONGEST_PRICE:])
+    closed, opened, parent = tree.between(before, after)
+    if not amount or not opened or tree.atom_count(opened[-1]) > _LARGEST_CENTS:
+        return None
+    if page.node(opened[-1]).text.strip(CURRENCY_SIGNS + " *") != cents:
+        return None
+    following = "".join(prose[after + 1 : after + 4]).lstrip()[:1]
+    trails = not amount["currency"] and following != "" and following in CURRENCY_SIGNS
+    if not any(_CENTS_CLASS.search(tree.classes[row]) for row in opened):
+        if not (amount["currency"] or trails) or _is_reference(tree, opened):
+            return None
+        raised = any(tree.tags[x] in ("sup", "small") or page.appearance(x).script for x in opened)
+        touches = after == before + 1 and not prose[before][-1].isspace()
+        if not raised and not (touches and _is_price_alone(tree, closed, opened, parent)):
+            return None
+    if amount["point"]:
+        return ""
+    return "," if "." in amount["whole"] or (trails and "," not in amount["whole"]) else "."
+
+
+def _is_price_alone(tree: Structure, closed: list[int], opened: list[int], parent: int) -> bool:
+    """A word processor also splits numbers, but in a sentence, and with no class of note."""
+    if tree.atom_count(parent) > _LARGEST_PRICE:
+        return False
+    named = is_named(tree, opened) or (bool(closed) and is_named(tree, [parent]))
+    laid_out = tree.page.appearance(parent).arranges is not None
+    return (named or laid_out) and len(tree.page.node(parent).text) <= _LONGEST_PRICE
+
+
+def _is_note_mark(tree: Structure, before: int, after: int) -> bool:
+    """Whether a number that touches the text before it is a mark, which a style sheet raises."""
+    last = tree.prose[before][-1]
+    if not (last.isalnum() or last in ".%)") or not _MARK.fullmatch(tree.prose[after].rstrip()):
+        return False
+    closed, opened, _ = tree.between(before, after)
+    in_a_row_of_links = any(tree.tags[row] == "a" for row in closed)
+    return not in_a_row_of_links and _is_reference(tree, opened)
+
+
+def _is_reference(tree: Structure, rows: list[int]) -> bool:
+    for row in rows:
+        named = _MARK_CLASS.search(tree.classes[row])
+        if named and not named[0].lower().startswith("sup"):
+            return True
+        if tree.tags[row] == "a" and _NOTE_ADDRESS.search(tree.page.attribute(row, "href") or ""):
+            return True
+    return False
