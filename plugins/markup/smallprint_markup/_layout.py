@@ -76,7 +76,7 @@ def _join_sentence(tree: Structure, line: Line) -> Iterator[Join]:
     pieces = page.lines_in(tree.starts[box], tree.ends[box])
     if len(pieces) > _MOST_PIECES or any(piece.text.endswith((".", "。")) for piece in pieces[:-1]):
         pieces = page.lines[index - 1 : index + 1]
-    if all(piece.text and tree.tags[piece.block] in _PLAIN_BLOCKS for piece in pieces):
+    if all(x.text and (x.block <= box or tree.tags[x.block] in _PLAIN_BLOCKS) for x in pieces):
         yield Join(pieces[0], ["" if _CONTINUATION.match(x.text) else " " for x in pieces[1:]])
 
 

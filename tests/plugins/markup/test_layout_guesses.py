@@ -1,8 +1,18 @@
 """Sentences that are cut into blocks, and headings whose section was left out."""
 
+import attrs
 import pytest
 
-from pages import article, left_out, markdown
+from pages import left_out, markdown, page
+from smallprint import Config, Scope
+from smallprint.testing._harness import pipeline_with
+
+
+@attrs.frozen
+class Selector:
+    def select(self, page):
+        kept = [line for line in page.lines if page.nodes.classes[line.block] != "x"]
+        return Scope(page.root, kept)
 
 
 @pytest.mark.parametrize(
@@ -37,6 +47,6 @@ def test_a_block_that_opens_with_a_comma_continues_its_sentence(markup, written)
 )
 def test_a_short_heading_goes_with_its_section(heading, section, stays):
     markup = f"<p class=x>Menu</p><h2>{heading}</h2>{section}<h2>Care</h2><p>Wash by hand.</p>"
-    result = article(markup, exclude=["//p[@class='x']"])
+    result = pipeline_with([Selector()], Config()).run(page(markup))
     assert result.text.startswith("Care") is not stays
     assert (("empty-section", heading) in left_out(result)) is not stays
