@@ -120,7 +120,7 @@ class Cascade:
         if (guess := _guessed(classes)) is None or self._rules is None:
             return guess
         if classes not in self._guesses:
-            undefined = [name for name in classes.split() if not self._rules.defines(name)]
+            undefined = [name for name in classes.split() if f".{name}" not in self._rules.defined]
             self._guesses[classes] = _guessed(" ".join(undefined))
         return self._guesses[classes]
 

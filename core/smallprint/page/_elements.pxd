@@ -4,10 +4,10 @@ cimport cython
 @cython.final
 cdef class Elements:
     cdef readonly object nodes, limits, attributes
-    cdef readonly dict by_tag, positions
-    cdef dict _by_name, _sets, _children
+    cdef readonly dict by_tag, by_name, positions
+    cdef dict _sets, _children
     cdef long long _steps
-    cdef object _most_steps
+    cdef double _most_steps
 
     cpdef named(self, str name)
     cpdef frozenset having(self, list names)

@@ -22,7 +22,7 @@ class Elements:
     def __init__(self, page: PageColumns, limits: Limits) -> None:
         self.nodes, self.limits = page.nodes, limits
         self.attributes, self.by_tag = page._attributes, page._by_tag
-        self._by_name: dict[str, Sequence[int]] = {}
+        self.by_name: dict[str, Sequence[int]] = {}
         self._sets: dict[str, frozenset[int]] = {}
         self._steps, self._most_steps = 0, limits.style_steps
         self._children: dict[int, list[int]] = {}
@@ -34,14 +34,14 @@ class Elements:
         for row in self.attributes.rows_with("id"):
             by_name.setdefault(f"{ID}{self.attributes.get(row, 'id')}", []).append(row)
         by_tag = {TAG + tag: rows for tag, rows in self.by_tag.items()}
-        self._by_name = {**by_name, **by_tag, ANY: range(1, len(self.nodes.tags))}
+        self.by_name = {**by_name, **by_tag, ANY: range(1, len(self.nodes.tags))}
 
     def named(self, name: str) -> Sequence[int]:
         """The rows of the elements with a name."""
-        if name not in self._by_name and name.startswith(ATTRIBUTE):
+        if name not in self.by_name and name.startswith(ATTRIBUTE):
             self.spend(len(self.nodes.tags) // 50)
-            self._by_name[name] = self.attributes.rows_with(name.removeprefix(ATTRIBUTE))
-        return self._by_name.get(name, ())
+            self.by_name[name] = self.attributes.rows_with(name.removeprefix(ATTRIBUTE))
+        return self.by_name.get(name, ())
 
     def having(self, names: list[str]) -> frozenset[int]:
         """The rows of the elements with all of these names."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from smallprint.base import lazy_pattern
 from smallprint.page._appearance import IN_SIGHT, Appearances
 from smallprint.page._columns import PageColumns
-from smallprint.page._rules import BLOCKS
+from smallprint.page._rules import BLOCKS, HEADINGS
 from smallprint.page._views import EVERY_VIEW, OPENED
 
 _PANEL = lazy_pattern(
@@ -17,6 +17,10 @@ _PANEL = lazy_pattern(
 )
 _CAMEL = lazy_pattern("(?<=[a-z])(?=[A-Z])")
 _QUESTION = lazy_pattern(r"question|title|head|toggle|trigger|(?<![a-z])q(?![a-z])")
+# React sends the late parts of a page hidden, each with a script that moves it into place.
+_STREAMED = lazy_pattern("S:[0-9a-f]+")
+# A question that has one of these is a title to click on, and not a sentence of the text.
+_TITLE_TAGS = HEADINGS | {"button", "summary", "dt", "svg"}
 _LARGEST_TITLE = 16  # elements
 _LONGEST_NAMES = 300
 # Text for screen readers names a control or a figure. More bytes than this are prose, out of sight.
@@ -117,7 +121,7 @@ def _opens(page: PageColumns, row: int, controlled: set[str]) -> bool:
         return True
     if role == "tabpanel" or (role == "region" and page.attribute(row, "aria-labelledby")):
         return True
-    if _PANEL.search(_names(page, row)):
+    if _PANEL.search(_names(page, row)) or _STREAMED.fullmatch(page.attribute(row, "id") or ""):
         return True
     if _follows_a_question(page, row):
         return True
@@ -148,11 +152,12 @@ def _follows_a_question(page: PageColumns, row: int) -> bool:
         return True
     # A question in a paragraph is prose. Nobody can open what follows it.
     words = "".join(page.atoms.prose[nodes.starts[title] : nodes.starts[row]])
-    is_control = not {"button", "summary", "dt"}.isdisjoint(nodes.tags[title:row])
+    is_control = not _TITLE_TAGS.isdisjoint(nodes.tags[title:row])
     is_title = is_control or _QUESTION.search(_names(page, title)) is not None
     return is_title and words.rstrip(" \t\r\n+").endswith(("?", "？"))
 
 
 def _names(page: PageColumns, row: int) -> str:
-    names = f"{page.attribute(row, 'id') or ''} {page.nodes.classes[row]}"[:_LONGEST_NAMES]
+    given = (page.attribute(row, name) for name in ("id", "data-testid", "class"))
+    names = " ".join(filter(None, given))[:_LONGEST_NAMES]
     return names if names.islower() else _CAMEL.sub("-", names).lower()

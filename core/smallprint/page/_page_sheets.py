@@ -27,7 +27,6 @@ class UsedSheet(NamedTuple):
     sheet: StyleSheet
     context: Context
     tree: int
-    position: int
 
 
 class PageSheets:
@@ -110,7 +109,7 @@ class PageSheets:
                 self._add_linked(Import(statement.address, inner), tree, importers)
             else:
                 self.rank_of(context.layer + statement)
-        self.used.append(UsedSheet(sheet, context, tree, len(self.used)))
+        self.used.append(UsedSheet(sheet, context, tree))
 
 
 def linked_sheets(page: PageColumns, limits: Limits) -> list[str]:

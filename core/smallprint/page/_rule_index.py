@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from operator import itemgetter
-
 from smallprint.page._blocks import (
     SHEET,
     Block,
@@ -19,32 +17,33 @@ from smallprint.page._selectors import (
     Specificity,
     are_valid,
     compile_selector,
-    read_selector,
-    subject_of,
+    read_selectors,
 )
-from smallprint.page._style_sheets import Rule
-from smallprint.page._syntax import split
+from smallprint.page._style_sheets import Context
 from smallprint.page._views import EVERY_VIEW
 
 EMPHASES = bits(("bold", "italic", "script"))
 
 
+class _Rule:
+    """A style rule with those of its selectors that may match on this page."""
+
+    def __init__(
+        self, selectors: list[Selector], body: str, context: Context, used: UsedSheet
+    ) -> None:
+        self.selectors, self.body, self.context, self.used = selectors, body, context, used
+
+
 class _Entry:
-    """One selector of a rule. It is read when an element first needs it."""
+    """One selector of a rule, with what the rule declares."""
 
-    def __init__(self, text: str, rule: Rule, used: UsedSheet, declarations: Declarations) -> None:
-        self.text, self.rule, self.used, self.declarations = text, rule, used, declarations
-        self.forms: list[_Form] | None = None
-
-
-class _Form:
-    """A selector at rest or opened, with the rows that have its names."""
-
-    def __init__(self, selector: Selector, elements: Elements) -> None:
-        self.selector, self.rows = selector, elements.having(selector.names)
-        self.ancestors = []
-        for names, is_parent in reversed(selector.ancestors):
-            self.ancestors.append((elements.having(names), is_parent))
+    def __init__(self, selector: Selector, rule: _Rule, position: int, found: Declarations) -> None:
+        self.selector, self.rule, self.position = selector, rule, position
+        is_by_tags = "." not in selector.text and "#" not in selector.text
+        self.declarations = _for_tags(found) if is_by_tags else found
+        self.rows: frozenset[int] | None = None
+        """The rows that have the subject's names, once an element has needed them."""
+        self.ancestors: list[tuple[frozenset[int], bool]] = []
 
 
 class RuleIndex:
@@ -57,99 +56,68 @@ class RuleIndex:
         self._keys: dict[int, list[str]] = {}
         """The classes, ids and attributes of each row that some selector's subject has."""
         self._known_keys: set[str] = set()
-        self._entries: dict[str, dict[str, list[_Entry]]] = {"": {}}
+        self._entries: dict[str, dict[str, list[_Entry]]] = {}
         """By their subjects: those of the usual facts, and those of each single property."""
-        self._waiting: list[tuple[Rule, UsedSheet, Declarations]] = []
-        """The rules that set only initial values, until one of their facts is active."""
-        self._awaited = 0
-        self._rules: list[tuple[Rule, UsedSheet]] = []
+        self._rules: list[_Rule] = []
+        self.defined: set[str] = set()
+        """The selectors that always apply, such as `.hide`."""
         self.notable: list[tuple[int, list[int]]] = []
         """The facts that a rule makes active, and the rows that have its selector's names."""
         for used in sheets.used:
-            # Most of a sheet is for other pages, and is passed over by its names.
-            rules: dict[Rule, None] = {}
-            for name, found in used.sheet.by_name.items():
-                for rule in found if elements.named(name) else ():
-                    rules[rule] = None
-            for rule in rules:
-                self._add_rule(rule, used, notable)
+            for context, body in used.sheet.rules:
+                self._add_rule(context, body, used)
+        for entries in self._index("").values():
+            for entry in entries:
+                self._note(entry, notable)
 
-    def _add_rule(self, rule: Rule, used: UsedSheet, notable: int) -> None:
-        self._rules.append((rule, used))
-        declarations = declarations_of(rule.body)
-        if not declarations.active:
-            self._waiting.append((rule, used, declarations))
-            self._awaited |= declarations.names
-            return
-        for entry in self._index(rule, used, declarations, ""):
-            for form in self._forms(entry) if declarations.active & notable else ():
-                self._elements.spend(len(form.rows))
-                rows = [row for row in form.rows if self._has_ancestors(form, row)]
-                self.notable.append((entry.declarations.active, rows))
+    def _note(self, entry: _Entry, facts: int) -> None:
+        if entry.declarations.active & facts:
+            self._elements.spend(len(self._rows(entry)))
+            fitting = [row for row in self._rows(entry) if self._has_ancestors(entry, row)]
+            self.notable.append((entry.declarations.active, fitting))
 
-    def _index(
-        self, rule: Rule, used: UsedSheet, declarations: Declarations, single: str
-    ) -> list[_Entry]:
-        entries, by_key = [], self._entries[single]
-        for text in split(rule.selectors, ","):
-            text = text.strip()
-            self._elements.spend(2)
-            if not (key := subject_of(text)) or not (rows := self._elements.named(key)):
-                continue
-            if key not in self._known_keys and key != ANY and not key.startswith(TAG):
-                self._known_keys.add(key)
-                for row in rows:
-                    self._keys.setdefault(row, []).append(key)
-            is_by_tags = "." not in text and "#" not in text
-            entries.append(
-                _Entry(text, rule, used, _for_tags(declarations) if is_by_tags else declarations)
-            )
-            by_key.setdefault(key, []).append(entries[-1])
-        return entries
+    def _add_rule(self, context: Context, body: str, used: UsedSheet) -> None:
+        self._elements.spend(1 + len(context.selectors) // 20)
+        if selectors := read_selectors(context.selectors, self._elements.by_name):
+            self._elements.spend(10 * len(selectors))
+            self._rules.append(_Rule(selectors, body, context, used))
+            if context.views & used.context.views == EVERY_VIEW:
+                for selector in selectors:
+                    self.defined.add(selector.text)
 
-    def _index_waiting(self, facts: int) -> None:
-        waiting, self._waiting = self._waiting, []
-        self._awaited &= ~facts
-        for rule, used, declarations in waiting:
-            if declarations.names & facts:
-                self._index(rule, used, declarations, "")
-            elif declarations.names:
-                self._waiting.append((rule, used, declarations))
-
-    def _index_single(self, single: str) -> None:
-        self._entries[single] = {}
-        for rule, used in self._rules:
+    def _index(self, single: str) -> dict[str, list[_Entry]]:
+        """The rules that set any of the usual facts, or else a `single` property."""
+        by_key = self._entries[single] = {}
+        for position, rule in enumerate(self._rules):
             self._elements.spend(1 + len(rule.body) // 200)
-            body = rule.body.lower()
-            may_set = single in body or "unset" in body or "initial" in body or "revert" in body
-            if may_set and (found := declarations_of(rule.body, single)).names:
-                self._index(rule, used, found, single)
+            if single and not _may_set(rule.body.lower(), single):
+                continue
+            declarations = declarations_of(rule.body, single)
+            for selector in rule.selectors if declarations.names else ():
+                key = selector.key()
+                by_key.setdefault(key, []).append(_Entry(selector, rule, position, declarations))
+                if key not in self._known_keys and key != ANY and not key.startswith(TAG):
+                    self._known_keys.add(key)
+                    for row in self._elements.named(key):
+                        self._keys.setdefault(row, []).append(key)
+        return by_key
 
-    def _forms(self, entry: _Entry) -> list[_Form]:
-        """Nothing if the page lacks one of the selector's names, or the rule is invalid."""
-        if entry.forms is None:
-            self._elements.spend(10 + len(entry.text))
-            entry.forms, selectors = [], entry.rule.selectors
-            for selector in read_selector(entry.text):
-                form = _Form(selector, self._elements)
-                if not form.rows or not all(map(itemgetter(0), form.ancestors)):
-                    continue
-                if "," in selectors and not are_valid(selectors):
-                    break
-                self._elements.spend(0 if selector.is_plain else 200 + 4 * len(selector.text))
-                if selector.names or selector.is_plain or compile_selector(selector.text):
-                    entry.forms.append(form)
-        return entry.forms
-
-    def defines(self, name: str) -> bool:
-        """Whether a class has a rule of its own that always applies."""
-        for used in self._sheets.used:
-            for rule in used.sheet.by_name.get(name, ()):
-                self._elements.spend(1 + len(rule.selectors) // 50)
-                is_always = rule.context.views & used.context.views == EVERY_VIEW
-                if is_always and "." + name in map(str.strip, rule.selectors.split(",")):
-                    return True
-        return False
+    def _rows(self, entry: _Entry) -> frozenset[int]:
+        """The rows that have the names of a selector's subject. An invalid rule has none."""
+        if entry.rows is None:
+            selector, elements, written = (
+                entry.selector,
+                self._elements,
+                entry.rule.context.selectors,
+            )
+            entry.rows = elements.having(selector.names)
+            for names, is_parent in reversed(selector.ancestors):
+                entry.ancestors.append((elements.having(names), is_parent))
+            elements.spend(0 if selector.is_plain else 200 + 4 * len(selector.text))
+            is_readable = selector.names or selector.is_plain or compile_selector(selector.text)
+            if not is_readable or ("," in written and not are_valid(written)):
+                entry.rows = frozenset()
+        return entry.rows
 
     def active_by_name(self, row: int) -> int:
         """The facts that the rules for an element's own classes, id or attributes make active."""
@@ -158,40 +126,36 @@ class RuleIndex:
             entries = by_key.get(key, ())
             self._elements.spend(len(entries) // 4)
             for entry in entries:
-                if entry.declarations.active & ~active and self._fitting(entry, row):
+                if entry.declarations.active & ~active and self._fits(entry, row):
                     active |= entry.declarations.active
         return active
 
     def matches(self, row: int, facts: int, single: str) -> list[Block]:
         """The rules about these facts that match an element, from the least specific."""
-        if single not in self._entries:
-            self._index_single(single)
-        if facts & self._awaited:
-            self._index_waiting(facts)
-        ranked: list[tuple[Specificity, tuple[int, int, int], Block]] = []
-        by_key = self._entries[single]
+        by_key = self._entries[single] if single in self._entries else self._index(single)
+        ranked: list[tuple[Specificity, int, int, Block]] = []
         for key in (ANY, TAG + self._tags[row], *self._keys.get(row, ())):
             entries = by_key.get(key, ())
             self._elements.spend(len(entries) // 4)
             for entry in entries:
-                for form in self._fitting(entry, row) if entry.declarations.names & facts else ():
-                    if specificity := self._match(entry, form.selector, row):
-                        context, outer = entry.rule.context, entry.used.context
-                        source = SHEET, self._sheets.rank_of(outer.layer + context.layer)
-                        views = form.selector.views & context.views & outer.views
-                        position = entry.used.position, entry.rule.position, len(ranked)
-                        ranked.append((specificity, position, (entry.declarations, source, views)))
+                is_wanted = entry.declarations.names & facts and self._fits(entry, row)
+                if is_wanted and (specificity := self._match(entry, row)):
+                    context, outer = entry.rule.context, entry.rule.used.context
+                    source = SHEET, self._sheets.rank_of(outer.layer + context.layer)
+                    views = entry.selector.views & context.views & outer.views
+                    block = entry.declarations, source, views
+                    ranked.append((specificity, entry.position, len(ranked), block))
         ranked.sort()
-        return [block for _, _, block in ranked]
+        return [block for _, _, _, block in ranked]
 
-    def _fitting(self, entry: _Entry, row: int) -> list[_Form]:
-        """The forms of a selector whose names an element and its ancestors have."""
-        return [f for f in self._forms(entry) if row in f.rows and self._has_ancestors(f, row)]
+    def _fits(self, entry: _Entry, row: int) -> bool:
+        """Whether an element and its ancestors have the selector's names."""
+        return row in self._rows(entry) and self._has_ancestors(entry, row)
 
-    def _has_ancestors(self, form: _Form, row: int) -> bool:
+    def _has_ancestors(self, entry: _Entry, row: int) -> bool:
         """Whether the element's ancestors have the selector's names, in its order."""
         reached, parents = [row], self._parents
-        for rows, is_parent in form.ancestors:
+        for rows, is_parent in entry.ancestors:
             if is_parent:
                 reached = [parents[row] for row in reached if parents[row] in rows]
             else:
@@ -205,10 +169,11 @@ class RuleIndex:
                 return False
         return True
 
-    def _match(self, entry: _Entry, selector: Selector, row: int) -> Specificity | None:
+    def _match(self, entry: _Entry, row: int) -> Specificity | None:
         """The selector's specificity, if it matches an element that has the names for it."""
+        selector = entry.selector
         self._elements.spend(4 + len(entry.declarations.facts))
-        if self._has_shadow_roots and entry.used.tree != self._sheets.tree_of(row):
+        if self._has_shadow_roots and entry.rule.used.tree != self._sheets.tree_of(row):
             return None
         if selector.is_plain:
             return selector.specificity()
@@ -217,6 +182,11 @@ class RuleIndex:
         if (key := (selector.text, row)) not in self._tested:
             self._tested[key] = compiled[0](Element(self._elements, row))
         return compiled[1] if self._tested[key] else None
+
+
+def _may_set(body: str, name: str) -> bool:
+    """The keywords are those of `all`, which sets every property."""
+    return name in body or "unset" in body or "initial" in body or "revert" in body
 
 
 def _for_tags(declarations: Declarations) -> Declarations:

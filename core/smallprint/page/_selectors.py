@@ -7,7 +7,6 @@ but names and ancestors, such as `.prices > li.old`.
 from __future__ import annotations
 
 import re
-import string
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -22,11 +21,6 @@ Specificity = tuple[int, int, int]
 # cssselect2 writes a selector as one Python expression, which cannot be very long.
 _LONGEST_SELECTOR = 2000
 _ESCAPE = lazy_pattern(r"\\(?:([\da-fA-F]{1,6})\s?|(.)|$)", re.DOTALL)
-_LETTERS = string.ascii_letters + string.digits + "-_"
-_NAME = lazy_pattern(r"(?:[^\x00-,./:-@\[-^`{-\x7f]++|\\[\da-fA-F]{1,6}\s?|\\.)+", re.DOTALL)
-_FIRST_NAME = lazy_pattern(
-    r",[\w\s>*-]*+((?>[.#](?:[^\s.#:,>+~()\[\]\\]++|\\[^\da-fA-F,\\])+)(?!\\))?"
-)
 _ONE_NAME = lazy_pattern(r"[.#]?[\w-]+")
 # These style a part of an element, or the host of a shadow root, and never the element itself.
 _NO_ELEMENT = frozenset({"", "before", "after", "first-line", "first-letter", "host"})
@@ -50,8 +44,9 @@ _NEVER = ":visited"
 
 
 class Selector:
-    def __init__(self, text: str, views: int) -> None:
-        self.text, self.views = text, views
+    def __init__(self, text: str, views: int, page_names: dict[str, Any] | None) -> None:
+        """Most of a sheet is for other pages, so reading stops at a name that this page lacks."""
+        self.text, self.views, self._page_names = text, views, page_names
         self.names: list[str] = []
         """The names that its subject must have."""
         self.ancestors: list[tuple[list[str], bool]] = []
@@ -59,7 +54,8 @@ class Selector:
         self.is_plain = True
         """Whether those names alone decide if it matches."""
         self.is_valid = bool(text)
-        self.has_element = True
+        self.may_match = True
+        """False if it styles only a part of an element, or the page lacks one of its names."""
         self._ids = self._classes = self._tags = 0
         self._read(text)
 
@@ -67,10 +63,18 @@ class Selector:
         """Right only if it is plain."""
         return self._ids, self._classes, self._tags
 
+    def key(self) -> str:
+        """The one of its subject's names that the fewest elements are likely to have."""
+        key = ANY
+        for name in self.names:
+            if key is ANY or not name.startswith((TAG, ATTRIBUTE)):
+                key = name
+        return key
+
     def _read(self, text: str) -> None:
         at, size, combinator = 0, len(text), " "
         is_between = False
-        while at < size:
+        while at < size and (self.may_match or self._page_names is None):
             sign = text[at]
             if sign in " \t\r\n\f":
                 is_between, at = True, at + 1
@@ -97,10 +101,10 @@ class Selector:
         if "\\" in name:
             name = _ESCAPE.sub(_unescaped, name)
         if sign == ".":
-            self.names.append(name)
+            self._need(name)
             self._classes += 1
         elif sign == "#":
-            self.names.append(ID + name)
+            self._need(ID + name)
             self._ids += 1
         elif sign == "[":
             self.names.append(ATTRIBUTE + name.lower())
@@ -109,16 +113,20 @@ class Selector:
         elif sign == ":":
             return self._read_pseudo_class(text, name.lower(), end)
         elif sign != "*":
-            self.names.append(TAG + name.lower())
+            self._need(TAG + name.lower())
             self._tags += 1
         return end
 
+    def _need(self, name: str) -> None:
+        self.names.append(name)
+        self.may_match &= self._page_names is None or name in self._page_names
+
     def _read_pseudo_class(self, text: str, name: str, end: int) -> int:
         is_other_browsers = name.startswith(("-moz-", "-ms-"))
-        if is_other_browsers or (self.has_element and not _KNOWN_STATE.fullmatch(name)):
+        if is_other_browsers or (self.may_match and not _KNOWN_STATE.fullmatch(name)):
             self.is_valid = False
         self.is_plain = False
-        self.has_element &= name not in _NO_ELEMENT
+        self.may_match &= name not in _NO_ELEMENT
         if name == "root":
             self.names.append(TAG + "html")
         if not text.startswith("(", end):
@@ -131,58 +139,42 @@ class Selector:
 
 
 def _name_end(text: str, at: int) -> int:
-    found = _NAME.match(text, at)
-    return found.end() if found else at
+    size = len(text)
+    while at < size:
+        sign = text[at]
+        if sign == "\\" and (escape := _ESCAPE.match(text, at)):
+            at = escape.end()
+        elif sign.isalnum() or sign in "-_" or sign > "\x7f":
+            at += 1
+        else:
+            break
+    return at
 
 
 def _unescaped(escape: re.Match[str]) -> str:
     return chr(min(int(escape[1], 16), 0x10FFFF)) if escape[1] else escape[2] or ""
 
 
-def first_names(selectors: str) -> list[str]:
-    """The first class or id of each selector. `ANY` if that takes more than a glance to find."""
-    names = _FIRST_NAME.findall("," + selectors)
-    if "" in names:
-        return [ANY]
-    if "\\" in selectors or "#" in selectors:
-        return [(name[1:] if name[0] == "." else ID + name[1:]).replace("\\", "") for name in names]
-    return [name[1:] for name in names]
+def read_selectors(selectors: str, page_names: dict[str, Any]) -> list[Selector]:
+    """Those of a rule's selectors that may match on a page.
 
-
-def subject_of(text: str) -> str:
-    """The one of the subject's names that the fewest elements are likely to have."""
-    # Most selectors end in a class, a tag or a pseudo-element.
-    stem = text.rstrip(_LETTERS)
-    name, sign = text[len(stem) :], stem[-1:]
-    if sign == ":" and name in _NO_ELEMENT and "\\" not in text:
-        return ""
-    if name and "\\" not in text:
-        if sign == ".":
-            return name
-        if sign in " >+~":
-            return TAG + name.lower()
-    selector, key = Selector(text, EVERY_VIEW), ANY
-    for name in selector.names:
-        if key is ANY or not name.startswith((TAG, ATTRIBUTE)):
-            key = name
-    return key if selector.has_element else ""
+    A selector with a state is given twice: at rest, and opened.
+    """
+    found = []
+    for text in split(selectors, ","):
+        selector = Selector(text.strip(), EVERY_VIEW, page_names)
+        if selector.may_match and selector.is_valid and len(text) <= _LONGEST_SELECTOR:
+            found.append(selector)
+            if not selector.is_plain and (opened := _STATE.sub(_opened, text)) != text:
+                selector.views = AT_REST
+                found.append(Selector(opened.strip(), OPENED, page_names))
+    return found
 
 
 @lru_cache(maxsize=1024)
 def are_valid(selectors: str) -> bool:
     """A browser drops a whole rule for one selector that it cannot read."""
-    return all(Selector(text.strip(), EVERY_VIEW).is_valid for text in split(selectors, ","))
-
-
-def read_selector(text: str) -> list[Selector]:
-    """A selector with a state is given twice: at rest, and opened."""
-    selector = Selector(text, EVERY_VIEW)
-    if not selector.is_valid or len(text) > _LONGEST_SELECTOR:
-        return []
-    if selector.is_plain or (opened := _STATE.sub(_opened, text)) == text:
-        return [selector]
-    selector.views = AT_REST
-    return [selector, Selector(opened, OPENED)]
+    return all(Selector(text.strip(), EVERY_VIEW, None).is_valid for text in split(selectors, ","))
 
 
 def _opened(state: re.Match[str]) -> str:

@@ -1,5 +1,7 @@
 cimport cython
 
+from smallprint.page._syntax cimport find, split, without_comments
+
 
 @cython.final
 @cython.no_gc
@@ -10,31 +12,21 @@ cdef class Context:
 
 
 @cython.final
-@cython.no_gc
-cdef class Rule:
-    cdef readonly Py_ssize_t position
-    cdef readonly str selectors, body
-    cdef readonly Context context
-
-
-@cython.final
 cdef class StyleSheet:
-    cdef readonly dict by_name
-    cdef readonly list statements
-    cdef object _limits
+    cdef readonly list rules, statements
     cdef readonly long long steps
-    cdef Py_ssize_t _count
-
-    cdef _spend(self, long long steps)
+    cdef object _limits
+    cdef double _most_steps
 
     @cython.locals(
         context=Context, outer=list, piece=str, is_broken=bint, start=Py_ssize_t, size=Py_ssize_t,
-        end=Py_ssize_t, head=str, body=str,
+        end=Py_ssize_t,
     )
     cdef _read(self, str text)
 
-    @cython.locals(rules=list)
-    cdef _add(self, str selectors, str body, Context context)
+    cdef _add(self, str body, Context context)
 
     @cython.locals(parent=str)
     cdef Context _enter(self, str head, Context context)
+
+    cdef _spend(self, long long steps)

@@ -7,24 +7,22 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from smallprint.base import Limits, lazy_pattern
-from smallprint.page._selectors import first_names
-from smallprint.page._syntax import STRING, UP_TO_A_BRACE, is_transparent, split, without_comments
+from smallprint.page._syntax import find, split, without_comments
 from smallprint.page._views import EVERY_VIEW, OPENED, views_of
 
 Layer = tuple[object, ...]
 """The names of a cascade layer, from the outermost. An anonymous layer's name equals no other."""
 
-# Longer rules are left to the general way, so that no stretch of a sheet is searched many times.
-_LONGEST_PLAIN_RULE = 2000
 _LONGEST_REMEMBERED = 2_000_000  # characters, so that the cache stays small
+_STRING = r"""\"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?"""
 _AT_RULE = lazy_pattern(r"@([\w-]*)\s*(.*)", re.DOTALL)
 _IMPORT = lazy_pattern(
-    rf"(?:url\(\s*)?(?P<address>{STRING}|[^\s)]*)\s*\)?\s*"
+    rf"(?:url\(\s*)?(?P<address>{_STRING}|[^\s)]*)\s*\)?\s*"
     r"(?P<layered>layer(?:\((?P<layer>[^()]*)\))?)?\s*"
     r"(?:supports(?P<supports>\((?:[^()]|\([^()]*\))*\)))?(?P<media>.*)",
     re.DOTALL | re.IGNORECASE,
 )
-_PARENT = lazy_pattern(rf"{STRING}|\\.|(&)")
+_PARENT = lazy_pattern(rf"{_STRING}|\\.|(&)")
 _SCOPE_END = lazy_pattern(r"\)\s*to\s*\(")
 
 
@@ -37,26 +35,23 @@ class Context:
         """Those of the innermost style rule."""
 
 
+Rule = tuple[Context, str]
+"""A style rule's context, which has its selectors, and its declarations as they were written."""
+
+
 class Import(NamedTuple):
     address: str
     context: Context
 
 
-class Rule:
-    def __init__(self, position: int, selectors: str, body: str, context: Context) -> None:
-        self.position, self.selectors, self.context = position, selectors, context
-        self.body = body
-
-
 class StyleSheet:
     def __init__(self, text: str, limits: Limits) -> None:
-        self.by_name: dict[str, list[Rule]] = {}
-        """Its rules, each under names of which a page must have one for the rule to apply."""
+        self.rules: list[Rule] = []
         self.statements: list[Import | Layer] = []
         """The sheets that it imports and the layers that it declares, in order."""
         self.steps = 0
         """The work of reading it, as `limits.style_steps` counts it."""
-        self._limits, self._count = limits, 0
+        self._limits, self._most_steps = limits, limits.style_steps
         self._spend(len(text) // 10)
         self._read(text.lstrip().removeprefix("<!--"))
 
@@ -64,24 +59,13 @@ class StyleSheet:
         context, outer = Context(), list[Context]()
         start, size, is_broken = 0, len(text), False
         while start < size:
-            # Most rules are one pair of braces and nothing that could hide another.
-            end = text.find("}", start, start + _LONGEST_PLAIN_RULE)
-            if end > 0 and not (is_broken or context.selectors):
-                piece = text[start:end]
-                head, brace, body = piece.partition("{")
-                is_one_rule = brace and "{" not in body and "@" not in head and ";" not in head
-                if is_one_rule and is_transparent(piece):
-                    self._add(head, body, context)
-                    start = end + 1
-                    continue
-            self._spend(5)
-            found = UP_TO_A_BRACE.match(text, start)
-            end = found.end() if found else size
+            self._spend(3)
+            end = find(text, start, "{", "}")
             piece = without_comments(text[start:end])
             start = end + 1
             if end == size or text[end] == "}":
                 if context.selectors:
-                    self._add(context.selectors, piece, context)
+                    self._add(piece, context)
                 elif ";" in piece or end == size:
                     self._read_statements(split(piece, ";"), context)
                 # A stray brace or semicolon becomes a part of the next rule, which is then invalid.
@@ -95,17 +79,10 @@ class StyleSheet:
             context = Context(views=0) if is_broken else self._enter(piece.strip(), context)
             is_broken = False
 
-    def _add(self, selectors: str, body: str, context: Context) -> None:
-        if not context.views or not body:
-            return
-        self._count += 1
-        self._spend(5 + selectors.count(","))
-        rule = Rule(self._count, selectors, body, context)
-        for name in first_names(selectors):
-            if (rules := self.by_name.get(name)) is None:
-                self.by_name[name] = [rule]
-            else:
-                rules.append(rule)
+    def _add(self, body: str, context: Context) -> None:
+        if context.views and body:
+            self._spend(len(context.selectors) // 10)
+            self.rules.append((context, body))
 
     def _enter(self, head: str, context: Context) -> Context:
         views, layer, parent = context.views, context.layer, context.selectors
@@ -142,8 +119,7 @@ class StyleSheet:
     def _read_statements(self, statements: list[str], context: Context) -> bool:
         """Read what ends in a semicolon. False if some of it has no place there."""
         if context.selectors:
-            self._spend(len(context.selectors))
-            self._add(context.selectors, ";".join(statements), context)
+            self._add(";".join(statements), context)
             return True
         for statement in statements:
             if not (at_rule := _AT_RULE.match(statement.strip())):
@@ -153,7 +129,7 @@ class StyleSheet:
             if name == "layer":
                 for layer in prelude.split(","):
                     self._declare(layer, context)
-            elif name == "import" and not self._count and (found := _IMPORT.match(prelude)):
+            elif name == "import" and not self.rules and (found := _IMPORT.match(prelude)):
                 views = context.views & views_of("media", found["media"])
                 views &= views_of("supports", found["supports"] or "true")
                 inner = Context(views, _layer(found["layer"] or "") if found["layered"] else ())
@@ -169,7 +145,7 @@ class StyleSheet:
 
     def _spend(self, steps: int) -> None:
         self.steps += steps
-        if self.steps > self._limits.style_steps:
+        if self.steps > self._most_steps:
             self._limits.check("style_steps", self.steps)
 
 

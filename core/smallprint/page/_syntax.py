@@ -1,4 +1,4 @@
-"""Finds the separators of CSS, as opposed to the same signs in strings, comments and addresses.
+"""Finds the separators of CSS, as opposed to the same signs in strings, comments and brackets.
 
 Style sheets are often larger than a page's text. tinycss2 would take longer to tokenise them than
 the whole extraction does, and only a few of their rules are ever read.
@@ -6,39 +6,28 @@ the whole extraction does, and only a few of their rules are ever read.
 
 from __future__ import annotations
 
-import re
 
-from smallprint.base import lazy_pattern
-
-STRING = r""""[^"\\\n]*+(?:\\.[^"\\\n]*+)*"?|'[^'\\\n]*+(?:\\.[^'\\\n]*+)*'?"""
-_COMMENT = r"/\*[^*]*+(?:\*(?!/)[^*]*+)*(?:\*/)?"
-# What follows `url` when the address has no quotation marks.
-_ADDRESS = r"""\((?<=[uU][rR][lL]\()(?!\s*+["'])[^)]*+\)?"""
-_OPAQUE = rf"{STRING}|{_ADDRESS}|\\."
-_PLAIN = r"""[^{}"'/\\(]*+"""
-
-UP_TO_A_BRACE = lazy_pattern(rf"{_PLAIN}(?:(?:{_OPAQUE}|{_COMMENT}|[/\\(]){_PLAIN})*", re.DOTALL)
-_COMMENTS = lazy_pattern(rf"{_OPAQUE}|{_COMMENT}", re.DOTALL)
-_STRING = lazy_pattern(STRING, re.DOTALL)
-
-
-def is_transparent(text: str) -> bool:
-    """Whether every brace and semicolon in a text is what it seems."""
-    return not ('"' in text or "'" in text or "\\" in text or "/*" in text or "url(" in text)
+def find(text: str, at: int, one: str, other: str) -> int:
+    """The position of the next of two separators, or the length of the text."""
+    size = len(text)
+    while at < size:
+        sign = text[at]
+        if sign in (one, other):
+            return at
+        if sign in "([":
+            at = closing_bracket(text, at) + 1
+        else:
+            at = _skip(text, at) if sign in "\"'\\/" else at + 1
+    return size
 
 
-def without_comments(text: str) -> str:
-    if "/*" not in text:
-        return text
-    return _COMMENTS.sub(lambda found: "" if found[0][0] == "/" else found[0], text)
-
-
-def _skip(text: str, at: int) -> int:
-    """The end of the string, escape or single character that begins here."""
-    sign = text[at]
-    if sign in "\"'" and (string := _STRING.match(text, at)):
-        return string.end()
-    return at + 2 if sign == "\\" else at + 1
+def split(text: str, separator: str) -> list[str]:
+    parts, start, size = [], 0, len(text)
+    while (end := find(text, start, separator, separator)) < size:
+        parts.append(text[start:end])
+        start = end + 1
+    parts.append(text[start:])
+    return parts
 
 
 def closing_bracket(text: str, at: int) -> int:
@@ -52,22 +41,42 @@ def closing_bracket(text: str, at: int) -> int:
             depth -= 1
             if depth == 0:
                 return at
-        at = _skip(text, at) if sign in "\"'\\" else at + 1
+        at = _skip(text, at) if sign in "\"'\\/(" else at + 1
     return size
 
 
-def split(text: str, separator: str) -> list[str]:
-    """Split at each comma or semicolon that is outside strings and brackets."""
-    if separator not in text or (is_transparent(text) and (separator == ";" or "(" not in text)):
-        return text.split(separator)
-    parts, start, at, size, wanted = [], 0, 0, len(text), separator[0]
+def without_comments(text: str) -> str:
+    if "/*" not in text:
+        return text
+    parts, start, at, size = [], 0, 0, len(text)
     while at < size:
         sign = text[at]
-        if sign == wanted:
+        end = _skip(text, at) if sign in "\"'\\/(" else at + 1
+        if sign == "/" and end > at + 1:
             parts.append(text[start:at])
-            start = at + 1
-        elif sign in "([":
-            at = closing_bracket(text, at)
-        at = _skip(text, at) if sign in "\"'\\" else at + 1
-    parts.append(text[start:])
-    return parts
+            start = end
+        at = end
+    return "".join(parts) + text[start:]
+
+
+def _skip(text: str, at: int) -> int:
+    """The end of the string, escape, comment or bare address that begins here, if one does."""
+    sign, size = text[at], len(text)
+    if sign == "\\":
+        return at + 2
+    if sign == "/":
+        return _after(text, "*/", at + 2) if text.startswith("*", at + 1) else at + 1
+    if sign == "(":
+        is_address = at >= 3 and text[at - 1] in "lL" and text[at - 3 : at].lower() == "url"
+        if is_address and not text[at + 1 : at + 80].lstrip().startswith(('"', "'")):
+            return _after(text, ")", at) - 1  # its bracket is left for the caller to count
+        return at + 1
+    at += 1
+    while at < size and text[at] != sign and text[at] != "\n":
+        at += 2 if text[at] == "\\" else 1
+    return at + 1
+
+
+def _after(text: str, ending: str, at: int) -> int:
+    found = text.find(ending, at)
+    return len(text) + 1 if found < 0 else found + len(ending)
