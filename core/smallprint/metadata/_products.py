@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from smallprint.base import lazy_pattern
 from smallprint.markup import Availability
 from smallprint.metadata._candidates import clean
-from smallprint.metadata._declared import Declared
 from smallprint.metadata._json_ld import JsonLd
 from smallprint.page import Page, listed
 from smallprint.text import currencies, parse_amount
@@ -19,6 +18,11 @@ _MOST_PROPERTIES = 2000  # enough for a product with hundreds of variants
 _LONGEST_VALUE = 300  # characters
 _PRODUCT_TYPES = ("product", "productgroup", "productmodel", "book", "vehicle", "car", "event")
 _PROPERTIES = frozenset({"name", "price", "lowPrice", "highPrice", "priceCurrency", "availability"})
+_META_TAGS = {
+    "price": ("product:sale_price:amount", "product:price:amount", "og:price:amount"),
+    "availability": ("product:availability", "og:availability"),
+    "priceCurrency": ("product:price:currency", "og:price:currency"),
+}
 _PLAIN_NUMBER = lazy_pattern(r"[0-9]{1,12}(?:\.[0-9]{1,20})?")
 _STATES: dict[str, Availability] = {
     **dict.fromkeys(("instock", "limitedavailability", "onlineonly"), "in-stock"),
@@ -48,7 +52,7 @@ class DeclaredProduct(NamedTuple):
 
 
 def declared_products(page: Page) -> list[DeclaredProduct]:
-    """Each product that has a price or an availability, whether or not it is the page's own."""
+    """Each product that has an offer, whether or not it is the page's own."""
     described = (
         *_in_json_ld(page),
         *_in_attributes(page, "itemprop", "itemtype"),
@@ -113,22 +117,10 @@ def _item_around(page: Page, row: int, scope: str) -> int:
 
 
 def _in_meta_tags(page: Page) -> Iterator[tuple[int, dict[str, Any]]]:
-    names = (page.attribute(row, "property") or "" for row in page.rows("meta"))
-    if not any(name.endswith((":amount", ":availability")) for name in names):
-        return
-    declared = Declared(page)
-    found = {
-        key: candidate
-        for key, tags in {
-            "price": ("product:sale_price:amount", "product:price:amount", "og:price:amount"),
-            "priceCurrency": ("product:price:currency", "og:price:currency"),
-            "availability": ("product:availability", "og:availability"),
-        }.items()
-        if (candidate := next(declared.meta(*tags), None))
-    }
-    if found:
-        offer = {key: candidate.value for key, candidate in found.items()}
-        yield next(iter(found.values())).row, {"offers": offer}
+    names = {key: next(filter(page.meta, tags), "") for key, tags in _META_TAGS.items()}
+    if found := list(filter(None, names.values())):
+        offer = {key: page.meta(name) for key, name in names.items()}
+        yield page.meta_rows[found[0]][0], {"offers": offer}
 
 
 def _offers(product: dict[str, Any], row: int) -> Iterator[DeclaredOffer]:
@@ -140,7 +132,7 @@ def _offers(product: dict[str, Any], row: int) -> Iterator[DeclaredOffer]:
                     x for x in _objects(facts.get("priceSpecification")) if "priceType" not in x
                 ]
                 offer = _offer({**outer, **(terms[0] if terms else {}), **facts}, row)
-                if offer.price or offer.availability:
+                if offer.price or offer.availability or offer.currency:
                     yield offer
 
 

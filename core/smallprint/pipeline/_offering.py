@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import attrs
 
 from smallprint.accounting import REVIEWER, Fate, Fates
+from smallprint.base import lazy_pattern
 from smallprint.caveats import Caveat
 from smallprint.document import (
     Document,
@@ -22,7 +23,9 @@ from smallprint.page import Page
 from smallprint.result import Offer
 from smallprint.text import find_amounts
 
-_OPENING_BLOCKS = 20  # from which the language is judged
+_OPENING_BLOCKS = 20  # in which a reader looks for the price, and from which the language is judged
+_LONGEST_OPENING = 500  # characters, with room for a name, a rating and a sentence or two
+_UNIT = lazy_pattern(r"起?( ?/ ?[^\W\d]\w{0,11}| (?:per|every|a|pro|par) (?:\d+ ?)?\w{1,12})")
 _ENGLISH = {
     "price": "Price{}: {}",
     "lowest": "Lowest price{}: {}",
@@ -79,7 +82,9 @@ def with_offer(document: Document, fates: Fates, *, is_scope_given: bool) -> Doc
     price_at, stock_at, state = offered.price_at, offered.stock_at, offered.availability
     if offered.price is not None and is_wanted(price_at) and not _opens_with(document, offered):
         label = words["lowest" if offered.is_lowest else "price"]
-        lines.append(label.format("" if price_at else words["declared"], _spell(offered, fates)))
+        lines.append(
+            label.format("" if price_at else words["declared"], _spell(offered, fates.page))
+        )
     is_said = stock_at is not None and _is_content(fates, stock_at)
     if state and state != "in-stock" and not is_said and is_wanted(stock_at):
         lines.append(words["stock"].format("" if stock_at else words["declared"], words[state]))
@@ -93,18 +98,24 @@ def _is_content(fates: Fates, place: Extent) -> bool:
 
 
 def _opens_with(document: Document, offered: Offered) -> bool:
-    """Whether the price is the first amount that is not struck through."""
-    amounts = (
-        x for passage in read_passages(document.blocks) for x in find_amounts(passage.standing)
-    )
-    return (first := next(amounts, None)) is not None and first.value == offered.price
+    """Whether the price comes soon, and before any current amount or percentage."""
+    size = 0
+    for passage in read_passages(document.blocks[:_OPENING_BLOCKS]):
+        text = passage.standing if passage.role != "media" else ""
+        if first := next(find_amounts(text), None):
+            return first.value == offered.price
+        if (size := size + len(text)) > _LONGEST_OPENING or "%" in text:
+            break
+    return False
 
 
-def _spell(offered: Offered, fates: Fates) -> str:
-    """With the currency's code or, where that is unknown, the sign that the page shows."""
-    if offered.currency is None and (place := offered.price_at):
-        shown = fates.page.text(place.start, place.end)
-        for amount in find_amounts(shown):
-            if amount.value == offered.price:
-                return shown[amount.start : amount.end]
-    return f"{offered.currency or ''} {offered.price:f}".strip()
+def _spell(offered: Offered, page: Page) -> str:
+    """With its unit, and with the currency's code or else the sign that the page shows."""
+    spelt = f"{offered.currency or ''} {offered.price:f}".strip()
+    lines = page.lines_in(offered.price_at.start, offered.price_at.end) if offered.price_at else ()
+    for shown in (line.text for line in lines):
+        for amount in (x for x in find_amounts(shown) if x.value == offered.price):
+            unit = _UNIT.match(shown, amount.end)
+            spelt = spelt if offered.currency else shown[amount.start : amount.end]
+            return spelt + (unit[1] if unit else "")
+    return spelt

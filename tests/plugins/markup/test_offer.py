@@ -6,6 +6,8 @@ from decimal import Decimal
 import pytest
 
 import smallprint
+from smallprint.markup import Requires
+from smallprint_markup.offer import OfferReader
 
 ABOUT = (
     "<h2>About this kettle</h2><p>The Brook kettle is spun from one sheet of copper and lined with"
@@ -278,3 +280,92 @@ def test_the_colours_on_offer_are_a_list():
 def test_a_product_that_the_shop_must_order_is_not_in_stock(label):
     result = smallprint.extract(shop(f"<p>£64.00</p><p>{label}</p>{CART}", json_ld(terms())))
     assert (result.offer.price, result.offer.availability) == (64, None)
+
+
+def test_a_conversion_does_not_win_by_being_declared():
+    box = f'<p class="price">€64.00</p><ul><li>AED 270.00</li><li>USD 70.00</li></ul>{CART}'
+    result = smallprint.extract(shop(box, json_ld(terms("270.00", currency="AED"))))
+    assert (result.offer.price, result.offer.currency) == (64, "EUR")
+    assert "price-conflict" in codes(result)
+
+
+def test_the_selected_format_gives_the_price_in_a_column_before_the_name():
+    formats = (
+        '<div><span class="format"><a>Digital £9.00</a></span></div>'
+        '<div><span class="format is-selected"><a>Hardback £21.00</a></span></div>'
+    )
+    notes = "".join(f"<p>Delivery choice {letter}</p>" for letter in "abcdefghijklmnopqrst")
+    result = smallprint.extract(shop("", above=f"<div>{formats}{CART}{notes}</div>"))
+    assert result.offer.price == 21
+    assert "21" in result.render().split("\n\n")[1]
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["This item cannot be purchased at the moment, but you may reserve it.", "该商品暂不可购买"],
+)
+def test_a_product_that_cannot_be_bought_is_not_in_stock(words):
+    result = smallprint.extract(shop(f"<p>{words}</p><p>£64.00</p>{CART}", json_ld(terms())))
+    assert result.offer.availability is None
+    assert words in result.text
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "<p>This item cannot be purchased with a voucher.</p>",
+        '<a href="/soon">Pre-order</a>',
+        "<p>Resold outlet lines</p>",
+    ],
+)
+def test_other_words_leave_a_product_in_stock(words):
+    assert smallprint.extract(shop(f"<p>£64.00</p>{words}{CART}")).offer.availability == "in-stock"
+
+
+@pytest.mark.parametrize(("attribute", "state"), [("", "in-stock"), ("disabled", "out-of-stock")])
+def test_a_button_with_a_caption_for_each_state(attribute, state):
+    button = f"<button {attribute}><span>Add to cart</span> <span>Sold out</span></button>"
+    assert smallprint.extract(shop(f"<p>£64.00</p>{button}")).offer.availability == state
+
+
+def test_a_label_on_every_variant_is_true_only_of_the_disabled_ones():
+    radio = "<input type=radio {}><label>{} <span>Variant sold out or unavailable</span></label>"
+    radios = radio.format("", "Small") + radio.format("disabled", "Tall")
+    box = f"<p>£64.00</p><fieldset><legend>Size</legend>{radios}</fieldset>{CART}"
+    assert "- Small\n- Tall Variant sold out" in smallprint.extract(shop(box)).render()
+
+
+@pytest.mark.parametrize("before", [ABOUT * 4, "<p>20% off outlet lines with the code TWENTY</p>"])
+def test_a_price_that_comes_late_or_after_a_discount_is_repeated_with_its_unit(before):
+    page = shop(f"{before}<p>£64.00 per month</p>{CART}", json_ld(terms()))
+    markdown = smallprint.extract(page, scope="//main").render()
+    assert markdown.startswith("# Brook copper kettle\n\nPrice: GBP 64.00 per month\n")
+
+
+def test_the_shops_rating_keeps_the_line_that_says_whose_it_is():
+    rating = "<p>Shop rating</p><p>Already 9,000 reviews, and 4.6 out of 5</p>"
+    page = smallprint.Pipeline().parse(shop(f"<p>£64.00</p>{CART}{rating}"))
+    needed = [x.needs for x in OfferReader().read(page) if isinstance(x, Requires)]
+    assert "Shop rating" in [page.text(x.start, x.end) for x in needed]
+
+
+def test_a_page_that_a_script_reveals_shows_its_price():
+    page = shop(f"<p>£64.00</p><p hidden>Sold out</p>{CART}").replace("<main>", "<main hidden>")
+    offer = smallprint.extract(page).offer
+    assert (offer.price, offer.origin, offer.availability) == (64, "shown", "in-stock")
+
+
+def test_a_declared_product_with_bundles_has_its_own_price_and_a_free_one_has_none():
+    box = "<p>Copper</p>" * 6 + cards(64, 120, 170) + "<p>Tin</p>" * 30
+    box += f'<p class="price">£300.00</p>{CART}'
+    assert smallprint.extract(shop(box.replace("£300.00", ""), json_ld(terms()))).offer.price == 64
+    assert (
+        smallprint.extract(shop(box, json_ld({"price": 0, "priceCurrency": "GBP"}))).offer is None
+    )
+
+
+def test_other_sellers_give_the_price_only_if_the_shop_has_none():
+    others = "<p>Available from these sellers.</p><p>New (4) from £58.00</p>"
+    result = smallprint.extract(shop(others))
+    assert (result.offer.price, "price-range" in codes(result)) == (58, True)
+    assert smallprint.extract(shop(f"{others}<p>£64.00</p>{CART}")).offer.price == 64

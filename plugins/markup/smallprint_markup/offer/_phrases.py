@@ -7,11 +7,21 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
+from smallprint.text import is_unspaced
+
+
+def find_phrase(kinds: str, text: str) -> re.Match[str] | None:
+    """The first phrase in a lower-case text from under these keys of `phrases.toml`."""
+    return _pattern(kinds, is_unspaced(text)).search(text)
+
 
 @cache
-def phrases(kind: str) -> re.Pattern[str]:
-    """A pattern for any phrase under this key of `phrases.toml`. It is for text in lower case."""
-    return re.compile("|".join(_lists()[kind]))
+def _pattern(kinds: str, has_unspaced: bool) -> re.Pattern[str]:
+    """A phrase begins where a word does, which is anywhere in a script that has no spaces."""
+    phrases = [phrase for kind in kinds.split() for phrase in _lists()[kind]]
+    spaced = "|".join(phrase for phrase in phrases if not is_unspaced(phrase))
+    others = filter(is_unspaced, phrases) if has_unspaced else ()
+    return re.compile("|".join([rf"(?<![^\W\d_])(?:{spaced})", *others]), re.MULTILINE)
 
 
 @cache

@@ -6,24 +6,29 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterator
 from decimal import Decimal
-from itertools import islice
 from math import log1p
 from typing import NamedTuple
 
 from smallprint import Line, Node, Page, lazy_pattern
-from smallprint.markup import ReadAs, Span
+from smallprint.markup import Answer, ReadAs, Requires, Span
 from smallprint.text import CURRENCY_SIGNS, Amount, find_amounts
 from smallprint_markup.offer._buy_box import BuyBox, may_have_amount
-from smallprint_markup.offer._phrases import phrases
+from smallprint_markup.offer._phrases import find_phrase
+from smallprint_markup.offer._variants import PARTS, remark
 
 _LONGEST_LINE = 200  # characters, with a unit price and the terms of delivery
 _LONGEST_LABEL = 30  # characters
+_LONGEST_WORD = 8  # characters, in a label that says only "Price:"
+_LONGEST_STRUCK = 32  # characters, enough for an amount and "Original price was:"
+_CART_DISTANCE = 12  # lines; a price at the cart button is as likely as one this far from the name
+_OPENING = 24  # lines under the name
 _SAME_BOX = 4  # lines between a price and its old price
 _NEAREST_ELEMENTS = 4  # around an amount, whose names describe it
 _MOST_AMOUNTS = 200  # each is compared with the others
 _LEAST = -0.5  # the score of an amount that is taken for the price
 _OVERRULING = 0.5  # the score of one that differs from the declared price
 _HIGHEST_TAX = Decimal("1.28")  # no country's VAT is above 27%
+_LABEL_ENDS = (":", "：", "价", "價", "价格", "價格")
 _DIGIT = lazy_pattern(r"\d")
 _NUMBER = lazy_pattern(r"\d+(?:[.,]\d+)*")
 _WHOLE = lazy_pattern(r"(?<![\d.,])\d+(?:[.,]\d{3})*$")
@@ -37,6 +42,7 @@ _OLD_NAME = lazy_pattern(
 )
 _SAVING = lazy_pattern(r"\b(?:save|off|spar\w*|rabatt)\b|[-−–]\d\d? ?%|[省降减]")
 _CONDITION = lazy_pattern(r"member|subscri|coupon|[会會][员員]|券")  # others pay the higher price
+_SELECTED = lazy_pattern(r"(?<![a-z])(?<!not-)selected(?![a-z:])")
 _OTHER_NAME = lazy_pattern(r"saving|shipping|instal+ment|financ|per-?unit|unit-?price")
 
 
@@ -52,9 +58,10 @@ class Price(NamedTuple):
     struck: bool
     looks_old: bool
     named: bool
-    """Whether its markup calls it a price."""
+    """Whether its markup calls it a price, or the selected choice."""
     hidden: bool
     linked: bool
+    """Whether it stands in a link or a choice that is not the selected one."""
 
     @property
     def value(self) -> Decimal:
@@ -72,39 +79,82 @@ class Choice(NamedTuple):
     is_lowest: bool
 
 
-def choose_price(box: BuyBox, declared: Collection[Decimal], locale: str | None) -> Choice | None:
-    prices = [
-        price
-        for index, line in box.short_lines(_LONGEST_LINE)
-        if may_have_amount(line)
-        for price in _read_line(box, index, declared, locale)
-    ]
-    del prices[_MOST_AMOUNTS:]
+def choose_price(box: BuyBox, declared: Collection[Decimal], *, may_be_far: bool) -> Choice | None:
+    """Most prices stand just under the name, so the rest is read only if that leaves a doubt."""
+    top, stop = box.headlines[0], box.reach.stop
+    near = _choose(box, range(max(top - _SAME_BOX, 0), min(top + _OPENING, stop)), declared, None)
+    is_inside = near is not None and top <= near.price.line < top + _OPENING - _SAME_BOX
+    if near and is_inside and not near.price.hidden:
+        is_plain = near.price.value in declared if declared else near.price.named
+        may_be_far = may_be_far and not is_plain
+    if may_be_far and (declared or box.cart is not None):
+        return _choose(box, box.reach, declared, box.cart)
+    return near
+
+
+def _choose(
+    box: BuyBox, lines: range, declared: Collection[Decimal], cart: int | None
+) -> Choice | None:
+    # Templates say `en` or `en-US` in any country, so those leave the dollar open.
+    locale = next((box.page.attribute(row, "lang") or "" for row in box.page.rows("html")), "")
+    locale = "" if locale.lower() in ("en", "en-us", "en_us") else locale
+    prices: list[Price] = []
+    for index in lines:
+        _, _, block, text = box.lines[index]
+        is_wanted = len(text) <= _LONGEST_LINE and len(prices) < _MOST_AMOUNTS
+        if is_wanted and may_have_amount(text) and not box.is_foreign(block):
+            prices += _read_line(box, index, declared, locale)
     old = [price for price in prices if _is_old(price, prices, declared)]
     current = [price for price in prices if price not in old]
+    # What follows the first price in another currency is a conversion, even if it is declared.
+    first = next(
+        (x for x in current if x.named and not x.hidden and x.line >= box.headlines[0]), None
+    )
+    if first and first.is_bare and first.amount.currency:
+        current = [x for x in current if x.amount.currency in (None, first.amount.currency)]
     showings = Counter(price.value for price in current)
     reduced = {x.atoms for x in current if any(_are_close(x, former) for former in old)}
 
     def score(price: Price) -> float:
+        distance = box.distance(price.line)
+        if cart is not None and price.line <= cart:
+            distance = min(distance, _CART_DISTANCE + cart - price.line)
         return (
             3 * (price.value in declared)
             + 1.5 * price.named
             + 0.5 * (showings[price.value] > 1)
-            + 0.5 * (price.atoms in reduced)
+            + (price.atoms in reduced)
             - 0.3 * min(len(price.before.split()), 6) * (not price.before.endswith(("价", "價")))
             - 3 * price.hidden
             - 1.5 * price.linked
-            - log1p(box.distance(price.line) / 8)
+            - log1p(distance / 8)
         )
 
-    best = max(current, key=score, default=None)
+    # The lowest of other sellers' prices counts only if the shop has none of its own.
+    resold = [price for price in current if find_phrase("other-sellers", price.before)]
+    best = max((price for price in current if price not in resold), key=score, default=None)
     if best is None or not _is_convincing(best, score(best), declared):
-        return None
+        near = (x for x in resold if box.distance(x.line) <= 2 * _SAME_BOX and not x.hidden)
+        return None if declared else next((Choice(price, [], True) for price in near), None)
     beside = sorted((x for x in old if _are_close(best, x)), key=lambda x: abs(x.line - best.line))
     values = {x.value for x in beside if x.value > best.value}
     former = list(dict.fromkeys(x for x in (*beside, *old) if x.value in values))
-    is_lowest = bool(phrases("lowest").search(best.before)) or "起" in best.after[:2]
+    is_lowest = bool(find_phrase("lowest", best.before)) or "起" in best.after[:2]
     return Choice(best, former, is_lowest or bool(_RANGE.fullmatch(best.after)))
+
+
+def show_price(box: BuyBox, choice: Choice) -> Iterator[Answer]:
+    """Keep the price, and see that no old one passes for it."""
+    page = box.page
+    for old in (old for old in choice.old if not old.struck):
+        element = page.node(page.enclosing(*old.atoms))
+        is_alone = len(element.text) <= _LONGEST_STRUCK and len([*find_amounts(element.text)]) == 1
+        if is_alone and element.tag not in PARTS:
+            yield ReadAs(element, "s")
+        elif is_alone and not find_phrase("old", old.before):
+            yield remark(element, "(old price)")
+    for price in () if choice.price.hidden else (choice.price, *choice.old[:1]):
+        yield Requires(page.root, box.lines[price.line], "offer")
 
 
 def _is_convincing(price: Price, score: float, declared: Collection[Decimal]) -> bool:
@@ -137,7 +187,9 @@ def _is_old(price: Price, prices: list[Price], declared: Collection[Decimal]) ->
     ]
     if not lower or _RANGE.fullmatch(price.before):
         return False
-    if price.looks_old and (price.value not in declared or any(x.value in declared for x in lower)):
+    is_sale = lower[0].line >= price.line and find_phrase("reduced", lower[0].before)
+    looks_old = price.looks_old or (is_sale and price.named and len(price.before) <= _LONGEST_WORD)
+    if looks_old and (price.value not in declared or any(x.value in declared for x in lower)):
         return True
     # A style sheet that was not saved may strike the higher of two prices that have no labels.
     other = lower[0]
@@ -181,12 +233,14 @@ def strike_old_price(page: Page, lines: list[Line], card: Node) -> Iterator[Read
 
 
 def _read_line(
-    box: BuyBox, index: int, declared: Collection[Decimal], locale: str | None
+    box: BuyBox, index: int, declared: Collection[Decimal], locale: str
 ) -> Iterator[Price]:
-    page, line = box.page, box.lines[index]
+    page = box.page
     above = box.lines[index - 1].text if index and index - 1 not in box.headlines else ""
-    text, offsets, atoms = _spell(box, line, above if above in CURRENCY_SIGNS else "")
+    text, offsets, atoms = _spell(box, box.lines[index], above if above in CURRENCY_SIGNS else "")
     amounts = list(find_amounts(text, locale)) or list(_without_sign(text, declared))
+    is_label = len(above) <= _LONGEST_LABEL and above.endswith(_LABEL_ENDS)
+    ends, starts = [0, *(x.end for x in amounts)], [*(x.start for x in amounts), len(text)]
     for place, amount in enumerate(amounts):
         if amount.value.as_tuple().exponent == -3 and amount.value * 1000 in declared:
             amount = amount._replace(value=amount.value.scaleb(3))  # "$3.340" in pesos
@@ -195,38 +249,34 @@ def _read_line(
         digits = next(at for at in range(*span) if _DIGIT.search(page.atoms.prose[at]))
         if not amount.value or box.is_foreign(owner := page.atoms.owners[digits]):
             continue
-        before = text[amounts[place - 1].end if place else 0 : amount.start].lower()
-        after = text[
-            amount.end : amounts[place + 1].start if place + 1 < len(amounts) else None
-        ].lower()
-        rows = list(islice(box.around(owner), 2 * _NEAREST_ELEMENTS))
-        names = [
-            f"{page.nodes.classes[row]} {page.attribute(row, 'id') or ''}".lower()
-            for row in rows[:_NEAREST_ELEMENTS]
-        ]
-        is_label = len(above) <= _LONGEST_LABEL and above.endswith((":", "：", "价", "價"))
-        label = above.lower() if is_label and not place and not before else before
-        is_other = (
-            phrases("other-before").search(label[-_LONGEST_LABEL:])
-            or phrases("other-after").match(after.lstrip(" ("))
+        before = text[ends[place] : amount.start] or (above if is_label and not place else "")
+        before, after = before.lower(), text[amount.end : starts[place + 1]].lower()
+        rows = box.around(owner, 2 * _NEAREST_ELEMENTS)
+        names = [box.names(row) for row in rows]
+        is_selected = _SELECTED.search(" ".join(names))
+        del names[_NEAREST_ELEMENTS:]
+        if amount.value not in declared and (
+            find_phrase("other-before", before[-_LONGEST_LABEL:])
+            or find_phrase("other-after", after.lstrip(" (（"))
             or _OTHER_NAME.search(names[0])
-            or "swatch" in " ".join(names)
-        )
-        if is_other and amount.value not in declared:
+            or ("swatch" in " ".join(names) and not is_selected)
+        ):
             continue
         tags = {page.nodes.tags[row] for row in rows}
+        is_struck = not tags.isdisjoint(("s", "del", "strike")) or any(
+            page.appearance(row).struck for row in rows[:_NEAREST_ELEMENTS]
+        )
         yield Price(
             amount,
             span,
             index,
-            label,
+            before,
             after,
-            struck=bool(tags & {"s", "del", "strike"})
-            or any(page.appearance(row).struck for row in rows[:_NEAREST_ELEMENTS]),
-            looks_old=bool(phrases("old").search(label) or _OLD_NAME.search(" ".join(names[:2]))),
-            named=any(map(_PRICE_NAME.search, (*names, label))),
-            hidden=bool(page.hidden_atoms[digits]),
-            linked=bool(tags & {"a", "option", "label"}),
+            struck=is_struck,
+            looks_old=bool(find_phrase("old", before) or _OLD_NAME.search(" ".join(names[:2]))),
+            named=bool(is_selected or _PRICE_NAME.search(" ".join([*names, before]))),
+            hidden=box.is_hidden(owner),
+            linked=not (is_selected or tags.isdisjoint(("a", "option", "label"))),
         )
 
 

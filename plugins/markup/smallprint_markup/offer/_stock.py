@@ -1,25 +1,27 @@
-"""Reads the controls and labels that say whether a product and its variants can be bought."""
+"""Reads the controls and labels that say whether a product can be bought."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from smallprint import lazy_pattern
-from smallprint.markup import Availability
+from smallprint.markup import Answer, Availability, Replace, Requires, Span
 from smallprint.text import CURRENCY_SIGNS, is_unspaced, normalize
-from smallprint_markup.offer._buy_box import BuyBox, line_at
-from smallprint_markup.offer._phrases import phrases
+from smallprint_markup.offer._buy_box import BuyBox
+from smallprint_markup.offer._phrases import find_phrase
 
-Meaning = Availability | Literal["cart", "unworded-cart", "buy", "notify", "on-order"]
+# In the order in which they are tried, since "back in stock" and "not in stock" hold "in stock".
+Worded = Literal["cart", "buy", "notify", "on-order", "out-of-stock", "preorder", "in-stock"]
+Meaning = Worded | Literal["unworded-cart", "refusal"]
 
+PICKER = lazy_pattern(r"size|swatch|variant|variation|colou?r|option|sku")
+NEAREST_ELEMENTS = 4  # around a caption, one of which may be its control
+_ANY_MEANING = " ".join(("refusal", *get_args(Worded)))
 _LONGEST_LINE = 160  # characters
+_PAST_THE_CART = 20  # lines, with room for a form that asks to be told of new stock
 _LONGEST_CLAUSE = 7  # words
 _LONGEST_UNSPACED_CLAUSE = 12  # characters
-_LONGEST_VARIANT = 60  # characters
-_NEAREST_ELEMENTS = 4  # around a caption, one of which may be its control
 _STATES: tuple[Availability, ...] = ("out-of-stock", "preorder", "in-stock")
 _CHOICES = frozenset({"button", "label", "li", "a", "tr"})
 _CONTROLS = frozenset({"button", "input", "a"})
@@ -27,10 +29,14 @@ _BUTTON_TYPES = ("submit", "button", "image")
 _OPENING_AMOUNT = lazy_pattern(rf"^[\d., ]*[{CURRENCY_SIGNS}][\d., ]*(?:- )?")
 _CLAUSE_END = lazy_pattern(r"[.,!:;|(。、]| - ")
 _DISABLED = lazy_pattern(r"(?i)(?:^|[\s_-])disabled?(?:\s|$)")
-_GONE = ("unavailable", "sold-out", "soldout", "sold_out", "out-of-stock", "outofstock", "disabled")
-_GONE_NAME = lazy_pattern(rf"(?i)(?:^|\s)(?![^\s]*:)\S*(?:{'|'.join(_GONE)})(?:\s|$)")
-_CART_NAME = lazy_pattern(r"(?i)add[-_]?(?:to|2)?[-_]?(?:cart|basket|bag)|(?:button|btn)[-_]?cart")
-_PICKER = lazy_pattern(r"(?i)size|swatch|variant|variation|colou?r|option|sku")
+_CART_NAME = lazy_pattern(r"add[-_]?(?:to|2)?[-_]?(?:cart|basket|bag)|(?:button|btn)[-_]?cart")
+_BUY_NAME = lazy_pattern(r"buy[-_]?(?:button|btn|now)|(?:button|btn)[-_]?buy")
+# The labels that a page holds ready, and that are untrue while it is in each state.
+_DORMANT: dict[Availability | None, tuple[Meaning, ...]] = {
+    "in-stock": ("out-of-stock", "preorder", "notify"),
+    "preorder": ("out-of-stock", "in-stock"),
+    "out-of-stock": ("in-stock", "preorder"),
+}
 
 
 class Sign(NamedTuple):
@@ -38,62 +44,142 @@ class Sign(NamedTuple):
 
     meaning: Meaning
     atom: int
+    """Its words, or -1 if they are in an attribute."""
     line: int
     hidden: bool
     disabled: bool
-    variant: int | None = None
+    button: int | None
+    """The row of the button that it is a caption of."""
+    variant: int | None
     """The row of the size, colour or other choice that it is about, if not the whole product."""
 
     @property
     def is_shown_for_product(self) -> bool:
         return not self.hidden and self.variant is None
 
+    @property
+    def is_label(self) -> bool:
+        return self.is_shown_for_product and self.atom >= 0
 
-def mentions_cart(box: BuyBox) -> bool:
-    captions = "\n".join([line.text for _, line in box.short_lines(_LONGEST_VARIANT)])
-    return phrases("cart").search(captions.lower()) is not None
 
+def read_signs(box: BuyBox, price: int, reach: int) -> list[Sign]:
+    """Those within so many lines of the name or the price, the nearest to the name first.
 
-def read_signs(box: BuyBox, anchors: list[int], reach: int) -> list[Sign]:
-    """Those that stand within so many lines of one of the lines `anchors`."""
-    page = box.page
-    near = {index for at in anchors for index in range(at - reach, at + reach)}
-    captions = [
-        (page.atoms.prose[atom], page.atoms.owners[atom], atom, index)
-        for index, line in box.short_lines(_LONGEST_LINE)
-        if index in near
-        for atom in range(line.start, line.end)
-        if len(page.atoms.prose[atom].strip()) > 1
+    They stand around the cart button. What is above the name is mostly menus, so it is read last.
+    """
+    anchors, pictured = (*box.headlines, price), _captions_in_attributes(box)
+    near = {at for x in anchors for at in range(x - reach, x + reach) if at in box.reach}
+    top = min(box.headlines[0], price) - NEAREST_ELEMENTS
+    prose, owners = box.page.atoms.prose, box.page.atoms.owners
+    signs, cart = list[Sign](), None
+    for index in sorted(near, key=lambda at: (at < top, at)):
+        if cart is not None and not top <= index <= max(cart, price) + _PAST_THE_CART:
+            break
+        start, end, _, text = box.lines[index]
+        atoms = range(start, end) if len(text) <= _LONGEST_LINE else ()
+        captions = [(prose[at], owners[at], at) for at in atoms if len(prose[at].strip()) > 1]
+        for caption, row, atom in (*captions, *pictured.get(index, ())):
+            if sign := _read_sign(box, caption, row, atom, index):
+                signs.append(sign)
+                if cart is None and sign.meaning == "cart" and not sign.hidden and index >= top:
+                    cart = index
+    signs.sort(key=lambda sign: box.distance(sign.line))
+    # A cart button often holds a caption for each state, and shows "Sold out" only if disabled.
+    carts = {x.button for x in signs if x.meaning == "cart" and not (x.hidden or x.disabled)}
+    carts.discard(None)
+    return [
+        sign._replace(hidden=True) if sign.button in carts and sign.meaning in _STATES else sign
+        for sign in signs
     ]
-    buttons = [row for row in page.rows("input") if page.attribute(row, "type") in _BUTTON_TYPES]
-    buttons += (
-        row for row in page.rows("img") if page.nodes.tags[page.nodes.parents[row]] in _CONTROLS
+
+
+def _captions_in_attributes(box: BuyBox) -> dict[int, list[tuple[str, int, int]]]:
+    """By line, the controls that have no words in the page: each one's caption, its row, and -1."""
+    page, (tags, _, parents, _, starts, ends, _) = box.page, box.page.nodes
+    rows = {row for row in page.rows("input") if page.attribute(row, "type") in _BUTTON_TYPES}
+    rows.update(row for row in page.rows("img") if tags[parents[row]] in _CONTROLS)
+    rows.update(row for row in page.rows_by_class("cart", "buy") if starts[row] == ends[row])
+    captions: dict[int, list[tuple[str, int, int]]] = {}
+    for row in sorted(rows):
+        caption = (page.attribute(row, "value") or page.attribute(row, "alt") or "")[:_LONGEST_LINE]
+        captions.setdefault(box.line_at(starts[row]), []).append((caption, row, -1))
+    return captions
+
+
+def _read_sign(box: BuyBox, caption: str, row: int, atom: int, line: int) -> Sign | None:
+    page, tags = box.page, box.page.nodes.tags
+    meaning, clause = read_caption(caption)
+    if not (meaning := meaning or _named_control(box, row)) or box.is_foreign(row):
+        return None
+    rows, variant = box.around(row, NEAREST_ELEMENTS), None
+    # A link to another page says nothing of whether the product can be had there.
+    links = (page.attribute(outer, "href") or "" for outer in rows)
+    leads_away = meaning != "cart" and any(x.startswith(("http", "/")) for x in links)
+    if meaning in _STATES:
+        # A label under a word such as "Pickup" is about that alone.
+        is_service = line and find_phrase("service", box.lines[line - 1].text.lower())
+        if tags[row] == "img" or is_service:
+            return None
+        variant = _variant(box, rows, caption)
+        if variant is None and (leads_away or find_phrase("condition", clause)):
+            return None
+    elif leads_away or (meaning == "unworded-cart" and line < box.headlines[0]):
+        return None  # Above the name, it is the site's own button, which opens the cart.
+    disabled = any(is_disabled(box, outer) for outer in rows[:3])
+    button = next((outer for outer in rows if tags[outer] in _CONTROLS), None)
+    return Sign(meaning, atom, line, box.is_hidden(row), disabled, button, variant)
+
+
+def read_caption(caption: str) -> tuple[Meaning | None, str]:
+    """What a caption means, and the clause that says so."""
+    text = " ".join((caption if caption.isascii() else normalize(caption)).lower().split())
+    clauses = [x.strip(" *✓✔•") for x in _CLAUSE_END.split(_OPENING_AMOUNT.sub("", text))]
+    if not find_phrase(_ANY_MEANING, text := "\n".join(clauses)):
+        return None, ""
+    if find_phrase("refusal", text):
+        return "refusal", text
+    clause = next((x for x in clauses if x and not find_phrase("opening", x)), "")
+    is_long = is_unspaced(clause) and len(clause) > _LONGEST_UNSPACED_CLAUSE
+    if is_long or clause.count(" ") >= _LONGEST_CLAUSE or "?" in clause:
+        return None, ""
+    return next((kind for kind in get_args(Worded) if find_phrase(kind, clause)), None), clause
+
+
+def _named_control(box: BuyBox, owner: int) -> Meaning | None:
+    """What the markup calls it. Its caption could say anything, even that it is sold out."""
+    nodes = box.page.nodes
+    for row in (owner, nodes.parents[owner]):
+        if nodes.tags[row] not in _CONTROLS:
+            continue
+        script = box.page.attribute(row, "onclick") or box.page.attribute(row, "href") or ""
+        if _CART_NAME.search(names := f"{box.names(row)} {script[:_LONGEST_LINE].lower()}"):
+            return "unworded-cart"
+        if _BUY_NAME.search(names) and not box.page.node(row).text:
+            return "buy"
+    return None
+
+
+def _variant(box: BuyBox, rows: list[int], caption: str) -> int | None:
+    """The choice that a label stands in: one of several like elements, with a name of its own."""
+    for node in map(box.page.node, rows):
+        if len(box.page.lines_in(node.start, node.end)) > NEAREST_ELEMENTS:
+            break
+        name = node.text.replace(" ".join(caption.split()), "").lower().strip(" :：")
+        is_choice = node.tag in _CHOICES or PICKER.search(box.names(node.index))
+        is_named = (
+            is_choice and name and not (find_phrase("opening", name) or read_caption(name)[0])
+        )
+        if is_named and (node.tag == "label" or box.like_siblings(node.index)):
+            return node.index
+    return None
+
+
+def is_disabled(box: BuyBox, row: int) -> bool:
+    return (
+        box.page.attribute(row, "disabled") is not None
+        or box.page.attribute(row, "aria-disabled") == "true"
+        or _DISABLED.search(box.page.nodes.classes[row]) is not None
     )
-    buttons += (
-        row for row in page.rows_by_class("cart") if page.nodes.starts[row] == page.nodes.ends[row]
-    )
-    for row in buttons:
-        if (index := line_at(box.lines, page.nodes.starts[row])) in near and index in box.reach:
-            caption = page.attribute(row, "value") or page.attribute(row, "alt") or ""
-            captions.append((caption[:_LONGEST_LINE], row, -1, index))
-    signs = []
-    for caption, row, atom, index in captions:
-        meaning = _meaning(caption) or ("unworded-cart" if _is_cart_button(box, row) else None)
-        if meaning is None or (meaning in _STATES and page.nodes.tags[row] == "img"):
-            continue
-        rows = list(islice(box.around(row), _NEAREST_ELEMENTS))
-        if meaning in _STATES and _is_about_service(box, index):
-            continue
-        if meaning in ("buy", "unworded-cart") and any(_leads_away(box, row) for row in rows):
-            continue
-        if meaning == "unworded-cart" and index < box.headlines[0]:
-            continue  # The site's own button, which opens the cart.
-        if not box.is_foreign(row):
-            hidden = page.hidden_atoms[atom] if atom >= 0 else _is_hidden(box, row)
-            disabled = any(_is_disabled(box, row) for row in rows[:3])
-            variant = _variant(box, rows, caption) if meaning in _STATES else None
-            signs.append(Sign(meaning, atom, index, bool(hidden), disabled, variant))
-    return signs
 
 
 def current_state(signs: list[Sign], declared: Availability | None) -> Availability | None:
@@ -104,11 +190,10 @@ def current_state(signs: list[Sign], declared: Availability | None) -> Availabil
     if declared == "out-of-stock" or "notify" in controls:
         controls.discard("unworded-cart")
     can_buy = not controls.isdisjoint(("cart", "unworded-cart", "buy"))
-    if (
-        "preorder" in labels
-        and "in-stock" not in labels
-        and not (can_buy and declared == "in-stock")
-    ):
+    if "refusal" in controls:
+        return "out-of-stock" if "out-of-stock" in (declared, *labels) else None
+    is_dormant = "in-stock" in labels or (can_buy and declared == "in-stock")
+    if "preorder" in labels and not is_dormant:
         return "preorder" if len(labels) == 1 or declared != "out-of-stock" else declared
     if "on-order" in controls and not labels:
         return None if declared == "in-stock" else declared
@@ -116,104 +201,14 @@ def current_state(signs: list[Sign], declared: Availability | None) -> Availabil
         return None  # The button may be dormant, or the declaration stale.
     if can_buy and (labels or not declared):
         labels.add("in-stock")
-    if len(labels) == 1:
-        return labels.pop()
-    return declared
+    return labels.pop() if len(labels) == 1 else declared
 
 
-def unavailable_variants(box: BuyBox, signs: list[Sign]) -> Iterator[int]:
-    """The choices that only a class or an attribute marks as not to be had."""
-    page, nodes = box.page, box.page.nodes
-    worded = {sign.variant for sign in signs if not sign.hidden}
-    rows = {*page.rows_by_class(*_GONE, where=_GONE_NAME.search), *page.rows_with("disabled")}
-    reached = 0
-    for row in sorted(rows):
-        if nodes.tags[row] == "input":  # A radio button's label follows it.
-            row = row + 1 if nodes.tags[row + 1 : row + 2] == ("label",) else nodes.parents[row]
-        if row < reached or line_at(box.lines, nodes.starts[row]) not in box.reach:
-            continue
-        around = list(islice(box.around(row), _NEAREST_ELEMENTS))
-        names = (f"{nodes.classes[r]} {page.attribute(r, 'name') or ''}" for r in around)
-        text = page.node(row).text
-        is_prompt = nodes.tags[row] == "option" and not page.attribute(row, "value")
-        if (
-            0 < len(text) <= _LONGEST_VARIANT
-            and not text.endswith((":", "："))
-            and not (is_prompt or _meaning(text) or phrases("out-of-stock").search(text.lower()))
-            and worded.isdisjoint(around)
-            and any(map(_PICKER.search, names))
-            and any(other not in rows for r in around[:2] for other in box.like_siblings(r))
-            and not box.is_foreign(row)
-        ):
-            reached = nodes.stops[row]
-            yield row
-
-
-@lru_cache(maxsize=4096)  # The pages of a site repeat most of their captions.
-def _meaning(caption: str) -> Meaning | None:
-    text = _OPENING_AMOUNT.sub("", " ".join(normalize(caption).lower().split()))
-    clauses = filter(None, (clause.strip(" *✓✔•") for clause in _CLAUSE_END.split(text)))
-    clause = next((x for x in clauses if not phrases("opening").fullmatch(x)), "")
-    if clause.count(" ") >= _LONGEST_CLAUSE or "?" in clause:
-        return None
-    if is_unspaced(clause) and len(clause) > _LONGEST_UNSPACED_CLAUSE:
-        return None
-    if phrases("cart").search(clause):
-        return "cart"
-    if phrases("buy").fullmatch(clause):
-        return "buy"
-    if phrases("notify").search(clause):
-        return "notify"
-    if phrases("on-order").search(clause):
-        return "on-order"
-    state = next((state for state in _STATES if phrases(state).search(clause)), None)
-    return None if state and phrases("condition").search(clause) else state
-
-
-def _is_cart_button(box: BuyBox, owner: int) -> bool:
-    """Whether the markup names it so. Its caption could say anything, even that it is sold out."""
-    page = box.page
-    return any(
-        _CART_NAME.search(f"{page.nodes.classes[row]} {page.attribute(row, 'id')}")
-        for row in (owner, page.nodes.parents[owner])
-        if page.nodes.tags[row] in _CONTROLS
-    )
-
-
-def _leads_away(box: BuyBox, row: int) -> bool:
-    """A link to another page says nothing of whether the product can be had there."""
-    return (box.page.attribute(row, "href") or "").startswith(("http", "/"))
-
-
-def _is_about_service(box: BuyBox, line: int) -> bool:
-    """Whether a label stands under a word such as "Pickup", and so is about that alone."""
-    above = box.lines[line - 1].text.lower() if line else ""
-    return phrases("service").fullmatch(above.rstrip(":：")) is not None
-
-
-def _variant(box: BuyBox, rows: list[int], caption: str) -> int | None:
-    """The choice that a label stands in: one of several like elements, with a name of its own."""
-    page = box.page
-    for row in rows:
-        node = page.node(row)
-        if len(page.lines_in(node.start, node.end)) > _NEAREST_ELEMENTS:
-            break
-        name = node.text.replace(" ".join(caption.split()), "").lower().strip(" :：")
-        is_choice = node.tag in _CHOICES or _PICKER.search(page.nodes.classes[row])
-        is_named = name and not phrases("opening").fullmatch(name) and not _meaning(name)
-        if is_choice and is_named and any(box.like_siblings(row)):
-            return row
-    return None
-
-
-def _is_disabled(box: BuyBox, row: int) -> bool:
-    page = box.page
-    return (
-        page.attribute(row, "disabled") is not None
-        or page.attribute(row, "aria-disabled") == "true"
-        or _DISABLED.search(page.nodes.classes[row]) is not None
-    )
-
-
-def _is_hidden(box: BuyBox, row: int) -> bool:
-    return any(box.page.appearance(outer).hidden for outer in box.around(row))
+def show_stock(box: BuyBox, signs: list[Sign], state: Availability | None) -> Iterator[Answer]:
+    """Keep the words that give the state, and leave out those that would contradict it."""
+    current = (state,) if state else ("refusal", "on-order")
+    for sign in [x for x in signs if x.meaning in current and x.is_label][:1]:
+        yield Requires(box.page.root, box.lines[sign.line], "offer")
+    for sign in signs:
+        if sign.variant is None and sign.atom >= 0 and sign.meaning in _DORMANT.get(state, ()):
+            yield Replace(Span(sign.atom, sign.atom + 1), "dormant-state")
