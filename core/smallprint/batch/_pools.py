@@ -10,8 +10,8 @@ from typing import Any, TypeVar, cast
 
 from smallprint.base import ConfigError, SmallprintError, missing_extra
 from smallprint.batch._storage import cause
-from smallprint.batch._supervisor import Method, Supervisor
 from smallprint.batch._tasks import Job
+from smallprint.batch._workers import Method, Supervisor
 
 T = TypeVar("T")
 
@@ -23,17 +23,15 @@ _DASK_WORKER_SUPERVISOR = Supervisor()
 class LocalPool:
     def __init__(self, job: Job) -> None:
         self.slots = job.config.batch.jobs or _cores()
-        self._job = job
-        self._supervisor = Supervisor()
+        self._job, self._supervisor = job, Supervisor()
         self._threads = ThreadPoolExecutor(self.slots, thread_name_prefix="smallprint")
 
     def submit(self, method: Method[T], items: Sequence[object]) -> Future[list[T]]:
         return self._threads.submit(self._supervisor.perform, self._job, method, items)
 
     def close(self) -> None:
-        self._supervisor.kill_workers()
-        self._threads.shutdown(cancel_futures=True)
         self._supervisor.close()
+        self._threads.shutdown(cancel_futures=True)
 
 
 class DaskPool:

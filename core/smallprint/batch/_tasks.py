@@ -206,8 +206,8 @@ class Runner:
         total = weight = 0
         with self._storage.open(archive.path) as file:
             for record in read_records(file, self._limits):
-                self._report(BETWEEN_PAGES)
                 if weight >= full and not record.damage:
+                    self._report(BETWEEN_PAGES)  # This shows that the worker has not hung.
                     candidates.append((total, record.offset, record.id))
                     weight = 0
                 weight += 1 if record.skipped else _RECORDS_A_PAGE

@@ -116,7 +116,7 @@ def _outcomes(names: list[str], pipeline: Pipeline, jobs: int | None) -> Iterato
     match list(islice(batch.snapshots(names, pipeline.config.limits), 2)):
         case [(entry, snapshot)]:
             try:
-                yield batch.Outcome(entry, snapshot and pipeline.run(snapshot))
+                yield batch.Outcome(entry, pipeline.run(snapshot) if snapshot else None)
             except SmallprintError as error:
                 yield batch.Outcome(attrs.evolve(entry, status="failed", reason=str(error)))
         case _:

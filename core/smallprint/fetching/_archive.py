@@ -1,7 +1,5 @@
 """Writes a fetched page and its resources as one MHTML file (RFC 2557)."""
 
-from __future__ import annotations
-
 import email.policy
 from collections.abc import Sequence
 from datetime import UTC, datetime

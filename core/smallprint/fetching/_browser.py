@@ -5,8 +5,6 @@ guard and the limits hold for it too. Playwright's routes would miss a redirect'
 so this uses the DevTools protocol.
 """
 
-from __future__ import annotations
-
 import asyncio
 import os
 import shutil

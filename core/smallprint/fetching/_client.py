@@ -1,7 +1,5 @@
 """Makes every request for one page, within that page's limits and its guard."""
 
-from __future__ import annotations
-
 import asyncio
 import socket
 import ssl

@@ -1,7 +1,5 @@
 """Fetches a page, and keeps its snapshot in a new file."""
 
-from __future__ import annotations
-
 import os
 from contextlib import aclosing, suppress
 from datetime import UTC, datetime

@@ -1,7 +1,5 @@
 """What sites have asked of an unattended program, in `robots.txt` and in `Retry-After`."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections.abc import Awaitable, Callable

@@ -1,7 +1,5 @@
 """Finds and downloads a page's style sheets, and the pictures in its content."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Iterable, Iterator, Mapping
 from typing import cast

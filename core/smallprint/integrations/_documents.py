@@ -1,7 +1,5 @@
 """Saved pages as the documents that retrieval libraries take: an ID, a text and flat metadata."""
 
-from __future__ import annotations
-
 import logging
 import os
 from collections.abc import Iterable, Iterator

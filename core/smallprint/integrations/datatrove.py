@@ -1,7 +1,5 @@
 """A datatrove extractor. Needs the `datatrove` extra."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any

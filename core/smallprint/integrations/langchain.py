@@ -1,7 +1,5 @@
 """A LangChain document loader. Needs the `langchain` extra."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import tee
 from typing import Any

@@ -1,7 +1,5 @@
 """Decompression that stops at the limit, and says when the data ended too soon."""
 
-from __future__ import annotations
-
 import io
 import zlib
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Reads the head of an archived HTTP response, and undoes its transfer and content encodings."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections.abc import Callable

@@ -1,10 +1,9 @@
 """MHTML: a page and its resources as one MIME message (RFC 2557)."""
 
-from __future__ import annotations
-
 import email
 import email.errors
 import email.policy
+from collections import Counter
 from email.message import Message
 from itertools import chain
 from typing import cast
@@ -60,13 +59,12 @@ def open_mhtml(data: bytes, limits: Limits) -> Contents:
         )
     raw = _payload(root)
     addresses = _header(message, "snapshot-content-location"), _header(root, "content-location")
-    resources = [part for part in parts if part is not cut]
-    images, damaged_images = _images(resources)
-    sheets, damaged_sheets = _style_sheets(resources, addresses[1] or addresses[0])
+    images, sheets, damaged = _resources(
+        [part for part in parts if part is not cut], addresses[1] or addresses[0]
+    )
     defects = [
         f"The MHTML file has {count} damaged {kind}(s), left out."
-        for kind, count in (("image", damaged_images), ("style sheet", damaged_sheets))
-        if count
+        for kind, count in damaged.items()
     ]
     if unread:
         defects.append(f"The e-mail's body goes on in {len(unread)} more part(s), left out.")
@@ -134,53 +132,36 @@ def _body(part: Message) -> list[Message]:
     return list(chain.from_iterable(bodies))
 
 
-def _images(parts: list[Message]) -> tuple[Images, int]:
-    """The whole images by each of their addresses, and the number of damaged ones."""
-    images: dict[str, tuple[str, bytes]] = {}
-    damaged = 0
-    for part in parts:
-        if part.get_content_maintype() in ("text", "font"):
-            continue
-        # A part has the type that the server gave, which a browser ignores for an image.
-        data, is_typed = _payload(part), part.get_content_maintype() == "image"
-        if not (media_type := part.get_content_type() if is_typed else image_type(data)):
-            continue
-        image = media_type, data
-        if _is_damaged(part):
-            damaged += 1
-            continue
-        location, identity = _header(part, "content-location"), _header(part, "content-id")
-        for address in (
-            location,
-            web_address(location),
-            identity and f"cid:{identity.strip('<>')}",
-        ):
-            if address:
-                images.setdefault(address, image)
-    return images, damaged
-
-
-def _style_sheets(parts: list[Message], page_address: str) -> tuple[SavedSheets, int]:
-    """The whole style sheets, and the number of damaged ones.
-
-    A part lies at the address that was asked for. `Content-Base` gives the one that answered.
-    """
+def _resources(parts: list[Message], page_address: str) -> tuple[Images, SavedSheets, Counter[str]]:
+    """The whole images and style sheets by each of their addresses, and how many are damaged."""
     page_address = parse_address(page_address, BESIDE_THE_PAGE) or BESIDE_THE_PAGE
+    images: dict[str, tuple[str, bytes]] = {}
     sheets: dict[str, SavedSheet] = {}
-    damaged = 0
-    for part in (part for part in parts if part.get_content_type() == "text/css"):
-        data = _payload(part)
-        if _is_damaged(part):
-            damaged += 1
+    damaged: Counter[str] = Counter()
+    for part in parts:
+        media_type = part.get_content_type()
+        is_sheet = media_type == "text/css"
+        if media_type.startswith(("text/", "font/")) and not is_sheet:
             continue
+        data = _payload(part)
+        # A part has the type that the server gave, which a browser ignores for an image.
+        if not is_sheet and not media_type.startswith("image/"):
+            media_type = image_type(data) or ""
         location, identity = _header(part, "content-location"), _header(part, "content-id")
-        written = filter(None, (location, identity and f"cid:{identity.strip('<>')}"))
-        addresses = list(filter(None, (parse_address(one, page_address) for one in written)))
-        final = parse_address(_header(part, "content-base"))
-        for address in addresses:
-            sheet = SavedSheet(data, final or addresses[0], part.get_content_charset())
-            sheets.setdefault(sheet_key(address), sheet)
-    return SavedSheets(sheets, page_address), damaged
+        written = list(filter(None, (location, identity and f"cid:{identity.strip('<>')}")))
+        if media_type and _is_damaged(part):
+            damaged["style sheet" if is_sheet else "image"] += 1
+        elif is_sheet:
+            addresses = list(filter(None, (parse_address(one, page_address) for one in written)))
+            # A part lies at the address that was asked for. `Content-Base` answered for it.
+            final = parse_address(_header(part, "content-base"))
+            for address in addresses:
+                sheet = SavedSheet(data, final or addresses[0], part.get_content_charset())
+                sheets.setdefault(sheet_key(address), sheet)
+        elif media_type:
+            for address in filter(None, (*written, web_address(location))):
+                images.setdefault(address, (media_type, data))
+    return images, SavedSheets(sheets, page_address), damaged
 
 
 def _payload(part: Message) -> bytes:

@@ -1,7 +1,5 @@
 """What "save page as" and SingleFile leave in and beside a page."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping

@@ -1,7 +1,5 @@
 """Tells formats by their content, and refuses what is no page: a parser would accept anything."""
 
-from __future__ import annotations
-
 import json
 import re
 

@@ -1,7 +1,5 @@
 """WARC archives, through fastwarc. Importing this module needs the `warc` extra."""
 
-from __future__ import annotations
-
 import gzip
 import zlib
 from collections.abc import Iterator
