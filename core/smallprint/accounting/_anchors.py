@@ -10,6 +10,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from functools import cached_property
 from itertools import accumulate
+from operator import not_
 from typing import NamedTuple
 
 from smallprint.base import InputError, lazy_pattern
@@ -38,11 +39,11 @@ class Anchors:
             start += 1
         while end - start > 1 and texts[end - 1].isspace():
             end -= 1
-        element = page.node(page.enclosing(start, end))
-        before, after = range(start - 1, element.start - 1, -1), range(end, element.end)
-        if all(texts[atom].isspace() for side in (before, after) for atom in side):
-            return Anchor(element.xpath)
-        return Anchor(element.xpath, self._atom_path(start), self._atom_path(end - 1))
+        row, solid = page.enclosing(start, end), self._solid_before
+        whole = solid[page.nodes.starts[row]], solid[page.nodes.ends[row]]
+        if (solid[start], solid[end]) == whole:
+            return Anchor(page.locator(row))
+        return Anchor(page.locator(row), self._atom_path(start), self._atom_path(end - 1))
 
     def find(self, anchor: Anchor, text: str) -> Node | Span:
         """What the anchor names, provided that it shows this text. Raises `InputError`."""
@@ -128,6 +129,11 @@ class Anchors:
     @cached_property
     def _rows(self) -> dict[str, int]:
         return {self._page.locator(row): row for row in range(len(self._page.nodes.tags))}
+
+    @cached_property
+    def _solid_before(self) -> list[int]:
+        """For each atom, how many before it are not whitespace."""
+        return [0, *accumulate(map(not_, map(str.isspace, self._page.atoms.texts)))]
 
     @cached_property
     def _text_nodes(self) -> dict[int, list[int]]:

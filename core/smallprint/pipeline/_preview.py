@@ -5,6 +5,8 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import compress
+from operator import itemgetter
 from typing import NamedTuple
 
 import attrs
@@ -38,6 +40,7 @@ from smallprint.result.candidates import ScopeCandidate
 from smallprint.result.pieces import Piece, read_pieces
 from smallprint.result.preview import Dependency, PieceOutcome, Preview, ScopePreview
 
+_START = itemgetter(0)
 _Answers = Sequence[tuple[str, Answer]]
 
 
@@ -60,40 +63,50 @@ class PreviewRunner:
     def __call__(self, run: Trial, candidates: Sequence[ScopeCandidate]) -> Preview:
         page, answers = self.page, list(self.page.markup.answers())
         chosen = (self.decisions and self.decisions.scope) or None
-        xpaths = dict.fromkeys([None, *(candidate.xpath for candidate in candidates), chosen])
         known = {chosen: self._try(chosen, build=True) if self.decisions else run}
         # Building changes no fate, so it is needed only to see whether tables pass their limit.
         # If those of the widest scope do not, none do.
         build = False
-        if candidates and "table" in page.role_tags:
+        if candidates and self._may_have_too_many_cells():
             widest = max(candidates, key=lambda each: each.characters).xpath
             known[widest] = known.get(widest) or self._try(widest, build=True)
             build = bool(known[widest].parts.holds)
+        xpaths = dict.fromkeys([None, *(candidate.xpath for candidate in candidates), chosen])
         trials = {xpath: known.get(xpath) or self._try(xpath, build=build) for xpath in xpaths}
-        needs = {xpath: _needs(trial, answers) for xpath, trial in trials.items()}
+        required = [(reader, each) for reader, each in answers if isinstance(each, Requires)]
+        needs = {xpath: _needs(trial, required) for xpath, trial in trials.items()}
+        # What becomes of each atom if the whole page is kept.
         whole = self._replace(Settlement(page, Scope(page.root), "", []), answers)
-        cuts = {each.start for each in whole.runs()}.union(self._decided_edges())
+        cuts = {*self._decided_edges(), *map(_START, whole.runs())}
         for xpath, trial in trials.items():
-            cuts.update(each.start for each in trial.parts.fates.runs())
-            cuts.update(edge for need in needs[xpath] for edge in need.target)
+            cuts.update(map(_START, trial.parts.fates.runs()), *(n.target for n in needs[xpath]))
         pieces = read_pieces(run.parts.fates, cuts)
         # Each piece has the fate of one of its atoms.
         atoms = {at: _first_visible(page, p) for at, p in enumerate(pieces) if not p.inert}
-        showable = (
+        scopes = (
+            ScopePreview(
+                xpath,
+                Span(scope.root.start, scope.root.end) if (scope := trial.findings.scope) else None,
+                trial.parts.holds,
+                _outcomes(trial, pieces, atoms),
+                tuple(self._dependencies(trial.findings, needs[xpath], atoms, answers, whole)),
+            )
+            for xpath, trial in trials.items()
+        )
+        unshowable = frozenset(
             at
-            for at, atom in atoms.items()
-            if whole.of[atom] or whole.cause(atom).component != CORE
+            for at in range(len(pieces))
+            if (atom := atoms.get(at)) is None
+            or (not whole.of[atom] and whole.cause(atom).component == CORE)
         )
-        scopes = []
-        for xpath, trial in trials.items():
-            dependencies = tuple(self._dependencies(trial.findings, needs[xpath], atoms, answers))
-            scopes.append(_preview(xpath, trial, pieces, atoms, dependencies))
-        return Preview(
-            pieces=pieces,
-            scopes=tuple(scopes),
-            unshowable=frozenset(range(len(pieces))).difference(showable),
-            caveats=_caveats(trials[chosen].parts, whole),
-        )
+        return Preview(pieces, tuple(scopes), unshowable, _caveats(trials[chosen].parts, whole))
+
+    def _may_have_too_many_cells(self) -> bool:
+        """Without spans, no table is wider than the page has cells."""
+        count = self.page.role_tags.count
+        most = count("tr") * (count("td") + count("th"))
+        spans = self.page.rows_with("colspan") or self.page.rows_with("rowspan")
+        return bool(most and spans) or most > self.limits.table_cells
 
     def _try(self, xpath: str | None, *, build: bool) -> Trial:
         """Without `build`, a scope that keeps some words gets its fates but no document."""
@@ -104,15 +117,20 @@ class PreviewRunner:
             if findings.scope and not findings.holds and not build:
                 media = media_readers(page, links, images, limits)
                 settled = settle(page, findings.scope, findings, media)
-                shown = zip(settled.fates.of, page.atoms.prose, strict=True)
-                if any(fate == Fate.CONTENT and text.strip() for fate, text in shown):
+                content = compress(page.atoms.prose, map(Fate.CONTENT.__eq__, settled.fates.of))
+                if any(map(str.strip, content)):
                     return Trial(findings, Parts(settled.fates, (), settled=settled))
             return Trial(findings, assemble(page, findings, links, images, limits))
         except SmallprintError as error:
             return Trial(Findings(), held(page, [Hold("failed", str(error))]))
 
     def _dependencies(
-        self, findings: Findings, needs: Sequence[Need], atoms: dict[int, int], answers: _Answers
+        self,
+        findings: Findings,
+        needs: Sequence[Need],
+        atoms: dict[int, int],
+        answers: _Answers,
+        whole: Fates,
     ) -> Iterator[Dependency]:
         """Each need, for each piece that it would bring and that no reader would then replace."""
         if findings.scope is None or not needs:
@@ -123,23 +141,21 @@ class PreviewRunner:
         found = [
             (need, at, fate)
             for need in needs
+            if settlement.of.find(Fate.OMITTED, *need.target) >= 0
             if any(settlement.shows(need.when, fate) for fate in Fate)
             for at in range(*(bisect_left(positions, edge) for edge in need.target))
             if not settlement.of[positions[at]]
             if (fate := settlement.fate_if_brought(need, positions[at]))
         ]
-        if not found:
-            return
-        for need in {id(need): need for need, _, _ in found}.values():
-            settlement.bring(need)
-        all_brought = self._replace(settlement, answers)
+        # What no reader replaces in the whole page is not replaced in a part of it.
+        if not all(whole.of[positions[at]] for _, at, _ in found):
+            for need in {id(need): need for need, _, _ in found}.values():
+                settlement.bring(need)
+            whole = self._replace(settlement, answers)
         for need, at, fate in found:
-            if all_brought.of[positions[at]]:
+            if whole.of[positions[at]]:
                 on = tuple(Span(extent.start, extent.end) for extent in need.when)
-                outcome = _outcome(fate, need.cause)
-                yield Dependency(
-                    piece=indices[at], on=on, on_notices=need.on_notices, outcome=outcome
-                )
+                yield Dependency(indices[at], on, need.on_notices, _outcome(fate, need.cause))
 
     def _replace(self, settlement: Settlement, answers: _Answers) -> Fates:
         # These fates are never built, so what they would repeat is not held to the limit.
@@ -158,52 +174,35 @@ class PreviewRunner:
             yield from (decision.start, decision.end)
 
 
-def _needs(trial: Trial, answers: _Answers) -> list[Need]:
+def _needs(trial: Trial, required: Sequence[tuple[str, Requires]]) -> list[Need]:
     scope, settled = trial.findings.scope, trial.parts.settled
     if scope is None or settled is None:
         return []
-    region = whole_table(scope.root)
-    needs = [need_of(x, reader, region) for reader, x in answers if isinstance(x, Requires)]
-    return [*needs, *settled.tie_needs]
+    table = whole_table(scope.root)
+    region = Span(table.start, table.end)
+    return [*(need_of(each, reader, region) for reader, each in required), *settled.tie_needs]
 
 
-def _preview(
-    xpath: str | None,
-    trial: Trial,
-    pieces: Sequence[Piece],
-    atoms: dict[int, int],
-    dependencies: tuple[Dependency, ...],
-) -> ScopePreview:
-    scope, fates = trial.findings.scope, trial.parts.fates
+def _outcomes(
+    trial: Trial, pieces: Sequence[Piece], atoms: dict[int, int]
+) -> tuple[PieceOutcome, ...]:
+    fates, outcome = trial.parts.fates, cache(_outcome)  # A page has few different ones.
     proposed: list[NoticeKind | None] = [None] * len(fates.of)
     for decision in reversed(trial.findings.decisions):
         if decision.kind:
             size = decision.end - decision.start
             proposed[decision.start : decision.end] = [decision.kind] * size
-    outcome = cache(_outcome)  # A page has few different ones.
-    outcomes = (
-        outcome(Fate.OMITTED, Cause(piece.reason, CORE, by_markup=True))
+    return tuple(
+        PieceOutcome("omitted", piece.reason, CORE, None, True)
         if (atom := atoms.get(index)) is None
         else outcome(fates.of[atom], fates.cause(atom), proposed[atom])
         for index, piece in enumerate(pieces)
     )
-    return ScopePreview(
-        xpath=xpath,
-        root=Span(scope.root.start, scope.root.end) if scope else None,
-        holds=trial.parts.holds,
-        outcomes=tuple(outcomes),
-        dependencies=dependencies,
-    )
 
 
 def _outcome(fate: int, cause: Cause, kind: NoticeKind | None = None) -> PieceOutcome:
-    return PieceOutcome(
-        fate=FATE_NAMES[fate],
-        reason=cause.reason,
-        component=cause.component,
-        kind=cause.kind or kind,
-        by_markup=cause.by_markup,
-    )
+    reason, component, _, own_kind, by_markup = cause
+    return PieceOutcome(FATE_NAMES[fate], reason, component, own_kind or kind, by_markup)
 
 
 def _caveats(parts: Parts, whole: Fates) -> tuple[Placed, ...]:

@@ -3,54 +3,104 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Protocol
 
 import attrs
 
-from smallprint.accounting import Omission, ReviewItem
+from smallprint.accounting import Decisions, Link, Omission, ReviewItem
 from smallprint.base import InputError, SmallprintError
 from smallprint.caveats import Caveat
+from smallprint.config import Config
+from smallprint.document import Document, ReadBack, block_text
 from smallprint.metadata import Metadata
-from smallprint.result._chunks import Chunk, ChunkOptions
+from smallprint.page import Base
 from smallprint.result._evidence import Evidence
-from smallprint.result._fields import Exits, ResultFields
-from smallprint.result._offer import Offer
+from smallprint.result._values import Chunk, ChunkOptions, Notice, Offer, SnapshotInfo
 
 if TYPE_CHECKING:
     from smallprint.changes import Diff, Version
     from smallprint.checking import CheckReport
     from smallprint.locating import Location
 
+
+class Exits(Protocol):
+    """The exits and publishers that a result can be handed to. A higher floor provides them."""
+
+    def render(self, result: Result, name: str) -> str: ...
+
+    def chunks(self, result: Result, options: ChunkOptions) -> list[Chunk]: ...
+
+    def verifiable(self) -> list[str]: ...
+
+    def read_back(self, result: Result, name: str) -> ReadBack: ...
+
+    def publish(
+        self, result: Result, name: str, progress: Callable[[str], None], given: Mapping[str, Any]
+    ) -> str: ...
+
+
+class Live(NamedTuple):
+    """What only the run that made a result can give. It is neither stored nor pickled."""
+
+    evidence: Evidence | None
+    exits: Exits
+
+
 ExitsFactory = Callable[[Mapping[str, Mapping[str, Any]]], Exits]
 
 
-def _on_first_read(name: str) -> Any:
-    """A field that may be given as a function, which is called once."""
-
-    def read(result: Result) -> Any:
-        values = vars(result)
-        if callable(value := values[name]):
-            value = values[name] = value()
-        return value
-
-    return property(read)
-
-
-class Result(ResultFields):
+@attrs.frozen(kw_only=True, slots=False)
+class Result:
     """A candidate for review. Each piece of the page's text is in exactly one of `document`,
     `notices` and `omitted`.
-
-    A run gives `metadata`, `caveats`, `offer`, `omitted` and `review` as functions, so that a
-    caller who wants only the content does not pay for them.
     """
 
     _installed_exits: ClassVar[ExitsFactory]
 
-    metadata: Metadata = _on_first_read("metadata")
-    caveats: tuple[Caveat, ...] = _on_first_read("caveats")
-    offer: Offer | None = _on_first_read("offer")
-    omitted: tuple[Omission, ...] = _on_first_read("omitted")
-    review: tuple[ReviewItem, ...] = _on_first_read("review")
+    source: SnapshotInfo
+    held: bool
+    """True when there is no content to give. The first item of `review` says why."""
+    partial: str | None = None
+    """Why the content is only a part of the whole, if a `partial-content` item says that it is."""
+    scope: str | None
+    """The XPath of the scope's root, if one was selected."""
+    metadata: Metadata
+    document: Document = attrs.field(repr=False)
+    notices: tuple[Notice, ...]
+    caveats: tuple[Caveat, ...] = attrs.field(
+        default=attrs.Factory(
+            lambda self: tuple(notice.as_caveat() for notice in self.notices), takes_self=True
+        ),
+        repr=False,
+    )
+    """All the small print that reaches the reader. A result stored without it gives its notices."""
+    offer: Offer | None = attrs.field(default=None, repr=False)
+    """What the page's one product costs. `None` on any other page, and when unsure."""
+    omitted: tuple[Omission, ...] = attrs.field(repr=False)
+    review: tuple[ReviewItem, ...]
+    links: tuple[Link, ...] = attrs.field(repr=False)
+    base: Base = attrs.field(repr=False)
+    decisions: Decisions | None = attrs.field(repr=False)
+    """The reviewer's decisions that were applied."""
+    config: Config = attrs.field(repr=False)
+    versions: dict[str, str] = attrs.field(repr=False, hash=False)
+    _live: Live | None = attrs.field(default=None, eq=False, repr=False)
+
+    @property
+    def status(self) -> Literal["needs_review"]:
+        return "needs_review"
+
+    @property
+    def parser(self) -> str:
+        """The parser whose tree the locators point into."""
+        return self.config.parser
+
+    @cached_property
+    def text(self) -> str:
+        """The main content as plain text, with no notices, labels or markup."""
+        notes = (block for note in self.document.footnotes for block in note.blocks)
+        return block_text((*self.document.blocks, *notes))
 
     @property
     def evidence(self) -> Evidence:
@@ -65,7 +115,7 @@ class Result(ResultFields):
 
     def without_evidence(self) -> Result:
         """An equal result that lets the parsed page be freed, and still has this run's exits."""
-        return attrs.evolve(self, live=self._live and attrs.evolve(self._live, evidence=None))
+        return attrs.evolve(self, live=self._live and self._live._replace(evidence=None))
 
     def render(self, exit: str = "markdown") -> str:
         """The result in the format of the exit with this name."""
@@ -114,10 +164,25 @@ class Result(ResultFields):
         """Load what the `json` exit wrote. Raises `InputError` if it is anything else."""
         from smallprint.result.stored import load_result
 
-        return load_result(text, cls)
+        result: Result = load_result(text, cls)
+        return result
 
     def __getstate__(self) -> dict[str, Any]:
         return attrs.asdict(self, recurse=False) | {"_live": None}
+
+
+def _on_first_read(name: str) -> property:
+    def read(result: Result) -> Any:
+        if callable(value := vars(result)[name]):
+            value = vars(result)[name] = value()
+        return value
+
+    return property(read)
+
+
+# A run gives these fields as functions, so that a caller who wants only the content does not pay.
+for _name in ("metadata", "caveats", "offer", "omitted", "review"):
+    setattr(Result, _name, _on_first_read(_name))
 
 
 def _version(result: Result, name: str) -> Version:

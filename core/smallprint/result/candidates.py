@@ -8,7 +8,7 @@ from itertools import accumulate
 import attrs
 
 from smallprint.page import Node, Page
-from smallprint.result._layout import link_mask, mask_of
+from smallprint.result.pieces import link_mask, mask_of
 
 _MAX_PER_SOURCE = 4
 _PREVIEW_LENGTH = 200

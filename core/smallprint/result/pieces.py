@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import compress, groupby
 from typing import Literal
 
 import attrs
@@ -20,11 +20,13 @@ from smallprint.accounting import (
     Verdict,
 )
 from smallprint.base import conceal_user
-from smallprint.page import PREFORMATTED, AtomKind, Page, collapse, inert_texts
-from smallprint.result._layout import Layout, link_mask
+from smallprint.building import separator, struck_mask
+from smallprint.page import PREFORMATTED, AtomKind, Node, Page, collapse, inert_texts
+
+_Slices = tuple[tuple[int, int], ...]
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, slots=False)
 class Piece:
     """A line of the page, or the part of one that shares a fate and is hidden or shown."""
 
@@ -50,9 +52,9 @@ class Piece:
     """Shows only pictures or other media."""
     layout: str | None = None
     """The text with its line breaks and the gaps between its links, if that differs."""
-    struck: tuple[tuple[int, int], ...] = ()
+    struck: _Slices = ()
     """The slices that are struck through: of `layout`, or of `text` if there is no layout."""
-    raised: tuple[tuple[int, int], ...] = ()
+    raised: _Slices = ()
     """Likewise the superscripts, without which "IP68²" would read as "IP682"."""
     addresses: tuple[str, ...] = ()
     """Of its links and media, as the page wrote them."""
@@ -79,17 +81,38 @@ class Piece:
 
 def read_pieces(fates: Fates, cuts: Iterable[int] = ()) -> tuple[Piece, ...]:
     """In document order. A new piece also starts at each atom in `cuts`."""
-    reader = _PieceReader(fates, set(cuts))
-    pieces = (*reader.inert_pieces(), *filter(None, map(reader.piece, reader.runs())))
+    reader = _PieceReader(fates)
+    pieces = (*reader.inert_pieces(), *filter(None, map(reader.piece, reader.runs(cuts))))
     return tuple(sorted(pieces, key=lambda piece: piece.start))
 
 
+def mask_of(page: Page, nodes: Iterable[Node]) -> bytes:
+    """1 for each atom inside one of the nodes, which are in document order, and otherwise 0."""
+    mask, reached = bytearray(len(page.atoms.texts)), 0
+    for node in nodes:
+        if node.end > reached:
+            mask[node.start : node.end] = b"\1" * (node.end - node.start)
+            reached = node.end
+    return bytes(mask)
+
+
+def link_mask(page: Page) -> bytes:
+    """1 for each atom inside a link, a menu or a button."""
+    nodes = page.find("a", "nav", "menu", "select", "button")
+    return mask_of(page, (n for n in nodes if n.tag != "a" or n.get("href") is not None))
+
+
 class _PieceReader:
-    def __init__(self, fates: Fates, cuts: set[int]) -> None:
-        self._fates, self._cuts = fates, cuts
-        self._page, self._anchors = fates.page, Anchors(fates.page)
-        self._layout, self._linked = Layout(fates.page), link_mask(fates.page)
-        self._addresses = _addresses(fates.page)
+    def __init__(self, fates: Fates) -> None:
+        self._fates, self._page, self._anchors = fates, fates.page, Anchors(fates.page)
+        page, self._prose = fates.page, fates.page.atoms.prose
+        self._sizes = list(map(len, map(str.strip, self._prose)))
+        self._linked, self._addresses = link_mask(page), _addresses(page)
+        self._struck, self._raised = struck_mask(page), mask_of(page, page.find("sup"))
+        # A style sheet separates links that touch, and browsers draw controls as boxes.
+        links, boxes = page.find("a"), page.find("button", "label", "select", "time")
+        self._gaps = {link.start for link in links} & {link.end for link in links}
+        self._gaps |= {edge for box in boxes for edge in (box.start, box.end)}
 
     def inert_pieces(self) -> Iterator[Piece]:
         page = self._page
@@ -107,58 +130,94 @@ class _PieceReader:
                 end=end,
             )
 
-    def runs(self) -> Iterator[Run]:
+    def runs(self, cuts: Iterable[int]) -> Iterator[Run]:
         """Hidden words are a piece apart from those around them, so they can be removed alone."""
-        hidden, cuts = self._page.hidden_atoms, self._cuts
+        hidden, edges = self._page.hidden_atoms, set(cuts)
         for run in self._fates.runs():
-            inside = range(run.start + 1, run.end)
-            edges = [atom for atom in inside if atom in cuts or hidden[atom] != hidden[atom - 1]]
-            for start, end in pairwise([run.start, *edges, run.end]):
-                yield run._replace(start=start, end=end)
+            for atom in range(run.start + 1, run.end):
+                if atom in edges or hidden[atom] != hidden[atom - 1]:
+                    yield run._replace(end=atom)
+                    run = run._replace(start=atom)
+            yield run
 
     def piece(self, run: Run) -> Piece | None:
         if (text := self._fates.text(run)) is None:
             return None
         page, (start, end), cause = self._page, run[:2], self._fates.causes[run.cause]
         block = page.lines[run.line].block
-        tag = page.nodes.tags[block]
-        sizes = {atom: len(page.atoms.prose[atom].strip()) for atom in range(start, end)}
-        media = not any(sizes.values())
-        if media:
-            sizes = {atom: page.atoms.kinds[atom] == AtomKind.MEDIA for atom in sizes}
-        linked = sum(size for atom, size in sizes.items() if self._linked[atom])
-        anchor = self._anchors.name(start, end)
-        shown = text if media else self._layout.shown(start, end, preformatted=tag in PREFORMATTED)
+        tag, sizes = page.nodes.tags[block], self._sizes[start:end]
+        # Most pieces have one text node, which needs no laying out.
+        is_simple = sizes.count(0) >= len(sizes) - 1 and tag not in PREFORMATTED
+        if media := not any(sizes):
+            sizes = [kind == AtomKind.MEDIA for kind in page.atoms.kinds[start:end]]
+        shown = text if media or is_simple else self._layout(start, end, tag)
+        xpath, first, last = self._anchors.name(start, end)
         return Piece(
             text=text,
             fate=FATE_NAMES[run.fate],
             reason=cause.reason,
             component=cause.component,
-            xpath=anchor.xpath,
+            xpath=xpath,
             tail_of=page.origin(start, end)[1],
-            first=anchor.first,
-            last=anchor.last,
+            first=first,
+            last=last,
             kind=cause.kind,
             by_markup=cause.by_markup,
             hidden=bool(page.hidden_atoms[start]),
-            navigation=2 * linked > sum(sizes.values()),
+            navigation=2 * sum(compress(sizes, self._linked[start:end])) > sum(sizes),
             media=media,
             layout=None if shown == text else shown,
-            struck=self._layout.struck(start, end, shown),
-            raised=self._layout.raised(start, end, shown),
-            addresses=tuple(dict.fromkeys(filter(None, map(self._addresses.get, sizes)))),
+            struck=self._slices(self._struck, start, end, shown),
+            raised=self._slices(self._raised, start, end, shown),
+            addresses=tuple(dict.fromkeys(filter(None, self._addresses[start:end]))),
             tag=tag,
             table_row=page.nodes.parents[block] if tag in ("td", "th") else None,
             start=start,
             end=end,
         )
 
+    def _layout(self, start: int, end: int, tag: str) -> str:
+        """The atoms' text with its line breaks, its gaps and the point before raised cents."""
+        if tag in PREFORMATTED:
+            return "".join(self._prose[start:end]).strip("\n").rstrip()
+        kinds = self._page.atoms.kinds
+        lines = (
+            "".join([self._spaced(atom, start) for atom in atoms]).split()
+            for _, atoms in groupby(range(start, end), lambda atom: kinds[atom] == AtomKind.BREAK)
+        )
+        return "\n".join(" ".join(words) for words in lines if words)
 
-def _addresses(page: Page) -> dict[int, str]:
-    """The address of each link or medium, by its first atom that shows something."""
-    found: dict[int, str] = {}
+    def _spaced(self, atom: int, start: int) -> str:
+        """The atom's text, after what a reader sees between it and the one before."""
+        touches = atom > start and self._sizes[atom - 1] and self._sizes[atom]
+        between = separator(self._page, atom - 1, atom) if touches else ""
+        return (between or " " * (atom in self._gaps)) + self._prose[atom]
+
+    def _slices(self, mask: bytes, start: int, end: int, shown: str) -> _Slices:
+        """The slices of `shown` that stand for the atoms in the mask."""
+        if mask.find(1, start, end) < 0:
+            return ()
+        visible = [at for at, character in enumerate(shown) if not character.isspace()]
+        # Preformatted text gains no point.
+        is_bare = len(visible) == len("".join("".join(self._prose[start:end]).split()))
+        slices, passed = [], 0
+        for is_set, atoms in groupby(range(start, end), mask.__getitem__):
+            texts = (self._prose[at] if is_bare else self._spaced(at, start) for at in atoms)
+            size = sum(len(word) for text in texts for word in text.split())
+            if is_set and size:
+                slices.append((visible[passed], visible[passed + size - 1] + 1))
+            passed += size
+        return tuple(slices)
+
+
+def _addresses(page: Page) -> list[str]:
+    """For each atom, the address of the link or medium whose first shown atom it is."""
+    texts = page.atoms.texts
+    found = [""] * len(texts)
     for node in page.find("a", "img", "video", "audio", "iframe"):
         if address := node.get("href" if node.tag == "a" else "src"):
-            shown = (a for a in range(node.start, node.end) if not page.atoms.texts[a].isspace())
-            found.setdefault(next(shown, -1), conceal_user(collapse(address)))
+            for atom in range(node.start, node.end):
+                if not texts[atom].isspace():
+                    found[atom] = found[atom] or conceal_user(collapse(address))
+                    break
     return found

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Literal
-
-import attrs
+from typing import Literal, NamedTuple
 
 from smallprint.accounting import Hold, NoticeKind, Span
 from smallprint.caveats import Placed
 from smallprint.result.pieces import Piece
 
 
-@attrs.frozen(kw_only=True, cache_hash=True)
-class PieceOutcome:
+class PieceOutcome(NamedTuple):
     """What becomes of a piece that no decision covers."""
 
     fate: Literal["omitted", "content", "notice"]
@@ -24,8 +21,7 @@ class PieceOutcome:
     """As `Piece.by_markup`."""
 
 
-@attrs.frozen(kw_only=True)
-class Dependency:
+class Dependency(NamedTuple):
     """A piece that is kept only for the sake of other text: a marked note, its claim, or what a
     markup reader requires. Unless a decision covers it, it is left out when that text is."""
 
@@ -39,8 +35,7 @@ class Dependency:
     """When it is brought."""
 
 
-@attrs.frozen(kw_only=True)
-class ScopePreview:
+class ScopePreview(NamedTuple):
     """An extraction with one scope, and no other decision."""
 
     xpath: str | None
@@ -53,8 +48,7 @@ class ScopePreview:
     """In the order in which they apply."""
 
 
-@attrs.frozen(kw_only=True)
-class Preview:
+class Preview(NamedTuple):
     pieces: tuple[Piece, ...]
     """As `Evidence.pieces`, but divided further, so that each has one fate under every scope."""
     scopes: tuple[ScopePreview, ...]

@@ -7,7 +7,7 @@ import json
 import re
 from decimal import Decimal
 from functools import cache
-from typing import Any, TypeVar, cast, get_args
+from typing import Any, get_args
 
 import attrs
 import cattrs
@@ -15,11 +15,8 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, overrid
 
 from smallprint.base import InputError, dump_json
 from smallprint.document import Block, Document, Inline
-from smallprint.result._fields import ResultFields
 
 SCHEMA_VERSION = 1
-
-R = TypeVar("R", bound=ResultFields)
 
 
 def type_tag(cls: type) -> str:
@@ -27,7 +24,7 @@ def type_tag(cls: type) -> str:
     return re.sub(r"(?<=.)(?=[A-Z])", "_", cls.__name__).lower()
 
 
-def dump_result(result: ResultFields) -> str:
+def dump_result(result: Any) -> str:
     derived = {
         "schema_version": SCHEMA_VERSION,
         "status": result.status,
@@ -35,12 +32,10 @@ def dump_result(result: ResultFields) -> str:
         "parser": result.parser,
         "text": result.text,
     }
-    return dump_json(
-        derived | _converter(cast(type, type(result))).unstructure(result), indent=None
-    )
+    return dump_json(derived | _converter(type(result)).unstructure(result), indent=None)
 
 
-def load_result(text: str | bytes, cls: type[R]) -> R:
+def load_result(text: str | bytes, cls: Any) -> Any:
     try:
         data = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
     except (ValueError, RecursionError) as error:
@@ -51,15 +46,14 @@ def load_result(text: str | bytes, cls: type[R]) -> R:
     if version != SCHEMA_VERSION:
         raise InputError(f"this smallprint reads schema_version {SCHEMA_VERSION}, not {version!r}")
     try:
-        return _converter(cast(type, cls)).structure(data, cls)
+        return _converter(cls).structure(data, cls)
     except cattrs.BaseValidationError as error:
-        raise InputError(
-            f"the stored result is damaged: {cattrs.transform_error(error)[0]}"
-        ) from None
+        first_fault = cattrs.transform_error(error)[0]
+        raise InputError(f"the stored result is damaged: {first_fault}") from None
 
 
 @cache
-def _converter(result: type) -> cattrs.Converter:
+def _converter(result: Any) -> cattrs.Converter:
     converter = cattrs.Converter()
     converter.register_unstructure_hook(bytes, lambda data: base64.b64encode(data).decode())
     converter.register_structure_hook(bytes, lambda text, _: base64.b64decode(text))
@@ -75,13 +69,10 @@ def _converter(result: type) -> cattrs.Converter:
     for union in (Block, Inline):
         _tag_members(converter, union)
     attrs.resolve_types(result)
-    without_live: dict[str, Any] = {"_live": override(omit=True)}
-    converter.register_unstructure_hook(
-        result, make_dict_unstructure_fn(result, converter, **without_live)
-    )
-    converter.register_structure_hook(
-        result, make_dict_structure_fn(result, converter, **without_live)
-    )
+    omitted: dict[str, Any] = {"_live": override(omit=True)}
+    dump = make_dict_unstructure_fn(result, converter, **omitted)
+    converter.register_unstructure_hook(result, dump)
+    converter.register_structure_hook(result, make_dict_structure_fn(result, converter, **omitted))
     return converter
 
 

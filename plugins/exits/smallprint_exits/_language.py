@@ -11,5 +11,5 @@ Language = Literal["auto", "en", "zh"]
 
 
 def is_chinese(result: Result) -> bool:
-    held = (entry.text for entry in result.omitted if entry.reason == "held")
-    return reads_as_chinese(result.text or "".join(held))
+    text = result.text or "".join(entry.text for entry in result.omitted if entry.reason == "held")
+    return reads_as_chinese(text)

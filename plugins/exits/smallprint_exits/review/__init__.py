@@ -5,9 +5,10 @@ from __future__ import annotations
 import base64
 import hashlib
 import json
+from functools import cache
 from importlib.resources import files
 from string import Template
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import attrs
 
@@ -41,21 +42,21 @@ class ReviewExit:
             result, None if answer is None else read_reply(answer, result.source.sha256)
         )
         data["language"] = "zh" if self.language == "auto" and is_chinese(result) else self.language
-        data["words"] = {name: json.loads(_asset(f"{name}.json")) for name in ("en", "zh")}
-        style, script = _asset("page.css"), "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
-        return Template(_asset("page.html")).substitute(
-            style=style,
-            style_hash=_hash(style),
-            script=script,
-            script_hash=_hash(script),
-            # The page's text enters only here. Without `<`, nothing can end the element.
-            data=dump_json(data, indent=None).replace("<", "\\u003c"),
-        )
+        page, parts, data["words"] = _assets()
+        # The page's text enters only here. Without `<`, nothing can end the element.
+        return page.substitute(parts, data=dump_json(data, indent=None).replace("<", "\\u003c"))
 
 
-def _asset(name: str) -> str:
-    return files(__name__).joinpath("assets", name).read_text("utf-8")
+@cache
+def _assets() -> tuple[Template, dict[str, str], dict[str, Any]]:
+    """The page's template, its style and script with their hashes, and its words by language."""
 
+    def read(name: str) -> str:
+        return files(__name__).joinpath("assets", name).read_text("utf-8")
 
-def _hash(source: str) -> str:
-    return "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
+    parts = {"style": read("page.css"), "script": "\n".join(read(f"{n}.js") for n in _SCRIPTS)}
+    for name, source in list(parts.items()):
+        digest = base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
+        parts[f"{name}_hash"] = f"sha256-{digest}"
+    words = {language: json.loads(read(f"{language}.json")) for language in ("en", "zh")}
+    return Template(read("page.html")), parts, words

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
 import attrs
 
-from smallprint import Piece, PieceOutcome, Result, ScopePreview, Span
+from smallprint import Piece, PieceOutcome, Result, ScopePreview, Span, lazy_pattern
 from smallprint.text import find_amounts, utf8_length
 from smallprint_exits.prompt.reply import Reply
 from smallprint_exits.review._index import PieceIndex, Range
@@ -16,10 +17,15 @@ from smallprint_exits.review._suggestions import SuggestionChecker
 
 Data = dict[str, Any]
 
-_SHORTEST_FOLD, _MOST_CELLS = 3, 6
+_MOST_CELLS = 6  # that can stand side by side
+_LONGEST_ADDRESS = 300
 # In bytes of UTF-8, so that each means about as many words in Chinese as in English.
-_SHORT_LINE, _LONG_PASSAGE, _LONGEST_ADDRESS = 24, 240, 300
-_SHOWN_FIELDS = sorted(attrs.fields_dict(Piece).keys() - {"start", "end", "table_row", "by_markup"})
+_SHORT_LINE = 24
+_LONG_PASSAGE = 240
+_UNUSED_FIELDS = frozenset({"start", "end", "table_row", "by_markup"})
+# A letter stands for each piece that is left out: `m` for a menu's link, a picture or code, and
+# `s`, `p` or `l` for prose that is short, middling or long. A fold has three minor pieces or more.
+_FOLD = lazy_pattern("[ms]{3,}")
 
 
 def page_data(result: Result, reply: Reply | None) -> Data:
@@ -27,7 +33,9 @@ def page_data(result: Result, reply: Reply | None) -> Data:
     preview, index = evidence.preview, PieceIndex(evidence)
     checker = SuggestionChecker(result, index)
     outcomes: dict[PieceOutcome, int] = {}
-    previews = [_scope_preview(scope, index, outcomes) for scope in preview.scopes]
+    letters = list(map(_letter, index.pieces))
+    previews = [_scope_preview(scope, index, letters, outcomes) for scope in preview.scopes]
+    folded = {at for each in previews for fold in each["folds"] for at in range(*fold)}
     return {
         "title": result.metadata.title,
         "url": result.source.url,
@@ -36,10 +44,11 @@ def page_data(result: Result, reply: Reply | None) -> Data:
         "parser": result.parser,
         "held": result.held,
         "pieces": [
-            _piece(piece, fixed=at in preview.unshowable) for at, piece in enumerate(index.pieces)
+            _piece(piece, fixed=at in preview.unshowable, folded=at in folded)
+            for at, piece in enumerate(index.pieces)
         ],
         "previews": previews,
-        "outcomes": [attrs.asdict(outcome) for outcome in outcomes],
+        "outcomes": [outcome._asdict() for outcome in outcomes],
         "tableRows": list(_table_rows(index.pieces)),
         "scopes": [
             attrs.asdict(scope) | {"range": index.covered(Span(scope.start, scope.end))}
@@ -56,22 +65,37 @@ def page_data(result: Result, reply: Reply | None) -> Data:
     }
 
 
-def _piece(piece: Piece, *, fixed: bool) -> Data:
-    data = {name: value for name in _SHOWN_FIELDS if (value := getattr(piece, name))}
+def _piece(piece: Piece, *, fixed: bool, folded: bool) -> Data:
+    data = {key: value for key, value in vars(piece).items() if value if key not in _UNUSED_FIELDS}
     data["text"] = piece.text
-    data["fixed"] = fixed
-    data["price"] = not piece.inert and any(find_amounts(piece.text))
-    data["addresses"] = [_shortened(address) for address in piece.addresses]
-    return {key: value for key, value in data.items() if value or key == "text"}
+    if fixed:
+        data["fixed"] = True
+    # A fold says how many prices it hides.
+    if folded and not piece.inert and any(find_amounts(piece.text)):
+        data["price"] = True
+    if piece.addresses:
+        data["addresses"] = [
+            address[:_LONGEST_ADDRESS] + "…" * (len(address) > _LONGEST_ADDRESS)
+            for address in piece.addresses
+        ]
+    return data
 
 
-def _shortened(address: str) -> str:
-    return address if len(address) <= _LONGEST_ADDRESS else address[:_LONGEST_ADDRESS] + "…"
+def _letter(piece: Piece) -> str:
+    if piece.navigation or piece.media:
+        return "m"
+    size = utf8_length(piece.text)
+    return "s" if size <= _SHORT_LINE else "p" if size < _LONG_PASSAGE else "l"
 
 
-def _scope_preview(scope: ScopePreview, index: PieceIndex, table: dict[PieceOutcome, int]) -> Data:
+def _scope_preview(
+    scope: ScopePreview, index: PieceIndex, letters: list[str], table: dict[PieceOutcome, int]
+) -> Data:
     """Outcomes repeat, so each is written once and named by its place in `table`."""
-    pairs = list(zip(index.pieces, scope.outcomes, strict=True))
+    left_out = "".join(
+        " " if fate != "omitted" or reason == "confirmed-xpath" else "m" if by_markup else letter
+        for letter, (fate, reason, _, _, by_markup) in zip(letters, scope.outcomes, strict=True)
+    )
     return {
         "xpath": scope.xpath,
         "root": index.covered(scope.root),
@@ -86,35 +110,10 @@ def _scope_preview(scope: ScopePreview, index: PieceIndex, table: dict[PieceOutc
             }
             for each in scope.dependencies
         ],
-        "folds": list(_folds(pairs)),
-        "passages": [at for at, pair in enumerate(pairs) if _is_long_passage(*pair)],
+        "folds": [m.span() for m in _FOLD.finditer(left_out) if 2 * m[0].count("s") <= len(m[0])],
+        # Long prose that a component left out is where a mistake would cost most.
+        "passages": [] if scope.holds else [match.start() for match in re.finditer("l", left_out)],
     }
-
-
-def _folds(pairs: Sequence[tuple[Piece, PieceOutcome]]) -> Iterator[Range]:
-    """Runs of left-out links and code, with the short labels that stand among them."""
-    start = 0
-    for foldable, group in groupby(pairs, lambda pair: _is_foldable(*pair)):
-        run = list(group)
-        plain = sum(_is_prose(*pair) for pair in run)
-        if foldable and len(run) >= _SHORTEST_FOLD and 2 * plain <= len(run):
-            yield start, start + len(run)
-        start += len(run)
-
-
-def _is_prose(piece: Piece, outcome: PieceOutcome) -> bool:
-    return not (outcome.by_markup or piece.navigation or piece.media)
-
-
-def _is_foldable(piece: Piece, outcome: PieceOutcome) -> bool:
-    minor = not _is_prose(piece, outcome) or utf8_length(piece.text) <= _SHORT_LINE
-    return minor and outcome.fate == "omitted" and outcome.reason != "confirmed-xpath"
-
-
-def _is_long_passage(piece: Piece, outcome: PieceOutcome) -> bool:
-    """Prose that a component left out, where a mistake would cost most."""
-    proposed = outcome.fate == "omitted" and outcome.reason not in ("held", "confirmed-xpath")
-    return proposed and _is_prose(piece, outcome) and utf8_length(piece.text) >= _LONG_PASSAGE
 
 
 def _table_rows(pieces: Sequence[Piece]) -> Iterator[Range]:
