@@ -32,7 +32,7 @@ def dump_result(result: Any) -> str:
         "parser": result.parser,
         "text": result.text,
     }
-    return dump_json(derived | _converter(type(result)).unstructure(result), indent=None)
+    return dump_json(derived | _converter(result.__class__).unstructure(result), indent=None)
 
 
 def load_result(text: str | bytes, cls: Any) -> Any:
