@@ -23,6 +23,8 @@ _IMPORT = lazy_pattern(
     re.DOTALL | re.IGNORECASE,
 )
 _PARENT = lazy_pattern(rf"{_STRING}|\\.|(&)")
+_COUNTER_STYLE = lazy_pattern(r"counter\([^(),]*,\s*([\w-]+)")
+_MARKER = lazy_pattern(r"::?(?:before|marker)(?![\w-])")
 _SCOPE_END = lazy_pattern(r"\)\s*to\s*\(")
 
 
@@ -83,6 +85,10 @@ class StyleSheet:
         if context.views and body:
             self._spend(len(context.selectors) // 10)
             self.rules.append((context, body))
+            # A contract may draw its markers: `li::before {content: counter(n, lower-roman)}`.
+            if "counter(" in body and (style := _COUNTER_STYLE.search(body)):
+                item = Context(context.views, context.layer, _MARKER.sub("", context.selectors))
+                self.rules.append((item, f"list-style-type: {style[1]} !important"))
 
     def _enter(self, head: str, context: Context) -> Context:
         views, layer, parent = context.views, context.layer, context.selectors
