@@ -87,8 +87,8 @@ class PageColumns:
         """The invisible characters that were taken out of texts and of pictures' alternative
         texts: the first such atom of an element, that element's row, and a description.
         """
-        (texts, _, _, owners, _), nodes = self.atoms, self._nodes
-        places = [(a, owners[a], texts[a]) for a in range(len(texts)) if not texts[a].isascii()]
+        (texts, prose, _, owners, _), nodes = self.atoms, self._nodes
+        places = [(a, owners[a], texts[a]) for a in range(len(texts)) if texts[a] is not prose[a]]
         places += ((nodes.starts[r], r, self.attribute(r, "alt") or "") for r in self.rows("img"))
         found: dict[int, tuple[int, list[str]]] = {}
         for atom, row, text in places:

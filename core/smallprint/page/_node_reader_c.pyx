@@ -10,7 +10,7 @@ from cpython.unicode cimport PyUnicode_1BYTE_DATA, PyUnicode_DecodeUTF8, PyUnico
 from libc.string cimport memcmp, strlen
 from lxml.includes cimport tree
 
-from sys import intern
+import sys
 
 from smallprint.page._flat_tree import RawNodes
 from smallprint.page._rules import COMMENT, DOCUMENT
@@ -32,14 +32,11 @@ cdef enum:
 
 def read_nodes(roots, limits):
     cdef lxml_api._Element root
-    cdef Py_ssize_t count = 0
-    elements = [lxml_api.rootNodeOrRaise(element) for element in roots]
-    for root in elements:
-        count += _count_nodes(root._c_node)
-    limits.check("nodes", count)
     cdef _Reader reader = _Reader()
-    for root in elements:
-        reader.read_tree(root._c_node)
+    for element in roots:
+        root = lxml_api.rootNodeOrRaise(element)
+        reader.read_tree(root._c_node, min(limits.nodes, sys.maxsize))
+        limits.check("nodes", len(reader.tags) - 1)
     return RawNodes(
         reader.tags, reader.parents, reader.texts, reader.tails,
         reader.attribute_stops, reader.attribute_names, reader.attribute_values,
@@ -57,11 +54,12 @@ cdef class _Reader:
         self.attribute_stops, self.attribute_names, self.attribute_values = [0], [], []
         self.cached_names, self.cached_texts = [None] * NAME_SLOTS, [None] * TEXT_SLOTS
 
-    cdef int read_tree(self, tree.xmlNode *root) except -1:
+    cdef int read_tree(self, tree.xmlNode *root, Py_ssize_t most) except -1:
+        """Stops one node past `most`."""
         cdef tree.xmlNode *node = root
         cdef Py_ssize_t climbed
         row = 0
-        while node != NULL:
+        while node != NULL and len(self.tags) - 1 <= most:
             self.parents.append(row)
             row = len(self.tags)
             self.read_node(node)
@@ -110,7 +108,7 @@ cdef class _Reader:
         cdef const char *name = <const char *>node.name
         cdef size_t slot = (<size_t>name * 2654435761U >> 12) % NAME_SLOTS
         if self.name_addresses[slot] != name:
-            self.cached_names[slot] = intern(PyUnicode_DecodeUTF8(name, strlen(name), NULL))
+            self.cached_names[slot] = sys.intern(PyUnicode_DecodeUTF8(name, strlen(name), NULL))
             self.name_addresses[slot] = name
         return self.cached_names[slot]
 
@@ -132,15 +130,6 @@ cdef class _Reader:
         ):
             text = self.cached_texts[slot] = PyUnicode_DecodeUTF8(content, length, NULL)
         return text
-
-
-cdef Py_ssize_t _count_nodes(tree.xmlNode *root) noexcept:
-    cdef tree.xmlNode *node = root
-    cdef Py_ssize_t climbed, count = 0
-    while node != NULL:
-        count += 1
-        node = _next_node(node, root, &climbed)
-    return count
 
 
 cdef tree.xmlNode *_next_node(tree.xmlNode *node, tree.xmlNode *root, Py_ssize_t *climbed) noexcept:

@@ -1,7 +1,13 @@
 cimport cython
 
-cdef unsigned char _MEDIA, _SHAPE
+cdef unsigned char _MEDIA, _SHAPE, _INERT
 
+
+@cython.locals(prose=list, kinds=bytearray, atom=Py_ssize_t, text=str)
+cdef _apply(table, list inert, bint from_noscript)
+
+@cython.locals(sign=Py_UCS4)
+cpdef bint may_have_unseen(str text) except -1
 
 @cython.locals(
     prose=tuple, kinds=bytes, ends=list, blocks=list, lines=list, text=str, shows_media=bint,

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import filterfalse
 from typing import NamedTuple
 
 from smallprint.page._flat_tree import Nodes
 from smallprint.page._flatten import FlatTree
-from smallprint.page._invisible import has_invisible
 from smallprint.page._rules import (
     ATOM_ELEMENTS,
-    CONTROLS,
     NEVER_PROSE,
     SOURCE_CODE,
     AtomKind,
@@ -21,8 +18,7 @@ from smallprint.page._rules import (
 
 # A `noscript` this short that names JavaScript is the usual plea to switch it on.
 _PLEA_LENGTH = 400
-_MEDIA, _SHAPE = AtomKind.MEDIA.value, AtomKind.SHAPE.value
-_SHOWN_ASCII = bytes([*b"\t\n\f\r", *range(0x20, 0x7F)])
+_MEDIA, _SHAPE, _INERT = AtomKind.MEDIA.value, AtomKind.SHAPE.value, AtomKind.INERT.value
 
 
 class Atoms(NamedTuple):
@@ -155,7 +151,7 @@ def _true_end(table: FlatTree, start: int, end: int, own_characters: int) -> int
     return end
 
 
-def _apply(table: FlatTree, inert: list[Inert], *, from_noscript: bool) -> Prose:
+def _apply(table: FlatTree, inert: list[Inert], from_noscript: bool) -> Prose:
     nodes, prose = table.nodes, list(table.texts)
     kinds = bytearray(len(prose))
     for tag, kind in ATOM_ELEMENTS.items():
@@ -171,29 +167,33 @@ def _apply(table: FlatTree, inert: list[Inert], *, from_noscript: bool) -> Prose
         if end <= reached:
             continue
         # A lazy page often has its only real picture in `noscript`.
-        pictures = reason == "noscript" and [
-            atom
-            for atom in range(start, end)
-            if kinds[atom] == AtomKind.MEDIA and nodes.tags[table.owners[atom]] == "img"
-        ]
-        prose[start:end] = [""] * (end - start)
-        kinds[start:end] = bytes([AtomKind.INERT]) * (end - start)
-        for atom in pictures or ():
-            kinds[atom] = AtomKind.MEDIA
+        for atom in range(start, end):
+            is_picture = kinds[atom] == _MEDIA and nodes.tags[table.owners[atom]] == "img"
+            prose[atom], kinds[atom] = "", _MEDIA if is_picture and reason == "noscript" else _INERT
         reached = end
 
-    if _has_unseen_characters(prose):
-        prose = list(map(visible_text, prose))
+    for atom, text in enumerate(prose):
+        if may_have_unseen(text):
+            prose[atom] = visible_text(text)
 
     atoms = Atoms(table.texts, tuple(prose), bytes(kinds), table.owners, table.tail_of)
     return Prose(atoms, _read_lines(table, atoms), tuple(inert), from_noscript)
 
 
-def _has_unseen_characters(prose: list[str]) -> bool:
-    """Most text is ASCII, whose bytes are checked several times faster than a pattern searches."""
-    plain, other = "".join(filter(str.isascii, prose)), "".join(filterfalse(str.isascii, prose))
-    suspect = plain.encode().translate(None, _SHOWN_ASCII).decode() + other
-    return CONTROLS.search(suspect) is not None or has_invisible(other)
+def may_have_unseen(text: str) -> bool:
+    """False only if `visible_text` would change nothing. Compiled, it is far quicker to ask."""
+    for sign in text:
+        if sign < "\x7f":
+            if sign < " " and sign not in "\t\n\f\r":
+                return True
+        elif (
+            not "\xa0" <= sign < "\ufffe"
+            or sign in "\u034f\u180e\u200b\u200c\u200d\u200e\u200f\ufeff"
+            or "\u2060" <= sign <= "\u206f"
+            or "\ufe00" <= sign <= "\ufe0f"
+        ):
+            return True
+    return False
 
 
 def _read_lines(table: FlatTree, atoms: Atoms) -> tuple[Line, ...]:
