@@ -7,12 +7,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import attrs
-
 from smallprint.base import ConfigError, InputError, LimitError, PluginError, dump_json
 from smallprint.cli._input import add_page_arguments, load_pipeline, read_snapshot
 from smallprint.cli._output import DONE, FAILED, printable, say, write_result
-from smallprint.comparison import Comparison, Difference, compare
+from smallprint.comparison import Difference, compare
 from smallprint.pipeline import Pipeline
 
 REPORT_VERSION = 1
@@ -36,17 +34,16 @@ def run(arguments: argparse.Namespace) -> int:
         error = None
         differences: tuple[Difference, ...] = ()
         try:
-            comparison = compare(read_snapshot(file, arguments, first.config), first, second)
-            verdict, differences = _verdict(comparison), comparison.differences
+            _, differences = compare(read_snapshot(file, arguments, first.config), first, second)
+            verdict = "harmless" if differences else "same"
+            verdict = verdict if all(each.harmless for each in differences) else "different"
         except (InputError, LimitError, PluginError) as failure:
             verdict, error = "failed", str(failure)
             say(f"error: {error}" if file in error else f"error: {file}: {error}")
         counts[verdict] += 1
         if arguments.json:
-            listed = [attrs.asdict(each) | {"harmless": each.harmless} for each in differences]
-            entries.append(
-                {"file": file, "verdict": verdict, "error": error, "differences": listed}
-            )
+            found = list(map(_as_json, differences))
+            entries.append({"file": file, "verdict": verdict, "error": error, "differences": found})
         elif differences:
             lines = (f"{file}: {verdict}", *_describe(differences))
             write_result("".join(printable(line).replace("\n", "\\n") + "\n" for line in lines))
@@ -88,10 +85,9 @@ def _is_page(path: Path) -> bool:
     return path.name.lower().removesuffix(".gz").endswith(_PAGE_SUFFIXES) and path.is_file()
 
 
-def _verdict(comparison: Comparison) -> str:
-    if not comparison.differences:
-        return "same"
-    return "harmless" if comparison.harmless else "different"
+def _as_json(difference: Difference) -> dict[str, object]:
+    excerpts = [excerpt._asdict() for excerpt in difference.excerpts]
+    return difference._asdict() | {"excerpts": excerpts, "harmless": difference.harmless}
 
 
 def _describe(differences: Iterable[Difference]) -> Iterator[str]:
@@ -102,7 +98,7 @@ def _describe(differences: Iterable[Difference]) -> Iterator[str]:
             continue
         yield f"  {difference.kind}{' (harmless)' * difference.harmless}: {difference.message}"
         width = max((len(excerpt.parser) for excerpt in difference.excerpts), default=0)
-        for parser, text, before, after, xpath in map(attrs.astuple, difference.excerpts):
+        for parser, text, before, after, xpath in difference.excerpts:
             yield f"    {parser:<{width}}  {before}⟦{text}⟧{after}"
             if xpath:
                 yield f"    {'':<{width}}  at {xpath}"

@@ -11,8 +11,7 @@ import smallprint
 from pages import URL, page
 from smallprint import Config, Decision, Limits, Pipeline, Snapshot
 from smallprint.cli import main
-from smallprint.comparison import compare
-from smallprint.comparison._align import align
+from smallprint.comparison import compare, gaps_between
 from smallprint.parsers import LxmlParser
 
 SAME = page("<main><p>The same words.</p></main>")
@@ -175,6 +174,6 @@ def test_the_gaps_turn_one_sequence_into_the_other():
     for _ in range(500):
         first, second = (rng.choices("abcdefghij", k=rng.randrange(15)) for _ in range(2))
         patched = list(first)
-        for ours, theirs in reversed(align(first, second)):
-            patched[ours.start : ours.stop] = second[theirs.start : theirs.stop]
+        for ours, theirs in reversed(list(gaps_between(first, second))):
+            patched[ours] = second[theirs]
         assert patched == second

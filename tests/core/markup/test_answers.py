@@ -26,7 +26,7 @@ from smallprint.markup import (
     Seams,
     Unit,
 )
-from smallprint.testing._harness import pipeline_with
+from smallprint.testing import pipeline_with
 
 BODY = "<main><p id=a>Alpha</p><p id=b>Beta</p><p id=c>Gamma <i id=d>delta</i></p></main>"
 BODY += "<p id=e>End"

@@ -5,7 +5,7 @@ import pytest
 
 from pages import left_out, markdown, page
 from smallprint import Config, Scope
-from smallprint.testing._harness import pipeline_with
+from smallprint.testing import pipeline_with
 
 
 @attrs.frozen

@@ -1,19 +1,17 @@
-"""Finds the first place where an exit shows something other than the Document."""
+"""The read-back: parses what the exits wrote, and compares its visible text with the Document's."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from typing import NamedTuple
 
-import attrs
-
-from smallprint.document import Block, Inline, Passage, Text, passages, reading
+from smallprint.document import Inline, Passage, Text, passages, reading
 from smallprint.result import Result, exits_of
 
 _CONTEXT = 30
 
 
-@attrs.frozen
-class Difference:
+class Difference(NamedTuple):
     exit: str
     xpath: str | None
     """The block in which the texts first part."""
@@ -43,7 +41,8 @@ def _first_loss(exit: str, result: Result, shown: str) -> Difference | None:
     parts, found = reading(result), "".join(shown.split())
     for blocks in ((*parts.blocks, *parts.notices), *(note.blocks for note in parts.footnotes)):
         position = 0
-        for text, xpath in _runs(blocks):
+        expected = passages(blocks, _level_words)
+        for text, xpath in ((run, p.xpath) for p in expected for run in p.text.split("\0")):
             if (at := found.find(wanted := "".join(text.split()), position)) < 0:
                 seen = found[position : position + 2 * _CONTEXT]
                 return Difference(exit, xpath or None, text.strip()[: 2 * _CONTEXT], seen)
@@ -51,13 +50,8 @@ def _first_loss(exit: str, result: Result, shown: str) -> Difference | None:
     return None
 
 
-def _runs(blocks: Iterable[Block]) -> Iterator[Passage]:
-    """Raised and lowered text is left out, since a format may spell it with other characters."""
-    for text, xpath in passages(blocks, _level_words):
-        yield from (Passage(run, xpath) for run in text.split("\0"))
-
-
 def _level_words(inline: Inline) -> str:
+    """Raised and lowered text is left out, since a format may spell it with other characters."""
     return f"{inline.text}\0" if isinstance(inline, Text) and not inline.style.script else "\0"
 
 
