@@ -1,5 +1,7 @@
 """The public names. Each is imported when it is first used."""
 
+# ruff: noqa: I001 (it would give each name a statement of its own)
+
 from .accounting import (
     Decision as Decision,
     Decisions as Decisions,

@@ -1,7 +1,6 @@
 """The `smallprint` command. Results go to standard output, and all else to standard error."""
 
 import argparse
-import atexit
 import gc
 import importlib
 import io
@@ -11,7 +10,6 @@ from collections.abc import Sequence
 
 from smallprint.base import ConfigError, SmallprintError, __version__
 from smallprint.cli._output import FAILED, USAGE, say
-from smallprint.page.build import describe_build
 
 # Each command's module has `add_arguments(parser)` and `run(arguments) -> int`, and may have
 # `parse_arguments(parser, words)`.
@@ -35,12 +33,12 @@ _INTERRUPTED = 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
-        _tune_process()
+        return _run_as_process()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
-        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        status = _dispatch(list(argv))
         sys.stdout.flush()
     except BrokenPipeError:
         # Python flushes standard output again at exit, and would complain then.
@@ -55,11 +53,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _tune_process() -> None:
+def _run_as_process() -> int:
     """On a small page, starting and stopping are most of the command's time."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    # Importing makes about 100,000 objects, and none of them is garbage.
+    gc.set_threshold(200_000)
+    try:
+        return main(sys.argv[1:])
+    finally:
+        gc.freeze()  # Python would search them all for cycles as it exits.
 
 
 def _dispatch(words: list[str]) -> int:
@@ -74,6 +76,8 @@ def _dispatch(words: list[str]) -> int:
             epilog=_overview(),
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
+        from smallprint.page.build import describe_build
+
         version = f"smallprint {__version__} ({describe_build()})"
         parser.add_argument("--version", action="version", version=version)
     module = importlib.import_module(f"{__name__}._{command.replace('-', '_')}")

@@ -8,7 +8,7 @@ from smallprint.hooks._discovery import (
     Offer,
     describe_failure,
 )
-from smallprint.hooks._exits import ExitRegistry
+from smallprint.hooks._exits import ExitRegistry, installed_exits
 from smallprint.hooks._registry import Component, Registry
 from smallprint.hooks._specs import (
     ChunkingExit,

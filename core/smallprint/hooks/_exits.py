@@ -78,3 +78,8 @@ class ExitRegistry:
             raise SmallprintError(f"a held page is not published: {result.review[0].message}")
         with self.publisher(name, given).blamed() as publisher:
             return publisher.publish(result, progress)
+
+
+def installed_exits(options: Mapping[str, Mapping[str, Any]]) -> ExitRegistry:
+    """For a result that was reloaded, and so has no pipeline."""
+    return ExitRegistry(Registry(), options)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Protocol
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, cast
 
 import attrs
 
@@ -47,16 +48,11 @@ class Live(NamedTuple):
     exits: Exits
 
 
-ExitsFactory = Callable[[Mapping[str, Mapping[str, Any]]], Exits]
-
-
 @attrs.frozen(kw_only=True, slots=False)
 class Result:
     """A candidate for review. Each piece of the page's text is in exactly one of `document`,
     `notices` and `omitted`.
     """
-
-    _installed_exits: ClassVar[ExitsFactory]
 
     source: SnapshotInfo
     held: bool
@@ -203,9 +199,7 @@ def _version(result: Result, name: str) -> Version:
 
 def exits_of(result: Result) -> Exits:
     """A reloaded result needs only its exit: the plugins that made it may not be here."""
-    return result._live.exits if result._live else Result._installed_exits(result.config.options)
-
-
-def provide_exits(factory: ExitsFactory) -> None:
-    """Say how a result that no run made finds the installed exits."""
-    Result._installed_exits = factory
+    if result._live:
+        return result._live.exits
+    # The registry lies on a higher floor, so it is looked up by name.
+    return cast(Exits, import_module("smallprint.hooks").installed_exits(result.config.options))
