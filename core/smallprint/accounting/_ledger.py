@@ -53,6 +53,7 @@ def _omitted_prose(page: Page, fates: Fates, spell_prices: _Speller) -> list[tup
     entries, lines, causes, origin = [], page.lines, fates.causes, page.origin
     elements: dict[int, tuple[int, list[str]]] = {}
     hidden_elements: set[int] = set()
+    is_hidden = page.hidden_atoms
     for run in fates.runs([Fate.OMITTED]):
         start, end, _, cause, index = run
         line_start, line_end, _, line_text = lines[index]
@@ -62,7 +63,7 @@ def _omitted_prose(page: Page, fates: Fates, spell_prices: _Speller) -> list[tup
         if end - start > 1 and _TWO_DIGITS.search(text):
             text = spell_prices(page, start, end) or text
         reason, component, node, _, _ = causes[cause]
-        hidden = page.has_hidden_text(start, end)
+        hidden = 1 in is_hidden[start:end] and page.has_hidden_text(start, end)
         if node is None:
             xpath, tail_of = origin(start, end)
             entries.append((start, Omission(text, xpath, reason, component, tail_of, hidden)))

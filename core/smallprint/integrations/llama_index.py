@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from uuid import UUID, uuid5
 
 from llama_index.core.readers.base import BaseReader
-from llama_index.core.schema import Document, NodeRelationship, RelatedNodeInfo
+from llama_index.core.schema import (
+    BaseNode,
+    Document,
+    MetadataMode,
+    NodeRelationship,
+    RelatedNodeInfo,
+    TransformComponent,
+)
+from pydantic import Field
 
 from smallprint.config import Config
 from smallprint.integrations._documents import DocumentSource, Inputs
 
-__all__ = ["SmallprintReader"]
+__all__ = ["SmallprintChunks", "SmallprintReader"]
 
 # LlamaIndex puts metadata before the text, and refuses a document if that leaves too little room.
 _SHOWN_TO_MODELS = ("title", "date")
@@ -49,3 +57,29 @@ class SmallprintReader(BaseReader):
                 excluded_embed_metadata_keys=hidden,
                 excluded_llm_metadata_keys=list(hidden),
             )
+
+    def load_pages(self, inputs: Inputs) -> list[Document]:
+        """One document for each page, which is what an `IngestionPipeline` can keep up to date."""
+        pages: dict[str, list[Document]] = {}
+        for chunk in self.lazy_load_data(inputs):
+            pages.setdefault(chunk.metadata["page_id"], []).append(chunk)
+        return [
+            _Page(id_=page_id, text="\n\n".join(map(_embedded, chunks)), chunks=chunks)
+            for page_id, chunks in pages.items()
+        ]
+
+
+def _embedded(chunk: Document) -> str:
+    """It has no hash of the snapshot, so a page that is only saved again has not changed."""
+    return chunk.get_content(MetadataMode.EMBED)
+
+
+class _Page(Document):
+    chunks: list[Document] = Field(exclude=True)
+
+
+class SmallprintChunks(TransformComponent):
+    """Turns each document of `SmallprintReader.load_pages` into its chunks."""
+
+    def __call__(self, nodes: Sequence[BaseNode], **_: Any) -> list[BaseNode]:
+        return [chunk for node in nodes for chunk in getattr(node, "chunks", [node])]

@@ -156,6 +156,30 @@ def test_llama_index_refreshes_a_page(reader, save):
     assert prices(node.get_content() for node in found) == ["$11", "$20"]
 
 
+def test_llama_index_ingests_only_the_pages_that_changed(reader, save):
+    from llama_index.core import MockEmbedding
+    from llama_index.core.ingestion import IngestionPipeline
+    from llama_index.core.storage.docstore import SimpleDocumentStore
+    from llama_index.core.vector_stores import SimpleVectorStore
+
+    from smallprint.integrations.llama_index import SmallprintChunks
+
+    store = SimpleVectorStore()
+    steps = [SmallprintChunks(), MockEmbedding(embed_dim=8)]
+    pipeline = IngestionPipeline(
+        transformations=steps, docstore=SimpleDocumentStore(), vector_store=store
+    )
+
+    def ingest(*pages):
+        nodes = pipeline.run(documents=reader.load_pages([save(*each) for each in pages]))
+        return prices(node.get_content() for node in nodes)
+
+    assert ingest(("a", "$10"), ("b", "$20")) == ["$10", "$20"]
+    assert ingest(("a", "$10<!-- saved again -->"), ("b", "$20")) == []
+    assert ingest(("a", "$11"), ("b", "$20")) == ["$11"]
+    assert len(store.data.embedding_dict) == 2
+
+
 @pytest.mark.parametrize("protocol", ["file", "memory"])
 def test_llama_index_reads_files_and_their_copies_from_any_file_system(reader, protocol, tmp_path):
     import fsspec
