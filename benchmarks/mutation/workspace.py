@@ -23,7 +23,6 @@ MODULES = {
     "escaping": [
         "smallprint_exits/markdown/_escaping.py",
         "smallprint_exits/markdown/_inlines.py",
-        "smallprint_exits/markdown/_tokens.py",
     ],
     "normalising": ["smallprint/building/_inlines.py"],
     "splitting": [

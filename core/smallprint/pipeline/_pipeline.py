@@ -253,13 +253,15 @@ class Pipeline:
                 raise TypeError(f"it returned {type(page).__name__}, not a Page")
         return page
 
-    def _examine(self, page: Page, decisions: Decisions | None) -> Findings:
-        """Ask the reviewer and the components. Holds rank by their order here."""
+    def _examine(self, page: Page, decisions: Decisions | None, row: int = 0) -> Findings:
+        """Ask the reviewer and the components. Holds rank by their order here.
+
+        `row` is that of the reviewer's scope if it is known, which spares evaluating its XPath.
+        """
         if page.fault:
             return Findings(holds=[Hold("parse-incomplete", page.fault)], finders=self._finders)
-        selector, scope = self._select(
-            page, (decisions.scope if decisions else None) or self.config.scope
-        )
+        given = (decisions.scope if decisions else None) or self.config.scope
+        selector, scope = (REVIEWER, Scope(page.node(row))) if row else self._select(page, given)
         empty = explain_emptiness(page)
         if isinstance(scope, Hold):
             findings = Findings(finders=self._finders)

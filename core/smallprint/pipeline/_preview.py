@@ -55,7 +55,7 @@ class Trial(NamedTuple):
 class PreviewRunner:
     page: Page
     decisions: Decisions | None
-    examine: Callable[[Page, Decisions | None], Findings]
+    examine: Callable[[Page, Decisions | None, int], Findings]
     resolvers: list[Component[LinkResolver]]
     images: Mapping[str, tuple[str, bytes]]
     limits: Limits
@@ -63,16 +63,17 @@ class PreviewRunner:
     def __call__(self, run: Trial, candidates: Sequence[ScopeCandidate]) -> Preview:
         page, answers = self.page, list(self.page.markup.answers())
         chosen = (self.decisions and self.decisions.scope) or None
-        known = {chosen: self._try(chosen, build=True) if self.decisions else run}
+        rows = {None: 0, **{candidate.xpath: candidate.row for candidate in candidates}}
+        rows.setdefault(chosen, 0)
+        known = {chosen: self._try(chosen, 0, build=True) if self.decisions else run}
         # Building changes no fate, so it is needed only to see whether tables pass their limit.
         # If those of the widest scope do not, none do.
         build = False
         if candidates and self._may_have_too_many_cells():
             widest = max(candidates, key=lambda each: each.characters).xpath
-            known[widest] = known.get(widest) or self._try(widest, build=True)
+            known[widest] = known.get(widest) or self._try(widest, rows[widest], build=True)
             build = bool(known[widest].parts.holds)
-        xpaths = dict.fromkeys([None, *(candidate.xpath for candidate in candidates), chosen])
-        trials = {xpath: known.get(xpath) or self._try(xpath, build=build) for xpath in xpaths}
+        trials = {at: known.get(at) or self._try(at, row, build=build) for at, row in rows.items()}
         required = [(reader, each) for reader, each in answers if isinstance(each, Requires)]
         needs = {xpath: _needs(trial, required) for xpath, trial in trials.items()}
         # What becomes of each atom if the whole page is kept.
@@ -108,12 +109,13 @@ class PreviewRunner:
         spans = self.page.rows_with("colspan") or self.page.rows_with("rowspan")
         return bool(most and spans) or most > self.limits.table_cells
 
-    def _try(self, xpath: str | None, *, build: bool) -> Trial:
+    def _try(self, xpath: str | None, row: int, *, build: bool) -> Trial:
         """Without `build`, a scope that keeps some words gets its fates but no document."""
         page, images, limits = self.page, self.images, self.limits
         decisions = Decisions(sha256="", parser="", reviewer=REVIEWER, scope=xpath)
         try:
-            findings, links = self.examine(page, decisions), Links(page, self.resolvers, limits)
+            findings = self.examine(page, decisions, row)
+            links = Links(page, self.resolvers, limits)
             if findings.scope and not findings.holds and not build:
                 media = media_readers(page, links, images, limits)
                 settled = settle(page, findings.scope, findings, media)

@@ -22,6 +22,8 @@ class ScopeCandidate:
     """The element as CSS would name it, such as `div#story`."""
     characters: int
     preview: str
+    row: int
+    """Like `start` and `end`, it holds for this run only."""
     start: int
     end: int
 
@@ -83,6 +85,7 @@ def scope_candidates(page: Page, current: Node | None) -> tuple[ScopeCandidate, 
             label=_label(node),
             characters=len(text),
             preview=text[:_PREVIEW_LENGTH],
+            row=node.index,
             start=node.start,
             end=node.end,
         )

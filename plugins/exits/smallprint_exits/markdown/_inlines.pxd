@@ -2,7 +2,7 @@ cimport cython
 
 from smallprint_exits.markdown._escaping cimport destination, escape
 
-cdef int _LINK_LEVEL, _LAST_LEVEL
+cdef int _LINK_LEVEL, _LAST_LEVEL, _TEXT, _REFERENCE, _OPEN, _CLOSE
 
 
 @cython.final
@@ -36,5 +36,5 @@ cdef Py_ssize_t _dollars(part) except -1
 @cython.locals(run=_Run, first=_Run, last=_Run, text=str)
 cdef tuple _split_spaces(list runs)
 
-@cython.locals(token=tuple, text=str, role=str, before=str, parts=list, index=Py_ssize_t)
+@cython.locals(token=tuple, text=str, role=int, before=str, parts=list, index=Py_ssize_t)
 cdef str _join(list tokens)

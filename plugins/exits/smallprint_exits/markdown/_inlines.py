@@ -36,8 +36,9 @@ _FRAGILE_TEX = lazy_pattern(
     r"[`\[\]<&~|$@]|\\(?![A-Za-z])|://|www\.|%%|==|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])"
 )
 
-# A piece of Markdown, and its role: "text", "reference", or a delimiter's "open" or "close".
-_Token = tuple[str, str]
+# A token is a piece of Markdown and its role. A delimiter opens or closes a span.
+_TEXT, _REFERENCE, _OPEN, _CLOSE = range(4)
+_Token = tuple[str, int]
 
 
 class InlineWriter:
@@ -89,7 +90,7 @@ class _Line:
         return _join(self._tokens(runs, 0))
 
     def _run(self, inlines: Sequence[Inline], index: int, line_break: str) -> _Run:
-        inline, role = inlines[index], "text"
+        inline, role = inlines[index], _TEXT
         if isinstance(inline, Text):
             return _Run(inline.style, inline.text)
         if isinstance(inline, Label):
@@ -102,7 +103,7 @@ class _Line:
         elif isinstance(inline, Media):
             text = self._writer.media(inline, self._dollars)
         elif isinstance(inline, NoteReference):
-            text, role = f"[^{inline.number}]", "reference"
+            text, role = f"[^{inline.number}]", _REFERENCE
         else:
             text = line_break
         return _Run(PLAIN, "", (text, role))
@@ -123,21 +124,21 @@ class _Line:
             else:
                 before, inner, after = _split_spaces(group)
                 enclosed = self._enclosed(inner, level, style) if inner else []
-                tokens += [(before, "text"), *enclosed, (after, "text")]
+                tokens += [(before, _TEXT), *enclosed, (after, _TEXT)]
         return tokens
 
     def _enclosed(self, runs: list[_Run], level: int, style: Any) -> list[_Token]:
         inner = self._tokens(runs, level + 1)
         if level != _LINK_LEVEL:
-            return [(_DELIMITERS[level], "open"), *inner, (_DELIMITERS[level], "close")]
+            return [(_DELIMITERS[level], _OPEN), *inner, (_DELIMITERS[level], _CLOSE)]
         if [run.text for run in runs] == [style] and _BARE_ADDRESS.fullmatch(style):
-            return [(f"<{style}>", "text")]
-        return [(f"[{_join(inner)}]({destination(style)})", "text")]
+            return [(f"<{style}>", _TEXT)]
+        return [(f"[{_join(inner)}]({destination(style)})", _TEXT)]
 
     def _words(self, runs: list[_Run], code: bool, script: str | None) -> _Token:
         text = self._writer.text("".join([run.text for run in runs]), code, self._dollars)
         text = self._verbatim(text) if text.startswith("`") else text
-        return f"<{script}>{text}</{script}>" if script else text, "text"
+        return f"<{script}>{text}</{script}>" if script else text, _TEXT
 
     def _verbatim(self, markup: str) -> str:
         """A table splits at pipes before it looks for code."""
@@ -182,9 +183,9 @@ def _join(tokens: list[_Token]) -> str:
     parts = [token[0] for token in tokens]
     opened: list[int] = []
     for index, (text, role) in enumerate(tokens):
-        if role == "open":
+        if role == _OPEN:
             opened.append(index)
-        elif role == "close":
+        elif role == _CLOSE:
             start = opened.pop()
             # Inside `**`, a `*` that could also close would close the wrong span.
             strict = "**" in [tokens[outer][0] for outer in opened]
@@ -193,7 +194,7 @@ def _join(tokens: list[_Token]) -> str:
         elif index and text[0] == "[" and (before := parts[index - 1])[-1] in "!^":
             # This would be an image or an Obsidian footnote. The page's own brackets are escaped.
             parts[index - 1] = f"{before[:-1]}\\{before[-1]}"
-        elif index and text[0] in "(:" and tokens[index - 1][1] == "reference":
+        elif index and text[0] in "(:" and tokens[index - 1][1] == _REFERENCE:
             parts[index] = "\\" + text  # or it would be a link or a definition
     return "".join(parts)
 
@@ -208,7 +209,7 @@ def _works(tokens: list[_Token], index: int, inwards: int, strict: bool) -> bool
         outer -= inwards
     if not 0 <= outer < len(tokens):
         return True
-    if tokens[outer][1] in ("open", "close"):
+    if tokens[outer][1] in (_OPEN, _CLOSE):
         return False  # it touches another span's delimiter, and the two would run together
     outside = tokens[outer][0][-1 if inwards > 0 else 0]
     inside = tokens[index + inwards][0][0 if inwards > 0 else -1]

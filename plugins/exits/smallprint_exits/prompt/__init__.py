@@ -1,16 +1,24 @@
-"""The `prompt` exit. `reply` reads what a model answers to it."""
+"""The `prompt` exit. The review page shows what a model answers to it."""
 
 from __future__ import annotations
 
 import hashlib
 from importlib.resources import files
 from string import Template
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import attrs
 
 from smallprint import Result
-from smallprint_exits._language import Language, is_chinese
+from smallprint.document import is_chinese as reads_as_chinese
+
+Language = Literal["auto", "en", "zh"]
+
+
+def is_chinese(result: Result) -> bool:
+    """Whether to speak Chinese about this page, even if it is held."""
+    text = result.text or "".join(entry.text for entry in result.omitted if entry.reason == "held")
+    return reads_as_chinese(text)
 
 
 @attrs.frozen

@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 import attrs
 
 from smallprint import Result, dump_json
-from smallprint_exits._language import Language, is_chinese
+from smallprint_exits.prompt import Language, is_chinese
 
 _SCRIPTS = "dom marks fates ties text attention scopes inspector saving main".split()
 
@@ -34,13 +34,9 @@ class ReviewExit:
     """The text of a model's answer to the `prompt` exit, to show beside the page."""
 
     def render(self, result: Result) -> str:
-        from smallprint_exits.prompt.reply import read_reply
         from smallprint_exits.review._data import page_data
 
-        answer = self.suggestions
-        data = page_data(
-            result, None if answer is None else read_reply(answer, result.source.sha256)
-        )
+        data = page_data(result, self.suggestions)
         data["language"] = "zh" if self.language == "auto" and is_chinese(result) else self.language
         page, parts, data["words"] = _assets()
         # The page's text enters only here. Without `<`, nothing can end the element.

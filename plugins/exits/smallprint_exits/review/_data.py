@@ -11,9 +11,8 @@ import attrs
 
 from smallprint import Piece, PieceOutcome, Result, ScopePreview, Span, lazy_pattern
 from smallprint.text import find_amounts, utf8_length
-from smallprint_exits.prompt.reply import Reply
 from smallprint_exits.review._index import PieceIndex, Range
-from smallprint_exits.review._suggestions import SuggestionChecker
+from smallprint_exits.review._suggestions import checked_reply
 
 Data = dict[str, Any]
 
@@ -28,10 +27,9 @@ _UNUSED_FIELDS = frozenset({"start", "end", "table_row", "by_markup"})
 _FOLD = lazy_pattern("[ms]{3,}")
 
 
-def page_data(result: Result, reply: Reply | None) -> Data:
+def page_data(result: Result, reply: str | None) -> Data:
     evidence = result.evidence
     preview, index = evidence.preview, PieceIndex(evidence)
-    checker = SuggestionChecker(result, index)
     outcomes: dict[PieceOutcome, int] = {}
     letters = list(map(_letter, index.pieces))
     previews = [_scope_preview(scope, index, letters, outcomes) for scope in preview.scopes]
@@ -59,8 +57,7 @@ def page_data(result: Result, reply: Reply | None) -> Data:
             for item in result.review
         ],
         "caveats": list(_caveats(result, index)),
-        "reply": reply
-        and {"suggestions": list(map(checker.check, reply.suggestions)), "unread": reply.unread},
+        "reply": None if reply is None else checked_reply(reply, result, index),
         "earlier": _earlier(result, index),
     }
 

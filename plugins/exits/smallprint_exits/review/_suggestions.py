@@ -1,32 +1,84 @@
-"""Checks a model's suggestions against the snapshot."""
+"""Reads a model's answer to the prompt, and checks it against the snapshot. It decides nothing."""
 
 from __future__ import annotations
 
+import json
 from collections import defaultdict
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
-import attrs
-
-from smallprint import ConfigError, Match, Piece, Result, Span, lazy_pattern
+from smallprint import ConfigError, InputError, Match, Piece, Result, Span, lazy_pattern
 from smallprint_exits.prompt.records import piece_records
-from smallprint_exits.prompt.reply import ACTIONS, Suggestion
 from smallprint_exits.review._index import PieceIndex
 
 _MEDIA_LOCATOR = lazy_pattern(r"/(?:img|picture|video|audio|iframe)(?:\[\d+\])?$")
+_OBJECT_START = lazy_pattern(r'\{\s*"')
+_MAX_ATTEMPTS = 50
+_VERSION = 1
+_ACTIONS = ("keep", "remove", "uncertain")
 
 
-class SuggestionChecker:
+class Suggestion(NamedTuple):
+    """As the model wrote it."""
+
+    action: str
+    quote: str
+    state: str
+    xpath: str
+    reason: str
+    question: str
+
+
+def checked_reply(text: str, result: Result, index: PieceIndex) -> dict[str, Any]:
+    """The reply's JSON may have words and a code fence around it."""
+    data, sha256 = _find_object(text), result.source.sha256
+    if (version := data.get("version", _VERSION)) != _VERSION:
+        raise ConfigError(
+            f"this smallprint reads suggestions of version {_VERSION}, not {version!r}"
+        )
+    if str(data.get("sha256") or sha256).lower() != sha256:
+        raise InputError("the suggestions are about another snapshot: their sha256 differs")
+    checker, unread = _Checker(result, index), data.get("unread") or []
+    return {
+        "suggestions": [checker.check(_suggestion(item)) for item in data["suggestions"]],
+        "unread": list(map(str, unread if isinstance(unread, list) else [unread])),
+    }
+
+
+def _find_object(text: str) -> dict[str, Any]:
+    problem = None
+    for opening in islice(_OBJECT_START.finditer(text), _MAX_ATTEMPTS):
+        try:
+            data, _ = json.JSONDecoder(strict=False).raw_decode(text, opening.start())
+        except (ValueError, RecursionError) as error:
+            problem = problem or f"their JSON is damaged or cut short ({error})"
+            continue
+        if isinstance(data.get("suggestions"), list):
+            return dict(data)
+    problem = problem or 'they hold no JSON object with a "suggestions" list'
+    raise ConfigError(f"cannot read the suggestions: {problem}")
+
+
+def _suggestion(item: object) -> Suggestion:
+    """A malformed item is shown with its faults, and spoils no other."""
+    given = item if isinstance(item, dict) else {"reason": item}
+    fields = {name: str(given.get(name) or "").strip() for name in Suggestion._fields}
+    fields |= {name: fields[name].lower() for name in ("action", "state")}
+    return Suggestion(**fields)
+
+
+class _Checker:
     def __init__(self, result: Result, index: PieceIndex) -> None:
         self._result, self._index = result, index
 
     def check(self, suggestion: Suggestion) -> dict[str, Any]:
         """The suggestion, the piece that it is really about, and what is wrong with it."""
         piece, faults = self._place(suggestion)
-        if suggestion.action not in ACTIONS:
+        if suggestion.action not in _ACTIONS:
             faults.insert(0, "action")
-        return attrs.asdict(suggestion) | {"piece": piece, "faults": faults}
+        return suggestion._asdict() | {"piece": piece, "faults": faults}
 
     def _place(self, suggestion: Suggestion) -> tuple[int | None, list[str]]:
         place = self._result.evidence.extent(suggestion.xpath)
