@@ -181,6 +181,7 @@ def test_words_about_something_else_are_neither_a_state_nor_dormant(words):
     ("box", "head", "state"),
     [
         ("<p>Out of stock</p>", "", "out-of-stock"),
+        ("<p>Out of <b>stock</b></p>", "", "out-of-stock"),
         (f"<p>Out of stock</p>{CART}", "", None),
         (f"<p>Out of stock</p>{CART}", json_ld(terms(state="OutOfStock")), "out-of-stock"),
         (CART, json_ld(terms(state="OutOfStock")), None),

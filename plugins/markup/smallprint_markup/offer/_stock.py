@@ -20,6 +20,7 @@ NEAREST_ELEMENTS = 4  # around a caption, one of which may be its control
 _ANY_MEANING = " ".join(("refusal", *get_args(Worded)))
 _LONGEST_LINE = 160  # characters
 _PAST_THE_CART = 20  # lines, with room for a form that asks to be told of new stock
+_LONGEST_SPLIT = 40  # characters, in a label whose words lie in several elements
 _LONGEST_CLAUSE = 7  # words
 _LONGEST_UNSPACED_CLAUSE = 12  # characters
 _STATES: tuple[Availability, ...] = ("out-of-stock", "preorder", "in-stock")
@@ -44,7 +45,7 @@ class Sign(NamedTuple):
 
     meaning: Meaning
     atom: int
-    """Its words, or -1 if they are in an attribute."""
+    """Its words, or -1 if they are in an attribute or in several atoms."""
     line: int
     hidden: bool
     disabled: bool
@@ -78,6 +79,10 @@ def read_signs(box: BuyBox, price: int, reach: int) -> list[Sign]:
         start, end, _, text = box.lines[index]
         atoms = range(start, end) if len(text) <= _LONGEST_LINE else ()
         captions = [(prose[at], owners[at], at) for at in atoms if len(prose[at].strip()) > 1]
+        if len(captions) > 1 and len(text) <= _LONGEST_SPLIT:
+            # As in "Only <b>3</b> left", no part of which says anything alone.
+            is_split = not any(read_caption(caption)[0] for caption, _, _ in captions)
+            captions += [(text, captions[0][1], -1)] if is_split else []
         for caption, row, atom in (*captions, *pictured.get(index, ())):
             if sign := _read_sign(box, caption, row, atom, index):
                 signs.append(sign)
