@@ -44,7 +44,7 @@ def unstructure(value: object) -> Any:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        text = decode_text(path.read_bytes(), str(path))
+        text = decode_text(path.read_bytes(), str(path)).replace("\r\n", "\n").replace("\r", "\n")
     except (OSError, ValueError) as error:
         raise ConfigError(f"cannot read {path}: {_why_unreadable(path, error)}") from None
     try:

@@ -14,6 +14,7 @@ from smallprint.base import (
     LimitError,
     Limits,
     clean_address,
+    lazy_pattern,
     parse_address,
     web_address,
 )
@@ -32,6 +33,11 @@ from smallprint.sources._sniff import HTML_TYPES, image_type, without_preamble
 _BYTES_A_LINE = 20
 # Chromium saves a UTF-16 page with neither a byte-order mark nor a charset.
 _UTF16_STARTS = {b"<\0": "utf-16le", b"\0<": "utf-16be"}
+# An editor or a mail system padded the lines, or ended them with CR alone. `email` would then take
+# the encoding for an unknown one, and give the encoded text as the page.
+_ALTERED_LINE_END = lazy_pattern(
+    rb"Content-Transfer-Encoding: (?:quoted-printable|base64)(?:[ \t]|\r(?!\n))"
+)
 _UNDECODABLE = (email.errors.InvalidBase64LengthDefect, email.errors.InvalidBase64PaddingDefect)
 
 
@@ -40,6 +46,8 @@ def open_mhtml(data: bytes, limits: Limits) -> Contents:
         raise LimitError(
             "the MHTML file has too many lines for its size limit (limits.input_bytes)"
         )
+    if _ALTERED_LINE_END.search(data):
+        data = b"\r\n".join(line.rstrip(b" \t") for line in data.splitlines())
     try:
         message = email.message_from_bytes(without_preamble(data))
         parts = [part for part in message.walk() if not part.is_multipart()]

@@ -70,7 +70,10 @@ def is_warc(data: bytes) -> bool:
 
 
 def is_mhtml(data: bytes) -> bool:
-    headers = _MIME_HEADERS.match(without_preamble(data[: 16 * HEAD]))
+    head = without_preamble(data[: 16 * HEAD])
+    if head.startswith(b"<"):
+        return False
+    headers = _MIME_HEADERS.match(head if b"\n" in head else head.replace(b"\r", b"\n"))
     return bool(headers and _MHTML_TYPE.search(headers[0]))
 
 

@@ -202,6 +202,7 @@ def test_a_file_saved_on_windows_reads_the_same(write, mark, encoding):
     text = EXAMPLE.read_text("utf-8")
     clean = Config.load(write(text))
     assert Config.load(write(mark + text.replace("\n", "\r\n").encode(encoding))) == clean
+    assert Config.load(write(mark + text.replace("\n", "\r").encode(encoding))) == clean
 
 
 def test_the_example_and_the_manuals_files_are_valid(write):

@@ -344,3 +344,15 @@ def test_singlefiles_infobar_is_neither_content_nor_the_date():
     assert result.metadata.date is None
     assert "2026" not in result.text
     assert any("Dec 26 2026" in entry.text for entry in result.omitted)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r", "  \r\n"])
+def test_an_mhtml_file_whose_line_ends_were_altered_reads_the_same(line_end):
+    lines = (
+        "Snapshot-Content-Location: https://cafe.example/",
+        'Content-Type: multipart/related; boundary="b"',
+        *("", "--b", "Content-Type: text/html; charset=utf-8"),
+        *("Content-Transfer-Encoding: quoted-printable", "", "<p>Caf=C3=A9 pri=", "ces", "--b--"),
+    )
+    snapshot = Snapshot.from_bytes(line_end.join(lines).encode())
+    assert (snapshot.url, snapshot.decode()[1]) == ("https://cafe.example/", "<p>Café prices")
