@@ -17,13 +17,13 @@ from smallprint import Page, Pipeline, Scope, Snapshot
 from smallprint_exclusion._phrases import CERTAIN, NOISE
 from smallprint_exclusion.small_print._evidence import (
     LONGEST_READ,
-    WORDING,
     Signs,
     Surroundings,
     is_unfinished,
+    phrases_in,
 )
+from smallprint_exclusion.small_print._model import sentences_of
 from smallprint_exclusion.small_print._passages import PagePassages
-from smallprint_exclusion.small_print._sentences import sentences
 from smallprint_scope.learned import LearnedScope
 
 _HERE = Path(__file__).parent
@@ -107,8 +107,8 @@ def corpus_examples(folder: Path) -> Iterator[Example]:
 
 def _by_phrase(unlabelled: Sequence[Example]) -> Iterator[Example]:
     """An unmistakable phrase stands in for a label."""
-    texts = [example.text for example in unlabelled]
-    for example, matches in zip(unlabelled, WORDING.find(texts), strict=True):
+    for example in unlabelled:
+        matches = phrases_in(example.text)
         if matches and matches[0].weight == CERTAIN and all(m.kind != NOISE for m in matches):
             yield Example(example.text, matches[0].kind, example.fold)
         else:
@@ -172,13 +172,13 @@ class _PageLabels:
         around, site = Surroundings(self._page, passages), corpus.site(self._page.url)
         for passage in passages.content:
             yield from self._wording(passage.text, is_whole=len(passage.text) <= _LONGEST_WHOLE)
-        for index, passage in enumerate(passages.outside):
+        for passage in passages.outside:
             text = passage.text
             if not passage.linked:
                 yield from self._wording(text, is_whole=True)
             section = self._labels.get(digest(text)) or self._corpus_kind(text)
             if section != _UNSURE and (section or self._was_read(text)) and not is_unfinished(text):
-                place = Place(site, around.outside(index))
+                place = Place(site, around.outside(passage))
                 yield Example(
                     text, section and _KINDS.get(section, section), self._fold, place=place
                 )
@@ -186,7 +186,7 @@ class _PageLabels:
     def _wording(self, text: str, *, is_whole: bool) -> Iterator[Example]:
         if len(text) < (10 if text.isascii() else 5):
             return
-        parts = [part[:LONGEST_READ] for part in sentences(text)]
+        parts = [part[:LONGEST_READ] for part in sentences_of(text)]
         labelled = [(part, self._labels.get(digest(part))) for part in parts]
         if is_whole and (section := self._labels.get(digest(text))):
             long = (pair for pair in labelled if len(pair[0]) >= _SHORTEST_SENTENCE and parts[1:])

@@ -7,19 +7,20 @@ from collections.abc import Callable, Iterator, Sequence
 from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
 from benchmarks.notices.examples import Example
 from smallprint_exclusion.small_print._evidence import (
     FLOOR,
-    LONGEST_READ,
-    WORDING,
     Signs,
+    phrases_in,
     wording_signs,
 )
 from smallprint_exclusion.small_print._model import Model
-from smallprint_exclusion.small_print._ngrams import Floats
+
+Floats = NDArray[np.float64]
 
 # The examples are split so many ways, and each part is scored by wording learned from the others.
 _PARTS = 5
@@ -90,9 +91,8 @@ def fit_signs(examples: Sequence[Example], without: Callable[[int], Model]) -> d
 
 def _with_signs(examples: list[Example], model: Model) -> Iterator[tuple[Signs, str, bool]]:
     """The signs, the site and the label of each example that extraction would look at."""
-    scores = model.score([one.text for one in examples])
-    for one, best, whole in zip(examples, scores.best, scores.whole, strict=True):
+    for one in examples:
+        whole, best, _ = model.score(one.text)
         if one.place and (best > FLOOR or any(map(one.place.signs.get, ("marked", "labelled")))):
-            [matches] = WORDING.find([one.text[:LONGEST_READ]])
-            signs = one.place.signs | wording_signs(one.text, best, whole, matches)
+            signs = one.place.signs | wording_signs(one.text, best, whole, phrases_in(one.text))
             yield signs, one.place.site, bool(one.kind)

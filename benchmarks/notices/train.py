@@ -12,7 +12,6 @@ from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 
-import attrs
 import numpy as np
 from numpy.typing import NDArray
 from opencc import OpenCC
@@ -20,15 +19,16 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.notices.examples import Example, corpus_examples, written_examples
-from benchmarks.notices.signs import fit_signs, part_of
+from benchmarks.notices.signs import Floats, fit_signs, part_of
 from smallprint_exclusion.small_print._model import (
     ALPHABET_SIZE,
     BUILT_IN,
     KINDS,
     Model,
     Regression,
+    sentences_of,
 )
-from smallprint_exclusion.small_print._ngrams import LONGEST, Floats, buckets, damping, encode
+from smallprint_exclusion.small_print._ngrams import FRAME, damping, weigh
 
 __all__ = ["corpus_examples", "fit", "written_examples"]
 
@@ -42,16 +42,15 @@ _PAGE_WEIGHT = 0.2
 # Nearly all of a page's text is plainly not small print, so most of it is left out.
 _SAMPLED = 0.04
 _HARD, _SUSPECT = -0.5, 0.5  # log odds
-_BATCH = 20_000
 _BY_CATEGORY = {"Nd": "0", "Sc": "$", "Pd": "-", "Pi": '"', "Pf": '"'}
 _QUOTES = {"‘": "'", "’": "'", "„": '"', "「": '"', "」": '"', "\r": "\n"}
 
 
 @cache
-def alphabet() -> NDArray[np.uint16]:
+def alphabet() -> str:
     """One spelling for case, width, digits, currencies, quotes and variant Han characters."""
     traditional, simplified = OpenCC("jp2t"), OpenCC("t2s")
-    table = np.arange(ALPHABET_SIZE, dtype=np.uint16)
+    table = list(map(chr, range(ALPHABET_SIZE)))
     for code in range(ALPHABET_SIZE):
         letter = chr(code)
         if "\u3400" <= letter <= "\u9fff":
@@ -60,18 +59,31 @@ def alphabet() -> NDArray[np.uint16]:
             folded = _QUOTES.get(letter) or _BY_CATEGORY.get(unicodedata.category(letter))
             folded = folded or unicodedata.normalize("NFKC", letter).lower()
         if len(folded) == 1 and ord(folded) < ALPHABET_SIZE:
-            table[code] = ord(folded)
-    return table
+            table[code] = folded
+    return "".join(table)
+
+
+@cache
+def _buckets(text: str, bits: int) -> tuple[NDArray[np.uint32], float]:
+    """The bucket of each of a text's n-grams, and what each of them counts for."""
+    seen: list[int] = []
+    sentences = sentences_of(text)
+    for sentence in sentences:
+        weigh(sentence, alphabet(), _blank(bits), 0, seen)
+    return np.array(seen, np.uint32), 1 / damping(sum(len(one) + FRAME for one in sentences))
+
+
+@cache
+def _blank(bits: int) -> bytes:
+    return bytes(1 << bits)
 
 
 def _counts(texts: Sequence[str], bits: int) -> sparse.csr_matrix:
     """Each text's damped count of n-grams in each bucket."""
-    codes, starts, firsts = encode(texts, alphabet())
-    edges = np.append(starts[firsts], len(codes)) - starts[0]
-    columns = np.stack(list(buckets(codes, bits)), axis=1)[starts[0] :].ravel()
-    lengths = np.diff(edges)
-    values = np.repeat(1 / damping(lengths), lengths * LONGEST)
-    counts = sparse.csr_matrix((values, columns, edges * LONGEST), (len(texts), 1 << bits))
+    columns, worths = zip(*(_buckets(text, bits) for text in texts), strict=True)
+    sizes = np.array([len(found) for found in columns])
+    rows = (np.repeat(worths, sizes), np.concatenate(columns), np.append(0, sizes.cumsum()))
+    counts = sparse.csr_matrix(rows, (len(texts), 1 << bits))
     counts.sum_duplicates()
     return counts
 
@@ -96,7 +108,7 @@ def _regress(counts: sparse.csr_matrix, classes: NDArray[np.bool_], weights: Flo
     exact = regression.coef_[0] * scale
     unit = float(np.abs(exact).max() / np.iinfo(np.int8).max)
     table = np.rint(exact / unit).astype(np.int8)
-    return Regression(table, unit, float(regression.intercept_[0]))
+    return Regression.of(table, unit, float(regression.intercept_[0]))
 
 
 def _weight(example: Example) -> float:
@@ -120,7 +132,7 @@ def _classifiers(examples: Sequence[Example]) -> tuple[Regression, ...]:
     sizes = Counter(kinds.tolist())
     weights = np.sqrt(max(sizes.values()) / np.array([sizes[example.kind] for example in known]))
     fitted = (_regress(counts, kinds == kind, weights) for kind in KINDS)
-    return tuple(attrs.evolve(one, bias=one.bias / 2) for one in fitted)
+    return tuple(one._replace(bias=one.bias / 2) for one in fitted)
 
 
 def fit(examples: Sequence[Example]) -> Model:
@@ -136,9 +148,7 @@ def fit(examples: Sequence[Example]) -> Model:
         return Model(alphabet(), detector, (), {})
 
     first = train(sampled & certain)
-    texts = [example.text for example in others]
-    batches = (first.score(texts[at : at + _BATCH]).whole for at in range(0, len(texts), _BATCH))
-    odds = np.concatenate([np.empty(0), *batches])
+    odds = np.array([first.score(example.text).whole for example in others])
     chosen = (sampled | (odds > _HARD)) & (certain | (odds < _SUSPECT))
     sign_weights = fit_signs(examples, partial(train, chosen))
     return Model(alphabet(), train(chosen).detector, _classifiers(core), sign_weights)

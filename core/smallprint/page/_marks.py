@@ -225,6 +225,8 @@ class Signs:
         elif sign.target:
             return  # It leads back from a note to a mark.
         elif self._opens_within_line(sign, before, after):
+            if self._is_its_own_mark(sign, after):
+                self.references.append(sign)
             self.openings.append(sign)
         elif sign.labels[0].isalnum():
             if _number_refers(sign, self._text.string[sign.start], before, after):
@@ -277,6 +279,12 @@ class Signs:
             stopped = before.rstrip().rstrip(MARK_SIGNS + RAISED_DIGITS).endswith(_STOPS)
             return (stopped and (touches or in_notes)) or (touches and in_notes)
         return in_notes and before[-1] in "。；"
+
+    def _is_its_own_mark(self, sign: Sign, after: str) -> bool:
+        """As in `Open until 1 p.m. *Hours vary`, where nothing else refers to the note."""
+        last = [*self.references[-1:], *self.openings[-1:]]
+        is_answer = any(other.labels == sign.labels or other.line == sign.line for other in last)
+        return sign.labels[0] in "*†‡" and sign.labels[0] not in after and not is_answer
 
     def _symbol_refers(self, sign: Sign, before: str, after: str) -> bool:
         """A symbol may also give emphasis, multiply, rate a hotel or name a section."""

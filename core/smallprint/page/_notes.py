@@ -132,7 +132,7 @@ class _Matcher:
     def find(self, sign: Sign, label: str) -> Sequence[Opening]:
         """The note that it links to. Failing that, the next with its label."""
         if not sign.target:
-            found = self._following(label, sign.end)
+            found = self._following(label, sign.start)
             earlier = self._opened.get(label, ())
             return found or (earlier if len(earlier) == 1 and earlier[0].line != sign.line else ())
         nodes = self._page.nodes

@@ -4,7 +4,6 @@ Numbers and dates are in `smallprint.text.figures`, which few runs need.
 """
 
 from smallprint.text._amounts import Amount, find_amounts, is_price, parse_amount
-from smallprint.text._citations import is_citation
 from smallprint.text._currencies import CURRENCY_SIGNS, currencies
 from smallprint.text._marks import (
     MARK_SIGNS,
@@ -15,6 +14,7 @@ from smallprint.text._marks import (
     split_marks,
     without_marks,
 )
+from smallprint.text._purpose import is_citation, is_offer
 from smallprint.text._sentences import split_sentences
 from smallprint.text._words import UNSPACED, is_unspaced, letters, normalize, utf8_length, words
 
@@ -28,6 +28,7 @@ __all__ = [
     "find_amounts",
     "is_citation",
     "is_exponent",
+    "is_offer",
     "is_price",
     "is_unspaced",
     "letters",

@@ -24,7 +24,8 @@ from smallprint_exclusion._words import is_dense, keys, spaced, split_words
 NOISE = "noise"
 CERTAIN = 7.0  # log odds
 SURE = 5.0
-_GRADES = {"certain": CERTAIN, "sure": SURE, "likely": 2.0}
+# No other evidence outweighs noise that is decisive.
+_GRADES = {"decisive": 30.0, "certain": CERTAIN, "sure": SURE, "likely": 2.0}
 
 _HANGUL = lazy_pattern("[\uac00-\ud7af]")
 _SIGNS = {"^": r"(?:^|(?<= \.))", "$": r"(?= \.| $)", "#": r" \d+"}
@@ -79,7 +80,7 @@ def _choices(slot: str) -> tuple[str, ...]:
             found += [stem + tail, stem + ending + tail]
         else:
             found.append(choice)
-    return tuple(map(" ".join, split_words(found)) if is_dense(slot) else found)
+    return tuple(" ".join(split_words(one)) if is_dense(slot) else one for one in found)
 
 
 @cache
@@ -148,13 +149,12 @@ class PhraseBook:
         self._path = path
         self._indexes: dict[bool, _PhraseIndex] = {}
 
-    def find(self, texts: Sequence[str]) -> Iterator[list[PhraseMatch]]:
-        """The phrases in each one-line text, strongest first."""
-        for text, words in zip(texts, split_words(texts), strict=True):
-            dense = _joins_words(text)
-            if dense not in self._indexes:
-                self._indexes[dense] = _PhraseIndex(self._phrases(with_dense=dense))
-            yield self._indexes[dense].find(words, keys(words, dense))
+    def find(self, text: str) -> list[PhraseMatch]:
+        """The phrases in a one-line text, strongest first."""
+        dense, words = _joins_words(text), split_words(text)
+        if dense not in self._indexes:
+            self._indexes[dense] = _PhraseIndex(self._phrases(with_dense=dense))
+        return self._indexes[dense].find(words, keys(words, dense))
 
     def _phrases(self, *, with_dense: bool) -> Iterator[Phrase]:
         """Dense text can hold Latin words too, so it is searched for all the phrases."""

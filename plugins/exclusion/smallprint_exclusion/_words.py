@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from operator import add
 
 from smallprint import lazy_pattern
@@ -16,8 +16,7 @@ _SIGN = lazy_pattern(r"[^\w.:']")
 _PUNCTUATION = {"’": "'", "。": ". ", "】": ":", "™": " ", "…": " "}
 _COMMON_SIGNS = dict.fromkeys("“”‘–—©®·•»", " ") | _PUNCTUATION
 _SEPARATORS = bytes(
-    byte if byte > 127 or chr(byte).isalnum() or byte in b":\n\0" else ord(" ")
-    for byte in range(256)
+    byte if byte > 127 or chr(byte).isalnum() or byte in b":\0" else ord(" ") for byte in range(256)
 )
 # Each pair is a traditional character and its simplified form. Only those in the wording matter.
 _VARIANTS = (
@@ -43,22 +42,20 @@ def _fold(run: re.Match[str]) -> str:
     return " ".join(_DENSE_RUN.split(_SIGN.sub(" ", text)))
 
 
-def split_words(texts: Iterable[str]) -> Iterator[list[str]]:
-    """Each one-line text's lower-case words, with `:` and a sentence's `.` as words too.
+def split_words(text: str) -> list[str]:
+    """A text's lower-case words, with `:` and a sentence's `.` as words too.
 
-    A run of dense characters is one word. The texts are worked on together and as bytes, which is
-    several times quicker than a pattern over each. They are split one at a time, because a list of
-    words takes ten times the memory of its text.
+    A run of dense characters is one word. Working on bytes is quicker than a pattern.
     """
-    data = _BEYOND_ASCII.sub(_fold, "\n".join([*texts, ""])).encode().lower()
+    data = (text if text.isascii() else _BEYOND_ASCII.sub(_fold, text)).encode().lower()
     data = data.replace(b"n't", b" not").replace(b"cannot", b"ca not").replace(b":", b" : ")
     data = data.replace(b". ", b" \0 ").translate(_SEPARATORS).replace(b"\0", b".")
-    return map(str.split, data.decode().split("\n")[:-1])
+    return data.decode().split()
 
 
 def plain(text: str) -> str:
     """The words of any text, each between spaces."""
-    return spaced(next(split_words([" ".join(text.split())])))
+    return spaced(split_words(" ".join(text.split())))
 
 
 def spaced(words: Sequence[str]) -> str:

@@ -50,15 +50,17 @@ class ByMark:
 def _marks(page: Page, text: PageText) -> list[Mark]:
     """With those that only a markup reader knows, such as the marks of notes in the margin."""
     known = {(span.start, span.end) for span in page.note_spans.values()}
-    added, shown = [], set[int]()
+    added, skipped = [], set[int]()
     for note in page.markup.notes:
         if (note.target.start, note.target.end) not in known:
             place = text.strip(text.range_of(note.mark))
             words = text.strip(text.range_of(Span(note.body, note.target.end)))
             if place and words:
                 added.append(Mark(place, note.label, (words,), is_sure=True))
-                shown.update(
+                skipped.update(
                     range(note.mark.start, note.mark.end), range(note.target.start, note.body)
                 )
-    others = (mark for mark in page.marks if text.atom_at(mark.range.start) not in shown)
-    return sorted([*added, *others], key=lambda mark: mark.range) if added else list(page.marks)
+    # A mark in a dormant state is not shown, so it has no claim.
+    skipped.update(atom for node in page.dormant for atom in range(node.start, node.end))
+    others = (mark for mark in page.marks if text.atom_at(mark.range.start) not in skipped)
+    return sorted([*added, *others], key=lambda mark: mark.range) if skipped else list(page.marks)

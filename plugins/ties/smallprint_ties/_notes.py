@@ -137,9 +137,8 @@ class Notes:
         if not (titled := self._titled.get(label)):
             return None
         said = _tokens(self._text.string[claim.start : claim.end])
-        share, _, note = max(
-            (len(title & said) / len(title), len(title), at) for title, at in titled
-        )
+        scores = ((len(title & said) / len(title), len(title), at) for title, at in titled)
+        share, _, note = max(scores, key=lambda score: score[:2])
         return note if share >= _ENOUGH_OF_TITLE else None
 
     @cached_property

@@ -10,14 +10,9 @@ from functools import cached_property
 from itertools import takewhile
 
 from smallprint import Line, Page, PageText, TextRange, lazy_pattern
-from smallprint.text import find_amounts, is_price, words
+from smallprint.text import find_amounts, is_offer, is_price, words
 from smallprint_ties._notes import HEADINGS
 
-_BENEFIT = lazy_pattern(
-    r"(?i)\d ?[%％] ?(?:off|discount|cash ?back|back|rabatt)|(?:save|spare\w*) .{0,12}\d ?%"
-    r"|(?<![\w-])(?<!feel )(?<!toll )free\b(?! of| from| to)|half.price|money.back"
-    r"|no interest|gratis|kostenlos|免费|免費|包邮|半价|半價|\d折"
-)
 # Small print about the page, or about what comes next, is not about what came before.
 _ABOUT_THE_PAGE = lazy_pattern(
     r"(?i)\b(?:this|the|our) (?:article|post|page|(?:web)?site|blog|content|information|guide)\b"
@@ -29,12 +24,17 @@ _ABOUT_AN_OFFER = lazy_pattern(
 )
 _CONDITION = lazy_pattern(
     r"(?i)\b(?:subject to|appl(?:y|ies)|valid|expires?|ends|eligible|exclu\w+|only|minimum|orders?"
-    r"|tax\w*|vat|gilt|gültig|nur|mwst|zzgl)\b|仅限|只限|不含|有效|为准|不适用"
+    r"|tax\w*|vat|var(?:y|ies)|renews?|fees?|billed|gilt|gültig|nur|mwst|zzgl)\b"
+    r"|仅限|只限|不含|有效|为准|不适用|续费"
+)
+# A sentence that sets a condition itself is one of the terms, and not the offer.
+_RESTRICTS = lazy_pattern(
+    r"(?i)\b(?:not|no longer|cannot|if|unless|must|shall|nicht)\b|不得|不可|如果"
 )
 # A numbered clause is a subject of its own, and a numbered note belongs to its mark.
-_ITEM = lazy_pattern(r"\s*(?:[(（]?[\d一二三四五六七八九十]{1,2}[.、)）](?!\d)|[¹²³⁴⁵⁶⁷⁸⁹])")
+_ITEM = lazy_pattern(r"\s*(?:[(（]?[\d一二三四五六七八九十]{1,2}[.、)）](?!\d)|[¹²³⁴⁵⁶⁷⁸⁹†‡])")
 _PLAN_WORDS = frozenset("plan plans tier package tarif tariff paket forfait piano plano".split())
-_LONGEST_OFFER = 250  # characters; a longer sentence says more than the small print is about
+_LONGEST_OFFER = 250  # characters, also of terms that may name a plan
 _LONGEST_TERMS = 1_000  # characters; longer terms cover more than one offer
 _LONGEST_LABEL = 30  # characters of a button or a plan's name
 _LINES_BACK = 4  # a card may put its button and a label or two between its price and its terms
@@ -60,7 +60,9 @@ class Offers:
             return []
         named = self._named(wording) if len(wording) <= _LONGEST_OFFER else None
         if offer := named or self._before(terms, may_skip=is_about_offer):
-            return [offer]
+            # After a sentence, words that only mention the price are the article going on.
+            is_prose = self._text.string[offer.end - 1] in ".。"
+            return [] if is_prose and not _CONDITION.search(wording) else [offer]
         return self._table_before(terms) if is_about_offer else []
 
     def _table_before(self, terms: TextRange) -> list[TextRange]:
@@ -70,7 +72,9 @@ class Offers:
             return []
         above = reversed(page.lines[max(index - _MOST_CELLS, 0) : index])
         cells = takewhile(lambda line: page.nodes.tags[line.block] in _CELLS, above)
-        return [self._text.range_of(cell) for cell in cells if is_price(cell.text)]
+        return [
+            self._text.range_of(cell) for cell in cells if cell.text[1:] and is_price(cell.text)
+        ]
 
     def _before(self, terms: TextRange, *, may_skip: bool) -> TextRange | None:
         """The sentence before the terms. Labels and other small print may stand between."""
@@ -138,10 +142,7 @@ class Offers:
 
     def _is_offer(self, sentence: TextRange) -> bool:
         wording = self._text.string[sentence.start : sentence.end]
-        if len(wording) > _LONGEST_OFFER or wording.endswith(("?", "？")):
-            return False
-        promises = any(find_amounts(wording)) or _BENEFIT.search(wording) is not None
-        if not promises or self._is_small_print(sentence):
+        if not is_offer(wording) or _RESTRICTS.search(wording) or self._is_small_print(sentence):
             return False
         # A price that is struck out is no longer on offer.
         read = self._text.read(sentence)

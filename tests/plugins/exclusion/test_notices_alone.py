@@ -73,6 +73,11 @@ def test_terms_deep_in_a_dialog_stay_in_the_ledger():
     [
         f"<div class='comment'><p>{TERMS}</p></div>",
         "<div><p>New subscribers only. Unsubscribe at any time.</p><input type='email'></div>",
+        f"<div aria-modal='true'><h2>Refund policy</h2><p>{TERMS}</p></div>",
+        f"<nav><div><p>Save 20% on loans*</p><p>*{TERMS}</p></div></nav>",
+        f"<div><p>Sign up and get 10% off*</p><p>*{TERMS}</p></div>",
+        "<p class='disclaimer'>You are leaving our website. We do not endorse the other site.</p>",
+        "<p>声明：本文由用户上传，本平台仅提供信息存储服务。</p>",
         "<footer><p>Tarnwick® is a registered trademark of Tarnwick Holdings.</p></footer>",
         "<footer><p>© 2026 Tarnwick GmbH. Alle Rechte vorbehalten.</p></footer>",
         "<footer><p>Hosting by Cloudloft. Powered by Inkpress.</p></footer>",
@@ -112,3 +117,13 @@ def test_a_sentence_that_runs_into_the_next_paragraph_is_whole():
 
 def test_a_widgets_label_is_no_part_of_a_notice():
     assert notices("<p><span>来源：海港日报</span> <span>分享到：</span></p>") == ["来源：海港日报"]
+
+
+def test_a_site_s_terms_of_trade_are_no_limitation_of_a_thread():
+    footer = "<footer><p>Prices are not guaranteed and may change without notice.</p></footer>"
+    thread = "".join(
+        f"<div class=post><a class=username href=/u/{name}>{name}</a><time>2 May 2026</time>"
+        f"<div class=message>{name} says that the flask kept tea hot on the summit.</div></div>"
+        for name in ("Ada", "Ben", "Cy")
+    )
+    assert (len(notices(footer)), notices(footer, thread)) == (1, [])

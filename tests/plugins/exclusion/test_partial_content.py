@@ -113,6 +113,9 @@ def test_a_whole_text_is_not_flagged(page):
     "page",
     [
         {"after": "<p>Page: <b>1</b> <a href='?page=2'>2</a> <a href='?page=3'>3</a></p>"},
+        {"after": "<div><span>1-10</span> <i>of</i> 20 replies</div>"},
+        {"after": "<p>Showing 25–48 of 1,310 results</p>"},
+        {"after": "<p>Beiträge 1 bis 15 von 40</p>"},
         {"after": "<p>[1] <a href='pond_2.html'>[2]</a></p>"},
         {"after": "<p>1 <a href='/news/pond-p2.html'>2</a></p>"},
         {"after": "<p><a href='pond_2.html'>下一页</a></p>"},
@@ -133,6 +136,10 @@ def test_one_page_of_several_is_flagged(page):
     [
         {"head": "<link rel='next' href='/news/bridge.html'>"},
         {"head": "<link rel='next' href='/strip/3'>", "url": "https://quay.example/strip/2"},
+        {"after": "<p>1-20 of 20 replies</p>"},
+        {"after": "<p>Showing 1-10 of 85 reviews</p>"},
+        {"after": "<div id='comments'><p>1-10 of 85</p></div>"},
+        {"after": "<p>Frogs filled 1-2 of 10 ditches.</p>"},
         {"after": "<p><a href='/news/pond-2/'>Next</a></p>"},
         {"after": "<p>1 <a href='/news/pond/comment-page-2/'>2</a></p>"},
         {"after": "<div class='comments'><p>1 <a href='?page=2'>2</a></p></div>"},

@@ -1,4 +1,5 @@
 import json
+from collections import namedtuple
 
 import attrs
 import numpy as np
@@ -8,9 +9,8 @@ import smallprint
 from pages import ROOT
 from smallprint import ConfigError
 from smallprint_exclusion.small_print import SmallPrint
-from smallprint_exclusion.small_print._model import BUILT_IN, load_model
-from smallprint_exclusion.small_print._ngrams import sum_weights
-from smallprint_exclusion.small_print._sentences import sentences
+from smallprint_exclusion.small_print._model import BUILT_IN, Regression, load_model
+from smallprint_exclusion.small_print._ngrams import weigh
 
 GULLS = "The gulls come back every spring."
 AFFILIATE = "We may earn a commission when you buy through our links."
@@ -25,27 +25,29 @@ def run(model, *lines):
 
 
 def scores(texts):
-    return load_model(None).score(texts).whole
+    return [load_model(None).score(text).whole for text in texts]
 
 
-@pytest.mark.parametrize("size", [1, 7, 87, 1000])
-def test_the_sums_are_those_of_the_stated_hash(monkeypatch, size):
-    monkeypatch.setattr("smallprint_exclusion.small_print._ngrams._SLICE", size)
+def test_the_sums_are_those_of_the_stated_hash():
     numbers = np.random.default_rng(0)
-    codes = numbers.integers(0, 1 << 16, 200).astype(np.uint16)
+    text = "".join(map(chr, numbers.integers(0, 1 << 16, 200)))
     weights = numbers.integers(-128, 128, 1 << 10).astype(np.int8)
     hashes, totals = [1] * 5, []
-    for code in codes.tolist():
+    for code in map(ord, f" \t\t\t\n {text} \t\t\t"):
         hashes = [(before + code) * 0x9E3779B1 % 2**32 for before in [1, *hashes[:-1]]]
         totals.append(sum(int(weights[value >> 22]) for value in hashes))
-    found = sum_weights(codes, np.array([3, 4, 90]), weights)
-    assert found.tolist() == [totals[3], sum(totals[4:90]), sum(totals[90:])]
+    alphabet, table = "".join(map(chr, range(1 << 16))), Regression.of(weights, 1, 0).weights
+    assert weigh(text, alphabet, table)[0] == sum(totals[4:])
 
 
-def test_a_score_does_not_depend_on_the_other_texts():
-    texts = [AFFILIATE, "", "🫖 水壶。仅限新用户。", f"{GULLS} Terms apply.", "\ud83d"]
-    assert scores(texts) == [scores([text])[0] for text in texts]
-    assert scores([]) == load_model(None).kinds([]) == []
+def test_one_sentence_makes_a_suspect_of_a_long_paragraph():
+    prose, passage = f"{GULLS} " * 30, namedtuple("Passage", "text")
+    passages = [passage(prose.strip()), passage(f"{prose}{AFFILIATE} {prose}".strip())]
+    assert list(load_model(None).suspects(passages, 0)) == passages[1:]
+
+
+def test_any_text_has_a_score():
+    assert np.isfinite(scores(["", "🫖 水壶。仅限新用户。", "\ud83d"])).all()
 
 
 def test_case_digits_and_traditional_characters_are_folded():
@@ -61,26 +63,7 @@ def test_the_model_tells_the_kinds_apart():
         "licence": "Nobody may copy these photographs without our permission.",
         "attribution": "First published in the Quay Gazette.",
     }
-    assert load_model(None).kinds(list(texts.values())) == list(texts)
-
-
-@pytest.mark.parametrize(
-    "parts",
-    [
-        ["It costs $49.99.", "Terms apply!", "Really?", "Yes"],
-        ["Am 7. Mai kam Dr. Pell, z. B. mit der U.S. Post."],
-        ["Plans incl. tax start at approx. 30 euros."],
-    ],
-)
-def test_sentences_end_at_stops_but_not_at_abbreviations(parts):
-    assert sentences(" ".join(parts)) == parts
-
-
-def test_chinese_sentences_need_no_space():
-    assert sentences("他说：“好。”然后走了。仅限新用户！") == [
-        "他说：“好。”然后走了。",
-        "仅限新用户！",
-    ]
+    assert list(map(load_model(None).kind, texts.values())) == list(texts)
 
 
 def test_stored_weights_of_version_1_add_to_what_is_found():
@@ -93,7 +76,7 @@ def test_weights_are_read_again_when_their_file_changes(tmp_path):
     path, built_in = tmp_path / "weights.npz", load_model(None)
     built_in.save(path)
     assert run(path, GULLS) == []
-    attrs.evolve(built_in, detector=attrs.evolve(built_in.detector, bias=20.0)).save(path)
+    attrs.evolve(built_in, detector=built_in.detector._replace(bias=20.0)).save(path)
     assert run(path, GULLS) == [GULLS]
 
 

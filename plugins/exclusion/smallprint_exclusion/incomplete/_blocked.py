@@ -17,15 +17,8 @@ from pathlib import Path
 from smallprint import Hold, Line, Page, Scope, lazy_pattern
 from smallprint.text import utf8_length
 from smallprint_exclusion._phrases import NOISE, SURE, PhraseBook
+from smallprint_exclusion._reading import content_lines, fits, is_hidden, own_words, rows_around
 from smallprint_exclusion._words import plain
-from smallprint_exclusion.incomplete._reading import (
-    few_lines,
-    is_hidden,
-    json_ld,
-    meta,
-    own_words,
-    tags_around,
-)
 
 # Of causes with equal points the first is named: a bot check is often sent as an error.
 _MESSAGES = {
@@ -78,11 +71,13 @@ _LONGEST_REDIRECT_SCRIPT = 500
 
 
 def find_hold(page: Page, scope: Scope) -> Hold | None:
+    lines = content_lines(page, scope)
+    if not fits(lines, 2 * max(_ROOM.values())):
+        return None
     heading = _heading(page, scope)
     title = next((node.raw_text for node in page.find("title")), "")
     named = {*_causes_named(title), *_causes_named(heading.text if heading else "")}
-    lines = few_lines(page, scope, 2 * max(_ROOM.values()) if named else _LARGEST_UNNAMED)
-    if lines is None:
+    if not (named or fits(lines, _LARGEST_UNNAMED)):
         return None
     # On a page with next to nothing else, a scope takes in the menus too.
     menus = Scope(page.root, page.find("nav", "footer"))
@@ -99,8 +94,7 @@ def _likeliest_cause(
     page: Page, scope: Scope, lines: list[Line], heading: Line | None, named: set[str]
 ) -> str | None:
     searched = list(dict.fromkeys([*lines, *_lines_beside(page, heading)]))
-    texts = [_message_in(page, line) for line in searched]
-    found = dict(zip(searched, _WORDING.find(texts), strict=True))
+    found = {line: _WORDING.find(_message_in(page, line)) for line in searched}
     matches = [match for in_line in found.values() for match in in_line]
     said = {match.kind for match in matches if match.weight >= SURE} - {NOISE}
     refreshes = {"redirect-stub"} if _has_refresh(page) else set()
@@ -112,7 +106,7 @@ def _likeliest_cause(
         return None
     [(cause, total)] = points.most_common(1)
     total += _ADVICE * any(match.weight < SURE for match in matches)
-    total += _NOINDEX * ("noindex" in meta(page, "robots"))
+    total += _NOINDEX * ("noindex" in page.meta("robots").lower())
     total += _WRITTEN * _is_written(page, scope, lines)
     total += _WRITTEN * any(match.kind == NOISE for match in matches)
     others = [line for line in lines if not found[line] and not _is_only_name(line.text)]
@@ -181,7 +175,8 @@ def _is_only_name(text: str) -> bool:
 
 
 def _is_prose(page: Page, line: Line) -> bool:
-    return utf8_length(line.text) >= _SHORTEST_PROSE and "a" not in tags_around(page, line)
+    is_link = any(page.nodes.tags[row] == "a" for row in rows_around(page, line))
+    return utf8_length(line.text) >= _SHORTEST_PROSE and not is_link
 
 
 def _is_placeholder(page: Page, scope: Scope, lines: list[Line]) -> bool:
@@ -199,7 +194,7 @@ def _is_placeholder(page: Page, scope: Scope, lines: list[Line]) -> bool:
 
 def _is_written(page: Page, scope: Scope, lines: list[Line]) -> bool:
     """Whether the content has an author, a date or a price."""
-    if meta(page, "article:published_time") or _WORK.search(json_ld(page)):
+    if page.meta("article:published_time") or any(map(_WORK.search, page.json_ld_sources.values())):
         return True
     root = scope.root.parent or scope.root
     rows = (*page.rows("time"), *page.rows_by_class("author", "byline", "avatar", "username"))
@@ -209,10 +204,9 @@ def _is_written(page: Page, scope: Scope, lines: list[Line]) -> bool:
 def _has_refresh(page: Page) -> bool:
     """A refresh inside `noscript` sends away only those readers who run no scripts."""
     return any(
-        (node.get("http-equiv") or "").lower() == "refresh"
-        and _DESTINATION.match(node.get("content") or "")
+        _DESTINATION.match(node.get("content") or "")
         and all(outer.tag != "noscript" for outer in node.ancestors())
-        for node in map(page.node, page.rows_with("http-equiv"))
+        for node in map(page.node, page.meta_rows.get("refresh", ()))
     )
 
 

@@ -1,18 +1,20 @@
-"""Finds the link to another page of the same article, thread or list."""
+"""Finds the link or the count that shows an article, thread or list to have other pages."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from urllib.parse import unquote, urljoin
 
-from smallprint import Node, Page, Scope, Span, lazy_pattern
-from smallprint_exclusion.incomplete._reading import meta
+from smallprint import Line, Node, Page, Scope, Span, lazy_pattern
+from smallprint_exclusion._reading import is_hidden
 
 # A pager stands within this many lines of some content.
 _NEAR_LINES = 12
 # The most atoms in a pager's link, and between two of its numbers.
 _WIDEST_STEP = 8
 _LONGEST_LABEL = 30
+_LONGEST_COUNT = 60
 
 _PAGE_WORD = "(?:page|paged|pageno|pagenum|pg|seite|pagina|strona|start|offset)"
 _PAGE_NUMBER = lazy_pattern(rf"(?i)[/?&;,-]{_PAGE_WORD}[=/_-]?\d+(?![\w-])")
@@ -25,6 +27,12 @@ _LABEL = lazy_pattern(
     r"|следующая(?: страница)?|далее|下一?[页頁]|次の?ページへ?|次へ|다음(?: 페이지)?)\W*"
 )
 _NUMBER = lazy_pattern(r"\d+")
+# As in "Showing 1–10 of 20 replies". Reviews and comments are not the content.
+_COUNT = lazy_pattern(
+    r"(?i)(?:\D{0,24} )?(\d{1,6}) ?(?:[-–]|to|through|bis|à|a) ?(\d{1,6}) (?:of|von|sur|de|di|van) "
+    r"(\d{1,3}(?:[,.]?\d{3}){0,2})(?! (?:review|comment|bewertung|kommentar|avis))"
+    r"(?: [^\d.]{1,24}| \(.{1,20}\))?"
+)
 _SITE = lazy_pattern(r"^(?:\w+:)?//[^/?#]*")
 _ENDING = lazy_pattern(r"\.[a-z]{3,5}$|/$")
 _NOT_LETTERS = lazy_pattern(r"[\W\d_]+")
@@ -33,15 +41,33 @@ _SIDE_BOX = lazy_pattern(r"(?i)comment|reviews|related")
 _SIDE_PAGES = lazy_pattern(r"(?i)comment-page|[?&#](?:cpage|comment|review)")
 
 
-def find_pager(page: Page, scope: Scope) -> Node | None:
-    link = next(_links_to_other_pages(page, scope), None)
+def find_pager(page: Page, scope: Scope) -> Node | Line | None:
     # The further pages of a product are those of its reviews or its sellers.
-    return None if link is None or "product" in meta(page, "og:type").split(":") else link
+    if "product" in page.meta("og:type").lower().split(":"):
+        return None
+    near = Span(_around(page, scope.ranges[0]).start, _around(page, scope.ranges[-1]).end)
+    link = next(_links_to_other_pages(page, scope, near), None)
+    return link or (None if page.markup.offer else next(_counts(page, scope, near), None))
 
 
-def _links_to_other_pages(page: Page, scope: Scope) -> Iterator[Node]:
+def _counts(page: Page, scope: Scope, near: Span) -> Iterator[Line]:
+    """The lines that say that only some of the posts or entries are shown."""
+    for line in page.lines_in(*near):
+        is_short = line.text.count(" ") > 1 and len(line.text) <= _LONGEST_COUNT
+        if is_short and "1" in line.text and (count := _COUNT.fullmatch(line.text)):
+            first, last, total = (int(re.sub(r"\D", "", number)) for number in count.groups())
+            is_part = 0 < first < last <= total and last - first + 1 < total
+            if (
+                is_part
+                and not is_hidden(page, line)
+                and _follows_content(page, scope, page.node(line.block))
+            ):
+                yield line
+
+
+def _links_to_other_pages(page: Page, scope: Scope, near: Span) -> Iterator[Node]:
     starts, ends, prose = page.nodes.starts, page.nodes.ends, page.atoms.prose
-    first, last = _around(page, scope.ranges[0]).start, _around(page, scope.ranges[-1]).end
+    first, last = near
     for row in page.rows("a"):
         if first <= (start := starts[row]) < last and ends[row] - start <= _WIDEST_STEP:
             text = "".join(prose[start : ends[row]]).strip()
@@ -57,9 +83,9 @@ def _links_to_other_pages(page: Page, scope: Scope) -> Iterator[Node]:
 
 
 def _around(page: Page, extent: Node | Span) -> Span:
-    before = page.lines_in(0, extent.start)[-_NEAR_LINES:]
-    after = page.lines_in(extent.end, page.root.end)[:_NEAR_LINES]
-    return Span(before[0].start if before else 0, after[-1].end if after else page.root.end)
+    first = max(page.line_index(extent.start) - _NEAR_LINES, 0)
+    lines = page.lines[first : page.line_index(extent.end) + _NEAR_LINES]
+    return Span(lines[0].start, lines[-1].end)
 
 
 def _is_in_sequence(page: Page, link: Node, number: str | None) -> bool:

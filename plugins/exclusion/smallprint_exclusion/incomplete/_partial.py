@@ -10,14 +10,8 @@ from smallprint import Decision, Line, Page, Scope, lazy_pattern
 from smallprint.document import is_chinese
 from smallprint.text import utf8_length
 from smallprint_exclusion._phrases import CERTAIN, NOISE, SURE, PhraseBook
+from smallprint_exclusion._reading import content_lines, fits, is_hidden, own_words
 from smallprint_exclusion.incomplete._pager import find_pager
-from smallprint_exclusion.incomplete._reading import (
-    content_lines,
-    few_lines,
-    is_hidden,
-    json_ld,
-    own_words,
-)
 
 _CODE = "partial-content"
 # The reading exits show these, so each is given in English and in Chinese.
@@ -49,39 +43,33 @@ _ELLIPSES = ("…", "...", "…]", "...]", "…)", "...)")
 
 
 def decide(page: Page, scope: Scope) -> Iterator[Decision]:
-    ending = _ending(page, scope)
-    if not ending:
+    if not (lines := content_lines(page, scope)):
         return
-    is_cut, notice = _find_paywall(page, scope, ending)
-    if is_cut:
-        yield Decision.flag(notice or ending[0], _CODE, _in_language(page, scope, _PAYWALL))
-        if notice:
-            yield Decision.keep(notice, _CODE, as_content=True)
-    elif pager := find_pager(page, scope):
-        yield Decision.flag(pager, _CODE, _in_language(page, scope, _PAGED))
+    is_cut, notice = _find_paywall(page, lines)
+    if where := (notice or lines[-1]) if is_cut else find_pager(page, scope):
+        in_chinese = is_chinese(" ".join(line.text for line in lines[:_LINES_FOR_LANGUAGE]))
+        yield Decision.flag(where, _CODE, (_PAYWALL if is_cut else _PAGED)[in_chinese])
+    if notice:
+        yield Decision.keep(notice, _CODE, as_content=True)
 
 
-def _in_language(page: Page, scope: Scope, messages: tuple[str, str]) -> str:
-    opening = islice(content_lines(page, scope), _LINES_FOR_LANGUAGE)
-    return messages[is_chinese(" ".join(line.text for line in opening))]
-
-
-def _ending(page: Page, scope: Scope) -> list[Line]:
+def _ending(content: list[Line]) -> list[Line]:
     """The last lines of the content, from the end backwards."""
     lines, room = [], _LONGEST_PITCH
-    for line in content_lines(page, scope, backwards=True):
+    for line in reversed(content):
         lines.append(line)
         if (room := room - utf8_length(line.text)) < 0:
             break
     return lines
 
 
-def _find_paywall(page: Page, scope: Scope, ending: list[Line]) -> tuple[bool, Line | None]:
+def _find_paywall(page: Page, lines: list[Line]) -> tuple[bool, Line | None]:
     """Whether a paywall cuts the text short, and the line that says so if the page shows one.
 
     Many pages declare a paywall, or hold an unused one, and still give their whole text. So those
     count only if the text also breaks off.
     """
+    ending = _ending(lines)
     near = [*reversed(ending), *page.lines_in(ending[0].end, page.root.end)[:_LINES_AFTER]]
     grades = _grade(page, [*near, *_in_paywall_elements(page)])
     for line, grade in grades.items():
@@ -94,7 +82,7 @@ def _find_paywall(page: Page, scope: Scope, ending: list[Line]) -> tuple[bool, L
     breaks_off = paragraph.text.endswith(_ELLIPSES)
     if breaks_off and any(line.start >= paragraph.end and line in near for line in grades):
         return True, None
-    is_teaser = breaks_off or few_lines(page, scope, _LONGEST_TEASER) is not None
+    is_teaser = breaks_off or fits(lines, _LONGEST_TEASER)
     return is_teaser and _declared_free(page) is False, None
 
 
@@ -104,10 +92,8 @@ def _grade(page: Page, lines: list[Line]) -> dict[Line, float]:
         line for line in lines if _SHORTEST_NOTICE <= utf8_length(line.text) <= _LONGEST_NOTICE
     ]
     grades = {}
-    for line, with_quotations in zip(
-        short, _WORDING.find([one.text for one in short]), strict=True
-    ):
-        [matches] = _WORDING.find([own_words(page, line)]) if with_quotations else [[]]
+    for line in short if _WORDING.find(". ".join([line.text for line in short])) else ():
+        matches = _WORDING.find(line.text) and _WORDING.find(own_words(page, line))
         kinds = {match.kind for match in matches}
         if NOISE in kinds:
             continue
@@ -119,7 +105,7 @@ def _grade(page: Page, lines: list[Line]) -> dict[Line, float]:
 
 
 def _declared_free(page: Page) -> bool | None:
-    values = {value.lower() for value in _IS_FREE.findall(json_ld(page))}
+    values = {value.lower() for value in _IS_FREE.findall("".join(page.json_ld_sources.values()))}
     return "false" not in values if values else None
 
 

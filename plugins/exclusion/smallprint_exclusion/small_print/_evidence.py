@@ -8,20 +8,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 from smallprint import NoticeKind, Page, lazy_pattern
+from smallprint.text import MARK_SIGNS, RAISED_DIGITS
 from smallprint_exclusion._phrases import CERTAIN, NOISE, SURE, PhraseBook, PhraseMatch
 from smallprint_exclusion._words import word_count
 from smallprint_exclusion.small_print._labels import LONGEST_LABEL, label_kind
 from smallprint_exclusion.small_print._markup import Markup
-from smallprint_exclusion.small_print._notes import has_mark
 from smallprint_exclusion.small_print._passages import STOPS, PagePassage, PagePassages
 
-WORDING = PhraseBook(Path(__file__).with_name("wording"))
+_WORDING = PhraseBook(Path(__file__).with_name("wording"))
 LONGEST_READ = 1200
 """The characters of a passage in which phrases are sought."""
-FLOOR = -3.0
+FLOOR = -2.5
 """Wording with lower log odds is not looked at further, unless it has a mark or a label."""
 
 # However sure the wording is, a link or a consent dialog can outweigh it.
@@ -29,14 +30,17 @@ _CEILING = 5.0
 _FEWEST_WORDS = 3
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary", "th"})
-_CUT_SHORT = ("…", "...", "…]", "...]", ":", "：")
+_CUT_SHORT = ("…", "...", "…]", "...]", ":", "：", " by")
 _ONLY_A_QUESTION = lazy_pattern(r"[^.!。！]*[?？]")
 _COPYRIGHT = lazy_pattern(r"(?i)©|\(c\) ?\d|copyright \d")
-_DATED = lazy_pattern(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|https?://|www\.")
-# Authors, an identifier, a journal's volume, or a quoted title that a date closes.
-_REFERENCE = lazy_pattern(r'et al\.|doi[:.]|ISBN|\d;\d+\(|[,.][”"] (?:\w+ )?\d{4}\.?$')
+_SYMBOLS = MARK_SIGNS.replace("♦", "") + "∆Δ±^"  # A line that opens with ♦ is mostly a list's item.
+_MARK = lazy_pattern(rf"[(（]?(?:[{_SYMBOLS}]{{1,4}}(?![{_SYMBOLS}])|[{RAISED_DIGITS}])")
 
 Signs = dict[str, float]
+
+
+def phrases_in(text: str) -> list[PhraseMatch]:
+    return _WORDING.find(text[:LONGEST_READ])
 
 
 def wording_signs(text: str, best: float, whole: float, matches: Sequence[PhraseMatch]) -> Signs:
@@ -59,12 +63,14 @@ def is_unfinished(text: str) -> bool:
     return is_label or text.endswith(_CUT_SHORT) or _ONLY_A_QUESTION.fullmatch(text) is not None
 
 
-def is_dated(text: str) -> bool:
-    return _DATED.search(text, 0, LONGEST_READ) is not None
-
-
-def is_citation(text: str) -> bool:
-    return _REFERENCE.search(text[:LONGEST_READ]) is not None and is_dated(text)
+def has_mark(page: Page, passage: PagePassage) -> bool:
+    """Whether it opens with a symbol or a raised number."""
+    if not passage.text[0].isdecimal():
+        return _MARK.match(passage.text) is not None
+    atoms, nodes = page.atoms, page.nodes
+    first = next(a for a in range(passage.start, passage.end) if atoms.prose[a].strip())
+    owner = atoms.owners[first]
+    return "sup" in (nodes.tags[owner], nodes.tags[nodes.parents[owner]])
 
 
 class Surroundings:
@@ -86,24 +92,22 @@ class Surroundings:
             "heading": self._page.nodes.tags[passage.block] in _HEADINGS,
         }
 
-    def outside(self, index: int) -> Signs:
+    def outside(self, passage: PagePassage) -> Signs:
         """All the signs of a passage outside the content, but for those in its wording."""
-        passage = self._passages.outside[index]
         return self.in_markup(passage) | {
-            "labelled": index in self.labels,
+            "labelled": passage in self.labels,
             "linked": passage.linked,
             "near the content": self._passages.near_content(passage),
         }
 
     @cached_property
-    def labels(self) -> dict[int, NoticeKind]:
+    def labels(self) -> dict[PagePassage, NoticeKind]:
         """The kind of each outside passage that follows a label, such as "Disclaimer"."""
-        outside = self._passages.outside
         return {
-            index: kind
-            for index, label in enumerate(outside[:-1], 1)
+            passage: kind
+            for label, passage in pairwise(self._passages.outside)
             if len(label.text) <= LONGEST_LABEL
             and not label.linked
-            and outside[index].line - label.line <= 1
+            and passage.line - label.line <= 1
             and (kind := label_kind(label.text))
         }

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from smallprint import Extent, NoticeKind, Page, lazy_pattern
+from smallprint_exclusion._reading import main_atom
 from smallprint_exclusion.small_print._passages import PagePassage
 
 # The places that a passage can stand in, by tag or role, and by a word of a class or id.
@@ -115,7 +116,8 @@ class Markup:
         if identifier := page.attribute(row, "id"):
             names = f"{identifier} {names}"
         places, self._names[row] = _read_names(names[:_LONGEST_NAMES])
-        if place := _PLACE_OF_TAG.get(page.attribute(row, "role") or page.nodes.tags[row]):
+        role = "dialog" if page.attribute(row, "aria-modal") else page.attribute(row, "role")
+        if place := _PLACE_OF_TAG.get(role or page.nodes.tags[row]):
             places |= {place}
         return places | {"sign-up"} if row in self._sign_up_boxes else places
 
@@ -134,13 +136,7 @@ class Markup:
 
     def _holder(self, passage: Extent) -> int:
         """The innermost element around the passage's longest piece of text."""
-        atoms = self._page.atoms
-        if passage.end - passage.start == 1:
-            return atoms.owners[passage.start]
-        longest = max(
-            range(passage.start, passage.end), key=lambda atom: len(atoms.prose[atom].strip())
-        )
-        return atoms.owners[longest]
+        return self._page.atoms.owners[main_atom(self._page, passage.start, passage.end)]
 
     def _inherit(self, row: int) -> Places:
         nodes, known, (start, end) = self._page.nodes, self._places, self._content

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, get_args
 
@@ -11,9 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from smallprint import ModelLoader, NoticeKind
-from smallprint_exclusion.small_print._ngrams import Batch, Floats, damping, encode, sum_weights
+from smallprint.text import split_sentences
+from smallprint_exclusion.small_print._ngrams import FRAME, damping, weigh
 
 if TYPE_CHECKING:
+    from smallprint_exclusion.small_print._passages import PagePassage
     from smallprint_exclusion.small_print._vocabulary import Vocabulary
 
 FORMAT_VERSION = 2
@@ -22,79 +24,96 @@ KINDS: tuple[NoticeKind, ...] = get_args(NoticeKind)
 ALPHABET_SIZE = 1 << 16
 _MOST_WEIGHTS = 1 << 30
 _ZIP_SIGNATURE = b"PK"  # Version 2 is an `.npz` archive, and version 1 is JSON.
+_SIGN_BIT = np.uint8(128)
+# In log odds, what a sentence may gain from its first and last n-grams when it is read alone.
+_SLACK = 0.25
 
 
-@attrs.frozen(eq=False)
-class Regression:
+class Regression(NamedTuple):
     """A logistic regression over hashed n-grams."""
 
-    weights: NDArray[np.int8] = attrs.field(repr=False)
-    """A power of two in number."""
+    weights: bytes
+    """A power of two in number, each 128 too high."""
     unit: float
     """The worth of a weight of 1."""
     bias: float
 
-    def log_odds(self, batch: Batch) -> tuple[Floats, Floats]:
-        """For each text, and for each sentence."""
-        codes, starts, firsts = batch
-        sums, lengths = sum_weights(codes, starts, self.weights), np.diff(starts, append=len(codes))
-        text_sums, text_lengths = np.add.reduceat(sums, firsts), np.add.reduceat(lengths, firsts)
-        return (
-            self.bias + self.unit * text_sums / damping(text_lengths),
-            self.bias + self.unit * sums / damping(lengths),
-        )
+    @classmethod
+    def of(cls, table: NDArray[np.int8], unit: float, bias: float) -> Regression:
+        return cls((table.view(np.uint8) ^ _SIGN_BIT).tobytes(), unit, bias)
+
+    @property
+    def table(self) -> NDArray[np.int8]:
+        return (np.frombuffer(self.weights, np.uint8) ^ _SIGN_BIT).view(np.int8)
+
+    def log_odds(self, total: int, length: int) -> float:
+        return self.bias + self.unit * total / damping(length)
 
 
-class Scores(NamedTuple):
-    """Log odds of being small print."""
+class Score(NamedTuple):
+    """A text's log odds of being small print."""
 
-    whole: list[float]
-    """For each text."""
-    best: list[float]
-    """For each text or its likeliest sentence, whichever is higher."""
-    sentences: list[float]
-    firsts: list[int]
-    """Where each text's sentences start in `sentences`."""
+    whole: float
+    best: float
+    """Those of the text or of its likeliest sentence, whichever are higher."""
+    sentences: list[tuple[str, float]]
 
 
-@attrs.frozen(eq=False)
+def sentences_of(text: str) -> list[str]:
+    return [text[start:end] for start, end in split_sentences(text)] or [text]
+
+
+@attrs.frozen(eq=False, repr=False)
 class Model:
-    alphabet: NDArray[np.uint16] = attrs.field(repr=False)
-    """What each UTF-16 unit is read as. It folds case, digits and variants."""
+    alphabet: str
+    """What each character is read as. It folds case, digits and variants."""
     detector: Regression
     classifiers: tuple[Regression, ...]
     """One for each of `KINDS`."""
-    sign_weights: Mapping[str, float] = attrs.field(repr=False)
+    sign_weights: Mapping[str, float]
     """The weight of each sign in `_evidence.py`, by name, and the `bias`."""
     vocabulary: Vocabulary | None = None
     """A user's word weights of version 1, which can only add to what is found."""
 
-    def score(self, texts: Sequence[str]) -> Scores:
-        """Score texts whose whitespace is collapsed."""
-        if not texts:
-            return Scores([], [], [], [])
-        batch = encode(texts, self.alphabet)
-        whole, sentences = self.detector.log_odds(batch)
-        best = np.maximum(whole, np.maximum.reduceat(sentences, batch.firsts))
-        scores = Scores(whole.tolist(), best.tolist(), sentences.tolist(), batch.firsts.tolist())
+    def suspects(self, passages: Sequence[PagePassage], floor: float) -> Iterator[PagePassage]:
+        """The passages in which some sentence may score above a floor, without splitting any."""
+        alphabet, (weights, unit, bias) = self.alphabet, self.detector
+        # To reach the floor, a sentence needs a weight for being one and more for each character.
+        needed = (floor - _SLACK - bias) / unit
+        least, toll = needed * damping(0), needed * (damping(1) - damping(0))
+        for passage in passages:
+            if self.vocabulary or weigh(passage.text, alphabet, weights, toll)[1] > least:
+                yield passage
+
+    def score(self, text: str) -> Score:
+        """Score a text whose whitespace is collapsed."""
+        detector, sentences = self.detector, []
+        total = length = 0
+        for sentence in sentences_of(text):
+            own, size = weigh(sentence, self.alphabet, detector.weights)[0], len(sentence) + FRAME
+            sentences.append((sentence, detector.log_odds(own, size)))
+            total, length = total + own, length + size
+        whole = detector.log_odds(total, length)
         if self.vocabulary:
-            by_words = self.vocabulary.score(texts)
-            scores.whole[:] = map(max, scores.whole, by_words)
-            scores.best[:] = map(max, scores.best, by_words)
-        return scores
+            whole = max(whole, self.vocabulary.score(text))
+        return Score(whole, max(whole, *(odds for _, odds in sentences)), sentences)
 
     def weigh(self, signs: Mapping[str, float]) -> float:
         """The log odds that a passage with these signs is the page's own small print."""
         weights = self.sign_weights
         return weights["bias"] + sum(weights.get(name, 0) * value for name, value in signs.items())
 
-    def kinds(self, texts: Sequence[str]) -> list[NoticeKind]:
-        """The likeliest kind of each text, given that it is small print."""
-        if not texts:
-            return []
-        batch = encode(texts, self.alphabet)
-        odds = np.array([classifier.log_odds(batch)[0] for classifier in self.classifiers])
-        return [KINDS[number] for number in odds.argmax(axis=0)]
+    def kind(self, text: str, among: Sequence[NoticeKind] = KINDS) -> NoticeKind:
+        """The likeliest kind of a text, given that it is small print."""
+        sentences = sentences_of(text)
+        length = sum(len(sentence) + FRAME for sentence in sentences)
+
+        def log_odds(kind: NoticeKind) -> float:
+            classifier = self.classifiers[KINDS.index(kind)]
+            sums = (weigh(one, self.alphabet, classifier.weights)[0] for one in sentences)
+            return classifier.log_odds(sum(sums), length)
+
+        return max(among, key=log_odds)
 
     def save(self, path: Path) -> None:
         regressions = (self.detector, *self.classifiers)
@@ -103,9 +122,9 @@ class Model:
             np.savez(
                 file,
                 version=np.array(FORMAT_VERSION, "<i8"),
-                alphabet=self.alphabet.astype("<u2"),
-                detector=self.detector.weights,
-                classifiers=np.stack([one.weights for one in self.classifiers]),
+                alphabet=np.array(list(map(ord, self.alphabet)), "<u2"),
+                detector=self.detector.table,
+                classifiers=np.stack([one.table for one in self.classifiers]),
                 scales=np.array([(one.unit, one.bias) for one in regressions], "<f8"),
                 sign_names=np.array(list(self.sign_weights)),
                 sign_weights=np.array(list(self.sign_weights.values()), "<f8"),
@@ -137,9 +156,10 @@ def _from_arrays(arrays: dict[str, NDArray[Any]]) -> Model:
     if not is_sound:
         raise ValueError("the arrays do not make a model")
     detector, *classifiers = (
-        Regression(table, *scale) for table, scale in zip(tables, scales.tolist(), strict=True)
+        Regression.of(table, *scale) for table, scale in zip(tables, scales.tolist(), strict=True)
     )
-    return Model(alphabet, detector, tuple(classifiers), _sign_weights(arrays))
+    letters = alphabet.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    return Model(letters, detector, tuple(classifiers), _sign_weights(arrays))
 
 
 def _sign_weights(arrays: dict[str, NDArray[Any]]) -> Mapping[str, float]:

@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from smallprint import Line, Page, Scope, Span, lazy_pattern
-from smallprint.text import MARK_SIGNS, find_amounts
+from smallprint.text import MARK_SIGNS, is_offer
 from smallprint_exclusion.small_print._markup import Markup
 from smallprint_exclusion.small_print._passages import PagePassage, PagePassages
 
 # What stands in one of these is about the box's own subject, and not about the page.
 _BOXES = frozenset({"dialog", "menu", "sign-up", "promotion", "teaser"})
+# A condition in one of these is the page's own only if its class says that it is a disclaimer.
+_FOREIGN = frozenset({"dialog", "menu", "sign-up"})
 # However they are worded, a reader's comment and a cookie banner set no condition of the page's.
 _NEVER_THE_PAGES = frozenset({"discussion", "consent"})
 # The most lines of a box that holds one thing, such as an offer with its terms and its button.
 _LARGEST_BOX = 5
 # The most characters that may come along with a condition.
 _LONGEST_LEAD = 400
-_LONGEST_OFFER = 200
 
-_BARGAIN = lazy_pattern(
-    r"(?i)\d ?[%％折]|\b(?:free|half price|gratis|grátis|gratuite?|offerte?|kostenlos|za darmo"
-    r"|бесплатн\w+)\b|免费|免費|包邮|半价|立减|無料|半額|무료"
+_SIGNING_UP = lazy_pattern(
+    r"(?i)\b(?:sign(?:ing)? up|newsletters?|mailing list|e-?mails?)\b|subscribers get|订阅邮件"
+)
+_TRADE = lazy_pattern(
+    r"(?i)\b(?:prices?|book(?:ings?)?|shipping|orders|preis\w*|versand\w*|prix|precios)\b|价格|订单"
 )
 _SIGNS = lazy_pattern(f"[(（]?([{MARK_SIGNS}]+)")
-
-
-def _is_offer(text: str) -> bool:
-    return len(text) <= _LONGEST_OFFER and bool(_BARGAIN.search(text) or any(find_amounts(text)))
 
 
 class Offers:
@@ -33,20 +34,27 @@ class Offers:
         self._page, self._scope, self._passages, self._markup = page, scope, passages, markup
         self._marked_offers: dict[str, list[Span] | None] = {}
 
-    def qualified_by(self, condition: PagePassage, said_until: int) -> list[Span] | None:
+    def qualified_by(
+        self, condition: PagePassage, said_until: int, *, in_run: bool
+    ) -> list[Span] | None:
         """What must be shown with a condition, or `None` if it belongs in the ledger.
 
-        `said_until` is the end of the notice before it.
+        `said_until` is the end of the notice before it. A note in a run of them needs no offer.
         """
         places = self._markup.places(condition)
-        name = self._markup.name(condition)
-        if places & _NEVER_THE_PAGES and not (name and name.unmistakable):
+        name, is_outside = self._markup.name(condition), not self._scope.overlaps(condition)
+        is_foreign = places & _NEVER_THE_PAGES or (places & _FOREIGN and is_outside)
+        if is_foreign and not (name and name.unmistakable):
             return None
+        if in_run:
+            return []
         if sign := _SIGNS.match(condition.text):
             if sign[1] not in self._marked_offers:
                 self._marked_offers[sign[1]] = self._offer_with(sign[1])
             if (offers := self._marked_offers[sign[1]]) is not None:
-                return None if any(map(self._is_for_signing_up, offers)) else offers
+                return None if any(map(self._is_foreign, offers)) else offers
+        if "footer" in places and _TRADE.search(condition.text) and self._is_thread:
+            return None
         if "dialog" in places:
             start = self._page.nodes.starts[self._markup.outermost(condition, "dialog")]
         else:
@@ -59,18 +67,26 @@ class Offers:
         offer = next((one for one in reversed(lines) if self._offers(one, lead)), None)
         return [Span(max(offer.start, lead.start), lead.end)] if offer else []
 
-    def _is_for_signing_up(self, offer: Span) -> bool:
-        return "sign-up" in self._markup.places(offer)
+    def _is_foreign(self, offer: Span) -> bool:
+        """Whether it is a menu's or a dialog's offer, or the reward for joining a mailing list."""
+        is_reward = _SIGNING_UP.search(self._page.text(*offer)) is not None
+        return is_reward or not _FOREIGN.isdisjoint(self._markup.places(offer))
+
+    @cached_property
+    def _is_thread(self) -> bool:
+        """A thread sells nothing, so a site's terms of trade are not about it."""
+        posts = (unit.target for unit in self._page.markup.units if unit.kind == "post")
+        return self._page.markup.offer is None and any(map(self._scope.overlaps, posts))
 
     def _offers(self, line: Line, lead: Span) -> bool:
-        return _is_offer(self._page.text(max(line.start, lead.start), min(line.end, lead.end)))
+        return is_offer(self._page.text(max(line.start, lead.start), min(line.end, lead.end)))
 
     def _offer_with(self, sign: str) -> list[Span] | None:
         """Nothing if the content has the sign, else the first offer with it, else `None`."""
         if any(sign in passage.text for passage in self._passages.content):
             return []
         lines = (line for line in self._page.lines if sign in line.text.lstrip(f"(（{MARK_SIGNS}"))
-        offer = next((line for line in lines if _is_offer(line.text)), None)
+        offer = next((line for line in lines if is_offer(line.text)), None)
         return [Span(offer.start, offer.end)] if offer else None
 
     def _box_start(self, passage: PagePassage) -> int:

@@ -59,13 +59,16 @@ class PagePassages:
         inside = bytearray(len(self._prose))
         for start, end in scope.ranges:
             inside[start:end] = b"\1" * (end - start)
+        for node in page.dormant:
+            inside[node.start : node.end] = b"\2" * (node.end - node.start)
         self._cut(inside, every)
 
     def _cut(self, inside: bytearray, every: bool) -> None:
+        """`inside` is 1 for an atom of the content, and 2 for one of a dormant state."""
         lines, tags = self._page.lines, self._page.nodes.tags
         for place in range(len(lines)):
             start, end, block, text = lines[place][:]  # a plain tuple unpacks faster
-            if not text:
+            if not text or inside[start] == inside[end - 1] == 2:
                 continue
             several, linked = end - start > 1, False
             is_content = inside[start] == 1 or (several and inside.find(1, start, end) >= 0)

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
 from itertools import repeat
 from math import sqrt
-
-import attrs
+from typing import NamedTuple
 
 from smallprint_exclusion._words import is_dense, keys, split_words
 
@@ -16,20 +14,13 @@ _LONGEST_READ = 1200  # characters
 _LARGEST = 1 << 53
 
 
-@attrs.frozen
-class Vocabulary:
+class Vocabulary(NamedTuple):
     bias: int
     weights: dict[str, int]
 
-    def score(self, texts: Sequence[str]) -> list[float]:
-        """Each text's log odds of being small print."""
-        texts = [text[:_LONGEST_READ] for text in texts]
-        return [
-            self._log_odds(keys(words, is_dense(text)))
-            for text, words in zip(texts, split_words(texts), strict=True)
-        ]
-
-    def _log_odds(self, present: frozenset[str]) -> float:
+    def score(self, text: str) -> float:
+        """A text's log odds of being small print."""
+        present = keys(split_words(text[:_LONGEST_READ]), is_dense(text))
         total = sum(map(self.weights.get, present, repeat(0)))
         return (self.bias + total / sqrt(len(present) + 5)) / _UNIT
 

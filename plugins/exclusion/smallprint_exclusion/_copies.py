@@ -1,4 +1,4 @@
-"""Hidden text that is no part of what the page says: dialogs, messages, copies and size zero."""
+"""Second copies of the content: hidden, for phones, for screen readers or for another layout."""
 
 from __future__ import annotations
 
@@ -6,17 +6,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from smallprint import Decision, Line, Node, Page, Scope, Span, lazy_pattern
+from smallprint import Line, Node, Page, Scope, lazy_pattern
 from smallprint.text import words as split_words
+from smallprint_exclusion._reading import in_scope
 
-_DIALOG_ROLES = ("dialog", "alertdialog")
-_DIALOG_NAME = lazy_pattern(r"(?<![a-z])(?:modal|dialog|pop-?up)(?![a-z])")
-_MESSAGE_NAME = lazy_pattern(
-    r"(?<![a-z])(?:error|success|invalid|validation|form-(?:done|fail|message)|response-output"
-    r"|feedback|loading|spinner)(?![a-z])"
-)
-_LONGEST_MESSAGE = 300
-_LARGEST_FORM = 400  # atoms; some frameworks wrap the whole page in one
 _LARGEST_COPY = 24  # atoms, for a copy that stands beside its original
 _LARGEST_TWIN = 200  # atoms
 _SHORTEST_TWIN = 30  # bytes; a shorter text, such as a figure, can well come twice
@@ -24,96 +17,24 @@ _SHORTEST_TWIN = 30  # bytes; a shorter text, such as a figure, can well come tw
 _SERIES_TAGS = frozenset({"li", "tr", "td", "th", "dt", "dd", "p"})
 _LONGEST_LINE = 2000
 _AMOUNT = lazy_pattern(r"\d+(?:[.,]\d+)*")
-_LONGEST_BUTTON = 24  # characters
 _WORDS = lazy_pattern(r"\w+")
-# No style sheet is likely to size these by their tag alone.
-_UNSIZED_TAGS = frozenset({"span", "div", "b", "i", "em", "strong", "u"})
 
 Mask = bytes | bytearray
 
 
-class HiddenNonProse:
-    def __init__(self, page: Page, scope: Scope) -> None:
-        self._page, self._scope = page, scope
-        self._visible_code: dict[int, bool] = {}
+class Copies:
+    def __init__(self, page: Page, scope: Scope, lines: list[Line]) -> None:
+        self._page, self._scope, self._lines = page, scope, lines
+        self.aria_hidden = in_scope(page, scope, "aria-hidden", ("true",))
 
-    def decide(self, hidden: list[Node]) -> Iterator[Decision]:
-        """`hidden` holds the outermost hidden elements of the scope."""
-        dialogs = {node.index: node for node in self._closed_dialogs(hidden)}
-        for node in dialogs.values():
-            yield Decision.set_aside(node, "closed-dialog")
-        for node in hidden:
-            if node.index in dialogs:
-                continue
-            if _is_message(node) and not self._is_the_content(node):
-                yield Decision.set_aside(node, "form-message")
-            elif _is_button(node):
-                yield Decision.set_aside(node, "control")
-            elif self._repeats(node, self._page.hidden_atoms, self._visible_lines):
-                yield Decision.set_aside(node, "hidden-copy")
-            elif self._is_in_visible_code(node):
-                yield Decision.set_aside(node, "hidden")
-                yield Decision.flag(node, "hidden", "Hidden text in a code block was left out.")
-        copies = list(self._copies_for_screen_readers())
-        copies += self._unused_price_layouts()
-        copies += self._copies_for_phones([*copies, *dialogs.values()])
-        for node in dict.fromkeys((*copies, *self._twins(copies))):
-            yield Decision.set_aside(node, "hidden-copy")
-        yield from self._zero_size()
+    def find(self, removed: list[Node]) -> list[Node]:
+        """The copies that are not hidden. What has been removed is no original."""
+        copies = [*self._copies_for_screen_readers(), *self._unused_price_layouts()]
+        copies += self._copies_for_phones([*copies, *removed])
+        return list(dict.fromkeys((*copies, *self._twins(copies))))
 
-    def _is_in_visible_code(self, node: Node) -> bool:
-        """Code has no place for a mark, and a browser would not copy its hidden part either."""
-        page = self._page
-        line = page.lines_in(node.start, node.end)[0]
-        if page.nodes.tags[line.block] != "pre":
-            return False
-        if line.start not in self._visible_code:
-            prose, masked = page.atoms.prose, page.hidden_atoms
-            atoms = range(line.start, line.end)
-            self._visible_code[line.start] = any(not masked[a] and prose[a].strip() for a in atoms)
-        return self._visible_code[line.start]
-
-    def _in_scope(self, attribute: str, *values: str) -> Iterator[Node]:
-        """The scope's elements whose attribute has one of these values."""
-        page, root = self._page, self._scope.root
-        stop = page.nodes.stops[root.index]
-        for row in page.rows_with(attribute):
-            wanted = root.index < row < stop and page.attribute(row, attribute) in values
-            if wanted and self._scope.overlaps(node := page.node(row)):
-                yield node
-
-    def _closed_dialogs(self, hidden: list[Node]) -> Iterator[Node]:
-        masked = self._page.hidden_atoms
-        closed = [node for node in (*hidden, *self._aria_hidden) if _is_dialog(node)]
-        for node in self._in_scope("role", *_DIALOG_ROLES):
-            # Bootstrap's `modal` is hidden by a style sheet until it gains `show` or `in`.
-            unopened = "modal" in node.classes and {"show", "in"}.isdisjoint(node.classes)
-            if unopened or (node.start < node.end and masked[node.start]):
-                closed.append(node)
-        reached = 0
-        for node in sorted(closed, key=lambda node: node.index):
-            if node.end > reached:
-                reached = node.end
-                if not self._is_the_content(node):
-                    yield node
-
-    def _is_the_content(self, *extents: Node | Span) -> bool:
-        """What holds most of the scope's text stays, whatever it is called."""
-        page = self._page
-        return 2 * sum(len(page.text(part.start, part.end)) for part in extents) > self._size
-
-    @cached_property
-    def _lines(self) -> list[Line]:
-        return [line for span in self._scope.ranges for line in self._page.lines_in(*span)]
-
-    @cached_property
-    def _size(self) -> int:
-        return sum(len(line.text) for line in self._lines)
-
-    @cached_property
-    def _aria_hidden(self) -> list[Node]:
-        nodes = self._in_scope("aria-hidden", "true")
-        return [node for node in nodes if node.tag != "svg" and node.start < node.end]
+    def repeats_visible_text(self, hidden: Node) -> bool:
+        return self._repeats(hidden, self._page.hidden_atoms, self._visible_lines)
 
     def _repeats(self, node: Node, masked: Mask, shown: set[str]) -> bool:
         """Whether each of its lines is shown as a line, or its words in the line where it is."""
@@ -150,7 +71,7 @@ class HiddenNonProse:
                 gone.add(node.index)
                 yield node
         # The drawn one goes first, since it is the one that splits a price or a word into spans.
-        for node in (*reversed(self._aria_hidden), *offscreen):
+        for node in (*reversed(self.aria_hidden), *offscreen):
             if node.index in gone or not (letters := self._letters(node)):
                 continue
             for other in _neighbours(node):
@@ -162,13 +83,13 @@ class HiddenNonProse:
                 gone.add(copy.index)
                 yield copy
                 break
-        if offscreen and self._aria_hidden:
+        if offscreen and self.aria_hidden:
             yield from self._spelt_out([node for node in offscreen if node.index not in gone], gone)
 
     def _spelt_out(self, spoken: list[Node], gone: set[int]) -> Iterator[Node]:
         """A spoken "hours" or "per month" beside a drawn "hrs" or "/month"."""
         page = self._page
-        drawn = [node for node in self._aria_hidden if node.index not in gone]
+        drawn = [node for node in self.aria_hidden if node.index not in gone]
         starts, ends = {node.start: node for node in drawn}, {node.end: node for node in drawn}
         for node in spoken:
             after = node.end + (not "".join(page.atoms.prose[node.end : node.end + 1]).strip())
@@ -188,12 +109,7 @@ class HiddenNonProse:
     def _unused_price_layouts(self) -> Iterator[Node]:
         """Shopify's themes write a price both plain and as reduced, and a class picks one."""
         page = self._page
-        if "price__sale" not in page.nodes.classes:
-            return
-        for row, names in enumerate(page.nodes.classes):
-            if names != "price__sale":
-                continue
-            sale = page.node(row)
+        for sale in map(page.node, page.rows_with_class(["price__sale"])):
             box = next((up for up in islice(sale.ancestors(), 3) if "price" in up.classes), None)
             plain = [node for node in _neighbours(sale) if "price__regular" in node.classes]
             if box and plain and self._scope.overlaps(sale) and self._scope.overlaps(plain[0]):
@@ -246,23 +162,6 @@ class HiddenNonProse:
             return ""
         return "".join(_WORDS.findall("".join(self._page.atoms.prose[node.start : node.end])))
 
-    def _zero_size(self) -> Iterator[Decision]:
-        reached = 0
-        for node in self._page.zero_size(self._scope.root):
-            if node.index >= reached:
-                reached = self._page.nodes.stops[node.index]
-                spans = [span for span in _unsized_text(node) if self._scope.overlaps(span)]
-                if spans and not self._is_the_content(*spans):
-                    yield from (Decision.set_aside(span, "zero-size") for span in spans)
-                    message = "Text of size zero, which no reader sees, was left out."
-                    yield Decision.flag(node, "zero-size", message)
-
-
-def is_alternative(node: Node) -> bool:
-    """Whether the element is only for narrow screens, or only for the eye, or only for the ear."""
-    appearance = node.page.appearance(node.index)
-    return node.get("aria-hidden") == "true" or appearance.offscreen or appearance.phone_only
-
 
 def _child_with(parent: Node, node: Node) -> Node | None:
     return next((up for up in (node, *islice(node.ancestors(), 8)) if up.parent == parent), None)
@@ -283,10 +182,6 @@ def _are_twins(one: Node, other: Node) -> bool:
     return others <= links and len(one.text.encode()) >= _SHORTEST_TWIN
 
 
-def _names(node: Node) -> str:
-    return f"{node.get('id') or ''} {' '.join(node.classes)}".lower()
-
-
 def _key(text: str) -> str:
     return text.replace(" ", "") if text.isprintable() else "".join(text.split())
 
@@ -296,19 +191,6 @@ def _words(text: str) -> str:
     return " ".join(split_words(text))
 
 
-def _is_dialog(node: Node) -> bool:
-    named = node.tag == "dialog" or node.get("role") in _DIALOG_ROLES
-    return named or _DIALOG_NAME.search(_names(node)) is not None
-
-
-def _is_button(node: Node) -> bool:
-    """A hidden button with a figure may name a variant or its price."""
-    if node.end - node.start > _LARGEST_COPY or len(text := node.text) > _LONGEST_BUTTON:
-        return False
-    pressed = any(up.tag == "button" for up in (node, *islice(node.ancestors(), 2)))
-    return pressed and not any(map(str.isdigit, text))
-
-
 def _abbreviates(short: str, long: str) -> bool:
     """Whether it lacks only a "per", or its letters are picked in order from the longer word."""
     short, long = short.lower(), long.lower()
@@ -316,17 +198,6 @@ def _abbreviates(short: str, long: str) -> bool:
         return False
     letters = iter(long)
     return long == f"per{short}" or (short[0] == long[0] and all(c in letters for c in short))
-
-
-def _is_message(node: Node) -> bool:
-    if len(node.text) > _LONGEST_MESSAGE:
-        return False
-    if node.get("role") in ("alert", "status") or _MESSAGE_NAME.search(_names(node)):
-        return True
-    form = next((up for up in islice(node.ancestors(), 6) if up.tag == "form"), None)
-    # A product's form also hides the prices of its variants.
-    priced = any(map(str.isdigit, node.text))
-    return form is not None and form.end - form.start <= _LARGEST_FORM and not priced
 
 
 def _neighbours(node: Node) -> Iterator[Node]:
@@ -348,19 +219,3 @@ def _shows_more(node: Node) -> bool:
         part.tag in ("a", "s", "del", "strike") or node.page.appearance(part.index).struck
         for part in (node, *node.descendants())
     )
-
-
-def _unsized_text(node: Node) -> Iterator[Span]:
-    """The text inside to which nothing gives a size again, not even a class that we cannot read."""
-    page = node.page
-    nodes, unsized = page.nodes, {node.index}
-    unstyled_page = not page.rows("style") and not page.rows("link")
-    for row in range(node.index + 1, nodes.stops[node.index]):
-        zero = page.appearance(row).zero_size
-        plain = (unstyled_page and nodes.tags[row] != "font") or nodes.tags[row] in _UNSIZED_TAGS
-        inherits = zero is None and (page.has_all_styles or (plain and not nodes.classes[row]))
-        if zero or (inherits and nodes.parents[row] in unsized):
-            unsized.add(row)
-    for atom in range(node.start, node.end):
-        if page.atoms.owners[atom] in unsized and _WORDS.search(page.atoms.prose[atom]):
-            yield Span(atom, atom + 1)

@@ -1,8 +1,9 @@
-"""Tells a note that only cites a source from one that says something."""
+"""What a short passage is for: citing a source, or making an offer."""
 
 from __future__ import annotations
 
 from smallprint.base import lazy_pattern
+from smallprint.text._amounts import find_amounts
 
 _LONGEST_CITATION = 600  # characters
 _AUTHOR_AND_YEAR = lazy_pattern(
@@ -27,6 +28,21 @@ _QUALIFIES = lazy_pattern(
     r"|[Ee]xclud\w+|not|you|your|we|[Oo]ffer|[Tt]erms|is|are|will|nur|gilt|nicht)\b"
     r"|仅|为准|可能|不含|不包括|需|实际"
 )
+_BENEFIT = lazy_pattern(
+    r"(?i)\d ?[%％] ?(?:off|discount|cash ?back|back|rabatt|korting"
+    r"|di sconto|de (?:desc|réd|remise))"
+    r"|(?:save|spare\w*) .{0,12}\d ?%|(?<![\w-])(?<!feel )(?<!toll )free\b(?! of| from| to)"
+    r"|half.price|money.back|no interest|gr[aá]tis|gratuit|offerte?\b|kostenlos|za darmo|бесплатн"
+    r"|免费|免費|包邮|半价|半價|立减|\d折|無料|半額|무료"
+)
+_LONGEST_OFFER = 200  # characters; a longer sentence says more than any terms are about
+
+
+def is_offer(text: str) -> bool:
+    """Whether a sentence or a label states a price, a discount or something free."""
+    if len(text) > _LONGEST_OFFER or text.endswith(("?", "？")):
+        return False
+    return _BENEFIT.search(text) is not None or any(find_amounts(text))
 
 
 def is_citation(note: str) -> bool:

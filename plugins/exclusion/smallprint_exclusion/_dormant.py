@@ -1,0 +1,82 @@
+"""States that a page holds ready and that are not the current one, such as a form's messages."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from smallprint import Decision, Line, Node, Page, Scope, lazy_pattern
+from smallprint_exclusion._reading import is_quoted, names
+
+_MESSAGE_NAME = lazy_pattern(
+    r"(?<![a-z])(?:error|success|invalid|validation|form-(?:done|fail|message)|response-output"
+    r"|feedback|loading|spinner)(?![a-z])"
+)
+_REQUIRED = lazy_pattern(
+    r"\W*(?:(?:This|The) (?:field is required|is a required field)"
+    r"|(?:此|该)(?:项|字段)[为是]?必填项?)\W*"
+)
+_FAILURE = lazy_pattern(
+    r"(?i)something went wrong|there was an? (?:problem|error)|an error (?:has )?occurred"
+    r"|please try again|fehler (?:ist )?aufgetreten|erreur est survenue"
+    r"|(?:producido|ocurrido) un error|出错了|[请請](?:稍[后後])?[重再][试試]"
+)
+# Each of those messages has one of these, which are quicker to look for.
+_CUES = (
+    "required",
+    "wrong",
+    "problem",
+    "rror",
+    "again",
+    "ehler",
+    "rreur",
+    "必填",
+    "错",
+    "试",
+    "試",
+)
+_ERROR_NAME = lazy_pattern(r"(?i)error|alert")
+_FIELDS = frozenset({"input", "select", "textarea"})
+_FARTHEST_FIELD = 4  # nodes
+_LONGEST_SHOWN = 80  # characters of a message that no saved style hides
+_LONGEST_HIDDEN = 300  # characters
+_LARGEST_FORM = 400  # atoms; some frameworks wrap the whole page in one
+
+
+def dormant_states(page: Page, scope: Scope, lines: list[Line]) -> Iterator[Decision]:
+    """Those that seem to be shown, because a script or a style sheet is missing."""
+    for node in filter(scope.overlaps, page.dormant):
+        yield Decision.set_aside(node, "dormant-state")
+    short = [line for line in lines if len(line.text) <= _LONGEST_SHOWN]
+    text = "\n".join([line.text for line in short])
+    for line in short if any(map(text.__contains__, _CUES)) else ():
+        if (_asks_for_a_field(page, line) or _reports_failure(page, line)) and not is_quoted(
+            page, line
+        ):
+            yield Decision.set_aside(line, "form-message")
+
+
+def is_message(hidden: Node) -> bool:
+    """Whether a hidden element is a message, by its role, its name or its place in a form."""
+    if len(text := hidden.text) > _LONGEST_HIDDEN:
+        return False
+    if hidden.get("role") in ("alert", "status") or _MESSAGE_NAME.search(names(hidden)):
+        return True
+    form = next((up for up in islice(hidden.ancestors(), 6) if up.tag == "form"), None)
+    # A product's form also hides the prices of its variants.
+    is_small = form is not None and form.end - form.start <= _LARGEST_FORM
+    return is_small and not any(map(str.isdigit, text))
+
+
+def _asks_for_a_field(page: Page, line: Line) -> bool:
+    """A manual has the same words with no field."""
+    near = page.nodes.tags[max(line.block - _FARTHEST_FIELD, 0) : line.block + _FARTHEST_FIELD]
+    return not _FIELDS.isdisjoint(near) and _REQUIRED.fullmatch(line.text) is not None
+
+
+def _reports_failure(page: Page, line: Line) -> bool:
+    """A manual's heading or section is also named for its words, so only plain boxes count."""
+    if not _FAILURE.search(line.text) or (block := page.node(line.block)).tag == "li":
+        return False
+    boxes = (node for node in (block, block.parent) if node and node.tag in ("p", "div"))
+    return any(_ERROR_NAME.search(value) for box in boxes for value in box.attributes.values())

@@ -1,0 +1,115 @@
+"""Finds the small print of a page, by the model's score of its wording and by the other signs.
+
+All scores are log odds. Only the few passages that the wording or a mark singles out are looked at.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from smallprint import NoticeKind, Page
+from smallprint.text import is_citation
+from smallprint_exclusion._phrases import NOISE, PhraseMatch
+from smallprint_exclusion.small_print._evidence import (
+    FLOOR,
+    Surroundings,
+    has_mark,
+    is_unfinished,
+    phrases_in,
+    wording_signs,
+)
+from smallprint_exclusion.small_print._model import KINDS, Model
+from smallprint_exclusion.small_print._passages import PagePassage, PagePassages
+from smallprint_exclusion.small_print._series import in_document, in_listing, in_runs
+
+# Prose is full of sentences that are nearly small print, so one in the content must score more.
+_FLOOR_INSIDE = -1.5
+_ENOUGH_INSIDE = 0.5
+_ENOUGH = 0.0
+# A phrase of fewer characters that names a source is a chart's "Source:", which nobody reviews.
+_LONGEST_CREDIT = 16
+
+
+class Finding(NamedTuple):
+    kind: NoticeKind
+    words: tuple[str, ...] = ()
+    """The sentences that are small print, if the others are not."""
+    run: int | None = None
+    """The row of the element around its run of notes, if it is in one."""
+    is_wanted: bool = False
+    """Whether it has one of the user's phrases, and so is kept wherever it stands."""
+
+
+class Finder:
+    def __init__(self, page: Page, passages: PagePassages, model: Model) -> None:
+        self._page, self._passages, self._model = page, passages, model
+        self.surroundings = Surroundings(page, passages)
+
+    def inside(self) -> dict[PagePassage, Finding]:
+        """The small print in the content, sentence by sentence."""
+        suspects = self._model.suspects(self._passages.content, _FLOOR_INSIDE)
+        return {passage: found for passage in suspects if (found := self._judge_inside(passage))}
+
+    def outside(self) -> dict[PagePassage, Finding]:
+        """The small print in the rest of the page."""
+        page, outside = self._page, self._passages.outside
+        marked = {passage for passage in outside if has_mark(page, passage)}
+        suspects = {*self._model.suspects(outside, FLOOR), *marked, *self.surroundings.labels}
+        found = dict(self._judge_outside(suspects, marked))
+        for passage in list(in_listing(page, found.keys() - marked)):
+            del found[passage]
+        runs = dict(in_runs(page, outside, found))
+        for passage in list(in_document(page, outside, found.keys() - marked - runs.keys())):
+            del found[passage]
+        for passage, run in runs.items():
+            if passage in found:
+                kind = found[passage].kind
+            else:
+                kind = (
+                    "attribution" if is_citation(passage.text) else self._model.kind(passage.text)
+                )
+            found[passage] = Finding(kind, run=run)
+        return found
+
+    def _judge_inside(self, passage: PagePassage) -> Finding | None:
+        score, words, phrases = self._model.score(passage.text), [], []
+        for text, odds in score.sentences:
+            if odds <= _FLOOR_INSIDE or is_unfinished(text):
+                continue
+            # A doubtful sentence counts for more in a paragraph that reads as small print.
+            odds, matches = max(odds, score.whole), phrases_in(text)
+            signs = self.surroundings.in_markup(passage) | wording_signs(text, odds, odds, matches)
+            first = next((match for match in matches if match.kind != NOISE), None)
+            is_source = first is not None and first.kind == "attribution"
+            is_credit = is_source and matches[0].end - matches[0].start < _LONGEST_CREDIT
+            if not is_credit and self._model.weigh(signs) >= _ENOUGH_INSIDE:
+                words.append(text)
+                phrases += matches
+        if not words:
+            return None
+        kind = self._kind(passage, " ".join(words), phrases)
+        return Finding(kind, tuple(words) if len(words) < len(score.sentences) else ())
+
+    def _judge_outside(
+        self, suspects: set[PagePassage], marked: set[PagePassage]
+    ) -> Iterator[tuple[PagePassage, Finding]]:
+        labels = self.surroundings.labels
+        for passage in suspects:
+            text, score = passage.text, self._model.score(passage.text)
+            stands_out = score.best > FLOOR or passage in marked or passage in labels
+            if not stands_out or is_unfinished(text):
+                continue
+            matches = phrases_in(text)
+            signs = wording_signs(text, score.best, score.whole, matches)
+            if self._model.weigh(self.surroundings.outside(passage) | signs) < _ENOUGH:
+                continue
+            if signs["phrases"] or passage in labels or not is_citation(text):
+                yield passage, Finding(labels.get(passage) or self._kind(passage, text, matches))
+
+    def _kind(self, passage: PagePassage, text: str, matches: Sequence[PhraseMatch]) -> NoticeKind:
+        """What its phrases say that it is, or else its class. The model settles the rest."""
+        kinds = [kind for kind in KINDS if any(match.kind == kind for match in matches)]
+        if not kinds and (name := self.surroundings.markup.name(passage)):
+            return name.kind
+        return kinds[0] if len(kinds) == 1 else self._model.kind(text, kinds or KINDS)
