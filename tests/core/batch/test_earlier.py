@@ -66,6 +66,17 @@ def test_an_archive_is_recognised_when_it_is_decompressed_or_joined_to_another(t
     assert said(tmp_path / "out") == ["a0", "a1", "b0", "b1"]
 
 
+def test_an_archive_is_recognised_when_it_is_divided(tmp_path):
+    records = [response(n, page(f"p{n}")) for n in range(4)]
+    (whole := tmp_path / "all.warc.gz").write_bytes(by_record(records))
+    run(whole, tmp_path / "out")
+    whole.unlink()
+    (tmp_path / "a.warc.gz").write_bytes(by_record(records[:2]))
+    (tmp_path / "b.warc.gz").write_bytes(by_record(records[2:]))
+    run(tmp_path / "*.warc.gz", tmp_path / "out")
+    assert said(tmp_path / "out") == ["p0", "p1", "p2", "p3"]
+
+
 def test_a_copy_is_another_input(tmp_path):
     run(write_pages(tmp_path / "one", {"a.html": "alpha"}), tmp_path / "out")
     run(write_pages(tmp_path / "two", {"b.html": "alpha"}), tmp_path / "out")

@@ -123,6 +123,23 @@ def test_snapshots_are_the_pages_that_a_batch_would_read(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("pattern", "names"),
+    [
+        ("*.html", ["a.html"]),
+        ("**/*.html", ["a.html", "x/b.html", "x/y/c.html"]),
+        ("x*", ["x/b.html", "x/y/c.html"]),
+        ("*/?.html", ["x/b.html"]),
+        (".*/*.html", [".z/d.html"]),
+    ],
+)
+def test_a_glob_matches_as_in_a_shell(tmp_path, pattern, names):
+    files = ("a.html", "a_files/f.html", "x/b.html", "x/y/c.html", ".z/d.html")
+    pages = write_pages(tmp_path / "in", dict.fromkeys(files, "alpha"))
+    found = batch.snapshots([pages / pattern], quick().limits)
+    assert [entry.name for entry, _ in found] == names
+
+
 def test_a_resource_folder_that_the_shell_names_is_skipped(tmp_path):
     pages = write_pages(tmp_path / "in", {"a.html": "alpha", "a_files/frame.html": "frame"})
     summary = run(list(pages.iterdir()), tmp_path / "out")
