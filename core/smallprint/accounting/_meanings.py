@@ -114,9 +114,9 @@ class Meanings:
         """False if it does not apply, or if a keep stops it."""
         target, reason, shown, says, if_kept, sparing, beside, unless_kept = answer
         # A reviewer who removes a picture does not want its repeat to take its place.
-        if if_kept and not settlement.shows(if_kept, unreviewed=True):
-            return False
         if unless_kept and settlement.shows(unless_kept, unreviewed=True):
+            return False
+        if if_kept and not settlement.shows(if_kept, unreviewed=True):
             return False
         fates, start, end = settlement.of, target.start, target.end
         was_removed = start < end and settlement.is_removed(start)

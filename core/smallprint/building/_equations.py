@@ -9,9 +9,12 @@ from smallprint.document import Block, Math, MathBlock, Paragraph, Text, block_t
 
 _NUMBER = lazy_pattern(r"[(（\[](?:[A-Z]{1,2}[.-]?)?\d[\d.–-]{0,8}[a-z′']?[)）\]]")
 _SIGNS = lazy_pattern(r"[\s=<>≤≥≈≡+−,.;，。-]+")
-_RELATION = lazy_pattern(
-    r"(?:\\displaystyle|[\s{}])*(?:[=<>≤≥≈≡]|\\(?:[lg]eq?|approx|equiv|sim)(?![a-z]))"
+_RELATES = (
+    r":?[=<>≤≥≈≡]"
+    r"|\\(?:[lg]eq?|neq?|approx|equiv|sim|in|to|propto|(?:colon|triangle)eqq?|leftarrow)(?![a-z])"
 )
+_RELATION = lazy_pattern(_RELATES)
+_OPENING_RELATION = lazy_pattern(rf"(?:\\displaystyle|[\s{{}}])*(?:{_RELATES})")
 _Cell = Sequence[Block]
 
 
@@ -23,17 +26,20 @@ def read_equations(rows: Sequence[Sequence[_Cell]]) -> list[Block] | None:
     blocks: list[Block] = []
     is_aligned = False
     for row in rows:
-        numbers, parts = list[Block](), list[str]()
+        before, parts, after = list[Block](), list[str](), list[Block]()
         for cell in row:
             if tex := _tex(cell):
                 parts.append(tex)
-            elif len(row) == 1 or (parts and _is_numbered(row)) or _is_number(cell):
-                numbers += cell
+            elif len(row) == 1 or _is_numbered(row) or _is_number(cell):
+                (after if parts or _is_number(cell) else before).extend(cell)
             else:
                 return None
         if not all(map(_SIGNS.fullmatch, parts)):
-            is_aligned = is_aligned or bool(numbers) or any(map(_RELATION.match, parts[1:]))
-            blocks += (MathBlock(" ".join(parts), row[0][0].xpath), *numbers)
+            # Words such as "subject to" can open an equation, but they open a row of data too.
+            if before and not any(map(_RELATION.search, parts)):
+                return None
+            is_aligned = is_aligned or bool(after) or any(map(_OPENING_RELATION.match, parts[1:]))
+            blocks += (*before, MathBlock(" ".join(parts), row[0][0].xpath), *after)
         elif len(row) > 1:
             return None
         else:

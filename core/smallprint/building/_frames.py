@@ -108,6 +108,8 @@ class Frame:
 
     def title_and_rest(self) -> tuple[tuple[Inline, ...], tuple[Block, ...]]:
         blocks = self.blocks()
+        if len(blocks) == 1 and type(only := blocks[0]) is Paragraph and len(only.inlines) == 1:
+            return only.inlines, ()
         if len(blocks) > 1 and (len(block_text(blocks)) > _LONGEST_TITLE or _explains(blocks[1])):
             return one_line(fold(blocks[:1])), blocks[1:]
         return one_line(fold(blocks)), ()
@@ -192,13 +194,12 @@ class HeadingFrame(Frame):
 
     def _anchors(self) -> tuple[str, ...]:
         """Its own, those inside it, and those of a section or an empty element just before it."""
-        context, first = self.context, self.row
+        context, first, names = self.context, self.row, []
         texts, attribute = context.page.atoms.texts, context.page.attribute
-        while first > max(1, self.row - _ANCHOR_ROWS) and not any(
-            map(str.strip, texts[context.starts[first - 1] : context.starts[first]])
-        ):
+        while first > max(1, self.row - _ANCHOR_ROWS):
+            if "".join(texts[context.starts[first - 1] : context.starts[first]]).strip():
+                break
             first -= 1
-        names = []
         for row in range(first, min(context.stops[self.row], self.row + _ANCHOR_ROWS)):
             for name in (attribute(row, "id"), attribute(row, "name")):
                 if name and name not in names:
@@ -255,8 +256,9 @@ class ItemFrame(Frame):
         self._number, self._list_row, self._level = number, list_row, level
 
     def finish(self) -> Iterable[Part]:
-        if not (blocks := self.blocks()):
-            return ()
+        blocks = self.blocks()
+        if not blocks or (len(blocks) == 1 and type(blocks[0]) is Rule):
+            return ()  # an item that only draws a line parts its neighbours, as bullets do
         item = ListItem(blocks, self._number, self._checked())
         if marker := item_marker(self.context, self.row, self._list_row, item.number):
             # No exit counts in letters, and the text cites the marker, so it is written out.

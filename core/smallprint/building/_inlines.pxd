@@ -1,6 +1,6 @@
 cimport cython
 
-cdef str _BLANK
+cdef str _BLANK, _UNSEEN
 cdef Py_UCS4 _FIRST_CJK
 cdef object _allocate, _set_text, _set_style
 

@@ -11,6 +11,8 @@ _SPACES = lazy_pattern("  +")
 _NEWLINES = lazy_pattern("[\n\r\f\u2028\u2029]")
 # Besides spaces, pages indent and pad with these.
 _BLANK = " \t\xa0\u1680\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200C)))
+# Editors fill an empty paragraph with a joiner, which at the edge of a word is spelling.
+_UNSEEN = _BLANK + "\u200c\u200d\u2060"
 _FIRST_CJK = "\u2e80"
 _WRAP = lazy_pattern(r"(?<=[^\x00-\x7f])[ \t]*+\r?\n[ \t]*+(?=[^\x00-\x7f])")
 # Chinese shares these with scripts that have spaces.
@@ -20,7 +22,7 @@ _set_text, _set_style = vars(Text)["text"].__set__, vars(Text)["style"].__set__
 
 
 def is_blank(text: str) -> bool:
-    return not text.strip().strip(_BLANK)
+    return not text.strip().strip(_UNSEEN)
 
 
 def pictures_alone(inlines: tuple[Inline, ...]) -> list[Media] | None:

@@ -19,6 +19,7 @@ _BULLET = lazy_pattern(r"[·•●▪■◦○—–\uf0a7\uf0b7]")
 _NUMBER = lazy_pattern(r"([0-9]{1,3})\.")
 _LONGEST_MARKER = 12  # characters
 _CLAUSE_ENDINGS = (*".;:,—。；：", " or", " and")
+_MARKER_ENDINGS = tuple(")）、.")
 _REASON = "clause-marker"
 
 
@@ -58,12 +59,12 @@ def read_marker_line(tree: Structure, line: Line) -> Iterator[Answer]:
     page, index = tree.page, tree.page.line_index(line.start)
     following = page.lines[min(index + 1, len(page.lines) - 1)]
     # A number in brackets is more often a count, unless a sentence follows it.
+    term = next((x for x in (line.block, tree.parents[line.block]) if tree.tags[x] == "dt"), 0)
     is_count = any(map(str.isdigit, line.text)) and not following.text.endswith(_CLAUSE_ENDINGS)
-    if following == line or is_count or not any(map(str.isalpha, following.text)):
+    if following == line or (is_count and not term) or not any(map(str.isalpha, following.text)):
         return
     clause = page.enclosing(line.start, following.end)
     is_own_box = page.line_index(tree.starts[clause]) == index
-    term = next((x for x in (line.block, tree.parents[line.block]) if tree.tags[x] == "dt"), 0)
     if term and tree.stops[term] < tree.stops[clause] and tree.tags[tree.stops[term]] == "dd":
         yield from (ReadAs(page.node(row), "div") for row in (term, tree.stops[term]))
     if (is_own_box or term) and tree.tags[clause] not in ("tr", "tbody", "table"):
@@ -78,10 +79,8 @@ def drawn_marker(tree: Structure, item: int) -> str | None:
 
 
 def marker_lines(tree: Structure) -> list[Line]:
-    short = (line for line in tree.page.lines if 1 < len(line.text) <= _LONGEST_MARKER)
-    return [
-        line for line in short if line.text[-1] in ")）、." and _ONLY_MARKER.fullmatch(line.text)
-    ]
+    ended = [line for line in tree.page.lines if line.text.endswith(_MARKER_ENDINGS)]
+    return [x for x in ended if len(x.text) <= _LONGEST_MARKER and _ONLY_MARKER.fullmatch(x.text)]
 
 
 def read_numbered_list(tree: Structure, holder: int) -> Iterator[ReadAs]:

@@ -23,16 +23,18 @@ from smallprint_markup._languages import label_beside, language_of_label, read_l
 # Highlighters that draw code with tables or `div`s, and no `pre` around them.
 _CODE_CLASSES = frozenset(
     """syntaxhighlighter crayon-table js-file-line-container diff-table cm-content
-    CodeMirror-code""".split()
+    CodeMirror-code d2h-diff-table diff-wrap-lines diff-contentalign-left ltx_listing""".split()
 )
 _GUTTER = lazy_pattern(
     r"gutter|line-?(?:no|num)|line_num|numbering|ln-numbers|blob-num|crayon-nums|line-index"
+    r"|tag_listingline"
 )
 _SHORT_GUTTERS = frozenset({"ln", "lnt", "gl"})
 _ONLY_NUMBERS = lazy_pattern(r"[\d\s.:|]*")
 _LINE_CLASS = lazy_pattern(r"(?:^|\s)(?:line|code-line|token-line|ec-line|cm-line)(?:\s|$)")
 _NUMBER_TOKEN = lazy_pattern(r"number|literal|constant|token|^m[fhio]?$")
 _FARTHEST_CODE = 60  # elements into a `pre`
+_LARGEST_LINE = 400  # elements in a row of a diff
 _LONGEST_TOOLBAR = 40  # characters
 
 
@@ -48,6 +50,7 @@ class Code:
             gutters = page.rows_by_class("gutter", "line", "num", "ln", "gl", where=_names_gutter)
             yield Deferred(gutters, partial(_read_gutter, tree))
             yield from changes_by_attribute(tree)
+        written = [row for row in written if tree.tags[row] != "code" or _may_be_block(tree, row)]
         yield Deferred(sorted(written + drawn), partial(_read_block, tree))
         types = page.rows_by_class("classifier", "type", "annotation", where=names_type)
         yield Deferred(types, partial(read_type, tree))
@@ -99,20 +102,33 @@ def _read_block(tree: Structure, row: int) -> Iterator[Answer]:
 
 def _read_inside(tree: Structure, row: int) -> Iterator[Answer]:
     """The gutters, buttons and tooltips, the elements that each show one line, and changes."""
-    node = row + 1
+    page, node, line_stop = tree.page, row + 1, 0
     while node < tree.stops[row]:
         classes, tag = tree.classes[node], tree.tags[node]
         if reason := _why_not_code(tree, node):
-            yield Replace(tree.page.node(node), reason)
+            yield Replace(page.node(node), reason)
             node = tree.stops[node]
             continue
         is_line = "line" in classes and tag not in BLOCKS and _LINE_CLASS.search(classes)
         if is_line:
-            yield ReadAs(tree.page.node(node), "div")
+            line_stop = tree.stops[node]
+            yield ReadAs(page.node(node), "div")
+        elif tag == "div" and node < line_stop:
+            yield ReadAs(page.node(node), "span")
         change = change_named(classes) if classes and tag != "code" else None
         if change and (is_line or fills_lines(tree, node, row)):
-            yield ReadAs(tree.page.node(node), change)
+            yield ReadAs(page.node(node), change)
         node += 1
+
+
+def _repeats_cell(tree: Structure, cell: int) -> bool:
+    """A diff that is set side by side shows each unchanged line twice."""
+    others = range(tree.parents[cell] + 1, cell)
+    if tree.stops[cell] - others.start > _LARGEST_LINE or change_named(tree.classes[cell]):
+        return False
+    text = tree.raw_prose(cell)
+    is_repeat = any(tree.tags[other] == "td" and tree.raw_prose(other) == text for other in others)
+    return is_repeat and not _ONLY_NUMBERS.fullmatch(text)
 
 
 def _why_not_code(tree: Structure, row: int) -> str | None:
@@ -123,7 +139,13 @@ def _why_not_code(tree: Structure, row: int) -> str | None:
         tree.page.attribute(row, "role") == "tooltip"
     ):
         return "tooltip"
-    return "control" if tree.tags[row] == "button" else None
+    if tree.tags[row] == "td" and _repeats_cell(tree, row):
+        return "duplicate-line"
+    return "control" if tree.tags[row] == "button" or "playground-link" in classes else None
+
+
+def _may_be_block(tree: Structure, row: int) -> bool:
+    return "block" in tree.classes[row] or "\n" in tree.raw_prose(row)
 
 
 def _stands_as_block(tree: Structure, row: int) -> bool:

@@ -8,17 +8,31 @@ from functools import lru_cache
 from smallprint import BLOCKS, Structure, lazy_pattern
 from smallprint.markup import ChangeRole, PrefixRole, ReadAs
 
-_TOOLTIP = lazy_pattern(r"(?i)pop-?(?:up|over)|tool-?tip|hover-?(?:info|card|content)|__popper")
-# Any other name may also be that of the word which the tooltip explains.
-_TOOLTIP_BODY = lazy_pattern(r"(?i)(?:tip|up|over)[-_]*(?:text|cont|body|box|code)|hover-?info")
-_CHANGE = lazy_pattern(
-    r"(?<!\S)(?!has-|keyword)(?:\S*[-_])?"
-    r"(?:(?P<removed>del|deleted|deletion|remove|removed|minus)|ins|inserted|insertion|add|added"
-    r"|addition|plus)(?:[-_]?[Ll]ine)?(?!\S)"
+_TOOLTIP = lazy_pattern(
+    r"(?i)pop-?(?:up|over)|tool-?tip|hover-?(?:info|card|content)|__popper|annottext|error-behind"
 )
-_CHANGE_ATTRIBUTES = ("data-diff", "data-diff-type", "data-line-type", "data-code-marker")
-_SIGNS = {"-": "removed", "+": "added"}
-_TYPE = lazy_pattern(r"(?:^|[\s_-])(?:classifier|type|annotation)(?:\s|$)")
+# Any other name may also be that of the word which the tooltip explains.
+_TOOLTIP_BODY = lazy_pattern(
+    r"(?i)(?:tip|up|over)[-_]*(?:text|cont|body|box|code)|hover-?info|annott"
+)
+_CHANGE = lazy_pattern(
+    r"(?<!\S)(?!has-|keyword)(?:\S*[-_]|diff|line)?"
+    r"(?:(?P<removed>del|deleted|deletion|remove|removed|minus|content-\[.-.\])"
+    r"|ins|inserted|insertion|add|added|addition|plus|content-\[.\+.\])"
+    r"(?:[-_]?line)?(?:__\S*)?(?!\S)"
+)
+_CHANGE_ATTRIBUTES = (
+    *("data-diff", "data-diff-type", "data-diff-symbol"),
+    *("data-line-type", "data-code-marker"),
+)
+# Signs, and GitLab's classes.
+_CHANGE_NAMES = {
+    **dict.fromkeys(("-", "line_holder old"), "removed"),
+    **dict.fromkeys(("+", "line_holder new"), "added"),
+}
+_TYPE = lazy_pattern(
+    r"(?:(?:^|[\s_-])(?:classifier|type|annotation)|[a-z]Type)(?:[-_](?:badge|name|hint))?(?:\s|$)"
+)
 _NAME = lazy_pattern(r"name|param|arg|prop|field")
 
 
@@ -40,15 +54,14 @@ def is_tooltip(tree: Structure, row: int) -> bool:
 
 @lru_cache(maxsize=1024)
 def change_named(names: str) -> ChangeRole | None:
-    match = _CHANGE.search(names)
+    match = _CHANGE.search(_CHANGE_NAMES.get(names, names).lower().replace(":", " "))
     return ChangeRole(removed=match["removed"] is not None) if match else None
 
 
 def changes_by_attribute(tree: Structure) -> Iterator[ReadAs]:
     for name in _CHANGE_ATTRIBUTES:
         for row in tree.page.rows_with(name):
-            value = tree.page.attribute(row, name) or ""
-            if role := change_named(_SIGNS.get(value, value)):
+            if role := change_named(tree.page.attribute(row, name) or ""):
                 yield ReadAs(tree.page.node(row), role)
 
 
@@ -77,3 +90,8 @@ def read_type(tree: Structure, row: int) -> Iterator[ReadAs]:
     is_apart = any(tags[up] in BLOCKS for up in closed)
     if (is_name or is_in_term) and not is_apart and tree.raw_prose(row)[:1].isalpha():
         yield ReadAs(tree.page.node(row), PrefixRole(": "))
+        # A badge such as "optional" stands apart from the type.
+        badge = tree.stops[row]
+        touches = badge < tree.stops[tree.parents[row]] and tree.starts[badge] == tree.ends[row]
+        if touches and tags[badge] not in BLOCKS and tree.raw_prose(badge)[:1].isalpha():
+            yield ReadAs(tree.page.node(badge), PrefixRole(" "))

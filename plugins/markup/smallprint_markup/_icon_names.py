@@ -62,7 +62,7 @@ _DRAWING_STARTS = tuple(_DRAWINGS)
 _WORD = lazy_pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SEGMENTS = lazy_pattern(r"\s+|__|--")
 _HASH_OR_SIZE = lazy_pattern(r"(?<![a-zA-Z0-9])(?:[0-9a-f]{6,}|\d+x\d*)(?![a-zA-Z0-9])")
-_HINT = lazy_pattern("|".join(sorted({*_PLAIN_WORDS, *_ICON_WORDS} - {"x"})) + r"|(?<![a-z])x")
+_SIGN_WORDS = frozenset({*_PLAIN_WORDS, *_ICON_WORDS})
 _LONGEST_NAMES = 200
 
 
@@ -74,10 +74,10 @@ def sign_of_label(label: str) -> str | None:
 def sign_of_name(names: str, is_icon: bool) -> str | None:
     """The sign for classes, a file's stem or a symbol's id. `is_icon` if it is surely one."""
     names = names[:_LONGEST_NAMES]
-    if not _HINT.search(names.lower()):
+    all_words = " ".join(_WORD.findall(names)).lower().split()
+    if _SIGN_WORDS.isdisjoint(all_words):
         return None
-    found = None
-    is_icon = is_icon or not _ICON_SETS.isdisjoint(_WORD.findall(names.lower()))
+    found, is_icon = None, is_icon or not _ICON_SETS.isdisjoint(all_words)
     for segment in _SEGMENTS.split(_HASH_OR_SIZE.sub("", names)):
         words = [word.lower() for word in _WORD.findall(segment)]
         *qualifiers, last = [word for word in words if word not in _DECORATION] or [""]

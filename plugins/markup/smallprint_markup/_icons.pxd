@@ -8,8 +8,11 @@ cdef class _Icons:
     cdef readonly Tree tree
     cdef readonly list candidates
     cdef object _page
-    cdef dict _signs, _is_ticked, _telling, _grids, _numbers, _first_ticks
-    cdef set _ticked_atoms
+    cdef dict _signs, _items, _is_ticked, _telling, _grids, _numbers, _first_ticks
+    cdef set _ticked_atoms, _named
 
-    @cython.locals(row=Py_ssize_t)
+    @cython.locals(row=Py_ssize_t, size=Py_ssize_t, tag=str, written=tuple)
     cdef list _find_candidates(self)
+    cpdef _sign(self, row)
+    cdef _find_item(self, icon)
+    cpdef list _within(self, row)

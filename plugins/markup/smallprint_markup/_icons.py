@@ -58,7 +58,9 @@ class Icons:
 class _Icons:
     def __init__(self, page: Page) -> None:
         self._page, self.tree = page, Structure(page)
-        self._signs: dict[int, tuple[int, str | None] | None] = {}
+        self._signs: dict[int, str | None] = {}
+        self._items: dict[int, int] = {}
+        self._named = {row for name in _NAMED_BY for row in page.rows_with(name)}
         self._is_ticked: dict[int, bool] = {}
         self._telling: dict[int, set[str]] = {}
         self._ticked_atoms: set[int] = set()
@@ -68,31 +70,35 @@ class _Icons:
         self.candidates = self._find_candidates()
 
     def _find_candidates(self) -> list[int]:
-        """The elements that have no words, or whose one word an icon font draws as a picture."""
-        page, tree, rows = self._page, self.tree, []
-        for row in range(len(tree.starts)):
+        """The elements with a name and no words, or whose one word a font draws as a picture."""
+        page, tree, written, rows = self._page, self.tree, self._page.nodes.tags, []
+        for row in range(1, len(tree.starts)):
             size = tree.atom_count(row)
-            if size == 0 or (size == 1 and not tree.prose[tree.starts[row]].strip()):
+            if size > 1 or (size == 1 and tree.prose[tree.starts[row]].strip()):
+                continue
+            tag = written[row]
+            if tree.classes[row] or tag == "img" or "icon" in tag or row in self._named:
                 rows.append(row)
-        return sorted({*rows, *page.rows("svg"), *page.rows_by_class("material-")} - {0})
+        return sorted({*rows, *page.rows("svg"), *page.rows_by_class("material-")})
 
     def read_icon(self, row: int) -> Iterator[Answer]:
-        item, sign = self._read(row) or (0, None)
+        sign, tree = self._sign(row), self.tree
+        item = self._item(row) if sign or tree.tags[row] == "svg" else 0
         if item and (cell := self._grid_cell(row, item)):
             yield from self._read_cells([cell])
             return
-        # With no tick near it, a dash is a bullet, and a loose cross closes a banner.
-        is_listed = self.tree.tags[item] in ("li", *_CELLS)
-        is_sure = sign != DASH and (sign != CROSS or is_listed)
-        if sign and not self._is_in_sign(row) and (is_sure or self._has_tick(self._section(item))):
-            yield from self._place(row, item, self._unless_off(sign, row, item))
-        if is_ligature(self._page, row):
+        if item and sign and not self._is_in_sign(row):
+            # With no tick near it, a dash is a bullet, and a loose cross closes a banner.
+            is_sure = sign != DASH and (sign != CROSS or tree.tags[item] in ("li", *_CELLS))
+            if is_sure or self._has_tick(self._section(item)):
+                yield from self._place(row, item, self._unless_off(sign, row, item))
+        if "material-" in tree.classes[row] and is_ligature(self._page, row):
             # An icon font's ligature, such as `check`, is not page text.
             yield Replace(self._page.node(row), "icon")
 
     def read_list(self, holder: int) -> Iterator[Answer]:
         tree = self.tree
-        items = [row for row in tree.outermost(holder, {"li"}) if tree.parents[row] == holder]
+        items = [row for row in tree.children(holder) if tree.tags[row] == "li"]
         found = self._icons_of(holder)
         signed = {item for _, item, sign in found if sign}
         for item in items:
@@ -202,24 +208,19 @@ class _Icons:
             if role := self._other_icon(cell, among_icons=len(drawings - {""}) > 1):
                 yield ReadAs(page.node(cell), role)
 
-    def _read(self, row: int) -> tuple[int, str | None] | None:
-        """The item and the sign of an icon. Only a drawing counts as an icon without a sign."""
+    def _sign(self, row: int) -> str | None:
+        """What an element would draw, if it stands where an icon means something."""
         if row not in self._signs:
             page, tag, classes = self._page, self.tree.tags[row], self.tree.classes[row]
-            is_picture = tag in ("svg", "img") or "icon" in tag or is_ligature(page, row)
-            is_named = is_picture or not _NAMED_BY.isdisjoint(page.attribute_names(row))
-            may_be_icon = is_named or (classes and sign_of_name(classes, False))
-            item = self._item(row) if may_be_icon else None
-            sign = sign_of(page, row, in_cell=False) if item else None
-            self._signs[row] = (item, sign) if item and (sign or tag == "svg") else None
+            is_named = tag in ("svg", "img") or "icon" in tag or row in self._named
+            may_be_icon = is_named or "material-" in classes or sign_of_name(classes, False)
+            self._signs[row] = sign_of(page, row, in_cell=False) if may_be_icon else None
         return self._signs[row]
 
     def _is_in_sign(self, row: int) -> bool:
         """Whether it is only a part of another icon that has been read."""
-        for up in self.tree.ancestors(row, _FARTHEST_ITEM):
-            if self._within(up)[:1] == [up] and (self._read(up) or (0, None))[1]:
-                return True
-        return False
+        around = self.tree.ancestors(row, _FARTHEST_ITEM)
+        return any(self._within(x)[:1] == [x] and self._sign(x) and self._item(x) for x in around)
 
     def _within(self, row: int) -> list[int]:
         rows = self.candidates
@@ -228,37 +229,43 @@ class _Icons:
     def _icons_of(self, holder: int) -> list[tuple[int, int, str | None]]:
         """Each icon of a list's own items, with its item and its sign."""
         tree, icons = self.tree, []
-        for item in tree.outermost(holder, {"li"}):
+        for item in tree.outermost(holder, {"li"}) if self._within(holder) else ():
             for row in self._within(item) if tree.atom_count(item) <= 2 * _LARGEST_ITEM else ():
-                if (found := self._read(row)) and found[0] == item:
-                    icons.append((row, *found))
+                sign = self._sign(row)
+                if (sign or tree.tags[row] == "svg") and self._item(row) == item:
+                    icons.append((row, item, sign))
         return icons
 
-    def _item(self, icon: int) -> int | None:
-        """The small element whose text the icon belongs to."""
+    def _item(self, icon: int) -> int:
+        """The small element whose text the icon belongs to, or 0."""
+        if icon not in self._items:
+            self._items[icon] = self._find_item(icon)
+        return self._items[icon]
+
+    def _find_item(self, icon: int) -> int:
         tree = self.tree
         own = tree.raw_prose(icon).strip()
         ancestors = tree.ancestors(icon, _FARTHEST_ITEM)
         for index, row in enumerate(ancestors):
             if tree.tags[row] in _CONTROLS or tree.atom_count(row) > _LARGEST_ITEM:
-                return None
+                return 0
             if tree.raw_prose(row).strip() != own:
                 outer = ancestors[index : index + 3]
-                if any(tree.tags[up] in _CONTROLS for up in outer[:2]):
-                    return None
-                item = next((up for up in outer if tree.tags[up] == "li"), row)
-                return None if self._page.appearance(icon).hidden else item
+                tags = [tree.tags[up] for up in outer]
+                if not _CONTROLS.isdisjoint(tags[:2]) or self._page.appearance(icon).hidden:
+                    return 0
+                return outer[tags.index("li")] if "li" in tags else row
             if tree.tags[row] in _CELLS:
-                return None  # the table reads it
-        return None
+                return 0  # the table reads it
+        return 0
 
     def _section(self, row: int) -> int:
         return (row, *self.tree.ancestors(row, _SECTION_HEIGHT))[-1]
 
     def _has_tick(self, section: int) -> bool:
         if section not in self._is_ticked:
-            icons = filter(None, map(self._read, self._within(section)))
-            self._is_ticked[section] = any(sign == TICK for _, sign in icons)
+            ticks = (row for row in self._within(section) if self._sign(row) == TICK)
+            self._is_ticked[section] = any(map(self._item, ticks))
         return self._is_ticked[section]
 
     def _two_drawings(self, holder: int) -> set[str]:
@@ -274,10 +281,8 @@ class _Icons:
         """The drawings that tell items apart in any list here, and so mean something in all."""
         if section not in self._telling:
             tree = self.tree
-            icons = (self._read(row) for row in self._within(section) if tree.tags[row] == "svg")
-            lists = {
-                tree.parents[item] for item, _ in filter(None, icons) if tree.tags[item] == "li"
-            }
+            items = (self._item(row) for row in self._within(section) if tree.tags[row] == "svg")
+            lists = {tree.parents[item] for item in items if tree.tags[item] == "li"}
             self._telling[section] = set().union(*map(self._two_drawings, lists))
         return self._telling[section]
 

@@ -91,7 +91,7 @@ def read_language(tree: Structure, row: int) -> str | None:
 @lru_cache(maxsize=256)
 def _well_known(classes: str) -> str | None:
     """A class that is a language's name, or ends in one."""
-    names = (token.rpartition("-")[2] for token in classes.lower().split())
+    names = (token.rpartition("-")[2] for token in classes.lower().split() if token != "has-diff")
     return next((name for name in names if name in _WELL_KNOWN and name != "markdown"), None)
 
 

@@ -25,6 +25,7 @@ _FIRST_CJK = "\u2e80"
 _APART = Seam("apart")
 # No line of its own starts in this way.
 _CONTINUATION = lazy_pattern(r"[,;.](?:$|\s(?!\.))|[，。；、]")
+_DIGIT = lazy_pattern(rb"\d")
 _PLAIN_BLOCKS = ("div", "p")
 _MOST_PIECES = 6  # lines of a sentence whose parts are blocks
 _LONGEST_LABEL = 32  # bytes; a longer heading may state something by itself
@@ -73,8 +74,10 @@ def _join_sentence(tree: Structure, line: Line) -> Iterator[Join]:
     if not index or not _CONTINUATION.match(line.text):
         return
     box = page.enclosing(page.lines[index - 1].start, line.end)
-    pieces = page.lines_in(tree.starts[box], tree.ends[box])
-    if len(pieces) > _MOST_PIECES or any(piece.text.endswith((".", "。")) for piece in pieces[:-1]):
+    start, end = tree.starts[box], tree.ends[box]
+    is_small = page.line_index(end) - page.line_index(start) <= _MOST_PIECES
+    pieces = page.lines_in(start, end) if is_small else ()
+    if not pieces or any(piece.text.endswith((".", "。")) for piece in pieces[:-1]):
         pieces = page.lines[index - 1 : index + 1]
     if all(x.text and (x.block <= box or tree.tags[x.block] in _PLAIN_BLOCKS) for x in pieces):
         yield Join(pieces[0], ["" if _CONTINUATION.match(x.text) else " " for x in pieces[1:]])
@@ -89,12 +92,13 @@ def _bare_headings(tree: Structure) -> Deferred:
         ends[row], following[rank:] = following[rank], [tree.starts[row]] * (7 - rank)
 
     def read(row: int) -> Iterator[Replace]:
-        heading, section = page.node(row), Span(tree.ends[row], max(tree.ends[row], ends[row]))
-        has_lines = page.line_index(section.end) > page.line_index(section.start)
-        if has_lines and len(text := heading.text.encode()) <= _LONGEST_LABEL:
-            is_link = "a" in (tree.tags[tree.parents[row]], *tree.tags[row : tree.stops[row]])
-            if not is_link and not any(map(text.__contains__, b"0123456789")):
-                yield Replace(heading, "empty-section", if_kept=[heading], unless_kept=[section])
+        first, stop = page.line_index(tree.starts[row]), page.line_index(tree.ends[row])
+        if stop - first != 1 or len(text := page.lines[first].text.encode()) > _LONGEST_LABEL:
+            return
+        is_link = "a" in (tree.tags[tree.parents[row]], *tree.tags[row : tree.stops[row]])
+        if page.line_index(ends[row]) > stop and not is_link and not _DIGIT.search(text):
+            heading, section = page.node(row), Span(tree.ends[row], ends[row])
+            yield Replace(heading, "empty-section", if_kept=[heading], unless_kept=[section])
 
     return Deferred([row for row, rank in headings if rank > 1], read)
 

@@ -20,6 +20,8 @@ from smallprint_markup._clauses import (
 _LISTS = frozenset({"ul", "ol", "menu", "dir"})
 _LEVEL_CLASS = lazy_pattern(r"(?:lst-kix_\w+|ql-indent)-([0-9])")  # Google Docs' and Quill's
 _COUNTER_CLASS = lazy_pattern(r"(?:(lower|upper)[-_]?|(?<![a-z]))(alpha|latin|roman)(?![a-z])")
+_TYPED_BULLETS = frozenset("•●▪◦∙")
+_MARKER_OPENINGS = _TYPED_BULLETS.union("#0123456789")
 _SHORTEST_STEP = 40  # characters after a number on a line of its own; a quantity has fewer
 _LEVEL = lazy_pattern(r"mso-list:\s*l\d+\s+level(\d)")
 _INDENT = lazy_pattern(r"margin-left:\s*(\d{0,4}\.?\d{1,4})(pt|in|cm)")
@@ -38,7 +40,11 @@ class Lists:
     def read(self, page: Page) -> Iterator[Deferred]:
         tree = Structure(page)
         numbers = cache(partial(_numbers, tree))
-        yield Deferred(page.rows("li"), partial(_read_item, tree, numbers))
+        yield Deferred(page.rows("li"), partial(_read_written_marker, tree, numbers))
+        named = page.rows_by_class("lst-kix", "ql-indent", "alpha", "latin", "roman")
+        drawn = {*page.rows_with("data-aria-level"), *page.rows_with("data-list-text"), *named}
+        drawn.update(x for row in named if tree.tags[row] in _LISTS for x in numbers(row))
+        yield Deferred(sorted(x for x in drawn if tree.tags[x] == "li"), partial(_read_item, tree))
         paragraphs = page.rows_by_class("mso", "listparagraph", where=_names_word_style)
         yield Deferred(paragraphs, partial(_read_word_item, tree))
         yield Deferred(page.rows("ol"), partial(read_numbered_list, tree))
@@ -53,19 +59,33 @@ def _numbers(tree: Structure, holder: int) -> dict[int, int]:
     return {row: place for place, row in enumerate(tree.outermost(holder, {"li"}, _LISTS), 1)}
 
 
-def _read_item(
+def _read_written_marker(
     tree: Structure, numbers: Callable[[int], dict[int, int]], item: int
-) -> Iterator[ReadAs]:
-    page, holder = tree.page, tree.parents[item]
-    if tree.tags[holder] not in _LISTS:
-        holder = next((up for up in tree.ancestors(item, 4) if tree.tags[up] in _LISTS), 0)
-    level = _level(tree, item, holder)
-    if holder and (atom := _written_number(tree, item)) is not None:
-        text, number = tree.prose[atom].strip(), numbers(holder).get(item)
+) -> Iterator[ReadAs | Replace]:
+    """An item's number or bullet, in an element of its own, repeats the one that exits write."""
+    atom, last = tree.starts[item], min(tree.ends[item], tree.starts[item] + 6)
+    while atom < last and not tree.prose[atom].strip():
+        atom += 1
+    if atom == last or (text := tree.prose[atom].strip())[0] not in _MARKER_OPENINGS:
+        return
+    marker = Replace(Span(atom, atom + 1), "list-marker", says=text)
+    if text in _TYPED_BULLETS:
+        yield marker
+    elif (holder := _list_of(tree, item)) and _is_step_number(tree, item, atom):
+        number = numbers(holder).get(item)
         if text.lstrip("#0").rstrip(".)") == str(number):
-            span = Span(atom, atom + 1)
-            marker = Replace(span, "list-marker", says=text)
-            yield ReadAs(page.node(item), ItemRole(number, level), replacing=marker)
+            role = ItemRole(number, _level(tree, item, holder))
+            yield ReadAs(tree.page.node(item), role, replacing=marker)
+
+
+def _list_of(tree: Structure, item: int) -> int:
+    return next((up for up in tree.ancestors(item, 4) if tree.tags[up] in _LISTS), 0)
+
+
+def _read_item(tree: Structure, item: int) -> Iterator[ReadAs]:
+    """An item's level and marker, where a class or an attribute gives them."""
+    page, holder = tree.page, _list_of(tree, item)
+    level = _level(tree, item, holder)
     counter = _counter(tree, holder) if tree.tags[holder] == "ol" else None
     drawn = drawn_marker(tree, item)
     if holder and (level is not None or counter or drawn):
@@ -86,20 +106,14 @@ def _level(tree: Structure, item: int, holder: int) -> int | None:
     return int(match[1]) if match else None
 
 
-def _written_number(tree: Structure, item: int) -> int | None:
-    """The atom of the number that a step starts with, in an element of its own."""
-    start, end = tree.starts[item], tree.ends[item]
-    if end - start < 2:
-        return None
-    atom, last = start, min(end - 2, start + 5)
-    while not (text := tree.prose[atom].strip()) and atom < last:
-        atom += 1
-    if tree.owners[atom] == item or not text.strip("#.)").isdigit():
-        return None
+def _is_step_number(tree: Structure, item: int, atom: int) -> bool:
+    """It has a point after it, or stands on its own line above more than a quantity would."""
+    text, end = tree.prose[atom].strip(), tree.ends[item]
+    if tree.owners[atom] == item or atom + 1 == end or not text.strip("#.)").isdigit():
+        return False
     lines = tree.page.lines_in(atom, end)
     is_alone = lines[0].text == text and sum(len(x.text) for x in lines[1:4]) > _SHORTEST_STEP
-    has_point = not text.isdigit() and not tree.prose[atom + 1][:1].isdigit()
-    return atom if is_alone or has_point else None
+    return is_alone or (not text.isdigit() and not tree.prose[atom + 1][:1].isdigit())
 
 
 def _names_word_style(classes: str) -> bool:

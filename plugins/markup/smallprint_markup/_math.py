@@ -42,7 +42,7 @@ class Math:
         named = page.rows_by_class("math", "katex", "hurmet", where=_MATH_CLASS.search)
         rows.update(row for row in named if tree.tags[row] != "img")
         yield Deferred(sorted(rows), partial(_read_formula, tree))
-        prose = "".join(tree.prose)
+        prose = "".join([line.text for line in page.lines])
         has_tex = "$$" in prose or ("\\" in prose and ("\\(" in prose or "\\[" in prose))
         if has_tex and _has_typesetter(page):
             yield ReadAs(page.root, TexRole())

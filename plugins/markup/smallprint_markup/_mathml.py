@@ -51,6 +51,8 @@ _SYMBOLS = str.maketrans(
     | {"∑": r"\sum ", "∏": r"\prod ", "∫": r"\int ", "∮": r"\oint "}
     | dict.fromkeys("\u2061\u2062\u2063\u2064", "")
 )
+_ALPHABETS = {"bold": "mathbf", "double-struck": "mathbb", "script": "mathcal"}
+_PRESCRIPTS = "\0"  # parts the scripts after a base from those before it; no page's text has it
 _SINGLE = lazy_pattern(r".|\\[A-Za-z]+")
 
 
@@ -78,27 +80,50 @@ def read_operands(node: Node, converted: dict[int, str]) -> list[str]:
 def convert(node: Node, tag: str, operands: list[str]) -> str:
     joined = "".join(operands)
     template = _LAYOUTS.get(tag) or _COMMANDS.get(tag)
+    if tag == "mfrac" and (node.get("linethickness") or "1").rstrip("ptxem") == "0":
+        template = r"{{{0} \atop {1}}}"
     if template and len(operands) == len(set(re.findall(r"\d", template))):
         return _lay_out(tag, template, operands)
     match tag:
-        case "mi" | "mo" if joined in _FUNCTIONS:
-            return f"\\{joined} "
-        case "mi" if joined in _GREEK:
-            return f"\\{_GREEK[joined]} "
-        case "mtext" | "ms" if joined:
-            return f"\\text{{{joined}}}"
-        case "msqrt":
-            return f"\\sqrt{{{joined}}}"
+        case "mi" | "mo" | "mtext" | "ms" if joined:
+            return _token(tag, joined, node.get("mathvariant") or "")
+        case "msqrt" | "mphantom":
+            return f"\\{tag[1:]}{{{joined}}}"
+        case "mspace":
+            return "\\ "
+        case "mmultiscripts" if operands:
+            return _multiscripts(operands)
+        case "mprescripts" if not joined:
+            return _PRESCRIPTS
         case "menclose" if node.get("notation") in _ENCLOSURES:
             return f"\\{_ENCLOSURES[node.get('notation') or '']}{{{joined}}}"
         case "mfenced":
-            opening, closing = node.get("open") or "(", node.get("close") or ")"
+            opening, closing = node.attributes.get("open", "("), node.attributes.get("close", ")")
             return opening.translate(_SYMBOLS) + ",".join(operands) + closing.translate(_SYMBOLS)
         case "mtr":
             return " & ".join(operands)
         case "mtable":
             return "\\begin{matrix}" + " \\\\ ".join(operands) + "\\end{matrix}"
     return joined
+
+
+def _token(tag: str, text: str, variant: str) -> str:
+    if tag in ("mtext", "ms"):
+        return f"\\text{{{text}}}"
+    if text in _FUNCTIONS or text in _GREEK:
+        return f"\\{_GREEK.get(text, text)} "
+    return f"\\{_ALPHABETS[variant]}{{{text}}}" if variant in _ALPHABETS else text
+
+
+def _multiscripts(operands: list[str]) -> str:
+    """The base is followed by pairs of a lower and an upper script."""
+    base, *scripts = operands
+    split = scripts.index(_PRESCRIPTS) if _PRESCRIPTS in scripts else len(scripts)
+    after, before = (
+        "".join(f"{{}}{'_^'[place % 2]}{{{tex}}}" for place, tex in enumerate(side) if tex)
+        for side in (scripts[:split], scripts[split + 1 :])
+    )
+    return before + base + after
 
 
 def _lay_out(tag: str, template: str, operands: list[str]) -> str:

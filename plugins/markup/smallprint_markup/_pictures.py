@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 import attrs
 
-from smallprint import AtomKind, Page, Span, Structure, collapse, lazy_pattern
+from smallprint import AtomKind, Page, Span, Structure, lazy_pattern
 from smallprint.document import MediaKind
 from smallprint.markup import Deferred, MediaRole, ReadAs, Replace
 from smallprint_markup._repeats import Repeats
@@ -31,12 +30,8 @@ _PLACEHOLDER = lazy_pattern(
 )
 _PICTURE_ENDINGS = (".gif", ".png", ".svg", ".jpg", ".jpeg", ".webp")
 _LONGEST_PLACEHOLDER = 36  # characters that the pattern can match
-# An address ends at whitespace, not at a comma: image services put commas in theirs.
-_CANDIDATE = lazy_pattern(r"([^\s,](?:\S*[^\s,])?)(?:\s+(?:(\d{1,9}(?:\.\d+)?)[wx])?[^,]*)?")
-_EMOJI_CLASS = lazy_pattern(
-    r"(?:^|\s)(?:emoji|wp-smiley|smilie|smiley|emoticon|twemoji)", re.IGNORECASE
-)
-_EMOJI_PATH = lazy_pattern(r"/(?:emojis?|twemoji|smilies|smiley|emoticons?)/")
+_EMOJI_CLASS = lazy_pattern(r"(?i)(?:^|\s)(?:emoji|wp-smiley|smilie|smiley|emoticon|twemoji)")
+_EMOJI_PATH = lazy_pattern(r"(?i)/(?:emojis?|twemoji|smilies|smiley|emoticons?)/")
 _MATH_CLASS = lazy_pattern(r"(?:^|\s)(?:latex|tex|math|equation|mwe-math-fallback\S*)(?:\s|$)")
 # SingleFile moves a picture that is used twice into a variable of its style sheet.
 _SAVED_VARIABLE = lazy_pattern(r"var\((--sf-img-\d+)\)")
@@ -107,16 +102,21 @@ class _Pictures:
         if kind != "image":
             label = page.attribute(row, "title") or page.attribute(row, "aria-label") or ""
             return MediaRole(kind, _best_first(written), label)
-        label, classes = collapse(page.attribute(row, "alt") or ""), page.nodes.classes[row]
-        if _names_emoji(classes) or (written and _EMOJI_PATH.search(written[0].lower())):
+        label, named = (
+            (page.attribute(row, "alt") or "").strip(),
+            _kind_named(page.nodes.classes[row]),
+        )
+        if named == "emoji" or (written and _EMOJI_PATH.search(written[0])):
             return MediaRole("emoji", label=label or page.attribute(row, "title") or "")
-        if label and (_names_math(classes) or page.attribute(row, "eeimg")):
+        if label and (named or page.attribute(row, "eeimg")):
             return MediaRole("formula", label=label)
         if copy:
             written += self._addresses(copy, smaller)
-            label = label or collapse(page.attribute(copy, "alt") or "")
+            label = label or page.attribute(copy, "alt") or ""
         # A browser saves the candidate that it chose, whatever its size.
         addresses = (*_best_first(written), *smaller)
+        if not addresses and label.lower().endswith(_PICTURE_ENDINGS):
+            label = ""  # a file's name describes nothing
         return MediaRole(kind, addresses, label, video_of_thumbnail(page, row, written))
 
     def _addresses(self, row: int, smaller: list[str]) -> Iterator[str]:
@@ -180,35 +180,26 @@ def _sources_among(names: tuple[str, ...]) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=256)
-def _names_emoji(classes: str) -> bool:
-    return _EMOJI_CLASS.search(classes) is not None
-
-
-@lru_cache(maxsize=256)
-def _names_math(classes: str) -> bool:
-    return _MATH_CLASS.search(classes) is not None
-
-
-def _names_placeholder(address: str) -> bool:
-    for part in address.lower().split("?"):
-        if part.endswith(_PICTURE_ENDINGS) and _PLACEHOLDER.search(part[-_LONGEST_PLACEHOLDER:]):
-            return True
-    return False
+def _kind_named(classes: str) -> str | None:
+    return "emoji" if _EMOJI_CLASS.search(classes) else _MATH_CLASS.search(classes) and "formula"
 
 
 def _best_first(written: list[str]) -> tuple[str, ...]:
     """The addresses that are worth showing, with the real ones before the placeholders."""
     useful = [address for address in written if not _is_empty_canvas(address)]
+    if len(useful) < 2:
+        return tuple(useful)
     if real := [address for address in useful if not _is_placeholder(address)]:
         # Beside a real address, an embedded picture is only its blurred preview.
-        stand_ins = (x for x in useful if not x.startswith("data:") and _is_placeholder(x))
-        return (*real, *stand_ins) if len(real) < len(useful) else tuple(real)
+        return (*real, *[x for x in useful if x not in real and not x.startswith("data:")])
     return tuple([address for address in useful if address.startswith("data:image/")] or useful)
 
 
 def _is_placeholder(address: str) -> bool:
-    """A real picture beats a placeholder or an embedded preview."""
-    return address.startswith("data:") or _names_placeholder(address[-200:])
+    for part in address[-200:].lower().split("?"):
+        if part.endswith(_PICTURE_ENDINGS) and _PLACEHOLDER.search(part[-_LONGEST_PLACEHOLDER:]):
+            return True
+    return address.startswith("data:")
 
 
 def _is_empty_canvas(address: str) -> bool:
@@ -221,6 +212,16 @@ def _is_empty_canvas(address: str) -> bool:
 
 
 def _by_size(source_set: str) -> list[str]:
-    """The addresses, largest first."""
-    candidates = sorted(_CANDIDATE.findall(source_set), key=lambda found: -float(found[1] or 1))
-    return [address for address, _ in candidates]
+    """The addresses, largest first. One ends at whitespace: image services put commas in theirs."""
+    sizes: dict[str, float] = {}
+    address = None  # the one whose size may follow
+    for word in source_set.split():
+        if address:
+            size, comma, word = word.partition(",")
+            if size.endswith(("w", "x")) and size[:-1].replace(".", "", 1).isdecimal():
+                sizes[address] = float(size[:-1])
+            address = None if comma else address
+        if found := word.strip(","):
+            sizes.setdefault(found, 1)
+            address = None if word.endswith(",") else found
+    return sorted(sizes, key=sizes.__getitem__, reverse=True)

@@ -9,26 +9,33 @@ import attrs
 from smallprint import Page, Structure, lazy_pattern
 from smallprint.markup import Answer, MediaRole, ReadAs, Replace
 
-_CLASSES = frozenset({"quote", "onebox", "wp-caption", "wp-caption-text", "attachment", "meta"})
+# A class that makes an element with one of these tags stand for another.
+_STANDS_FOR = {
+    ("aside", "quote"): "blockquote",
+    ("aside", "onebox"): "blockquote",
+    ("div", "wp-caption"): "figure",
+    ("div", "wp-caption-text"): "figcaption",
+    ("p", "wp-caption-text"): "figcaption",
+    ("span", "ltx_tabular"): "table",
+    ("span", "ltx_tr"): "tr",
+    ("span", "ltx_td"): "td",
+}
+_CLASSES = frozenset({"attachment", "meta", *(name for _, name in _STANDS_FOR)})
 _NOISE = lazy_pattern(r"(?:[!-~]{1,3} )+[!-~]{1,3}")
 _LARGEST_META = 16  # atoms
 
 
 @attrs.frozen
 class Platforms:
-    """Reads WordPress's captions, Discourse's quotations and attachments, and Discuz's noise."""
+    """Reads the captions, quotations, attachments and tables that platforms make with classes."""
 
     def read(self, page: Page) -> Iterator[Answer]:
         tree = Structure(page)
         yield from _anti_copy_noise(tree)
         for node in map(page.node, page.rows_with_class(_CLASSES)):
             tag, names = node.tag, node.classes
-            if tag == "aside" and ("quote" in names or "onebox" in names):
-                yield ReadAs(node, "blockquote")
-            elif tag == "div" and "wp-caption" in names:
-                yield ReadAs(node, "figure")
-            elif tag in ("p", "div") and "wp-caption-text" in names:
-                yield ReadAs(node, "figcaption")
+            if read_as := next(filter(None, (_STANDS_FOR.get((tag, x)) for x in names)), None):
+                yield ReadAs(node, read_as)
             elif tag == "a" and "attachment" in names:
                 yield ReadAs(node, MediaRole("file"))
             elif tag != "a" and "meta" in names and _describes_file(tree, node.index):

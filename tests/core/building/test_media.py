@@ -435,3 +435,11 @@ def test_a_transparent_picture_gives_only_its_description():
 def test_a_figure_in_an_object_keeps_its_address(markup, shown):
     figure = f"<figure>{markup}<figcaption>Flow</figcaption></figure>"
     assert markdown(figure) == f"{shown}\n\n*Flow*"
+
+
+def test_a_file_s_name_does_not_stand_for_a_missing_picture():
+    result = article("<p>Look.</p><a href=/jug><img alt=IMG_5511.JPG></a>")
+    assert (result.render("text"), left_out(result)) == (
+        "Look.\n",
+        [("no-address", "IMG_5511.JPG")],
+    )

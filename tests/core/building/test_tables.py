@@ -162,3 +162,31 @@ def test_inline_xbrl_data_is_not_prose():
     )
     assert result.text == "We owe $4.5 million."
     assert left_out(result) == [("machine-data", "0001234")]
+
+
+def test_a_sign_with_a_mark_or_a_unit_and_a_missing_figure_keep_their_column():
+    assert grid(
+        "#Item|#2031*3|#2030*3",
+        "Loss|$|(7|)(2)|$|N/A|",
+        "Spread||(12|) bps||3.1|x",
+        "Rate||4|%||5|%",
+    ) == ["Item|2031|2030", "Loss|$(7)(2)|$N/A", "Spread|(12) bps|3.1x", "Rate|4%|5%"]
+
+
+def test_words_can_open_an_equation_but_not_a_row_of_data():
+    assert "```math\nx>0\n```" in markdown(table(f"s.t.|{formula('x>0')}|(2)"))
+    assert "```math\na :=b\n```" in markdown(table(*[f"{formula('a')}|{formula(':=b')}"] * 2))
+    assert "```" not in markdown(table(*[f"Ours|{formula('1.2')}|(0.3)"] * 2))
+
+
+@pytest.mark.parametrize(
+    ("mathml", "tex"),
+    [
+        ("<mfrac linethickness=0><mi>n</mi><mi>k</mi></mfrac>", r"{n \atop k}"),
+        ("<mmultiscripts><mi>C</mi><mprescripts/><none/><mn>14</mn></mmultiscripts>", "{}^{14}C"),
+        ("<mn>1</mn><mspace></mspace><mphantom><mn>9</mn></mphantom>", r"1\ \phantom{9}"),
+        ("<mfenced open=[ close=''><mi mathvariant=bold>v</mi></mfenced>", r"[\mathbf{v}"),
+    ],
+)
+def test_mathml_says_no_more_than_it_draws(mathml, tex):
+    assert article(f"<p><math>{mathml}</math></p>").text == tex

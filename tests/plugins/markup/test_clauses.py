@@ -88,3 +88,12 @@ def test_other_layouts(markup, shown):
 
 def test_a_table_of_amounts_is_no_list():
     assert markdown(f"<table>{row('1.5', 'cups')}{row('2.5', 'spoons')}</table>").startswith("|")
+
+
+def test_a_number_in_a_term_is_a_marker_however_its_clause_ends():
+    assert article("<dl><dt>2.</dt><dd>das Tier pflegen</dd></dl>").text == "2. das Tier pflegen"
+
+
+def test_no_item_is_an_empty_bullet():
+    items = "<li>•<li>\u200d<li><hr><li><span>•</span><p>Clay</p><li>Glaze"
+    assert markdown(f"<ul>{items}</ul><p>\u200d</p>") == "- Clay\n- Glaze"

@@ -103,3 +103,44 @@ def test_a_label_that_says_more_than_the_fence_stays(label):
 )
 def test_a_name_and_its_type_are_parted(markup):
     assert article(markup).text == "depth: int"
+
+
+@pytest.mark.parametrize(
+    ("removed", "added"),
+    [
+        ("class='line diffRemoved'", "class='line diffAdded'"),
+        ("class='line Code_removed__x1z'", "class='line Code_added__k2'"),
+        ("class=line data-diff-symbol=-", "class=line data-diff-symbol=+"),
+        ("""class="line before:content-['-']" """, """class="line before:content-['+']" """),
+    ],
+)
+def test_other_names_of_a_changed_line(removed, added):
+    code = f"<pre><code><span {removed}>b()</span>\n<span {added}>c()</span></code></pre>"
+    assert markdown(code) == "```diff\n-b()\n+c()\n```"
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "<table class=diff-table><tr><td>a()<td>a()"
+        "<tr><td class=blob-code-deletion>b()<td class=blob-code-addition>c()",
+        "<table class=diff-wrap-lines><tr><td>a()<tr class='line_holder old'>"
+        "<td class=diff-line-num>2<td>b()<tr class='line_holder new'><td>c()",
+        "<table class='diff diff-contentalign-left'><tr><td><div>a()</div><td><div>a()</div>"
+        "<tr><td class=diff-deletedline><div>b()</div><td class=diff-addedline><div>c()</div>",
+    ],
+)
+def test_the_diffs_of_forges_and_wikis_give_each_line_once(table):
+    assert markdown(f"{table}</table>") == "```diff\n a()\n-b()\n+c()\n```"
+
+
+def test_a_word_with_a_tooltip_stays_in_its_line():
+    line = (
+        "<span class=line><div class=v-popper>go</div>(<a>y<i class=annottext>Int</i></a>)</span>"
+    )
+    assert markdown(f"<pre><code>{line}</code></pre>") == "```\ngo(y)\n```"
+
+
+def test_a_type_stands_apart_from_its_name_and_its_badge():
+    markup = "<p><code>page</code><span class=propertyType>int</span><span>optional</span></p>"
+    assert markdown(markup) == "`page`: int optional"

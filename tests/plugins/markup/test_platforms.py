@@ -1,6 +1,6 @@
 """What forums and blogs write in ways of their own."""
 
-from pages import article, left_out
+from pages import article, left_out, markdown
 
 
 def test_a_forum_s_anti_copy_noise_is_not_prose():
@@ -8,3 +8,13 @@ def test_a_forum_s_anti_copy_noise_is_not_prose():
     result = article(f"<p>先浇透水。{noise}再上肥。<span hidden>only for members</span></p>")
     assert result.text.startswith("先浇透水。\n再上肥。") and "only for members" in result.text
     assert [reason for reason, _ in left_out(result)] == ["anti-copy-noise"] * 2
+
+
+def test_a_paper_s_table_of_spans_and_its_listing():
+    row = (
+        "<span class=ltx_tr><span class=ltx_td>{}</span><span class=ltx_td>{}</span></span>".format
+    )
+    assert article(f"<span class=ltx_tabular>{row(1, 2)}{row(3, 4)}</span>").text == "1\t2\n3\t4"
+    line = "<div><span class=ltx_tag_listingline>{}</span>{}</div>".format
+    listing = f"<div class=ltx_listing>{line(1, 'if a:')}{line(2, '  b')}</div>"
+    assert markdown(listing) == "```\nif a:\n  b\n```"
