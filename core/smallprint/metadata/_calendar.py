@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import datetime
+import json
 import re
+from functools import cache, lru_cache
+from pathlib import Path
 
 from smallprint.base import lazy_pattern
-from smallprint.metadata._months import month_number
 
-_EARLIEST, _LATEST = 1900, 2100
-_BUDDHIST_ERA = 543
-_LAST_SHORT_YEAR = 39
+_YEARS = range(1900, 2100)
+_BUDDHIST_ERA = 543  # years, which Thai dates add
+_LAST_SHORT_YEAR = 39  # that two digits may stand for
 _NO_SHORT_YEARS = ("en", "zh", "ja", "ko")
 # Not `\w`, which lacks the vowel signs of Indian scripts and Thai.
 _WORD = r"[^\s\d,.:/|()\[\]-][^\s\d,:/|()\[\]-]{1,14}"
@@ -38,16 +40,20 @@ _ISO = lazy_pattern(r"(\d{4})-(\d\d)-(\d\d)")
 _COMPACT = lazy_pattern(r"(\d{4})(\d\d)(\d\d)(?:T?\d{4,6}Z?)?")
 # Systems write these for a date that was never set.
 _UNSET = frozenset({"1970-01-01", "1969-12-31", "1900-01-01"})
+_ENGLISH = "january february march april may june july august september october november december"
+_ENGLISH_MONTHS = {"sept": 9} | {
+    form: number for number, name in enumerate(_ENGLISH.split(), 1) for form in (name, name[:3])
+}
+# Templates leave `lang="en"` on pages in these languages, whose abbreviations are no other words.
+_WIDESPREAD = ("de", "fr", "es")
+_SHORTEST_MONTH = 4  # bytes, in a name that is read whatever the page's language
 
 
 def find_day(text: str, language: str | None) -> tuple[str, int, int] | None:
     """The first day in the text, in ISO 8601, and where it stands. No time zone is applied."""
-    if iso := _ISO.match(text):  # by far the commonest, and quicker by itself
-        if day := _day(int(iso[1]), int(iso[2]), int(iso[3])):
-            return day, 0, iso.end()
-    elif compact := _COMPACT.fullmatch(text):
-        day = _day(*map(int, compact.groups()))
-        return (day, 0, len(text)) if day else None
+    if plain := _ISO.match(text) or _COMPACT.fullmatch(text):  # by far the commonest, and quicker
+        day = _day(*map(int, plain.groups()))
+        return (day, *plain.span()) if day else None
     for match in _DATE.finditer(text):
         start, day = match.start(), None
         if match["y3"]:
@@ -64,7 +70,7 @@ def find_day(text: str, language: str | None) -> tuple[str, int, int] | None:
             day = _named_day(match, language)
         elif name := _MONTH_BEFORE.search(text, max(start - 13, 0), start):
             start = name.start()
-            day = _day(int(match["y4"]), month_number(name[1], language), int(match["d4"]))
+            day = _day(int(match["y4"]), _month(name[1], language), int(match["d4"]))
         if day:
             return day, start, match.end()
     if "年" in text and (han := _HAN_DATE.search(text)):
@@ -81,9 +87,9 @@ def has_year(text: str) -> bool:
 def _named_day(match: re.Match[str], language: str | None) -> str | None:
     """The day of any form whose groups say which part is which."""
     parts = {name[0]: text for name, text in match.groupdict().items() if text}
-    month = int(parts["m"]) if parts["m"].isdecimal() else month_number(parts["m"], language)
+    month = int(parts["m"]) if parts["m"].isdecimal() else _month(parts["m"], language)
     year = int(parts["y"])
-    if "\u0e00" <= parts["m"][0] <= "\u0e7f" and year > _LATEST:
+    if "\u0e00" <= parts["m"][0] <= "\u0e7f" and year not in _YEARS:
         year -= _BUDDHIST_ERA
     return _day(year, month, int(parts["d"]))
 
@@ -114,4 +120,35 @@ def _day(year: int, month: int, day: int) -> str | None:
         text = datetime.date(year, month, day).isoformat()
     except ValueError:
         return None
-    return text if _EARLIEST <= year < _LATEST and text not in _UNSET else None
+    return text if year in _YEARS and text not in _UNSET else None
+
+
+def _month(word: str, language: str | None) -> int:
+    """From 1 to 12, or 0. The page's language decides where a name means different months."""
+    name, primary = word.casefold().replace(".", ""), (language or "en").partition("-")[0]
+    own = 0 if primary == "en" else _months(primary).get(name, 0)
+    return own or _ENGLISH_MONTHS.get(name) or _months_anywhere().get(name, 0)
+
+
+@cache
+def _languages() -> dict[str, dict[str, list[str]]]:
+    return dict(json.loads(Path(__file__).with_name("month_names.json").read_bytes())["languages"])
+
+
+@lru_cache(maxsize=16)
+def _months(language: str, widths: tuple[str, ...] = ("wide", "abbreviated")) -> dict[str, int]:
+    years = (_languages().get(language, {}).get(width, ()) for width in widths)
+    return {name: n for year in years for n, forms in enumerate(year, 1) for name in forms.split()}
+
+
+@cache
+def _months_anywhere() -> dict[str, int]:
+    """The full names that mean one month in every language. "Pro" is December only in Czech."""
+    names: dict[str, int] = {}
+    for language in _languages():
+        for name, number in _months(language, ("wide",)).items():
+            if len(name.encode()) >= _SHORTEST_MONTH:
+                names[name] = number if names.get(name, number) == number else 0
+    for language in _WIDESPREAD:
+        names |= _months(language)
+    return names

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -11,9 +12,8 @@ from typing import NamedTuple
 from smallprint.base import lazy_pattern
 from smallprint.metadata._calendar import days_apart, find_day, has_year
 from smallprint.metadata._candidates import Candidate, clean, first
-from smallprint.metadata._declared import Declared
+from smallprint.metadata._declared import Declared, declares_work
 from smallprint.metadata._nearby_lines import NearbyLines
-from smallprint.metadata._script_dates import day_in_scripts, has_empty_date
 
 _PUBLISHED_TAGS = """article:published_time citation_publication_date citation_date
     og:published_time og:article:published_time itemprop:datepublished datepublished dcterms.issued
@@ -43,9 +43,22 @@ _DATELINE_END = lazy_pattern(r"\)? ?[-–—|:] ")
 _DATE_CLASS = lazy_pattern(r"dat[eu]|time|meta|author|byline|post|publi", re.IGNORECASE)
 _CLOCK_TIME = lazy_pattern(r"\W{1,3}(?:\w{1,3} )?\d\d?:\d\d")
 _PROFILE_CLASS = lazy_pattern("profile|user")
+_VALUE = r"""\\?["']?\s?[:=]\s?(?:JsDecode\()?\\?["']?(1\d{9}(?:\d{3})?(?!\d)|\d{4}-\d\d-\d\d)"""
+# Each begins with a fixed string, which is searched for many times faster than a choice.
+_VARIABLES = (
+    lazy_pattern(rf"ublish(?:ed)?(?:_?(?:[Tt]ime|[Dd]ate)|At)?{_VALUE}"),
+    lazy_pattern(rf"create_time{_VALUE}"),
+    lazy_pattern(rf"var ct{_VALUE}"),
+)
+_DATE_NAME = lazy_pattern(r"(?:publish|pub|post|create)(?:ed)?[-_]?(?:time|date)", re.IGNORECASE)
+_CHINA = datetime.timezone(datetime.timedelta(hours=8))
 _MOST_HEADLINE_ATOMS = 12
 _LONGEST_SUFFIX = len(" року.")
-_MOST_OTHER_CHARACTERS, _LONGEST_DATELINE, _LONGEST_PLACE = 80, 70, 40
+_MOST_OTHER_CHARACTERS = 80  # in a line that gives a day
+_LONGEST_DATELINE = 70  # characters
+_LONGEST_PLACE = 40  # characters, before a dateline's day
+_BYLINE_LINES = 4  # from the headline
+_BYLINE_ELEMENTS = 60
 
 
 class Days(NamedTuple):
@@ -61,7 +74,7 @@ def read_days(declared: Declared, near: NearbyLines, language: str | None, url: 
             if day := find_day(candidate.value, language):
                 yield Candidate(day[0], candidate.origin, candidate.row)
 
-    json_ld = declared.json_ld.candidates
+    json_ld = declared.json_ld
     # Later entities and tags describe comments and other pages.
     stated = first(days(json_ld("datePublished"))) + first(days(declared.meta(*_PUBLISHED_TAGS)))
     stated = stated or first(days(json_ld("dateCreated"), declared.meta(*_VAGUE_TAGS)))
@@ -74,11 +87,11 @@ def read_days(declared: Declared, near: NearbyLines, language: str | None, url: 
         distant = _shown(near, near.rest, language, anywhere=True)
         published, modified = distant.published[:1], modified or distant.modified[:1]
     if not published and not modified:
-        is_article = any(kind.value == "article" for kind in declared.meta("og:type"))
         published = _in_headline(near, language) or _dateline(near, language)
         published = published or _labelled_nearby(near, language)
-        if not published and (is_article or declared.json_ld.has_work or has_empty_date(near)):
-            published = day_in_scripts(near, language)
+        is_article = near.page.meta("og:type") == "article" or declares_work(near.page)
+        if not published and (is_article or _has_empty_date(near)):
+            published = _in_scripts(near, language)
     return Days(published or shown.modified[:1] or modified[:1], modified)
 
 
@@ -126,12 +139,13 @@ def _dateline(near: NearbyLines, language: str | None) -> list[Candidate]:
 
 def _shown(near: NearbyLines, places: list[int], language: str | None, *, anywhere: bool) -> Days:
     """The first days shown. Far from the headline, only a labelled or marked day counts."""
-    found, lines, times = Days([], []), near.page.lines, near.page.rows("time")
-    is_submission = False
-    for place in places:
-        stamped = _time_elements(near, place, times, language) if times else ()
-        written = _written(near, place, language) if has_year(lines[place].text) else ()
-        for candidate, label in chain(stamped, written):
+    page, found, is_submission = near.page, Days([], []), False
+    lines, times = page.lines, dict[int, list[int]]()
+    for row in page.rows("time"):
+        times.setdefault(page.line_index(page.nodes.starts[row]), []).append(row)
+    for place in (x for x in places if x in times or has_year(lines[x].text)):
+        stamped = _time_elements(near, place, times.get(place, [])[:2], language)
+        for candidate, label in chain(stamped, _written(near, place, language)):
             is_change = _CHANGED.search(label) and not _PUBLISHED.search(label[-14:])
             is_marked = is_change or candidate.origin == "time" or _PUBLISHED.search(label)
             if _UNRELATED.search(label) or (
@@ -168,15 +182,12 @@ def _has_date_class(near: NearbyLines, row: int) -> bool:
 
 
 def _time_elements(
-    near: NearbyLines, place: int, times: tuple[int, ...], language: str | None
+    near: NearbyLines, place: int, rows: list[int], language: str | None
 ) -> Iterator[tuple[Candidate, str]]:
     """The day of each `time` element in a line, with the words or names that say what it is."""
     page, starts = near.page, near.page.nodes.starts
     line = page.lines[place]
-    at = bisect_left(times, line.start, key=starts.__getitem__)
-    for row in times[at : at + 2]:
-        if starts[row] >= line.end:
-            break
+    for row in rows:
         text, stamp = page.node(row).text[:60], clean(page.attribute(row, "datetime") or "")
         if found := find_day(stamp, language):
             local = find_day(text, language)
@@ -216,3 +227,40 @@ def _label_before(near: NearbyLines, place: int, before: str) -> str:
     """The words before a day, which may be a short line of their own."""
     previous = near.page.lines[place - 1].text if place else ""
     return before[-30:] or (previous if len(previous) <= 16 and not has_year(previous) else "")
+
+
+def _has_empty_date(near: NearbyLines) -> bool:
+    """Whether an element near the headline waits for a script to write the day into it."""
+    page, nodes = near.page, near.page.nodes
+    lines = page.lines[near.top : near.top + _BYLINE_LINES]
+    rows = range(bisect_left(nodes.starts, lines[0].start), len(nodes.tags)) if lines else ()
+    return any(
+        nodes.starts[row] == nodes.ends[row] <= lines[-1].end
+        and _DATE_NAME.search(f"{page.attribute(row, 'id')} {nodes.classes[row]}")
+        for row in rows[:_BYLINE_ELEMENTS]
+    )
+
+
+def _in_scripts(near: NearbyLines, language: str | None) -> list[Candidate]:
+    """Only if the scripts name one day: several belong to comments, products or other pages."""
+    page = near.page
+    sources = [(row, page.node(row).raw_text) for row in page.rows("script")]
+    opening = "".join(line.text for line in page.lines[near.top : near.top + _BYLINE_LINES])
+    is_chinese = (language or "").startswith("zh") or any("一" <= c <= "\u9fff" for c in opening)
+    for variable in _VARIABLES:
+        days: dict[str | None, int] = {}
+        for row, source in sources:
+            for found in variable.finditer(source):
+                days.setdefault(_stamped_day(found[1], _CHINA if is_chinese else datetime.UTC), row)
+                if len(days) > 1:
+                    return []
+        if days:
+            return [Candidate(day, "script", row) for day, row in days.items() if day]
+    return []
+
+
+def _stamped_day(value: str, zone: datetime.tzinfo) -> str | None:
+    if value.isdecimal():
+        return datetime.datetime.fromtimestamp(int(value[:10]), zone).date().isoformat()
+    found = find_day(value, None)
+    return found[0] if found else None

@@ -64,7 +64,7 @@ _PLACEHOLDERS = frozenset(
     contributors type category collection review 佚名 未知 管理员 作者 联系作者 关注""".split()
 )
 _NOT_A_NAME = lazy_pattern(
-    r"""^follow\b|://|www\.|[{}<>?!=*]|^\W|\w[@:.]\w+\.\w|:\ (?=.)
+    r"""^follow\b|://|www\.|[{}<>?!=*$€£]|^\W|\w[@:.]\w+\.\w|:\ (?=.)
     |\b(?:authors?|from|get|bio|posts|view|share|sign|log|read|comments?|account|our|your|you|is|was
     |this|more|all)\b""",
     _FLAGS,
@@ -91,10 +91,6 @@ def after_label(line: str) -> str | None:
             break
     label = label or _DENSE_LABEL.search(line) or _POSTED_BY.match(line)
     return line[label.end() :] if label else None
-
-
-def is_label(text: str) -> bool:
-    return after_label(text) == ""
 
 
 def declared_names(text: str) -> str | None:

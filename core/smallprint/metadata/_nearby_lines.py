@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
 from functools import cached_property
-from operator import attrgetter
 
 from smallprint.accounting import Scope
 from smallprint.base import lazy_pattern
 from smallprint.page import Line, Page
+from smallprint.text import utf8_length
 
 LONGEST_LINE = 160  # characters
-_CLOSEST, _BEFORE, _AFTER, _PAST_THE_END = 6, 4, 16, 10  # lines
-_OUTSKIRTS, _MOST_LINES = 30, 400
-_LINE_END = attrgetter("end")
-_MOST_ANCESTORS, _MOST_HEADINGS, _LARGEST_TEASER = 12, 100, 80
+_CLOSEST = 6  # lines after the headline, which are tried before those above it
+_BEFORE = 4  # lines
+_AFTER = 16  # lines
+_PAST_THE_END = 10  # lines, for an author's box
+_OUTSKIRTS = 30  # lines
+_EACH_END = 200  # lines of a long text
+_MOST_ANCESTORS = 12
+_LARGEST_TEASER = 80  # atoms
+_SHORTEST_TITLE = 25  # bytes; a shorter heading may be a name
 _ELSEWHERE = lazy_pattern(
     r"(?<![a-z-])(?:\w+-)?(?:comments?|related|sidebar|recommend|popular|reviews|reviewer|testimonial)",
     re.IGNORECASE,
@@ -32,7 +36,7 @@ class NearbyLines:
         self._top = page.nodes.starts[headline] if headline else start
         self._middle = (start + end) // 2
         self.headline = range(self._top, page.nodes.ends[headline] if headline else 0)
-        self.top, self._first, self._last = map(self.place, (self._top, start, end))
+        self.top, self._first, self._last = map(page.line_index, (self._top, start, end))
         around = self._around(self.top)
         if self._first > self.top:
             around += self._around(self._first)
@@ -46,9 +50,8 @@ class NearbyLines:
         if self._is_shop:
             return []
         places = range(self.top, self._last + _PAST_THE_END)
-        ends = [*places[: _MOST_LINES // 2], *places[-_MOST_LINES // 2 :]]
-        opening = set(self.opening)
-        return [place for place in self._short(ends) if place not in opening]
+        ends = {*places[:_EACH_END], *places[-_EACH_END:]}
+        return self._short(sorted(ends.difference(self.opening)))
 
     @property
     def outskirts(self) -> list[int]:
@@ -63,17 +66,13 @@ class NearbyLines:
         lines = self.page.lines[self._first : self._first + _AFTER]
         return [line for line in lines if len(line.text) > LONGEST_LINE][:2]
 
-    def place(self, atom: int) -> int:
-        return bisect_right(self.page.lines, atom, key=_LINE_END)
-
     def spaced_text(self, place: int) -> str:
         """A line's text with its elements set apart, as style sheets do in a byline."""
         line = self.page.lines[place]
         if line.end - line.start == 1:
             return line.text
-        return " ".join(" ".join(self.page.atoms.prose[line.start : line.end]).split()).replace(
-            " ,", ","
-        )
+        spaced = " ".join(self.page.atoms.prose[line.start : line.end])
+        return " ".join(spaced.split()).replace(" ,", ",")
 
     def is_elsewhere(self, row: int) -> bool:
         """Whether the element belongs to a comment, a sidebar or another page's teaser."""
@@ -92,23 +91,14 @@ class NearbyLines:
 
     def _holds_teaser(self, row: int) -> bool:
         """Whether a heading inside links to another page."""
-        page, stops = self.page, self.page.nodes.stops
-        for heading in self._headings[bisect_left(self._headings, row) :][:2]:
-            if heading >= stops[row]:
-                break
-            around = (page.nodes.parents[heading], *range(heading, stops[heading])[:4])
+        page, (tags, _, parents, _, _, _, stops) = self.page, self.page.nodes
+        for heading in [r for r in range(row, stops[row]) if tags[r] in ("h2", "h3", "h4")][:2]:
+            around = (parents[heading], *range(heading, stops[heading])[:4])
             links = (page.attribute(other, "href") for other in around)
-            if any(href and "#" not in href for href in links) and _is_title(
-                page.node(heading).text
-            ):
+            is_title = utf8_length(page.node(heading).text) >= _SHORTEST_TITLE
+            if is_title and any(href and "#" not in href for href in links):
                 return True
         return False
-
-    @cached_property
-    def _headings(self) -> list[int]:
-        return sorted(
-            row for tag in ("h2", "h3", "h4") for row in self.page.rows(tag)[:_MOST_HEADINGS]
-        )
 
     def _around(self, place: int) -> list[int]:
         before = range(place - 1, max(place - _BEFORE, 0) - 1, -1)
@@ -116,15 +106,5 @@ class NearbyLines:
 
     def _short(self, places: list[int]) -> list[int]:
         lines, count = self.page.lines, len(self.page.lines)
-        return [
-            place
-            for place in dict.fromkeys(places)
-            if place < count
-            and 0 < len(lines[place].text) <= LONGEST_LINE
-            and lines[place].start not in self.headline
-        ]
-
-
-def _is_title(text: str) -> bool:
-    """Longer than a name."""
-    return len(text) > (24 if text.isascii() else 8)
+        short = [x for x in places if x < count and 0 < len(lines[x].text) <= LONGEST_LINE]
+        return [place for place in dict.fromkeys(short) if lines[place].start not in self.headline]

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 from typing import Any, NamedTuple
 
 from smallprint.base import lazy_pattern
 from smallprint.markup import Availability
-from smallprint.metadata._candidates import clean
-from smallprint.metadata._json_ld import JsonLd
+from smallprint.metadata._declared import unescaped
 from smallprint.page import Page, listed
 from smallprint.text import currencies, parse_amount
 
 _MOST_PROPERTIES = 2000  # enough for a product with hundreds of variants
-_LONGEST_VALUE = 300  # characters
 _PRODUCT_TYPES = ("product", "productgroup", "productmodel", "book", "vehicle", "car", "event")
-_PROPERTIES = frozenset({"name", "price", "lowPrice", "highPrice", "priceCurrency", "availability"})
+_NAMES = ("name", "price", "lowPrice", "highPrice", "priceCurrency", "availability")
+_PROPERTIES = {prefix + name: name for name in _NAMES for prefix in ("", "schema:")}
 _META_TAGS = {
     "price": ("product:sale_price:amount", "product:price:amount", "og:price:amount"),
     "availability": ("product:availability", "og:availability"),
@@ -53,40 +52,31 @@ class DeclaredProduct(NamedTuple):
 
 def declared_products(page: Page) -> list[DeclaredProduct]:
     """Each product that has an offer, whether or not it is the page's own."""
+    entities = (x for x in page.json_ld if not x.is_part and (not x.types or _is_product(*x.types)))
     described = (
-        *_in_json_ld(page),
+        *((entity.row, entity.facts) for entity in entities),
         *_in_attributes(page, "itemprop", "itemtype"),
         *_in_attributes(page, "property", "typeof"),
         *_in_meta_tags(page),
     )
     return [
-        DeclaredProduct(_text(facts.get("name")), offers, row)
+        DeclaredProduct(unescaped(facts.get("name")), offers, row)
         for row, facts in described
         if (offers := tuple(_offers(facts, row)))
     ]
 
 
-def declares_work(page: Page) -> bool:
-    """Whether the page calls itself an article, a post or the like."""
-    return JsonLd(page).has_work
-
-
-def _in_json_ld(page: Page) -> Iterator[tuple[int, dict[str, Any]]]:
-    for entity in page.json_ld:
-        if not entity.is_part and (not entity.types or any(map(_is_product, entity.types))):
-            yield entity.row, entity.facts
-
-
 def _in_attributes(page: Page, key: str, scope: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """Microdata or RDFa, in the shape that JSON-LD would have."""
-    rows = [row for row in page.rows_with(key)[:_MOST_PROPERTIES] if _is_property(page, row, key)]
-    if all(_name(page.attribute(row, key)) == "name" for row in rows):
+    written = ((row, page.attribute(row, key) or "") for row in page.rows_with(key))
+    names = {row: _PROPERTIES[name] for row, name in written if name in _PROPERTIES}
+    if set(names.values()) <= {"name"}:
         return
     items: dict[int, dict[str, Any]] = {}
-    for row in rows:
+    for row, name in islice(names.items(), _MOST_PROPERTIES):
         value = page.attribute(row, "content") or page.attribute(row, "href") or page.node(row).text
         item = items.setdefault(_item_around(page, row, scope), {})
-        item.setdefault(_name(page.attribute(row, key)), value)
+        item.setdefault(name, value)
     products: dict[int, dict[str, Any]] = {}
     for row, item in items.items():
         kind = _name(page.attribute(row, scope)) if row else "Product"
@@ -95,18 +85,13 @@ def _in_attributes(page: Page, key: str, scope: str) -> Iterator[tuple[int, dict
                 row = _item_around(page, row, scope)
         elif not _is_product(kind):
             continue
-        name = items.get(row, {}).get("name")
-        products.setdefault(row, {"name": name, "offers": []})["offers"].append(item)
+        product = products.setdefault(row, {"name": items.get(row, {}).get("name"), "offers": []})
+        product["offers"].append(item)
     yield from products.items()
 
 
-def _is_product(kind: str) -> bool:
-    return kind.lower().endswith(_PRODUCT_TYPES)
-
-
-def _is_property(page: Page, row: int, key: str) -> bool:
-    written = page.attribute(row, key) or ""
-    return written.removeprefix("schema:").strip() in _PROPERTIES
+def _is_product(*kinds: str) -> bool:
+    return any(kind.lower().endswith(_PRODUCT_TYPES) for kind in kinds)
 
 
 def _item_around(page: Page, row: int, scope: str) -> int:
@@ -138,21 +123,21 @@ def _offers(product: dict[str, Any], row: int) -> Iterator[DeclaredOffer]:
 
 def _offer(facts: dict[str, Any], row: int) -> DeclaredOffer:
     price, lowest, highest = (_number(facts.get(key)) for key in ("price", "lowPrice", "highPrice"))
-    codes = currencies(_text(facts.get("priceCurrency")).upper())
-    state = "".join(filter(str.isalpha, _name(_text(facts.get("availability"))))).lower()
+    codes = currencies(unescaped(facts.get("priceCurrency")).upper())
+    state = "".join(filter(str.isalpha, _name(unescaped(facts.get("availability"))))).lower()
     return DeclaredOffer(
         price or lowest,
         codes[0] if len(codes) == 1 else None,
         _STATES.get(state),
         row,
-        _text(facts.get("url")),
+        unescaped(facts.get("url")),
         is_lowest=price is None and highest not in (None, lowest),
     )
 
 
 def _number(value: object) -> Decimal | None:
     """Templates write 0 where there is no price, and many write a price as they would show it."""
-    text = str(value) if isinstance(value, int | float) else _text(value)
+    text = str(value) if isinstance(value, int | float) else unescaped(value)
     if _PLAIN_NUMBER.fullmatch(text):
         number = Decimal(text)
         cents = round(number, 2)
@@ -163,10 +148,6 @@ def _number(value: object) -> Decimal | None:
 
 def _objects(value: object) -> list[dict[str, Any]]:
     return [item for item in listed(value)[:_MOST_PROPERTIES] if isinstance(item, dict)]
-
-
-def _text(value: object) -> str:
-    return clean(html.unescape(value[:_LONGEST_VALUE])) if isinstance(value, str) else ""
 
 
 def _name(address: str | None) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from smallprint.base import lazy_pattern
+from smallprint.metadata._candidates import Candidate
 from smallprint.text import letters
 
 # Chinese titles join their parts with a bare hyphen or underscore.
@@ -20,7 +21,8 @@ _COLLECTIVE = lazy_pattern(
     re.IGNORECASE,
 )
 _HOST = lazy_pattern(r"\w+://([^/:]+)")
-_LONGEST_SECTION, _LONGEST_ADDITION = 24, 16  # characters
+_LONGEST_SECTION = 24  # characters
+_LONGEST_ADDITION = 16  # letters, around a site's name in a title's last part
 
 _letters = lru_cache(maxsize=64)(letters)
 
@@ -28,8 +30,8 @@ _letters = lru_cache(maxsize=64)(letters)
 class SiteNames:
     """The names that a page declares for its site, and those in its host."""
 
-    def __init__(self, names: Sequence[str], url: str | None) -> None:
-        self._names = {_letters(name) for name in names} - {""}
+    def __init__(self, names: Sequence[Candidate], url: str | None) -> None:
+        self._names = {_letters(name.value) for name in names} - {""}
         host = match[1].removeprefix("www.") if (match := _HOST.match(url or "")) else ""
         self._labels = [_letters(label) for label in host.split(".")[:-1] if len(label) > 3]
         self._names |= {_letters(host), *self._labels} - {""}

@@ -7,13 +7,17 @@ from typing import NamedTuple
 
 from smallprint.accounting import Scope
 from smallprint.metadata._candidates import Candidate, clean, first, similarity, words
-from smallprint.metadata._declared import Declared
+from smallprint.metadata._declared import Declared, declares_work
 from smallprint.metadata._site import PLACEHOLDERS, SEPARATOR, SiteNames, without_site
 from smallprint.page import Node, Page
 
-_MOST_HEADINGS, _MOST_PIECES = 12, 60
+_MOST_HEADINGS = 12  # of each rank
+_MOST_PIECES = 60  # atoms in a heading
 _ANCHOR_SIGNS = " ¶#§🔗\uf0c1"
-_RELATED, _ALIKE, _SAME = 0.3, 0.5, 0.8
+# The shares of words by which a heading is related to a title, like it, and the same.
+_RELATED = 0.3
+_ALIKE = 0.5
+_SAME = 0.8
 _WORDS_IN_A_HEADLINE = 4
 _SHORTEST_PIECE = 11  # characters
 
@@ -36,16 +40,12 @@ class _Heading(NamedTuple):
 
 def read_titles(page: Page, scope: Scope | None, declared: Declared, site: SiteNames) -> Titles:
     written = [
-        *first(declared.json_ld.candidates("headline")),
+        *first(declared.json_ld("headline")),
         *first(declared.meta("citation_title", "og:title", "twitter:title", "articletitle")),
         *first(_title_elements(page)),
     ]
     stated = [_shorten(candidate, site) for candidate in written]
-    stated.sort(
-        key=lambda candidate: (
-            site.is_name(candidate.value) or candidate.value.lower() in PLACEHOLDERS
-        )
-    )
+    stated.sort(key=lambda title: site.is_name(title.value) or title.value.lower() in PLACEHOLDERS)
     known = [candidate.value for candidate in stated if not site.is_name(candidate.value)]
     ending = _ending(written[-1]) if written else None
     headings = (
@@ -59,13 +59,13 @@ def read_titles(page: Page, scope: Scope | None, declared: Declared, site: SiteN
         return Titles(stated, _plain_headline(page, known), sites)
 
     # A shop's or a service's heading is often a slogan, while an article's is its title.
-    types = (candidate.value for candidate in declared.meta("og:type"))
-    enough = _RELATED if declared.json_ld.has_work or "article" in types else _ALIKE
+    is_work = declares_work(page)
+    enough = _RELATED if is_work or page.meta("og:type") == "article" else _ALIKE
     is_only_title = [candidate.origin for candidate in written] == ["title"]
     own = words(best.candidate.value)
-    is_sole = page.nodes.tags[best.candidate.row] == "h1" and not _has_other_h1(
-        page, best.candidate
-    )
+    # Pages repeat their heading for another width of screen, so only other words count.
+    tops = page.rows("h1")[:_MOST_HEADINGS]
+    is_sole = best.candidate.row in tops and len({page.node(row).text for row in tops}) == 1
     if (
         best.similarity >= enough
         or not known
@@ -75,16 +75,10 @@ def read_titles(page: Page, scope: Scope | None, declared: Declared, site: SiteN
         or (is_sole and any(own <= words(title) for title in known))
     ):
         return Titles([best.candidate, *stated], best.candidate.row, sites)
-    if declared.json_ld.has_work:
+    if is_work:
         stated.append(best.candidate)
     related = best.candidate.row if best.similarity >= _RELATED else 0
     return Titles(stated, _plain_headline(page, known) or related, sites)
-
-
-def _has_other_h1(page: Page, heading: Candidate) -> bool:
-    """Pages repeat their heading for another width of screen, so only other words count."""
-    rows = page.rows("h1")[:_MOST_HEADINGS]
-    return len(rows) > 1 and any(page.node(r).text != page.node(heading.row).text for r in rows)
 
 
 def _title_elements(page: Page) -> Iterator[Candidate]:

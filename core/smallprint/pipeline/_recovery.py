@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from smallprint.accounting import ReviewItem
@@ -14,7 +14,7 @@ from smallprint.page import HEADINGS, SOURCE_CODE, Page, PageEdit, inert_texts
 from smallprint.text import letters, split_sentences, utf8_length
 
 if TYPE_CHECKING:
-    from smallprint.sources.embedded import EmbeddedText
+    from smallprint.pipeline._embedded import EmbeddedText
 
 # Sizes are those of `utf8_length`.
 _SENTENCE = 80  # a shorter line may be a label or a link
@@ -32,7 +32,7 @@ _FEWEST_TRIES = 100  # frames and JSON-LD texts that are read in a page of any s
 _MOST_TRIES = 2000  # in a small page, since each is parsed by itself
 _MOST_SEARCHED = 30_000_000  # the page's letters times the tries, which bounds the time
 _ARTICLE_KEY = lazy_pattern(r'"(?:body|content|html|articleBody)\\?": ?\\?"')
-_JSON_LD_KEYS = ('"articleBody"', '"acceptedAnswer"', '"recipeInstructions"')
+_JSON_LD_KEYS = frozenset({"articleBody", "acceptedAnswer", "recipeInstructions"})
 _TAG = lazy_pattern(r"<[^<>]*>")
 _CLOSED_BLOCKS = HEADINGS | {"p", "summary", "dt", "iframe"}
 _NO_PLACE = frozenset({"#document", "html", "head"})
@@ -138,32 +138,24 @@ class _Finder:
                 yield found._replace(after=row)
 
     def in_json_ld(self) -> Iterator[Recovered]:
-        page = self._page
-        for row in page.rows("script"):
-            if "ld+json" not in (page.attribute(row, "type") or ""):
-                continue
-            source = page.node(row).raw_text
-            if not (self._is_shell or any(key in source for key in _JSON_LD_KEYS)):
-                continue
-            from smallprint.sources.embedded import json_ld_texts
+        for entity in self._page.json_ld:
+            if self._is_shell or not _JSON_LD_KEYS.isdisjoint(entity.facts):
+                from smallprint.pipeline._embedded import json_ld_texts
 
-            for text in json_ld_texts(source, descriptions=self._is_shell):
-                if not self._may_try(row):
-                    continue
-                if found := (self._answer if text.is_answer else self._body)(row, text):
-                    yield found
+                for text in json_ld_texts(entity, descriptions=self._is_shell):
+                    read = self._answer if text.is_answer else self._body
+                    if self._may_try(entity.row) and (found := read(entity.row, text)):
+                        yield found
 
     def in_state(self) -> Iterator[Recovered]:
         """A framework's state holds much that is never shown, so it is read only in a bare page."""
         page = self._page
-        if not page.rows("script") or self._sentences_size > _MOST_SENTENCES:
+        if not page.rows("script") or self._has_sentences:
             return
-        from smallprint.sources.embedded import state_text
+        from smallprint.pipeline._embedded import state_text
 
         title = " ".join(node.text or node.raw_text for node in page.find("title", "h1")[:3])
-        rows = (
-            r for r in page.rows("script") if "ld+json" not in (page.attribute(r, "type") or "")
-        )
+        rows = (row for row in page.rows("script") if row not in page.json_ld_sources)
         sources = {row: page.node(row).raw_text for row in rows}
         if not self._is_shell:
             sources = {row: text for row, text in sources.items() if _ARTICLE_KEY.search(text)}
@@ -191,7 +183,8 @@ class _Finder:
         lines, question = self._page.lines, text.heading[: 3 * _PROBE]
         asked = (at for at, line in enumerate(lines) if question in line.text)
         # A table of contents shows the question too.
-        places = list(islice(asked, _MOST_SHOWINGS)) if question else []
+        shown = min(self._text.count(question), _MOST_SHOWINGS) if question else 0
+        places = list(islice(asked, shown))
         if not places:
             if not self._is_shell:
                 return None
@@ -219,7 +212,7 @@ class _Finder:
 
     def _text_of(self, row: int, origin: str, text: EmbeddedText, least: int) -> Recovered | None:
         """What the markup lacks of a text, placed after the last of it that the markup shows."""
-        from smallprint.sources.embedded import is_markup
+        from smallprint.pipeline._embedded import is_markup
 
         paragraphs = {
             part: [_sentences(line) for line in part.splitlines()]
@@ -264,7 +257,7 @@ class _Finder:
         """Whether much of a text is missing, and not merely spaced or punctuated otherwise."""
         text = " ".join(embedded.parts)
         text = html.unescape(_TAG.sub(" ", text)) if "<" in text else text
-        if sum(probe not in self._text for probe in _probes(text)) < 2:
+        if sum(" ".join(probe.split()) not in self._text for probe in _probes(text)) <= 2:
             return False
         return sum(probe not in self._all_letters for probe in _probes(letters(text))) > 2
 
@@ -286,16 +279,23 @@ class _Finder:
                 return line.block
         return None
 
+    def _sentence_sizes(self) -> Iterator[int]:
+        """Of the lines that are as long as a sentence."""
+        texts = (line.text for line in self._page.lines if 3 * len(line.text) >= _SENTENCE)
+        return (size for size in map(utf8_length, texts) if size >= _SENTENCE)
+
     @cached_property
     def _sentences_size(self) -> int:
-        """How much the page shows in lines as long as a sentence."""
-        texts = (line.text for line in self._page.lines if 3 * len(line.text) >= _SENTENCE)
-        return sum(size for size in map(utf8_length, texts) if size >= _SENTENCE)
+        return sum(self._sentence_sizes())
+
+    @cached_property
+    def _has_sentences(self) -> bool:
+        return any(size > _MOST_SENTENCES for size in accumulate(self._sentence_sizes()))
 
     @cached_property
     def _is_shell(self) -> bool:
         """Whether the page shows little but links."""
-        if self._sentences_size > _MOST_SENTENCES:
+        if self._has_sentences:
             return False
         page = self._page
         spans = ((page.nodes.starts[row], page.nodes.ends[row]) for row in page.rows("a"))

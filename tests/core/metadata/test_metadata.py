@@ -129,6 +129,8 @@ def test_title(head, body, title):
         ("<p><a rel='author' href='/a'>Ada Quill</a></p>", "Ada Quill"),
         ("<p><a href='/users/7'>aquill</a></p>", "aquill"),
         ("<p>Von Ada Feder</p>", "Ada Feder"),
+        ("<img alt='Ada Quill' src=a.jpg><p>Ada Quill</p><p>3 March 2025</p>", "Ada Quill"),
+        ("<img alt='Brook Kettle' src=a.jpg><p>Brook Kettle</p>", None),
         ("<p>2025-03-03 来源：海港网 作者：林海 责任编辑：周舟</p>", "林海"),
         ("<p>文/林海</p>", "林海"),
         ("<p>By default, tides are shown in metres.</p>", None),
@@ -445,3 +447,9 @@ def test_the_title_alone_is_the_same_title():
     text = "<title>Harbour Post - All the news</title>" + HEADLINE + PROSE
     page = LxmlParser().parse(text, URL, Limits())
     assert read_title(page, None) == read_metadata(page, None)[0].title == "New tide tables arrive"
+
+
+def test_a_twitter_card_names_the_author():
+    card = meta("twitter:label1", "Written by") + meta("twitter:data1", "Ada Quill")
+    assert fields(card).author == "Ada Quill"
+    assert fields(card.replace("Written by", "Category")).author is None

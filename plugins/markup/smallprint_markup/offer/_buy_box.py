@@ -131,18 +131,15 @@ class BuyBox:
         return f"{self.page.nodes.classes[row]} {self.page.attribute(row, 'id') or ''}".lower()
 
     def is_hidden(self, row: int) -> bool:
-        """Whether it stays hidden once a script has revealed the page."""
+        """Whether it stays hidden in a page that hides all its content until it has loaded."""
         page, (start, end) = self.page, (self.page.nodes.starts[row], self.page.nodes.ends[row])
         if 0 in page.hidden_atoms[start:end]:
             return False
-        return any(page.appearance(r).hidden and not self._is_revealed(r) for r in self.around(row))
+        return any(page.appearance(r).hidden and not self._holds_name(r) for r in self.around(row))
 
-    def _is_revealed(self, row: int) -> bool:
-        """Some pages hide all their content until it has loaded. React sends it in such parts."""
-        starts = (self.lines[at].start for at in self.headlines)
-        start, end = self.page.nodes.starts[row], self.page.nodes.ends[row]
-        is_streamed = (self.page.attribute(row, "id") or "").startswith("S:")
-        return is_streamed or all(start <= atom < end for atom in starts)
+    def _holds_name(self, row: int) -> bool:
+        atoms = range(self.page.nodes.starts[row], self.page.nodes.ends[row])
+        return all(self.lines[at].start in atoms for at in self.headlines)
 
     def is_one_of_many(self) -> bool:
         """Whether the headline is only the name on a card, among others like it."""
@@ -193,7 +190,8 @@ class BuyBox:
         return series[max(0, at - _MOST_NEIGHBOURS) : at] + after
 
     def _is_card(self, row: int) -> bool:
-        if not self._is_priced_link(row) or self._is_revealed(row):
+        # React sends a page in like parts, which are not cards.
+        if not self._is_priced_link(row) or (self.page.attribute(row, "id") or "").startswith("S:"):
             return False
         others = (other for other in self.like_siblings(row) if other not in self._holders)
         return any(map(self._is_priced_link, others))

@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from smallprint.base import lazy_pattern
+from smallprint.page import Entity, listed
 from smallprint.text import utf8_length
 
 _DECODER = json.JSONDecoder(strict=False)
@@ -71,30 +72,24 @@ def is_markup(text: str) -> bool:
     return "<" in text and bool(_BLOCK_TAG.search(text) or _INLINE_TAG.search(text))
 
 
-def json_ld_texts(source: str, *, descriptions: bool) -> Iterator[EmbeddedText]:
+def json_ld_texts(entity: Entity, *, descriptions: bool) -> Iterator[EmbeddedText]:
     """Articles, answers and recipes. With `descriptions`, also posts, products and their like."""
-    start = min((at for at in map(source.find, "{[") if at >= 0), default=0)
-    entities = [_decode(source, start)[0]]
-    for entity in entities:
-        if isinstance(entity, list):
-            entities += entity
-        if not isinstance(entity, dict):
-            continue
-        entities += (entity[key] for key in ("@graph", "mainEntity", "hasPart") if key in entity)
-        name = _string(entity.get("headline") or entity.get("name"))
-        types = {kind for kind in _listed(entity.get("@type")) if isinstance(kind, str)}
-        parts = [_string(entity.get("articleBody"))]
-        if descriptions and types & _DESCRIBED_TYPES:
-            parts += _price(entity), _string(entity.get("description"))
-        if descriptions and types & _POSTED_TYPES:
-            parts.append(_string(entity.get("text")))
-        parts += _list("ul", entity.get("recipeIngredient"))
-        parts += _list("ol", entity.get("recipeInstructions"))
-        if any(parts):
-            yield EmbeddedText(list(filter(None, parts)), name)
-        for answer in _listed(entity.get("acceptedAnswer")):
-            if isinstance(answer, dict) and (text := _string(answer.get("text"))):
-                yield EmbeddedText([text], name, is_answer=True)
+    facts = entity.facts
+    name = _string(facts.get("headline") or facts.get("name"))
+    parts = [_string(facts.get("articleBody"))]
+    if descriptions and _DESCRIBED_TYPES.intersection(entity.types):
+        parts += _price(entity), _string(facts.get("description"))
+    if descriptions and _POSTED_TYPES.intersection(entity.types):
+        parts.append(_string(facts.get("text")))
+    parts += (
+        _list("ul", facts.get("recipeIngredient")),
+        _list("ol", facts.get("recipeInstructions")),
+    )
+    if any(parts):
+        yield EmbeddedText(list(filter(None, parts)), name)
+    for answer in entity.listed("acceptedAnswer"):
+        if isinstance(answer, dict) and (text := _string(answer.get("text"))):
+            yield EmbeddedText([text], name, is_answer=True)
 
 
 def state_text(sources: Iterable[str], page_title: str) -> tuple[int, EmbeddedText] | None:
@@ -168,7 +163,7 @@ def _json_values(source: str) -> Iterator[Any]:
     if source.startswith(("{", "[")):
         yield _decode(source, 0)[0]
     elif streamed := _STREAMED.search(source, 0, 200):
-        for row in _string_at(source, streamed.end()).split("\n"):
+        for row in str(_decode(source, streamed.end())[0] or "").split("\n"):
             label = _STREAM_ROW.match(row)
             row = row[label.end() :] if label else row
             yield _decode(row, 0)[0] if row.startswith(("{", "[")) else row
@@ -178,11 +173,6 @@ def _json_values(source: str) -> Iterator[Any]:
             value, position = _decode(source, found.end())
             errors += value is None
             yield _decode(value, 0)[0] if isinstance(value, str) else value
-
-
-def _string_at(source: str, start: int) -> str:
-    value = _decode(source, start)[0]
-    return value if isinstance(value, str) else ""
 
 
 def _walk(root: Any, *, as_prose: bool = False) -> Iterator[tuple[str, Any, dict[str, Any]]]:
@@ -235,7 +225,7 @@ def _rich_text_block(node: dict[str, Any]) -> str:
         if isinstance(text := run.get("text", run.get("value")), str):
             runs.append(text)
         for key in ("content", "children"):
-            for child in reversed(_listed(run.get(key))):
+            for child in reversed(listed(run.get(key))):
                 if not isinstance(child, dict):
                     continue
                 if _block_tag(child):  # which is read by itself
@@ -252,10 +242,6 @@ def _block_tag(node: dict[str, Any]) -> str | None:
     return None if _PARAGRAPH_TYPES.isdisjoint(kinds) else "p"
 
 
-def _listed(value: object) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
 def _string(value: object) -> str:
     """Templates escape JSON-LD's strings as if they were HTML."""
     if not isinstance(value, str):
@@ -263,19 +249,19 @@ def _string(value: object) -> str:
     return (value if is_markup(value) else html.unescape(value)).strip()
 
 
-def _price(entity: dict[str, Any]) -> str:
-    offers = [offer for offer in _listed(entity.get("offers")) if isinstance(offer, dict)]
+def _price(entity: Entity) -> str:
+    offers = [offer for offer in entity.listed("offers") if isinstance(offer, dict)]
     # Among several offers, a price without its variant would mislead.
     if len(offers) != 1 or not isinstance(price := offers[0].get("price"), str | int | float):
         return ""
     return f"{price} {_string(offers[0].get('priceCurrency'))}".strip()
 
 
-def _list(tag: str, value: object) -> list[str]:
+def _list(tag: str, value: object) -> str:
     texts = (
         _string(item)
         for key, item, _ in (_walk(value) if value else ())
         if key in ("", "text", "itemListElement")
     )
     items = "".join(f"<li>{t if is_markup(t) else html.escape(t)}</li>" for t in texts if t)
-    return [f"<{tag}>{items}</{tag}>"] if items else []
+    return f"<{tag}>{items}</{tag}>" if items else ""
