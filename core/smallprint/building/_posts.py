@@ -76,17 +76,15 @@ class _PostFrame(Frame):
         self._post, self._holds_thread = post, holds_thread
 
     def finish(self) -> Iterable[Part]:
+        # A rule parts the posts in every exit, so one inside a post would seem to end it.
+        self.parts = [part for part in self.parts if not isinstance(part, Rule)]
         blocks = self.blocks()
         # The first post can hold the thread's title, which is nobody's words.
         start = int(bool(blocks) and isinstance(blocks[0], Heading) and blocks[0].level == 1)
         end = len(blocks)
         if self._holds_thread:
             end = next((i for i, block in enumerate(blocks) if isinstance(block, Post)), end)
-        own = blocks[start:end]
-        # A rule at an edge parted the posts, as every exit does already.
-        own = own[1:] if own and isinstance(own[0], Rule) else own
-        own = own[:-1] if own and isinstance(own[-1], Rule) else own
-        post = attrs.evolve(self._post, blocks=_without_colon(own))
+        post = attrs.evolve(self._post, blocks=_without_colon(blocks[start:end]))
         return (*blocks[:start], post, *blocks[end:])
 
 

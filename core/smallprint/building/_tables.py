@@ -78,9 +78,9 @@ class TableFrame(Frame):
         # Shops give that role to tables of specifications too, which have header cells.
         if is_presentational and not any(context.tags[cell] == "th" for cell in self._content):
             return True
-        is_headed = bool(self._caption) or (
-            len(filled) > 1 and context.names_columns(self._rows[0])
-        )
+        first = next((place for place, cells in enumerate(filled) if cells), 0)
+        tops = self._rows[:1] + self._rows[first : first + 1] if len(filled) > 1 else []
+        is_headed = bool(self._caption) or any(map(context.names_columns, tops))
         return not any(filled) or bool(
             context.page.markup.ask(Layouts, self.row, filled, is_headed)
         )

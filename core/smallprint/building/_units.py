@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import attrs
 
+from smallprint.base import lazy_pattern
 from smallprint.building._context import BuildContext
 from smallprint.building._frames import Frame, Group, Item, ItemFrame, Part
 from smallprint.document import (
@@ -31,6 +32,7 @@ from smallprint.markup import Unit
 _MOST_LINES = 10  # in a card that is shown as a list's item
 _MOST_CHARACTERS = 600
 _LOWEST_HEADING = 6
+_STEP = lazy_pattern(r"#? ?(\d{1,3})\.?")
 
 
 class UnitFrame(Frame):
@@ -42,6 +44,8 @@ class UnitFrame(Frame):
     def finish(self) -> Iterable[Part]:
         # The headings inside a card say nothing about the rank of what follows it.
         self.context.heading_level = self._level
+        # A rule parts the units, so one inside a unit would seem to end it.
+        self.parts = [part for part in self.parts if not isinstance(part, Rule)]
         blocks, item = self.blocks(), None
         if self._item and blocks:
             self._item.parts = list(blocks)
@@ -111,13 +115,11 @@ class _Series(Group):
             elif isinstance(name, Paragraph) and self._kind == "entry" and card.facts:
                 name = attrs.evolve(name, inlines=restyle(name.inlines, bold=True))
             blocks = (attrs.evolve(name, unit=card.xpath), *card.facts) if name else card.facts
-            is_parted = not index or isinstance(blocks[0], Rule) or _ends_in_rule(cards[index - 1])
-            if not is_parted and not isinstance(name, Heading):
+            if index and not isinstance(name, Heading):
                 yield Rule(card.xpath)
             yield from blocks
         # Without a rule, the text after the last unit would seem to be a part of it.
         is_open = not (is_alone or is_listed or cards[-1].item or self._kind == "question")
-        is_open = is_open and not _ends_in_rule(cards[-1])
         if is_open and following is not None and not isinstance(following, Heading | Rule | Group):
             yield Rule(self._xpath)
 
@@ -153,11 +155,7 @@ def _is_small(card: _Card) -> bool:
 
 def _is_decoration(block: Block) -> bool:
     parts = children(block) if isinstance(block, ListBlock) else (block,)
-    return all(isinstance(part, Media | Rule) for part in parts)
-
-
-def _ends_in_rule(card: _Card) -> bool:
-    return bool(card.facts) and isinstance(card.facts[-1], Rule)
+    return all(isinstance(part, Media) for part in parts)
 
 
 def _without_heading(block: Block) -> Block:
@@ -165,16 +163,17 @@ def _without_heading(block: Block) -> Block:
 
 
 def _with_step_numbers(cards: list[_Card]) -> list[_Card]:
-    """Where the units count 1, 2, 3, each number stays before its name."""
-    numbered = []
-    for number, card in enumerate(cards, 1):
+    """Where the units are numbered in a row, each number stays before its name."""
+    numbered, starts = [], set()
+    for place, card in enumerate(cards):
         first = next((block for block in card.facts if not isinstance(block, Media)), None)
         if card.name is None or not isinstance(first, Paragraph | Heading):
             return cards
-        if inline_text(first.inlines).strip("#0. ") != str(number).strip("0"):
+        if not (number := _STEP.fullmatch(inline_text(first.inlines))):
             return cards
+        starts.add(int(number[1]) - place)
         inlines: tuple[Inline, ...] = (*first.inlines, Text(" "), *card.name.inlines)
         name = attrs.evolve(card.name, inlines=restyle(inlines), xpath=card.xpath)
         facts = tuple(block for block in card.facts if block is not first)
         numbered.append(card._replace(name=name, facts=facts))
-    return numbered
+    return numbered if starts == {1} or (len(starts) == 1 and len(cards) > 2) else cards

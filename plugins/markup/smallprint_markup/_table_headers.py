@@ -7,8 +7,8 @@ from functools import partial
 
 import attrs
 
-from smallprint import Page, Structure, lazy_pattern
-from smallprint.markup import Deferred, ReadAs, Replace, Requires
+from smallprint import Page, Span, Structure, lazy_pattern
+from smallprint.markup import Answer, Deferred, ReadAs, Requires
 from smallprint.text import CURRENCY_SIGNS
 from smallprint_markup._sort_keys import read_sort_keys
 
@@ -30,17 +30,25 @@ class TableHeaders:
         yield Deferred(tree.tables(), partial(_read_table, tree))
 
 
-def _read_table(tree: Structure, table: int) -> Iterator[Requires | ReadAs | Replace]:
+def _read_table(tree: Structure, table: int) -> Iterator[Answer]:
     rows, node = tree.table_rows(table), tree.page.node
     if len(rows) < 2:
         return
     yield from read_sort_keys(tree, table)
     header = _plain_header(tree, [row.cells for row in rows[:_MOST_ROWS]])
     yield from (ReadAs(node(cell), "th") for cell in header if tree.tags[cell] != "th")
-    for row in rows[:-1]:
+    # A grid made for two screens has the phone's rows above its header.
+    is_grid = tree.page.nodes.tags[table] != "table"
+    named = [place for place, row in enumerate(rows[:_MOST_ROWS]) if tree.names_columns(row)]
+    for row in rows[named[0] if is_grid and named else 0 : -1]:
         if not tree.names_columns(row) or (len(row.cells) < 2 and row is not rows[0]):
             break
         header += row.cells
+    # A row of a grid is kept whole, since an empty cell says "no".
+    for cells, _ in rows if is_grid and header else ():
+        if cells:
+            whole = Span(tree.starts[cells[0]], tree.ends[cells[-1]])
+            yield Requires(whole, whole, "label-or-value")
     if len(header) > 1:
         for part in (*header, *tree.outermost(table, {"caption"}, {"tr", "table"})):
             yield Requires(node(table), node(part), "table-header")

@@ -1,6 +1,5 @@
 """Finds what a page that sells one product asks for it, and whether it can be bought."""
 
-from smallprint_markup.offer._prices import strike_old_price
 from smallprint_markup.offer._reader import OfferReader
 
-__all__ = ["OfferReader", "strike_old_price"]
+__all__ = ["OfferReader"]

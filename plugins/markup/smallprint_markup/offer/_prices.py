@@ -40,8 +40,6 @@ _OLD_NAME = lazy_pattern(
     r"rrp|msrp|uvp|compare|strike|streich|previous|origin|regular|retail|market|before"
     r"|(?<![a-z])(?:old|was|list)(?:price|amount|(?![a-z]))"
 )
-_SAVING = lazy_pattern(r"\b(?:save|off|spar\w*|rabatt)\b|[-−–]\d\d? ?%|[省降减]")
-_CONDITION = lazy_pattern(r"member|subscri|coupon|[会會][员員]|券")  # others pay the higher price
 _SELECTED = lazy_pattern(r"(?<![a-z])(?<!not-)selected(?![a-z:])")
 _OTHER_NAME = lazy_pattern(r"saving|shipping|instal+ment|financ|per-?unit|unit-?price")
 
@@ -201,35 +199,6 @@ def _is_old(price: Price, prices: list[Price], declared: Collection[Decimal]) ->
     if is_reduced and (price.is_bare or price.looks_old):
         return True
     return price.is_bare and other.is_bare and price.value not in declared
-
-
-def strike_old_price(page: Page, lines: list[Line], card: Node) -> Iterator[ReadAs]:
-    """Strike the higher of a card's two prices, if its class or the stated saving shows it is old.
-
-    Without that evidence it could be the price of another size, or the price with tax.
-    """
-    if len(lines) == 1 and len([*find_amounts(lines[0].text)]) < 2:
-        return
-    prices: dict[Decimal, Node] = {}
-    for line in lines:
-        for owner in dict.fromkeys(page.atoms.owners[line.start : line.end]):
-            text = (node := page.node(owner)).text
-            is_bare = len(text) <= _LONGEST_LABEL and not any(map(str.isalpha, text))
-            if is_bare and not text.startswith(("-", "−")):  # A minus marks the saving.
-                amounts = [*find_amounts(text)]
-                if len(amounts) == 1 and not page.hidden_atoms[node.start]:
-                    prices.setdefault(amounts[0].value, node)
-    if len(prices) != 2 or any(page.appearance(x.index).struck for x in prices.values()):
-        return
-    (low, current), (high, old) = sorted(prices.items())
-    text = card.text.lower()
-    is_saving = high - low in {x.value for x in find_amounts(text)} - {low, high} or any(
-        abs(int(percent) - 100 * (1 - low / high)) < 1 for percent in _PERCENT.findall(text)
-    )
-    was, now = (_OLD_NAME.search(page.nodes.classes[x.index].lower()) for x in (old, current))
-    is_reduced = (was and not now) or (is_saving and _SAVING.search(text))
-    if is_reduced and not _CONDITION.search(text) and old.tag in ("span", "div", "p"):
-        yield ReadAs(old, "s")
 
 
 def _read_line(

@@ -6,39 +6,42 @@ from collections.abc import Iterator
 
 import attrs
 
-from smallprint import Node, Page, Structure
-from smallprint.markup import Answer, Deferred, Unit
+from smallprint import Page, Structure
+from smallprint.markup import Answer, Deferred
 from smallprint_markup.units._cards import read_cards
-from smallprint_markup.units._fields import SeriesFinder
 from smallprint_markup.units._grids import Grid, find_grid, read_grid
 from smallprint_markup.units._pairs import read_pairs
-from smallprint_markup.units._posts import read_posts
-from smallprint_markup.units._tabs import read_tabs
+from smallprint_markup.units._posts import find_turns, read_posts, read_turns
+from smallprint_markup.units._series import Repeats
+from smallprint_markup.units._tabs import find_panels, read_tabs
+from smallprint_markup.units._threads import find_signs
 
 __all__ = ["Grid", "Units", "find_grid"]
-
-_POST_WRAPPERS = 4  # ancestors of a post, which repeat with it and are no cards
 
 
 @attrs.frozen
 class Units:
-    """Finds posts, tabs, cards, grids and labelled values, and keeps each whole under its name."""
+    """Finds the elements that a page repeats, and keeps each whole under its name.
+
+    They are posts, tabs, a grid's rows or cards. The first reading that fits takes an element.
+    """
 
     def read(self, page: Page) -> Iterator[Answer | Deferred]:
-        tree, taken = Structure(page), set[int]()
-        for answer in (*read_posts(page), *read_tabs(tree)):
-            if isinstance(answer, Unit) and isinstance(answer.target, Node):
-                row, wrappers = answer.target.index, _POST_WRAPPERS * (answer.kind == "post")
-                taken.update((row, *tree.ancestors(row, wrappers)))
-            yield answer
-        finder = SeriesFinder(tree)
+        repeats = Repeats(tree := Structure(page))
+        threads, turns, panels = find_signs(repeats), find_turns(tree), find_panels(tree)
 
-        def read_children(holder: int) -> Iterator[Answer]:
-            if holder not in taken and (grid := find_grid(tree, holder)):
+        def read_holder(holder: int) -> Iterator[Answer]:
+            if holder in threads:
+                yield from read_posts(repeats, threads[holder])
+            if holder in turns:
+                yield from read_turns(repeats, turns[holder])
+            if holder in panels:
+                yield from read_tabs(repeats, panels[holder])
+            elif holder not in repeats.taken and (grid := find_grid(tree, holder)):
                 yield from read_grid(tree, grid)
                 return
-            for cards in finder.series_in(holder, taken):
-                yield from read_cards(tree, cards, finder.names(cards))
+            for cards in repeats.series_in(holder):
+                yield from read_cards(repeats, cards)
 
-        yield Deferred(finder.holders(), read_children)
-        yield read_pairs(page)
+        yield Deferred(sorted({*repeats.holders(), *threads, *turns, *panels}), read_holder)
+        yield read_pairs(tree)

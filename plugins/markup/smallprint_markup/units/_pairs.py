@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from functools import partial
 
-from smallprint import AtomKind, Line, Page, Span, lazy_pattern
+from smallprint import AtomKind, Line, Span, Structure, lazy_pattern
 from smallprint.document import Label
 from smallprint.markup import Deferred, Join, Requires
 from smallprint.text import CURRENCY_SIGNS
@@ -21,9 +21,7 @@ _QUANTITY = lazy_pattern(
 )
 _FIGURE = lazy_pattern(rf"[~<>+{CURRENCY_SIGNS}]?\s?{_NUMBER}")
 _DATE = lazy_pattern(r"\b(?:19|20)\d\d\b|\d:\d\d|\bago\b|\d/\d+/\d|[前年]")
-_PRICE = lazy_pattern(
-    rf"[A-Z]{{0,3}}[{CURRENCY_SIGNS}]\s?\d[\d.,]*\*?|\d[\d.,]*\s?[{CURRENCY_SIGNS}元]"
-)
+_PRICE = lazy_pattern(rf"[{CURRENCY_SIGNS}]\s?\d|\d\s?[{CURRENCY_SIGNS}元]")
 _PERIOD = lazy_pattern(r"/\s?\w|per \w|(?:an?|each) (?:month|year|week|user)|每[月年人]", re.I)
 _LABEL_CLASS = lazy_pattern(r"label|(?<![a-z])(?:key|term|name|title)(?![a-z])", re.I)
 _VALUE_CLASS = lazy_pattern(r"value|(?<![a-z])(?:val|data|amount|quantity|unit)(?![a-z])", re.I)
@@ -35,14 +33,17 @@ _SPACE, _COLON = " ", Label(":")
 _Joint = str | Label | None
 
 
-def read_pairs(page: Page) -> Deferred:
+def read_pairs(tree: Structure) -> Deferred:
     """Puts a label and its value, or the parts of a price, on one line, and keeps them together."""
-    pairs = [
-        Span(label.start, value.end)
-        for label, value in pairwise(page.lines)
-        if 0 < len(label.text) <= _LONGEST_LABEL and 0 < len(value.text) <= _LONGEST_VALUE
-    ]
-    return Deferred(pairs, lambda span: _read_pair(page, page.line_index(span.start)))
+    lines, pairs = tree.page.lines, []
+    for index in range(1, len(lines)):
+        start, _, _, label = lines[index - 1]
+        _, end, _, value = lines[index]
+        if _are_short(label, value) and (
+            _leads_on(label[-1]) or 1 < len(_lines_around(tree, start, end)) <= 3
+        ):
+            pairs.append(Span(start, end))
+    return Deferred(pairs, partial(_read_pair, tree))
 
 
 def join_label(label: Line, value: Line) -> Iterator[Join]:
@@ -51,100 +52,106 @@ def join_label(label: Line, value: Line) -> Iterator[Join]:
         yield Join(label, [_SPACE if label.text[-1] in ":：" else _COLON])
 
 
-def _read_pair(page: Page, first: int) -> Iterator[Join | Requires]:
-    lines, joints = page.lines, list[str | Label]()
+def _are_short(label: str, value: str) -> bool:
+    return 0 < len(label) <= _LONGEST_LABEL and 0 < len(value) <= _LONGEST_VALUE
+
+
+def _leads_on(last: str) -> bool:
+    """A line with any other ending is half of a pair only if the pair has an element to itself."""
+    return last.isdigit() or last in ":：" or last in CURRENCY_SIGNS
+
+
+def _lines_around(tree: Structure, start: int, end: int) -> list[Line]:
+    """The lines of the element that holds these atoms, or none if it is large."""
+    row = tree.owners[start]
+    while tree.atom_count(row) <= _LARGEST_PAIR:
+        if tree.ends[row] >= end:
+            return [x for x in tree.page.lines_in(tree.starts[row], tree.ends[row]) if x.text]
+        row = tree.parents[row]
+    return []
+
+
+def _read_pair(tree: Structure, pair: Span) -> Iterator[Join | Requires]:
+    page, joints = tree.page, list[str | Label]()
+    lines, first = page.lines, page.line_index(pair.start)
     for last in range(first + 1, min(first + _MOST_PARTS, len(lines))):
-        if (between := _joint(page, first, last)) is None:
+        if (between := _joint(tree, first, last)) is None:
             break
         joints.append(between)
     if joints:
         yield Join(lines[first], joints)
-        yield from _keep_together(page, lines[first], lines[first + 1])
+        # The scope judges line by line. An item, a cell or a heading can stand by itself.
+        is_loose = all(tree.tags[line.block] in _LOOSE for line in lines[first : first + 2])
+        if is_loose and page.hidden_atoms.find(1, pair.start, pair.end) < 0:
+            yield Requires(pair, pair, "label-or-value")
 
 
-def _keep_together(page: Page, label: Line, value: Line) -> Iterator[Requires]:
-    """The scope judges line by line. An item, a cell or a heading can stand by itself."""
-    is_loose = page.role_tags[label.block] in _LOOSE and page.role_tags[value.block] in _LOOSE
-    start, end = label.start, value.end
-    if is_loose and page.hidden_atoms.find(1, start, end) < 0:
-        yield Requires(Span(start, end), Span(start, end), "label-or-value")
-
-
-def _joint(page: Page, first: int, last: int) -> _Joint:
+def _joint(tree: Structure, first: int, last: int) -> _Joint:
     """What joins line `last` to the lines from `first` up to it, or `None` if they are apart."""
-    lines = page.lines
+    lines = tree.page.lines
     previous, line = lines[last - 1], lines[last]
-    are_short = 0 < len(previous.text) <= _LONGEST_LABEL and 0 < len(line.text) <= _LONGEST_VALUE
-    if not are_short or line.text[-1] in ":：":
+    label, value = previous.text, line.text
+    if not _are_short(label, value) or value[-1] in ":：":
         return None
-    if (within_price := _within_price(page, first, last)) is not None:
+    if (within_price := _within_price(tree, lines[first : last + 1])) is not None:
         return within_price
-    container = page.enclosing(lines[first].start, line.end)
-    together = _line_count(page, container)
+    together = len(_lines_around(tree, lines[first].start, line.end))
     if last - first > 1:
         # A quantity, its unit and its ingredient.
-        is_measure = together == 3 and previous.text.rstrip(".").isalpha()
+        is_measure = together == 3 and label.rstrip(".").isalpha()
         return _SPACE if is_measure and _QUANTITY.fullmatch(lines[first].text) else None
-    if previous.text[-1] in ":：":
+    if label[-1] in ":：":
         # A picture after the colon is the label's value.
-        if page.atoms.kinds.find(AtomKind.MEDIA, _worded(page, previous)[-1], previous.end) >= 0:
+        if (
+            tree.page.atoms.kinds.find(AtomKind.MEDIA, _worded(tree, previous)[-1], previous.end)
+            >= 0
+        ):
             return None
-        return _SPACE if together == 2 or _alternates(page, container, last) else None
-    if _QUANTITY.fullmatch(previous.text) and not _DATE.search(previous.text):
-        is_unit = together == 3 and len(line.text) < 12 and line.text.rstrip(".").isalpha()
-        is_unit = is_unit and (line.text.islower() or not line.text.isascii())
-        is_unit = is_unit and previous.text[0] not in CURRENCY_SIGNS
+        return _SPACE if together == 2 or _alternates(tree, last) else None
+    if _QUANTITY.fullmatch(label) and not _DATE.search(label):
+        is_price = label[0] in CURRENCY_SIGNS
+        is_word = len(value) < 12 and value.rstrip(".").isalpha()
+        is_unit = together == 3 and is_word and (value.islower() or not value.isascii())
         # Another figure would run into it, and after a price a new phrase is not what it buys.
-        clashes = (_FIGURE.match(line.text) and previous.text[-1] != ".") or (
-            previous.text[0] in CURRENCY_SIGNS and line.text[0].isupper()
-        )
-        fits = (together == 2 or is_unit) and not clashes
-        return _SPACE if fits else None
-    return _COLON if together == 2 and _is_label_and_value(page, previous, line) else None
+        clashes = (_FIGURE.match(value) and label[-1] != ".") or (is_price and value[0].isupper())
+        return _SPACE if (together == 2 or (is_unit and not is_price)) and not clashes else None
+    return _COLON if together == 2 and _is_label_and_value(tree, previous, line) else None
 
 
-def _within_price(page: Page, first: int, last: int) -> _Joint:
+def _within_price(tree: Structure, parts: tuple[Line, ...]) -> _Joint:
     """A sign, an amount, its cents and its period, each in a block of its own."""
-    previous, line = page.lines[last - 1], page.lines[last]
+    previous, line = parts[-2:]
     if previous.text in CURRENCY_SIGNS:
         return "" if line.text[0].isdigit() else None
     if not previous.text[-1].isdigit() and previous.text[-1] not in CURRENCY_SIGNS:
         return None
     if len(line.text) == 2:
-        before, after = _worded(page, previous)[-1], _worded(page, line)[0]
-        if point := decimal_point(page, before, after):
-            return point
-    price = "".join(part.text for part in page.lines[first:last])
+        return decimal_point(tree.page, _worded(tree, previous)[-1], _worded(tree, line)[0]) or None
+    price = "".join([part.text for part in parts[:-1]])
     return _SPACE if _PERIOD.match(line.text) and _PRICE.search(price) else None
 
 
-def _worded(page: Page, line: Line) -> list[int]:
-    return [atom for atom in range(line.start, line.end) if page.atoms.prose[atom].strip()]
+def _worded(tree: Structure, line: Line) -> list[int]:
+    return [atom for atom in range(line.start, line.end) if tree.prose[atom].strip()]
 
 
-def _line_count(page: Page, container: int) -> int:
-    start, end = page.nodes.starts[container], page.nodes.ends[container]
-    if end - start > _LARGEST_PAIR:
-        return _LARGEST_PAIR
-    return len([line for line in page.lines_in(start, end) if line.text])
-
-
-def _alternates(page: Page, container: int, value: int) -> bool:
+def _alternates(tree: Structure, value: int) -> bool:
     """Labels and values that take turns. A label above several lines heads them all."""
-    lines = page.lines
-    if value + 1 < len(lines) and lines[value + 1].start < page.nodes.ends[container]:
+    lines = tree.page.lines
+    holder = tree.page.enclosing(lines[value - 1].start, lines[value].end)
+    if value + 1 < len(lines) and lines[value + 1].start < tree.ends[holder]:
         return lines[value + 1].text.endswith((":", "："))
     return value >= 3 and lines[value - 3].text.endswith((":", "："))
 
 
-def _is_label_and_value(page: Page, label: Line, value: Line) -> bool:
+def _is_label_and_value(tree: Structure, label: Line, value: Line) -> bool:
     if label.text[-1] in ".!?。！？,，" or ":" in label.text or _FIGURE.match(label.text):
         return False
     if _FIGURE.match(value.text) and len(value.text) <= 24 and len(label.text) <= 30:
         return not _DATE.search(value.text)
-    return _has_class(page, label, _LABEL_CLASS) and _has_class(page, value, _VALUE_CLASS)
+    return _has_class(tree, value, _VALUE_CLASS) and _has_class(tree, label, _LABEL_CLASS)
 
 
-def _has_class(page: Page, line: Line, wanted: re.Pattern[str]) -> bool:
-    classes, owner = page.nodes.classes, page.atoms.owners[_worded(page, line)[0]]
-    return wanted.search(f"{classes[line.block]} {classes[owner]}") is not None
+def _has_class(tree: Structure, line: Line, wanted: re.Pattern[str]) -> bool:
+    owner = tree.owners[_worded(tree, line)[0]]
+    return wanted.search(f"{tree.classes[line.block]} {tree.classes[owner]}") is not None

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Iterator
 
-from smallprint import AtomKind, Span, Structure, lazy_pattern
+from smallprint import AtomKind, Node, Span, Structure, lazy_pattern
 from smallprint.markup import Answer, Move, Replace, Requires, Unit
+from smallprint_markup.units._series import Repeats
 
 _PANEL_CLASS = lazy_pattern(
     r"(?:^|[\s_-])tab(?:s|bed)?[-_]*(?:pane|content|block|body|item)|et_pb_tab\b|Tabs?(?:Pane|Content)"
@@ -18,35 +18,34 @@ _FARTHEST_LABELS = 400  # rows or atoms before the first panel
 _HIGHEST_ROW = 6  # ancestors above a label's words
 
 
-def read_tabs(tree: Structure) -> Iterator[Answer]:
-    page = tree.page
-    roles = {row: page.attribute(row, "role") for row in page.rows_with("role")}
-    tabs = [row for row, role in roles.items() if role == "tab"]
-    panels = {row for row, role in roles.items() if role == "tabpanel"}
-    panels.update(page.rows_by_class("tab", where=_PANEL_CLASS.search))
-    groups: dict[int, list[int]] = {}
-    for row in sorted(panels.difference(tabs)):
-        groups.setdefault(tree.parents[row], []).append(row)
-    used: set[int] = set()
-    for group in groups.values():
-        # Bootstrap's `tab-content` is the panels' parent, where other widgets' is a panel.
-        if len(group) > 1 or group[0] not in groups:
-            near = tabs[
-                bisect_left(tabs, group[0] - _FARTHEST_LABELS) : bisect_left(tabs, group[0])
-            ]
-            pairs = [pair for pair in _pairs(tree, group, near) if pair[0] not in used]
-            siblings = [page.node(panel) for _, panel in pairs]
-            for label, panel in pairs:
-                used.add(label)
-                yield Unit("tab", page.node(panel), page.node(label), siblings)
-                yield from _move(tree, label, panel)
+def find_panels(tree: Structure) -> dict[int, list[int]]:
+    """The panels in each element that has some."""
+    page, groups = tree.page, dict[int, list[int]]()
+    declared = [row for row in page.rows_with("role") if page.attribute(row, "role") == "tabpanel"]
+    for row in sorted({*declared, *page.rows_by_class("tab", where=_PANEL_CLASS.search)}):
+        if page.attribute(row, "role") != "tab":
+            groups.setdefault(tree.parents[row], []).append(row)
+    # Bootstrap's `tab-content` is the panels' parent, where other widgets' is a panel.
+    return {holder: x for holder, x in groups.items() if len(x) > 1 or x[0] not in groups}
 
 
-def _pairs(tree: Structure, panels: list[int], tabs: list[int]) -> list[tuple[int, int]]:
+def read_tabs(repeats: Repeats, panels: list[int]) -> Iterator[Answer]:
+    page = repeats.page
+    pairs = [pair for pair in _pairs(repeats, panels) if pair[0] not in repeats.taken]
+    siblings = [page.node(panel) for _, panel in pairs]
+    for (label, _), panel in zip(pairs, siblings, strict=True):
+        repeats.taken.update((label, panel.index))
+        yield Unit("tab", panel, page.node(label), siblings)
+        yield from _move(page.node(label), panel)
+
+
+def _pairs(repeats: Repeats, panels: list[int]) -> list[tuple[int, int]]:
     """Labels and their panels, by the ids that tie them or else by their order."""
-    page = tree.page
-    labels = _row_before(tree, tree.starts[panels[0]], tabs)
-    named = {name: label for label in (*labels, *tabs) for name in _names(tree, label)}
+    tree, page = repeats.tree, repeats.page
+    near = range(max(panels[0] - _FARTHEST_LABELS, 1), panels[0])
+    tabs = [x for x in near if page.attribute(x, "role") == "tab" and x not in repeats.taken]
+    rows = _labels_before(tree, panels[0], []), _labels_before(tree, panels[0], tabs)
+    named = {name: label for label in (*rows[0], *tabs) for name in _names(tree, label)}
     tied = [
         named.get(f"#{page.attribute(panel, 'id')}")
         or named.get(page.attribute(panel, "aria-labelledby") or "")
@@ -54,6 +53,7 @@ def _pairs(tree: Structure, panels: list[int], tabs: list[int]) -> list[tuple[in
     ]
     if any(tied):
         return [(label, panel) for label, panel in zip(tied, panels, strict=True) if label]
+    labels = rows[1]
     if len(labels) == len(panels) and (tabs or (len(labels) > 1 and _is_control(tree, labels[0]))):
         return list(zip(labels, panels, strict=True))
     # A script may draw only the chosen tab's panel.
@@ -61,19 +61,17 @@ def _pairs(tree: Structure, panels: list[int], tabs: list[int]) -> list[tuple[in
     return list(zip(chosen[:1], panels, strict=False)) if len(panels) == 1 else []
 
 
-def _row_before(tree: Structure, end: int, tabs: list[int]) -> list[int]:
+def _labels_before(tree: Structure, panel: int, tabs: list[int]) -> list[int]:
     """The last of these tabs and those beside it or, with none, the last short like siblings."""
-    if tabs:
-        row = tabs[-1]
-    else:
-        atoms = range(end - 1, max(end - _FARTHEST_LABELS, -1), -1)
-        row = next((tree.owners[atom] for atom in atoms if tree.prose[atom].strip()), 0)
+    atoms = range(tree.starts[panel])[:-_FARTHEST_LABELS:-1]
+    row = tabs[-1] if tabs else next((tree.owners[x] for x in atoms if tree.prose[x].strip()), 0)
     for label in (row, *tree.ancestors(row, _HIGHEST_ROW)):
         if not label or tree.atom_count(label) > _LARGEST_LABEL:
             break
+        # The chosen label has another class, so only the tags are compared.
         alike = [
             other
-            for other in range(max(label - _FARTHEST_LABELS, 1), label + 1)
+            for other in range(max(label - _FARTHEST_LABELS, tree.parents[label] + 1), label + 1)
             if tree.parents[other] == tree.parents[label] and tree.tags[other] == tree.tags[label]
             if tree.atom_count(other) <= _LARGEST_LABEL and tree.raw_prose(other).strip()
         ]
@@ -87,7 +85,7 @@ def _row_before(tree: Structure, end: int, tabs: list[int]) -> list[int]:
 def _is_control(tree: Structure, label: int) -> bool:
     rows = (tree.parents[label], *range(label, tree.stops[label]))
     return any(
-        tree.tags[row] in ("button", "label") or "tab" in tree.classes[row].lower() for row in rows
+        tree.tags[x] in ("button", "label") or "tab" in tree.classes[x].lower() for x in rows
     )
 
 
@@ -101,15 +99,12 @@ def _names(tree: Structure, label: int) -> Iterator[str]:
                 yield "#" + target.rpartition("#")[2]
 
 
-def _move(tree: Structure, label_row: int, panel_row: int) -> Iterator[Answer]:
-    page = tree.page
-    label, panel = page.node(label_row), page.node(panel_row)
-    words = " ".join(tree.raw_prose(label_row).split())
+def _move(label: Node, panel: Node) -> Iterator[Answer]:
+    page, words = label.page, label.text
     if not 0 < len(words) <= _LONGEST_LABEL:
         return
     yield Requires(panel, label, "tab-label")
-    lines = page.lines_in(panel.start, panel.end)
-    opening = [line for line in lines[:8] if line.text][:2]
+    opening = [line for line in page.lines_in(panel.start, panel.end)[:8] if line.text][:2]
     if repeats := [line for line in opening if line.text.casefold() == words.casefold()]:
         yield Replace(label, "tab-label", says=words, if_kept=repeats)
     for atom in range(label.start, label.end):

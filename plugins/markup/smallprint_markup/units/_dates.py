@@ -1,0 +1,126 @@
+"""Finds the date of a post."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from smallprint import Page, Structure, lazy_pattern
+from smallprint.markup import Extent
+
+_MAY_BE_DATE = lazy_pattern(r"\d\W|\W\d|\d.*前|ago|now|半|刚刚|月")
+_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
+# The whole pattern is slow, and most lines with a figure in them have none of these parts.
+_DATE_PART = lazy_pattern(rf"\d[-/.:]\d|[前月刚]|ago|now|vor |il y a|hace |\b{_MONTH}")
+_CLOCK = r"\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?"
+_UNIT = r"(?:sec|min|h|d|w|mo|y)[a-z]{0,6}\.?"
+_AGO = (
+    rf"\b(?:\d+ ?|an? |one ){_UNIT} ago|just now|vor \d+ \w+|il y a \d+ \w+|hace \d+ \w+"
+    r"|(?:\d+|半) ?(?:秒|分钟|分鐘|小时|小時|天|周|週|个月|個月|月|年)前|刚刚"
+)
+_DAY = (
+    rf"\b{_MONTH} \d{{1,2}}(?:st|nd|rd|th)?\b(?:,? ['’]?\d{{2,4}}(?![:\d]))?"
+    rf"|\b\d{{1,2}}(?:st|nd|rd|th|\.)?[ -]{_MONTH}(?:,?[ -]\d{{2,4}}(?![:\d]))?"
+    r"|(?<!\d)(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[-/]\d\d?[-/]\d\d)"
+    rf"|\b{_MONTH} \d{{4}}"
+    r"|(?:\d{4} ?年 ?)?\d\d? ?月 ?\d\d? ?日"
+)
+_NEAR_DAY = r"(?:today|yesterday|[a-z]{3,6}day|今天|昨天|前天|\d\d-\d\d)"
+_AT = r",? ?(?:at |- |@ )?"
+_DATE = lazy_pattern(
+    rf"{_AGO}|(?:{_DAY})(?:{_AT}{_CLOCK})?|{_NEAR_DAY}{_AT}{_CLOCK}", re.IGNORECASE
+)
+_ISO_DAY = lazy_pattern(r"\d{4}-\d\d-\d\d")
+_MOMENT = lazy_pattern(rf"{_AGO}|{_CLOCK}", re.IGNORECASE)
+_OTHER_DATE = lazy_pattern(
+    r"join|regist|since|edit|updated|modified|last |注册|註冊|登录|登錄|编辑|編輯|加入"
+)
+_DATE_CLASS = lazy_pattern(r"(?:post|relative|comment)-?(?:date|time|when)|timeago")
+_TIMED = lazy_pattern(r"\d:\d\d|\bago\b|[秒钟时天周月年]前")
+_LONGEST_DATE = 60  # characters, with the time of day
+_LONGEST_BYLINE = 200  # characters; a longer line is the post's own words
+_MOST_OTHER_LETTERS = 18  # in bytes, since a Chinese character says as much as three
+_SEARCHED_ATOMS = 60  # at the end of a line
+_SEARCHED_ROWS = 30  # after a name
+
+
+class Date(NamedTuple):
+    start: int
+    end: int
+    score: int
+    """How likely it is a post's: a `time` element and a time of day count for it."""
+
+
+def has_date(text: str) -> bool:
+    return bool(
+        _MAY_BE_DATE.search(text) and _DATE_PART.search(text.lower()) and _DATE.search(text)
+    )
+
+
+def is_date(text: str) -> bool:
+    """Whether a line says little besides a date."""
+    if not _MAY_BE_DATE.search(text) or not _DATE_PART.search(text.lower()):
+        return False
+    rest, dates = _DATE.subn("", text)
+    return dates > 0 and len("".join(filter(str.isalpha, rest)).encode()) <= _MOST_OTHER_LETTERS
+
+
+def timed_blocks(page: Page) -> list[int]:
+    """The blocks of the short lines that may have a time of day or an age."""
+    short = [(block, text) for _, _, block, text in page.lines if len(text) < _LONGEST_DATE]
+    likely = [(block, x) for block, x in short if ":" in x or "ago" in x or "前" in x]
+    return sorted({block for block, text in likely if _TIMED.search(text)})
+
+
+def read_dates(tree: Structure, lines: list[int], name: Extent) -> Iterator[Date]:
+    """The first date of each line, unless it is the day on which someone joined or edited."""
+    page = tree.page
+    for index in lines:
+        start, end, _, text = page.lines[index]
+        has_name = start <= name.start < end
+        if not text or (len(text) > _LONGEST_BYLINE and not has_name):
+            continue
+        if len(text) > 30 and not _MAY_BE_DATE.search(text[-_LONGEST_BYLINE:]):
+            continue
+        for atom in range(max(start, end - _SEARCHED_ATOMS), end):
+            if not name.start <= atom < name.end and (date := _date_at(tree, atom, end)):
+                label = page.text(start, date.end)[-40:].replace(
+                    page.text(name.start, name.end), ""
+                )
+                if not _OTHER_DATE.search(label.lower()):
+                    yield Date(date.start, date.end, date.score + has_name)
+                break
+
+
+def _date_at(tree: Structure, atom: int, limit: int) -> Date | None:
+    text, owner = " ".join(tree.prose[atom].split()), tree.owners[atom]
+    if not 0 < len(text) <= _LONGEST_DATE:
+        return None
+    element = owner if tree.tags[owner] == "time" else tree.parents[owner]
+    is_time = tree.tags[element] == "time" and tree.ends[element] <= limit
+    if is_date(text):
+        # The time of day can have an element of its own after the date.
+        after = range(atom + 1, min(atom + 4, limit))
+        worded = [x for x in after if tree.prose[x].strip() not in ("", ",", "at", "-", "@")]
+        end = (
+            worded[0] + 1
+            if worded and _MOMENT.fullmatch(tree.prose[worded[0]].strip())
+            else atom + 1
+        )
+        return Date(atom, end, is_time + bool(_MOMENT.search(tree.page.text(atom, end))))
+    if is_time and len(tree.raw_prose(element).strip()) <= _LONGEST_DATE:
+        return Date(atom, tree.ends[element], 1)
+    is_figure = len(text) < 20 and any(map(str.isdigit, text))
+    is_named = is_figure and _DATE_CLASS.search(tree.classes[owner] + tree.classes[element])
+    return Date(atom, atom + 1, 1) if is_named else None
+
+
+def unwritten_date(tree: Structure, name: int, post: int) -> str | None:
+    """The day that a script would have written into an empty element near the name."""
+    for row in range(name, min(name + _SEARCHED_ROWS, tree.stops[post])):
+        if tree.tags[row] == "time" or _DATE_CLASS.search(tree.classes[row]):
+            stamp = tree.page.attribute(row, "datetime") or tree.page.attribute(row, "title")
+            day = _ISO_DAY.match(stamp or "")
+            return day[0] if day and not tree.raw_prose(row).strip() else None
+    return None

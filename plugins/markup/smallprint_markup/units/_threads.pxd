@@ -1,0 +1,1 @@
+# Compiled as it stands: no types are declared.
