@@ -9,7 +9,7 @@ from decimal import Decimal
 from math import log1p
 from typing import NamedTuple
 
-from smallprint import Line, Node, Page, lazy_pattern
+from smallprint import Line, lazy_pattern
 from smallprint.markup import Answer, ReadAs, Requires, Span
 from smallprint.text import CURRENCY_SIGNS, Amount, find_amounts
 from smallprint_markup.offer._buy_box import BuyBox, may_have_amount

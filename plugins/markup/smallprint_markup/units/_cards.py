@@ -43,7 +43,7 @@ def read_cards(repeats: Repeats, cards: list[Card]) -> Iterator[Answer]:
         name = card.name
         if name and not (priced or naming.is_linked or _may_rise(name, card)):
             name = None
-        yield Unit(kind, node, name and name.line, nodes)
+        yield Unit(kind, node, name.line if name else None, nodes)
         if name:
             yield Requires(node, name.line, "unit-name")
             for copy in [x.line for x in card.fields if x.text == name.text and x is not name]:

@@ -197,11 +197,11 @@ class Thread:
                 rows.update(row for row in ancestors[-1:] if shapes[row] == shapes[model])
         for row in sorted(self._repeats.alike(rows) - posts.keys(), reverse=True):
             at = bisect_left(self._authors, (tree.starts[row],))
-            name = self._authors[at] if at < len(self._authors) else None
-            if name and name.end <= tree.ends[row] and name not in used:
-                if self._has_words(row, name):
-                    found[row] = name
-                    used.add(name)
+            names = [x for x in self._authors[at : at + 1] if x.end <= tree.ends[row]]
+            if names and names[0] not in used:
+                if self._has_words(row, names[0]):
+                    found[row] = names[0]
+                    used.add(names[0])
             elif tree.classes[row] and tree.raw_prose(row).strip():
                 self.anonymous.append(row)
         return dict(sorted(found.items()))
