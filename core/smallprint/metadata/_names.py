@@ -66,7 +66,7 @@ _PLACEHOLDERS = frozenset(
 _NOT_A_NAME = lazy_pattern(
     r"""^follow\b|://|www\.|[{}<>?!=*$€£]|^\W|\w[@:.]\w+\.\w|:\ (?=.)
     |\b(?:authors?|from|get|bio|posts|view|share|sign|log|read|comments?|account|our|your|you|is|was
-    |this|more|all)\b""",
+    |this|more|all|beiträge|person)\b""",
     _FLAGS,
 )
 _CUES = lazy_pattern(
