@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import chain, filterfalse
 
 from smallprint.base import lazy_pattern
@@ -32,7 +33,7 @@ _CREDIT = lazy_pattern(
     r"|Dieser (?:Beitrag|Eintrag) wurde|This entry was"
 )
 _PERSON = lazy_pattern(r"[A-ZÀ-Þ][\w'’-]+(?: [A-ZÀ-Þ][\w'’.-]*){1,2}")
-_CLASS_PARTS = ("aut", "byline", "writer", "user", "nickname")
+_CLASS_PARTS = ("author", "autor", "auteur", "byline", "writer", "user", "nickname")
 _MOST_ELEMENTS = 40  # in one line
 _MOST_ATOMS = 60  # in an author's element
 _MOST_TRIES = 12  # marked elements
@@ -76,12 +77,16 @@ def _is_author_class(classes: str) -> bool:
 
 class _Byline:
     def __init__(self, near: NearbyLines) -> None:
-        self._near, self._page = near, (page := near.page)
-        self._authors = {
-            *page.rows_by_class(*_CLASS_PARTS, where=_is_author_class),
-            *(r for r in page.rows_with("itemprop") if page.attribute(r, "itemprop") == "author"),
-            *(r for r in page.rows_with("rel") if page.attribute(r, "rel") == "author"),
+        self._near, self._page = near, near.page
+
+    @cached_property
+    def _authors(self) -> set[int]:
+        """The elements whose markup calls them an author's."""
+        page, keys = self._page, ("itemprop", "rel")
+        rows = {
+            r for key in keys for r in page.rows_with(key) if page.attribute(r, key) == "author"
         }
+        return rows.union(page.rows_by_class(*_CLASS_PARTS, where=_is_author_class))
 
     def full_name(self, name: str) -> list[Candidate]:
         """Where only a first name is declared, a line of the byline may be the whole name."""

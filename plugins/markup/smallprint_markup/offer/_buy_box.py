@@ -57,11 +57,9 @@ class BuyBox:
         tops = self.headlines or [0]
         stop = min(len(self.lines), tops[-1] + _LINES_AFTER)
         self.reach = range(max(0, tops[0] - _LINES_BEFORE), stop)
-        # Hidden lines take no room, unless the name is as hidden as they are.
-        hidden = [page.hidden_atoms[line.start] for line in self.lines[:stop]]
-        self._places = list(accumulate([is_hidden <= hidden[tops[0]] for is_hidden in hidden]))
         self._holders = {row for at in self.headlines for row in self.around(self.lines[at].block)}
         self._foreign = dict.fromkeys((0, *self._holders), False)
+        self._dormant = {node.index for node in page.dormant}
         self._priced: dict[int, bool] = {}
         self._series: dict[int, list[int]] = {}
 
@@ -110,6 +108,13 @@ class BuyBox:
                 return at
         return None
 
+    @cached_property
+    def _places(self) -> list[int]:
+        """How far down each line stands. Hidden ones take no room, unless the name is hidden."""
+        hidden = [self.page.hidden_atoms[line.start] for line in self.lines]
+        is_all_hidden = hidden[self.headlines[0]]
+        return list(accumulate([is_hidden <= is_all_hidden for is_hidden in hidden]))
+
     def line_at(self, atom: int) -> int:
         return bisect_right(self.lines, atom, key=attrgetter("end"))
 
@@ -131,11 +136,11 @@ class BuyBox:
         return f"{self.page.nodes.classes[row]} {self.page.attribute(row, 'id') or ''}".lower()
 
     def is_hidden(self, row: int) -> bool:
-        """Whether it stays hidden in a page that hides all its content until it has loaded."""
+        """Whether it is dormant or hidden. Some pages hide everything until they have loaded."""
         page, (start, end) = self.page, (self.page.nodes.starts[row], self.page.nodes.ends[row])
-        if 0 in page.hidden_atoms[start:end]:
-            return False
-        return any(page.appearance(r).hidden and not self._holds_name(r) for r in self.around(row))
+        rows, is_in_sight = self.around(row), 0 in page.hidden_atoms[start:end]
+        hiding = (r for r in rows if page.appearance(r).hidden and not self._holds_name(r))
+        return not self._dormant.isdisjoint(rows) or (not is_in_sight and any(hiding))
 
     def _holds_name(self, row: int) -> bool:
         atoms = range(self.page.nodes.starts[row], self.page.nodes.ends[row])

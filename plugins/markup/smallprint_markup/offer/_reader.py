@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 import attrs
 
-from smallprint import Page, declared_products, lazy_pattern
+from smallprint import Page, declared_products, declares_work
 from smallprint.markup import Answer
 from smallprint.text import CURRENCY_SIGNS
 
 _LONGEST_PRICE = 60  # characters
 _PRODUCT_TYPES = ("product", "product.item", "og:product")
-_MONEY = lazy_pattern(rf"[{CURRENCY_SIGNS}元円원]|zł|Kč|руб|грн")
+_MONEY = (*CURRENCY_SIGNS, "元", "円", "원", "zł", "Kč", "руб", "грн")
 
 
 @attrs.frozen
@@ -24,12 +24,15 @@ class OfferReader:
     def read(self, page: Page) -> Iterator[Answer]:
         products = declared_products(page)
         is_product = page.meta("og:type").lower() in _PRODUCT_TYPES
-        if products or is_product or page.rows_by_class("price") or _shows_money(page):
+        if products or is_product or _may_sell(page):
             from smallprint_markup.offer._terms import read_offer
 
             yield from read_offer(page, products, is_product)
 
 
-def _shows_money(page: Page) -> bool:
-    short = [line.text for line in page.lines if len(line.text) < _LONGEST_PRICE]
-    return _MONEY.search("\n".join(short)) is not None
+def _may_sell(page: Page) -> bool:
+    """Whether a page that declares no product shows a price, and is no article or post."""
+    if declares_work(page):
+        return False
+    short = "\n".join([line.text for line in page.lines if len(line.text) < _LONGEST_PRICE])
+    return any(sign in short for sign in _MONEY) or bool(page.rows_by_class("price"))

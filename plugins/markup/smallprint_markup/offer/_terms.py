@@ -36,7 +36,8 @@ def read_offer(page: Page, products: list[DeclaredProduct], is_product: bool) ->
     # A product that is declared without a price may be free, and then a far amount is an extra's.
     choice = choose_price(box, prices, may_be_far=bool(prices or is_product or not offers))
     anchor = choice.price.line if choice else box.headlines[0]
-    signs = read_signs(box, anchor, _NEAR if offers or choice else _NEXT_TO + 1)
+    is_shop = offers or is_product or (choice and box.cart is not None)
+    signs = read_signs(box, anchor, _NEAR if is_shop else _NEAR // 2 if choice else _NEXT_TO + 1)
     if not _sells_one_product(box, offers, choice, signs, is_product):
         # A price beside the headline is content, whatever it is the price of.
         if choice and choice.price.named and box.distance(choice.price.line) <= _BESIDE:
