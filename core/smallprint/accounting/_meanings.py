@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from smallprint.accounting._fates import Cause, Fate
+from smallprint.accounting._fates import CORE, Cause, Fate
 from smallprint.accounting._settlement import Need, Settlement
 from smallprint.document import Label
 from smallprint.markup import (
@@ -94,6 +94,10 @@ class Meanings:
                 self.notes.append(answer)
             elif isinstance(answer, Doubt) and settlement.shows([answer.element]):
                 self.doubts.append(answer)
+        # A ruby reading gets brackets of ours, whether or not the page supplied any.
+        for bracket in settlement.page.find("rp"):
+            if not any(map(str.isalnum, bracket.text)):
+                self._replace(settlement, Replace(bracket, "ruby-bracket", says="()"), CORE)
 
     def _read_as(self, settlement: Settlement, answer: ReadAs, reader: str) -> None:
         element, role, if_kept, replacing = answer

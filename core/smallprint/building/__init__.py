@@ -5,4 +5,3 @@ from smallprint.building._context import BuildContext
 from smallprint.building._headline import with_headline
 from smallprint.building._media import MediaReader
 from smallprint.building._spacing import is_struck, separator, spell_prices, struck_mask
-from smallprint.building._standard import read_standard_markup

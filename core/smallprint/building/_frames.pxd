@@ -2,8 +2,6 @@ cimport cython
 
 from smallprint.building._context cimport BuildContext
 
-cdef Py_ssize_t _ANCHOR_ROWS
-
 
 @cython.final
 cdef class Item:
@@ -19,39 +17,18 @@ cdef class Frame:
 
     cpdef Frame child(self, row, str tag)
     cpdef finish(self)
-
-    @cython.locals(blocks=list, gathered=list, index=Py_ssize_t)
+    @cython.locals(index=Py_ssize_t)
     cpdef tuple blocks(self)
-
-    @cython.locals(blocks=tuple)
-    cpdef tuple title_and_rest(self)
-
-
-cdef class Slot(Frame):
-    cdef list _target
 
 
 cdef class HeadingFrame(Frame):
-    @cython.locals(inlines=tuple, is_bold=bint, has_words=bint)
-    cpdef finish(self)
-
-    @cython.locals(context=BuildContext, texts=tuple, first=Py_ssize_t, row=Py_ssize_t, names=list)
+    @cython.locals(first=Py_ssize_t, row=Py_ssize_t)
     cdef tuple _anchors(self)
 
 
 cdef class ListFrame(Frame):
-    cdef dict _numbers
-    cdef bint _flat
+    cdef object _numbers, _flat
 
 
 cdef class ItemFrame(Frame):
     cdef object _number, _list_row, _level
-
-    @cython.locals(context=BuildContext, row=Py_ssize_t, tags=tuple)
-    cdef _checked(self)
-
-
-@cython.locals(
-    items=list, deeper=list, lists=list, index=Py_ssize_t, end=Py_ssize_t, first=Item, current=Item
-)
-cdef list _lists(list flat)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import attrs
@@ -27,8 +27,6 @@ from smallprint.document import (
 from smallprint.markup import Headlines
 from smallprint.page import collapse
 
-_Worded = Heading | Paragraph
-
 
 def with_headline(document: Document, fates: Fates, title: Callable[[], str | None]) -> Document:
     blocks = document.blocks
@@ -38,14 +36,13 @@ def with_headline(document: Document, fates: Fates, title: Callable[[], str | No
     if isinstance(headline, str):
         if not (text := collapse(headline)) or _was_removed(text, fates):
             return document
-        return attrs.evolve(document, blocks=(Heading(1, (Label(text),)), *_demote(blocks)))
+        return attrs.evolve(document, blocks=(Heading(1, (Label(text),)), *_below(blocks, None)))
     if not any(x is headline for x in (walk(blocks) if isinstance(headline, Heading) else blocks)):
         return document
     for place, block in enumerate(blocks[:-1] if has_subtitle else ()):
         if block is headline:
             blocks = (blocks[place + 1], *blocks[: place + 1], *blocks[place + 2 :])
-    rest = _demote(_replace(blocks, lambda block: None if block is headline else block))
-    return attrs.evolve(document, blocks=(_as_top_heading(headline), *rest))
+    return attrs.evolve(document, blocks=(_as_top_heading(headline), *_below(blocks, headline)))
 
 
 def _was_removed(title: str, fates: Fates) -> bool:
@@ -59,7 +56,7 @@ def _was_removed(title: str, fates: Fates) -> bool:
     return False
 
 
-def _as_top_heading(block: _Worded) -> Heading:
+def _as_top_heading(block: Heading | Paragraph) -> Heading:
     if isinstance(block, Heading):
         return attrs.evolve(block, level=1)
     inlines = one_line(block.inlines)
@@ -68,46 +65,31 @@ def _as_top_heading(block: _Worded) -> Heading:
     return Heading(1, inlines, block.xpath)
 
 
-def _demote(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
-    """From the first top heading on, each heading goes down a level, so sections still nest."""
-    if not any(type(block) is Heading and block.level == 1 for block in walk(blocks)):
-        return blocks
-    reached = False
-
-    def lower(block: _Worded) -> Block:
-        nonlocal reached
-        if isinstance(block, Heading) and (reached := reached or block.level == 1):
-            return attrs.evolve(block, level=min(block.level + 1, 6))
-        return block
-
-    return _replace(blocks, lower)
-
-
-def _replace(
-    blocks: Iterable[Block], change: Callable[[_Worded], Block | None]
-) -> tuple[Block, ...]:
-    """The blocks with each heading and paragraph changed or, for `None`, removed."""
-    changed = (
-        change(block) if isinstance(block, _Worded) else _replace_inside(block, change)
-        for block in blocks
-    )
-    return tuple(block for block in changed if block is not None)
-
-
-def _replace_inside(block: Block, change: Callable[[_Worded], Block | None]) -> Block | None:
-    if Heading not in map(type, walk(children(block))):
-        return block
+def _below(blocks: Sequence[Block], headline: Block | None) -> tuple[Block, ...]:
+    """The blocks without the headline. From the first top heading on, headings go down a level."""
+    is_lowered = False
 
     def within(holder: Any) -> Any:
-        return attrs.evolve(holder, blocks=_replace(holder.blocks, change))
+        return attrs.evolve(holder, blocks=tuple(filter(None, map(change, holder.blocks))))
 
-    match block:
-        case Table():
+    def change(block: Block) -> Block | None:
+        nonlocal is_lowered
+        if block is headline:
+            return None
+        if isinstance(block, Heading) and (is_lowered := is_lowered or block.level == 1):
+            return attrs.evolve(block, level=min(block.level + 1, 6))
+        if isinstance(block, Paragraph) or Heading not in map(type, walk(children(block))):
+            return block
+        if isinstance(block, Table):
             return attrs.evolve(block, rows=tuple(tuple(map(within, row)) for row in block.rows))
-        case ListBlock():
-            items = tuple(item for item in map(within, block.items) if item.blocks)
-            return attrs.evolve(block, items=items) if items else None
-        case DefinitionList():
+        if isinstance(block, DefinitionList):
             return attrs.evolve(block, items=tuple(map(within, block.items)))
-    changed: Block = within(block)
-    return changed if children(changed) or own_inlines(changed) else None
+        if isinstance(block, ListBlock):
+            block = attrs.evolve(
+                block, items=tuple(x for x in map(within, block.items) if x.blocks)
+            )
+        else:
+            block = within(block)
+        return block if children(block) or own_inlines(block) else None
+
+    return tuple(filter(None, map(change, blocks)))

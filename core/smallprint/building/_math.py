@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from smallprint.accounting import REVIEWER
 from smallprint.base import lazy_pattern
@@ -17,12 +16,7 @@ _IN_PROSE = lazy_pattern(
 _TEX_COMMENT = lazy_pattern(r"(?<!\\)%.*")
 
 
-class Formula(NamedTuple):
-    tex: str
-    display: bool = False
-
-
-def read_formula(context: BuildContext, row: int, role: FormulaRole) -> Formula | None:
+def read_formula(context: BuildContext, row: int, role: FormulaRole) -> FormulaRole | None:
     """The formula that an element shows, or `None` to read it as ordinary text."""
     fates, start, end = context.fates, context.starts[row], context.ends[row]
     first, last = (role.source.start, role.source.end) if role.source else (end, end)
@@ -33,15 +27,15 @@ def read_formula(context: BuildContext, row: int, role: FormulaRole) -> Formula 
     is_reviewed = any(fates.cause(atom).component == REVIEWER for atom in removed)
     if is_reviewed or (removed and "".join(context.kept_texts(first, last)).strip()):
         return None
-    return Formula(tex, role.display) if (tex := _tidy(role.tex, role.display)) else None
+    return FormulaRole(tex, role.display) if (tex := _tidy(role.tex, role.display)) else None
 
 
-def split_prose(text: str) -> Iterator[str | Formula]:
+def split_prose(text: str) -> Iterator[str | FormulaRole]:
     position = 0
     for match in _IN_PROSE.finditer(text):
         if tex := _tidy(match[match.lastindex or 0], display=match[1] is None):
             yield text[position : match.start()]
-            yield Formula(tex, match[1] is None)
+            yield FormulaRole(tex, match[1] is None)
             position = match.end()
     yield text[position:]
 

@@ -6,7 +6,7 @@ from smallprint.markup import Seam, Seams
 from smallprint.page import Page, Structure
 from smallprint.text import CURRENCY_SIGNS
 
-_FARTHEST_STRIKE = 12  # ancestors that are asked about one atom
+_FARTHEST_STRIKE = 11  # ancestors that are asked about one atom
 _MOST_SEARCHED = 8  # atoms of an element among which its words are sought
 
 
@@ -73,20 +73,23 @@ def has_own_line(page: Page, row: int, line: int) -> bool:
 
 def is_struck(page: Page, atom: int) -> bool:
     """Whether an atom is struck through, as an old price is."""
-    nodes, row = page.nodes, page.atoms.owners[atom]
-    for _ in range(_FARTHEST_STRIKE):
-        if row <= 0:
-            break
-        may_be_struck = nodes.classes[row] or row in page.styled_rows
-        if nodes.tags[row] == "del" or (may_be_struck and page.appearance(row).struck):
-            return True
-        row = nodes.parents[row]
-    return False
+    row = page.atoms.owners[atom]
+    around = Structure(page).ancestors(row, _FARTHEST_STRIKE)
+    return _strikes(page, row) or any(_strikes(page, up) for up in around)
 
 
 def struck_mask(page: Page) -> bytes:
-    """1 for each atom that has text and is struck through, otherwise 0."""
-    return bytes(text != "" and is_struck(page, atom) for atom, text in enumerate(page.atoms.prose))
+    """The same for all atoms at once: 1 for each that is struck through, otherwise 0."""
+    nodes, mask, reached = page.nodes, bytearray(len(page.atoms.texts)), 0
+    for row, (start, end) in enumerate(zip(nodes.starts, nodes.ends, strict=True)):
+        if end > max(start, reached) and _strikes(page, row):
+            mask[start:end], reached = b"\1" * (end - start), end
+    return bytes(mask)
+
+
+def _strikes(page: Page, row: int) -> bool:
+    may_be_struck = page.nodes.classes[row] or row in page.styled_rows
+    return page.nodes.tags[row] == "del" or bool(may_be_struck and page.appearance(row).struck)
 
 
 def _could_fuse(left: str, right: str) -> bool:

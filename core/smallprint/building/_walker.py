@@ -29,13 +29,12 @@ from smallprint.markup import (
     LinkRole,
     MediaRole,
     PostRole,
-    PrefixRole,
     Role,
     Shown,
     ThreadRole,
     Unit,
 )
-from smallprint.page import BLOCKS, PREFORMATTED, UNSTYLED, AtomKind, visible_text
+from smallprint.page import BLOCKS, PREFORMATTED, UNSTYLED, AtomKind
 
 # Containers nested deeper than this add no structure, which lets every exit recurse safely.
 _DEEPEST_FRAME = 48
@@ -250,8 +249,6 @@ class Walker:
     def _read_whole(self, row: int, role: Role | None) -> bool:
         """Read an element in place of the walk. False means that it is to be walked after all."""
         context, writer = self._context, self._writer
-        if isinstance(role, PrefixRole) and writer.previous >= 0:
-            writer.add_text(visible_text(role.text))
         if isinstance(role, FormulaRole):
             if formula := read_formula(context, row, role):
                 writer.add_formula(formula, row)

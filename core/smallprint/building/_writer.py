@@ -8,7 +8,7 @@ from typing import Any
 from smallprint.base import lazy_pattern
 from smallprint.building._context import BuildContext
 from smallprint.building._inlines import InlineBuffer, is_blank, pictures_alone
-from smallprint.building._math import Formula, split_prose
+from smallprint.building._math import split_prose
 from smallprint.building._spacing import find_seam
 from smallprint.building._styles import CODE, HIDDEN, RAISED, SCRIPT, new_style, unlinked_style
 from smallprint.document import (
@@ -25,7 +25,7 @@ from smallprint.document import (
     Text,
     restyle,
 )
-from smallprint.markup import Shown, TexRole
+from smallprint.markup import FormulaRole, Shown, TexRole
 from smallprint.text import CURRENCY_SIGNS
 
 # A currency's sign, or cents with their point, are raised only for show.
@@ -89,16 +89,16 @@ class LineWriter:
         self.buffer.add(inline)
 
     def add_apart(self, inlines: Sequence[Inline | str]) -> None:
-        """Add signs or descriptions, which are no part of the words beside them."""
+        """Add signs or descriptions, which are no part of the words beside them, as a colon is."""
         for inline in inlines:
-            self.buffer.add_text(" ", PLAIN)
             if isinstance(inline, str):
-                self.buffer.add_text(inline, PLAIN)
+                self.buffer.add_text(inline if inline.startswith(":") else f" {inline}", PLAIN)
             else:
+                self.buffer.add_text(" ", PLAIN)
                 self.add_inline(inline)
         self.buffer.add_text(" ", PLAIN)
 
-    def add_formula(self, formula: Formula, row: int) -> None:
+    def add_formula(self, formula: FormulaRole, row: int) -> None:
         if formula.display:
             self.add_block(MathBlock(formula.tex, self._locator(row)))
         else:

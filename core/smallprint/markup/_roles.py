@@ -93,12 +93,6 @@ class PostRole(NamedTuple):
     """Whether the posts inside it only follow it, and are not replies to it."""
 
 
-class PrefixRole(NamedTuple):
-    """An inline element before which a style sheet draws this text, such as a colon."""
-
-    text: str
-
-
 class TexRole(NamedTuple):
     """An element in whose text `\\(…\\)`, `\\[…\\]` and `$$…$$` enclose formulas."""
 
@@ -117,7 +111,6 @@ Role = (
     | LinkRole
     | MediaRole
     | PostRole
-    | PrefixRole
     | TexRole
     | ThreadRole
 )

@@ -4,5 +4,6 @@ cimport cython
 @cython.final
 cdef class ClassIndex:
     cdef readonly dict by_attribute
+    cdef dict _by_name
     cdef list _distinct, _ends
     cdef str _joined

@@ -20,18 +20,19 @@ class ClassIndex:
                 self.by_attribute[names] = [row]
             else:
                 rows.append(row)
+        self._by_name: dict[str, list[int]] = {}
         self._distinct = list(self.by_attribute)
         lowered = [names.lower() + "\0" for names in self._distinct]
         self._joined, self._ends = "".join(lowered), list(accumulate(map(len, lowered)))
 
     def rows_with(self, names: Iterable[str]) -> list[int]:
-        wanted = set(names)
-        return self.rows(map(str.lower, wanted), lambda x: not wanted.isdisjoint(x.split()))
+        by_name = self.by_name()
+        return sorted({row for name in names for row in by_name.get(name, ())})
 
     def by_name(self) -> dict[str, list[int]]:
         """The rows with each class, in no order."""
-        found: dict[str, list[int]] = {}
-        for names, rows in self.by_attribute.items():
+        found = self._by_name
+        for names, rows in () if found else self.by_attribute.items():
             for name in names.split():
                 if name in found:
                     found[name] += rows

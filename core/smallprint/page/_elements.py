@@ -30,7 +30,7 @@ class Elements:
         """Each row's place among the `children` of its parent, once those have been asked for."""
 
     def index_names(self, classes: ClassIndex) -> None:
-        by_name = classes.by_name()
+        by_name = dict(classes.by_name())
         for row in self.attributes.rows_with("id"):
             by_name.setdefault(f"{ID}{self.attributes.get(row, 'id')}", []).append(row)
         by_tag = {TAG + tag: rows for tag, rows in self.by_tag.items()}

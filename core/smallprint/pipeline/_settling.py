@@ -17,7 +17,7 @@ from smallprint.accounting import (
     Settlement,
     bring_required,
 )
-from smallprint.building import MediaReader, read_standard_markup
+from smallprint.building import MediaReader
 from smallprint.hooks import Component, TieFinder
 from smallprint.markup import Answer, Role
 from smallprint.page import Node, Page
@@ -76,7 +76,7 @@ def replace(
     settlement: Settlement, answers: Sequence[tuple[str, Answer]], media_reader: MediaReaders
 ) -> tuple[Meanings, MediaReader]:
     """The last step: what is replaced goes to the ledger, and so does what cannot be shown."""
-    meanings = Meanings(settlement, [*answers, *read_standard_markup(settlement.page)])
+    meanings = Meanings(settlement, answers)
     media = media_reader(meanings.roles)
     media.omit_unshowable(settlement)
     return meanings, media

@@ -50,7 +50,7 @@ class Code:
             gutters = page.rows_by_class("gutter", "line", "num", "ln", "gl", where=_names_gutter)
             yield Deferred(gutters, partial(_read_gutter, tree))
             yield from changes_by_attribute(tree)
-        written = [row for row in written if tree.tags[row] != "code" or _may_be_block(tree, row)]
+        written = [x for x in written if tree.tags[x] != "code" or _stands_as_block(tree, x)]
         yield Deferred(sorted(written + drawn), partial(_read_block, tree))
         types = page.rows_by_class("classifier", "type", "annotation", where=names_type)
         yield Deferred(types, partial(read_type, tree))
@@ -80,8 +80,6 @@ def _holds_numbers(tree: Structure, row: int) -> bool:
 
 def _read_block(tree: Structure, row: int) -> Iterator[Answer]:
     block = tree.page.node(row)
-    if tree.tags[row] == "code" and not _stands_as_block(tree, row):
-        return
     label, toolbar = _toolbar(tree, row)
     if toolbar:
         yield Replace(toolbar, "control")
@@ -94,7 +92,8 @@ def _read_block(tree: Structure, row: int) -> Iterator[Answer]:
     yield from _read_inside(tree, row)
     if _counts_lines_of_next_cell(tree, row):
         yield Replace(block, "line-numbers")
-    language = label or read_language(tree, row)
+    frame = next((up for up in tree.ancestors(row, 16) if tree.tags[up] == "pre"), row)
+    language = label or read_language(tree, row) or _toolbar(tree, frame)[0]
     if line := label_beside(tree, row, language):
         yield Replace(Span(line.start, line.end), "code-language", says=line.text, if_kept=[block])
     yield ReadAs(block, CodeRole(language))
@@ -144,20 +143,17 @@ def _why_not_code(tree: Structure, row: int) -> str | None:
     return "control" if tree.tags[row] == "button" or "playground-link" in classes else None
 
 
-def _may_be_block(tree: Structure, row: int) -> bool:
-    return "block" in tree.classes[row] or "\n" in tree.raw_prose(row)
-
-
 def _stands_as_block(tree: Structure, row: int) -> bool:
     """Whether a `code` outside `pre` is called a block, or has several lines to itself."""
-    parent, text = tree.parents[row], tree.raw_prose(row).strip()
+    parent = tree.parents[row]
     if tree.tags[parent] in PREFORMATTED:
         return False
     if "block" in tree.classes[row].split():
         return True
-    if "\n" not in text or tree.atom_count(parent) > tree.atom_count(row) + 2:
+    if tree.tags[parent] not in BLOCKS or tree.atom_count(parent) > tree.atom_count(row) + 2:
         return False
-    return tree.tags[parent] in BLOCKS and tree.raw_prose(parent).strip() == text
+    text = tree.raw_prose(row).strip()
+    return "\n" in text and tree.raw_prose(parent).strip() == text
 
 
 def _boxes_in(tree: Structure, row: int) -> range:

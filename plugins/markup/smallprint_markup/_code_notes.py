@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 
-from smallprint import BLOCKS, Structure, lazy_pattern
-from smallprint.markup import ChangeRole, PrefixRole, ReadAs
+from smallprint import BLOCKS, Span, Structure, lazy_pattern
+from smallprint.markup import ChangeRole, ReadAs, Replace
 
 _TOOLTIP = lazy_pattern(
     r"(?i)pop-?(?:up|over)|tool-?tip|hover-?(?:info|card|content)|__popper|annottext|error-behind"
@@ -78,7 +78,7 @@ def names_type(classes: str) -> bool:
     return _TYPE.search(classes) is not None
 
 
-def read_type(tree: Structure, row: int) -> Iterator[ReadAs]:
+def read_type(tree: Structure, row: int) -> Iterator[Replace]:
     """An API's style sheet draws the colon between a name and the type that touches it."""
     start, tags = tree.starts[row], tree.tags
     if tags[row] in BLOCKS or not start or not tree.prose[start - 1][-1:].isalnum():
@@ -89,9 +89,8 @@ def read_type(tree: Structure, row: int) -> Iterator[ReadAs]:
     is_in_term = any(tags[up] == "dt" for up in tree.ancestors(row, 2))
     is_apart = any(tags[up] in BLOCKS for up in closed)
     if (is_name or is_in_term) and not is_apart and tree.raw_prose(row)[:1].isalpha():
-        yield ReadAs(tree.page.node(row), PrefixRole(": "))
+        end = tree.ends[row]
+        yield Replace(Span(start, start), "drawn", ":", if_kept=[Span(start, end)])
         # A badge such as "optional" stands apart from the type.
-        badge = tree.stops[row]
-        touches = badge < tree.stops[tree.parents[row]] and tree.starts[badge] == tree.ends[row]
-        if touches and tags[badge] not in BLOCKS and tree.raw_prose(badge)[:1].isalpha():
-            yield ReadAs(tree.page.node(badge), PrefixRole(" "))
+        if "".join(tree.prose[end : end + 1])[:1].isalpha():
+            yield Replace(Span(end, end), "drawn", " ")

@@ -85,7 +85,7 @@ def read_language(tree: Structure, row: int) -> str | None:
         for name in filter(None, names):
             if _NAME.fullmatch(name := name.lower()) and name not in _NO_LANGUAGE:
                 return name
-    return _label_above(tree, row) or _label_in_bar(tree, row)
+    return _label_above(tree, row)
 
 
 @lru_cache(maxsize=256)
@@ -93,14 +93,6 @@ def _well_known(classes: str) -> str | None:
     """A class that is a language's name, or ends in one."""
     names = (token.rpartition("-")[2] for token in classes.lower().split() if token != "has-diff")
     return next((name for name in names if name in _WELL_KNOWN and name != "markdown"), None)
-
-
-def _label_in_bar(tree: Structure, row: int) -> str | None:
-    """The first word in a `pre` around an editor."""
-    nodes, prose = tree.page.nodes, tree.page.atoms.prose
-    outer = next((up for up in tree.ancestors(row, 16) if nodes.tags[up] == "pre"), row)
-    atoms = range(nodes.starts[outer], nodes.starts[row])[:40]
-    return language_of_label(next((prose[atom] for atom in atoms if prose[atom].strip()), ""))
 
 
 def _label_above(tree: Structure, row: int) -> str | None:
