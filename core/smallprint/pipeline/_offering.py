@@ -98,13 +98,14 @@ def _is_content(fates: Fates, place: Extent) -> bool:
 
 
 def _opens_with(document: Document, offered: Offered) -> bool:
-    """Whether the price comes soon, and before any current amount or percentage."""
+    """Whether the price comes soon, and before any other heading, current amount or percentage."""
     size = 0
     for passage in read_passages(document.blocks[:_OPENING_BLOCKS]):
         text = passage.standing if passage.role != "media" else ""
         if first := next(find_amounts(text), None):
             return first.value == offered.price
-        if (size := size + len(text)) > _LONGEST_OPENING or "%" in text:
+        is_section = passage.role == "heading" and size > 0 and offered.name not in text
+        if (size := size + len(text)) > _LONGEST_OPENING or "%" in text or is_section:
             break
     return False
 

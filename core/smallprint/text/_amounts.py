@@ -27,6 +27,7 @@ _NUMBER = lazy_pattern(
         |(?P<scale>(?i:k|m|bn?|\ (?:[mb]|tr)illion)\b|万亿|[百千]万|[千万萬亿億]))?""",
     re.VERBOSE,
 )
+_DIGIT = lazy_pattern(r"\d")
 _GROUPED = lazy_pattern(r"\d{1,3}(?:\D\d{2,3})*\D\d{3}|\d*")
 _CENTS = lazy_pattern(r"\d\d(?![\d.,%])")
 _LONGEST_PRICE = 80  # characters, with an old price and a period such as "per user, per month"
@@ -76,7 +77,9 @@ def is_price(text: str) -> bool:
 
 def _amounts(text: str, locale: str | None, *, sure: bool) -> Iterator[Amount]:
     reached = 0
-    while number := _NUMBER.search(text, reached):
+    while digit := _DIGIT.search(text, reached):  # which skips words far faster than `_NUMBER` does
+        if not (number := _NUMBER.search(text, max(reached, digit.start() - 1))):
+            return
         start = number.start()
         before = sign_before(text, start, locale, sure=sure)
         if before and start - before.size < reached:

@@ -338,7 +338,14 @@ def test_a_label_on_every_variant_is_true_only_of_the_disabled_ones():
     assert "- Small\n- Tall Variant sold out" in smallprint.extract(shop(box)).render()
 
 
-@pytest.mark.parametrize("before", [ABOUT * 4, "<p>20% off outlet lines with the code TWENTY</p>"])
+@pytest.mark.parametrize(
+    "before",
+    [
+        f"<p>{'Copper. ' * 70}</p>",
+        "<h2>Delivery</h2>",
+        "<p>20% off outlet lines with the code TWENTY</p>",
+    ],
+)
 def test_a_price_that_comes_late_or_after_a_discount_is_repeated_with_its_unit(before):
     page = shop(f"{before}<p>£64.00 per month</p>{CART}", json_ld(terms()))
     markdown = smallprint.extract(page, scope="//main").render()

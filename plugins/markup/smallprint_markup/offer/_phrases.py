@@ -19,9 +19,12 @@ def find_phrase(kinds: str, text: str) -> re.Match[str] | None:
 def _pattern(kinds: str, has_unspaced: bool) -> re.Pattern[str]:
     """A phrase begins where a word does, which is anywhere in a script that has no spaces."""
     phrases = [phrase for kind in kinds.split() for phrase in _lists()[kind]]
-    spaced = "|".join(phrase for phrase in phrases if not is_unspaced(phrase))
+    spaced = [phrase for phrase in phrases if not is_unspaced(phrase)]
+    # One test of the place then serves many phrases.
+    opening = "|".join(phrase[1:] for phrase in spaced if phrase[0] == "^") or "(?!)"
+    inner = "|".join(phrase for phrase in spaced if phrase[0] != "^") or "(?!)"
     others = filter(is_unspaced, phrases) if has_unspaced else ()
-    return re.compile("|".join([rf"(?<![^\W\d_])(?:{spaced})", *others]), re.MULTILINE)
+    return re.compile("|".join([rf"(?<![^\W\d_])(?:^(?:{opening})|{inner})", *others]), re.M)
 
 
 @cache

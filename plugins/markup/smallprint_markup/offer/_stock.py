@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 from smallprint import lazy_pattern
@@ -135,6 +136,7 @@ def _read_sign(box: BuyBox, caption: str, row: int, atom: int, line: int) -> Sig
     return Sign(meaning, atom, line, box.is_hidden(row), disabled, button, variant)
 
 
+@lru_cache(maxsize=4096)  # A page repeats many captions, and the pages of a site most.
 def read_caption(caption: str) -> tuple[Meaning | None, str]:
     """What a caption means, and the clause that says so."""
     text = " ".join((caption if caption.isascii() else normalize(caption)).lower().split())

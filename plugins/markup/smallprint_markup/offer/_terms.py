@@ -18,7 +18,7 @@ _BESIDE = 15  # lines from the name, within which a price or a label needs littl
 _NEXT_TO = 5  # lines from the name, with room for a brand and a rating
 _LOOSELY = 0.3  # the share of words by which a page's only declared product is known
 _LONGEST_RATING = 80  # characters
-_RATING = lazy_pattern(r"\d[.,]\d|\d ?%")
+_RATING = lazy_pattern(r"[0-9](?:[.,][0-9]\b| ?%)")
 # A product is to be had if any of its variants at the price is.
 _BEST_FIRST: tuple[Availability, ...] = ("in-stock", "preorder", "out-of-stock")
 
@@ -152,7 +152,7 @@ def _state_terms(
 
 def _label_shop_ratings(box: BuyBox) -> Iterator[Requires]:
     """Without the line that says whose it is, the shop's rating would read as the product's."""
-    lines = box.lines[box.headlines[0] : box.reach.stop]
+    lines = box.lines[box.reach.start : box.reach.stop]
     for at, line in enumerate(lines):
         if len(line.text) <= _LONGEST_RATING and _RATING.search(line.text):
             beside = (x for x in lines[max(at - 1, 0) : at + 2] if len(x.text) <= _LONGEST_RATING)
