@@ -145,6 +145,11 @@ def test_a_reference_or_a_medium_does_not_combine_with_its_neighbours():
     assert written(note, ": a", note, "(b)", note, "c") == "[^1]\\: a[^1]\\(b)[^1]c"
     assert written("a!", note) == "a\\![^1]"
     assert written("a!", Media("video", "/v")) == "a\\![Video](/v)"
+    assert written("X", note, "X") == "X[^1]X"
+
+
+def test_a_picture_keeps_its_link():
+    assert written(Media("image", "/i.png", "a", "/b")) == "[![a](/i.png)](/b)"
 
 
 @pytest.mark.parametrize(
@@ -205,6 +210,7 @@ def test_a_table_escapes_pipes_in_code_and_math_too():
     cell = "a|b <code>c\\|d</code> <span data-math='|x|'><svg></svg></span>"
     source = markdown(f"<table><tr><th>h<th>i<tr><td>{cell}<td>j</table>")
     assert [td.text_content() for td in rendered(source).iter("td")] == ["a|b c\\|d $|x|$", "j"]
+    assert "| a\\|b `c" in source
 
 
 @pytest.mark.parametrize(
