@@ -1,7 +1,5 @@
 """Compares what two parsers make of a page. It compares text, since their locators differ."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """The read-back: parses what the exits wrote, and compares its visible text with the Document's."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

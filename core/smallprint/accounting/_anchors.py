@@ -4,8 +4,6 @@ Atom numbers and line breaks may change between releases, so nothing stored may 
 tree's elements and text nodes do not change.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The ledger: everything that is neither content nor notice, with a locator and a reason."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from operator import itemgetter
 

@@ -3,8 +3,6 @@
 This is the core's own work, because no plugin may decide as a reviewer.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 

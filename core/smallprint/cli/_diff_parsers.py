@@ -1,7 +1,5 @@
 """`smallprint diff-parsers FILE...`."""
 
-from __future__ import annotations
-
 import argparse
 from collections import Counter
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """`smallprint verify FILE...`."""
 
-from __future__ import annotations
-
 import argparse
 from collections import Counter
 

@@ -71,7 +71,7 @@ class SmallprintReader(BaseReader):
 
 def _embedded(chunk: Document) -> str:
     """It has no hash of the snapshot, so a page that is only saved again has not changed."""
-    return chunk.get_content(MetadataMode.EMBED)
+    return str(chunk.get_content(MetadataMode.EMBED))
 
 
 class _Page(Document):

@@ -1,7 +1,5 @@
 """What the next extraction will give: its fates under each scope, and what depends on what."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
@@ -63,7 +61,8 @@ class PreviewRunner:
     def __call__(self, run: Trial, candidates: Sequence[ScopeCandidate]) -> Preview:
         page, answers = self.page, list(self.page.markup.answers())
         chosen = (self.decisions and self.decisions.scope) or None
-        rows = {None: 0, **{candidate.xpath: candidate.row for candidate in candidates}}
+        rows: dict[str | None, int] = {None: 0}
+        rows.update((candidate.xpath, candidate.row) for candidate in candidates)
         rows.setdefault(chosen, 0)
         known = {chosen: self._try(chosen, 0, build=True) if self.decisions else run}
         # Building changes no fate, so it is needed only to see whether tables pass their limit.

@@ -1,7 +1,5 @@
 """The values that a result holds or gives."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from decimal import Decimal
 from typing import Literal, NamedTuple

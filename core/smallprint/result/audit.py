@@ -1,7 +1,5 @@
 """The flat view of a scope that the `audit` exit prints: raw text, whitespace untouched."""
 
-from __future__ import annotations
-
 import attrs
 
 from smallprint.page import COMMENT, SOURCE_CODE, Node

@@ -1,7 +1,5 @@
 """The page's text as pieces: the units that a reviewer decides on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import compress, groupby
 from typing import Literal

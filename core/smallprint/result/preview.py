@@ -1,7 +1,5 @@
 """What the next extraction will give, for each choice that a reviewer has."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from smallprint.accounting import Hold, NoticeKind, Span

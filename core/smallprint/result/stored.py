@@ -1,7 +1,5 @@
 """The stored form of a result: versioned JSON that loads back equal."""
 
-from __future__ import annotations
-
 import base64
 import json
 import re

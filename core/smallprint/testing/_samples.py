@@ -1,7 +1,5 @@
 """Small pages that hold every kind of block, and the shapes that trip components up."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from types import MappingProxyType
 

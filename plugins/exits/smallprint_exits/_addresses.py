@@ -1,7 +1,5 @@
 """A reading without its addresses or its pictures, for a reader who pays for every token."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import attrs

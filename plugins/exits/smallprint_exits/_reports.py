@@ -1,7 +1,5 @@
 """The exits for programs. Field names and reason strings are a wire format."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar
 
 import attrs

@@ -1,7 +1,5 @@
 """The `text` exit."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
@@ -21,6 +19,7 @@ from smallprint.document import (
     reading,
     simplify,
 )
+from smallprint_exits.markdown import indent
 
 
 @attrs.frozen
@@ -57,5 +56,4 @@ def _texts(blocks: Iterable[Block]) -> Iterator[str]:
 
 
 def _hang(marker: str, text: str) -> str:
-    first, *rest = text.split("\n")
-    return "\n".join((marker + first, *(line and " " * len(marker) + line for line in rest)))
+    return indent(text, marker, " " * len(marker))

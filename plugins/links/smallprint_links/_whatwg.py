@@ -1,7 +1,5 @@
 """Resolves links as a browser would, and offers only plain web addresses as candidates."""
 
-from __future__ import annotations
-
 import ada_url
 import attrs
 

@@ -1,7 +1,5 @@
 """The `chunks` exit. Every run loads this module, so the others are imported late."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import ClassVar
 

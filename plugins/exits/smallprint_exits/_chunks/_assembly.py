@@ -1,7 +1,5 @@
 """Gives each part of a result its identity, its notes and its caveats."""
 
-from __future__ import annotations
-
 import json
 import re
 import uuid

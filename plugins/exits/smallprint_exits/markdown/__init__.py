@@ -1,7 +1,5 @@
 """The `markdown` exit, and the writer that other exits build on."""
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 import attrs
@@ -10,9 +8,9 @@ from smallprint import Result
 from smallprint.document import ReadBack
 from smallprint_exits._addresses import AddressOptions
 from smallprint_exits.markdown._blocks import MarkdownWriter, indent
-from smallprint_exits.markdown._escaping import destination, escape
+from smallprint_exits.markdown._escaping import escape
 
-__all__ = ["MarkdownExit", "MarkdownWriter", "destination", "escape", "indent"]
+__all__ = ["MarkdownExit", "MarkdownWriter", "escape", "indent"]
 
 
 @attrs.frozen

@@ -1,7 +1,5 @@
 """Writes blocks as GFM. A dialect subclasses the writer and changes the forms that differ."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 

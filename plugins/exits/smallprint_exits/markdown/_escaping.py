@@ -1,7 +1,5 @@
 """Keeps page text as text, in GFM and in Obsidian, escaping no more than is needed."""
 
-from __future__ import annotations
-
 import re
 from urllib.parse import quote
 

@@ -1,7 +1,5 @@
 """Writes a run of inlines, nesting its styles the same way every time."""
 
-from __future__ import annotations
-
 import string
 import unicodedata
 from collections.abc import Sequence

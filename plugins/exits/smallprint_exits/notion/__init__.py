@@ -1,7 +1,5 @@
 """The `notion` exit and publisher."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import ClassVar
 

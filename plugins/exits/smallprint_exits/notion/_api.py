@@ -1,7 +1,5 @@
 """Requests to Notion, repeated only when that is safe."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections import Counter

@@ -1,7 +1,5 @@
 """Turns an address that Notion refuses into text, leaving the number of blocks as it is."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 from copy import deepcopy
 from itertools import groupby

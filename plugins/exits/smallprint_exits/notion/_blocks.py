@@ -1,7 +1,5 @@
 """A reading as a tree of Notion blocks, each within the limits on a block, and its read-back."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """What a block holds, as we send it or as Notion lists it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 
 from smallprint.text import letters

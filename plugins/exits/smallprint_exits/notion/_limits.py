@@ -1,7 +1,5 @@
 """The limits of Notion's API: https://developers.notion.com/reference/request-limits"""
 
-from __future__ import annotations
-
 import json
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Creates the page exactly once. It starts empty, so the only doubt is whether it exists."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 from typing import Literal, NamedTuple

@@ -1,7 +1,5 @@
 """Shares a tree of blocks out among requests that each keep within Notion's limits."""
 
-from __future__ import annotations
-
 from collections import deque
 
 import attrs

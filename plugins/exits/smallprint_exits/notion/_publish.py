@@ -1,7 +1,5 @@
 """`smallprint publish notion`: checks what the user gave, and starts or continues the upload."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

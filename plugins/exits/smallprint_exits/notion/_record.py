@@ -1,7 +1,5 @@
 """How far an upload has come, kept on disk until it is complete."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress

@@ -1,7 +1,5 @@
 """Inlines as Notion's rich text. Whatever only Notion needs added to the text is grey."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple

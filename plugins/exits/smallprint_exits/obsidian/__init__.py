@@ -1,7 +1,5 @@
 """The `obsidian` exit and publisher."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 from pathlib import Path

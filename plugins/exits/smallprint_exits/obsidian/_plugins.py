@@ -3,8 +3,6 @@
 Each form shows and copies the page's own characters.
 """
 
-from __future__ import annotations
-
 import re
 
 from smallprint import lazy_pattern

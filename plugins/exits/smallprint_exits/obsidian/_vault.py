@@ -1,7 +1,5 @@
 """Files in a vault: named safely, never outside it, and never written over a user's edits."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import re

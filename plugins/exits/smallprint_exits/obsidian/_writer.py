@@ -1,7 +1,5 @@
 """Obsidian's dialect: callouts and dollar math, and no way for page text to use its extensions."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from urllib.parse import unquote

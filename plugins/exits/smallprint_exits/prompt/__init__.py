@@ -1,7 +1,5 @@
 """The `prompt` exit. The review page shows what a model answers to it."""
 
-from __future__ import annotations
-
 import hashlib
 from importlib.resources import files
 from string import Template

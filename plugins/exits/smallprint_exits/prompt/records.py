@@ -1,7 +1,5 @@
 """A result as the lines that stand inside the prompt's fence."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator
 

@@ -1,7 +1,5 @@
 """A result as the values that the page's script shows. Pieces are named by their index."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby

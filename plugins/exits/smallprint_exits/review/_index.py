@@ -1,7 +1,5 @@
 """Finds the pieces that a position, a locator or some words stand in."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from itertools import accumulate
 

@@ -1,7 +1,5 @@
 """Reads a model's answer to the prompt, and checks it against the snapshot. It decides nothing."""
 
-from __future__ import annotations
-
 import json
 from collections import defaultdict
 from contextlib import suppress
