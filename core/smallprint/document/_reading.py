@@ -21,7 +21,7 @@ from smallprint.document._model import (
     Paragraph,
 )
 from smallprint.document._text import block_text
-from smallprint.text import normalize
+from smallprint.text import is_unspaced, normalize
 
 _ENGLISH = {
     "heading": "Small print",
@@ -59,7 +59,8 @@ _STRUCK = lazy_pattern("~~[^~]*~~")
 
 def is_chinese(text: str) -> bool:
     """Goes by the words, since many Chinese pages keep their template's `lang="en"`."""
-    if not _SCRIPTS[0].search(text, 0, _SAMPLE):
+    # The shared test comes first, since each pattern with so wide a range is slow to compile.
+    if not is_unspaced(text[:_SAMPLE]):
         return False
     han, kana, latin = (len("".join(runs.findall(text, 0, _SAMPLE))) for runs in _SCRIPTS)
     return 6 * han > latin and han > 10 * kana

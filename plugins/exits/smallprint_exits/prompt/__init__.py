@@ -1,7 +1,7 @@
 """The `prompt` exit. The review page shows what a model answers to it."""
 
 import hashlib
-from importlib.resources import files
+from pathlib import Path
 from string import Template
 from typing import ClassVar, Literal
 
@@ -32,7 +32,7 @@ class PromptExit:
         from smallprint_exits.prompt.records import json_lines
 
         chinese = is_chinese(result) if self.language == "auto" else self.language == "zh"
-        template = files(__name__).joinpath("zh.txt" if chinese else "en.txt").read_text("utf-8")
+        template = Path(__file__).with_name("zh.txt" if chinese else "en.txt").read_text("utf-8")
         text = json_lines(result)
         # No text can hold its own hash, so a page cannot even name its fence.
         fence = f"untrusted-page-{hashlib.sha256(text.encode()).hexdigest()[:16]}"

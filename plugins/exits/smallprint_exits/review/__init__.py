@@ -6,7 +6,7 @@ import base64
 import hashlib
 import json
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from string import Template
 from typing import Any, ClassVar
 
@@ -48,7 +48,7 @@ def _assets() -> tuple[Template, dict[str, str], dict[str, Any]]:
     """The page's template, its style and script with their hashes, and its words by language."""
 
     def read(name: str) -> str:
-        return files(__name__).joinpath("assets", name).read_text("utf-8")
+        return Path(__file__).with_name("assets").joinpath(name).read_text("utf-8")
 
     parts = {"style": read("page.css"), "script": "\n".join(read(f"{n}.js") for n in _SCRIPTS)}
     for name, source in list(parts.items()):
