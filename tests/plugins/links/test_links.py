@@ -17,7 +17,7 @@ from smallprint import (
     Snapshot,
     dump_json,
 )
-from smallprint.base._urls import is_private, relative_address
+from smallprint.base._urls import is_private, is_url, relative_address
 from smallprint.testing import run
 
 BASES = "<base target=_top><base href='/v2/'><base href='https://mirror.example/'>"
@@ -269,3 +269,15 @@ def test_each_link_repeats_its_label_and_the_base(url):
     assert len(extract(repeated).links) == 2
     with pytest.raises(LimitError):
         extract(repeated - 1)
+
+
+def test_the_evidence_conceals_a_links_or_a_bases_own_password():
+    shown = links_report("<base href='//b:secret@site.example/'>", hrefs=["href='//u:secret@a.b/'"])
+    hrefs = [each["parsed_href"] for each in (*shown["bases"], *shown["links"])]
+    assert [href.rpartition("@")[2] for href in hrefs] == ["site.example/", "a.b/"]
+    assert "secret" not in "".join(hrefs)
+
+
+def test_only_a_web_scheme_makes_a_url_of_what_a_user_gives():
+    assert is_url("http://a.example") and is_url("HTTPS://a.example")
+    assert not any(map(is_url, ["http.html", "ftp://a.example", "<a href=https://a.example>"]))
