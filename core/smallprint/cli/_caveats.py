@@ -5,13 +5,14 @@ import codecs
 import csv
 import shutil
 import sys
+import textwrap
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
 import attrs
-import wcwidth
 
 from smallprint import batch
 from smallprint.base import InputError, LimitError, SmallprintError, dump_json, is_url, lazy_pattern
@@ -194,7 +195,20 @@ def _write_table(rows: Sequence[_Row]) -> None:
 
 
 def _table_row(cells: Sequence[str], widths: Sequence[int]) -> Iterator[str]:
-    texts = (" ".join(printable(cell).split()) for cell in cells)
-    wrapped = (wcwidth.wrap(text, width - 1) for text, width in zip(texts, widths, strict=True))
+    wrapped = (_wrap(printable(cell), width) for cell, width in zip(cells, widths, strict=True))
     for line in zip_longest(*wrapped, fillvalue=""):
-        yield "  ".join(map(wcwidth.ljust, line, widths)).rstrip()
+        pairs = zip(line, widths, strict=True)
+        yield "  ".join(part + " " * (width - _width(part)) for part, width in pairs).rstrip()
+
+
+def _wrap(text: str, width: int) -> list[str]:
+    """`textwrap` counts characters, so each wide one is given a second while it works."""
+    padded = "".join(sign + "\0" * (_width(sign) - 1) for sign in " ".join(text.split()))
+    return [line.replace("\0", "") for line in textwrap.wrap(padded, width - 1)]
+
+
+def _width(text: str) -> int:
+    return sum(
+        0 if unicodedata.combining(sign) else 1 + (unicodedata.east_asian_width(sign) in "WF")
+        for sign in text
+    )
