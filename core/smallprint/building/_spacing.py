@@ -15,13 +15,13 @@ def find_seam(page: Page, before: int, after: int) -> Seam | None:
     left, right = page.atoms.prose[before], page.atoms.prose[after]
     if not left or not right:
         return None
-    touch = not left[-1].isspace() and not right[0].isspace()
-    if not touch and not right.strip().isdecimal():
+    would_fuse = _could_fuse(left, right)
+    if not would_fuse and not right.lstrip()[:1].isdecimal():
         return None
     seam: Seam | None = page.markup.ask(Seams, before, after)
     if seam is not None and seam.kind != "apart":
         return seam
-    if not touch or not _could_fuse(left, right):
+    if not would_fuse:
         return None
     closed, opened, parent = Structure(page).between(before, after)
     if (closed or opened) and page.appearance(parent).arranges:

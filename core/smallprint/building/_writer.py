@@ -52,6 +52,8 @@ class LineWriter:
 
     def write(self, text: str, row: int) -> None:
         """Add an atom's text. Where CSS keeps its line breaks, a blank line ends a paragraph."""
+        if self.first_atom < 0 and not self.bits & CODE and text.isspace():
+            return  # no line starts with a space
         if "\n" not in text or not self._page.computed_style(row, "white-space"):
             self._write(text, True, True)
             return

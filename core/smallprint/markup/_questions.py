@@ -21,7 +21,7 @@ class Seam(NamedTuple):
 
 
 class Seams(NamedTuple):
-    """`read(before, after)` is asked about two text atoms that touch, or before a number."""
+    """`read(before, after)` is asked where two text atoms would fuse, and before a number."""
 
     read: Callable[[int, int], Seam | None]
 

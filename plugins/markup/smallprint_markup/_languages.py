@@ -41,7 +41,7 @@ _ALIASES = {
     "md": "markdown",
 }
 _LABEL_BLOCKS = frozenset({"div", "p", "header", "figcaption", "figure", "section"})
-_COPY = lazy_pattern(r"copy(?: code)?|复制(?:代码)?|代码解读|(?:code language|代码语言)[:：]")
+_COPY = lazy_pattern(r"copy(?: code)?|code: select all|复制(?:代码)?|代码解读|(?:code language|代码语言)[:：]")
 _LONGEST_BAR = 24  # characters
 
 
@@ -52,12 +52,13 @@ def language_of_label(label: str) -> str | None:
 
 
 def label_beside(tree: Structure, row: int, language: str | None) -> Line | None:
-    """The line in the code's own box that only names its language, as its fence will."""
+    """The line in the code's own box that only names its language or offers to copy it."""
     page, wanted = tree.page, _ALIASES.get(language or "", language or "")
     index = page.line_index(tree.starts[row])
     for line in (*page.lines[max(index - 2, 0) : index], *page.lines[index + 1 : index + 2]):
         name = _COPY.sub("", line.text[: _LONGEST_BAR + 1].lower()).strip()
-        if name and _ALIASES.get(name, name) == wanted and tree.tags[line.block] in _LABEL_BLOCKS:
+        says_no_more = line.text and (not name or _ALIASES.get(name, name) == wanted)
+        if says_no_more and tree.tags[line.block] in _LABEL_BLOCKS:
             box = page.enclosing(min(line.start, tree.starts[row]), max(line.end, tree.ends[row]))
             others = page.line_index(tree.ends[box]) - page.line_index(tree.starts[box]) - 2
             is_inside = tree.starts[row] <= line.start < tree.ends[row]

@@ -109,14 +109,14 @@ def is_named(tree: Structure, rows: list[int]) -> bool:
 
 
 def _read_seam(tree: Structure, before: int, after: int) -> Seam | None:
-    first = tree.prose[after][0]
-    may_fuse = first.isalnum() or first in CURRENCY_SIGNS or first == "("
-    return _APART if may_fuse and _are_separate_items(tree, before, after) else None
+    return _APART if _are_separate_items(tree, before, after) else None
 
 
 def _are_separate_items(tree: Structure, before: int, after: int) -> bool:
     """Whether the markup and the texts themselves show that they are two things."""
     tags, left, right = tree.tags, tree.prose[before], tree.prose[after]
+    if left[-1].isspace() or right[0].isspace():
+        return False
     closed, opened, parent = tree.between(before, after)
     if not closed and not opened:
         # An empty element between them, unlike a comment, draws an icon or a divider.
