@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from smallprint.document import Block, Cell, Inline, Paragraph, Text, fold, one_line, restyle
 from smallprint.markup import Figures, GridCell, Markup
@@ -45,6 +45,16 @@ def join_figures(rows: Sequence[list[Box]], markup: Markup) -> None:
                 row.append(parts[figure])
             else:
                 row += parts.values()
+    _widen(rows, {x.left: figure.right for x, figure in figure_of.items() if x.left < figure.left})
+
+
+def _widen(rows: Sequence[list[Box]], reach: dict[int, int]) -> None:
+    """A header above a sign's column also names its figure's, unless that has one of its own."""
+    for row in rows if reach else ():
+        for box, following in zip_longest(row, row[1:]):
+            right = reach.get(box.left, 0)
+            if box.right < right and (following is None or right <= following.left):
+                box.right = right
 
 
 def _one_paragraph(boxes: Sequence[Box], main: Box, *, spaced: bool = False) -> tuple[Block, ...]:

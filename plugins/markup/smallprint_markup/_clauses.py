@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from smallprint import Line, Span, Structure, lazy_pattern
-from smallprint.markup import Answer, ItemRole, Join, ReadAs, Replace, Requires
+from smallprint.markup import Answer, ItemRole, Join, ReadAs, Replace, Requires, Seam
 
 _CHINESE = "[一二三四五六七八九十百零]{1,5}"
 _COUNT = rf"(?:\d{{1,3}}[A-Za-z]{{0,2}}|[a-z]{{1,2}}|[A-Z]|[ivxl]{{1,6}}|[IVXL]{{1,6}}|{_CHINESE})"
@@ -17,6 +17,7 @@ _ONLY_MARKER = lazy_pattern(_MARKER)
 _OPENING_MARKER = lazy_pattern(rf"(?:{_MARKER})(?:\s|(?=[\u2e80-\u9fff]))")
 _BULLET = lazy_pattern(r"[·•●▪■◦○—–\uf0a7\uf0b7]")
 _NUMBER = lazy_pattern(r"([0-9]{1,3})\.")
+_ROOM = lazy_pattern(r"(?:width|(?:padding|margin)-(?:left|right)): ?[0.]*[1-9]")
 _LONGEST_MARKER = 12  # characters
 _CLAUSE_ENDINGS = (*".;:,—。；：", " or", " and")
 _MARKER_ENDINGS = tuple(")）、.")
@@ -70,6 +71,18 @@ def read_marker_line(tree: Structure, line: Line) -> Iterator[Answer]:
     if (is_own_box or term) and tree.tags[clause] not in ("tr", "tbody", "table"):
         yield Requires(following, line, _REASON)
         yield Join(line, [" "])
+
+
+def read_marker_seam(tree: Structure, before: int, after: int) -> Seam | None:
+    """A marker that opens a line in a box of its own stands apart from its text."""
+    text, box = tree.prose[before].lstrip(), tree.owners[before]
+    if len(text) > _LONGEST_MARKER or tree.ends[box] > after or not _ONLY_MARKER.fullmatch(text):
+        return None
+    if not tree.page.lines[tree.page.line_index(before)].text.startswith(text):
+        return None
+    # An editor can also cut a number in two, but leaves no room between the halves.
+    styles = (tree.page.attribute(row, "style") or "" for row in (box, tree.owners[after]))
+    return Seam("apart") if text[-1] == ")" or any(map(_ROOM.search, styles)) else None
 
 
 def drawn_marker(tree: Structure, item: int) -> str | None:

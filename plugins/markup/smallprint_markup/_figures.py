@@ -54,7 +54,15 @@ def _find_signs(cells: list[GridCell]) -> set[GridCell]:
     closing = {(cell.left, cell.right) for cell in signs if cell.text[0] in ")）%％"}
     signs |= {x for x in short if (x.left, x.right) in closing and _LONE_UNIT.fullmatch(x.text)}
     others = [cell for cell in cells if cell not in signs]
-    worded = {(cell.left, cell.right) for cell in others if any(map(str.isalpha, cell.text))}
+    # With nothing beside it, a word above a currency's sign is the header of the figure.
+    lefts = {(cell.row, cell.left) for cell in cells}
+    currencies = {cell.left for cell in signs if cell.text in CURRENCY_SIGNS}
+    worded = {
+        (cell.left, cell.right)
+        for cell in others
+        if any(map(str.isalpha, cell.text))
+        if cell.left not in currencies or (cell.row, cell.right) in lefts
+    }
     # A dash is a minus only in a column of signs that shares its header with the next column.
     shared = {cell.left for cell in others if cell.right - cell.left > 1}
     shared -= {cell.left for cell in others if cell.right - cell.left == 1}

@@ -74,7 +74,9 @@ class _Icons:
         page, tree, written, rows = self._page, self.tree, self._page.nodes.tags, []
         for row in range(1, len(tree.starts)):
             size = tree.atom_count(row)
-            if size > 1 or (size == 1 and (text := tree.prose[tree.starts[row]]) and not text.isspace()):
+            if size > 1 or (
+                size == 1 and (text := tree.prose[tree.starts[row]]) and not text.isspace()
+            ):
                 continue
             tag = written[row]
             if tree.classes[row] or tag == "img" or "icon" in tag or row in self._named:

@@ -41,7 +41,9 @@ _ALIASES = {
     "md": "markdown",
 }
 _LABEL_BLOCKS = frozenset({"div", "p", "header", "figcaption", "figure", "section"})
-_COPY = lazy_pattern(r"copy(?: code)?|code: select all|复制(?:代码)?|代码解读|(?:code language|代码语言)[:：]")
+_COPY = lazy_pattern(
+    r"copy(?: code)?|code: select all|复制(?:代码)?|代码解读|(?:code language|代码语言)[:：]"
+)
 _LONGEST_BAR = 24  # characters
 
 

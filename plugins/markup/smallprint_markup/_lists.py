@@ -8,12 +8,13 @@ from functools import cache, partial
 import attrs
 
 from smallprint import Page, Span, Structure, lazy_pattern
-from smallprint.markup import Answer, Deferred, ItemRole, ReadAs, Replace
+from smallprint.markup import Answer, Deferred, ItemRole, ReadAs, Replace, Seams
 from smallprint_markup._clauses import (
     drawn_marker,
     marker_lines,
     read_clause_table,
     read_marker_line,
+    read_marker_seam,
     read_numbered_list,
 )
 
@@ -37,7 +38,7 @@ _OTHER_MARKER = lazy_pattern(r"[(（]?\w{1,4}(?:\.\d+)*[.)）、]?")
 class Lists:
     """Reads the lists of word processors, and steps and clauses that spell out their markers."""
 
-    def read(self, page: Page) -> Iterator[Deferred]:
+    def read(self, page: Page) -> Iterator[Deferred | Seams]:
         tree = Structure(page)
         numbers = cache(partial(_numbers, tree))
         yield Deferred(page.rows("li"), partial(_read_written_marker, tree, numbers))
@@ -50,6 +51,7 @@ class Lists:
         yield Deferred(page.rows("ol"), partial(read_numbered_list, tree))
         yield Deferred(page.rows("table"), partial(read_clause_table, tree))
         yield Deferred(marker_lines(tree), partial(read_marker_line, tree))
+        yield Seams(partial(read_marker_seam, tree))
 
 
 def _numbers(tree: Structure, holder: int) -> dict[int, int]:

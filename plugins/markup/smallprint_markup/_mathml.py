@@ -43,7 +43,9 @@ _GREEK = dict(
         strict=True,
     )
 )
-_FUNCTIONS = frozenset("sin cos tan cot sec csc log ln exp lim max min det gcd sup inf".split())
+_FUNCTIONS = frozenset(
+    "sin cos tan cot sec csc sinh cosh tanh log ln exp lim max min det gcd sup inf".split()
+)
 _SYMBOLS = str.maketrans(
     {char: f"\\{char}" for char in "#$%&_{}"}
     | {"\\": r"\backslash ", "−": "-", "×": r"\times ", "·": r"\cdot ", "⋅": r"\cdot "}
@@ -100,8 +102,11 @@ def convert(node: Node, tag: str, operands: list[str]) -> str:
         case "mfenced":
             opening, closing = node.attributes.get("open", "("), node.attributes.get("close", ")")
             return opening.translate(_SYMBOLS) + ",".join(operands) + closing.translate(_SYMBOLS)
-        case "mtr":
-            return " & ".join(operands)
+        case "mtr" | "mlabeledtr":
+            # A row's number is written first, and drawn last.
+            return " & ".join(operands if tag == "mtr" else operands[1:] + operands[:1])
+        case "maction":
+            return "".join(operands[:1])
         case "mtable":
             return "\\begin{matrix}" + " \\\\ ".join(operands) + "\\end{matrix}"
     return joined

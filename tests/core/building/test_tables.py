@@ -190,3 +190,9 @@ def test_words_can_open_an_equation_but_not_a_row_of_data():
 )
 def test_mathml_says_no_more_than_it_draws(mathml, tex):
     assert article(f"<p><math>{mathml}</math></p>").text == tex
+
+
+def test_a_header_above_the_currency_sign_names_the_figure():
+    found = grid("#Item|#FY 2031||#FY 2030|", "Cash|$|5|$|6", "Debt||7||8")
+    assert found == ["Item|FY 2031|FY 2030", "Cash|$5|$6", "Debt|7|8"]
+    assert grid("#Item|#Currency|#Sum", "Cash|$|5")[1] == "Cash|$|5"

@@ -97,3 +97,16 @@ def test_a_number_in_a_term_is_a_marker_however_its_clause_ends():
 def test_no_item_is_an_empty_bullet():
     items = "<li>•<li>\u200d<li><hr><li><span>•</span><p>Clay</p><li>Glaze"
     assert markdown(f"<ul>{items}</ul><p>\u200d</p>") == "- Clay\n- Glaze"
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<span style='display:inline-block;width:36pt'>3.2</span>24 hours", "3.2 24 hours"),
+        ("<span>(iii)</span><span>in full</span>", "(iii) in full"),
+        ("<span>3.2</span><span>24 litres</span>", "3.224 litres"),
+        ("<table><tr><td>(ii)<td>30 days at most;</table>", "(ii) 30 days at most;"),
+    ],
+)
+def test_a_marker_stands_apart_from_its_text(markup, text):
+    assert article(f"<div>{markup}</div>").text == text

@@ -144,3 +144,8 @@ def test_a_word_with_a_tooltip_stays_in_its_line():
 def test_a_type_stands_apart_from_its_name_and_its_badge():
     markup = "<p><code>page</code><span class=propertyType>int</span><span>optional</span></p>"
     assert markdown(markup) == "`page`: int optional"
+
+
+def test_the_offer_to_copy_code_is_no_paragraph():
+    box = "<div><p>Code: <a href=#>Select all</a></p><pre><code>ls</code></pre></div>"
+    assert markdown(f"<p>Try this.</p>{box}") == "Try this.\n\n```\nls\n```"

@@ -147,6 +147,8 @@ def _alternates(tree: Structure, value: int) -> bool:
 def _is_label_and_value(tree: Structure, label: Line, value: Line) -> bool:
     if label.text[-1] in ".!?。！？,，" or ":" in label.text or _FIGURE.match(label.text):
         return False
+    if label.text[0] in "(（":
+        return False  # a clause's marker
     if _FIGURE.match(value.text) and len(value.text) <= 24 and len(label.text) <= 30:
         return not _DATE.search(value.text)
     return _has_class(tree, value, _VALUE_CLASS) and _has_class(tree, label, _LABEL_CLASS)
