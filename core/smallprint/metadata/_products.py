@@ -131,7 +131,7 @@ def _offer(facts: dict[str, Any], row: int) -> DeclaredOffer:
         _STATES.get(state),
         row,
         unescaped(facts.get("url")),
-        is_lowest=price is None and highest not in (None, lowest),
+        is_lowest=price is None and lowest not in (None, highest),
     )
 
 

@@ -155,9 +155,8 @@ def _licences(declared: Declared) -> Iterator[Candidate]:
     yield from declared.json_ld("license")
     yield from declared.links("license", page.rows("link") + page.rows("a")[-_CLOSING_LINKS:])
     yield from declared.meta("dcterms.license", "dc.rights.license", "license")
-    for line in reversed(page.lines):
-        text = line.text
-        if ("CC" in text or "Commons" in text) and len(text) <= _LONGEST_STATEMENT:
-            name = _CREATIVE_COMMONS.search(text)
-            if name and _GRANT.search(text) and not _PICTURE.search(text, 0, name.start()):
-                yield Candidate(clean(name[0]), "text", line.block)
+    naming = [line for line in page.lines if "CC" in line.text or "Commons" in line.text]
+    for _, _, block, text in reversed(naming):
+        name = _CREATIVE_COMMONS.search(text) if len(text) <= _LONGEST_STATEMENT else None
+        if name and _GRANT.search(text) and not _PICTURE.search(text, 0, name.start()):
+            yield Candidate(clean(name[0]), "text", block)

@@ -223,6 +223,8 @@ PLAN = '<div class="plan"><h2>{}</h2><p class="price">£{}</p><button>Buy now</b
         shop(f"{ABOUT * 9}<p>£64.00</p>", ARTICLE + json_ld(terms())),
         shop(f"{ABOUT * 9}<p>£64.00</p>{CART}"),
         shop(f"<p>£64.00</p>{CART}", ARTICLE),
+        shop(cards(9, 12, 15), json_ld({"lowPrice": 9}, name="Pans"), name="Pans"),
+        shop("<p>Status: Ended</p><p>Budget: $9 million</p>", name="The Harbour"),
         shop(""),
         shop("<p>£64.00</p>", above='<a class="btn-cart" href="/cart">Karfa</a>'),
     ],

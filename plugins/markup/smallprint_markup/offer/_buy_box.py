@@ -93,7 +93,8 @@ class BuyBox:
                 if line.text[:3].lower() in spelt and (part := share(line.text)) > _NAME_SHARE
             ]
             if rivals:
-                return lines[at := -max(rivals)[-1]].text, [at]
+                best = -max(rivals)[-1]
+                return lines[best].text, [best]
         copies = [self.line_at(node.start) for text, node in tops if name and text == name]
         return name, [at for at in copies[:_MOST_COPIES] if at < len(lines)]
 

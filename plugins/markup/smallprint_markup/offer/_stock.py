@@ -198,7 +198,8 @@ def current_state(signs: list[Sign], declared: Availability | None) -> Availabil
         controls.discard("unworded-cart")
     can_buy = not controls.isdisjoint(("cart", "unworded-cart", "buy"))
     if "refusal" in controls:
-        return "out-of-stock" if "out-of-stock" in (declared, *labels) else None
+        is_gone = declared == "out-of-stock" or ("out-of-stock" in labels and not can_buy)
+        return "out-of-stock" if is_gone else None
     is_dormant = "in-stock" in labels or (can_buy and declared == "in-stock")
     if "preorder" in labels and not is_dormant:
         return "preorder" if len(labels) == 1 or declared != "out-of-stock" else declared
