@@ -35,6 +35,8 @@ def read_offer(page: Page, products: list[DeclaredProduct], is_product: bool) ->
     prices = {offer.price for offer in offers if offer.price}
     # A product that is declared without a price may be free, and then a far amount is an extra's.
     choice = choose_price(box, prices, may_be_far=bool(prices or is_product or not offers))
+    if not (offers or choice or is_product or page.rows_by_class("price")):
+        return  # A sold-out product may have no price, but its template has a place for one.
     anchor = choice.price.line if choice else box.headlines[0]
     is_shop = offers or is_product or (choice and box.cart is not None)
     signs = read_signs(box, anchor, _NEAR if is_shop else _NEAR // 2 if choice else _NEXT_TO + 1)
