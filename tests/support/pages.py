@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from pathlib import Path
 
+import attrs
 import cmarkgfm
 import pytest
 from cmarkgfm.cmark import Options
@@ -65,3 +66,20 @@ def places(result, word):
         "ledger": [entry.text for entry in result.omitted],
     }
     return +Counter({place: "\n".join(parts).count(word) for place, parts in texts.items()})
+
+
+def paragraphs_alone(markup):
+    """The result with a scope that keeps nothing but `p` elements."""
+
+    @attrs.frozen
+    class Paragraphs:
+        def select(self, page):
+            return smallprint.Scope(page.find("body")[0], page.find("p"))
+
+    class Plugin:
+        @smallprint.hookimpl
+        def smallprint_scope_selectors(self):
+            return {"paragraphs": Paragraphs}
+
+    config = attrs.evolve(smallprint.Config.load(), scope_selectors=("paragraphs",))
+    return smallprint.Pipeline(config, plugins=[Plugin()]).run(page(markup))

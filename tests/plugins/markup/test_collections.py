@@ -3,7 +3,7 @@
 import pytest
 
 import smallprint
-from pages import page
+from pages import page, paragraphs_alone
 
 
 def lines(markup):
@@ -22,6 +22,11 @@ def spade(prices):
         ("<p>£40</p><p>£30</p><p>Save £10</p>", "£40"),
         ("<p><span>£30</span> <span>£40</span></p><p>25% off</p>", "£40"),
         ("<p><span>￥30</span> <span class=market>￥40</span></p>", "￥40"),
+        ("<p><b>30 €</b> <span aria-label='Ancien prix barré'>40 €</span></p>", "40 €"),
+        ("<p><span>£30</span> <span hidden>List price</span> <span>£40</span></p>", "£40"),
+        ("<p><b><sup>£</sup>30</b></p><p><span>£40</span> Save: <b>£10</b></p>", "£40"),
+        ("<p>-25%</p><div><div>£40</div><div>£30</div></div>", "£40"),
+        ("<p class=price-old>£40</p><p>£30/month</p>", "£40"),
         ("<p>￥40</p><p>￥30</p><p>直降￥10</p>", "￥40"),
         ("<p><span>30 €</span> <span class=regular>40 €</span></p><p>-10 €</p>", "40 €"),
     ],
@@ -38,6 +43,8 @@ def test_a_card_strikes_the_price_that_its_class_or_its_saving_shows_to_be_old(p
         "<p>£40</p><p>£30</p><p>Save £5</p>",
         "<p>£40</p><p>£30</p><p>Members save £10</p>",
         "<p>£40</p><p>£30</p><p>25% wool</p>",
+        "<p>£40/month</p><p>£30/month</p><p>Save 25%</p>",
+        "<p class=regular>£40/year</p><p>£4/month</p>",
     ],
 )
 def test_a_second_price_is_not_old_without_evidence(prices):
@@ -95,3 +102,36 @@ def test_a_heading_by_its_role_names_its_card():
     card = "<li><p class=b>{}</p><span role=heading aria-level=2>{}</span><p>£9</p></li>"
     shown = lines(f"<ul>{card.format('Top rated', 'Spade')}{card.format('Hot', 'Fork')}</ul>")
     assert shown[0] == "- **Spade**"
+
+
+def test_an_old_price_outside_any_card_is_struck_and_brings_the_current_one():
+    box = "<div><div>-25%</div><p>£40</p><div>£30</div></div>"
+    assert paragraphs_alone(box).render("markdown").split() == ["~~£40~~", "£30"]
+
+
+def test_a_letter_heads_its_part_of_an_index():
+    part = (
+        "<div class=part><div class=k>{}</div><div><a href=/1>{}</a> <a href=/2>{}</a></div></div>"
+    )
+    rows = (("A", "Awls", "Axes"), ("B", "Bags", "Bins"), ("W", "Wire and garden twine", "Wood"))
+    shown = lines("".join(part.format(*row) for row in rows))
+    assert shown[::2] == ["- **A**", "- **B**", "- **W**"]
+
+
+@pytest.mark.parametrize(("last", "times"), [("spade", 1), ("spade-large", 2)])
+def test_a_card_is_left_out_if_it_is_a_clone_and_not_another_product(last, times):
+    card = "<div class=c><h3><a href=/{}>{}</a></h3><p>£9</p></div>"
+    rows = (("spade", "Spade"), ("fork", "Fork"), (last, "Spade"))
+    assert "".join(lines("".join(card.format(*row) for row in rows))).count("Spade") == times
+
+
+def test_a_rule_inside_a_card_does_not_end_it():
+    assert "***" not in spade("<hr><p>£9</p>").split()
+
+
+def test_ranks_stay_before_their_names_on_a_later_page():
+    card = "<div class=c><p class=n>{}.</p><h3><a href=/t>{}</a></h3><p>Ash handle</p></div>"
+    shown = lines("".join(card.format(*row) for row in enumerate(("Hoe", "Axe", "Saw"), 11)))
+    assert [line.replace("*", "")[:8] for line in shown[::2]] == [
+        *(r"- 11\. [", r"- 12\. [", r"- 13\. [")
+    ]

@@ -1,10 +1,8 @@
 """Who said what in a thread, on platforms that no rule names."""
 
-import attrs
 import pytest
 
-import smallprint
-from pages import article, left_out, markdown, page
+from pages import article, left_out, markdown, paragraphs_alone
 from smallprint.document import Paragraph, Post, block_text, inline_text, walk
 
 SAID = [
@@ -141,23 +139,11 @@ def test_the_rule_that_opens_each_post_is_not_drawn_twice():
 
 
 def test_a_post_brings_its_date_and_its_quotation_from_outside_the_scope():
-    @attrs.frozen
-    class Paragraphs:
-        def select(self, page):
-            return smallprint.Scope(page.find("body")[0], page.find("p"))
-
-    class Plugin:
-        @smallprint.hookimpl
-        def smallprint_scope_selectors(self):
-            return {"paragraphs": Paragraphs}
-
     post = (
         "<div class=reply><div><b class=author>{}</b> <time>{}</time></div>"
         "<div><blockquote>Ann wrote:</blockquote><p>{}</p></div></div>"
     )
-    config = attrs.evolve(smallprint.Config.load(), scope_selectors=("paragraphs",))
-    markup = page("".join(post.format(*said) for said in SAID))
-    result = smallprint.Pipeline(config, plugins=[Plugin()]).run(markup)
+    result = paragraphs_alone("".join(post.format(*said) for said in SAID))
     expected = [(author, date, f"Ann wrote:\n\n{words}") for author, date, words in SAID]
     assert outline(result.document.blocks) == expected
 
@@ -214,3 +200,35 @@ def test_an_author_s_card_is_not_the_post():
     assert [(name, words.partition("\n")[0]) for name, _, words in found] == [
         (name, words) for name, _, words in said
     ]
+
+
+def test_a_rule_inside_a_post_does_not_end_it():
+    post = "<div class=reply><p><a href=/u/{0}>{0}</a> {1}</p><p>{2}</p><hr><p>log.zip</p></div>"
+    assert markdown("".join(post.format(*said) for said in SAID)).split().count("***") == 3
+
+
+def test_a_date_that_is_repeated_for_machines_is_given_once():
+    template = (
+        "<div class=reply><p>{2}</p><p><a href=/u/{0}>{0}</a></p>"
+        "<div hidden>2024-05-03 10:00:00</div><div>Commented <span>{1}</span></div></div>"
+    )
+    assert thread(template) == SAID
+
+
+def test_an_editor_s_name_brings_the_words_that_say_so():
+    post = (
+        "<div class=reply><div><a href=/u/{0}>{0}</a> {1}</div><p>{2}</p>"
+        "<div><div>edited later</div><p><a href=/u/cy>cy</a></p></div></div>"
+    )
+    result = paragraphs_alone("".join(post.format(*said) for said in SAID))
+    assert [words for _, _, words in outline(result.document.blocks)] == [
+        f"{words}\n\nedited later\n\ncy" for _, _, words in SAID
+    ]
+
+
+def test_the_controls_in_the_line_of_a_date_are_left_out():
+    template = (
+        "<div class=reply><p><a href=/u/{0}>{0}</a></p>"
+        "<p><em>{1}</em><i>|</i><a href=/only>只看该作者</a> <b>来自北京</b></p><p>{2}</p></div>"
+    )
+    assert thread(template) == [(name, date, f"来自北京\n\n{words}") for name, date, words in SAID]

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import smallprint
-from pages import page
+from pages import page, paragraphs_alone
 from smallprint.document import read_passages
 
 
@@ -180,3 +180,23 @@ def test_a_short_chinese_button_is_not_the_unit_of_a_price():
 def test_a_label_whose_value_is_a_picture_takes_no_other():
     markup = "<div><p>Heat: <img src=/hot.png alt=hot></p><p>All dishes come with rice.</p></div>"
     assert lines(markup)[-1] == "All dishes come with rice."
+
+
+def test_a_widget_with_no_roles_does_not_take_the_tabs_of_one_before_it():
+    other = "<div><b role=tab>Size</b> <b role=tab>Care</b></div>"
+    labels = "<ul><li><a href=#pros>Pros</a><li><a href=#cons>Cons</a></ul>"
+    panels = "<p class=tabs-panel id=pros>Light.<p class=tabs-panel id=cons>Thin."
+    assert lines(f"{other}<div>{labels}{panels}</div>")[1:] == [
+        *("**Pros**", "Light.", "**Cons**", "Thin.")
+    ]
+
+
+def test_an_aria_grid_brings_its_header_from_below_a_phone_s_rows_and_each_row_whole():
+    def row(role, *cells):
+        return f"<div role=row>{''.join(f'<div role={role}>{cell}</div>' for cell in cells)}</div>"
+
+    rows = row("cell", "Seed", "Buy") + row("columnheader", "Plan", "Seed", "Tree")
+    rows += row("cell", "<p>Beds</p>", "1", "10") + row("cell", "<h6>Shed</h6>", "No", "<p>Yes</p>")
+    assert paragraphs_alone(f"<div role=table>{rows}</div>").text.splitlines() == [
+        *("Plan\tSeed\tTree", "Beds\t1\t10", "Shed\tNo\tYes")
+    ]

@@ -36,7 +36,7 @@ _OTHER_PERSON = lazy_pattern(
 )
 _FILLER = lazy_pattern(
     r"(?:[\W\d_]|by|says|said|wrote|on|at|post(?:ed)?|replied|reply|message|commented|answered|edited"
-    r"|asked|发表于|發表於|发布于|回复于|只看该作者|只看大图|显示全部楼层|电梯直达|作者|说|說|楼|樓)*+",
+    r"|asked|发表于|發表於|发布于|回复于|作者|说|說|楼|樓)*+",
     re.IGNORECASE,
 )
 _LONGEST_NAME = 48  # characters

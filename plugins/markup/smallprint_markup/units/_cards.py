@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
-from smallprint import PREFORMATTED, Line, Node, Span, Structure, lazy_pattern
+from smallprint import PREFORMATTED, Line, Node, Span, Structure
 from smallprint.markup import Answer, ReadAs, Replace, Requires, Unit
 from smallprint_markup.units._names import LONGEST_LABEL, Naming, follows_prose, name_cards
-from smallprint_markup.units._old_prices import strike_old_prices
+from smallprint_markup.units._old_prices import strike_old_price
 from smallprint_markup.units._pairs import join_label
-from smallprint_markup.units._series import SAMPLE, Card, Field, Repeats, common_shapes
+from smallprint_markup.units._series import PERIOD, SAMPLE, Card, Field, Repeats, common_shapes
 
-_PERIOD = lazy_pattern(
-    r"(?:/\s?|\b(?:per|an?|pro|par) )(?:mo\b|month|monat|mois|y(?:ea)?r|jahr|user|seat|[月年人])"
-    r"|billed|每[月年]",
-    re.IGNORECASE,
-)
 _MOST_PLANS = 8  # more are a shop's listing
 _PLAN_OPENING = 8  # lines, among which a plan gives its period
 _LONGEST_ENTRY = 16  # lines; more under a linked heading make a section
@@ -34,12 +28,18 @@ def read_cards(repeats: Repeats, cards: list[Card]) -> Iterator[Answer]:
     if (naming.is_marked or may_be_row) and _are_groups(tree, named[:SAMPLE]):
         return
     kind = _kind(tree, cards, named, naming, priced)
-    yield from strike_old_prices(tree, priced, are_plans=kind == "plan")
+    for card in priced:
+        yield from strike_old_price(tree, card, is_plan=kind == "plan")
     nodes = [page.node(card.row) for card in cards] if kind else []
     if kind == "section":
         yield from _read_sections(tree, named, nodes)
         return
+    firsts: dict[tuple[str, ...], Node] = {}
     for card, node in zip(cards, nodes, strict=False):
+        # A carousel clones its cards, and a page for two screens has each of them twice.
+        first = firsts.setdefault(tuple([line.text for line in repeats.lines(card.row)]), node)
+        if first is not node and card.name and _targets(tree, first) == _targets(tree, node):
+            yield Replace(node, "repeated-card", says=node.text, if_kept=[first])
         name = card.name
         if name and not (priced or naming.is_linked or _may_rise(name, card)):
             name = None
@@ -56,6 +56,12 @@ def read_cards(repeats: Repeats, cards: list[Card]) -> Iterator[Answer]:
         if kind == "plan":
             whole = Span(nodes[0].start, nodes[-1].end)
             yield from (Requires(whole, line, "pricing-card") for line in _terms(repeats, card.row))
+
+
+def _targets(tree: Structure, card: Node) -> list[str | None]:
+    """Two products can differ only in where they lead, or in their pictures."""
+    rows = range(card.index, tree.stops[card.index])
+    return [tree.page.attribute(row, name) for row in rows for name in ("href", "src")]
 
 
 def _prices(card: Card) -> list[Field]:
@@ -81,13 +87,13 @@ def _kind(
     """Empty if the siblings are only alike by their layout."""
     if named and priced:
         texts = (field.text for card in priced for field in card.fields[:_PLAN_OPENING])
-        return "plan" if len(cards) <= _MOST_PLANS and any(map(_PERIOD.search, texts)) else "entry"
+        return "plan" if len(cards) <= _MOST_PLANS and any(map(PERIOD.search, texts)) else "entry"
     if named and named[0][0].heading:
         if naming.is_linked and all(len(card.fields) <= _LONGEST_ENTRY for card in cards):
             return "entry"
         # A quotation's source is often a heading, which would seem to head the next quotation.
         signed = sum(name in card.fields[-2:] and follows_prose(name, card) for name, card in named)
-        return "card" if 2 * signed > len(cards) and _has_short_field(cards) else "section"
+        return "card" if 2 * signed > len(cards) else "section"
     if 2 * sum(name.text[-1] in "?？" for name, _ in named) > len(cards):
         return "question"
     last = tree.tags[cards[0].fields[-1].block]

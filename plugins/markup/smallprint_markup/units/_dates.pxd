@@ -1,1 +1,6 @@
-# Compiled as it stands: no types are declared.
+cimport cython
+
+cdef Py_ssize_t _LONGEST_DATE
+
+@cython.locals(text=str)
+cpdef list timed_blocks(page)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from smallprint import Page, Structure, lazy_pattern
 from smallprint.markup import Extent
 
-_MAY_BE_DATE = lazy_pattern(r"\d\W|\W\d|\d.*前|ago|now|半|刚刚|月")
+_DIGIT = lazy_pattern(r"[0-9半刚]")
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
 # The whole pattern is slow, and most lines with a figure in them have none of these parts.
 _DATE_PART = lazy_pattern(rf"\d[-/.:]\d|[前月刚]|ago|now|vor |il y a|hace |\b{_MONTH}")
@@ -53,24 +53,29 @@ class Date(NamedTuple):
 
 
 def has_date(text: str) -> bool:
-    return bool(
-        _MAY_BE_DATE.search(text) and _DATE_PART.search(text.lower()) and _DATE.search(text)
-    )
+    return _may_have_date(text) and _DATE.search(text) is not None
 
 
 def is_date(text: str) -> bool:
     """Whether a line says little besides a date."""
-    if not _MAY_BE_DATE.search(text) or not _DATE_PART.search(text.lower()):
-        return False
-    rest, dates = _DATE.subn("", text)
+    rest, dates = _DATE.subn("", text) if _may_have_date(text) else (text, 0)
     return dates > 0 and len("".join(filter(str.isalpha, rest)).encode()) <= _MOST_OTHER_LETTERS
+
+
+def _may_have_date(text: str) -> bool:
+    is_counted = _DIGIT.search(text) or "ago" in text or "now" in text
+    return bool(is_counted and _DATE_PART.search(text.lower()))
 
 
 def timed_blocks(page: Page) -> list[int]:
     """The blocks of the short lines that may have a time of day or an age."""
-    short = [(block, text) for _, _, block, text in page.lines if len(text) < _LONGEST_DATE]
-    likely = [(block, x) for block, x in short if ":" in x or "ago" in x or "前" in x]
-    return sorted({block for block, text in likely if _TIMED.search(text)})
+    blocks = set()
+    for line in page.lines:
+        text = line.text
+        is_likely = len(text) < _LONGEST_DATE and (":" in text or "前" in text or "ago" in text)
+        if is_likely and _TIMED.search(text):
+            blocks.add(line.block)
+    return sorted(blocks)
 
 
 def read_dates(tree: Structure, lines: list[int], name: Extent) -> Iterator[Date]:
@@ -81,7 +86,7 @@ def read_dates(tree: Structure, lines: list[int], name: Extent) -> Iterator[Date
         has_name = start <= name.start < end
         if not text or (len(text) > _LONGEST_BYLINE and not has_name):
             continue
-        if len(text) > 30 and not _MAY_BE_DATE.search(text[-_LONGEST_BYLINE:]):
+        if len(text) > 30 and not _may_have_date(text[-_LONGEST_BYLINE:]):
             continue
         for atom in range(max(start, end - _SEARCHED_ATOMS), end):
             if not name.start <= atom < name.end and (date := _date_at(tree, atom, end)):

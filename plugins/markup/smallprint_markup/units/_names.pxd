@@ -17,6 +17,10 @@ cdef Field _name(Tree tree, list fields, Card card, Field elected, bint is_marke
 cdef list _candidates(Card card, set usual)
 
 cdef Field _first(Tree tree, list fields, Card card)
+
+@cython.locals(other=Field, text=str)
 cdef bint _could_name(Tree tree, Field field, Card card) except -1
+
+cdef bint _is_declared(Tree tree, row) except -1
 cdef _score(Tree tree, Field field)
 cdef _is_linked(Tree tree, Field field)

@@ -128,11 +128,13 @@ def _could_name(tree: Structure, field: Field, card: Card) -> bool:
     if page.hidden_atoms[field.atom] and not page.hidden_atoms[tree.starts[card.row]]:
         return False
     # A link that covers its card often repeats the name in type of size zero.
-    if page.appearance(tree.owners[field.atom]).zero_size:
+    is_repeated = [other.text for other in card.fields].count(text) > 1
+    if is_repeated and page.appearance(tree.owners[field.atom]).zero_size:
         return False
     if len(text) > LONGEST_LABEL:
         return True
-    return any(map(str.isalpha, text)) and not _BADGE.match(text) and not is_date(text)
+    is_worded = text[0].isalpha() or any(map(str.isalpha, text))
+    return is_worded and not _BADGE.match(text) and not is_date(text)
 
 
 def _score(tree: Structure, field: Field) -> int:
@@ -140,15 +142,18 @@ def _score(tree: Structure, field: Field) -> int:
     owner, block, text = tree.owners[field.atom], field.block, field.text
     rows = [row for row in (owner, tree.parents[owner]) if row > block] + [block]
     score = _class_score(" ".join([tree.classes[row] for row in rows]))
-    score = score or 2 * (tree.tags[block] == "header")
     if field.heading:
         score += 5 if field.heading <= "h3" else 4
-    declared = {tree.page.attribute(row, name) for row in rows for name in ("itemprop", "role")}
-    if declared & {"name", "headline", "heading"}:
+    if True in [_is_declared(tree, row) for row in rows]:
         score += 3
     if _is_linked(tree, field):
         score += 1 + (text.count(" ") > 2 and text[-1] not in ".…")
     return max(score + 2 * (text[-1] in "?？"), 0)
+
+
+def _is_declared(tree: Structure, row: int) -> bool:
+    attribute = tree.page.attribute
+    return attribute(row, "itemprop") in ("name", "headline") or attribute(row, "role") == "heading"
 
 
 def _is_linked(tree: Structure, field: Field) -> bool:

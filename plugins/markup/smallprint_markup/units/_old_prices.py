@@ -10,63 +10,77 @@ from smallprint import Structure, lazy_pattern
 from smallprint.markup import Answer, ReadAs, Requires
 from smallprint.text import find_amounts
 from smallprint_markup.offer._phrases import find_phrase
-from smallprint_markup.units._series import AMOUNT, Card
+from smallprint_markup.units._series import AMOUNT, PERIOD, Card, Repeats
 
 _OLD_NAME = lazy_pattern(
     r"rrp|msrp|uvp|compare|strike|streich|previous|origin|regular|retail|market|before|crossed"
-    r"|(?<![a-z])(?:old|was|list)(?:price|amount|(?![a-z]))|price(?:old|was)"
+    r"|(?<![a-z])(?:old|was|list)(?:price|amount|(?![a-z]))|price(?:old|was)|disabled"
 )
 _SAVING = lazy_pattern(r"\b(?:save|off|spar\w*|rabatt)\b|(?:^|\n|\()[-−–] ?\W?\d|[省降减]")
 _PERCENT = lazy_pattern(r"(\d\d?) ?%")
 # With these, others pay the higher price, or it is the price of something else.
 _CONDITION = lazy_pattern(r"member|subscri|coupon|[会會][员員]|券")
 _LONGEST_PRICE = 30  # characters
+_LARGEST_BOX = 4  # lines
+# Reading one of these as `s` would take it out of its table or its list.
+_PARTS = ("li", "td", "th", "dd")
 
 
-def strike_old_prices(tree: Structure, cards: list[Card], *, are_plans: bool) -> Iterator[Answer]:
+def read_price_box(repeats: Repeats, holder: int) -> Iterator[Answer]:
+    """A few lines with two prices, which need not be in a card."""
+    page, lines = repeats.page, repeats.lines(holder)
+    if len(lines) <= _LARGEST_BOX:
+        first = page.line_index(lines[0].start)
+        near = [x.text for x in page.lines[max(first - 2, 0) : first + len(lines) + 2]]
+        if not _CONDITION.search(" ".join(near).lower()):
+            is_plan = any(PERIOD.search(text) for text in near if len(text) <= _LONGEST_PRICE)
+            for card in repeats.cards([holder]):
+                yield from strike_old_price(repeats.tree, card, is_plan=is_plan)
+
+
+def strike_old_price(tree: Structure, card: Card, *, is_plan: bool) -> Iterator[Answer]:
     """Strike the highest of a card's prices, if its markup or the stated saving shows it is old.
 
     Without that evidence it could be the price of another size, or the price with tax. A plan's
     saving is no evidence, since it compares two ways of paying.
     """
-    page = tree.page
-    for card in cards:
-        lines = [field.line for field in card.fields if field.is_price]
-        if len(AMOUNT.findall("\n".join([line.text for line in lines]))) < 2:
-            continue
-        owners = {row for line in lines for row in tree.owners[line.start : line.end]}
-        prices = {row: value for row in sorted(owners) if (value := _bare_amount(tree, row))}
-        if len(values := sorted(set(prices.values()))) not in (2, 3):
-            continue  # The third is the saving.
-        olds = [row for row, value in prices.items() if value == values[-1]]
-        others = [row for row in prices if row not in olds]
+    page, lines = tree.page, [field.line for field in card.fields if field.is_price]
+    if len(AMOUNT.findall("\n".join([line.text for line in lines]))) < 2:
+        return
+    owners = sorted({row for line in lines for row in tree.owners[line.start : line.end]})
+    prices = {row: price for row in owners if (price := _read_price(tree, row))}
+    if len(values := sorted({value for value, _ in prices.values()})) not in (2, 3):
+        return  # The third is the saving.
+    olds = [row for row in prices if prices[row][0] == values[-1]]
+    others = sorted(prices.keys() - olds, key=lambda row: abs(row - olds[0]))
+    if prices[olds[0]][1] not in ("", prices[others[0]][1]):
+        return  # They are for different periods.
+    if not any(page.appearance(row).struck for row in prices):
         text = "\n".join([field.text for field in card.fields]).lower()
-        is_struck = any(page.appearance(row).struck for row in prices)
-        if not is_struck:
-            is_named = any(_is_called_old(tree, row) for row in olds) and not any(
-                _is_called_old(tree, row) for row in others
-            )
-            is_reduced = is_named or (not are_plans and _states_saving(text, values))
-            if not is_reduced or _CONDITION.search(text):
-                continue
-            inline = [row for row in olds if tree.tags[row] not in ("li", "td", "dd")]
-            yield from (ReadAs(page.node(row), "s") for row in inline)
-        # Alone, the old price would pass for the price, or leave the card without one.
-        farthest_first = sorted(others, key=lambda row: -abs(row - olds[0]))
-        for row in {prices[row]: row for row in farthest_first}.values():
-            yield Requires(page.node(olds[0]), page.node(row), "current-price")
+        called_old = {row for row in prices if _is_called_old(tree, row)}
+        is_named = called_old and called_old.isdisjoint(others)
+        if _CONDITION.search(text) or not (
+            is_named or (not is_plan and _states_saving(text, values))
+        ):
+            return
+        yield from (ReadAs(page.node(row), "s") for row in olds if tree.tags[row] not in _PARTS)
+    # Alone, the old price would pass for the price, or leave the card without one.
+    for row in {prices[row]: row for row in reversed(others)}.values():
+        yield Requires(page.node(olds[0]), page.node(row), "current-price")
 
 
-def _bare_amount(tree: Structure, row: int) -> Decimal | None:
-    """The amount that is all of an element's text. One after a minus is a saving."""
+def _read_price(tree: Structure, row: int) -> tuple[Decimal, str] | None:
+    """An amount and its period, if they are all of an element's text. A minus marks a saving."""
     if tree.atom_count(row) > _LONGEST_PRICE or tree.page.hidden_atoms[tree.starts[row]]:
         return None
-    text = tree.page.text(tree.starts[row], tree.ends[row])
-    if len(text) > _LONGEST_PRICE or not AMOUNT.search(text):
+    text = tree.page.text(tree.starts[row], tree.ends[row]).strip(" *+()")
+    if len(text) > _LONGEST_PRICE or len(AMOUNT.findall(text)) != 1:
         return None
-    amount = next(find_amounts(text), None)
-    is_bare = amount and not (text[: amount.start] + text[amount.end :]).strip(" *+()")
-    return amount.value if amount and is_bare else None
+    for value, _, start, end in find_amounts(text):
+        period = text[end:].strip()
+        if value and not start and (not period or PERIOD.match(period)):
+            return value, period
+    return None
 
 
 def _is_called_old(tree: Structure, row: int) -> bool:

@@ -26,6 +26,7 @@ _PERIOD = lazy_pattern(r"/\s?\w|per \w|(?:an?|each) (?:month|year|week|user)|每
 _LABEL_CLASS = lazy_pattern(r"label|(?<![a-z])(?:key|term|name|title)(?![a-z])", re.I)
 _VALUE_CLASS = lazy_pattern(r"value|(?<![a-z])(?:val|data|amount|quantity|unit)(?![a-z])", re.I)
 _MOST_PARTS = 4
+_RUN = 8  # lines, which are read together if any of them is kept
 _LOOSE = ("div", "p")
 _LARGEST_PAIR = 40  # atoms
 _SPACE, _COLON = " ", Label(":")
@@ -35,15 +36,9 @@ _Joint = str | Label | None
 
 def read_pairs(tree: Structure) -> Deferred:
     """Puts a label and its value, or the parts of a price, on one line, and keeps them together."""
-    lines, pairs = tree.page.lines, []
-    for index in range(1, len(lines)):
-        start, _, _, label = lines[index - 1]
-        _, end, _, value = lines[index]
-        if _are_short(label, value) and (
-            _leads_on(label[-1]) or 1 < len(_lines_around(tree, start, end)) <= 3
-        ):
-            pairs.append(Span(start, end))
-    return Deferred(pairs, partial(_read_pair, tree))
+    lines = tree.page.lines
+    runs = [lines[first : first + _RUN + 1] for first in range(0, len(lines) - 1, _RUN)]
+    return Deferred([Span(run[0].start, run[-1].end) for run in runs], partial(_read_run, tree))
 
 
 def join_label(label: Line, value: Line) -> Iterator[Join]:
@@ -56,46 +51,52 @@ def _are_short(label: str, value: str) -> bool:
     return 0 < len(label) <= _LONGEST_LABEL and 0 < len(value) <= _LONGEST_VALUE
 
 
-def _leads_on(last: str) -> bool:
-    """A line with any other ending is half of a pair only if the pair has an element to itself."""
-    return last.isdigit() or last in ":：" or last in CURRENCY_SIGNS
+def _read_run(tree: Structure, run: Span) -> list[Join | Requires]:
+    page, answers = tree.page, list[Join | Requires]()
+    lines, start = page.lines, page.line_index(run.start)
+    for first in range(start, min(start + _RUN, len(lines) - 1)):
+        if not _are_short(lines[first].text, lines[first + 1].text):
+            continue
+        joints: list[str | Label] = []
+        for last in range(first + 1, min(first + _MOST_PARTS, len(lines))):
+            if (between := _joint(tree, lines, first, last)) is None:
+                break
+            joints.append(between)
+        if joints:
+            label, value = lines[first], lines[first + 1]
+            answers.append(Join(label, joints))
+            # The scope judges line by line. An item, a cell or a heading can stand by itself.
+            is_loose = tree.tags[label.block] in _LOOSE and tree.tags[value.block] in _LOOSE
+            if is_loose and page.hidden_atoms.find(1, label.start, value.end) < 0:
+                pair = Span(label.start, value.end)
+                answers.append(Requires(pair, pair, "label-or-value"))
+    return answers
 
 
-def _lines_around(tree: Structure, start: int, end: int) -> list[Line]:
-    """The lines of the element that holds these atoms, or none if it is large."""
+def _lines_around(tree: Structure, start: int, end: int) -> int:
+    """How many lines of text the element with these atoms has, or 0 if it is large."""
     row = tree.owners[start]
     while tree.atom_count(row) <= _LARGEST_PAIR:
         if tree.ends[row] >= end:
-            return [x for x in tree.page.lines_in(tree.starts[row], tree.ends[row]) if x.text]
+            return len([x for x in tree.page.lines_in(tree.starts[row], tree.ends[row]) if x.text])
         row = tree.parents[row]
-    return []
+    return 0
 
 
-def _read_pair(tree: Structure, pair: Span) -> Iterator[Join | Requires]:
-    page, joints = tree.page, list[str | Label]()
-    lines, first = page.lines, page.line_index(pair.start)
-    for last in range(first + 1, min(first + _MOST_PARTS, len(lines))):
-        if (between := _joint(tree, first, last)) is None:
-            break
-        joints.append(between)
-    if joints:
-        yield Join(lines[first], joints)
-        # The scope judges line by line. An item, a cell or a heading can stand by itself.
-        is_loose = all(tree.tags[line.block] in _LOOSE for line in lines[first : first + 2])
-        if is_loose and page.hidden_atoms.find(1, pair.start, pair.end) < 0:
-            yield Requires(pair, pair, "label-or-value")
-
-
-def _joint(tree: Structure, first: int, last: int) -> _Joint:
+def _joint(tree: Structure, lines: tuple[Line, ...], first: int, last: int) -> _Joint:
     """What joins line `last` to the lines from `first` up to it, or `None` if they are apart."""
-    lines = tree.page.lines
     previous, line = lines[last - 1], lines[last]
     label, value = previous.text, line.text
     if not _are_short(label, value) or value[-1] in ":：":
         return None
-    if (within_price := _within_price(tree, lines[first : last + 1])) is not None:
+    if label in CURRENCY_SIGNS:
+        return "" if value[0].isdigit() else None
+    is_amount = label[-1].isdigit() or label[-1] in CURRENCY_SIGNS
+    if is_amount and (within_price := _within_price(tree, lines[first : last + 1])):
         return within_price
-    together = len(_lines_around(tree, lines[first].start, line.end))
+    together = _lines_around(tree, lines[first].start, line.end)
+    if together not in (2, 3) and label[-1] not in ":：":
+        return None
     if last - first > 1:
         # A quantity, its unit and its ingredient.
         is_measure = together == 3 and label.rstrip(".").isalpha()
@@ -119,14 +120,10 @@ def _joint(tree: Structure, first: int, last: int) -> _Joint:
 
 
 def _within_price(tree: Structure, parts: tuple[Line, ...]) -> _Joint:
-    """A sign, an amount, its cents and its period, each in a block of its own."""
+    """An amount, its cents and its period, each in a block of its own."""
     previous, line = parts[-2:]
-    if previous.text in CURRENCY_SIGNS:
-        return "" if line.text[0].isdigit() else None
-    if not previous.text[-1].isdigit() and previous.text[-1] not in CURRENCY_SIGNS:
-        return None
     if len(line.text) == 2:
-        return decimal_point(tree.page, _worded(tree, previous)[-1], _worded(tree, line)[0]) or None
+        return decimal_point(tree.page, _worded(tree, previous)[-1], _worded(tree, line)[0])
     price = "".join([part.text for part in parts[:-1]])
     return _SPACE if _PERIOD.match(line.text) and _PRICE.search(price) else None
 

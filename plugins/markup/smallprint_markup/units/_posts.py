@@ -29,6 +29,10 @@ _BODY_CLASS = lazy_pattern(r"(?:post|message)-?(?:content|text|body)", re.IGNORE
 _QUOTE_TAGS = ("blockquote", "aside")
 _QUOTE_CLASS = lazy_pattern("quote|onebox")
 _USER_TURN = lazy_pattern(r"user[-_]?(?:message|query)(?![-_\w])|human[-_]turn", re.IGNORECASE)
+# Discuz puts these in the line of a post's date.
+_CONTROLS = frozenset(
+    "| 只看该作者 只看大图 显示全部楼层 倒序浏览 正序浏览 阅读模式 电梯直达".split()
+)
 _SHORTEST_ANSWER = 80  # characters; what follows a question and is shorter is its buttons
 _LONGEST_CONTROL = 25  # bytes, as in "Click to expand..."
 _LONGEST_FILLER = 60  # characters
@@ -126,6 +130,8 @@ def _filler(page: Page, author: Span, date: Span | None) -> Iterator[Span]:
         text = " ".join([page.atoms.prose[atom] for atom in shown])
         if len(text.strip()) < _LONGEST_FILLER and is_filler(text.lower().replace(name, "")):
             yield from (Span(atoms[0], atoms[-1] + 1) for atoms in rest)
+        elif not text.isascii():
+            yield from (Span(x, x + 1) for x in shown if page.atoms.prose[x].strip() in _CONTROLS)
 
 
 def _depth(tree: Structure, row: int) -> int:

@@ -22,10 +22,10 @@ cdef class Repeats:
     cdef readonly Tree tree
     cdef readonly object page
     cdef readonly tuple shapes
-    cdef readonly set taken
+    cdef readonly set taken, priced
     cdef tuple _series
     cdef dict _fields
-    cdef set _priced, _price_starts
+    cdef set _price_starts
 
     cpdef tuple lines(self, row)
 
@@ -35,11 +35,14 @@ cdef class Repeats:
     @cython.locals(stop=Py_ssize_t, tag=str)
     cdef bint _may_be_card(self, Py_ssize_t row) except -1
 
-    cdef list _cards(self, list rows)
+    cpdef list cards(self, list rows)
 
     @cython.locals(atom=Py_ssize_t)
     cdef Field _field(self, line)
 
+
+@cython.locals(card=Card, field=Field, times=dict)
+cpdef set common_shapes(list cards)
 
 @cython.locals(card=Card, field=Field)
 cdef list _without_headline(list cards)

@@ -16,6 +16,10 @@ from smallprint.text import CURRENCY_SIGNS
 _CURRENCY_WORDS = ("元", "円", "USD", "EUR", "CHF", " kr", "zł", "Rs")
 _CURRENCY = rf"(?:[{CURRENCY_SIGNS}]|{'|'.join(_CURRENCY_WORDS)})"
 AMOUNT = lazy_pattern(rf"{_CURRENCY}\.?\s?\d|\d\s?{_CURRENCY}(?![a-z])|^{_CURRENCY}$")
+PERIOD = lazy_pattern(
+    r"(?i)(?:/\s?|\b(?:per|an?|pro|par) )(?:mo\b|month|monat|mois|y(?:ea)?r|jahr|user|seat|[月年人])"
+    r"|billed|每[月年]"
+)
 _CARD_TAGS = frozenset("div li article section a span label button aside".split())
 _READ_LINES = 30  # of a card; its name and its price stand among these
 _LONGEST_CARD = 160  # lines; a longer element is a part of the page's frame
@@ -49,7 +53,8 @@ class Repeats:
         """The elements that were read as posts, tabs or their wrappers, and so are no cards."""
         self._fields: dict[int, Field] = {}
         prices = _price_lines(tree.page)
-        self._priced = {self.page.enclosing(a.start, b.end) for a, b in pairwise(prices)}
+        self.priced = {self.page.enclosing(a.start, b.end) for a, b in pairwise(prices)}
+        """The elements that hold one price and the next."""
         self._price_starts = {line.start for line in prices}
 
     def lines(self, row: int) -> tuple[Line, ...]:
@@ -78,7 +83,7 @@ class Repeats:
 
     def holders(self) -> set[int]:
         """The elements that have like children with children of their own, or several prices."""
-        holders = set(self._priced)
+        holders = set(self.priced)
         for row in range(len(self._series)):
             first = self._series[row]
             if first != row and self._may_be_card(row):
@@ -93,13 +98,11 @@ class Repeats:
             if is_free and 1 < len(self.lines(row)) <= _LONGEST_CARD:
                 groups.setdefault(self._series[row], []).append(row)
         ordered = sorted(groups.values(), key=len, reverse=True)
-        if not ordered or (
-            len(ordered[0]) < 2 and (len(ordered) < 2 or holder not in self._priced)
-        ):
+        if not ordered or (len(ordered[0]) < 2 and (len(ordered) < 2 or holder not in self.priced)):
             return []
         series: list[tuple[set[Shape], list[Card]]] = []
         for rows in ordered:
-            cards = self._cards(rows)
+            cards = self.cards(rows)
             shapes = common_shapes(cards)
             for known, others in series[:_MOST_SERIES]:
                 if 3 * len(known & shapes) >= 2 * max(len(known), len(shapes), 3):
@@ -114,7 +117,7 @@ class Repeats:
         stop, tag = self.tree.stops[row], self.tree.tags[row]
         return stop > row + 1 and (tag in _CARD_TAGS or "-" in tag)
 
-    def _cards(self, rows: list[int]) -> list[Card]:
+    def cards(self, rows: list[int]) -> list[Card]:
         cards = []
         for row in rows:
             lines = self.lines(row)[:_READ_LINES]
@@ -123,10 +126,10 @@ class Repeats:
         return cards
 
     def _field(self, line: Line) -> Field:
-        tree, (start, end, block, _) = self.tree, line
+        tree, start, block = self.tree, line.start, line.block
         if start not in self._fields:
             atom = start
-            while atom + 1 < end and not tree.prose[atom].strip():
+            while atom + 1 < line.end and not tree.prose[atom].strip():
                 atom += 1
             if (heading := tree.tags[block]) not in HEADINGS:
                 heading = tree.tags[tree.parents[block]]
