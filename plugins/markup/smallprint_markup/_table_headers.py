@@ -35,12 +35,13 @@ def _read_table(tree: Structure, table: int) -> Iterator[Answer]:
     if len(rows) < 2:
         return
     yield from read_sort_keys(tree, table)
-    header = _plain_header(tree, [row.cells for row in rows[:_MOST_ROWS]])
-    yield from (ReadAs(node(cell), "th") for cell in header if tree.tags[cell] != "th")
     # A grid made for two screens has the phone's rows above its header.
     is_grid = tree.page.nodes.tags[table] != "table"
-    named = [place for place, row in enumerate(rows[:_MOST_ROWS]) if tree.names_columns(row)]
-    for row in rows[named[0] if is_grid and named else 0 : -1]:
+    named = (place for place, row in enumerate(rows[:_MOST_ROWS]) if tree.names_columns(row))
+    rows = rows[next(named, 0) :] if is_grid else rows
+    header = _plain_header(tree, [row.cells for row in rows[:_MOST_ROWS]])
+    yield from (ReadAs(node(cell), "th") for cell in header if tree.tags[cell] != "th")
+    for row in rows[:-1]:
         if not tree.names_columns(row) or (len(row.cells) < 2 and row is not rows[0]):
             break
         header += row.cells

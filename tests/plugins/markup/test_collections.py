@@ -121,7 +121,7 @@ def test_a_letter_heads_its_part_of_an_index():
 @pytest.mark.parametrize(("last", "times"), [("spade", 1), ("spade-large", 2)])
 def test_a_card_is_left_out_if_it_is_a_clone_and_not_another_product(last, times):
     card = "<div class=c><h3><a href=/{}>{}</a></h3><p>£9</p></div>"
-    rows = (("spade", "Spade"), ("fork", "Fork"), (last, "Spade"))
+    rows = (("spade", "Spade"), ("fork", "Fork"), ("hoe", "Hoe"), (last, "Spade"))
     assert "".join(lines("".join(card.format(*row) for row in rows))).count("Spade") == times
 
 
@@ -133,5 +133,5 @@ def test_ranks_stay_before_their_names_on_a_later_page():
     card = "<div class=c><p class=n>{}.</p><h3><a href=/t>{}</a></h3><p>Ash handle</p></div>"
     shown = lines("".join(card.format(*row) for row in enumerate(("Hoe", "Axe", "Saw"), 11)))
     assert [line.replace("*", "")[:8] for line in shown[::2]] == [
-        *(r"- 11\. [", r"- 12\. [", r"- 13\. [")
+        *("- 11. [H", "- 12. [A", "- 13. [S")
     ]

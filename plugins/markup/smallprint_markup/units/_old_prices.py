@@ -92,7 +92,7 @@ def _is_called_old(tree: Structure, row: int) -> bool:
         for part in ((row, parent) if is_wrapped else (row,))
         for name in ("class", "aria-label", "title", "data-testid")
     ]
-    before = "".join(tree.prose[max(start - 4, 0) : start]).strip().rpartition("\n")[2]
+    before = next(filter(None, map(str.strip, tree.prose[max(start - 4, 0) : start][::-1])), "")
     label = "" if any(map(str.isdigit, before)) or len(before) > _LONGEST_PRICE else before
     text = " ".join(names).lower()
     return bool(_OLD_NAME.search(text) or find_phrase("old", f"{text} {label.lower()}"))
