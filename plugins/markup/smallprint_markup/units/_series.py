@@ -17,8 +17,8 @@ _CURRENCY_WORDS = ("元", "円", "USD", "EUR", "CHF", " kr", "zł", "Rs")
 _CURRENCY = rf"(?:[{CURRENCY_SIGNS}]|{'|'.join(_CURRENCY_WORDS)})"
 AMOUNT = lazy_pattern(rf"{_CURRENCY}\.?\s?\d|\d\s?{_CURRENCY}(?![a-z])|^{_CURRENCY}$")
 PERIOD = lazy_pattern(
-    r"(?i)(?:/\s?|\b(?:per|an?|pro|par) )(?:mo\b|month|monat|mois|y(?:ea)?r|jahr|user|seat|[月年人])"
-    r"|billed|每[月年]"
+    r"(?i)(?:/\s?|\b(?:per|an?|pro|par) )(?:mo\b|month|monat|mois|y(?:ea)?r|jahr|user|seat"
+    r"|[月年人])|billed|每[月年]"
 )
 _CARD_TAGS = frozenset("div li article section a span label button aside".split())
 _READ_LINES = 30  # of a card; its name and its price stand among these
