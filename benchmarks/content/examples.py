@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 import attrs
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from benchmarks import corpus
 from benchmarks.content import variants
 from benchmarks.content.corrections import Corrected
-from benchmarks.content.labels import PROSE_KINDS, label, read_outline, span_of
+from benchmarks.content.labels import label, read_outline, span_of
 from smallprint import Limits
 from smallprint.parsers._lxml import LxmlParser
 from smallprint_scope.learned._arrays import Array
@@ -19,6 +20,8 @@ from smallprint_scope.learned._inputs import Inputs, read_inputs
 # With more, the model begins to take a forum's replies and a listing's cards for teasers.
 _BRIEF_SHARE = 1 / 3
 _BARE_SHARE = 0.5  # of the briefs, and of the pages that are labelled by our policy
+_FEED_SHARE = 0.3  # of the articles
+_LINE_WORDS = 3  # What a line is worth besides its words.
 _DETAIL_MARGIN = 10  # lines
 
 
@@ -38,10 +41,6 @@ class Example:
     """Only the second stage learns from the others."""
 
     @property
-    def is_prose(self) -> bool:
-        return self.kind in PROSE_KINDS
-
-    @property
     def weights(self) -> Array:
         """What a mistake on each line costs, as a share of the page.
 
@@ -52,8 +51,10 @@ class Example:
         words = np.minimum(self.inputs.words, 400)
         if self.is_corrected:
             # Hidden furniture is often a state that does not apply, so it would mislead.
-            misleads = self.inputs.facts["hidden"] & (self.labels < 0.5)
-            worth = 3 * np.sqrt(words + 1) * (1 + misleads)
+            misleads = (self.inputs.fact("hidden") > 0) & (self.labels < 0.5)
+            # A business's address and phone are a few lines in all, but a reader came for them.
+            is_contact = (self.inputs.fact("contact") > 0) & (self.labels > 0.5)
+            worth = 3 * np.sqrt(words + _LINE_WORDS) * (1 + misleads + 2 * is_contact)
         elif self.labelled.mean() < 0.5:
             # A few labelled lines stand for the whole page, so their length matters less.
             worth = np.clip(words, 15, 60)
@@ -64,17 +65,20 @@ class Example:
         return weights
 
     @property
-    def detail_weights(self) -> Array:
-        """The same weight for each line amid the content, and none for the others."""
-        amid = span_of(self.labels > 0.5, _DETAIL_MARGIN) & self.labelled
-        weights: Array = 4 * amid / (amid.sum() + 20)
+    def wording_weights(self) -> Array:
+        """Where a line's place says little, as amid a shop's content, its words must say more."""
+        amid = span_of(self.labels > 0.5, _DETAIL_MARGIN) & self.labelled & self.is_corrected
+        weights: Array = self.weights + 4 * amid / (amid.sum() + 20)
         return weights
 
 
 def read_examples(
-    sample: corpus.Sample, corrected: Corrected | None, seed: int
+    sample: corpus.Sample, corrected: Corrected | None, seed: int, feeds: list[str]
 ) -> Iterator[Example]:
-    """The page, if some of its lines are labelled as content, and perhaps a variant of it."""
+    """The page, if some of its lines are labelled as content, and perhaps variants of it.
+
+    A listing adds its entries to `feeds`, and an article may gain one of those below it.
+    """
     page = LxmlParser().parse(sample.html, sample.url, Limits())
     if not any(line.text for line in page.lines):
         return
@@ -93,11 +97,19 @@ def read_examples(
     if labels.known.mean() < 0.5 or not kind or sample.corpus == corpus.WRITTEN:
         return
     random = np.random.default_rng([seed, *sample.name.encode()])
+    if corrected and kind == "listing":
+        feeds += variants.feed(outline, labels)
     is_brief = random.random() < _BRIEF_SHARE
     if is_brief:
         removed |= variants.brief(inputs.words, labels, random)
     if random.random() < (_BARE_SHARE if by_policy else _BARE_SHARE * is_brief):
         removed |= variants.bare(outline, labels, random)
-    adds = kind == "article" and is_brief
-    if variant := variants.vary(outline, labels, removed, random if adds else None):
+    elif is_brief and random.random() < _BARE_SHARE:
+        removed |= variants.unlinked(inputs, labels, random)
+    additions: list[variants.Addition] = []
+    if kind == "article" and is_brief:
+        additions.append(partial(variants.add_prose, random))
+    if kind == "article" and feeds and random.random() < _FEED_SHARE:
+        additions.append(partial(variants.add_feed, feeds[random.integers(len(feeds))], random))
+    if variant := variants.vary(outline, labels, removed, additions):
         yield Example(*origin, read_inputs(variant[0]), *variant[1], is_original=False)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy import optimize, sparse, special
@@ -11,21 +11,23 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.content.examples import Example
 from smallprint_scope.learned._arrays import Array, prefix_sums
 from smallprint_scope.learned._inputs import KINDS, TEXT_ROLES
-from smallprint_scope.learned._lexicon import Lexicon
+from smallprint_scope.learned._lexicon import WEIGHT_UNIT, Lexicon, Lexicons
 from smallprint_scope.learned._markup import MARKUP_ROLES, Bags
-from smallprint_scope.learned._model import Lexicons
 from smallprint_scope.learned._tokens import SLOT_BITS
 
 # A word seen on fewer sites names a site, and says nothing of the next one.
 _FEWEST_SITES = 3
-_MARKUP_PENALTY, _TEXT_PENALTY = 1.5, 0.2
+_MARKUP_PENALTY = 1.5
+_TEXT_PENALTY = 0.3
 _STEPS = 25
 
 
 def fit_lexicons(examples: Sequence[Example]) -> Lexicons:
+    markup = [(each.inputs.markup, each.weights) for each in examples]
+    text = [(each.inputs.text, each.wording_weights) for each in examples]
     return Lexicons(
-        _fit_lines(examples, lambda e: e.inputs.markup, len(MARKUP_ROLES), _MARKUP_PENALTY),
-        _fit_lines(examples, lambda e: e.inputs.text, len(TEXT_ROLES), _TEXT_PENALTY),
+        _fit_lines(examples, markup, len(MARKUP_ROLES), _MARKUP_PENALTY),
+        _fit_lines(examples, text, len(TEXT_ROLES), _TEXT_PENALTY),
         _fit_genre([example for example in examples if example.kind]),
     )
 
@@ -51,26 +53,24 @@ def _matrix(rows: Array, columns: Array, values: Array, shape: tuple[int, int]) 
 
 
 def _fit_lines(
-    examples: Sequence[Example], bags_of: Callable[[Example], Bags], roles: int, penalty: float
+    examples: Sequence[Example], lessons: Sequence[tuple[Bags, Array]], roles: int, penalty: float
 ) -> Lexicon:
-    """A set of weights from every page, and then one for each of the `EXPERTS`."""
-    known, places = _vocabulary(examples, [bags_of(example).slots for example in examples])
-    lessons = (
-        [(each, each.weights) for each in examples],
-        [(each, each.weights) for each in examples if each.is_prose],
-        [(each, each.detail_weights) for each in examples if each.is_corrected],
-    )
-    tables, biases = np.zeros((len(lessons), len(known), roles)), np.zeros(len(lessons))
-    for number, lesson in enumerate(lessons):
-        if lesson:
-            pages = [each for each, _ in lesson]
-            bags = _join(list(map(bags_of, pages)), [len(each.labels) for each in pages])
-            shape = len(bags.scales), len(known)
-            words = _matrix(bags.owners, places[bags.slots], bags.scales[bags.owners], shape)
-            labels = np.concatenate([each.labels for each in pages])
-            weights = np.concatenate([own for _, own in lesson])
-            tables[number], biases[number] = _regress(bags, words, labels, weights, roles, penalty)
-    return Lexicon(known, np.hstack(list(tables)).astype(np.float16), biases.repeat(roles))
+    """`lessons` has each example's bags, and the weights of its lines."""
+    pages = [bags for bags, _ in lessons]
+    known, places = _vocabulary(examples, [page.slots for page in pages])
+    bags = _join(pages, [len(each.labels) for each in examples])
+    shape = len(bags.scales), len(known)
+    words = _matrix(bags.owners, places[bags.slots], bags.scales[bags.owners], shape)
+    labels = np.concatenate([each.labels for each in examples])
+    weights = np.concatenate([own for _, own in lessons])
+    table, bias = _regress(bags, words, labels, weights, roles, penalty)
+    return _lexicon(known, table, np.full(roles, bias))
+
+
+def _lexicon(slots: Array, weights: Array, bias: Array) -> Lexicon:
+    limits = np.iinfo(np.int16)
+    units = np.round(weights / WEIGHT_UNIT).clip(limits.min, limits.max)
+    return Lexicon(slots, units.astype(np.int16), bias)
 
 
 def _regress(
@@ -125,6 +125,6 @@ def _fit_genre(examples: Sequence[Example]) -> Lexicon:
     model = LogisticRegression(C=30, max_iter=100, tol=1e-3)
     model.fit(words, [KINDS.index(example.kind) for example in examples])
     # A kind that the corpus lacks is never predicted.
-    weights, bias = np.zeros((len(known), len(KINDS)), np.float16), np.full(len(KINDS), -20.0)
+    weights, bias = np.zeros((len(known), len(KINDS))), np.full(len(KINDS), -20.0)
     weights[:, model.classes_], bias[model.classes_] = model.coef_.T, model.intercept_
-    return Lexicon(known, weights, bias)
+    return _lexicon(known, weights, bias)

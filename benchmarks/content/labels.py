@@ -14,10 +14,11 @@ from benchmarks.content.written import MARK
 from smallprint import Page
 from smallprint.markup import Markup
 from smallprint_markup.offer import OfferReader
-from smallprint_scope.learned._arrays import Array, indices, integers, prefix_sums
-from smallprint_scope.learned._headline import choose_headline
+from smallprint_scope.learned._arrays import Array, first_alike, indices, integers, prefix_sums
 from smallprint_scope.learned._inputs import Inputs
 from smallprint_scope.learned._outline import Outline, tag_table
+from smallprint_scope.learned._selection import choose_headline
+from smallprint_scope.learned._tokens import hash32
 
 PROSE_KINDS = ("article", "documentation", "")
 _PARAGRAPH = 40  # words
@@ -65,16 +66,16 @@ def marked_lines(outline: Outline) -> Array:
 
 def _left_open(sample: corpus.Sample, outline: Outline, inputs: Inputs, found: Array) -> Array:
     """The lines that may be content by our policy although the reference lacks them."""
-    facts, amid = inputs.facts, span_of(found)
+    fact, amid = inputs.fact, span_of(found)
     left_open: Array
     if sample.corpus == corpus.RECIPES or sample.kind not in PROSE_KINDS:
         # Their references lack prices, authors and whole sections, such as a collection's cards.
-        left_open = facts["landmarks.nav"] + facts["landmarks.footer"] < 0.1
+        left_open = fact("landmarks.nav") + fact("landmarks.footer") < 0.1
     else:
         left_open = amid & outline.inside(outline.having(_CAPTION))
     if sample.corpus == corpus.NEWS:
         structured = outline.inside(outline.having(_STRUCTURE)) | (inputs.ranks > 0)
-        left_open |= amid & structured & (facts["linked"] < 0.5)
+        left_open |= amid & structured & (fact("linked") < 0.5)
     return left_open
 
 
@@ -88,18 +89,18 @@ def span_of(marked: Array, margin: int = 0) -> Array:
 
 def _opening(inputs: Inputs, shares: Array) -> list[int]:
     """The headline, and a subtitle that the page's description or its markup bears out."""
-    facts, headline = inputs.facts, choose_headline(inputs, shares, shares > 0.5)
+    fact, headline = inputs.fact, choose_headline(inputs, shares, shares > 0.5)
     if headline is None:
         return []
     lines = np.arange(len(shares))[headline + 1 : headline + 1 + _SUBTITLE_REACH]
-    described = facts["is_summary"] * facts["from_summary"] > 0.4
-    marked = facts["markup_cue.hero"] > facts["markup_cue.hero"][headline] + 0.3
-    fits = (inputs.words >= _SHORTEST_SUBTITLE) & (facts["linked"] < 0.5) & ~facts["copy"]
-    return [headline, *lines[((described | marked) & fits & ~facts["hidden"])[lines]]]
+    described = fact("is_summary") * fact("from_summary") > 0.4
+    marked = fact("markup_cue.hero") > fact("markup_cue.hero")[headline] + 0.3
+    fits = (inputs.words >= _SHORTEST_SUBTITLE) & (fact("linked") < 0.5) & (fact("copy") == 0)
+    return [headline, *lines[((described | marked) & fits & (fact("hidden") == 0))[lines]]]
 
 
 def _captions(outline: Outline, inputs: Inputs) -> Array:
-    return outline.inside(outline.having(_CAPTION)) | (inputs.facts["markup_cue.caption"] > 0.3)
+    return outline.inside(outline.having(_CAPTION)) | (inputs.fact("markup_cue.caption") > 0.3)
 
 
 def _by_snippets(
@@ -110,13 +111,14 @@ def _by_snippets(
     outside &= ~inside
     if not inside.any():
         return Labels(inside, inside)
-    containers, firsts, stops = inputs.containers, inputs.firsts, inputs.stops
-    keys = (containers << 32) + inputs.peers[0]
+    containers, firsts, stops = outline.containers[outline.blocks], outline.firsts, outline.stops
+    whole = indices(outline.fills > 0.99)
+    keys = (containers << 32) + first_alike(outline.sum_by_line(whole, hash32(outline.tags[whole])))
     alike = np.isin(keys, keys[inside])
     marked = np.flatnonzero(inside)
     lines = np.arange(outline.size)
     between = (lines >= marked[0]) & (lines <= marked[-1])
-    unlinked = inputs.facts["linked"] < 0.5
+    unlinked = inputs.fact("linked") < 0.5
     inside |= alike & unlinked & ~outside & (between | (inputs.words > _PARAGRAPH))
     # An unwanted line beyond the content shows what the rest of its container is.
     found = prefix_sums(inside | between)

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from smallprint_scope.learned._arrays import Array, prefix_sums
-from smallprint_scope.learned._neighbours import NEIGHBOURHOODS, Neighbourhoods
 from smallprint_scope.learned._network import Layer, Network, Round
+from smallprint_scope.learned._units import HEARD, NEIGHBOURHOODS, Neighbourhoods
 
 # Most lines are plainly menus or prose, so a step sees only some runs of them, in half the time.
 _RUN = 12  # lines
@@ -20,16 +20,17 @@ _LEAST_CHANCE = 0.2
 
 class Settings(NamedTuple):
     width: int = 64
-    message: int = 12
+    message: int = 8
     rounds: int = 2
-    last_width: int = 32
-    epochs: int = 8
+    epochs: int = 11
     pages_a_step: int = 6
     rate: float = 3e-3
     decay: float = 0.3
-    dropout: float = 0.15
+    dropout: float = 0.2
     """The share of features that are hidden from a whole page, at each showing of it."""
-    f1_weight: float = 1.0
+    inner_dropout: float = 0.25
+    """The same for the first and the last state. It makes runs differ less from each other."""
+    f1_weight: float = 0.5
     seed: int = 0
 
 
@@ -63,7 +64,7 @@ class _Round(nn.Module):
     def __init__(self, width: int, message: int) -> None:
         super().__init__()
         self.send, self.own = nn.Linear(width, message), nn.Linear(width, width)
-        self.hear = nn.Linear(message * len(NEIGHBOURHOODS), width)
+        self.hear = nn.Linear(message * len(NEIGHBOURHOODS[HEARD]), width)
 
     def forward(
         self, states: Tensor, counts: Tensor, order: Tensor, edges: Tensor, shares: Tensor
@@ -83,22 +84,26 @@ class _Network(nn.Module):
         self.rounds = nn.ModuleList(
             _Round(settings.width, settings.message) for _ in range(settings.rounds)
         )
-        self.hidden = nn.Linear(settings.width, settings.last_width)
-        self.last = nn.Linear(settings.last_width, 1)
+        self.last, self._dropout = nn.Linear(settings.width, 1), settings.inner_dropout
 
-    def forward(self, features: Tensor, around: tuple[Tensor, ...]) -> Tensor:
-        states = torch.relu(self.first(features))
+    def forward(self, features: Tensor, around: tuple[Tensor, ...], sizes: Tensor) -> Tensor:
+        """`sizes` has the number of lines of each page."""
+        seen = nn.functional.dropout(
+            torch.ones(len(sizes), 2, self.first.out_features), self._dropout
+        )
+        at_first, at_last = seen.repeat_interleave(sizes, 0).unbind(1)
+        states = torch.relu(self.first(features)) * at_first
         for each in self.rounds:
             states = each(states, *around)
-        logits: Tensor = self.last(torch.relu(self.hidden(states))).squeeze(1)
+        logits: Tensor = self.last(states * at_last).squeeze(1)
         return logits
 
     def export(self, centre: Array, scale: Array) -> Network:
         """The first layer absorbs the standardisation, so that it costs nothing at run time."""
-        first, hidden, last = map(_layer, (self.first, self.hidden, self.last))
+        first, last = _layer(self.first), _layer(self.last)
         weights = first.weights * scale[:, None]
         rounds = [Round(*(_layer(getattr(x, part)) for part in Round._fields)) for x in self.rounds]
-        return Network([Layer(weights, first.bias - centre @ weights), hidden, last], rounds)
+        return Network([Layer(weights, first.bias - centre @ weights), last], rounds)
 
 
 def _layer(linear: nn.Linear) -> Layer:
@@ -130,7 +135,8 @@ def fit_network(pages: Sequence[Rows], settings: Settings) -> Network:
             seen = (random.random(len(scale)) > settings.dropout) / (1 - settings.dropout)
             own.sub_(torch.from_numpy(centre)).mul_(torch.from_numpy(scale * seen).float())
         optimiser.zero_grad()
-        _loss(network(features, _join(chosen)), chosen, settings.f1_weight).backward()
+        logits = network(features, _join(chosen), torch.tensor(sizes))
+        _loss(logits, chosen, settings.f1_weight).backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1)
         optimiser.step()
         schedule.step()
@@ -151,7 +157,8 @@ def _draw(page: Rows, random: np.random.Generator) -> _Drawn:
     chances[worth.argmax()] = 1
     drawn = (random.random(len(chances)) < chances)[runs]
     counts, stays = 1 / chances[runs[drawn]], drawn[around.order]
-    edges = prefix_sums(stays)[np.stack([around.firsts[drawn], around.stops[drawn]]).reshape(2, -1)]
+    ranges = np.stack([around.firsts[HEARD].T[drawn], around.stops[HEARD].T[drawn]])
+    edges = prefix_sums(stays)[ranges.reshape(2, -1)]
     order = prefix_sums(drawn)[around.order[stays]]
     weights = page.weights[drawn] * counts
     return _Drawn(page.features[drawn], order, edges, page.labels[drawn], weights, counts)

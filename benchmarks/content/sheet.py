@@ -45,9 +45,9 @@ class Sheet:
     def lines(self) -> Iterator[str]:
         """Runs of links that are left out, which are mostly menus, are folded into one line."""
         outline, inputs = self.outline, read_inputs(self.outline)
-        facts, openings = inputs.facts, self._openings()
-        in_menu = facts["landmarks.nav"] + facts["landmarks.footer"] + facts["landmarks.select"]
-        foldable = (in_menu > 0.1) | ((facts["linked"] > 0.5) & (inputs.words < 6))
+        fact, openings = inputs.fact, self._openings()
+        in_menu = fact("landmarks.nav") + fact("landmarks.footer") + fact("landmarks.select")
+        foldable = (in_menu > 0.1) | ((fact("linked") > 0.5) & (inputs.words < 6))
         foldable &= (np.array(self.signs) == FURNITURE) & (inputs.ranks != 1)
         line = 0
         while line < outline.size:
@@ -58,7 +58,7 @@ class Sheet:
                 stop, text, rank = line + 1, outline.texts[line], inputs.ranks[line]
                 flags = {"L": "linked", "B": "styles.label", "H": "hidden"}
                 label = f"{line}{self.signs[line]}{f'h{rank}' if rank else ''}"
-                label += "".join(flag for flag, name in flags.items() if facts[name][line] > 0.5)
+                label += "".join(flag for flag, name in flags.items() if fact(name)[line] > 0.5)
             yield f"{label}{openings.get(line, '')} {text[:_EXCERPT]}"
             line = stop
 

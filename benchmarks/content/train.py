@@ -6,6 +6,7 @@ python -m benchmarks.content.train CORPUS [--out FILE] [--seed N]
 from __future__ import annotations
 
 import argparse
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain
@@ -19,28 +20,14 @@ from benchmarks.content import corrections, written
 from benchmarks.content.examples import Example, read_examples
 from benchmarks.content.first_stage import fit_lexicons
 from benchmarks.content.second_stage import Rows, Settings, fit_network
-from smallprint_scope.learned._features import FEATURES, Features
-from smallprint_scope.learned._model import BUILT_IN, Lexicons, Model
+from smallprint_scope.learned._features import FEATURES, feature_tables
+from smallprint_scope.learned._lexicon import Lexicons
+from smallprint_scope.learned._model import BUILT_IN, Model
 
 SEED = 0
-# Cross-validation scores the same without these, and every page is faster.
-_UNUSED_GROUPS = frozenset(
-    """jump topic same_classes parent grandparent small_region medium_region large_region
-    best_by_prose article densest previous next heading siblings first_sibling item_lines
-    item_place""".split()
-)
-_UNUSED_PARTS = frozenset(
-    """from_body is_body content_topic opening_topic has_summary share_of_likely before_2 after_2
-    before_30 after_30""".split()
-)
-USED_FEATURES = tuple(
-    name
-    for name in FEATURES
-    if name.split(".")[0] not in _UNUSED_GROUPS and _UNUSED_PARTS.isdisjoint(name.split("."))
-)
 # magic-html is small and has the Chinese pages. Snippets and recipes label few of their lines.
 _SHOWINGS = {corpus.MAGIC_HTML: 2, corpus.SNIPPETS: 0.5, corpus.RECIPES: 0.5, corpus.NEWS: 1.5}
-_CORRECTED_SHOWINGS = 2
+_CORRECTED_SHOWINGS = 2.5
 _BUDGET = 120  # lines
 _CORRECTED_BUDGET = 400  # lines. Their fields are learned only from whole series of units.
 _LONG_PAGE = 800  # lines. A longer page takes more time and teaches no more, so it is shown less.
@@ -51,12 +38,16 @@ class Trainer:
 
     def __init__(self, samples: Iterable[corpus.Sample], seed: int = SEED) -> None:
         corrected = corrections.load()
+        # Each fold has its own feeds, so that no site is met in another fold.
+        feeds: dict[int, list[str]] = defaultdict(list)
         self.examples = [
             each
             for sample in chain(samples, written.pages())
-            for each in read_examples(sample, corrected.get(sample.name), seed)
+            for each in read_examples(
+                sample, corrected.get(sample.name), seed, feeds[corpus.fold(sample.url)]
+            )
         ]
-        self.features, self.settings = Features(USED_FEATURES), Settings(seed=seed)
+        self.settings = Settings(seed=seed)
         self._lexicons: dict[int | None, Lexicons] = {}
 
     def train(self, *, without: int | None = None) -> Model:
@@ -65,7 +56,7 @@ class Trainer:
             pairs = zip(self.examples, self.rows, strict=True)
             pages = [rows for example, rows in pairs if example.fold != without]
             network = fit_network(pages, self.settings)
-            return Model(self.first_stage(without), self.features, network)
+            return Model(self.first_stage(without), network)
 
     @cached_property
     def rows(self) -> list[Rows]:
@@ -75,14 +66,12 @@ class Trainer:
         """The second stage learns from scores of sites that the first has not seen, as in use."""
         inputs = example.inputs
         scores = self.first_stage(example.fold).score(inputs)
-        features = np.hstack([*self.features.tables(inputs, scores)]).T.astype(
-            np.float16, order="C"
-        )
+        features = np.hstack([*feature_tables(inputs, scores)]).T.astype(np.float16, order="C")
         showings = _SHOWINGS.get(example.name.partition("/")[0], 1)
         if is_corrected := example.is_corrected and not example.name.startswith(corpus.WRITTEN):
             showings = max(showings, _CORRECTED_SHOWINGS)
         showings *= min(_LONG_PAGE / len(features), 1) * (1 if example.is_original else 0.7)
-        doubts = abs(features[:, self.features.names.index("score.likely")] - example.labels)
+        doubts = abs(features[:, FEATURES.index("own.likely")] - example.labels)
         budget = _CORRECTED_BUDGET if is_corrected else _BUDGET
         labels, weights = example.labels, example.weights
         return Rows(features, inputs.around, labels, weights, showings, doubts, budget)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from random import Random
 from typing import Any
@@ -15,12 +16,21 @@ from benchmarks.content.labels import Labels, marked_lines, read_outline
 from benchmarks.content.written import MARK, prompt
 from smallprint import Page
 from smallprint_scope.learned._arrays import Array, indices, prefix_sums
+from smallprint_scope.learned._inputs import Inputs
 from smallprint_scope.learned._outline import Outline
 
 _FEWEST_WORDS = 60
 _MOST_WORDS = 500
 _NEXT_STORY_SHARE = 0.25
+_SENTENCE = 5  # words
+_FEW_SENTENCES = 10
+_LONGEST_FEED = 400  # lines
+_SUMMARY = 80  # characters
+_OUTERMOST = ("html", "body")
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\s\u3400-\u9fff]+\s*")
+
+Addition = Callable[[Any, list[Any]], None]
+"""Adds marked furniture, given the element around the content and the content's paragraphs."""
 
 
 def brief(words: Array, labels: Labels, random: np.random.Generator) -> Array:
@@ -46,17 +56,23 @@ def bare(outline: Outline, labels: Labels, random: np.random.Generator) -> Array
     return outline.inside(rows[random.random(len(rows)) > stays])
 
 
-def vary(
-    outline: Outline, labels: Labels, removed: Array, random: np.random.Generator | None
-) -> tuple[Outline, Labels] | None:
-    """A copy of the page that lacks the elements with only `removed` lines, and its labels.
+def unlinked(inputs: Inputs, labels: Labels, random: np.random.Generator) -> Array:
+    """The lines to remove so that a page has no menus, and only a little furniture in sentences."""
+    is_furniture = labels.shares < 0.5
+    is_sentence = is_furniture & (inputs.words > _SENTENCE) & (inputs.fact("linked") < 0.5)
+    stays = is_sentence & (random.random(len(is_sentence)) * is_sentence.sum() < _FEW_SENTENCES)
+    removed: Array = is_furniture & ~stays & (inputs.ranks != 1)
+    return removed
 
-    With `random`, it also gains furniture that reads like an article.
-    """
+
+def vary(
+    outline: Outline, labels: Labels, removed: Array, additions: Sequence[Addition]
+) -> tuple[Outline, Labels] | None:
+    """A copy of the page that lacks the elements with only `removed` lines, and its labels."""
     page, rows = outline.page, _outermost(outline, removed)
     left = indices(~outline.inside(rows))
     content = left[labels.shares[left] > 0.5]
-    if not (len(rows) or random) or not len(content):
+    if not (len(rows) or additions) or not len(content):
         return None
     roots = deepcopy(page._roots)
     elements = [element for root in roots for element in root.iter()]
@@ -71,16 +87,10 @@ def vary(
         if element(row) is not None and element(row).getparent() is not None:
             element(row).clear(keep_tail=True)
             element(row).tag = "div"
-    if random and random.random() < _NEXT_STORY_SHARE:
-        row = page.enclosing(outline.starts[content[0]], outline.ends[content[-1]])
-        _add_next_story(element(row))
-    elif random:
-        paragraphs = [x for x in content if page.nodes.tags[outline.blocks[x]] == "p"]
-        for line in random.permutation(paragraphs)[: random.integers(1, 3)]:
-            words = outline.texts[random.choice(paragraphs)][:70].split()
-            markup = prompt(" ".join(words[::-1]), Random(random.random()))
-            for added in html.fragments_fromstring(markup)[::-1]:
-                element(outline.blocks[line]).addnext(added)
+    holder = element(page.enclosing(outline.starts[content[0]], outline.ends[content[-1]]))
+    blocks = [element(row) for row in outline.blocks[content] if page.nodes.tags[row] == "p"]
+    for add in additions:
+        add(holder, blocks)
     varied = read_outline(Page(roots, url=page.url))
     own = indices(~marked_lines(varied))
     before = Corrected.of("", [outline.texts[line] for line in left], "")
@@ -91,9 +101,45 @@ def vary(
     return varied, result
 
 
+def add_prose(random: np.random.Generator, article: Any, paragraphs: list[Any]) -> None:
+    """Furniture that reads like an article: a second one, or prompts amid the paragraphs."""
+    if random.random() < _NEXT_STORY_SHARE:
+        _add_next_story(article)
+        return
+    for at in random.permutation(len(paragraphs))[: random.integers(1, 3)]:
+        words = "".join(paragraphs[random.integers(len(paragraphs))].itertext())[:70].split()
+        markup = prompt(" ".join(words[::-1]), Random(random.random()))
+        for added in html.fragments_fromstring(markup)[::-1]:
+            paragraphs[at].addnext(added)
+
+
+def feed(outline: Outline, labels: Labels) -> list[str]:
+    """The markup of a listing's entries, if they have summaries and an element of their own."""
+    sizes = np.array([len(text) for text in outline.texts]) * labels.shares
+    sums = prefix_sums(sizes)
+    row = indices(sums[outline.stops] - sums[outline.firsts] > 0.7 * sums[-1])[-1]
+    element = outline.page._elements[row]
+    if not row or element.tag in _OUTERMOST or outline.spans[row] > _LONGEST_FEED:
+        return []
+    has_summaries = (sizes[outline.firsts[row] : outline.stops[row]] > _SUMMARY).sum() > 3
+    return [html.tostring(element, encoding="unicode", with_tail=False)] * int(has_summaries)
+
+
+def add_feed(markup: str, random: np.random.Generator, article: Any, _: list[Any]) -> None:
+    """Many sites follow an article with more teasers than it has words."""
+    if article is None or article.tag in _OUTERMOST:
+        return
+    added = html.fragment_fromstring(markup, create_parent="div")
+    for each in list(added.iter("h1", "main")):
+        each.tag = "div"
+    added.set(MARK, "")
+    places = [x for x in (article, *article.iterancestors()) if x.tag not in _OUTERMOST]
+    places[random.integers(min(len(places), 3))].addnext(added)
+
+
 def _add_next_story(article: Any) -> None:
     """Some sites load a second article below the first. Ours has the first one's words reversed."""
-    if article is None or article.tag in ("html", "body") or article.find(".//h1") is None:
+    if article is None or article.tag in _OUTERMOST or article.find(".//h1") is None:
         return
     story = deepcopy(article)
     for each in story.iter("*"):

@@ -79,13 +79,14 @@ class _Writer:
     def page(self, write: Callable[[_Writer, str], str]) -> str:
         title = self.text("name" if write is _Writer.product else "title")
         menu, foot = (self.items("menu", self.links("menu", 2, 14)) for _ in range(2))
-        legal = "".join(f"<p>{text}</p>" for text in self.texts("legal", 1, 2))
+        texts = self.texts("legal", 1, 2) + self.texts("about", 0, 5)
+        legal = "".join(f"<p>{text}</p>" for text in self.random.sample(texts, len(texts)))
         trail = self.box("breadcrumb", " › ".join(self.links("menu", 2, 3)), furniture=True)
         return (
             f"<!doctype html><meta charset=utf-8><title>{title} - {self.text('user')}</title>"
-            + self.box("header", menu, tags="header nav div", furniture=True)
+            + self.maybe(self.box("header", menu, tags="header nav div", furniture=True), 0.8)
             + self.box("main", self.maybe(trail), write(self, f"<h1>{title}</h1>"), tags="main div")
-            + self.box("footer", self.maybe(foot), legal, tags="footer div", furniture=True)
+            + self.box("footer", self.maybe(foot), legal, tags="footer footer div", furniture=True)
         )
 
     def cards(self, fewest: int, most: int) -> str:
@@ -126,6 +127,19 @@ class _Writer:
             posts.append(self.box(name, *head, body, reactions, tags="div article li"))
         return self.box(f"{name}s", *posts)
 
+    def questions(self) -> str:
+        """A question is often a control, and its answer may be hidden or not there at all."""
+        forms = ["<button>{}</button>", "<h3><button>{}</button></h3>", "<a href='#a'>{}</a>"]
+        asked = self.random.choice([*forms, "<h3>{}</h3>", "<div>{}</div>"])
+        answered = self.random.choice(
+            ["<div>{}</div>", "<div>{}</div>", "<div hidden>{}</div>", ""]
+        )
+        items = [
+            self.box("accordion-item", asked.format(text), answered.format(self.prose(2)))
+            for text in self.texts("question", 3, 6)
+        ]
+        return self.box("faq", f"<h2>{self.text('questions')}</h2>", *items)
+
     def product(self, headline: str) -> str:
         facts = [self.box("option", text, tags="div p") for text in self.texts("fact", 1, 4)]
         buttons = map(self.button, self.texts("action", 1, 3))
@@ -161,11 +175,12 @@ class _Writer:
             features = self.items("features", self.texts("feature", 2, 6))
             plans.append(self.box("plan", *head[:: -1 if price_first else 1], features, button))
         note = self.maybe(f"<p>{self.text('terms')}</p>")
-        closing = self.maybe(self.box("faq", f"<h2>{self.text('section')}</h2>", self.prose(5)))
+        closing = self.maybe(self.questions(), 0.7)
         return headline + self.maybe(self.prose(1)) + self.box("plans", *plans) + note + closing
 
     def thread(self, headline: str) -> str:
         similar = self.maybe(self.others(self.items("threads", self.links("title", 3, 6))))
+        headline += self.maybe(self.box("question", self.prose(2)), 0.3)
         return headline + self.posts("post", 2, 14) + similar
 
     def business(self, headline: str) -> str:
@@ -177,6 +192,7 @@ class _Writer:
         parts = [
             self.box("text", self.prose(6)),
             contact,
+            self.maybe(self.questions(), 0.3),
             self.maybe(self.button(self.text("action"))),
         ]
         parts += [f"<h2>{text}</h2>{self.prose()}" for text in self.texts("section", 0, 2)]
@@ -195,7 +211,27 @@ class _Writer:
             if self.random.random() < 0.5:
                 markup += self.button(self.text("reaction"))
             markup += self.box(name, second, furniture=True)
-        return markup + self.maybe(self.others(self.items("", self.links("title", 3, 7))))
+        markup += self.maybe(self.others(self.teasers()), 0.6)
+        notes = [f"<p>{text}</p>" for text in self.texts("about", 1, 4)]
+        name = self.random.choice(["disclaimer", "author-bio", "legal", "about", "newsletter"])
+        return markup + self.maybe(self.box(name, *notes, furniture=True), 0.4)
+
+    def teasers(self) -> str:
+        """Links to other stories, which may have a summary or a date."""
+        has_summary, has_date = (self.random.random() < 0.5 for _ in range(2))
+        if not has_summary and not has_date:
+            return self.items("", self.links("title", 3, 7))
+        cards = [
+            self.box(
+                "card",
+                self.box("headline", title, tags="h3 h4 div"),
+                self.prose(1) * has_summary,
+                self.box("meta", self.text("date")) * has_date,
+                tags="div article",
+            )
+            for title in self.links("title", 3, 7)
+        ]
+        return "".join(cards)
 
     def story(self, headline: str, sentences: list[str]) -> str:
         """Prompts and a copy for phones stand among the paragraphs, as do short lines that stay."""

@@ -6,8 +6,8 @@ import smallprint
 from pages import URL, page
 from smallprint import Pipeline
 from smallprint_scope.learned._inputs import read_inputs
-from smallprint_scope.learned._neighbours import NEIGHBOURHOODS
 from smallprint_scope.learned._outline import Outline
+from smallprint_scope.learned._units import NEIGHBOURHOODS
 
 MENU = "".join(f"<li><a href='/{n}'>Department {n}</a>" for n in range(25))
 CARDS = [("Spade", "£18"), ("Rake", "£12"), ("Hoe", "£12")]
@@ -37,15 +37,15 @@ def site(title, content):
 )
 def test_what_a_price_hears_from(name, heard):
     outline = Outline(Pipeline().parse(SHOP))
-    around, at = read_inputs(outline).around, (5, NEIGHBOURHOODS.index(name))
+    around, at = read_inputs(outline).around, (NEIGHBOURHOODS.index(name), 5)
     lines = around.order[around.firsts[at] : around.stops[at]]
     assert [outline.texts[line] for line in lines] == heard
 
 
 def test_a_field_knows_whether_its_text_is_the_same_in_every_unit():
-    facts = read_inputs(Outline(Pipeline().parse(SHOP))).facts
-    assert facts["field.constant"][4:7].tolist() == [0, 0.5, 1]
-    assert facts["field.share"].tolist() == [0, *[1] * 9, 0]
+    fact = read_inputs(Outline(Pipeline().parse(SHOP))).fact
+    assert fact("field.constant")[4:7].tolist() == [0, 0.5, 1]
+    assert fact("field.share").tolist() == [0, *[1] * 9, 0]
 
 
 @pytest.mark.parametrize("count", [3, 1500])

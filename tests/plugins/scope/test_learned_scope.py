@@ -9,8 +9,7 @@ import smallprint
 from pages import URL, codes, page
 from smallprint import Pipeline
 from smallprint_scope.learned._choice import choose_scope
-from smallprint_scope.learned._features import Features
-from smallprint_scope.learned._model import Prediction
+from smallprint_scope.learned._selection import Prediction
 
 PROSE = [
     "The allotment society met on Thursday to settle who looks after the shared water tank, which"
@@ -143,17 +142,13 @@ def test_every_page_with_text_gives_content(body):
     assert result.text
 
 
-class StandIn:
-    features = Features([])
-
-
-class Undecided(StandIn):
+class Undecided:
     """A model that leans a little towards the first of two regions."""
 
-    def predict(self, inputs):
+    def predict(self, outline, inputs):
         chances = np.full(len(inputs.words), 0.01)
         chances[np.flatnonzero(inputs.words > 20)] = 0.5, 0.5, 0.15, 0.15
-        return Prediction(np.array(chances, float), {"article": 1.0})
+        return Prediction(np.array(chances, float), article=1)
 
 
 def test_a_model_that_is_unsure_names_the_alternative():
@@ -263,11 +258,11 @@ def test_a_sentence_that_begins_like_a_prompt_stays(sentence):
 def test_the_cutoff_rises_gradually_with_the_clutter():
     """Each further line of clutter costs a few doubtful lines, never all of them."""
 
-    class Graded(StandIn):
-        def predict(self, inputs):
+    class Graded:
+        def predict(self, outline, inputs):
             chances = np.zeros(len(inputs.words))
             chances[:21] = 1, *np.geomspace(0.5, 1e-5, 20)
-            return Prediction(np.array(chances, float), {"article": 1.0})
+            return Prediction(np.array(chances, float), article=1)
 
     def kept(clutter):
         notes = "".join(f"<p>Note {letter}</p>" for letter in "abcdefghijklmnopqrst")
@@ -281,14 +276,14 @@ def test_the_cutoff_rises_gradually_with_the_clutter():
     assert all(0 <= more - fewer <= 5 for more, fewer in pairwise(counts))
 
 
-class Scripted(StandIn):
+class Scripted:
     """A model that wants these lines, somewhat, and the paragraphs, for certain."""
 
     def __init__(self, outline_texts, wanted):
         self.chances = np.array([(t in PROSE) or 0.8 * (t in wanted) for t in outline_texts], float)
 
-    def predict(self, inputs):
-        return Prediction(np.array(self.chances, float), {"article": 1.0})
+    def predict(self, outline, inputs):
+        return Prediction(np.array(self.chances, float), article=1)
 
 
 def chosen(markup, *wanted):
@@ -303,6 +298,19 @@ def chosen(markup, *wanted):
 def test_a_last_heading_goes_with_what_it_introduced():
     markup = site(f"{paragraphs(PROSE)}<h2>Join in</h2><nav>{links('{} this week')}</nav>")
     assert chosen(markup, "Join in")[0] == [TITLE, *PROSE]
+
+
+@pytest.mark.parametrize(("heading", "stays"), [("Recently viewed", False), ("Is it free?", True)])
+def test_a_label_goes_with_its_section_and_a_question_stays(heading, stays):
+    empty = f"<h2>{heading}</h2><div><a href='/a'>Spade</a></div><div>Loading</div>"
+    markup = site(f"{paragraphs(PROSE[:2])}{empty}<h2>Costs</h2>{paragraphs(PROSE[2:])}")
+    assert (heading in chosen(markup, heading, "Costs")[0]) == stays
+
+
+def test_a_table_that_lays_out_the_whole_page_is_not_kept_whole():
+    cells = [" | ".join(f"<a href='/{x}'>{x}</a>" for x in TOPICS), *PROSE]
+    rows = "".join(f"<tr><td class='{'menu' * (x not in PROSE)}'>{x}" for x in cells)
+    assert chosen(page(f"<table>{rows}</table>"))[0] == PROSE
 
 
 @pytest.mark.parametrize(("tag", "text"), [("h2", "Suppliers"), ("p", "We asked these firms:")])

@@ -9,14 +9,14 @@ import pytest
 from pages import ROOT
 from smallprint import Config, ConfigError, Pipeline
 from smallprint_scope.learned import _features, _network
-from smallprint_scope.learned._context import GROUPS, Group
-from smallprint_scope.learned._features import FEATURES, Features
+from smallprint_scope.learned._features import FEATURES, feature_tables
 from smallprint_scope.learned._inputs import read_inputs
 from smallprint_scope.learned._model import BUILT_IN, load_model
-from smallprint_scope.learned._network import Layer, Network
 from smallprint_scope.learned._outline import Outline
+from smallprint_scope.learned._selection import find_headline
 
 VERSION_1 = ROOT / "tests/stored/content-model-1.npz"
+VERSION_2 = VERSION_1.with_name("content-model-2.npz")
 MARKUP = VERSION_1.with_suffix(".html").read_bytes()
 RELEASED_CHANCES = json.loads(VERSION_1.with_suffix(".json").read_bytes())["chances"]
 
@@ -27,7 +27,7 @@ def outline():
 
 
 def chances(model, outline):
-    return model.predict(read_inputs(outline, model.features.needs)).chances.tolist()
+    return model.predict(outline, read_inputs(outline)).chances.tolist()
 
 
 def with_model(path):
@@ -40,41 +40,38 @@ def test_version_1_weights_give_the_chances_that_their_release_gave(outline):
 
 
 def test_version_2_weights_give_the_chances_that_their_release_gave(outline):
-    stored = VERSION_1.with_name("content-model-2.npz")
-    released = json.loads(stored.with_suffix(".json").read_bytes())["chances"]
-    assert chances(load_model(str(stored)), outline) == pytest.approx(released, abs=1e-4)
+    released = json.loads(VERSION_2.with_suffix(".json").read_bytes())["chances"]
+    assert chances(load_model(str(VERSION_2)), outline) == pytest.approx(released, abs=1e-4)
 
 
-def test_a_new_feature_is_not_computed_for_weights_that_do_not_name_it(
-    outline, monkeypatch, tmp_path
-):
-    added = Group("", ("added",), lambda context: pytest.fail("computed"))
-    monkeypatch.setattr(_features, "GROUPS", [added, *reversed(GROUPS)])
-    (tmp_path / "old.npz").write_bytes(VERSION_1.read_bytes())
-    model = load_model(str(tmp_path / "old.npz"))
-    assert chances(model, outline) == pytest.approx(RELEASED_CHANCES, abs=1e-4)
+def changed(source, path, **changes):
+    """A copy of the weights in which each function has changed the array of its name."""
+    with np.load(source) as arrays:
+        np.savez(path, **{**arrays, **{name: x(arrays[name]) for name, x in changes.items()}})
+    return path
 
 
-def test_columns_are_chosen_by_the_names_in_the_file(outline, tmp_path):
-    model = load_model(str(VERSION_1))
-    first, *others = model.network.layers
-    model._replace(
-        features=Features(model.features.names[::-1]),
-        network=Network([Layer(first.weights[::-1], first.bias), *others]),
-    ).save(tmp_path / "reversed.npz")
-    again = load_model(str(tmp_path / "reversed.npz"))
-    assert chances(again, outline) == pytest.approx(RELEASED_CHANCES, abs=1e-4)
+@pytest.mark.parametrize("source", [VERSION_2, BUILT_IN])
+def test_columns_are_chosen_by_the_names_in_the_file(source, outline, tmp_path):
+    path = changed(source, tmp_path / "reversed.npz", features=np.flipud, weights_0=np.flipud)
+    expected = chances(load_model(str(source)), outline)
+    assert chances(load_model(str(path)), outline) == pytest.approx(expected, abs=1e-4)
 
 
-def features(names, outline):
-    chosen = Features(names)
-    inputs = read_inputs(outline, chosen.needs)
-    return np.hstack([*chosen.tables(inputs, load_model(None).lexicons.score(inputs))]).tolist()
+def test_a_feature_that_the_file_does_not_name_has_no_weight(outline, tmp_path):
+    def rest(rows):
+        return rows[1:]
+
+    fewer = changed(BUILT_IN, tmp_path / "fewer.npz", features=rest, weights_0=rest)
+    zero = changed(BUILT_IN, tmp_path / "zero.npz", weights_0=lambda x: np.insert(x[1:], 0, 0, 0))
+    found = [chances(load_model(str(path)), outline) for path in (fewer, zero, BUILT_IN)]
+    assert found[0] == found[1] != found[2]
 
 
-def test_every_feature_has_a_name_of_its_own_and_is_the_same_alone(outline):
-    assert len(set(FEATURES)) == len(FEATURES)
-    assert [features([name], outline)[0] for name in FEATURES] == features(FEATURES, outline)
+def test_every_feature_has_a_name_of_its_own(outline):
+    inputs = read_inputs(outline)
+    [table] = feature_tables(inputs, load_model(None).lexicons.score(inputs))
+    assert len(set(FEATURES)) == len(FEATURES) == len(table)
 
 
 def test_a_long_page_is_scored_in_parts_with_the_same_result(outline, monkeypatch):
@@ -94,21 +91,34 @@ def test_a_long_page_is_scored_in_parts_with_the_same_result(outline, monkeypatc
         ("ending.question", ["When does it leave?"]),
         ("objects.img", ["The ferry at its pier"]),
         ("markup_cue.byline", ["Posted 3 October"]),
-        ("jump", ["Skip"]),
     ],
 )
 def test_a_feature_is_what_its_name_says(outline, name, texts):
-    [values] = features([name], outline)
+    values = read_inputs(outline).fact(name)
     assert [
         text for text, value in zip(outline.texts, values, strict=True) if value > 1e-6
     ] == texts
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Call (555) 010-4477", True),
+        ("电话：0571-88880000", True),
+        ("Norbridge, NB 04477", True),
+        ("Saturday 9:00–12:30", True),
+        ("Posted 2024-03-01 at 10:15", False),
+        ("$1,299.00, was $1,499.00", False),
+    ],
+)
+def test_phone_numbers_postcodes_and_hours_are_contact_details(text, expected):
+    assert read_inputs(Outline(Pipeline().parse(f"<p>{text}"))).fact("contact") == [expected]
+
+
 def test_the_first_of_several_lines_that_look_alike_is_the_headline():
     rows = "".join(f"<tr><td>{n}.<td><a href=/{n}>{'Ferry ' * (n % 7)}</a>" for n in range(10, 70))
     outline = Outline(Pipeline().parse(f"<table>{rows}</table>"))
-    [sides] = features(["headline.side"], outline)
-    assert sides.index(0) == 0
+    assert find_headline(read_inputs(outline), np.zeros(outline.size)) == 0
 
 
 def test_other_weights_can_be_chosen(tmp_path):
@@ -150,8 +160,7 @@ def test_a_file_that_is_no_model_is_refused_by_name(tmp_path):
     ],
 )
 def test_weights_whose_parts_do_not_fit_are_refused_when_they_are_read(name, damage, tmp_path):
-    with np.load(VERSION_1) as arrays:
-        np.savez(tmp_path / "damaged.npz", **{**arrays, name: damage(arrays[name])})
+    changed(VERSION_1, tmp_path / "damaged.npz", **{name: damage})
     with pytest.raises(ConfigError, match="is not a content model"):
         with_model(tmp_path / "damaged.npz")
 
@@ -162,12 +171,11 @@ def test_weights_whose_parts_do_not_fit_are_refused_when_they_are_read(name, dam
         ("rounds", lambda rounds: rounds + 1),
         ("weights_hear_0", lambda weights: weights[1:]),
         ("weights_send_1", lambda weights: weights[1:]),
-        ("markup_weights", lambda weights: weights[:, :4]),
+        ("features", lambda names: np.append(names[1:], names[1])),
     ],
 )
-def test_rounds_and_experts_that_do_not_fit_are_refused(name, damage, tmp_path):
-    with np.load(BUILT_IN) as arrays:
-        np.savez(tmp_path / "damaged.npz", **{**arrays, name: damage(arrays[name])})
+def test_rounds_and_names_that_do_not_fit_are_refused(name, damage, tmp_path):
+    changed(BUILT_IN, tmp_path / "damaged.npz", **{name: damage})
     with pytest.raises(ConfigError, match="is not a content model"):
         with_model(tmp_path / "damaged.npz")
 
@@ -187,14 +195,11 @@ def test_weights_that_need_an_unknown_feature_name_it(tmp_path):
 
 
 def test_retrained_weights_are_seen_by_a_running_pipeline(tmp_path):
-    model, path = load_model(str(VERSION_1)), tmp_path / "own.npz"
-    model.save(path)
+    path = changed(VERSION_1, tmp_path / "own.npz")
     pipeline = with_model(path)
-    assert "Privacy" not in pipeline.run(MARKUP).text
-    *layers, last = model.network.layers
-    raised = Network([*layers, Layer(last.weights, last.bias + 100)])
-    model._replace(network=raised).save(path)
-    assert "Privacy" in pipeline.run(MARKUP).text
+    assert "Skip" not in pipeline.run(MARKUP).text
+    changed(VERSION_1, path, bias_2=lambda bias: bias + 100)
+    assert "Skip" in pipeline.run(MARKUP).text
 
 
 def test_the_weights_are_small_and_hold_only_numbers_and_names():

@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import compress
 
 from smallprint import Line, Node, Page, Scope, Span
 from smallprint_scope.learned._doubt import doubts
 from smallprint_scope.learned._inputs import read_inputs
-from smallprint_scope.learned._media import media_with
-from smallprint_scope.learned._model import Model
+from smallprint_scope.learned._media import Media
+from smallprint_scope.learned._model import Predictor
 from smallprint_scope.learned._outline import Outline
 from smallprint_scope.learned._selection import Selection
 
 
-def choose_scope(page: Page, model: Model) -> Scope | None:
+def choose_scope(page: Page, model: Predictor) -> Scope | None:
     if not any(line.text for line in page.lines):
         return None
     outline = Outline(page)
-    inputs = read_inputs(outline, model.features.needs)
-    selection = Selection(outline, inputs, model.predict(inputs))
+    inputs = read_inputs(outline)
+    selection = Selection(outline, inputs, model.predict(outline, inputs))
     kept = selection.complete()
-    media = media_with(outline, inputs.words, kept, selection.headline)
-    lines = list(map(page.lines.__getitem__, outline.places[kept].tolist()))
-    others: list[Line | Node | Span] = list(media)
+    lines = list(compress(outline.lines, kept.tolist()))
+    others: list[Line | Node | Span] = []
+    others += Media(outline, inputs.words, kept).choose(selection.headline)
     if page.note_spans:
         others += _notes(page, Scope(page.root, [*lines, *others]))
     start = min(extent.start for extent in (lines[0], *others))

@@ -2,48 +2,73 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
-from smallprint_scope.learned._arrays import Array, grouped_range_sums, sum_columns
-from smallprint_scope.learned._markup import Bags
-from smallprint_scope.learned._tokens import SlotTable
+from smallprint_scope.learned._arrays import Array, range_sums
+from smallprint_scope.learned._inputs import KINDS, TEXT_ROLES, Inputs
+from smallprint_scope.learned._markup import MARKUP_ROLES, Bags
+from smallprint_scope.learned._tokens import WordTable
+
+WEIGHT_UNIT = 1 / 1024
+"""What 1 stands for in weights that are whole numbers. numpy converts those far faster."""
+# The names of more elements than this around a line add up to a score that no page has taught.
+_DEEPEST = 100
 
 
 class Lexicon:
-    """The word in `slots[i]` has the weights `weights[i]`, one for each class or role.
-
-    It can hold several sets of weights for the roles, side by side.
-    """
+    """The word in `slots[i]` has the weights `weights[i]`, one for each class or role."""
 
     def __init__(self, slots: Array, weights: Array, bias: Array) -> None:
         self.slots, self.weights, self.bias = slots, weights, bias
         words, self.width = weights.shape
         if slots.shape != (words,) or slots.dtype.kind not in "iu":
             raise ValueError("the weights do not fit the slots")
-        if weights.dtype.kind not in "fiu":
+        if weights.dtype.kind not in "fi":
             raise ValueError("the weights are not numbers")
         self._bias = np.broadcast_to(bias.astype(float, casting="same_kind"), self.width)
-        self._rows = SlotTable(slots)
+        self._unit = WEIGHT_UNIT if weights.dtype.kind == "i" else 1
+        self._table = WordTable(slots, weights)
 
-    def score_lines(self, bags: Bags, size: int, roles: int) -> Array:
-        """For each set of weights and each role, the sum of the bags that apply to each line."""
-        known, rows = self._rows.find(bags.slots)
-        weights = self.weights.take(rows, 0).T.astype(float, order="C")
-        sums = sum_columns(weights, bags.owners[known], len(bags.scales))
-        columns = (bags.roles + np.arange(0, self.width, roles)[:, None]).ravel()
-        sets = self.width // roles
-        used, firsts, stops = (
-            np.concatenate([x] * sets) for x in (bags.used, bags.firsts, bags.stops)
-        )
-        values = sums[columns, used].reshape(sets, -1) * (bags.scales[bags.used] * bags.strengths)
-        scores = grouped_range_sums(firsts, stops, size, values.ravel(), columns, self.width)
-        scores += self._bias[:, None] / roles
-        return scores.reshape(sets, roles, size)
+    def score_lines(self, bags: Bags, size: int) -> Array:
+        """For each role, the sum of the bags that apply to each line."""
+        sums = self._table.sums(bags.slots, bags.owners, len(bags.scales))[bags.used, bags.roles]
+        values = sums * bags.scales[bags.used] * (bags.strengths * self._unit)
+        scores = range_sums(bags.firsts, bags.stops, values, bags.roles, self.width, size)
+        scores += self._bias[:, None] / self.width
+        return scores
 
-    def classify(self, slots: Array) -> list[float]:
+    def classify(self, slots: Array) -> Array:
         """The probability of each class, given a set of words."""
-        weights = self.weights.take(self._rows.find(slots)[1], 0).T.astype(float, order="C")
-        logits = weights.sum(axis=1) * max(len(slots), 1) ** -0.5 + self._bias
+        [sums] = self._table.sums(slots, slots * 0, 1)
+        logits = sums * (self._unit * max(len(slots), 1) ** -0.5) + self._bias
         odds = np.exp(logits - logits.max())
-        chances: list[float] = (odds / odds.sum()).tolist()
+        chances: Array = odds / odds.sum()
         return chances
+
+
+class Scores(NamedTuple):
+    markup: Array
+    """A row for each role, and a column for each line."""
+    text: Array
+    kinds: Array
+    """How likely the page is to be of each of the `KINDS`."""
+
+
+class Lexicons(NamedTuple):
+    markup: Lexicon
+    text: Lexicon
+    genre: Lexicon
+
+    @property
+    def fit_roles(self) -> bool:
+        return [x.width for x in self] == [len(MARKUP_ROLES), len(TEXT_ROLES), len(KINDS)]
+
+    def score(self, inputs: Inputs) -> Scores:
+        size, bags = len(inputs.words), inputs.markup
+        markup = self.markup.score_lines(bags, size)
+        opened, closed = (np.bincount(x, None, size + 1) for x in (bags.firsts, bags.stops))
+        markup *= (_DEEPEST / np.maximum((opened - closed)[:size].cumsum(), _DEEPEST)) ** 2
+        text = self.text.score_lines(inputs.text, size)
+        return Scores(markup, text, self.genre.classify(inputs.genre))

@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from smallprint import Page
-from smallprint_scope.learned._arrays import (
-    Array,
-    indices,
-    integers,
-    is_first,
-    log_counts,
-    prefix_sums,
-    repeat_places,
-)
+from smallprint_scope.learned._arrays import Array, indices, integers, log_counts
 from smallprint_scope.learned._cues import MARKUP_CUES
 from smallprint_scope.learned._outline import Outline, tag_table
-from smallprint_scope.learned._tokens import Tokens, slots
+from smallprint_scope.learned._tokens import slots, split_words
 
 MARKUP_ROLES = ("line", "small", "medium", "large")
 """A name's weight depends on how much of the page its element holds."""
 LONGEST_NAME = 200
+LEAST_FILL = 0.2
+"""An element that holds less of its line says nothing of the line."""
 
 _NAMING_ATTRIBUTES = frozenset(
     """id role itemprop itemtype aria-label aria-hidden data-testid data-test data-test-id
@@ -49,41 +42,50 @@ class Bags(NamedTuple):
     strengths: Array
 
 
-def read_markup(outline: Outline) -> tuple[Bags, Array, Array]:
-    """The nodes' names as bags, a row for each cue, and a hash of each node's tag and classes."""
-    page, spans, size = outline.page, outline.spans, len(outline.spans)
-    tags, classes, rows = page.nodes.tags, page.nodes.classes, indices(outline.fills > 0.2)
-    seen: dict[tuple[str, str], int] = {}
-    kinds = integers([seen.setdefault((tags[x], classes[x]), len(seen)) for x in rows.tolist()])
-    names = [f"{tag} {its_classes}"[:LONGEST_NAME] for tag, its_classes in seen]
+def read_markup(outline: Outline) -> tuple[Bags, Array]:
+    """The nodes' names as bags, and a row for each cue with its strength in each line."""
+    page, rows = outline.page, indices(outline.fills > LEAST_FILL)
+    names, used = class_names(page, rows.tolist())
     named = _otherwise_named(outline, rows)
-    other_names = [_other_names(page, row) for row in named.tolist()]
-    tokens = Tokens(names + other_names, names=True)
-    signatures = np.zeros(size, int)
-    signatures[rows] = tokens.digests()[kinds]
-
+    used += range(len(names), len(names) + len(named))
+    names += [_other_names(page, row) for row in named.tolist()]
+    words = split_words(names, names=True)
     rows = np.concatenate([rows, named])
     fills, shares = outline.fills[rows], outline.shares[rows]
     bags = Bags(
-        slots(tokens.hashes),
-        tokens.owners,
-        1 / np.sqrt(np.maximum(tokens.counts, 1)),
-        np.concatenate([kinds, np.arange(len(named)) + len(names)]),
-        (spans[rows] > 1) * (1 + (shares > 0.1) + (shares > 0.6)),
+        slots(words.hashes),
+        words.owners,
+        1 / np.sqrt(np.maximum(words.counts, 1)),
+        integers(used),
+        (outline.spans[rows] > 1) * (1 + (shares > 0.1) + (shares > 0.6)),
         outline.firsts[rows],
         outline.stops[rows],
         fills,
     )
-    uses, groups = _cues_by_use(bags)
+    has_cue, count = MARKUP_CUES.count(words) > 0, len(MARKUP_CUES.names)
+    uses, groups = np.divmod(indices(has_cue.take(bags.used, 0).ravel()), count)
     strengths = (fills * (1 - shares))[uses]
-    cues = outline.sums_by_line(rows[uses], strengths, groups, len(MARKUP_CUES.names))
-    return bags, log_counts(cues), signatures
+    return bags, log_counts(outline.sums_by_line(rows[uses], strengths, groups, count))
+
+
+def class_names(page: Page, rows: list[int]) -> tuple[list[str], list[int]]:
+    """Each distinct tag with its classes, and the place among them of each row's."""
+    tags, classes = page.nodes.tags, page.nodes.classes
+    seen: dict[str, dict[str, int]] = {}
+    names, places = list[str](), list[int]()
+    for row in rows:
+        by_tag = seen.get(classes[row]) or seen.setdefault(classes[row], {})
+        if tags[row] not in by_tag:
+            by_tag[tags[row]] = len(names)
+            names.append(f"{tags[row]} {classes[row]}"[:LONGEST_NAME])
+        places.append(by_tag[tags[row]])
+    return names, places
 
 
 def _otherwise_named(outline: Outline, rows: Array) -> Array:
     """Those of the elements that have a name besides their tag and classes."""
-    named = np.zeros(len(outline.tags), bool)
-    named[integers(chain.from_iterable(map(outline.page.rows_with, _NAMING_ATTRIBUTES)))] = True
+    page, named = outline.page, np.zeros(len(outline.tags), bool)
+    named[integers([row for name in _NAMING_ATTRIBUTES for row in page.rows_with(name)])] = True
     rows = rows[named[rows]]
     found: Array = rows[(outline.spans[rows] > 1) | (_RARELY_NAMED[outline.tags[rows]] == 0)]
     return found
@@ -97,13 +99,3 @@ def _other_names(page: Page, row: int) -> str:
         elif name in _NAMING_ATTRIBUTES:
             names.append(page.attribute(row, name) or "")
     return " ".join(names)[:LONGEST_NAME]
-
-
-def _cues_by_use(bags: Bags) -> tuple[Array, Array]:
-    """Pairs of a use of a bag and a group of cues that the bag has, each pair once."""
-    words, groups = MARKUP_CUES.find(bags.slots)
-    owners = bags.owners[words]
-    new = indices(is_first(owners * len(MARKUP_CUES.names) + groups))
-    counts = np.bincount(owners[new], None, len(bags.scales))
-    uses, offsets = repeat_places(counts[bags.used])
-    return uses, groups[new][prefix_sums(counts)[bags.used[uses]] + offsets]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smallprint_scope.learned._arrays import Array
-from smallprint_scope.learned._neighbours import NEIGHBOURHOODS, Neighbourhoods
+from smallprint_scope.learned._units import HEARD, NEIGHBOURHOODS, Neighbourhoods
 
 MOST_LINES = 4096
 """Lines in one table, so that a huge page does not hold all its features at once."""
@@ -46,17 +46,16 @@ class Round(NamedTuple):
     own: Layer
 
     def update(self, states: Array, around: Neighbourhoods) -> None:
-        messages = self.send(states)
         # Single precision is several times faster, but the sums of a huge page would outgrow it.
         precision = np.float32 if len(states) <= MOST_LINES else np.float64
-        sums = np.zeros((len(around.order) + 1, self.send.outputs), precision)
-        sums[1:] = messages.take(around.order, 0)
+        sums: Array = np.zeros((len(around.order) + 1, self.send.outputs), precision)
+        sums[1:] = self.send(states).take(around.order, 0)
         # Each step of a running sum waits for the last, so complex numbers do two columns at once.
         pairs = sums if self.send.outputs % 2 else sums.view(np.result_type(precision, 1j))
         pairs.cumsum(0, out=pairs)
         for start in range(0, len(states), MOST_LINES):
             lines = slice(start, start + MOST_LINES)
-            firsts, stops = around.firsts[lines], around.stops[lines]
+            firsts, stops = around.firsts[HEARD, lines].T, around.stops[HEARD, lines].T
             means = sums.take(stops, 0)
             means -= sums.take(firsts, 0)
             means /= np.maximum(stops - firsts, 1, dtype=np.float32)[:, :, None]
@@ -73,7 +72,7 @@ class Network:
         fits = [x.outputs for x in layers] == [*(x.inputs for x in layers[1:]), 1]
         for send, hear, own in rounds:
             fits &= send.inputs == hear.outputs == own.inputs == own.outputs == width
-            fits &= hear.inputs == send.outputs * len(NEIGHBOURHOODS)
+            fits &= hear.inputs == send.outputs * len(NEIGHBOURHOODS[HEARD])
         if not fits:
             raise ValueError("the layers do not fit each other")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,20 +10,18 @@ from smallprint_scope.learned._arrays import (
     Array,
     append,
     earliest,
+    first_best,
     indices,
+    integers,
     latest,
     prefix_sums,
 )
-from smallprint_scope.learned._headline import choose_headline
-from smallprint_scope.learned._inputs import Inputs
-from smallprint_scope.learned._model import Prediction
+from smallprint_scope.learned._inputs import FACT_ROWS, Inputs
 from smallprint_scope.learned._outline import Outline, tag_table
 
 _WHOLE, _PART = tag_table("table ul ol dl blockquote figure"), tag_table("li td th dt dd")
-_PRE, _LANDMARK = tag_table("pre"), tag_table("article main")
-_ARTICLE = tag_table("article")
-_FOOTER = tag_table("footer")
 _CLUTTER = "navigation trail comment related sharing offer advert overlay".split()
+_CLUTTER_ROWS = np.array([FACT_ROWS[f"markup_cue.{name}"] for name in _CLUTTER])
 
 # The chance that a line needs. Losing text is worse than keeping junk, but what an article's model
 # doubts is nearly always a teaser or a comment.
@@ -35,6 +33,7 @@ _IN_FLOW = 0.05  # The chance that is enough for a sentence, code or a heading a
 _ANNOUNCES = 0.7  # The chance that a heading or a lead-in needs to bring its links along.
 _SURE = 0.9
 _SHORT_GAP = 3  # lines
+_SHORT_HEADING = 6  # words. A longer heading says something by itself.
 _LONG_LINE = 15  # words
 _LONGEST_PANEL = 30  # lines
 # Below this many lines of clutter, the cut-off falls as a power of their number.
@@ -42,6 +41,16 @@ _USUAL_CLUTTER = 28
 _ARTICLE_CLUTTER = 20  # The same for an article, and for lines outside the content's element.
 _TAPER_INSIDE = 4
 _TAPER_OUTSIDE = 0.4
+# A headline with no heading tag is looked for in these many lines around the content's start.
+_LINES_BEFORE = 25
+_LINES_AFTER = 5
+
+
+class Prediction(NamedTuple):
+    chances: Array
+    """How likely each line is to be content."""
+    article: float
+    """How likely the page is to be an article."""
 
 
 class Selection:
@@ -51,19 +60,16 @@ class Selection:
         self.outline, self.inputs = outline, inputs
         self._panels = _consent_panels(inputs)
         self.chances: Array = prediction.chances * ~self._panels
-        self._article_chance = prediction.kinds["article"]
+        self._article_chance = prediction.article
         cutoff = _CUTOFF + (_ARTICLE_CUTOFF - _CUTOFF) * self._article_chance
         self.cutoff = min(cutoff, self.chances.max() * 0.6)
         self.kept: Array = self.chances >= self.cutoff
-        hidden = inputs.facts["hidden"]
-        if hidden[self.kept].mean() < 0.5:
-            self.kept &= ~hidden | (self.chances > _HIDDEN_CUTOFF)
+        self._hidden, self._linked = inputs.fact("hidden") > 0, inputs.fact("linked") > 0.6
+        if 2 * np.count_nonzero(self._hidden & self.kept) < np.count_nonzero(self.kept):
+            self.kept &= ~self._hidden | (self.chances > _HIDDEN_CUTOFF)
         self.headline: int | None = None
-        self._words = inputs.words + 1
-        self._linked = inputs.facts["linked"] > 0.6
-        self._clutter = (
-            reduce(np.maximum, [inputs.facts[f"markup_cue.{x}"] for x in _CLUTTER]) > 0.3
-        )
+        self._words, self._structures = inputs.words + 1, outline.having(_WHOLE)
+        self._clutter = inputs.facts[_CLUTTER_ROWS].max(axis=0) > 0.3
 
     def complete(self) -> Array:
         self._keep_structures_whole()
@@ -72,53 +78,52 @@ class Selection:
         self._match_headings_to_sections()
         self._drop_near_copies()
         self._lower_cutoff_without_clutter()
-        self._drop_site_footer()
         self.kept &= ~self._panels
         self._add_headline()
         self._drop_next_story()
         return self.kept if self.kept.any() else self.chances >= self.cutoff
 
     def _keep_structures_whole(self) -> None:
-        """A table, list, quotation or figure is kept or left as one."""
-        outline = self.outline
-        rows, parts = outline.having(_WHOLE), outline.having(_PART)
-        firsts, stops = outline.firsts[rows], outline.stops[rows]
-        parts = parts[outline.spans[parts] > 0]
-        counts = prefix_sums(np.bincount(outline.firsts[parts], None, outline.size))
+        """A table, list, quotation or figure is kept or left as one, unless it is the page."""
+        outline, rows, chosen = self.outline, self._structures, prefix_sums(self.kept)
+        some = chosen[outline.stops[rows]] - chosen[outline.firsts[rows]]
+        rows = rows[(some > 0) & (some < outline.spans[rows]) & (outline.shares[rows] < 0.9)]
+        if not len(rows):
+            return
+        parts, firsts, stops = outline.having(_PART), outline.firsts[rows], outline.stops[rows]
+        parts = outline.firsts[parts[outline.spans[parts] > 0]]
+        items = parts.searchsorted(stops) - parts.searchsorted(firsts)
         # Longer items are posts, cards or a page's layout, whose lines are judged one by one.
-        simple = stops - firsts <= 1.5 * (counts[stops] - counts[firsts]) + 2
-        chosen = prefix_sums(self.kept)
-        some = chosen[stops] - chosen[firsts]
-        partial = simple & (some > 0) & (some < stops - firsts)
+        simple = stops - firsts <= 1.5 * items + 2
         likely, words = prefix_sums(self.chances * self._words), prefix_sums(self._words)
-        for first, stop in zip(firsts[partial][::-1], stops[partial][::-1], strict=True):
+        for first, stop in zip(firsts[simple][::-1], stops[simple][::-1], strict=True):
             chance = (likely[stop] - likely[first]) / (words[stop] - words[first])
             self.kept[first:stop] = chance >= 0.8 * self.cutoff
 
     def _fill_gaps(self) -> None:
         """Code between kept lines stays, and so does a doubtful sentence or price among them."""
-        outline, containers, facts = self.outline, self.inputs.containers, self.inputs.facts
+        outline, fact = self.outline, self.inputs.fact
+        containers = outline.containers[outline.blocks]
         before, after = latest(self.kept), earliest(self.kept)
         in_gap = (before >= 0) & (after < outline.size) & (after - before - 1 <= _SHORT_GAP)
         beside = containers == containers[before]
-        is_price = facts["marks.currency"] * facts["digits"] > 0
+        is_price = fact("marks.currency") * fact("digits") > 0
         # A card that keeps its name keeps its price, which is often its last line.
-        in_card = beside & (before >= 0) & (facts["field.units"] > 1) & ~facts["hidden"]
+        in_card = beside & (before >= 0) & (fact("field.units") > 1) & ~self._hidden
         self.kept |= in_card & is_price & (self.chances > self.cutoff / 2)
         beside &= containers == containers.take(after, mode="clip")
-        tells = facts["sentence"] | is_price
+        tells = (fact("sentence") > 0) | is_price
         tells &= ~self._linked & ~self._clutter & (self.chances > _IN_FLOW)
-        self.kept |= in_gap & ((beside & tells) | (_PRE[outline.tags[outline.blocks]] > 0))
+        self.kept |= in_gap & ((beside & tells) | (fact("block.pre") > 0))
 
     def _add_what_is_announced(self) -> None:
         """A list or a quotation stays after "Ann said:" or "Sources", even if it is only links."""
-        outline, facts, is_heading = self.outline, self.inputs.facts, self.inputs.ranks > 0
+        outline, fact, is_heading = self.outline, self.inputs.fact, self.inputs.ranks > 0
         is_sure = (self.chances >= _ANNOUNCES) | ~append(self._linked[1:], True)
-        announces = self.kept & is_sure & (is_heading | facts["ending.colon"])
+        announces = self.kept & is_sure & (is_heading | (fact("ending.colon") > 0))
         is_near = np.arange(outline.size) - latest(self.kept) <= _SHORT_GAP
-        announces |= is_near & is_heading & (facts["label_cue.sources"] > 0.5)
-        rows = outline.having(_WHOLE)
-        rows = rows[append(announces, False)[outline.firsts[rows] - 1]]
+        announces |= is_near & is_heading & (fact("label_cue.sources") > 0.4)
+        rows = self._structures[append(announces, False)[outline.firsts[self._structures] - 1]]
         for first, stop in zip(outline.firsts[rows], outline.stops[rows], strict=True):
             # Where the model kept some of its lines, it is a grid of cards or posts.
             if not (self.kept[first:stop] | self._clutter[first:stop]).any():
@@ -129,76 +134,83 @@ class Selection:
         originals, tags = self.inputs.originals, self.outline.tags[self.outline.blocks]
         distances = np.arange(len(originals)) - originals
         is_copy = (distances > 0) & (distances <= _SHORT_GAP) & self.kept[originals]
-        self.kept &= ~(is_copy & (self._words > _LONG_LINE) & (_PART[tags] + _PRE[tags] == 0))
+        may_repeat = _PART[tags] + self.inputs.fact("block.pre") > 0
+        self.kept &= ~(is_copy & (self._words > _LONG_LINE) & ~may_repeat)
 
     def _match_headings_to_sections(self) -> None:
-        """A kept section keeps its heading, and a last heading with no section goes."""
-        ranks = self.inputs.ranks
+        """A kept section keeps its heading, and a heading goes if all that it heads has gone."""
+        ranks, fact, kept = self.inputs.ranks, self.inputs.fact, self.kept
         headings = indices(ranks)
-        body = earliest(ranks == 0)[headings]
-        opens = append(self.kept, False)[body] & (body - headings <= 2)
-        self.kept[headings[opens & (self.chances[headings] > _IN_FLOW)]] = True
-        for line in indices(self.kept)[:0:-1]:
-            if not ranks[line] or self._linked[line] or self.chances[line] >= _SURE:
-                break
-            self.kept[line] = line + 1 == len(ranks)
+        body, chances = earliest(ranks == 0)[headings], self.chances[headings]
+        opens = append(kept, False)[body] & (body - headings <= 2)
+        kept[headings[opens & (chances > _IN_FLOW)]] = True
+        # A card's name and a question say something even with nothing below them.
+        stands_alone = self._linked | (fact("ending.question") > 0)
+        stands_alone |= fact("unit.opens") * fact("field.share") > 0.9
+        first, nexts = kept.argmax(), append(earliest(kept), len(kept))
+        for line in headings[(kept & ~stands_alone)[headings] & (chances < _SURE)][::-1].tolist():
+            # If the next kept line was a heading that has just gone, its entry leads on.
+            following, is_label = nexts[nexts[line + 1]], self._words[line] <= _SHORT_HEADING
+            is_empty = following == len(kept) or (is_label and 0 < ranks[following] <= ranks[line])
+            if is_empty and following > line + 1 and line > first:
+                kept[line], nexts[line] = False, following
 
     def _lower_cutoff_without_clutter(self) -> None:
         """The less clutter lies around the content, the less is likely to lie inside it."""
-        outline, kept = self.outline, self.kept
-        chosen, rows = prefix_sums(kept * self._words), outline.having(_LANDMARK)
-        rows = rows[chosen[outline.stops[rows]] - chosen[outline.firsts[rows]] > 0.8 * chosen[-1]]
-        if len(rows):
-            first, stop = outline.firsts[rows[-1]], outline.stops[rows[-1]]
-        else:
-            first, stop = kept.argmax(), outline.size - kept[::-1].argmax()
-        inside = np.zeros(outline.size, bool)
-        inside[first:stop] = True
-        clutter = self._clutter | ((self.inputs.facts["markup_cue.side"] > 0.3) & self._linked)
+        outline, kept, fact = self.outline, self.kept, self.inputs.fact
+        clutter = self._clutter | ((fact("markup_cue.side") > 0.3) & self._linked)
         clutter &= self._linked | (self.chances < 0.03)
-        count = (clutter | ~inside).sum()
-        share = count / (_ARTICLE_CLUTTER if self._article_chance > 0.5 else _USUAL_CLUTTER)
-        if share < 1:
+        is_article = self._article_chance > 0.5
+        usual = _ARTICLE_CLUTTER if is_article else _USUAL_CLUTTER
+        if np.count_nonzero(clutter) >= usual:
+            return
+        rows = integers(sorted(outline.page.rows("article") + outline.page.rows("main")))
+        chosen = prefix_sums(kept * self._words)
+        rows = rows[chosen[outline.stops[rows]] - chosen[outline.firsts[rows]] > 0.8 * chosen[-1]]
+        amid_kept = (latest(kept) >= 0) & (earliest(kept) < len(kept))
+        inside = outline.inside(rows[-1:]) if len(rows) else amid_kept
+        if (count := np.count_nonzero(clutter | ~inside)) < usual:
             outside = min(count / _ARTICLE_CLUTTER, 1) ** _TAPER_OUTSIDE
-            needed = self.cutoff * np.where(inside, share**_TAPER_INSIDE, outside)
+            needed = self.cutoff * np.where(inside, (count / usual) ** _TAPER_INSIDE, outside)
             # What is hidden before the content is a dialog, or a message's line for previews.
-            clutter[: kept.argmax()] |= self.inputs.facts["hidden"][: kept.argmax()]
+            clutter[: kept.argmax()] |= self._hidden[: kept.argmax()]
+            # Like units beside an article are teasers, unless the model has chosen them.
+            clutter |= (fact("unit.siblings") > 1) & self._linked & is_article
             kept |= ~clutter & (self.chances >= needed)
-
-    def _drop_site_footer(self) -> None:
-        """A page that marks both its main part and its footer has said which is the content."""
-        outline = self.outline
-        main = outline.inside(outline.having(_LANDMARK))
-        if (self.kept & main).any():
-            self.kept &= main | ~outline.inside(outline.having(_FOOTER)) | (self.chances >= _SURE)
+        # With so little clutter the model takes a footer for content, so the page's marks decide.
+        in_main = fact("landmarks.main") + fact("landmarks.article") > 0.1
+        if (kept & in_main).any():
+            kept &= in_main | (fact("landmarks.footer") < 0.1) | (fact("contact") > 0)
 
     def _add_headline(self) -> None:
-        inputs = self.inputs
+        inputs, fact = self.inputs, self.inputs.fact
         self.headline = headline = choose_headline(inputs, self.chances, self.kept)
-        if headline is not None:
-            # A sticky bar, a trail or a layout for phones repeats the headline.
-            copies = (inputs.originals == inputs.originals[headline]) & ~inputs.facts["block.pre"]
-            is_early = np.arange(len(copies)) <= headline + _SHORT_GAP
-            self.kept &= ~(copies & ((inputs.ranks == 1) | is_early))
-            self.kept[headline] = True
-            # The next line is a subtitle if its class says so.
-            following, named = slice(headline + 1, headline + 2), inputs.facts["markup_cue.hero"]
-            is_subtitle = named[following] > named[headline] + 0.3
-            self.kept[following] |= is_subtitle & (self.chances[following] > _IN_FLOW)
+        if headline is None:
+            return
+        # A sticky bar, a trail or a layout for phones repeats the headline.
+        copies = indices(inputs.originals == inputs.originals[headline])
+        is_repeat = (inputs.ranks[copies] == 1) | (copies <= headline + _SHORT_GAP)
+        self.kept[copies[is_repeat & (fact("block.pre")[copies] == 0)]] = False
+        self.kept[headline] = True
+        # The next line is a subtitle if its class or the page's description says so.
+        if (line := headline + 1) < len(self.kept) and self.chances[line] > _IN_FLOW:
+            is_named = fact("markup_cue.hero")[line] > fact("markup_cue.hero")[headline] + 0.3
+            is_described = fact("is_summary")[line] * fact("from_summary")[line] > 0.6
+            self.kept[line] |= is_named or is_described
 
     def _drop_next_story(self) -> None:
         """A second `article` under a headline of the first one's class was loaded below it."""
         outline, headline, classes = self.outline, self.headline, self.outline.page.nodes.classes
         if headline is None or self._article_chance < _SURE:
             return
-        own, titles = classes[outline.blocks[headline]], self.inputs.facts["is_title"]
+        own, titles = classes[outline.blocks[headline]], self.inputs.fact("is_title")
         for line in headline + 1 + indices(self.inputs.ranks[headline + 1 :] == 1):
             if (
                 own
                 and classes[outline.blocks[line]] == own
                 and titles[line] < 0.4 < titles[headline]
             ):
-                starts = outline.firsts[outline.having(_ARTICLE)]
+                starts = outline.firsts[integers(outline.page.rows("article"))]
                 if ((abs(starts - line) <= _SHORT_GAP) & (starts > (headline + line) / 2)).any():
                     self.kept[line:] = False
                 return
@@ -206,13 +218,37 @@ class Selection:
 
 def _consent_panels(inputs: Inputs) -> Array:
     """Runs of lines in an overlay that ask for consent. They can be a small page's longest text."""
-    facts = inputs.facts
-    in_overlay = facts["markup_cue.overlay"] > 0.01
-    runs, speaks = (~in_overlay).cumsum(), facts["label_cue.consent"] > 0
-    is_control = (facts["styles.label"] > 0.5) | (facts["linked"] > 0.5)
-    is_headline = (facts["is_title"] > 0.4) | (inputs.ranks == 1)
-    kinds = speaks & is_control, speaks & (facts["text_cue.legal"] > 0), is_headline, in_overlay
+    fact = inputs.fact
+    in_overlay = fact("markup_cue.overlay") > 0.01
+    runs, speaks = (~in_overlay).cumsum(), fact("label_cue.consent") > 0
+    is_control = (fact("styles.label") > 0.5) | (fact("linked") > 0.5)
+    is_headline = (fact("is_title") > 0.4) | (inputs.ranks == 1)
+    kinds = speaks & is_control, speaks & (fact("text_cue.legal") > 0), is_headline, in_overlay
     asks, explains, headlines, sizes = (np.bincount(runs, x & in_overlay)[runs] for x in kinds)
     # A page's own policy on cookies has its headline inside, or nothing to press.
     found: Array = (asks > 0) & (explains > 0) & (headlines == 0) & (sizes <= _LONGEST_PANEL)
     return found & in_overlay
+
+
+def find_headline(inputs: Inputs, likely: Array) -> int:
+    """The line that is most like the page's headline."""
+    fact, ranks = inputs.fact, inputs.ranks
+    scores = fact("is_title") + (ranks == 1) * 0.7 + (ranks > 0) * 0.2
+    return first_best(scores + 0.5 * likely - 0.3 * fact("linked"))
+
+
+def choose_headline(inputs: Inputs, chances: Array, kept: Array) -> int | None:
+    """The line that is the page's headline, if it shows one."""
+    line = find_headline(inputs, chances)
+    ranks, fact, likeness = inputs.ranks, inputs.fact, inputs.fact("is_title")
+    outdone = (kept & (likeness >= max(likeness[line], 0.4))).any() and not kept[line]
+    if (ranks[line] and likeness[line] > 0.4) or (ranks[line] == 1 and not outdone):
+        copies = (inputs.originals == inputs.originals[line]) & (ranks == ranks[line])
+        shown = indices(copies & (fact("hidden") == 0))
+        return int(shown[kept[shown].argmax()]) if len(shown) else line
+    # Older templates set the headline in a plain block, a little above the content.
+    start = int(kept.argmax())
+    near = np.arange(len(kept))[max(start - _LINES_BEFORE, 0) : start + _LINES_AFTER]
+    near = near[(likeness[near] > 0.5) & (fact("from_title")[near] > 0.9)]
+    near = near[(fact("linked")[near] < 0.5) & (fact("hidden")[near] == 0)]
+    return int(near[-1]) if len(near) else None

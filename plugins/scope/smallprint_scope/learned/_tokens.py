@@ -1,70 +1,141 @@
-"""Splits a page's worth of strings into hashed words without a Python loop over them."""
+"""Splits a page's worth of strings into hashed words. The loops here are compiled."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from smallprint_scope.learned._arrays import Array, indices
-from smallprint_scope.learned._characters import DIGIT, IDEOGRAPH, LOWER, UPPER, Characters
+from smallprint_scope.learned._arrays import Array
 
+KINDS = "other lower upper digit ideograph stop comma colon question currency divider".split()
+"""What a character counts as."""
 SLOT_BITS = 20
-HASH_MASK = 0xFFFFFFFF
-_LONGEST_COMMON_WORD = 5  # characters, with the space after it. A longer word tells a topic.
+
+_OTHER, _LOWER, _UPPER, _DIGIT, _IDEOGRAPH = range(5)
+_MARKS = {
+    "stop": ".!。！।۔",
+    "comma": ",;，、；،",
+    "colon": ":：",
+    "question": "?？؟",
+    "currency": "$€£¥￥₹₩₽",
+    "divider": "|｜»«›‹·•>→←©…",
+}
+_MARK_KINDS = {mark: KINDS.index(kind) for kind, marks in _MARKS.items() for mark in marks}
+_CASED_END = 0x530  # Latin, Greek and Cyrillic
+_LAST_CODE = 0xFFFF  # Every later character counts as this one, which is no letter.
+# An entry has a character's letter above a byte with its kind. It is made when the character is
+# first met, since a page uses few of them.
+_DESCRIPTIONS = np.full(_LAST_CODE + 1, -1, np.int32).data
+_HASH_MASK = 0xFFFFFFFF
+_FIRST_FACTOR = 0x9E3779B1
+_SECOND_FACTOR = 0x85EBCA77
 
 
-class Tokens:
-    """The words of several strings. An ideograph is a word, hashed with the one before it.
+class Words(NamedTuple):
+    """The words of several strings. The first three arrays have an entry for each word."""
 
-    With `names`, they are split as identifiers are written: at capitals, and without their digits.
-    """
-
-    def __init__(self, strings: Sequence[str], *, names: bool = False) -> None:
-        self.characters = Characters(strings)
-        letters, kinds = self.characters.letters, self.characters.kinds
-        if names:
-            letters = letters * (kinds != DIGIT)
-        is_letter, is_ideograph = letters != 0, kinds == IDEOGRAPH
-        continues = is_ideograph[1:] == is_ideograph[:-1]
-        if names:
-            continues &= (kinds[1:] != UPPER) | (kinds[:-1] != LOWER)
-        previous = np.zeros(len(letters), np.uint32)
-        np.multiply(letters[:-1], continues, out=previous[1:])
-        starts = indices(is_letter & (is_ideograph | (previous == 0)))
-        # A word's hash is the sum of the hashes of its pairs of letters.
-        pairs = _mix((previous << 16 | letters) * is_letter)
-        self.hashes: Array = np.add.reduceat(pairs, starts, dtype=np.uint32).astype(np.int64)
-        edges = starts.searchsorted(self.characters.bounds)
-        self.counts: Array = edges[1:] - edges[:-1]
-        """The number of words in each string."""
-        self.owners: Array = np.arange(len(strings)).repeat(self.counts)
-        """The string that each word is in."""
-        self._starts = starts
-
-    def topical(self) -> Array:
-        """Whether each word is long enough to tell a topic."""
-        found: Array = self.characters.kinds[self._starts] == IDEOGRAPH
-        found[:-1] |= np.diff(self._starts) > _LONGEST_COMMON_WORD
-        return found
+    hashes: Array
+    owners: Array
+    """The string that the word is in."""
+    starts: Array
+    """Its place, if each string were followed by a space and the next."""
+    counts: Array
+    """The number of words in each string."""
+    spelling: Array
+    """For each of the `KINDS` from `upper` on, how many such characters each string has."""
+    edges: Array
+    """Three rows, with the kinds of each string's first, last but one and last characters."""
 
     def digests(self) -> Array:
         """One hash for each string, which ignores case, punctuation and the value of digits."""
         return hash32(np.bincount(self.owners, self.hashes, len(self.counts)))
 
 
+def split_words(strings: Sequence[str], names: bool = False) -> Words:
+    """A word's hash is the sum of those of its pairs of letters. An ideograph is a word.
+
+    With `names`, words are split as identifiers are written: at capitals, and without digits.
+    """
+    size, count, place, total = len(strings), 0, 0, 0
+    found = np.empty((sum(map(len, strings)), 3), np.int64)
+    spelling, edges = np.zeros((len(KINDS), size), np.int64), np.zeros((3, size), np.int64)
+    words, tallies, ends = found.data, spelling.data, edges.data
+    for owner in range(size):
+        text, previous, before, kind = strings[owner], 0, _OTHER, _OTHER
+        for character in text:
+            described = _described(ord(character))
+            before, kind, letter = kind, described & 0xFF, described >> 8
+            if kind >= _UPPER:
+                tallies[kind, owner] += 1
+            if names and kind == _DIGIT:
+                letter = 0
+            if letter:
+                opens_part = names and kind == _UPPER and before == _LOWER
+                if opens_part or (kind == _IDEOGRAPH) != (before == _IDEOGRAPH):
+                    previous = 0
+                if kind == _IDEOGRAPH or not previous:
+                    words[count, 1], words[count, 2] = owner, place
+                    count, total = count + 1, 0
+                total = (total + _mix(previous << 16 | letter)) & _HASH_MASK
+                words[count - 1, 0] = total
+            previous, place = letter, place + 1
+        ends[0, owner] = _described(ord(text[0])) & 0xFF if text else _OTHER
+        ends[1, owner], ends[2, owner], place = before, kind, place + 1
+    hashes, owners, starts = found[:count].T.copy()
+    return Words(hashes, owners, starts, np.bincount(owners, None, size), spelling, edges)
+
+
+def is_ideograph(character: str) -> bool:
+    code = ord(character)
+    return 0x3040 <= code < 0x3100 or 0x3400 <= code < 0xA000 or 0xAC00 <= code < 0xD7B0
+
+
+def _described(code: int) -> int:
+    code = min(code, _LAST_CODE)
+    if _DESCRIPTIONS[code] < 0:
+        kind, letter = _describe(chr(code))
+        _DESCRIPTIONS[code] = letter << 8 | kind
+    return _DESCRIPTIONS[code]
+
+
+def _describe(character: str) -> tuple[int, int]:
+    """A character's kind, and the code of the letter that it is hashed as, or 0 for none."""
+    code = ord(character)
+    if character in _MARK_KINDS:
+        return _MARK_KINDS[character], 0
+    if is_ideograph(character):
+        return _IDEOGRAPH, code
+    if character.isdecimal():
+        return _DIGIT, ord("0")
+    letter = ord(character.lower()[0]) if code < _CASED_END else code
+    if character.isupper():
+        return _UPPER, letter
+    # Indic and Thai vowel signs are not letters, yet they stand inside words.
+    return (_LOWER, letter) if character.isalpha() or 0x900 <= code < 0xF00 else (_OTHER, 0)
+
+
 def hash32(values: Array) -> Array:
     """A hash of each whole number's low 32 bits, the same on every platform and in every run."""
-    return _mix(values.astype(np.int64, copy=False).astype(np.uint32)).astype(np.int64)
+    hashes = values.astype(np.int64)
+    view = hashes.data
+    for at in range(len(hashes)):
+        view[at] = _mix(view[at] & _HASH_MASK)
+    return hashes
 
 
-def _mix(values: Array) -> Array:
-    """Scramble unsigned 32-bit numbers in place. Zero stays zero."""
-    values *= 0x9E3779B1
-    values ^= values >> 15
-    values *= 0x85EBCA77
-    values ^= values >> 13
-    return values
+def hash_pairs(hashes: Array) -> Array:
+    """A hash of each word together with the one before it."""
+    pairs = hash32(hashes)
+    pairs[1:] += hashes[:-1]
+    return pairs & _HASH_MASK
+
+
+def _mix(value: int) -> int:
+    value = value * _FIRST_FACTOR & _HASH_MASK
+    value = (value ^ value >> 15) * _SECOND_FACTOR & _HASH_MASK
+    return value ^ value >> 13
 
 
 def slots(hashes: Array) -> Array:
@@ -72,15 +143,23 @@ def slots(hashes: Array) -> Array:
     return hashes >> (32 - SLOT_BITS)
 
 
-class SlotTable:
-    """Finds the place of a slot in a list of them. Of two places, the later counts."""
+class WordTable:
+    """The word in `listed[i]` has the numbers `rows[i]`. Of two places, the later counts."""
 
-    def __init__(self, listed: Array) -> None:
-        self._numbers = np.zeros(1 << SLOT_BITS, np.min_scalar_type(len(listed)))
-        self._numbers[listed] = np.arange(1, len(listed) + 1)
+    def __init__(self, listed: Array, rows: Array) -> None:
+        self._rows = rows.astype(np.float32, order="C")
+        self._places = np.zeros(1 << SLOT_BITS, np.int32)
+        self._places[listed] = np.arange(1, len(listed) + 1)
 
-    def find(self, wanted: Array) -> tuple[Array, Array]:
-        """Which of these slots are in the list, and where."""
-        numbers = self._numbers.take(wanted)
-        known = indices(numbers != 0)
-        return known, numbers[known].astype(np.int64) - 1
+    def sums(self, wanted: Array, owners: Array, count: int) -> Array:
+        """For each of `count` owners, a row with the sums over the words in its slots."""
+        sums = np.zeros((count, self._rows.shape[1]), np.float32)
+        _add_rows(sums, owners, self._rows, self._places.take(wanted))
+        return sums
+
+
+def _add_rows(sums: Array, owners: Array, rows: Array, places: Array) -> None:
+    for at in range(len(places)):
+        if places[at]:
+            for column in range(rows.shape[1]):
+                sums[owners[at], column] += rows[places[at] - 1, column]
