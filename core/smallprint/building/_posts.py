@@ -77,8 +77,7 @@ class _PostFrame(Frame):
 
     def finish(self) -> Iterable[Part]:
         # A rule parts the posts in every exit, so one inside a post would seem to end it.
-        self.parts = [part for part in self.parts if not isinstance(part, Rule)]
-        blocks = self.blocks()
+        blocks = tuple(block for block in self.blocks() if not isinstance(block, Rule))
         # The first post can hold the thread's title, which is nobody's words.
         start = int(bool(blocks) and isinstance(blocks[0], Heading) and blocks[0].level == 1)
         end = len(blocks)

@@ -44,6 +44,7 @@ def test_a_card_strikes_the_price_that_its_class_or_its_saving_shows_to_be_old(p
         "<p>£40</p><p>£30</p><p>Members save £10</p>",
         "<p>£40</p><p>£30</p><p>25% wool</p>",
         "<p>£40/month</p><p>£30/month</p><p>Save 25%</p>",
+        "<p class='font-regular before:mr-1'>£40</p><p>£30</p>",
         "<p class=regular>£40/year</p><p>£4/month</p>",
     ],
 )
@@ -105,8 +106,13 @@ def test_a_heading_by_its_role_names_its_card():
 
 
 def test_an_old_price_outside_any_card_is_struck_and_brings_the_current_one():
-    box = "<div><div>-25%</div><p>£40</p><div>£30</div></div>"
+    box = "<div><div>-25%</div><div><p>£40</p><div>£30</div></div></div>"
     assert paragraphs_alone(box).render("markdown").split() == ["~~£40~~", "£30"]
+
+
+def test_the_prices_of_two_things_are_not_an_old_and_a_new_one():
+    box = "<div><p>Spade</p><p class=regular>£40</p><p>Fork</p><p class=sale>£30</p></div>"
+    assert lines(box) == ["Spade", "£40", "Fork", "£30"]
 
 
 def test_a_letter_heads_its_part_of_an_index():

@@ -133,8 +133,16 @@ def test_a_thread_of_any_depth_loses_no_name():
     assert any(isinstance(block, Paragraph) for block in walk(result.document.blocks))
 
 
-def test_the_rule_that_opens_each_post_is_not_drawn_twice():
-    post = "<div class=reply><hr><div><a href=/user/{0}>{0}</a> {1}</div><p>{2}</p></div>"
+FILE = "<div class=file><dl><dt><a href=/{0}>{0}.zip</a><dd>{1} KiB</dl></div>"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("<hr>", ""), ("", "<hr><p>Log below.</p>"), ("", FILE.format("a", 1) + FILE.format("b", 2))],
+)
+def test_rules_only_part_the_posts(before, after):
+    words = "<div><a href=/u/{0}>{0}</a> {1}</div><p>{2}</p>"
+    post = f"<div class=reply>{before}{words}{after}</div>"
     assert markdown("".join(post.format(*said) for said in SAID)).split().count("***") == 3
 
 
@@ -200,11 +208,6 @@ def test_an_author_s_card_is_not_the_post():
     assert [(name, words.partition("\n")[0]) for name, _, words in found] == [
         (name, words) for name, _, words in said
     ]
-
-
-def test_a_rule_inside_a_post_does_not_end_it():
-    post = "<div class=reply><p><a href=/u/{0}>{0}</a> {1}</p><p>{2}</p><hr><p>log.zip</p></div>"
-    assert markdown("".join(post.format(*said) for said in SAID)).split().count("***") == 3
 
 
 def test_a_date_that_is_repeated_for_machines_is_given_once():

@@ -37,8 +37,8 @@ def read_cards(repeats: Repeats, cards: list[Card]) -> Iterator[Answer]:
     firsts: dict[tuple[str, ...], Node] = {}
     for card, node in zip(cards, nodes, strict=False):
         # A carousel clones its cards, and a page for two screens has each of them twice.
-        first = firsts.setdefault(tuple([line.text for line in repeats.lines(card.row)]), node)
-        if first is not node and card.name and _targets(tree, first) == _targets(tree, node):
+        first = firsts.setdefault(tuple([field.text for field in card.fields]), node)
+        if first is not node and card.name and _content(tree, first) == _content(tree, node):
             yield Replace(node, "repeated-card", says=node.text, if_kept=[first])
         name = card.name
         if name and not (priced or naming.is_linked or _may_rise(name, card)):
@@ -58,10 +58,10 @@ def read_cards(repeats: Repeats, cards: list[Card]) -> Iterator[Answer]:
             yield from (Requires(whole, line, "pricing-card") for line in _terms(repeats, card.row))
 
 
-def _targets(tree: Structure, card: Node) -> list[str | None]:
+def _content(tree: Structure, card: Node) -> list[str | None]:
     """Two products can differ only in where they lead, or in their pictures."""
     rows = range(card.index, tree.stops[card.index])
-    return [tree.page.attribute(row, name) for row in rows for name in ("href", "src")]
+    return [card.text, *(tree.page.attribute(x, name) for x in rows for name in ("href", "src"))]
 
 
 def _prices(card: Card) -> list[Field]:

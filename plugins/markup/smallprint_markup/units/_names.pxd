@@ -7,7 +7,7 @@ from smallprint_markup.units._series cimport Card, Field
 @cython.locals(card=Card, field=Field, times=dict)
 cdef set _usual_texts(list cards)
 
-@cython.locals(card=Card, field=Field, seen=set)
+@cython.locals(card=Card, field=Field, seen=set, scores=dict, columns=dict, openings=list)
 cdef Field _elect(Tree tree, list voters, set usual)
 
 @cython.locals(field=Field, name=Field)

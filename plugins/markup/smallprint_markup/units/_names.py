@@ -69,19 +69,25 @@ def _usual_texts(cards: list[Card]) -> set[str]:
 def _elect(tree: Structure, voters: list[Card], usual: set[str]) -> Field | None:
     """A line of the field that is most clearly marked, and differs most from card to card."""
     columns: dict[Shape, list[Field]] = {}
+    scores: dict[Shape, int] = {}
     openings: list[Shape] = []
     for card in voters:
         seen: set[Shape] = set()
         for field in _candidates(card, usual):
-            if field.shape not in seen and _could_name(tree, field, card):
-                openings += [] if seen else [field.shape]
-                seen.add(field.shape)
-                columns.setdefault(field.shape, []).append(field)
+            shape = field.shape
+            # Without markup, only a short line that opens its card is a name.
+            is_out = seen and scores.get(shape, _MARKED) < _MARKED and shape not in openings
+            if not is_out and shape not in seen and _could_name(tree, field, card):
+                if shape not in scores:
+                    scores[shape] = _score(tree, field)
+                if not seen:
+                    openings.append(shape)
+                seen.add(shape)
+                columns.setdefault(shape, []).append(field)
     best, most = None, 0
     for shape, column in columns.items():
-        score, variety = _score(tree, column[0]), len({field.text for field in column})
+        score, variety = scores[shape], len({field.text for field in column})
         weight = variety * score + min(variety, openings.count(shape))
-        # Without markup, only a short line that opens its card is a name.
         if weight > most and (score >= _MARKED or shape in openings):
             best, most = column[0], weight
     return best
@@ -128,9 +134,11 @@ def _could_name(tree: Structure, field: Field, card: Card) -> bool:
     if page.hidden_atoms[field.atom] and not page.hidden_atoms[tree.starts[card.row]]:
         return False
     # A link that covers its card often repeats the name in type of size zero.
-    is_repeated = [other.text for other in card.fields].count(text) > 1
-    if is_repeated and page.appearance(tree.owners[field.atom]).zero_size:
-        return False
+    for other in card.fields:
+        if other is not field and other.text == text:
+            if page.appearance(tree.owners[field.atom]).zero_size:
+                return False
+            break
     if len(text) > LONGEST_LABEL:
         return True
     is_worded = text[0].isalpha() or any(map(str.isalpha, text))

@@ -16,11 +16,14 @@ _OLD_NAME = lazy_pattern(
     r"rrp|msrp|uvp|compare|strike|streich|previous|origin|regular|retail|market|before|crossed"
     r"|(?<![a-z])(?:old|was|list)(?:price|amount|(?![a-z]))|price(?:old|was)|disabled"
 )
+# A typeface can be regular too, and Tailwind has `before:` and `origin-top`.
+_STYLE_NAME = lazy_pattern(r"(?<!\S)(?:\S*(?:font|family|weight|:\w)|origin-[tblrc])\S*")
 _SAVING = lazy_pattern(r"\b(?:save|off|spar\w*|rabatt)\b|(?:^|\n|\()[-−–] ?\W?\d|[省降减]")
 _PERCENT = lazy_pattern(r"(\d\d?) ?%")
 # With these, others pay the higher price, or it is the price of something else.
 _CONDITION = lazy_pattern(r"member|subscri|coupon|[会會][员員]|券")
 _LONGEST_PRICE = 30  # characters
+_LONGEST_NAMES = 500  # characters, in the classes and labels of a price
 _LARGEST_BOX = 4  # lines
 # Reading one of these as `s` would take it out of its table or its list.
 _PARTS = ("li", "td", "th", "dd")
@@ -28,14 +31,15 @@ _PARTS = ("li", "td", "th", "dd")
 
 def read_price_box(repeats: Repeats, holder: int) -> Iterator[Answer]:
     """A few lines with two prices, which need not be in a card."""
-    page, lines = repeats.page, repeats.lines(holder)
-    if len(lines) <= _LARGEST_BOX:
-        first = page.line_index(lines[0].start)
-        near = [x.text for x in page.lines[max(first - 2, 0) : first + len(lines) + 2]]
-        if not _CONDITION.search(" ".join(near).lower()):
-            is_plan = any(PERIOD.search(text) for text in near if len(text) <= _LONGEST_PRICE)
-            for card in repeats.cards([holder]):
-                yield from strike_old_price(repeats.tree, card, is_plan=is_plan)
+    page, rows = repeats.page, (repeats.tree.parents[holder], holder)
+    for box in repeats.cards([row for row in rows if len(repeats.lines(row)) <= _LARGEST_BOX][:1]):
+        places = [page.line_index(field.atom) for field in box.fields if field.is_price]
+        # With a name between them, they are the prices of two things.
+        if places and places[-1] - places[0] < len(places):
+            near = [line.text for line in page.lines[max(places[0] - 2, 0) : places[-1] + 3]]
+            if not _CONDITION.search(" ".join(near).lower()):
+                is_plan = any(PERIOD.search(text) for text in near if len(text) <= _LONGEST_PRICE)
+                yield from strike_old_price(repeats.tree, box, is_plan=is_plan)
 
 
 def strike_old_price(tree: Structure, card: Card, *, is_plan: bool) -> Iterator[Answer]:
@@ -94,7 +98,7 @@ def _is_called_old(tree: Structure, row: int) -> bool:
     ]
     before = next(filter(None, map(str.strip, tree.prose[max(start - 4, 0) : start][::-1])), "")
     label = "" if any(map(str.isdigit, before)) or len(before) > _LONGEST_PRICE else before
-    text = " ".join(names).lower()
+    text = _STYLE_NAME.sub("", " ".join(names).lower()[:_LONGEST_NAMES])
     return bool(_OLD_NAME.search(text) or find_phrase("old", f"{text} {label.lower()}"))
 
 

@@ -77,8 +77,9 @@ def _lines_around(tree: Structure, start: int, end: int) -> int:
     """How many lines of text the element with these atoms has, or 0 if it is large."""
     row = tree.owners[start]
     while tree.atom_count(row) <= _LARGEST_PAIR:
-        if tree.ends[row] >= end:
-            return len([x for x in tree.page.lines_in(tree.starts[row], tree.ends[row]) if x.text])
+        reached = tree.ends[row]
+        if reached >= end:
+            return len([x for x in tree.page.lines_in(tree.starts[row], reached) if x.text])
         row = tree.parents[row]
     return 0
 
