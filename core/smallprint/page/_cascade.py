@@ -127,15 +127,16 @@ class Cascade:
     def inherited(self, row: int, name: str) -> Values:
         """The value that an element has by itself, or else inherits."""
         known, path = self._inherited.setdefault(name, {0: _UNSET}), []
-        while (values := known.get(row)) is None:
-            path.append(row)
-            row = self._parents[row]
         facts = bits((name,))
         single = name.replace("list-style-type", "list-style") if facts == SINGLE else ""
-        self._elements.spend(4 * len(path))
-        for row in reversed(path):
-            if blocks := self.blocks(row, facts, facts, single):
-                own = [view.get(name) for view in winners(blocks)]
+        while (values := known.get(row)) is None:
+            self._elements.spend(4)
+            blocks = self.blocks(row, facts, facts, single)
+            own = tuple([view.get(name) for view in winners(blocks)]) if blocks else _UNSET
+            path.append((row, own))
+            row = self._parents[row] if None in own else 0
+        for row, own in reversed(path):
+            if own is not _UNSET:
                 values = tuple([o if v is None else v for v, o in zip(own, values, strict=True)])
             known[row] = values
         return values

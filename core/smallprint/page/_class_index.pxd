@@ -7,3 +7,6 @@ cdef class ClassIndex:
     cdef dict _by_name
     cdef list _distinct, _ends
     cdef str _joined
+
+    @cython.locals(found=dict, names=str, name=str, rows=list, known=list)
+    cpdef dict by_name(self)

@@ -34,10 +34,10 @@ class ClassIndex:
         found = self._by_name
         for names, rows in () if found else self.by_attribute.items():
             for name in names.split():
-                if name in found:
-                    found[name] += rows
-                else:
+                if (known := found.get(name)) is None:
                     found[name] = rows[:]
+                else:
+                    known.extend(rows)
         return found
 
     def rows(self, fragments: Iterable[str], where: Callable[[str], object] | None) -> list[int]:

@@ -10,7 +10,8 @@ from smallprint.page._columns import PageColumns
 from smallprint.page._rules import COMMENT
 
 # An element's names are its classes, and its tag, id and attributes after these prefixes. Each
-# begins with a space, which no class can hold.
+# begins with a space, which no class can hold. An attribute is followed by `=` and a part of its
+# value in lower case.
 TAG, ID, ATTRIBUTE = " <", " #", " ["
 ANY = " *"
 """The name that every element has."""
@@ -24,6 +25,7 @@ class Elements:
         self.attributes, self.by_tag = page._attributes, page._by_tag
         self.by_name: dict[str, Sequence[int]] = {}
         self._sets: dict[str, frozenset[int]] = {}
+        self._values: dict[str, list[tuple[int, str]]] = {}
         self._steps, self._most_steps = 0, limits.style_steps
         self._children: dict[int, list[int]] = {}
         self.positions: dict[int, int] = {}
@@ -39,8 +41,15 @@ class Elements:
     def named(self, name: str) -> Sequence[int]:
         """The rows of the elements with a name."""
         if name not in self.by_name and name.startswith(ATTRIBUTE):
-            self.spend(len(self.nodes.tags) // 50)
-            self.by_name[name] = self.attributes.rows_with(name.removeprefix(ATTRIBUTE))
+            attribute, _, part = name.removeprefix(ATTRIBUTE).partition("=")
+            if (values := self._values.get(attribute)) is None:
+                rows = self.attributes.rows_with(attribute)
+                values = [
+                    (row, (self.attributes.get(row, attribute) or "").lower()) for row in rows
+                ]
+                self._values[attribute] = values
+            self.spend(sum([1 + len(value) // 50 for _, value in values]) // 8)
+            self.by_name[name] = [row for row, value in values if part in value]
         return self.by_name.get(name, ())
 
     def having(self, names: list[str]) -> frozenset[int]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
+
 from smallprint.page._blocks import (
     SHEET,
     Block,
@@ -114,8 +116,10 @@ class RuleIndex:
             for names, is_parent in reversed(selector.ancestors):
                 entry.ancestors.append((elements.having(names), is_parent))
             elements.spend(0 if selector.is_plain else 200 + 4 * len(selector.text))
-            is_readable = selector.names or selector.is_plain or compile_selector(selector.text)
-            if not is_readable or ("," in written and not are_valid(written)):
+            is_possible = entry.rows and all(map(itemgetter(0), entry.ancestors))
+            if is_possible and not (selector.names or selector.is_plain):
+                is_possible = compile_selector(selector.text) is not None
+            if not is_possible or ("," in written and not are_valid(written)):
                 entry.rows = frozenset()
         return entry.rows
 

@@ -9,7 +9,7 @@ cdef class Selector:
     cdef readonly str text
     cdef int views
     cdef list names, ancestors
-    cdef bint is_plain, is_valid, may_match
+    cdef bint is_plain, is_valid, may_match, is_dormant
     cdef dict _page_names
     cdef int _ids, _classes, _tags
 
@@ -23,6 +23,8 @@ cdef class Selector:
     cdef Py_ssize_t _read_part(self, str text, Py_ssize_t at) except -1
 
     cdef _need(self, str name)
+
+    cdef Py_ssize_t _read_attribute(self, str text, at, str name, Py_ssize_t end) except -1
 
     cdef Py_ssize_t _read_pseudo_class(self, str text, str name, Py_ssize_t end) except -1
 

@@ -21,9 +21,12 @@ Specificity = tuple[int, int, int]
 # cssselect2 writes a selector as one Python expression, which cannot be very long.
 _LONGEST_SELECTOR = 2000
 _ESCAPE = lazy_pattern(r"\\(?:([\da-fA-F]{1,6})\s?|(.)|$)", re.DOTALL)
-_ONE_NAME = lazy_pattern(r"[.#]?[\w-]+")
+_ONE_NAME = lazy_pattern(r"[.#]?(?:[\w-]|\\\W)+")
+_VALUE = lazy_pattern(r"""\s*[~|^$*]?=\s*["']?([^"'\\\s\]]*)""")
 # These style a part of an element, or the host of a shadow root, and never the element itself.
 _NO_ELEMENT = frozenset({"", "before", "after", "first-line", "first-letter", "host"})
+# No element is in these states while the page is at rest.
+_USED = frozenset("hover active focus focus-within focus-visible target visited".split())
 _KNOWN_STATE = lazy_pattern(
     """(?:-webkit|nth|first|last|only|focus|user|read|host|any|in|out|placeholder|popover|target
     |has|active|picture)(?:-.*)?|after|autofill|before|checked|default|defined|dir|disabled|empty
@@ -56,6 +59,8 @@ class Selector:
         self.is_valid = bool(text)
         self.may_match = True
         """False if it styles only a part of an element, or the page lacks one of its names."""
+        self.is_dormant = False
+        """Whether it needs a state that no element has at rest."""
         self._ids = self._classes = self._tags = 0
         self._read(text)
 
@@ -107,9 +112,10 @@ class Selector:
             self._need(ID + name)
             self._ids += 1
         elif sign == "[":
-            self.names.append(ATTRIBUTE + name.lower())
-            self.is_plain = False
-            return closing_bracket(text, at) + 1
+            return self._read_attribute(text, at, name.lower(), end)
+        elif sign == ":" and text.startswith(_ALWAYS, at):
+            self._classes += 1
+            return at + len(_ALWAYS)
         elif sign == ":":
             return self._read_pseudo_class(text, name.lower(), end)
         elif sign != "*":
@@ -121,12 +127,21 @@ class Selector:
         self.names.append(name)
         self.may_match &= self._page_names is None or name in self._page_names
 
+    def _read_attribute(self, text: str, at: int, name: str, end: int) -> int:
+        """Whatever the test of a value, the attribute must at least contain its first word."""
+        value = _VALUE.match(text, end)
+        self.names.append(f"{ATTRIBUTE}{name}={value[1].lower() if value else ''}")
+        self._classes += 1
+        self.is_plain &= text.startswith("]", end)
+        return closing_bracket(text, at) + 1
+
     def _read_pseudo_class(self, text: str, name: str, end: int) -> int:
         is_other_browsers = name.startswith(("-moz-", "-ms-"))
         if is_other_browsers or (self.may_match and not _KNOWN_STATE.fullmatch(name)):
             self.is_valid = False
         self.is_plain = False
         self.may_match &= name not in _NO_ELEMENT
+        self.is_dormant |= name in _USED
         if name == "root":
             self.names.append(TAG + "html")
         if not text.startswith("(", end):
@@ -164,7 +179,8 @@ def read_selectors(selectors: str, page_names: dict[str, Any]) -> list[Selector]
     for text in split(selectors, ","):
         selector = Selector(text.strip(), EVERY_VIEW, page_names)
         if selector.may_match and selector.is_valid and len(text) <= _LONGEST_SELECTOR:
-            found.append(selector)
+            if not selector.is_dormant:
+                found.append(selector)
             if not selector.is_plain and (opened := _STATE.sub(_opened, text)) != text:
                 selector.views = AT_REST
                 found.append(Selector(opened.strip(), OPENED, page_names))

@@ -7,5 +7,5 @@ cimport cython
 )
 cpdef find_siblings(nodes, index)
 
-@cython.locals(name=str)
+@cython.locals(name=str, stem=str, sign=Py_UCS4)
 cdef str _leading_class(str classes)

@@ -48,5 +48,9 @@ def _leading_class(classes: str) -> str:
     """The first class, less its number and its variant, as `plan` is of `plan--pro` and `plan2`."""
     for name in classes.split(None, len(_STATES)):
         if name not in _STATES:
-            return _DIGITS.sub("", name.partition("--")[0])
+            stem = name.partition("--")[0]
+            for sign in stem:
+                if "0" <= sign <= "9":
+                    return _DIGITS.sub("", stem)
+            return stem
     return ""
