@@ -8,8 +8,7 @@ import sys
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext, redirect_stdout
-from functools import reduce
-from importlib import import_module
+from importlib import metadata
 from typing import Any, NamedTuple
 
 import attrs
@@ -17,7 +16,6 @@ import pluggy
 
 from smallprint.base import lazy_pattern
 from smallprint.config import nearest
-from smallprint.hooks._installed import entry_points
 from smallprint.hooks._specs import Hooks
 
 OWN_PACKAGE = "smallprint"
@@ -50,6 +48,7 @@ _NAME = lazy_pattern(r"\w[\w.-]*")
 _SUFFIX = lazy_pattern(r"(\.[\w-]+)+")
 # The ledger names these as the authors of a decision.
 _RESERVED_NAMES = ("core", "reviewer")
+_MEANT_AS_GROUP = lazy_pattern(r"(?i)small[-_]?prints?([-_.](plugin|hook|exit)s?)?")
 _REDIRECTING = threading.RLock()
 
 
@@ -85,15 +84,21 @@ class Discovery:
 
     def add_installed(self) -> None:
         """pluggy's own loader would skip a second entry point of the same name without a word."""
-        found = sorted(entry_points(), key=lambda entry: (entry.package != OWN_PACKAGE, entry))
-        for package, group, _, target, version in found:
-            if group != GROUP:
-                self._report(package, f"its entry-point group is {group!r}, not {GROUP!r}")
+        entries = metadata.entry_points()
+        packages: dict[metadata.Distribution | None, tuple[str, str]] = {}
+        found = []
+        for group in filter(_MEANT_AS_GROUP.fullmatch, entries.groups):
+            for entry in entries.select(group=group):
+                if entry.dist not in packages:
+                    packages[entry.dist] = _identify(entry.dist)
+                found.append((*packages[entry.dist], entry))
+        found.sort(key=lambda row: (row[0] != OWN_PACKAGE, row[0], row[2].group, row[2].name))
+        for package, version, entry in found:
+            if entry.group != GROUP:
+                self._report(package, f"its entry-point group is {entry.group!r}, not {GROUP!r}")
                 continue
-            with self._guarded(package, f"{target} failed to import"):
-                module, _, within = target.partition(":")
-                plugin = reduce(getattr, filter(None, within.split(".")), import_module(module))
-                self.add(plugin, package, version)
+            with self._guarded(package, f"{entry.value} failed to import"):
+                self.add(entry.load(), package, version)
 
     def add(self, plugin: object, package: str = "", version: str = "") -> None:
         package = package or getattr(plugin, "__name__", type(plugin).__name__)
@@ -144,6 +149,11 @@ def _printing_to_stderr() -> Iterator[None]:
     # Threads that restored each other's streams would leave the redirection in place.
     with _REDIRECTING, redirect_stdout(sys.stderr):
         yield
+
+
+def _identify(distribution: metadata.Distribution | None) -> tuple[str, str]:
+    fields = distribution.metadata.json if distribution else {}
+    return str(fields.get("name", "unknown")), str(fields.get("version", ""))
 
 
 def _fault(kind: str, name: object, cls: object) -> str | None:

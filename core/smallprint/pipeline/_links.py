@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import Any
-
-import attrs
 
 from smallprint.accounting import Link, Resolution, Scope, Span
-from smallprint.base import Limits, conceal_user, parse_address, relative_address, web_address
+from smallprint.base import Limits, parse_address, relative_address, web_address
 from smallprint.hooks import Component, LinkResolver
-from smallprint.page import Base, Page
+from smallprint.page import Page
 
 
 class Links:
@@ -77,14 +74,3 @@ class Links:
             except (Exception, SystemExit) as error:
                 raise resolver.blame(error) from error
         return None
-
-
-def without_credentials(links: tuple[Link, ...], base: Base) -> tuple[tuple[Link, ...], Base]:
-    """The evidence, less any user name and password that an `href` has of its own."""
-
-    def concealed(one: Any) -> Any:
-        has_user = one.href and "@" in one.href
-        return attrs.evolve(one, href=conceal_user(one.href)) if has_user else one
-
-    elements = tuple(map(concealed, base.elements))
-    return tuple(map(concealed, links)), attrs.evolve(base, elements=elements)

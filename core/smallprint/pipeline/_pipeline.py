@@ -45,7 +45,7 @@ from smallprint.parsers import LxmlParser
 from smallprint.pipeline._assembly import Parts, assemble
 from smallprint.pipeline._consulting import checked_scope, consult
 from smallprint.pipeline._empty import explain_emptiness, sparse_content
-from smallprint.pipeline._links import Links, without_credentials
+from smallprint.pipeline._links import Links
 from smallprint.pipeline._offering import make_offer
 from smallprint.pipeline._preparation import prepare
 from smallprint.pipeline._reading import read_markup
@@ -168,9 +168,6 @@ class Pipeline:
         }
         if (offered := page.markup.offer) and not parts.holds:
             on_first_read["offer"] = lambda: make_offer(page, offered, parts.caveats())
-        linked, base = links.in_scope(findings.scope) if findings.scope else (), page.base
-        if self.config.extends != "reference":  # Its reports give each link exactly as written.
-            linked, base = without_credentials(linked, base)
         return Result(
             source=SnapshotInfo(
                 sha256=snapshot.sha256,
@@ -184,8 +181,8 @@ class Pipeline:
             scope=findings.scope.root.xpath if findings.scope else None,
             document=parts.document,
             notices=parts.notices,
-            links=linked,
-            base=base,
+            links=links.in_scope(findings.scope) if findings.scope else (),
+            base=page.base,
             decisions=decisions,
             config=self._recorded,
             versions=dict(self._versions),

@@ -2,14 +2,12 @@
 
 # ruff: noqa: F811 (the imported fixtures are arguments too)
 import json
-import sys
 from importlib.metadata import entry_points
 
 import pytest
 
 import smallprint
 from installed import command, folder, install  # noqa: F401
-from smallprint.hooks import _installed
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -45,22 +43,6 @@ def test_the_built_in_plugins_pass_the_checks_that_others_get():
     modules = [entry.load() for entry in entry_points(group="smallprint")]
     # Each is now both installed and given, and is no rival of itself.
     assert modules and smallprint.Pipeline(plugins=modules).problems == ()
-
-
-def test_entry_points_are_read_as_python_reads_them(install, tmp_path, monkeypatch):
-    install("acme-tools", offering(), target=" : smallprint_exits [extra]")
-    later = tmp_path / "later"
-    for name, package in [("acme_tools-0.9.dist-info", "acme-tools"), ("old.egg-info", "old")]:
-        (later / name).mkdir(parents=True)
-        file = "METADATA" if "dist" in name else "PKG-INFO"
-        (later / name / file).write_text(f"Name: {package}\nVersion: 0.9\n\nName: in the text")
-        (later / name / "entry_points.txt").write_text("[smallprint]\n# a = b\nx = y.z\n[a]\nb = c")
-    monkeypatch.setattr(sys, "path", [*sys.path, str(later), "/no/such/folder"])
-    expected = [
-        (one.dist.name, one.group, one.name, one.module + f":{one.attr}" * bool(one.attr))
-        for one in entry_points(group="smallprint")
-    ]
-    assert sorted(one[:4] for one in _installed.entry_points()) == sorted(expected)
 
 
 def test_a_plugin_is_chosen_by_flag_or_file(install, command, folder):

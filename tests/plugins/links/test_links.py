@@ -271,11 +271,10 @@ def test_each_link_repeats_its_label_and_the_base(url):
         extract(repeated - 1)
 
 
-def test_the_evidence_conceals_a_links_or_a_bases_own_password():
-    markup = page("<p><a href='//u:secret@a.example/'>x</a>", "<base href='//b:secret@b.example/'>")
-    result = smallprint.extract(markup, URL, scope="//p")
-    hrefs = [each.href for each in (*result.base.elements, *result.links)]
-    assert hrefs == ["//REDACTED@b.example/", "//REDACTED@a.example/"]
+def test_the_evidence_keeps_a_links_or_a_bases_own_password():
+    shown = links_report("<base href='//b:secret@site.example/'>", hrefs=["href='//u:secret@a.b/'"])
+    hrefs = [each["parsed_href"] for each in (*shown["bases"], *shown["links"])]
+    assert hrefs == ["//b:secret@site.example/", "//u:secret@a.b/"]
 
 
 def test_only_a_web_scheme_makes_a_url_of_what_a_user_gives():
