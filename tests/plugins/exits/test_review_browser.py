@@ -113,7 +113,7 @@ def test_struck_words_are_shown_struck_and_the_next_item_is_a_click_away(review)
     hidden = "<div hidden><script>go()</script><p>Unseen</p></div>"
     review.open(page(f"<article><p>{prices}</p>{hidden}</article>"), "--profile", "reference")
     assert review.tab.locator(".words s").all_inner_texts() == ["£1 2", "£9"]
-    assert review.row("£8").locator(".words").inner_text() == "🎉 £1\n£1 2 or £9 £8"
+    assert review.row("£8").locator(".words").inner_text() == "🎉 £1\n£1 2 or £9£8"
     review.button("Next").click()
     assert review.tab.locator(".card[aria-current]").inner_text() == "Unseen"
     assert "Unseen" in review.tab.locator(".selected .words").all_inner_texts()

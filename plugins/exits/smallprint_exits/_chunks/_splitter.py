@@ -48,7 +48,7 @@ Wrap = Callable[[Blocks], Blocks]
 
 _CODE_SLICE = 16  # characters
 # A word too long for a part is cut into slices, of which about this many fill one.
-_SLICES_IN_A_PART = 32
+_SLICES_IN_A_PART = 16
 _WORD_END = lazy_pattern(r"\s+|[，、：；\ufffc]")
 
 
