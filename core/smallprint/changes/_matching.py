@@ -168,8 +168,9 @@ def _free_to_move(sentences: Sequence[Sentence]) -> dict[Sentence, Hashable]:
 
 def _pair_regrouped(old: list[Sentence], new: list[Sentence]) -> None:
     """Words that stayed in their order while the markup around them changed."""
-
     for olds, news in gaps(old, new):
+        if _left_its_list(olds[0], news[0]):
+            continue
         in_tables = any(s.column for s in olds) and any(s.column for s in news)
         if not in_tables and _spelt_out(olds) == _spelt_out(news):
             for sentence in (*olds, *news):
@@ -182,6 +183,12 @@ def _pair_regrouped(old: list[Sentence], new: list[Sentence]) -> None:
             is_in_place = (first, second) == leading or first.context == second.context
             if is_whole or is_in_place or len(first.words) > SHORT:
                 pair(first, second)
+
+
+def _left_its_list(old: Sentence, new: Sentence) -> bool:
+    """Whether an item went from one list to another, and both lists are in both snapshots."""
+    here, there = (next((u for u in s.path[::-1] if u.kind == "list"), None) for s in (old, new))
+    return bool(here and there and here.partner and there.partner and here.partner is not there)
 
 
 def _with_column(sentence: Sentence) -> Hashable:

@@ -65,7 +65,7 @@ class Units:
         self._bounded = {block.xpath for block in walk(blocks) if getattr(block, "unit", None)}
         self._units: dict[Enclosure, Unit] = {}
         self._labels: dict[Unit, Unit] = {}
-        self._lists: dict[Unit, Unit] = {}
+        self._lists: dict[Unit, tuple[str, Unit]] = {}
         self._lead_in = ""
 
     def place(self, passage: ContentPassage) -> tuple[Unit, Unit | None, bool]:
@@ -104,12 +104,15 @@ class Units:
     def _unit(self, part: Enclosure, parent: Unit) -> Unit:
         if part not in self._units:
             if part.kind in LISTED:
-                if parent not in self._lists:
+                xpath, last = self._lists.get(parent, (None, None))
+                if last is None or xpath != part.xpath:
                     lead = self._lead_in
                     is_name = len(lead) <= _LONGEST_LABEL and lead.endswith((":", "："))
-                    owner = self._labels.get(parent, parent)
-                    self._lists[parent] = _child(owner, "list", lead if is_name else "", lead)
-                parent = self._lists[parent]
+                    # Lists side by side share the line that leads in to the first.
+                    name, lead = (last.name, last.name) if last else (lead if is_name else "", lead)
+                    last = _child(self._labels.get(parent, parent), "list", name, lead)
+                    self._lists[parent] = part.xpath, last
+                parent = last
             title = part.name or (str(part.number) if part.kind == "column" else "")
             unit = self._units[part] = _child(parent, part.kind, part.name, title)
             unit.checked = part.checked

@@ -1,12 +1,12 @@
 """What a summary leaves behind or gets wrong."""
 
-from smallprint.checking._entry import check_summary
 from smallprint.checking._model import (
     LONGEST_SUMMARY,
     CheckReport,
     Finding,
     SentenceSources,
     SourcePassage,
+    check_summary,
 )
 
 __all__ = [

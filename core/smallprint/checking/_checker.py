@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
@@ -10,8 +11,9 @@ import attrs
 from smallprint.base import InputError, LimitError
 from smallprint.checking import _limits
 from smallprint.checking._dropped import CaveatCheck
-from smallprint.checking._figures import PageFigures, wrong_figures
+from smallprint.checking._figures import compare
 from smallprint.checking._language import require_shared_language
+from smallprint.checking._mentions import PageFigures
 from smallprint.checking._model import (
     LONGEST_SUMMARY,
     CheckedPage,
@@ -21,16 +23,19 @@ from smallprint.checking._model import (
     SentenceSources,
     SourcePassage,
 )
-from smallprint.checking._passages import PageSentence, index_of
+from smallprint.checking._passages import PageSentence, Trace, index_of, words
 from smallprint.checking._summary import read_summary
-from smallprint.checking._tracing import Trace, held_by, trace, words
 from smallprint.document import mark_hidden
-from smallprint.text.figures import read_figures
 
+_LONG_SUMMARY = 11  # sentences and figures
+_EASING = (
+    2.2  # keeps the share of faithful summaries that are doubted about the same at each length
+)
 _OTHER_PAGE = 0.7  # of the best page's score, for a sentence to rest on another page too
 # The ledger is long and much in it matches by chance, so a sentence must rest on little else.
 _OWED_TO_LEDGER = 0.7
 _OWED_TO_HIDDEN = 0.4
+_FEWEST_WORDS = 6  # a long summary has short sentences that only link or sum up the others
 _BY_CHANCE = 1 / 6  # the share of a sentence's words that any page may have
 
 
@@ -44,17 +49,24 @@ def check(pages: Sequence[CheckedPage], summary: str) -> CheckReport:
     plain = " ".join(sentence.text for sentence in sentences)
     require_shared_language(plain, [(index.text, index.languages) for index in indexes])
     figures = list(map(PageFigures, indexes))
+    stated = (figure for sentence in sentences for figure in indexes[0].figures(sentence.text))
+    said = {figure.values[0] for figure in stated if not figure.loose}
+    # Each sentence and figure is another chance of a false alarm, so fewer need less evidence.
+    ease = _EASING * max(math.log(_LONG_SUMMARY / (len(sentences) + len(said))), 0)
     findings: list[Finding] = []
     traced: list[list[Trace]] = []
     for sentence in sentences:
-        traces = [trace(sentence, index) for index in indexes]
-        if wrong := list(wrong_figures(traces, figures, traced[-1][0].figures if traced else ())):
-            findings += (
-                _finding("wrong-figure", sentence.text, found.page, found.source, found.given)
-                for found in wrong
-            )
-            traces = [trace(sentence, index, (w.figure for w in wrong)) for index in indexes]
-        elif all(map(_has_no_source, traces)):
+        traces = [Trace(sentence, index) for index in indexes]
+        compared = compare(traces, figures, traced[-1][0].figures if traced else ())
+        for comparison in compared:
+            comparison.weigh()
+        if wrong := [each for each in compared if each.is_wrong(compared, said, ease)]:
+            page, closest = max(enumerate(traces), key=lambda found: found[1].score)
+            for meant, text in (comparison.meant() for comparison in wrong):
+                where = meant[:2] if meant else (page, closest.sources[0])
+                findings.append(_finding("wrong-figure", sentence.text, *where, text))
+            traces = [Trace(sentence, index, (w.figure for w in wrong)) for index in indexes]
+        elif all(_has_no_source(trace, is_long=not ease) for trace in traces):
             findings.append(Finding("no-source", sentence.text))
         traced.append(traces)
     caveats = list(map(CaveatCheck, zip(*traced, strict=True)))
@@ -69,7 +81,7 @@ def check(pages: Sequence[CheckedPage], summary: str) -> CheckReport:
                 findings += _unreliable(page, found) if len(used) == 1 else ()
                 findings += (
                     _finding("dropped-caveat", sentence.text, page, *dropped)
-                    for dropped in caveats[page].dropped(number)
+                    for dropped in caveats[page].dropped(number, ease)
                 )
     read = {passage.page for found in sources for passage in found.passages[:1]}
     for page in sorted(read) if pages[1:] else [0]:
@@ -91,8 +103,8 @@ def _refuse_held(pages: Sequence[CheckedPage]) -> None:
 def _source(page: int, source: PageSentence) -> SourcePassage:
     text = mark_hidden(source.text, source.is_hidden)
     caveats = tuple(attrs.evolve(caveat, claims=(claim,)) for claim, caveat in source.ties)
-    context = " › ".join(source.passage.context)
-    return SourcePassage(text, source.passage.xpath, context, caveats, source.doubt, page)
+    context = " › ".join(source.context)
+    return SourcePassage(text, source.xpath, context, caveats, source.doubt, page)
 
 
 def _finding(
@@ -104,10 +116,12 @@ def _finding(
     return Finding(code, sentence, *where, text, context=shown.context, reason=reason, page=page)
 
 
-def _has_no_source(found: Trace) -> bool:
+def _has_no_source(found: Trace, *, is_long: bool) -> bool:
     """A sentence about the page itself, or about what it does not say, needs no source."""
     said, sentence = {term for term in words(found.terms) if term.isalpha()}, found.sentence
-    if sentence.is_label or len(said) < 2 or _limits.is_comment(sentence.text):
+    if sentence.is_label or len(said) < (_FEWEST_WORDS if is_long else 2):
+        return False
+    if _limits.is_comment(sentence.text):
         return False
     # One word in common, such as the product's name, is no resemblance.
     known = sum(term in found.index.ranking for term in words(found.terms))
@@ -119,9 +133,9 @@ def _unreliable(page: int, found: Trace) -> Iterator[Finding]:
     if struck := _struck_words(found, best):
         yield _finding("unreliable-source", sentence, page, best, struck, "struck")
     elif best.doubt:
-        kept = (hit.source for hit in found.hits if not hit.source.doubt)
-        shown = max((index.share(found.terms, held_by(index, s)) for s in kept), default=0)
-        owed = index.share(found.terms, held_by(index, best))
+        kept = (hit for hit in found.hits if not hit.doubt)
+        shown = max((index.share(found.terms, index.held_by(s)) for s in kept), default=0)
+        owed = index.share(found.terms, index.held_by(best))
         if owed - shown >= (_OWED_TO_HIDDEN if best.doubt == "hidden" else _OWED_TO_LEDGER):
             yield _finding("unreliable-source", sentence, page, best, best.text, best.doubt)
 
@@ -129,15 +143,15 @@ def _unreliable(page: int, found: Trace) -> Iterator[Finding]:
 def _struck_words(found: Trace, source: PageSentence) -> str:
     """The struck words on which the sentence rests, unless it also gives what replaced them."""
     index = found.index
-    for run in source.passage.struck:
-        old = [f for f in found.figures if any(map(f.agrees_with, read_figures(run)))]
+    for run in source.struck:
+        old = [f for f in found.figures if any(map(f.agrees_with, index.figures(run)))]
         if kinds := {figure.kind for figure in old if not figure.loose}:
             is_replaced = sum(f.kind in kinds and not f.loose for f in found.figures) > len(old)
-            standing = read_figures(source.passage.standing)
+            standing = index.figures(source.standing)
             if not (is_replaced or any(f.agrees_with(g) for f in old for g in standing)):
                 return run
         else:
-            live = index.terms(source.passage.standing) & found.terms
+            live = index.terms(source.standing) & found.terms
             if index.weigh(index.terms(run) & found.terms - live) > index.weigh(live):
                 return run
     return ""

@@ -1,362 +1,218 @@
 """Figures that are not the page's.
 
-A figure is said of the words near it. Each figure of the summary is therefore compared with the
-page's figures that have the same words near them, and it is wrong if one that differs fits those
-words far better than any that agrees.
+A figure is said of the words near it. One fitted model scores how well each figure of the page
+fits the words of the summary's. A second weighs the best fit that differs, its rival, against the
+best that agrees, and against the signs that the summary has worked the figure out.
 """
 
 from __future__ import annotations
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import combinations, islice, pairwise
-from typing import NamedTuple
+from collections.abc import Sequence, Set
+from itertools import combinations, islice
 
-from smallprint.checking._passages import PageIndex, PageSentence
-from smallprint.checking._tracing import Trace, digits, held_by, search
+from smallprint.checking._fits import ROUNDED, Fit, Wording
+from smallprint.checking._mentions import NO_UNITS, Mention, PageFigures, read_mentions, significant
+from smallprint.checking._passages import Trace, digits
+from smallprint.checking._weights import Row, score
 from smallprint.text import is_unspaced
-from smallprint.text.figures import StatedFigure, normalized, period_in, read_figures
+from smallprint.text.figures import StatedFigure, normalized
 
-_CLAUSE_END = re.compile(r"[,;()，；、。|·•]|\b(?:and|but|or|while|whereas|then|plus)\b|[而及和]")
-_PRICE_WORDS = "price pay 价格"
-_RANGE = re.compile(r" ?(?:[-~至到]|to|and|or) ?")
-_DIFFERENCE = re.compile(r"(?<=\d) (?:more|less|cheaper) than")  # as in "$80 more than"
-_MOST_FIGURES = 24  # in one sentence; each costs a search
-_LONGEST_LABEL = 40  # characters of a line, such as a price, that needs the lines around it
-_LONGEST_LIST = 8  # lines that a line above them may name
-# How much of its bearing on a figure a word keeps.
-_PAST_A_WORD = 0.93
-_PAST_A_CLAUSE = 0.6
-_NEARER_ANOTHER = 0.35  # when a figure of the same kind is nearer to it
-_IN_NAME = 0.9
-_IN_HEADING = 0.55
-_IN_NEIGHBOUR = 0.2
-_IN_SENTENCE = 0.3  # the least for a word that no other figure claims, such as the subject
-_BESIDE = 0.6  # a word with more than this stands in the figure's own clause
-# Evidence is counted in rare words that stand right beside both figures.
-_WHOLE_SENTENCE = 2.5  # for a sentence of the page that has all the words of the summary's
-_CHINESE_PAIR = 0.5  # pairs of characters overlap, so each says half as much as a word
-_SLIGHT = 0.1  # too little to tell two figures apart
-_SAME_UNIT = 0.4  # for the same word after two plain numbers, as in "7,000 trials"
-_OBJECTION = 1.4  # how much more a word counts if it speaks for the summary's figure
-_LEAD = 0.45  # what another figure needs
-_LEAD_IF_GIVEN = 0.56  # if the page gives the summary's figure too
-_LEAD_IF_UNLIKE = 0.7  # if it has another unit, and so may measure something else
-_LEAD_IF_SWAPPED = 0.7  # for both halves of a swap together
-_LEAD_IF_MERGED = 1.1  # if, as well, the sentence joins several of the page's
-_LEAD_IF_COUNTED = 3.0  # if the summary may have counted for itself
-_LARGEST_SLIP = 3  # a figure this many times another, with another unit, counts something else
-_ROUGHEST = 1.14  # "about" covers a figure that is up to this many times another
+_SURE = 2.0  # the logarithm of the odds at which a figure of a long summary is doubted
+_EASE_IF_UNCLEAR = 0.5  # a short summary's full ease needs words that speak for the rival alone
+_KINDS = ("money", "percent", "duration", "year", "month", "day")
+_DIFFERENCE = re.compile(r" (?:more|less|cheaper)\b(?! [a-z]+s\b)")  # as in "$80 more"
+_ASIDE = re.compile(r"[^,;]{0,12}\((?:\w* ?|~)")  # may open the same figure in another unit
 _MOST_COUNTED = 12  # a summary may count this many things for itself
-_BY_CHANCE = 0.25  # a figure that agrees with no more evidence than this is another one
-_RESTATED = 0.28  # of the summary's sentence, for one of the page's to be what it restates
+_ABOUT = 0.12  # the share by which a round figure after "about" may be out
+_MOST_WEIGHED = 4  # rivals, and figures that agree
+# The scores of fits.
+_NO_FIT = -1.0  # for a figure that has nothing in common with the summary's
+_BY_CHANCE = 0.5  # for one that shares no more than a common word
+_SHOWN = 2.5  # for a rival to be shown although it has none of the words nearby
+_PER_DISTANCE = 1.6  # is taken off a rival's, for each factor of e between the two
+# The contest of words, counted in rare ones.
+_OBJECTION = 2  # how much more a word counts if it speaks for the summary's figure
+_SLIGHT = 0.1  # too little to tell two figures apart
 _CHINESE_PERIODS = {"hour": "小时", "day": "天", "week": "周", "month": "月", "year": "年"}
 
 
-class Mention(NamedTuple):
-    """A figure, and how much each word near it bears on it."""
+class Comparison:
+    """One figure of the summary, against those of all the pages.
 
-    figure: StatedFigure
-    near: dict[str, float]
-    source: PageSentence | None = None
+    `trace` is its sentence's in the closest page, and `earlier` has the last sentence's figures.
+    """
 
+    def __init__(
+        self, mention: Mention, fits: list[Fit], trace: Trace, earlier: Sequence[StatedFigure]
+    ) -> None:
+        self.figure, self.fits = mention.figure, fits
+        self._partner, self._trace, self._earlier = mention.partner, trace, earlier
+        self._others = [f for f in trace.figures if f != self.figure and not f.loose]
 
-class Mismatch(NamedTuple):
-    figure: StatedFigure
-    page: int
-    source: PageSentence
-    given: str
-    """The page's figure, as it is written."""
-
-
-class _Fit(NamedTuple):
-    """A figure of a page, and the evidence of each word that it shares with the summary's."""
-
-    page: int
-    mention: Mention
-    evidence: dict[str, float]
-    closeness: float
-    """The evidence of those words alone that stand right beside the summary's figure."""
-
-    @property
-    def weight(self) -> float:
-        return sum(self.evidence.values())
-
-    def lead_over(self, other: _Fit) -> float:
-        # A sentence may join two of the page's, and then each figure's own clause decides.
-        least = max(other.closeness - _SLIGHT, _SLIGHT if other.weight > _BY_CHANCE else 0)
-        if self.closeness < least:
-            return 0
-        gaps = [gain - other.evidence.get(term, 0) for term, gain in self.evidence.items()]
-        gaps += (-gain for term, gain in other.evidence.items() if term not in self.evidence)
-        return sum(gap if gap > 0 else _OBJECTION * gap for gap in gaps)
-
-
-class PageFigures:
-    """The figures of a page's sentences, read as they are asked for."""
-
-    def __init__(self, index: PageIndex) -> None:
-        self._index = index
-        self._read: dict[PageSentence, list[Mention]] = {}
-
-    def compare(self, page: int, trace: Trace, said: Mention) -> Iterator[_Fit]:
-        """The page's figures that may be meant, each with the evidence of the words in common."""
-        index, figure = self._index, said.figure
-        # With the figure or a month in it, the sentence would resemble whichever gives that.
-        own = (f for f in trace.figures if f == figure or f.kind == figure.kind == "month")
-        rest = trace.terms - index.terms(" ".join(f"{f.text} {digits(f)}" for f in own))
-        near = dict.fromkeys(sorted(index.terms(trace.sentence.context)), _IN_HEADING) | said.near
-        # Every price is a price, so saying so does not tell one from another.
-        for term in index.terms(_PRICE_WORDS) if figure.kind == "money" else ():
-            near.pop(term, None)
-            rest -= {term}
-        rare = index.ranking.weight("")
-        weights = {
-            term: bearing
-            * index.ranking.weight(term)
-            / rare
-            * (_CHINESE_PAIR if is_unspaced(term) else 1)
-            for term, bearing in near.items()
-        }
-        for source in self._near(trace, said) if trace.hits else ():
-            alike = _WHOLE_SENTENCE * index.share(rest, held_by(index, source)) * source.trust
-            for given in self._of(source):
-                evidence = {t: w * given.near[t] for t, w in weights.items() if t in given.near}
-                closeness = sum(gain for term, gain in evidence.items() if near[term] > _BESIDE)
-                if (
-                    not figure.kind
-                    and figure.unit == given.figure.unit
-                    and index.terms(figure.unit)
-                ):
-                    evidence[" "] = _SAME_UNIT
-                yield _Fit(page, given, evidence | {"": alike}, closeness)
-
-    def _near(self, trace: Trace, said: Mention) -> list[PageSentence]:
-        """The sentences that have the figure's words, with the figure and without."""
-        index = self._index
-        terms = frozenset(term for term, bearing in said.near.items() if bearing > _IN_SENTENCE)
-        hits = [*trace.hits[:5]]
-        hits += islice((h for h in search(index, terms, trace.terms) if self._of(h.source)), 4)
-        found = list(dict.fromkeys([*trace.sources, *(hit.source for hit in hits)]))
-        if any(said.figure.agrees_with(m.figure) for s in trace.sources for m in self._of(s)):
-            return found
-        # Before a figure is doubted, it is sought more widely.
-        own = index.terms(f"{said.figure.text} {digits(said.figure)}")
-        hits += [*search(index, terms | own, trace.terms), *search(index, own, trace.terms)[:6]]
-        sources = [*found, *(hit.source for hit in hits)]
-        sources += (other for source in sources[:7] for other in index.around(source, 1, 2))
-        return list(dict.fromkeys(sources))
-
-    def _of(self, source: PageSentence) -> list[Mention]:
-        if source not in self._read:
-            self._read[source] = list(self._mentions(source))
-        return self._read[source]
-
-    def _mentions(self, source: PageSentence) -> Iterator[Mention]:
-        index = self._index
-        if not (found := mentions(index, source.text)):
-            return
-        is_label = len(source.text) <= _LONGEST_LABEL
-        outer = dict.fromkeys(index.terms(" ".join(source.passage.context)), _IN_HEADING)
-        neighbours = index.around(source, 2 if is_label else 1, 1)
-        for other in neighbours:
-            is_pair = is_label and not any(map(str.isdigit, other.text))
-            is_pair = is_pair and other.position == source.position - 1
-            outer |= dict.fromkeys(index.terms(other.text), _IN_NAME if is_pair else _IN_NEIGHBOUR)
-        outer |= dict.fromkeys(index.terms(source.names), _IN_NAME)
-        # A line such as "Minimum:" names the short lines under it.
-        above = index.around(source, _LONGEST_LIST, 0) if is_label else []
-        for lead in [other.text for other in above if other.text.endswith((":", "："))][-1:]:
-            outer |= dict.fromkeys(index.terms(lead), _IN_NAME)
-        # A statistic often stands alone, above the words that say what it measures.
-        if source.text == found[0].figure.text and found[0].figure.kind == "percent":
-            for caption in index.sentences[source.position + 1 : source.position + 2]:
-                outer |= dict.fromkeys(index.terms(caption.text), _IN_NAME)
-        # A column's header, or the line under a price, may say what time the price pays for.
-        under = (other.text for other in neighbours if other.position > source.position)
-        labels = [text for text in under if len(text) <= _LONGEST_LABEL and not text.istitle()]
-        period = (
-            period_in(
-                " ".join([source.names, *(text for text in labels if not read_figures(text))])
-            )
-            if is_label
-            else ""
+    def weigh(self) -> None:
+        figure = self.figure
+        self._scored = sorted(((score("fit", f.row), f) for f in self.fits), key=lambda p: -p[0])
+        self._agreeing = [(weight, fit) for weight, fit in self._scored if fit.agrees]
+        self._support = self._fit_of(figure)
+        # A page has most small and round numbers somewhere, by chance.
+        self._is_given = any(
+            weight > _BY_CHANCE or (significant(figure)[1:] and fit.figure.kind == figure.kind)
+            for weight, fit in self._agreeing
+            if not fit.figure.loose
         )
-        for figure, near, _ in found:
-            if period and figure.kind == "money" and not figure.period:
-                figure = figure._replace(period=period)
-            yield Mention(figure, outer | near, source)
+        rivals = islice((pair for pair in self._scored if self._may_mean(pair[1])), _MOST_WEIGHED)
+        self._weight, self._rival = max(rivals, key=self._likelihood, default=(_NO_FIT, None))
+        self._for, self._against = self._contest(self._rival) if self._rival else (0, 0)
+
+    def _likelihood(self, scored: tuple[float, Fit]) -> float:
+        """A slip is seldom far from the truth, or from the sentence's sources."""
+        weight, fit = scored
+        is_source = fit.source in self._trace.sources
+        return weight + is_source - _PER_DISTANCE * _distance(self.figure, fit.figure)
+
+    def _fit_of(self, figure: StatedFigure) -> float:
+        """How well a figure of that value fits this one's words."""
+        fits = (weight for weight, fit in self._scored if figure.agrees_with(fit.figure))
+        return max(next(fits, _NO_FIT), _NO_FIT)
+
+    def _may_mean(self, fit: Fit) -> bool:
+        figure, given = self.figure, fit.figure
+        is_count = not figure.kind and not any(map(str.isdigit, figure.text))
+        # A caveat often gives the price that comes later, which is no rival to its claim's.
+        caveats = (caveat.text for _, other in self._agreeing for _, caveat in other.source.ties)
+        return given.kind == figure.kind and not (
+            fit.agrees
+            or given.loose
+            or digits(given) == self._partner
+            or (is_count and given.values[0] % 1)
+            or (figure.rough and len(significant(figure)) == 1 and fit.gap < _ABOUT)
+            or any(given.text in run for run in fit.source.struck)
+            or any(map(fit.source.is_part_of, caveats))
+            # If the summary gives that one too, this one is wrong only if the two are swapped.
+            or not (self._is_given or all(other.gap(given) for other in self._others))
+        )
+
+    def _contest(self, rival: Fit) -> tuple[float, float]:
+        """The words that only the rival has, and those that only the best agreeing figure has."""
+        theirs, contests = rival.wording.words_for(rival), []
+        for mine in [f.wording.words_for(f) for _, f in self._agreeing[:_MOST_WEIGHED]] or [{}]:
+            gaps = [theirs.get(term, 0) - mine.get(term, 0) for term in theirs | mine]
+            contests.append((sum(g for g in gaps if g > 0), -sum(g for g in gaps if g < 0)))
+        return min(contests, key=lambda contest: contest[0] - _OBJECTION * contest[1])
+
+    def is_wrong(self, beside: Sequence[Comparison], said: Set[float], ease: float) -> bool:
+        """`beside` are its sentence's figures, and `said` has the values in the whole summary."""
+        if self._for - _OBJECTION * self._against <= _SLIGHT:
+            ease *= _EASE_IF_UNCLEAR if self._for >= self._against else 0
+        evidence = self.evidence(beside, said)
+        return evidence is not None and score(*evidence) > _SURE - ease
+
+    def evidence(self, beside: Sequence[Comparison], said: Set[float]) -> tuple[str, Row] | None:
+        """The model that judges it, and its signals. `None` if it is beyond doubt."""
+        figure, rival, index = self.figure, self._rival, self._trace.index
+        if self._is_given and (not rival or self._weight < self._support):
+            return None
+        lines = [
+            text for hit in self._trace.hits[:3] for text in (hit.text, index.neighbour(hit, 1))
+        ]
+        prices = (f for text in lines if figure.kind in _KINDS[:2] for f in index.figures(text))
+        is_derived = _is_worked_out(figure, [*self._others[:3], *islice(prices, 6)])
+        if not self._is_given and self._is_own(is_derived=is_derived):
+            return None
+        given, precision = rival.figure if rival else figure, len(significant(figure))
+        lead = min(max(self._weight - self._support, -1), 4)
+        clear = min(max(self._for - _OBJECTION * self._against, 0), 0.6)
+        twins = [c for c in beside if rival and c is not self and c.figure.agrees_with(given)]
+        swap = max((twin._fit_of(figure) - twin._support for twin in twins), default=0)
+        close = [max(weight, 0) for weight, fit in self._scored if 0 < fit.gap <= ROUNDED]
+        return "given" if self._is_given else "new", (
+            1,
+            # Whether a summary is likely to have counted or rounded for itself.
+            *[figure.kind == kind for kind in _KINDS],
+            not any(map(str.isdigit, figure.text)),
+            precision == 1,
+            precision > 2 and not twins,
+            figure.rough,
+            figure.rough * max(close, default=0),
+            is_derived,
+            # How good a rival it has.
+            bool(rival),
+            max(self._weight, _NO_FIT),
+            rival.row[0] if rival else 0,
+            bool(rival) and figure.unit == given.unit and figure.unit not in NO_UNITS,
+            bool(rival) and significant(figure) == significant(given),
+            _distance(figure, given),
+            bool(rival) and not twins and given.values[0] in said,
+            # How far that outdoes what agrees.
+            self._support,
+            any(not fit.gap and fit.figure.unit == figure.unit for _, fit in self._agreeing),
+            any(fit.gap for _, fit in self._agreeing[:1]),
+            lead / len(beside),
+            min(self._for, 1.5),
+            min(self._against, 1),
+            clear / len(beside),
+            # Whether another figure of the sentence would rather have this one's place.
+            min(max(swap, -3), 4),
+            min(max(min(swap, lead), 0), 2),
+        )
+
+    def _is_own(self, *, is_derived: bool) -> bool:
+        """Whether the summary has surely worked it out, rounded it or converted it."""
+        figure, text = self.figure, normalized(self._trace.sentence.text)
+        is_money = figure.kind == "money"
+        return (
+            _is_worked_out(figure, [*self._others[:6], *self._earlier[:4]])
+            or (is_money and is_derived and len(significant(figure)) > 2)
+            or (is_money and bool(_DIFFERENCE.match(text, figure.end)))
+            or (figure.rough and not self._rival and any(fit.gap < _ABOUT for fit in self.fits))
+            or any(
+                figure.unit != other.unit and _ASIDE.fullmatch(text, other.end, figure.start)
+                for other in self._others
+                if (other.kind == "money") == is_money and other.end < figure.start
+            )
+        )
+
+    def meant(self) -> tuple[Fit | None, str]:
+        """The rival and how it is written, unless it has too little in common to be shown."""
+        rival = self._rival
+        is_sure = self._weight > _SHOWN or self._for > 2 * _SLIGHT
+        if not rival or not (is_sure or rival.source in self._trace.sources):
+            return None, ""
+        text, period = rival.figure.text, rival.figure.period
+        if not (period and self.figure.period) or period == self.figure.period:
+            return rival, text
+        return (
+            rival,
+            f"{text}/{_CHINESE_PERIODS.get(period, period) if is_unspaced(text) else period}",
+        )
 
 
-def mentions(index: PageIndex, text: str) -> list[Mention]:
-    """The figures of a sentence. A word bears less on one the further it stands from it."""
-    text = normalized(text)
-    figures = read_figures(text)[:_MOST_FIGURES]
-    if not figures:
-        return []
-    # Each term and figure gets a place on a line, on which a distance is a loss of bearing.
-    word_step, clause_step = -math.log(_PAST_A_WORD), -math.log(_PAST_A_CLAUSE)
-    spans = sorted({(figure.start, figure.end) for figure in figures})
-    placed: list[tuple[str, float]] = []
-    places: dict[tuple[int, int], float] = {}
-    at = 0.0
-    for (_, start), span in pairwise([(0, 0), *spans, (len(text), len(text))]):
-        for number, clause in enumerate(_CLAUSE_END.split(text[start : span[0]])):
-            at += clause_step if number else 0
-            for term in index.ranking.vocabulary.terms(clause):
-                placed.append((term, at := at + word_step / (3 if is_unspaced(term) else 1)))
-        places[span] = at
-    found = []
-    for figure in figures:
-        here = places[figure.start, figure.end]
-        alike = [
-            places[f.start, f.end] for f in figures if f.kind == figure.kind and not f.loose
-        ] or [here]
-        near: dict[str, float] = defaultdict(float)
-        for term, place in placed:
-            distance = abs(place - here)
-            bearing = math.exp(-distance)
-            if min(abs(place - other) for other in alike) < distance - word_step * 1.5:
-                bearing *= _NEARER_ANOTHER
-            else:
-                bearing = max(bearing, _IN_SENTENCE)
-            near[term] = max(near[term], bearing)
-        # A sum and its year place each other, as do the two ends of a range.
-        for other in figures:
-            is_other_kind = other.kind not in (figure.kind, "month", "day")
-            places_it = is_other_kind or _RANGE.fullmatch(_between(text, figure, other))
-            if places_it and other.start != figure.start and not other.loose:
-                near[digits(other)] = math.exp(-abs(places[other.start, other.end] - here))
-        found.append(Mention(figure, dict(near)))
+def compare(
+    traces: Sequence[Trace], pages: Sequence[PageFigures], earlier: Sequence[StatedFigure]
+) -> list[Comparison]:
+    """`traces` are one sentence's in each page."""
+    closest, found = max(traces, key=lambda trace: trace.score), []
+    stated = [read_mentions(trace.index, trace.sentence.text) for trace in traces]
+    for mentions in zip(*stated, strict=True) if closest.hits else ():
+        if not mentions[0].figure.loose:
+            wordings = enumerate(map(Wording, mentions, traces, pages))
+            fits = [fit for page, wording in wordings for fit in wording.fits(page)]
+            found.append(Comparison(mentions[0], fits, closest, earlier))
     return found
 
 
-class _Comparison:
-    """One figure of the summary, against those of all the pages."""
-
-    def __init__(
-        self, said: Sequence[Mention], traces: Sequence[Trace], pages: Sequence[PageFigures]
-    ) -> None:
-        self.figure = said[0].figure
-        self.fits = [
-            fit for at, page in enumerate(pages) for fit in page.compare(at, traces[at], said[at])
-        ]
-        agreeing = (fit for fit in self.fits if self.figure.agrees_with(fit.mention.figure))
-        self.agreeing = sorted(agreeing, key=lambda fit: -fit.weight)[:_MOST_FIGURES]
-        self.support = self.agreeing[0].weight if self.agreeing else 0
-
-    def rivals(self) -> list[tuple[float, _Fit]]:
-        """The figures that fit its words clearly better than any that agrees, the best first."""
-        found = []
-        # A caveat often gives the price that comes later, which is no rival to its claim's.
-        sources = filter(None, (fit.mention.source for fit in self.agreeing[:2]))
-        caveats = "\n".join(caveat.text for source in sources for _, caveat in source.ties)
-        for fit in self.fits:
-            given, _, source = fit.mention
-            is_struck = source and any(given.text in run for run in source.passage.struck)
-            # What was left out is full of figures, and none of them outweighs one that agrees.
-            if source and (source.is_part_of(caveats) or (source.is_left_out and self.agreeing)):
-                continue
-            if given.kind != self.figure.kind or given.loose or is_struck or fit.weight < _LEAD:
-                continue
-            lead = min(map(fit.lead_over, self.agreeing), default=fit.weight)
-            if not self.figure.agrees_with(given) and lead >= self._lead_needed(fit):
-                found.append((lead, fit))
-        return sorted(found, key=lambda rival: self._order(*rival), reverse=True)
-
-    def _lead_needed(self, rival: _Fit) -> float:
-        """The more ways there are for the summary to be right, the firmer the evidence must be."""
-        figure, given = self.figure, rival.mention.figure
-        is_alike, is_given = _is_alike(figure, given), self.support > _BY_CHANCE
-        is_small = figure.kind in ("", "duration") and figure.values[0] in range(_MOST_COUNTED + 1)
-        smaller, larger = sorted((figure.values[0], given.values[0]))
-        is_near = larger <= _LARGEST_SLIP * smaller or bool(is_alike and figure.kind)
-        is_round = len(digits(figure).strip("0")) == 1
-        is_rounded = figure.rough and is_round and larger <= _ROUGHEST * smaller
-        if is_rounded or not (is_alike or is_near) or (is_small and given.values[0] % 1):
-            return math.inf
-        if not is_alike or (is_small and not is_near):
-            return _LEAD_IF_COUNTED if is_small or is_given else _LEAD_IF_UNLIKE
-        # A sentence that draws on several of the page's has words of each near its figures.
-        is_restated = rival.evidence[""] >= _RESTATED * _WHOLE_SENTENCE
-        if not is_near or ((is_given or is_small) and not is_restated):
-            return _LEAD_IF_MERGED
-        return _LEAD_IF_GIVEN if is_given else _LEAD
-
-    def _order(self, lead: float, fit: _Fit) -> tuple[bool, float]:
-        return _is_alike(self.figure, fit.mention.figure), lead + _WHOLE_SENTENCE * fit.closeness
-
-    def objection_to(self, other: StatedFigure) -> float:
-        """How much worse that other figure would fit its words than it does itself."""
-        fits = (fit.weight for fit in self.fits if other.agrees_with(fit.mention.figure))
-        return self.support - max(fits, default=0)
-
-
-def wrong_figures(
-    traces: Sequence[Trace], pages: Sequence[PageFigures], earlier: Sequence[StatedFigure]
-) -> Iterator[Mismatch]:
-    """`traces` are one sentence's in each page. `earlier` has the previous sentence's figures."""
-    stated = zip(*(mentions(trace.index, trace.sentence.text) for trace in traces), strict=True)
-    compared = [_Comparison(said, traces, pages) for said in stated if not said[0].figure.loose]
-    text = normalized(traces[0].sentence.text)
-    for comparison in compared:
-        figure = comparison.figure
-        if _is_worked_out(figure, traces[0].figures) or _DIFFERENCE.match(text, figure.end):
-            continue
-        for lead, (page, rival, *_) in comparison.rivals():
-            # If the summary gives the other figure too, this one is wrong only if they are swapped.
-            twins = [other for other in compared if other.figure.agrees_with(rival.figure)]
-            objection = max((twin.objection_to(figure) for twin in twins), default=0)
-            is_range = any(_RANGE.fullmatch(_between(text, figure, twin.figure)) for twin in twins)
-            is_swapped = not is_range and objection < 0 and lead - objection >= _LEAD_IF_SWAPPED
-            if rival.source and (is_swapped or not twins):
-                yield Mismatch(figure, page, rival.source, _written(rival.figure, figure))
-                break
-        else:
-            page, best = max(enumerate(traces), key=lambda found: found[1].score)
-            is_new = not comparison.agreeing and not _is_worked_out(figure, earlier)
-            if best.hits and is_new and _is_invented(figure, traces):
-                yield Mismatch(figure, page, best.sources[0], "")
-
-
-def _is_invented(figure: StatedFigure, traces: Sequence[Trace]) -> bool:
-    """Whether no page has its digits. A summary may count, round and convert for itself."""
-    is_exact = figure.kind in ("money", "percent") or (
-        not figure.kind and figure.text[0].isdecimal() and figure.values[0] > _MOST_COUNTED
-    )
-    known = (
-        term in trace.index.ranking
-        for trace in traces
-        for term in (digits(figure), *(t for t in trace.index.terms(figure.text) if t[0].isdigit()))
-    )
-    return is_exact and not figure.rough and not any(known)
-
-
-def _is_alike(figure: StatedFigure, other: StatedFigure) -> bool:
-    """Whether two figures surely measure the same thing."""
-    is_unit_free = figure.kind not in ("", "duration")
-    return figure.kind == other.kind and (is_unit_free or figure.unit == other.unit)
-
-
-def _between(text: str, one: StatedFigure, other: StatedFigure) -> str:
-    return text[min(one.end, other.end) : max(one.start, other.start)]
+def _distance(figure: StatedFigure, other: StatedFigure) -> float:
+    return min(abs(math.log((figure.values[0] or 1) / (other.values[0] or 1))), 2.5)
 
 
 def _is_worked_out(figure: StatedFigure, stated: Sequence[StatedFigure]) -> bool:
-    """Whether it is the total of two stated prices, or the saving between them."""
-    prices = sorted(f.values[0] for f in stated if f.kind == "money" and f != figure)
-    for low, high in combinations(prices, 2):
-        sums = {"money": (high - low, high + low), "percent": (100 - 100 * low / (high or 1),)}
-        if any(math.isclose(n, figure.values[0], rel_tol=0.02) for n in sums.get(figure.kind, ())):
-            return True
-    return False
-
-
-def _written(given: StatedFigure, said: StatedFigure) -> str:
-    """With its period, where that is what differs."""
-    if not (given.period and said.period) or given.period == said.period:
-        return given.text
-    period = _CHINESE_PERIODS.get(given.period) if is_unspaced(given.text) else None
-    return f"{given.text}/{period or given.period}"
+    """Whether it is a total of stated prices, or the saving between two."""
+    prices = sorted({f.values[0] for f in stated if f.kind == "money" and f != figure})
+    pairs, value = list(combinations(prices, 2)), figure.values[0]
+    if figure.kind == "percent":
+        return any(abs(100 - 100 * low / high - value) < 1 for low, high in pairs)
+    results = [*(high - low for low, high in pairs), *map(sum, (*pairs, *combinations(prices, 3)))]
+    tolerance = 0.02 if figure.rough else 0.002
+    return figure.kind == "money" and any(abs(r - value) <= tolerance * value for r in results)

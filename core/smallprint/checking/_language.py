@@ -34,7 +34,7 @@ _NAMES = {
 }
 _TOKEN = re.compile(rf"([{UNSPACED}]+)|([^\W\d_{UNSPACED}]+)")
 _LATIN = "a language in Latin script"
-_SAMPLE = 3_000  # characters
+_SAMPLE = 1_500  # characters
 _LEAST_VOTES = 4
 
 
@@ -67,8 +67,9 @@ def languages(text: str) -> list[str]:
     for letter, count in Counter("".join(unspaced or word[0] for unspaced, word in tokens)).items():
         if script := _SCRIPTS.get(unicodedata.name(letter, " ").partition(" ")[0]):
             votes[script] += count
+    counts = Counter([word for _, word in tokens])
     for name, words in STOP_WORDS.items():
-        votes[name] = 2 * sum(word in words for _, word in tokens)
+        votes[name] = 2 * sum(map(counts.__getitem__, words & counts.keys()))
     if 10 * votes["japanese"] > votes["chinese"]:
         votes["japanese"] += votes.pop("chinese", 0)
     least = max(_LEAST_VOTES, max(votes.values(), default=0) / 2)

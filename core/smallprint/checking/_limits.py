@@ -12,12 +12,15 @@ from typing import NamedTuple
 from smallprint.text import is_unspaced
 
 _GRAMMAR = tomllib.loads(files(__package__).joinpath("limits.toml").read_text("utf-8"))
+KINDS = _GRAMMAR["kinds"]
 _CLAUSE_END = re.compile(r"[,;:](?!\d)|[，；：。！?()（）—]| [-–] |[.!?](?:\s|$)|$")
 # After the main clause, a limit runs on through a list, and ends where another clause begins.
 _TRAILING_END = re.compile(
     r"[;:](?!\d)|, (?:and|but|so|which|while|then|you|we|it|they|the|an?|\w+ing)\b"
     r"|[，；：。！?()（）—]| [-–] |[.!?](?:\s|$)|$"
 )
+_LONGEST_LABEL = 50  # characters
+_LONGEST_LINE = 100  # characters that are read of the line after it
 _SHORTEST_SUBJECT = 28  # bytes, so that a Chinese character counts for three letters
 
 
@@ -32,11 +35,14 @@ class Limit(NamedTuple):
     @property
     def is_bound(self) -> bool:
         """Whether it holds what it limits, as "up to 30%" does, and has no other substance."""
-        return bool(_GRAMMAR["kinds"][self.kind].get("bound"))
+        return bool(KINDS[self.kind].get("bound"))
 
-    def signs_in(self, text: str) -> int:
-        """How many words of a text show a limit of this kind."""
-        return len(list(_matches(text, "kinds", self.kind, "summary")))
+    def is_kept_by(self, sentence: str) -> bool:
+        """Whether a summary's sentence shows a limit of this kind."""
+        # A sign that the rest of the source explains does not stand for the limit.
+        rest = "" if self.is_bound else self.rest
+        signs = [len(list(_matches(t, "kinds", self.kind, "summary"))) for t in (sentence, rest)]
+        return signs[0] > signs[1]
 
 
 @cache
@@ -51,18 +57,26 @@ def _pattern(path: tuple[str, ...], unspaced: bool) -> re.Pattern[str]:
 
 
 def _matches(text: str, *path: str) -> Iterator[re.Match[str]]:
-    # A capital İ is the one letter whose small form is longer, which would shift the positions.
-    return _pattern(path, is_unspaced(text)).finditer(text.replace("İ", "I").lower())
+    return _pattern(path, is_unspaced(text)).finditer(_lower(text))
+
+
+def _lower(text: str) -> str:
+    """A capital İ is the one letter whose small form is longer, which would shift the positions."""
+    return text.replace("İ", "I").lower()
 
 
 def _has(text: str, name: str) -> bool:
     return any(_matches(text, "signs", name))
 
 
-def limits_in(sentence: str) -> Iterator[Limit]:
-    """The limits that a sentence puts on itself."""
+def limits_in(sentence: str, following: str = "") -> Iterator[Limit]:
+    """The limits that a sentence puts on itself. A short line's may open the line that follows."""
+    if following and len(sentence) <= _LONGEST_LABEL and sentence[-1:] not in ".!?。":
+        for limit in limits_in(following[:_LONGEST_LINE]):
+            if following.startswith(limit.text) and not limit.is_bound:
+                yield limit._replace(rest=sentence, subject=sentence)
     reached = 0
-    spans = sorted(_spans(sentence, _GRAMMAR["kinds"]), key=lambda span: (span[0], -span[1]))
+    spans = sorted(_spans(sentence, KINDS), key=lambda span: (span[0], -span[1]))
     commas = [start - 2 for start, _, _ in spans if sentence.endswith(", ", 0, start)]
     for start, longest, kind in spans:
         # A limit that runs on through a list still ends where the next limit begins.
@@ -70,17 +84,18 @@ def limits_in(sentence: str) -> Iterator[Limit]:
         before, after = sentence[:start], sentence[end:]
         limit = Limit(sentence[start:end].strip(), f"{before} {after}", "", kind)
         if limit.is_bound and start >= reached:
-            yield limit
+            yield limit._replace(subject=limit.text)
         elif start >= reached:
             yield limit._replace(subject=_subject(before, after))
             reached = end
 
 
 def _spans(sentence: str, kinds: Iterable[str]) -> Iterator[tuple[int, int, str]]:
+    lower, unspaced = _lower(sentence), is_unspaced(sentence)
     for kind in kinds:
-        for match in _matches(sentence, "kinds", kind, "phrase"):
+        for match in _pattern(("kinds", kind, "phrase"), unspaced).finditer(lower):
             yield *match.span(), kind
-        for match in _matches(sentence, "kinds", kind, "clause"):
+        for match in _pattern(("kinds", kind, "clause"), unspaced).finditer(lower):
             is_trailing = sentence[: match.start()].rstrip()[-1:].isalnum()
             stop = (_TRAILING_END if is_trailing else _CLAUSE_END).search(sentence, match.end())
             yield match.start(), stop.start() if stop else match.end(), kind
@@ -104,7 +119,7 @@ def qualifying_part(sentence: str) -> str:
 
 def admits(sentence: str, caveat: str) -> bool:
     """Whether it says that conditions apply, or has the caveat's kind of limit in other words."""
-    alike = (kind for kind, grammar in _GRAMMAR["kinds"].items() if grammar.get("interchangeable"))
+    alike = (kind for kind, grammar in KINDS.items() if grammar.get("interchangeable"))
     return _has(sentence, "admission") or any(
         any(_spans(sentence, [kind])) and any(_spans(caveat, [kind])) for kind in alike
     )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import groupby
 from typing import Literal
 
@@ -42,7 +41,7 @@ _LONGEST_LABEL = 40  # characters
 _LONGEST_SENTENCE = 1_000  # characters; comparing two sentences takes quadratic time
 
 
-@attrs.frozen(eq=False, slots=False)
+@attrs.define(eq=False)
 class Enclosure:
     """A part of the Document that passages stand in. Two of one name are still two."""
 
@@ -52,17 +51,22 @@ class Enclosure:
     """An item's number in an ordered list, or the position of a column that has no header."""
     checked: bool | None = None
     """Whether the box of an item in a task list is ticked."""
+    xpath: str = ""
+    """For an item, a row or a column, where its list or table stands."""
     _marks: Container[str] = attrs.field(default=(), repr=False)
+    _name: str | None = attrs.field(default=None, init=False, repr=False)
 
-    @cached_property
+    @property
     def name(self) -> str:
         """The title on one line without its marks, or nothing if it is too long for a name."""
-        name = without_marks(inline_text(self.title), self._marks)
-        is_usable = 0 < len(name) <= _LONGEST_NAME
-        return mark_hidden(name, _is_hidden(self.title)) if is_usable else ""
+        if self._name is None:
+            name = without_marks(inline_text(self.title), self._marks) if self.title else ""
+            is_usable = 0 < len(name) <= _LONGEST_NAME
+            self._name = mark_hidden(name, _is_hidden(self.title)) if is_usable else ""
+        return self._name
 
 
-@attrs.frozen(eq=False, slots=False)
+@attrs.define(eq=False)
 class ContentPassage:
     """A paragraph, a heading, a label or a block of code, or one line or sentence of it."""
 
@@ -74,12 +78,15 @@ class ContentPassage:
     """The outermost first."""
     opens: Enclosure | None = None
     """What it is the title of, as a heading is of its section and a first cell of its row."""
+    _text: str | None = attrs.field(default=None, init=False, repr=False)
 
-    @cached_property
+    @property
     def text(self) -> str:
         """As `result.text` spells it, on one line. Code keeps its spacing."""
-        text = inline_text(self.inlines)
-        return text if self.role == "code" else " ".join(text.split())
+        if self._text is None:
+            text = inline_text(self.inlines)
+            self._text = text if self.role == "code" else " ".join(text.split())
+        return self._text
 
     @property
     def context(self) -> tuple[str, ...]:
@@ -98,7 +105,7 @@ class ContentPassage:
         texts = (inline_text(restyle(run, struck=False)) for is_struck, run in runs if is_struck)
         return tuple(" ".join(text.split()) for text in texts if text.strip())
 
-    @cached_property
+    @property
     def standing(self) -> str:
         """The text without the words that are struck through."""
         kept = (Text(" ") if _is_struck(inline) else inline for inline in self.inlines)
@@ -112,9 +119,7 @@ class ContentPassage:
         return self._parts(split_at_sentences(self.inlines, _LONGEST_SENTENCE))
 
     def _parts(self, parts: Iterable[Inlines]) -> list[ContentPassage]:
-        found = (
-            ContentPassage(part, self.xpath, self.role, self.within, self.opens) for part in parts
-        )
+        found = [ContentPassage(p, self.xpath, self.role, self.within, self.opens) for p in parts]
         return [passage for passage in found if passage.text.strip()]
 
 
@@ -199,7 +204,9 @@ class _Reader:
                 yield from self._table(block, within)
             case ListBlock():
                 for item in block.items:
-                    listed = Enclosure("item", number=item.number, checked=item.checked)
+                    listed = Enclosure(
+                        "item", number=item.number, checked=item.checked, xpath=block.xpath
+                    )
                     yield from self.blocks(item.blocks, (*within, listed))
             case DefinitionList():
                 for entry in block.items:
@@ -247,11 +254,17 @@ class _Reader:
                 group = (*within, self._named("section", title))
                 yield from self._title(cells[0].blocks, within, group[-1])
                 continue
-            row = self._named("row", title)
+            row = Enclosure("row", title, xpath=table.xpath, marks=self._marks)
             for index, cell in enumerate(cells):
-                column = columns.setdefault(index, (Enclosure("column", number=index),))
+                column = columns.setdefault(
+                    index, (Enclosure("column", number=index, xpath=table.xpath),)
+                )
                 if is_header and cell.blocks:
-                    column = (self._named("column", fold(cell.blocks)),)
+                    column = (
+                        Enclosure(
+                            "column", fold(cell.blocks), xpath=table.xpath, marks=self._marks
+                        ),
+                    )
                     columns |= dict.fromkeys(range(index, index + cell.colspan), column)
                     yield from self._title(cell.blocks, (*within, row), column[0])
                 elif index == 0:

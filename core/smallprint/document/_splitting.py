@@ -37,7 +37,7 @@ def split_at_sentences(inlines: Sequence[Inline], longest: int | None = None) ->
     starts = [
         at + start for at, end in lines for start, _ in split_sentences(text[at:end], longest)
     ]
-    return _cut(inlines, shown, starts[1:])
+    return _cut(inlines, shown, starts[1:]) if starts[1:] else [tuple(inlines)]
 
 
 def _stand_in(inline: Inline) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 
 from smallprint.base import lazy_pattern
 from smallprint.document._model import (
@@ -62,13 +61,24 @@ def media_name(media: Media) -> str:
 
 def inline_text(inlines: Iterable[Inline], *, labels: bool = False) -> str:
     """Inlines as plain text. With `labels`, our own words and the names of media are shown."""
-    parts = []
-    for struck, group in groupby(inlines, lambda run: isinstance(run, Text) and run.style.struck):
-        text = "".join([_plain(inline, labels) for inline in group])
-        # Unmarked, a struck price would read as the price.
-        words = struck and text.strip()
-        parts.append(text.replace(words, f"~~{words}~~", 1) if words else text)
-    return "".join(parts)
+    text = struck = ""
+    for inline in inlines:
+        if not isinstance(inline, Text):
+            words = _plain(inline, labels)
+        elif inline.style.struck:
+            struck += level_text(inline)
+            continue
+        else:
+            words = level_text(inline) if inline.style.script else inline.text
+        text += _marked_struck(struck) + words if struck else words
+        struck = ""
+    return text + _marked_struck(struck) if struck else text
+
+
+def _marked_struck(text: str) -> str:
+    """Unmarked, a struck price would read as the price."""
+    words = text.strip()
+    return text.replace(words, f"~~{words}~~", 1) if words else text
 
 
 def _plain(inline: Inline, labels: bool) -> str:

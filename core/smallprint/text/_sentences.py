@@ -25,6 +25,8 @@ def split_sentences(text: str, longest: int | None = None) -> list[tuple[int, in
 
     One of more than `longest` characters is cut into pieces of about that size at most.
     """
+    if len(text) <= (longest or len(text)) and not _STOP.search(text):
+        return [(len(text) - len(text.lstrip()), len(text.rstrip()))] if text.strip() else []
     cuts = [0, *(stop.end() for stop in _STOP.finditer(text) if _ends_sentence(stop)), len(text)]
     if longest and len(text) > longest:
         cuts = [0, *(cut for span in pairwise(cuts) for cut in _piece_ends(text, *span, longest))]

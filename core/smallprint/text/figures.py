@@ -23,7 +23,8 @@ _UNITS = {word: unit for unit, words in _LISTS["units"].items() for word in word
 _MONTHS = {word: n for n, words in enumerate(_LISTS["months"], 1) for word in words.split()}
 # NFKC would turn a raised note number into a digit of the figure before it.
 _NOT_DIGITS = re.compile(f"[{RAISED_DIGITS}①-⑳™℠]+")
-_HOURS = {"minute": 1 / 60, "hour": 1, "day": 24, "week": 168, "month": 730, "year": 8760}
+_SIZES = {u: (kind, n) for kind, units in _LISTS["sizes"].items() for u, n in units.items()}
+_DURATIONS = _LISTS["sizes"]["duration"]
 
 
 def _any_of(words: Iterable[str]) -> str:
@@ -51,7 +52,7 @@ _FIGURE = re.compile(
     |(?P<percent>百分之)?(?:
         (?P<digits>(?:\d{{1,3}}(?:[,.]\d{{3}}(?!\d)){{1,5}}|\d{{1,18}})(?:[.,]\d{{1,8}})?)
             (?P<scale>(?:[kmbt]|[mbt]n)\b|[\ -](?:hundred|thousand|[mb]illion|trillion)\b
-                |\ ?[多余]?[百千万萬亿億]{{1,2}}(?![米克瓦卡]))?
+                |\ (?:[mb]l?n|lakh|crore)\b|\ ?[多余]?[百千万萬亿億]{{1,2}}(?![米克瓦卡]))?
         |(?P<words>\b(?:half\ a\ )?(?:{_WORD})\b(?:(?:{_JOINT})(?:{_WORD})\b){{0,12}})
         |(?P<han>[{_HAN}]{{1,16}}(?:点[零一二三四五六七八九]{{1,4}}[万萬亿億]?(?![十刻分]))?)
         |(?P<loose>\b(?:{_any_of(_ORDINALS)})\b|半)))""",
@@ -59,7 +60,7 @@ _FIGURE = re.compile(
 )
 _AFTER = re.compile(
     rf"\+?\)?[ -]?[多余]?({_any_of(w for w in _UNITS if not w.isalpha() or not w.isascii())}"
-    r"|per cent|[ap]\.m|[a-z]+|[\u3400-\u9fff])"
+    r"|per cent|[ap]\.m|°[cf]|[a-z]+|[\u3400-\u9fff])"
 )
 _PERIOD = re.compile(
     r"(?:/ ?|\b(?:an?|per|each|every) |每)(hour|hr|day|week|month|mo|year|yr|[年月周天])(?![a-z])"
@@ -68,8 +69,15 @@ _PERIOD = re.compile(
 _PER_HEAD = re.compile(r" ?(?:usd ?)?(?:(?:/ ?|per )(?:user|seat|person|member|人|用户),? ?)?")
 _PERIOD_BEFORE = re.compile(r"(?:每|(?=[年月][费費]))([年月周天])[费費]?[仅僅只]?[需要为為是]?$")
 _RANGE = re.compile("-? ?(?:[-~至到]|to|and|or) ?")
-_SCALE_TOP = re.compile(r"\d(?: out of | ?/ ?)$")  # as in "4.6 out of 5"
+_SCALE_TOP = re.compile(r"\d(?: out of | ?/ ?)$|(?:one|two|three|four|nine) in $")  # "4.6 out of 5"
+_FRACTION = re.compile(r"[ -](?:thirds?|quarters?|fifths?|in (?:three|four|five|ten))\b")
+_ITEM_NUMBER = re.compile(r"\d\d?[.)、](?!\d)")
 _ROUGHLY = re.compile(rf"(?:{_any_of(_LISTS['roughly'])}) ?[{CURRENCY_SIGNS}]?$")
+# How far a figure may be from the one that it stands for.
+_ROUGHEST = 0.065  # after "about"
+_CONVERTED = 0.045  # in another unit
+_CUT = 0.04  # with its decimals or its last digits dropped
+_ROUNDED = 0.005  # otherwise
 
 
 class StatedFigure(NamedTuple):
@@ -91,35 +99,47 @@ class StatedFigure(NamedTuple):
     currencies: tuple[str, ...] = ()
     """The ISO 4217 codes that its sign may mean."""
 
-    def agrees_with(self, given: StatedFigure) -> bool:
-        """Whether this figure is the given one, or that one rounded."""
-        if self.kind == given.kind == "duration" and self.unit != given.unit:
-            mine, theirs = (f.values[0] * _HOURS[f.unit] for f in (self, given))
-            return math.isclose(mine, theirs, rel_tol=0.05)
-        if len(kinds := {self.kind, given.kind} - {""}) > 1 and kinds != {"day", "duration"}:
-            return False
-        if self.kind == given.kind == "time":
-            return self.values[0] == given.values[0]
-        if self.kind == given.kind == "money" and set(self.currencies).isdisjoint(given.currencies):
-            return False
-        if self.period and given.period and self.period != given.period:
-            mine, theirs = (f.values[0] / _HOURS[f.period] for f in (self, given))
-            return math.isclose(mine, theirs, rel_tol=0.02)
-        return any(self._rounds(mine, theirs) for mine in self.values for theirs in given.values)
+    def gap(self, given: StatedFigure) -> float:
+        """How far it is from the given one, as a share of that, once both are in one unit.
 
-    def _rounds(self, mine: float, theirs: float) -> bool:
-        if math.isclose(mine, theirs):
-            return True
-        if not mine or self.kind in ("year", "month", "day", "time"):
-            return False
-        mantissa, _, exponent = f"{mine:.11e}".partition("e")
-        step = 10.0 ** (int(exponent) - len(mantissa.rstrip("0")) + 2)
-        gap = abs(mine - theirs)
+        Infinite if they cannot measure the same thing.
+        """
+        if self.kind != given.kind:
+            # A sign or a unit may be left unsaid, and 3日 is a day or three days.
+            if "month" in (kinds := {self.kind, given.kind}) or not (
+                "" in kinds or kinds == {"day", "duration"}
+            ):
+                return math.inf
+        elif self.currencies and given.currencies and not {*self.currencies} & {*given.currencies}:
+            return math.inf
+        if self.kind == given.kind == "time":
+            return 0 if self.values[0] == given.values[0] else 1
+        scale = 1.0
+        if self.period and given.period:
+            scale = _DURATIONS[given.period] / _DURATIONS[self.period]
+        elif self.unit in _SIZES and given.unit in _SIZES:
+            (measured, mine), (other, theirs) = _SIZES[self.unit], _SIZES[given.unit]
+            if measured != other:
+                return math.inf
+            scale = mine / theirs
+        gap = min([abs(a * scale - b) / (b or 1) for a in self.values for b in given.values])
+        # Dates are not rounded.
+        return 1 if gap and self.kind in ("year", "month", "day") else round(gap, 9)
+
+    def agrees_with(self, given: StatedFigure) -> bool:
+        """Whether this figure is the given one, perhaps rounded or in another unit."""
+        gap, value = self.gap(given), self.values[0]
+        if not gap or gap > _ROUGHEST or not value:
+            return not gap
+        if self.period != given.period or (self.unit != given.unit and self.unit in _SIZES):
+            return gap <= _CONVERTED
+        # The last digit that it gives, as a share of the whole.
+        step = 1 / float(f"{value:.11e}".partition("e")[0].replace(".", "").rstrip("0"))
         if self.rough:
-            return gap < step and gap <= 0.07 * theirs
+            return gap < step
         # Decimals are dropped without a word, as are the last digits of a large number.
-        is_cut = mine >= 1e6 or (theirs % 1 and gap < min(step, 1) * 0.51)
-        return gap <= step / 2 and gap <= (0.025 if is_cut else 0.005) * theirs
+        is_cut = value >= 1e4 or given.values[0] % 1
+        return gap <= step * 0.52 and gap <= (_CUT if is_cut else _ROUNDED)
 
 
 def normalized(text: str) -> str:
@@ -185,11 +205,15 @@ def _quantity(match: re.Match[str]) -> StatedFigure:
         loose |= match[0] in ("一", "千万", "万一") and figure.kind != "money"
     elif match["digits"]:
         loose = "a" <= before[-1:] <= "z" and not figure.kind  # as in "B12"
-        loose |= bool(_SCALE_TOP.search(before)) and not figure.kind
+        loose |= not match.start() and bool(_ITEM_NUMBER.match(text))
         loose |= len(match[0]) == 4 and text.startswith("0s", match.end() - 1)  # as in "the 1990s"
     else:
-        loose = bool(match["loose"]) or (match[0].lower() in ("one", "zero") and not figure.kind)
-    rough = bool(_ROUGHLY.search(before)) or text.startswith(("+", "多", "余", "左右"), match.end())
+        loose = bool(match["loose"] or _FRACTION.match(text, match.end()))
+        loose |= match[0].lower() in ("one", "zero", "dozen") and not figure.kind
+    loose |= bool(_SCALE_TOP.search(before)) and not figure.kind
+    rough = bool(_ROUGHLY.search(before)) or text.startswith(
+        ("+", "-plus", " or so", "多", "余", "左右"), match.end()
+    )
     period = _period(text, figure) if figure.kind == "money" else ""
     written = text[figure.start : figure.end]
     return figure._replace(text=written, loose=loose, rough=rough, period=period)
@@ -217,15 +241,15 @@ def _with_unit(match: re.Match[str]) -> StatedFigure:
         # 三成 is 30%. 八折 is 80% of the price, which is 20% off.
         share = values[-1] * (10 if values[-1] < 10 else 1)
         kind, values = "percent", (share, 100 - share) if word == "折" else (share,)
-    elif 1500 <= values[0] < 2200 and len(match[0]) == 4 and (word == "年" or unit not in _HOURS):
+    elif 1500 <= values[0] < 2200 and len(match[0]) == 4 and (word == "年" or unit not in _SIZES):
         kind = "year" if word.isascii() or word in "年至到" else ""
     elif word in ("月", "日", "号", "號"):
         kind = "month" if word == "月" else "day"
     elif word in ("am", "pm", "a.m", "p.m", "点", "點") and values[0] <= 24:
-        kind, values = "time", (values[0] % 12, values[0])
-    elif unit in _HOURS:
+        kind, values = "time", (values[0] % 12 + text.startswith("点半", end) / 2, values[0])
+    elif unit in _DURATIONS:
         kind = "duration"
-    if after and (word in _UNITS or word in "折成月日号號"):
+    if after and (kind in ("percent", "duration") or unit == "cent" or word in "折成年月日号號"):
         end += after.end()
     return StatedFigure("", values, kind, unit, start=start, end=end)
 

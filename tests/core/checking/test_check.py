@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import smallprint
 from pages import ROOT, article, page
 from smallprint import InputError, LimitError, Result, check_summary
+from smallprint.checking._weights import WEIGHTS
 
 REVIEW = smallprint.extract((ROOT / "examples" / "article.html").read_bytes())
 FIRST_YEAR = "First year only, billed annually. Renews at the full price."
@@ -159,12 +160,44 @@ def test_wrong_figures_come_first(result, summary, figure):
             "<p>Growers see a 3% rise on average.</p>",
             "With drip lines, growers see harvests rise 8.4% on average.",
         ),
+        ("<p>The crate is 358 mm long and weighs 2 kg.</p>", "The crate is 35.8 cm long."),
+        ("<p>The oven holds 450°F for an hour.</p>", "The oven holds 450°F (about 232°C)."),
+        ("<p>The mill made $800 mln from 17.2k orders.</p>", "The mill made $800 million."),
+        ("<p>The mill took 17.2k orders.</p>", "The mill took 17,000 orders."),
+        ("<p>The mill has run for 30 years.</p>", "The mill has run for three decades."),
+        ("<p>Of the growers, 39% use mulch.</p>", "Roughly four in ten growers use mulch."),
         ("<p>The pump is quiet.</p>", "A diagram at the end rounds things off."),
         ("<p>这台水泵运行安静，适合在阳台上给花草浇灌。</p>", "有网友抱怨物流太慢。"),
     ],
 )
 def test_a_summary_may_round_add_count_and_remark(content, summary):
     assert found(article(content), summary) == []
+
+
+@pytest.mark.parametrize(
+    ("content", "summary", "figure"),
+    [
+        ("<p>Stir in 4 teaspoons of mustard.</p>", "Stir in 4 tablespoons of mustard.", "4"),
+        ("<p>The quilt ships in 14 days.</p>", "The quilt ships in 14 weeks.", "14 days"),
+        ("<p>The mill cost $61 million.</p>", "The mill cost $61 billion.", "$61 million"),
+    ],
+)
+def test_the_right_digits_with_a_wrong_unit(content, summary, figure):
+    assert found(article(content), summary) == [("wrong-figure", figure)]
+
+
+def test_each_model_has_a_weight_for_each_signal(monkeypatch):
+    seen = set()
+
+    def score(model, row):
+        seen.add(model)
+        assert len(row) == len(WEIGHTS[model])
+        return 0
+
+    for module in ("_figures", "_dropped"):
+        monkeypatch.setattr(f"smallprint.checking.{module}.score", score)
+    NEWS.check("Basic costs $9. Pro costs $7. Members save 30% on hotels.")
+    assert seen == set(WEIGHTS)
 
 
 def test_a_condition_on_an_offer_counts():

@@ -1,42 +1,18 @@
-"""Scores `Result.check` on labelled summaries: `python -m benchmarks.check CORPUS`.
-
-Each row of the corpus's `claims.jsonl` names a page and a claim. A `qualified` row has the
-claim's `caveats`, their `tie`, and a summary that `dropped` them and one that `kept` them. A
-`plain` row has a true `summary`, and a `wrong` one has a changed figure.
-
-Each row of `summaries.jsonl` has a whole `faithful` summary, and a `sloppy_sentence` that spoils
-one `sentence` of it, by a `figure` or a `condition`.
-"""
+"""Scores `Result.check` on labelled summaries: `python -m benchmarks.check CORPUS`."""
 
 from __future__ import annotations
 
 import argparse
-import json
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
-from typing import Any
 
 import smallprint
 from benchmarks import corpus
+from benchmarks.check.labels import Row, is_held_back, is_same, labelled_pages
 
-Row = dict[str, Any]
 _FINDINGS_READ = 3  # so that listing every caveat gains nothing
-
-
-def is_held_back(page: str) -> bool:
-    """Nothing was tuned on this third of the pages, and their misses stay unread."""
-    return zlib.crc32(page.encode()) % 3 == 0
-
-
-def _is_same(label: str, text: str) -> bool:
-    """The label lies in the text, or the text is a third or more of the label."""
-    wanted, found = corpus.squeeze(label), corpus.squeeze(text)
-    return corpus.kept(label, found) or (
-        3 * len(found) >= len(wanted) and corpus.kept(text, wanted)
-    )
 
 
 def _outcomes(row: Row, result: smallprint.Result) -> Iterator[tuple[str, bool]]:
@@ -46,7 +22,7 @@ def _outcomes(row: Row, result: smallprint.Result) -> Iterator[tuple[str, bool]]
 
     if row["type"] == "qualified":
         named = [f.text for f in findings("dropped") if f.code == "dropped-caveat"][:_FINDINGS_READ]
-        caught = any(_is_same(caveat, text) for caveat in row["caveats"] for text in named)
+        caught = any(is_same(caveat, text) for caveat in row["caveats"] for text in named)
         yield "dropped caveats caught", caught
         yield f"dropped caveats caught, by {row['tie']}", caught
         yield "false alarms, caveat kept", bool(findings("kept"))
@@ -82,25 +58,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     folder = parser.parse_args().corpus
-    rows: dict[str, list[Row]] = defaultdict(list)
-    for file in ("claims.jsonl", "summaries.jsonl"):
-        for row in map(json.loads, (folder / file).read_bytes().splitlines()):
-            rows[row["page"]].append(row)
+    files = [folder / "claims.jsonl", folder / "summaries.jsonl"]
     scores: dict[str, dict[bool, list[bool]]] = defaultdict(lambda: {False: [], True: []})
     strangers: list[str] = []
-    for sample in corpus.pages(folder):
-        if (name := f"{sample.corpus}/{sample.id}") in rows:
-            result, part = smallprint.extract(sample.marked, url=sample.url), is_held_back(name)
-            for row in rows[name]:
-                is_whole = "faithful" in row
-                found = _whole_outcomes(row, result) if is_whole else _outcomes(row, result)
-                for measure, outcome in found:
-                    scores[measure][part].append(outcome)
-            for summary in strangers:
-                scores["another page's sentence doubted"][part] += [
-                    _doubts_stranger(result, summary)
-                ]
-            strangers = [row["summary"] for row in rows[name] if row.get("type") == "plain"]
+    for name, result, rows in labelled_pages(folder, files):
+        part = is_held_back(name)
+        for row in rows:
+            found = _whole_outcomes(row, result) if "faithful" in row else _outcomes(row, result)
+            for measure, outcome in found:
+                scores[measure][part].append(outcome)
+        doubted = [_doubts_stranger(result, summary) for summary in strangers]
+        scores["another page's sentence doubted"][part] += doubted
+        strangers = [row["summary"] for row in rows if row.get("type") == "plain"]
     print(f"{'':44}{'tuned on':>12}{'held back':>12}{'all':>12}")
     for measure, parts in sorted(scores.items()):
         columns = (parts[False], parts[True], parts[False] + parts[True])

@@ -1,0 +1,1 @@
+"""Measures `check`, and fits its models."""
