@@ -37,7 +37,9 @@ def labelled_pages(
 
 def is_held_back(page: str) -> bool:
     """Nothing was tuned on this third of the pages, and their misses stay unread."""
-    return zlib.crc32(page.encode()) % 3 == 0
+    kind, _, file = page.partition("/")
+    name = page if kind in (corpus.WCXB, corpus.MAGIC_HTML) else file
+    return zlib.crc32(name.encode()) % 3 == 0
 
 
 def is_same(label: str, text: str) -> bool:

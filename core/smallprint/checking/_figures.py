@@ -69,8 +69,12 @@ class Comparison:
     def _likelihood(self, scored: tuple[float, Fit]) -> float:
         """A slip is seldom far from the truth, or from the sentence's sources."""
         weight, fit = scored
-        is_source = fit.source in self._trace.sources
-        return weight + is_source - _PER_DISTANCE * _distance(self.figure, fit.figure)
+        return weight + self._is_source(fit) - _PER_DISTANCE * _distance(self.figure, fit.figure)
+
+    def _is_source(self, fit: Fit) -> bool:
+        sources = self._trace.sources
+        caveats = (caveat.text for source in sources for _, caveat in source.ties)
+        return fit.source in sources or any(map(fit.source.is_part_of, caveats))
 
     def _fit_of(self, figure: StatedFigure) -> float:
         """How well a figure of that value fits this one's words."""
@@ -178,7 +182,7 @@ class Comparison:
         """The rival and how it is written, unless it has too little in common to be shown."""
         rival = self._rival
         is_sure = self._weight > _SHOWN or self._for > 2 * _SLIGHT
-        if not rival or not (is_sure or rival.source in self._trace.sources):
+        if not rival or not (is_sure or self._is_source(rival)):
             return None, ""
         text, period = rival.figure.text, rival.figure.period
         if not (period and self.figure.period) or period == self.figure.period:

@@ -192,7 +192,7 @@ def test_each_model_has_a_weight_for_each_signal(monkeypatch):
     def score(model, row):
         seen.add(model)
         assert len(row) == len(WEIGHTS[model])
-        return 0
+        return 1
 
     for module in ("_figures", "_dropped"):
         monkeypatch.setattr(f"smallprint.checking.{module}.score", score)
