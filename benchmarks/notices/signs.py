@@ -12,6 +12,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from benchmarks.notices.examples import Example
+from smallprint_exclusion._phrases import DECISIVE
 from smallprint_exclusion.small_print._evidence import (
     FLOOR,
     Signs,
@@ -91,8 +92,13 @@ def fit_signs(examples: Sequence[Example], without: Callable[[int], Model]) -> d
 
 def _with_signs(examples: list[Example], model: Model) -> Iterator[tuple[Signs, str, bool]]:
     """The signs, the site and the label of each example that extraction would look at."""
-    for one in examples:
+    suspects = set(model.suspects([one.text for one in examples], FLOOR))
+    for index, one in enumerate(examples):
+        stands_out = one.place and any(map(one.place.signs.get, ("marked", "labelled")))
+        if not (one.place and (stands_out or index in suspects)):
+            continue
         whole, best, _ = model.score(one.text)
-        if one.place and (best > FLOOR or any(map(one.place.signs.get, ("marked", "labelled")))):
+        if stands_out or best > FLOOR:
             signs = one.place.signs | wording_signs(one.text, best, whole, phrases_in(one.text))
-            yield signs, one.place.site, bool(one.kind)
+            if signs["noise"] < DECISIVE:
+                yield signs, one.place.site, bool(one.kind)

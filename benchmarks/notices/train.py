@@ -148,7 +148,9 @@ def fit(examples: Sequence[Example]) -> Model:
         return Model(alphabet(), detector, (), {})
 
     first = train(sampled & certain)
-    odds = np.array([first.score(example.text).whole for example in others])
+    odds = np.full(len(others), -np.inf)
+    for index in first.suspects([example.text for example in others], _HARD):
+        odds[index] = first.score(others[index].text).whole
     chosen = (sampled | (odds > _HARD)) & (certain | (odds < _SUSPECT))
     sign_weights = fit_signs(examples, partial(train, chosen))
     return Model(alphabet(), train(chosen).detector, _classifiers(core), sign_weights)

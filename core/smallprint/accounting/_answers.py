@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from functools import partial
+from functools import cached_property, partial
 from operator import attrgetter
 from typing import Literal, get_args
 
@@ -12,7 +12,7 @@ import attrs
 from attrs.validators import deep_iterable, in_, instance_of, optional
 
 from smallprint.markup import Extent, Span
-from smallprint.page import Node
+from smallprint.page import Line, Node
 
 NoticeKind = Literal["disclosure", "limitation", "correction", "licence", "attribution"]
 Action = Literal["keep", "set_aside", "flag"]
@@ -57,6 +57,14 @@ class Scope:
     """The ledger's reason for whatever lies outside the ranges."""
     reviewed: bool = attrs.field(default=False, kw_only=True, validator=instance_of(bool))
     """A decisions file names it, so a person has seen the page: a policy may flag, and not hold."""
+
+    @cached_property
+    def lines(self) -> tuple[Line, ...]:
+        """The lines that have words and any atom in the scope."""
+        lines_in = self.root.page.lines_in
+        return tuple(
+            [line for start, end in self.ranges for line in lines_in(start, end) if line.text]
+        )
 
     def overlaps(self, extent: Extent) -> bool:
         """Whether any of these atoms is in the scope. An empty extent counts by its position."""

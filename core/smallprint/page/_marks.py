@@ -51,6 +51,7 @@ _WORDS = bytes(code for code in range(128) if chr(code) not in "*^()[]0123456789
 
 _LARGEST_MARK = 9  # atoms
 _LONGEST_MARK = 24  # characters
+_LONGEST_NUMERAL = 5  # letters, as in `xviii`
 _LONGEST_RUN = 4  # of one sign; more of them draw a rule
 _LONGEST_LABEL = 80  # characters of a line that a mark on the next line may belong to
 _NEARBY = 400  # characters on each side that are read
@@ -111,23 +112,29 @@ class Signs:
         page = self._page
         anchors = (row for row in page.rows_with("name") if page.nodes.tags[row] == "a")
         named = {page.attribute(row, "name"): row for row in reversed(list(anchors))}
-        return named | {page.attribute(row, "id"): row for row in reversed(page.rows_with("id"))}
+        named |= {page.attribute(row, "id"): row for row in reversed(page.rows_with("id"))}
+        return named | {"": 0}
 
     def _target(self, row: int) -> int:
         # Browsers write out the page's own address in every link, and books their file's name.
         fragment = (self._page.attribute(row, "href") or "").partition("#")[2]
-        return (
-            (self._named.get(fragment) or self._named.get(unquote(fragment), 0)) if fragment else 0
-        )
+        return self._named.get(fragment) or self._named.get(unquote(fragment), 0)
 
     def _links(self) -> Iterator[Sign]:
-        page = self._page
-        for row in page.rows("a"):
-            if "#" in (page.attribute(row, "href") or "") and (
-                labels := split_marks(self._label(row))
+        attribute = self._page.attribute
+        for row in [
+            row for row in self._page.rows("a") if "#" in (attribute(row, "href") or "")[:-1]
+        ]:
+            label = self._label(row)
+            is_word = len(label) > _LONGEST_NUMERAL and label[-1].isalpha()
+            if (
+                label
+                and not is_word
+                and (labels := split_marks(label))
+                and (target := self._target(row))
             ):
-                sign = self._sign(row, tuple(labels), True, self._target(row))
-                if sign.target and self._is_set_as_mark(sign):
+                sign = self._sign(row, tuple(labels), True, target)
+                if self._is_set_as_mark(sign):
                     yield sign
 
     def _is_set_as_mark(self, sign: Sign) -> bool:
@@ -152,15 +159,16 @@ class Signs:
             label, is_raised = self._label(row), row in self._raised
             if not label or any(map(links.__contains__, range(row, nodes.stops[row]))):
                 continue
+            target = self._scripted_target(row, label.strip("[]()"))
+            if not (is_raised or target or label.startswith(_SQUARE_BRACKETS)):
+                continue
             labels = tuple(split_marks(label))
             if not (labels and labels[0].isdecimal()):
                 label = label.replace("®", "").replace("™", "")
                 labels = read_marks(label) if _RAISED.fullmatch(label) else ()
-            target = self._scripted_target(row, labels[0]) if len(labels) == 1 else 0
-            if labels and (is_raised or target or label.startswith(_SQUARE_BRACKETS)):
-                sign = self._sign(row, labels, is_raised, target)
-                if not target or (self._before(sign) and self._is_set_as_mark(sign)):
-                    yield sign
+            sign = self._sign(row, labels, is_raised, target)
+            if labels and (not target or (self._before(sign) and self._is_set_as_mark(sign))):
+                yield sign
 
     def _scripted_target(self, row: int, label: str) -> int:
         """A script may open the note that any attribute names."""
@@ -176,18 +184,15 @@ class Signs:
         # A search for `†` stops at every space, so a short text first shows which signs there are.
         data = text.string.encode("utf-8", "surrogatepass").translate(None, _WORDS)
         signs, string = data.decode("utf-8", "surrogatepass"), text.string
+        places = (at for sign in _TYPED_SIGNS if sign in signs for at in _places(string, sign))
         reached = 0
-        for start in sorted(
-            at for sign in _TYPED_SIGNS if sign in signs for at in _places(string, sign)
-        ):
+        for start in sorted(places):
             if start >= reached:
                 line = text.line_at(start)
                 run = _TYPED.match(string, start, self._line_range(line).end)
                 shown, reached = (run[0], run.end()) if run else ("", start)
-                is_rule = len(shown) > _LONGEST_MARK or shown.startswith(
-                    shown[:1] * (_LONGEST_RUN + 1)
-                )
-                if not is_rule and (labels := read_marks(shown)):
+                is_rule = shown.count(string[start]) > _LONGEST_RUN and shown[0] in MARK_SIGNS
+                if len(shown) <= _LONGEST_MARK and not is_rule and (labels := read_marks(shown)):
                     yield Sign(start, reached, labels, line, shown[0] in RAISED_DIGITS)
         if any(first in signs and first in string for first in ("[1]", "(1)", "（1）", "注1")):
             for match in _BRACKETED.finditer(string):
@@ -225,7 +230,7 @@ class Signs:
         elif sign.target:
             return  # It leads back from a note to a mark.
         elif self._opens_within_line(sign, before, after):
-            if self._is_its_own_mark(sign, after):
+            if before[-1].isspace() and self._is_its_own_mark(sign, after):
                 self.references.append(sign)
             self.openings.append(sign)
         elif sign.labels[0].isalnum():

@@ -8,7 +8,7 @@ from itertools import islice
 
 from smallprint import Line, Node, Page, Scope, lazy_pattern
 from smallprint.text import words as split_words
-from smallprint_exclusion._reading import in_scope
+from smallprint_exclusion._reading import in_scope, outermost
 
 _LARGEST_COPY = 24  # atoms, for a copy that stands beside its original
 _LARGEST_TWIN = 200  # atoms
@@ -23,8 +23,8 @@ Mask = bytes | bytearray
 
 
 class Copies:
-    def __init__(self, page: Page, scope: Scope, lines: list[Line]) -> None:
-        self._page, self._scope, self._lines = page, scope, lines
+    def __init__(self, page: Page, scope: Scope) -> None:
+        self._page, self._scope, self._lines = page, scope, scope.lines
         self.aria_hidden = in_scope(page, scope, "aria-hidden", ("true",))
 
     def find(self, removed: list[Node]) -> list[Node]:
@@ -75,36 +75,23 @@ class Copies:
             if node.index in gone or not (letters := self._letters(node)):
                 continue
             for other in _neighbours(node):
-                if other.index in gone or self._letters(other) != letters:
-                    continue
-                if page.hidden_atoms[other.start] or not self._scope.overlaps(other):
-                    continue
-                copy = other if other.index in spoken and _shows_more(node) else node
-                gone.add(copy.index)
-                yield copy
-                break
-        if offscreen and self.aria_hidden:
-            yield from self._spelt_out([node for node in offscreen if node.index not in gone], gone)
-
-    def _spelt_out(self, spoken: list[Node], gone: set[int]) -> Iterator[Node]:
-        """A spoken "hours" or "per month" beside a drawn "hrs" or "/month"."""
-        page = self._page
-        drawn = [node for node in self.aria_hidden if node.index not in gone]
-        starts, ends = {node.start: node for node in drawn}, {node.end: node for node in drawn}
-        for node in spoken:
-            after = node.end + (not "".join(page.atoms.prose[node.end : node.end + 1]).strip())
-            before = node.start - (not page.atoms.prose[node.start - 1].strip())
-            beside = (
-                starts.get(node.end),
-                starts.get(after),
-                ends.get(node.start),
-                ends.get(before),
-            )
-            for other in filter(None, beside):
-                is_shown = not page.hidden_atoms[other.start]
-                if is_shown and _abbreviates(self._letters(other), self._letters(node)):
-                    yield node
+                is_shown = not page.hidden_atoms[other.start] and self._scope.overlaps(other)
+                if (
+                    is_shown
+                    and other.index not in gone
+                    and self._says_the_same(node, other, letters)
+                ):
+                    is_richer = other.index in spoken and _shows_more(node)
+                    gone.add((copy := other if is_richer else node).index)
+                    yield copy
                     break
+
+    def _says_the_same(self, node: Node, other: Node, letters: str) -> bool:
+        """Also as a spoken "hours" or "per month" does beside a drawn "hrs" or "/month"."""
+        if (others := self._letters(other)) == letters:
+            return other.parent == node.parent
+        is_drawn = other.get("aria-hidden") == "true" and node.get("aria-hidden") != "true"
+        return is_drawn and _abbreviates(others, letters)
 
     def _unused_price_layouts(self) -> Iterator[Node]:
         """Shopify's themes write a price both plain and as reduced, and a class picks one."""
@@ -125,17 +112,13 @@ class Copies:
     def _copies_for_phones(self, removed: list[Node]) -> Iterator[Node]:
         """What only a narrow screen shows, if a wide one shows the same."""
         page = self._page
-        if not (nodes := [node for node in page.phone_only if self._scope.overlaps(node)]):
+        if not (phones := list(outermost(filter(self._scope.overlaps, page.phone_only)))):
             return
-        unseen, outermost, reached = bytearray(page.hidden_atoms), [], 0
-        for node in removed:
+        unseen = bytearray(page.hidden_atoms)
+        for node in (*removed, *phones):
             unseen[node.start : node.end] = b"\1" * (node.end - node.start)
-        for node in nodes:
-            if node.end > max(reached, node.start):
-                unseen[node.start : node.end], reached = b"\1" * (node.end - node.start), node.end
-                outermost.append(node)
-        wide = self._lines_outside(unseen) if outermost else set()
-        for node in outermost:
+        wide = self._lines_outside(unseen)
+        for node in phones:
             if not page.hidden_atoms[node.start] and self._repeats(node, unseen, wide):
                 yield node
 
@@ -201,16 +184,15 @@ def _abbreviates(short: str, long: str) -> bool:
 
 
 def _neighbours(node: Node) -> Iterator[Node]:
-    """The siblings with no visible words between it and them."""
+    """The elements that hold the nearest visible words on each side, and not the node."""
     page, nodes = node.page, node.page.nodes
-    parent, prose, masked = nodes.parents[node.index], page.atoms.prose, page.hidden_atoms
-    near = range(max(parent + 1, node.index - _LARGEST_COPY), nodes.stops[parent])
-    for other in near[: 3 * _LARGEST_COPY]:
-        if other != node.index and nodes.parents[other] == parent:
-            first, second = sorted((node.index, other))
-            between = range(nodes.ends[first], nodes.starts[second])
-            if not any(prose[atom].strip() and not masked[atom] for atom in between):
-                yield page.node(other)
+    prose, masked = page.atoms.prose, page.hidden_atoms
+    for near in (range(node.start)[::-1], range(node.end, len(prose))):
+        worded = (atom for atom in near[:_LARGEST_COPY] if prose[atom].strip() and not masked[atom])
+        row = next((page.atoms.owners[atom] for atom in worded), 0)
+        while row > 0 and not row <= node.index < nodes.stops[row]:
+            yield page.node(row)
+            row = nodes.parents[row]
 
 
 def _shows_more(node: Node) -> bool:

@@ -43,13 +43,14 @@ _LONGEST_HIDDEN = 300  # characters
 _LARGEST_FORM = 400  # atoms; some frameworks wrap the whole page in one
 
 
-def dormant_states(page: Page, scope: Scope, lines: list[Line]) -> Iterator[Decision]:
+def dormant_states(page: Page, scope: Scope) -> Iterator[Decision]:
     """Those that seem to be shown, because a script or a style sheet is missing."""
     for node in filter(scope.overlaps, page.dormant):
         yield Decision.set_aside(node, "dormant-state")
-    short = [line for line in lines if len(line.text) <= _LONGEST_SHOWN]
+    short = [line for line in scope.lines if len(line.text) <= _LONGEST_SHOWN]
     text = "\n".join([line.text for line in short])
-    for line in short if any(map(text.__contains__, _CUES)) else ():
+    cues = [cue for cue in _CUES if cue in text]
+    for line in dict.fromkeys(line for cue in cues for line in short if cue in line.text):
         if (_asks_for_a_field(page, line) or _reports_failure(page, line)) and not is_quoted(
             page, line
         ):

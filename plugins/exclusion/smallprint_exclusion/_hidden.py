@@ -11,7 +11,7 @@ import attrs
 from smallprint import Decision, Node, Page, Scope, Span, lazy_pattern
 from smallprint_exclusion._copies import Copies
 from smallprint_exclusion._dormant import dormant_states, is_message
-from smallprint_exclusion._reading import content_lines, in_scope, names
+from smallprint_exclusion._reading import in_scope, names, outermost
 
 _DIALOG_ROLES = ("dialog", "alertdialog")
 _DIALOG_NAME = lazy_pattern(r"(?<![a-z])(?:modal|dialog|pop-?up)(?![a-z])")
@@ -51,8 +51,7 @@ def _is_formula(node: Node) -> bool:
 
 def _non_prose(page: Page, scope: Scope, hidden: list[Node]) -> Iterator[Decision]:
     """Hidden text that is no part of what the page says."""
-    lines = content_lines(page, scope)
-    size, copies = sum([len(line.text) for line in lines]), Copies(page, scope, lines)
+    size, copies = sum([len(line.text) for line in scope.lines]), Copies(page, scope)
 
     def is_the_content(*parts: Node | Span) -> bool:
         """What holds most of the scope's text stays, whatever it is called."""
@@ -61,7 +60,7 @@ def _non_prose(page: Page, scope: Scope, hidden: list[Node]) -> Iterator[Decisio
     closed = _closed_dialogs(page, scope, [*hidden, *copies.aria_hidden])
     dialogs = dict.fromkeys(node for node in closed if not is_the_content(node))
     yield from (Decision.set_aside(node, "closed-dialog") for node in dialogs)
-    yield from dormant_states(page, scope, lines)
+    yield from dormant_states(page, scope)
     shows_code: dict[int, bool] = {}
     for node in hidden:
         if node in dialogs:
@@ -76,21 +75,13 @@ def _non_prose(page: Page, scope: Scope, hidden: list[Node]) -> Iterator[Decisio
             yield Decision.set_aside(node, "hidden")
             yield Decision.flag(node, "hidden", "Hidden text in a code block was left out.")
     yield from (Decision.set_aside(node, "hidden-copy") for node in copies.find(list(dialogs)))
-    for node in _outermost(page.zero_size(scope.root)):
+    for node in outermost(page.zero_size(scope.root)):
         spans = list(filter(scope.overlaps, _unsized_text(node)))
         if spans and not is_the_content(*spans):
             yield from (Decision.set_aside(span, "zero-size") for span in spans)
             yield Decision.flag(
                 node, "zero-size", "Text of size zero, which no reader sees, was left out."
             )
-
-
-def _outermost(nodes: list[Node]) -> Iterator[Node]:
-    reached = 0
-    for node in sorted(nodes, key=lambda node: node.index):
-        if node.end > reached:
-            reached = node.end
-            yield node
 
 
 def _closed_dialogs(page: Page, scope: Scope, unseen: list[Node]) -> Iterator[Node]:
@@ -106,7 +97,7 @@ def _closed_dialogs(page: Page, scope: Scope, unseen: list[Node]) -> Iterator[No
         unopened = "modal" in node.classes and {"show", "in"}.isdisjoint(node.classes)
         if unopened or page.hidden_atoms[node.start]:
             closed.append(node)
-    return _outermost(closed)
+    return outermost(closed)
 
 
 def _is_button(node: Node) -> bool:

@@ -8,7 +8,7 @@ from itertools import islice, pairwise, takewhile
 import attrs
 
 from smallprint import Decision, Line, Node, Page, Scope, Span, lazy_pattern
-from smallprint_exclusion._reading import content_lines, is_quoted, rows_around
+from smallprint_exclusion._reading import is_quoted, rows_around
 
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "\u200b", "\uf0c1"})
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -80,7 +80,7 @@ def _controls(page: Page, scope: Scope) -> Iterator[Node | Line]:
     for node in _in_scope(page, scope, "button"):
         if node.end - node.start < _LARGEST_CONTROL and _TOOL.fullmatch(node.text):
             yield node
-    lines = content_lines(page, scope)
+    lines = scope.lines
     yield from (line for line in lines[:_OPENING_LINES] if _WEB_VERSION.fullmatch(line.text))
     for line in lines:
         text = line.text

@@ -24,10 +24,12 @@ from smallprint_exclusion._words import is_dense, keys, spaced, split_words
 NOISE = "noise"
 CERTAIN = 7.0  # log odds
 SURE = 5.0
-# No other evidence outweighs noise that is decisive.
-_GRADES = {"decisive": 30.0, "certain": CERTAIN, "sure": SURE, "likely": 2.0}
+DECISIVE = 30.0
+"""No other evidence outweighs noise of this grade."""
+_GRADES = {"decisive": DECISIVE, "certain": CERTAIN, "sure": SURE, "likely": 2.0}
 
 _HANGUL = lazy_pattern("[\uac00-\ud7af]")
+_DENSE_LANGUAGES = ("ja", "zh")
 _SIGNS = {"^": r"(?:^|(?<= \.))", "$": r"(?= \.| $)", "#": r" \d+"}
 _GAP = r"(?: [^ .]+){0,8}?"
 _DENSE_GAP = r"[^.]{0,20}?"
@@ -159,6 +161,8 @@ class PhraseBook:
     def _phrases(self, *, with_dense: bool) -> Iterator[Phrase]:
         """Dense text can hold Latin words too, so it is searched for all the phrases."""
         for file in sorted(self._path.glob("*.toml")) or [self._path]:
+            if file.stem in _DENSE_LANGUAGES and not with_dense:
+                continue
             for kind, grades in tomllib.loads(file.read_text("utf-8")).items():
                 for grade, lines in grades.items():
                     for notation in filter(None, lines.splitlines()):

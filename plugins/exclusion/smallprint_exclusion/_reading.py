@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from smallprint import Line, Node, Page, Scope, lazy_pattern
@@ -16,12 +16,7 @@ _NAMING_BLOCKS = frozenset({"pre", "td", "th", "dt", "h1", "h2", "h3", "h4", "h5
 _NEAR_ANCESTORS = 4
 
 
-def content_lines(page: Page, scope: Scope) -> list[Line]:
-    """The lines of the scope that have words."""
-    return [line for start, end in scope.ranges for line in page.lines_in(start, end) if line.text]
-
-
-def fits(lines: list[Line], most: int) -> bool:
+def fits(lines: Sequence[Line], most: int) -> bool:
     """Whether the lines come to at most so many bytes."""
     return all(size <= most for size in accumulate(utf8_length(line.text) for line in lines))
 
@@ -36,6 +31,14 @@ def in_scope(page: Page, scope: Scope, attribute: str, values: Container[str | N
         if nodes.starts[row] < nodes.ends[row] and page.attribute(row, attribute) in values
     ]
     return list(filter(scope.overlaps, found))
+
+
+def outermost(nodes: Iterable[Node]) -> Iterator[Node]:
+    reached = 0
+    for node in sorted(nodes, key=lambda node: node.index):
+        if node.end > max(reached, node.start):
+            reached = node.end
+            yield node
 
 
 def names(node: Node) -> str:

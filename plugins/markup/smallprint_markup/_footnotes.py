@@ -8,15 +8,17 @@ from collections.abc import Iterator
 import attrs
 
 from smallprint import Node, NoteLink, Page, Span, Structure, lazy_pattern
-from smallprint.markup import Deferred, Note, Replace
+from smallprint.markup import Deferred, Note, Replace, Requires
 from smallprint.text import split_marks
 
 _BACKLINK_HINT = lazy_pattern(r"back|reverse|return|fnref|ftnref|ednref|cite_ref", re.IGNORECASE)
 _BACKLINK_CLASS = lazy_pattern(
     r"backlink|backref|__back|back-?(?:to|cta|btn|button)", re.IGNORECASE
 )
-_SIDENOTE_CLASSES = """sidenote marginnote side-note margin-note ltx_note_outer inline-footnote
-    footnote-content footnoteContent modern-footnotes-footnote__note""".split()
+_SIDENOTE_CLASS = lazy_pattern(
+    r"(?<!\S)(?:side-?note|margin-?note|ltx_note_outer|inline-footnote|footnote-?[cC]ontent"
+    r"|modern-footnotes-footnote__note)(?!\S)"
+)
 _SIDENOTE_LABEL = lazy_pattern(r"number|_mark|_tag|_type")
 _NEARBY_ROWS = 8  # among which a sidenote's mark stands before it, and its label inside it
 _LONGEST_BACKLINK = 24  # characters
@@ -29,7 +31,7 @@ _BACKLINK = "footnote-backlink"
 class Footnotes:
     """Turns marks into references, and moves their notes to the end."""
 
-    def read(self, page: Page) -> Iterator[Note | Replace | Deferred]:
+    def read(self, page: Page) -> Iterator[Note | Replace | Requires | Deferred]:
         tree = Structure(page)
         notes = [
             Note(
@@ -43,7 +45,7 @@ class Footnotes:
         ]
         sidenotes = list(_sidenotes(tree, {note.mark.end: note for note in notes}))
         notes += [answer for answer in sidenotes if isinstance(answer, Note)]
-        yield from (answer for answer in sidenotes if isinstance(answer, Replace))
+        yield from (answer for answer in sidenotes if not isinstance(answer, Note))
         marks: dict[Span, list[Note]] = {}
         for note in sorted(notes, key=lambda note: note.mark.start):
             marks.setdefault(Span(note.target.start, note.target.end), []).append(note)
@@ -54,18 +56,15 @@ class Footnotes:
         yield Deferred(spans, lambda span: _backlinks(tree, marks[span]))
 
 
-def _sidenotes(tree: Structure, by_end: dict[int, Note]) -> Iterator[Note | Replace]:
+def _sidenotes(tree: Structure, by_end: dict[int, Note]) -> Iterator[Note | Replace | Requires]:
     """Notes that stand within the sentence, and that a style sheet moves to the margin.
 
     `by_end` has the page's footnotes, by the atom at which their marks end.
     """
     page, reached = tree.page, 0
-    rows = (
-        row
-        for row in page.rows_with_class(_SIDENOTE_CLASSES)
-        if tree.tags[row] in ("span", "small", "cite")
-    )
-    for count, node in enumerate(map(page.node, sorted(rows)), 1):
+    named = page.rows_by_class("note", where=_SIDENOTE_CLASS.search)
+    rows = sorted(row for row in named if tree.tags[row] in ("span", "small", "cite"))
+    for count, node in enumerate(map(page.node, rows), 1):
         lines = page.lines_in(node.start, node.end)
         if node.start < reached or not lines or not page.text(lines[0].start, node.start):
             continue
@@ -77,6 +76,7 @@ def _sidenotes(tree: Structure, by_end: dict[int, Note]) -> Iterator[Note | Repl
             if words in says and note.target.start >= node.end:
                 yield Replace(node, "duplicate-note", says=says, if_kept=[note.target])
         elif words:
+            yield Requires(lines[0], node, "marked-note")
             near = range(node.index)[-_NEARBY_ROWS:]
             touching = (
                 row for row in near if tree.ends[row] == before and tree.tags[row] in ("sup", "a")

@@ -91,10 +91,10 @@ class Notes:
         for node in self._around(note.start):
             if node.tag == "dialog" or node.get("aria-modal") or node.get("role") == "dialog":
                 is_outside = not node.start <= text.atom_at(mark.range.start) < node.end
-                before = page.text(node.start, text.atom_at(note.start))
-                return (
-                    is_outside and len(before) > _LONGEST_TOOLTIP and before[:1] not in MARK_SIGNS
-                )
+                stop = min(text.atom_at(note.start), node.start + _LONGEST_TOOLTIP)
+                before = page.text(node.start, stop)
+                is_list_of_notes = before[:1] in MARK_SIGNS
+                return is_outside and len(before) > _LONGEST_TOOLTIP and not is_list_of_notes
         return False
 
     def _around(self, position: int) -> list[Node]:

@@ -104,6 +104,12 @@ def test_a_sidenote_that_repeats_a_footnote_goes_to_the_ledger():
     assert left_out(result) == [("duplicate-note", "On wires.")]
 
 
+def test_a_sidenote_is_a_caveat_of_the_words_before_it():
+    [caveat] = article("<p>It is free<span class=sidenote>In May only.</span> too.</p>").caveats
+    assert (caveat.text, caveat.place) == ("In May only.", "footnote")
+    assert [claim.text for claim in caveat.claims] == ["It is free too."]
+
+
 def test_a_note_goes_on_until_the_next():
     notes = "<p><sup>1</sup> a</p><ul><li>b</ul><p><sup>2</sup> c</p><p>* d</p>"
     assert markdown(f"<p>One<sup>1,2</sup></p>{notes}") == (

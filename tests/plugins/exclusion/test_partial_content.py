@@ -138,7 +138,7 @@ def test_one_page_of_several_is_flagged(page):
         {"head": "<link rel='next' href='/strip/3'>", "url": "https://quay.example/strip/2"},
         {"after": "<p>1-20 of 20 replies</p>"},
         {"after": "<p>Showing 1-10 of 85 reviews</p>"},
-        {"after": "<div id='comments'><p>1-10 of 85</p></div>"},
+        {"after": "<div id='comments'><p>1-10 of 85 posts</p></div>"},
         {"after": "<p>Frogs filled 1-2 of 10 ditches.</p>"},
         {"after": "<p><a href='/news/pond-2/'>Next</a></p>"},
         {"after": "<p>1 <a href='/news/pond/comment-page-2/'>2</a></p>"},

@@ -1,5 +1,4 @@
 import json
-from collections import namedtuple
 
 import attrs
 import numpy as np
@@ -41,9 +40,8 @@ def test_the_sums_are_those_of_the_stated_hash():
 
 
 def test_one_sentence_makes_a_suspect_of_a_long_paragraph():
-    prose, passage = f"{GULLS} " * 30, namedtuple("Passage", "text")
-    passages = [passage(prose.strip()), passage(f"{prose}{AFFILIATE} {prose}".strip())]
-    assert list(load_model(None).suspects(passages, 0)) == passages[1:]
+    prose = f"{GULLS} " * 30
+    assert load_model(None).suspects([prose.strip(), f"{prose}{AFFILIATE} {GULLS}"], 0) == [1]
 
 
 def test_any_text_has_a_score():

@@ -177,6 +177,12 @@ def test_numbered_notes_that_share_a_paragraph_are_parted():
     assert "[^1]: In the lab.\n\n[^2]: When new." in text
 
 
+def test_a_note_that_follows_its_claim_in_the_line_needs_no_second_mark():
+    found = ties("<p>Open until 1 p.m. *Hours vary by branch</p>")
+    assert found == [("Open until 1 p.m.", "*", "Hours vary by branch")]
+    assert ties("<p>It was late. *Very* late.</p>") == []
+
+
 def test_chinese_marks():
     found = ties(
         "<p>外观轻薄。续航长达30小时*，支持快充。</p>", "<p>*数据来自实验室，以实际为准。</p>"

@@ -17,7 +17,7 @@ from pathlib import Path
 from smallprint import Hold, Line, Page, Scope, lazy_pattern
 from smallprint.text import utf8_length
 from smallprint_exclusion._phrases import NOISE, SURE, PhraseBook
-from smallprint_exclusion._reading import content_lines, fits, is_hidden, own_words, rows_around
+from smallprint_exclusion._reading import fits, is_hidden, own_words, rows_around
 from smallprint_exclusion._words import plain
 
 # Of causes with equal points the first is named: a bot check is often sent as an error.
@@ -71,17 +71,16 @@ _LONGEST_REDIRECT_SCRIPT = 500
 
 
 def find_hold(page: Page, scope: Scope) -> Hold | None:
-    lines = content_lines(page, scope)
-    if not fits(lines, 2 * max(_ROOM.values())):
+    if not fits(scope.lines, 2 * max(_ROOM.values())):
         return None
     heading = _heading(page, scope)
     title = next((node.raw_text for node in page.find("title")), "")
     named = {*_causes_named(title), *_causes_named(heading.text if heading else "")}
-    if not (named or fits(lines, _LARGEST_UNNAMED)):
+    if not (named or fits(scope.lines, _LARGEST_UNNAMED)):
         return None
     # On a page with next to nothing else, a scope takes in the menus too.
     menus = Scope(page.root, page.find("nav", "footer"))
-    lines = [line for line in lines if not menus.overlaps(line)]
+    lines = [line for line in scope.lines if not menus.overlaps(line)]
     if len(lines) == 1 and _is_only_name(lines[0].text):
         named.update(_causes_named(lines[0].text))
     cause = _likeliest_cause(page, scope, lines, heading, named)

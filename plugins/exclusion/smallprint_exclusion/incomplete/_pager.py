@@ -27,11 +27,15 @@ _LABEL = lazy_pattern(
     r"|следующая(?: страница)?|далее|下一?[页頁]|次の?ページへ?|次へ|다음(?: 페이지)?)\W*"
 )
 _NUMBER = lazy_pattern(r"\d+")
-# As in "Showing 1–10 of 20 replies". Reviews and comments are not the content.
+# As in "Showing 1–10 of 20 replies".
 _COUNT = lazy_pattern(
-    r"(?i)(?:\D{0,24} )?(\d{1,6}) ?(?:[-–]|to|through|bis|à|a) ?(\d{1,6}) (?:of|von|sur|de|di|van) "
-    r"(\d{1,3}(?:[,.]?\d{3}){0,2})(?! (?:review|comment|bewertung|kommentar|avis))"
-    r"(?: [^\d.]{1,24}| \(.{1,20}\))?"
+    r"(?i)\D{0,24}(\d{1,6}) ?(?:[-–]|to|through|bis|à|a) ?(\d{1,6}) (?:of|von|sur|de|di|van) "
+    r"(\d{1,3}(?:[,.]?\d{3}){0,2})(?: [^\d.]{1,24}| \(.{1,20}\))?"
+)
+# What it must count. Reviews, comments and pictures are not the content.
+_COUNTED = lazy_pattern(
+    r"(?i)repl|post|message|topic|thread|answer|r[eé]sult|produ|item|entries|listing|jobs|beitr"
+    r"|antwort|ergebnis|arti[ck]|mensaje|risultat"
 )
 _SITE = lazy_pattern(r"^(?:\w+:)?//[^/?#]*")
 _ENDING = lazy_pattern(r"\.[a-z]{3,5}$|/$")
@@ -53,10 +57,10 @@ def find_pager(page: Page, scope: Scope) -> Node | Line | None:
 def _counts(page: Page, scope: Scope, near: Span) -> Iterator[Line]:
     """The lines that say that only some of the posts or entries are shown."""
     for line in page.lines_in(*near):
-        is_short = line.text.count(" ") > 1 and len(line.text) <= _LONGEST_COUNT
+        is_short = len(line.text) <= _LONGEST_COUNT
         if is_short and "1" in line.text and (count := _COUNT.fullmatch(line.text)):
             first, last, total = (int(re.sub(r"\D", "", number)) for number in count.groups())
-            is_part = 0 < first < last <= total and last - first + 1 < total
+            is_part = 0 < last - first < total - 1 and last <= total and _COUNTED.search(line.text)
             if (
                 is_part
                 and not is_hidden(page, line)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from smallprint import Decision, Line, Page, Scope, lazy_pattern
 from smallprint.document import is_chinese
 from smallprint.text import utf8_length
 from smallprint_exclusion._phrases import CERTAIN, NOISE, SURE, PhraseBook
-from smallprint_exclusion._reading import content_lines, fits, is_hidden, own_words
+from smallprint_exclusion._reading import fits, is_hidden, own_words
 from smallprint_exclusion.incomplete._pager import find_pager
 
 _CODE = "partial-content"
@@ -43,7 +43,7 @@ _ELLIPSES = ("…", "...", "…]", "...]", "…)", "...)")
 
 
 def decide(page: Page, scope: Scope) -> Iterator[Decision]:
-    if not (lines := content_lines(page, scope)):
+    if not (lines := scope.lines):
         return
     is_cut, notice = _find_paywall(page, lines)
     if where := (notice or lines[-1]) if is_cut else find_pager(page, scope):
@@ -53,7 +53,7 @@ def decide(page: Page, scope: Scope) -> Iterator[Decision]:
         yield Decision.keep(notice, _CODE, as_content=True)
 
 
-def _ending(content: list[Line]) -> list[Line]:
+def _ending(content: Sequence[Line]) -> list[Line]:
     """The last lines of the content, from the end backwards."""
     lines, room = [], _LONGEST_PITCH
     for line in reversed(content):
@@ -63,7 +63,7 @@ def _ending(content: list[Line]) -> list[Line]:
     return lines
 
 
-def _find_paywall(page: Page, lines: list[Line]) -> tuple[bool, Line | None]:
+def _find_paywall(page: Page, lines: Sequence[Line]) -> tuple[bool, Line | None]:
     """Whether a paywall cuts the text short, and the line that says so if the page shows one.
 
     Many pages declare a paywall, or hold an unused one, and still give their whole text. So those

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain
-from typing import TYPE_CHECKING
 
-from smallprint import ConfigError, Decision, Page, Scope, Span
+from smallprint import ConfigError, Decision, NoticeKind, Page, Scope, Span
 from smallprint.text import letters, split_sentences
 from smallprint_exclusion._words import is_dense, plain
 from smallprint_exclusion.small_print._finding import Finder, Finding
@@ -14,30 +13,31 @@ from smallprint_exclusion.small_print._model import load_model
 from smallprint_exclusion.small_print._offers import Offers
 from smallprint_exclusion.small_print._passages import PagePassage, PagePassages
 
-if TYPE_CHECKING:
-    from smallprint_exclusion.small_print._policy import SmallPrint
-
 _REASON = "small-print"
 
 Findings = dict[PagePassage, Finding]
+Phrases = Mapping[NoticeKind, tuple[str, ...]]
 
 
-def check(options: SmallPrint) -> None:
-    for phrase in chain(*options.phrases.values(), options.ignore):
+def check(phrases: Phrases, ignore: tuple[str, ...], model: str | None) -> None:
+    for phrase in chain(*phrases.values(), ignore):
         if not plain(phrase).strip(" .:"):
             raise ConfigError(f"the small-print phrase {phrase!r} has no letters or digits")
-    if options.model is not None:
-        load_model(options.model)
+    if model is not None:
+        load_model(model)
 
 
-def decide(options: SmallPrint, page: Page, scope: Scope) -> Iterator[Decision]:
-    passages = PagePassages(page, scope, every=bool(options.phrases))
-    finder = Finder(page, passages, load_model(options.model))
-    inside = _apply_options(options, finder.inside(), passages.content)
-    outside = _apply_options(options, finder.outside(), passages.outside)
+def decide(
+    page: Page, scope: Scope, phrases: Phrases, ignore: tuple[str, ...], model: str | None
+) -> Iterator[Decision]:
+    passages = PagePassages(page, scope, every=bool(phrases))
+    finder = Finder(page, passages, load_model(model))
+    inside = _apply_options(phrases, ignore, finder.inside(), passages.content)
+    outside = _apply_options(phrases, ignore, finder.outside(), passages.outside)
+    outside = _without_repeats(page, outside, inside, passages.content) if outside else {}
     markup = finder.surroundings.markup
     offers, said_until = Offers(page, scope, passages, markup), 0
-    for passage, finding in sorted((inside | _without_repeats(page, outside, inside)).items()):
+    for passage, finding in sorted((inside | outside).items()):
         is_inside = passage in inside
         span = Span(passage.start, passage.end) if is_inside else passages.as_notice(passage)
         # The content gives a condition its context, except in a dialog, which may be set aside.
@@ -55,9 +55,11 @@ def decide(options: SmallPrint, page: Page, scope: Scope) -> Iterator[Decision]:
         said_until = span.end
 
 
-def _apply_options(options: SmallPrint, found: Findings, passages: list[PagePassage]) -> Findings:
-    wanted = [(_needle(text), kind) for kind, texts in options.phrases.items() for text in texts]
-    unwanted = [_needle(text) for text in options.ignore]
+def _apply_options(
+    phrases: Phrases, ignore: tuple[str, ...], found: Findings, passages: list[PagePassage]
+) -> Findings:
+    wanted = [(_needle(text), kind) for kind, texts in phrases.items() for text in texts]
+    unwanted = [_needle(text) for text in ignore]
     for passage in passages if wanted or unwanted else ():
         text = plain(passage.text)
         if any(needle in text for needle in unwanted):
@@ -73,12 +75,14 @@ def _needle(phrase: str) -> str:
     return text.strip() if is_dense(text) else text
 
 
-def _without_repeats(page: Page, outside: Findings, inside: Findings) -> Findings:
+def _without_repeats(
+    page: Page, outside: Findings, inside: Findings, content: list[PagePassage]
+) -> Findings:
     """Of several copies the fullest is kept, and a visible one before a hidden one."""
-    said = {sentence for passage in (inside if outside else ()) for sentence in _sentences(passage)}
-    kept = set()
+    said = {sentence for passage in inside for sentence in _sentences(passage)}
+    kept, shown = set(), {passage.text for passage in content}
     for passage in sorted(outside, key=lambda p: (-len(p.text), page.hidden_atoms[p.start], p)):
-        if not (sentences := _sentences(passage)) <= said:
+        if passage.text not in shown and not (sentences := _sentences(passage)) <= said:
             said |= sentences
             kept.add(passage)
     # A note that repeats another keeps its place, unless its whole run is a copy.

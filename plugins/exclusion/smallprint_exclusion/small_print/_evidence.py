@@ -22,7 +22,7 @@ from smallprint_exclusion.small_print._passages import STOPS, PagePassage, PageP
 _WORDING = PhraseBook(Path(__file__).with_name("wording"))
 LONGEST_READ = 1200
 """The characters of a passage in which phrases are sought."""
-FLOOR = -2.5
+FLOOR = -3.0
 """Wording with lower log odds is not looked at further, unless it has a mark or a label."""
 
 # However sure the wording is, a link or a consent dialog can outweigh it.

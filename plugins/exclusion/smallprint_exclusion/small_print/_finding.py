@@ -6,7 +6,7 @@ All scores are log odds. Only the few passages that the wording or a mark single
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from smallprint import NoticeKind, Page
 from smallprint.text import is_citation
@@ -19,7 +19,7 @@ from smallprint_exclusion.small_print._evidence import (
     phrases_in,
     wording_signs,
 )
-from smallprint_exclusion.small_print._model import KINDS, Model
+from smallprint_exclusion.small_print._model import Model
 from smallprint_exclusion.small_print._passages import PagePassage, PagePassages
 from smallprint_exclusion.small_print._series import in_document, in_listing, in_runs
 
@@ -27,6 +27,8 @@ from smallprint_exclusion.small_print._series import in_document, in_listing, in
 _FLOOR_INSIDE = -1.5
 _ENOUGH_INSIDE = 0.5
 _ENOUGH = 0.0
+# Small print comes in blocks, so less is needed of the passage beside some.
+_ENOUGH_BESIDE = -1.0
 # A phrase of fewer characters that names a source is a chart's "Source:", which nobody reviews.
 _LONGEST_CREDIT = 16
 
@@ -48,15 +50,22 @@ class Finder:
 
     def inside(self) -> dict[PagePassage, Finding]:
         """The small print in the content, sentence by sentence."""
-        suspects = self._model.suspects(self._passages.content, _FLOOR_INSIDE)
+        suspects = self._suspects(self._passages.content, _FLOOR_INSIDE)
         return {passage: found for passage in suspects if (found := self._judge_inside(passage))}
 
     def outside(self) -> dict[PagePassage, Finding]:
         """The small print in the rest of the page."""
         page, outside = self._page, self._passages.outside
         marked = {passage for passage in outside if has_mark(page, passage)}
-        suspects = {*self._model.suspects(outside, FLOOR), *marked, *self.surroundings.labels}
-        found = dict(self._judge_outside(suspects, marked))
+        suspects = {*self._suspects(outside, FLOOR), *marked, *self.surroundings.labels}
+        judged = list(self._judge_outside(suspects, marked))
+        parents = page.nodes.parents
+        sure = {(parents[one.block], one.line) for one, odds, _ in judged if odds >= _ENOUGH}
+        found = {
+            one: finding
+            for one, _, finding in judged
+            if any((parents[one.block], one.line + step) in sure for step in (-1, 0, 1))
+        }
         for passage in list(in_listing(page, found.keys() - marked)):
             del found[passage]
         runs = dict(in_runs(page, outside, found))
@@ -71,6 +80,10 @@ class Finder:
                 )
             found[passage] = Finding(kind, run=run)
         return found
+
+    def _suspects(self, passages: list[PagePassage], floor: float) -> list[PagePassage]:
+        places = self._model.suspects([passage.text for passage in passages], floor)
+        return [passages[place] for place in places]
 
     def _judge_inside(self, passage: PagePassage) -> Finding | None:
         score, words, phrases = self._model.score(passage.text), [], []
@@ -93,7 +106,7 @@ class Finder:
 
     def _judge_outside(
         self, suspects: set[PagePassage], marked: set[PagePassage]
-    ) -> Iterator[tuple[PagePassage, Finding]]:
+    ) -> Iterator[tuple[PagePassage, float, Finding]]:
         labels = self.surroundings.labels
         for passage in suspects:
             text, score = passage.text, self._model.score(passage.text)
@@ -102,14 +115,22 @@ class Finder:
                 continue
             matches = phrases_in(text)
             signs = wording_signs(text, score.best, score.whole, matches)
-            if self._model.weigh(self.surroundings.outside(passage) | signs) < _ENOUGH:
+            odds = self._model.weigh(self.surroundings.outside(passage) | signs)
+            if odds < _ENOUGH_BESIDE:
                 continue
             if signs["phrases"] or passage in labels or not is_citation(text):
-                yield passage, Finding(labels.get(passage) or self._kind(passage, text, matches))
+                yield (
+                    passage,
+                    odds,
+                    Finding(labels.get(passage) or self._kind(passage, text, matches)),
+                )
 
     def _kind(self, passage: PagePassage, text: str, matches: Sequence[PhraseMatch]) -> NoticeKind:
-        """What its phrases say that it is, or else its class. The model settles the rest."""
-        kinds = [kind for kind in KINDS if any(match.kind == kind for match in matches)]
-        if not kinds and (name := self.surroundings.markup.name(passage)):
-            return name.kind
-        return kinds[0] if len(kinds) == 1 else self._model.kind(text, kinds or KINDS)
+        """What its strongest phrase says that it is, or else its class, or else the model."""
+        phrases = [match for match in matches if match.kind != NOISE]
+        if phrases:
+            # "Disclaimer:" opens small print of any kind, so a limitation yields to its equal.
+            best = max(phrases, key=lambda match: (match.weight, match.kind != "limitation"))
+            return cast("NoticeKind", best.kind)
+        name = self.surroundings.markup.name(passage)
+        return name.kind if name else self._model.kind(text)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, get_args
 
@@ -12,10 +13,10 @@ from numpy.typing import NDArray
 
 from smallprint import ModelLoader, NoticeKind
 from smallprint.text import split_sentences
+from smallprint_exclusion._phrases import DECISIVE
 from smallprint_exclusion.small_print._ngrams import FRAME, damping, weigh
 
 if TYPE_CHECKING:
-    from smallprint_exclusion.small_print._passages import PagePassage
     from smallprint_exclusion.small_print._vocabulary import Vocabulary
 
 FORMAT_VERSION = 2
@@ -75,15 +76,17 @@ class Model:
     vocabulary: Vocabulary | None = None
     """A user's word weights of version 1, which can only add to what is found."""
 
-    def suspects(self, passages: Sequence[PagePassage], floor: float) -> Iterator[PagePassage]:
-        """The passages in which some sentence may score above a floor, without splitting any."""
+    def suspects(self, texts: Sequence[str], floor: float) -> list[int]:
+        """The places of the texts in which a sentence may score above a floor. None is split."""
         alphabet, (weights, unit, bias) = self.alphabet, self.detector
         # To reach the floor, a sentence needs a weight for being one and more for each character.
         needed = (floor - _SLACK - bias) / unit
         least, toll = needed * damping(0), needed * (damping(1) - damping(0))
-        for passage in passages:
-            if self.vocabulary or weigh(passage.text, alphabet, weights, toll)[1] > least:
-                yield passage
+        return [
+            place
+            for place, text in enumerate(texts)
+            if self.vocabulary or weigh(text, alphabet, weights, toll)[1] > least
+        ]
 
     def score(self, text: str) -> Score:
         """Score a text whose whitespace is collapsed."""
@@ -100,10 +103,12 @@ class Model:
 
     def weigh(self, signs: Mapping[str, float]) -> float:
         """The log odds that a passage with these signs is the page's own small print."""
+        if signs["noise"] >= DECISIVE:
+            return -inf
         weights = self.sign_weights
         return weights["bias"] + sum(weights.get(name, 0) * value for name, value in signs.items())
 
-    def kind(self, text: str, among: Sequence[NoticeKind] = KINDS) -> NoticeKind:
+    def kind(self, text: str) -> NoticeKind:
         """The likeliest kind of a text, given that it is small print."""
         sentences = sentences_of(text)
         length = sum(len(sentence) + FRAME for sentence in sentences)
@@ -113,7 +118,7 @@ class Model:
             sums = (weigh(one, self.alphabet, classifier.weights)[0] for one in sentences)
             return classifier.log_odds(sum(sums), length)
 
-        return max(among, key=log_odds)
+        return max(KINDS, key=log_odds)
 
     def save(self, path: Path) -> None:
         regressions = (self.detector, *self.classifiers)

@@ -12,7 +12,7 @@ from smallprint_exclusion.small_print._passages import PagePassage, PagePassages
 # What stands in one of these is about the box's own subject, and not about the page.
 _BOXES = frozenset({"dialog", "menu", "sign-up", "promotion", "teaser"})
 # A condition in one of these is the page's own only if its class says that it is a disclaimer.
-_FOREIGN = frozenset({"dialog", "menu", "sign-up"})
+_FOREIGN = frozenset({"dialog", "menu"})
 # However they are worded, a reader's comment and a cookie banner set no condition of the page's.
 _NEVER_THE_PAGES = frozenset({"discussion", "consent"})
 # The most lines of a box that holds one thing, such as an offer with its terms and its button.
@@ -62,21 +62,23 @@ class Offers:
         lead = Span(min(max(start, said_until), condition.start), condition.start)
         if places & _BOXES:
             text = self._page.text(*lead)
-            return None if len(text) > _LONGEST_LEAD else [lead] if text else []
+            is_reward = "sign-up" in places and (is_offer(text) or _SIGNING_UP.search(text))
+            return None if is_reward or len(text) > _LONGEST_LEAD else [lead] if text else []
         lines = self._page.lines_in(*lead) if lead.start < lead.end else ()
         offer = next((one for one in reversed(lines) if self._offers(one, lead)), None)
         return [Span(max(offer.start, lead.start), lead.end)] if offer else []
 
     def _is_foreign(self, offer: Span) -> bool:
         """Whether it is a menu's or a dialog's offer, or the reward for joining a mailing list."""
-        is_reward = _SIGNING_UP.search(self._page.text(*offer)) is not None
-        return is_reward or not _FOREIGN.isdisjoint(self._markup.places(offer))
+        places = self._markup.places(offer)
+        is_reward = "sign-up" in places or _SIGNING_UP.search(self._page.text(*offer))
+        return bool(is_reward or places & _FOREIGN)
 
     @cached_property
     def _is_thread(self) -> bool:
         """A thread sells nothing, so a site's terms of trade are not about it."""
-        posts = (unit.target for unit in self._page.markup.units if unit.kind == "post")
-        return self._page.markup.offer is None and any(map(self._scope.overlaps, posts))
+        units = self._page.markup.units_in(self._scope.ranges)
+        return self._page.markup.offer is None and any(unit.kind == "post" for unit in units)
 
     def _offers(self, line: Line, lead: Span) -> bool:
         return is_offer(self._page.text(max(line.start, lead.start), min(line.end, lead.end)))

@@ -24,9 +24,9 @@ class SmallPrint:
         if self.phrases or self.ignore or self.model is not None:
             from smallprint_exclusion.small_print._deciding import check
 
-            check(self)
+            check(self.phrases, self.ignore, self.model)
 
     def decide(self, page: Page, scope: Scope) -> Iterator[Decision]:
         from smallprint_exclusion.small_print._deciding import decide
 
-        return decide(self, page, scope)
+        return decide(page, scope, self.phrases, self.ignore, self.model)
