@@ -43,6 +43,7 @@ HOSTILE: dict[str, Callable[[], str | bytes]] = {
     "nested-in-noscript": lambda: "<p>x<noscript>" + "<div>" * 100_000,
     "copied-formatting": lambda: _copied(1_000, 100_000),
     "copied-link": lambda: f"<p><a href='/{'x' * 1_000_000}'>" + "<p>x" * 10_000,
+    "long-links": lambda: f"<p>{SENTENCE}<a href='/{'x' * 1_000_000}'>x</a></p>" * 20,
     "copied-base": lambda: f"<base href='/{'x' * 1_000_000}/'>" + "<p><a href=a>x</a>" * 10_000,
     "nested-links": lambda: "<a href=a><marquee>" * 990 + SENTENCE * 50_000,
     "long-names": lambda: f"<{'a' * 60}>" * 95 + "<p>x" * 20_000,
