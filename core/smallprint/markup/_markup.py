@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from smallprint.markup._answers import Answer, Deferred, Note, Offered, Unit
+from smallprint.markup._extents import Extent
 from smallprint.markup._questions import Question
 
 # An icon has no text, and a few atoms of whitespace can part it from the words that it belongs to.
@@ -38,6 +39,14 @@ class Markup:
         """The units that were not deferred, in document order, an outer one before those in it."""
         units = (answer for _, answer in self._answers if isinstance(answer, Unit))
         return tuple(sorted(units, key=lambda unit: (unit.target.start, -unit.target.end)))
+
+    def units_in(self, extents: Iterable[Extent]) -> list[Unit]:
+        """The units that overlap any of these. Only their deferred answers are worked out."""
+        wanted = bytearray(self._ends[0] if self._ends else 0)
+        for extent in extents:
+            wanted[extent.start : extent.end] = b"\1" * (extent.end - extent.start)
+        units = (answer for _, answer in self.answers(wanted) if isinstance(answer, Unit))
+        return [unit for unit in units if wanted.find(1, unit.target.start, unit.target.end) >= 0]
 
     @property
     def notes(self) -> list[Note]:

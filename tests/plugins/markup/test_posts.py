@@ -235,3 +235,10 @@ def test_the_controls_in_the_line_of_a_date_are_left_out():
         "<p><em>{1}</em><i>|</i><a href=/only>只看该作者</a> <b>来自北京</b></p><p>{2}</p></div>"
     )
     assert thread(template) == [(name, date, f"来自北京\n\n{words}") for name, date, words in SAID]
+
+
+def test_other_components_can_ask_for_the_posts_in_a_part_of_the_page():
+    post = "<div class=reply><p><a href=/u/{0}>{0}</a> {1}</p><p>{2}</p></div>"
+    read = article("".join(post.format(*said) for said in SAID)).evidence._fates.page
+    (unit,) = read.markup.units_in(read.css(".reply")[1:2])
+    assert (unit.kind, read.text(*unit.name)) == ("post", "bo")
