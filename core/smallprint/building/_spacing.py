@@ -88,6 +88,7 @@ def struck_mask(page: Page) -> bytes:
 
 
 def _strikes(page: Page, row: int) -> bool:
+    """A `del` counts whatever CSS says, because a page may draw its line in another way."""
     may_be_struck = page.nodes.classes[row] or row in page.styled_rows
     return page.nodes.tags[row] == "del" or bool(may_be_struck and page.appearance(row).struck)
 
