@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import compress
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from smallprint.base import lazy_pattern
 from smallprint.page._characters import Characters, TextRange
 from smallprint.page._columns import PageColumns
+from smallprint.page._mark_scan import TYPED_SIGNS, scan
 from smallprint.page._rules import HEADINGS
 from smallprint.text import (
     CURRENCY_SIGNS,
@@ -21,16 +21,15 @@ from smallprint.text import (
     split_marks,
 )
 
-_TYPED_SIGNS = f"{MARK_SIGNS}{RAISED_DIGITS}①②③④⑤⑥⑦⑧⑨⑩^"
 _TYPED = lazy_pattern(
-    rf"[{_TYPED_SIGNS}]"
+    rf"[{TYPED_SIGNS}]"
     # Japanese and Chinese pages number their signs; after a Latin letter, `*2` multiplies.
     r"(?:(?:(?<=※)|(?<=[*＊])(?<![!-~].))[0-9０-９]{1,2}(?![!-~])"
     rf"|[{MARK_SIGNS}{RAISED_DIGITS}^]*(?:[,˒][{RAISED_DIGITS}†‡§]+)*)"
 )
 _BRACKETED = lazy_pattern(r"[(\[（](?<=[^\s:：;；,，、].)注?(\d{1,2})[)\]）](?![A-Za-z0-9])")
 _RAISED = lazy_pattern(
-    rf"(?:[\s,;，、()\[\]（）【】.]|注释?|note|\d{{1,4}}(?!\d)|[{_TYPED_SIGNS}#+±∆Δ◇]"
+    rf"(?:[\s,;，、()\[\]（）【】.]|注释?|note|\d{{1,4}}(?!\d)|[{TYPED_SIGNS}#+±∆Δ◇]"
     r"|(?<![a-z])[a-h](?![a-z]))+"
 )
 # A mark follows a word or a sentence directly. A reference follows `Fig.`, a space or a bracket.
@@ -38,8 +37,7 @@ _TAKES_A_MARK = lazy_pattern(r"(?:[^\W\d]{5}[.,]|[a-z]{3}|[;?!’”\"。，；�
 PRICE = lazy_pattern(rf"[{CURRENCY_SIGNS}]\s?[\d,]+\.?\Z")
 _RATING = lazy_pattern(r"(?:^|\s)[1-7]\* [a-z]")
 
-# The labels that are looked for in elements that are neither raised nor linked.
-_PLAIN_LABELS = frozenset(form.format(n) for form in ("{}", "[{}]", "({})") for n in range(1, 100))
+# The elements that may show a number as a mark without being raised or linked.
 _PLAIN_TAGS = frozenset({"span", "a", "button", "small", "font"})
 _CODE = frozenset({"pre", "code", "kbd", "samp", "tt", "textarea", "math", "var"})
 _FIELDS = frozenset({"label", "legend", "option", "form"})
@@ -47,7 +45,6 @@ _SQUARE_BRACKETS = ("[", "【", "〔")
 _BRACKETS = ("()", "[]", "⁽⁾", "（）")
 _CLOSERS = ".,;:!?)]”’\"'/-–—|®™。，；：！？）、」"
 _STOPS = tuple(".!?。！？；;")
-_WORDS = bytes(code for code in range(128) if chr(code) not in "*^()[]0123456789")
 
 _LARGEST_MARK = 9  # atoms
 _LONGEST_MARK = 24  # characters
@@ -84,9 +81,9 @@ class Signs:
         self.openings: list[Sign] = []
         self._emphasis: tuple[int, tuple[str, ...]] | None = None
         links = {sign.row: sign for sign in self._links()}
-        found = map(
-            self._with_surroundings, [*links.values(), *self._elements(links), *self._typed()]
-        )
+        places, numbers, has_brackets = scan(page.atoms.prose)
+        shown = [*links.values(), *self._elements(numbers, links), *self._typed(places)]
+        found = map(self._with_surroundings, [*shown, *(self._bracketed() if has_brackets else ())])
         reached = 0
         # One inside another, as a typed sign in a `sup`, counts once.
         for sign in sorted(found, key=lambda sign: (sign.start, not sign.target, not sign.row)):
@@ -143,7 +140,7 @@ class Signs:
         if not self._raised.isdisjoint((page.nodes.parents[row], row, row + 1)):
             return True
         first = string[sign.start]
-        if first in _SQUARE_BRACKETS or first in _TYPED_SIGNS:
+        if first in _SQUARE_BRACKETS or first in TYPED_SIGNS:
             return True
         before = self._before(sign)
         if _TAKES_A_MARK.search(before[-8:]) or page.attribute(row, "role") == "doc-noteref":
@@ -151,10 +148,9 @@ class Signs:
         in_note = range(sign.target, len(page.nodes.tags))[:_LARGEST_NOTE] if before else ()
         return any(row - 1 <= self._target(link) <= row + 1 for link in in_note)
 
-    def _elements(self, links: dict[int, Sign]) -> Iterator[Sign]:
+    def _elements(self, numbers: list[int], links: dict[int, Sign]) -> Iterator[Sign]:
         """Raised labels, and numbers that are bracketed or that open a note by script."""
-        nodes, (_, prose, _, owners, _) = self._page.nodes, self._page.atoms
-        plain = compress(owners, map(_PLAIN_LABELS.__contains__, prose))
+        nodes, plain = self._page.nodes, map(self._page.atoms.owners.__getitem__, numbers)
         for row in self._raised.union(row for row in plain if nodes.tags[row] in _PLAIN_TAGS):
             label, is_raised = self._label(row), row in self._raised
             if not label or any(map(links.__contains__, range(row, nodes.stops[row]))):
@@ -179,26 +175,24 @@ class Signs:
                     return self._named[value]
         return 0
 
-    def _typed(self) -> Iterator[Sign]:
-        text = self._text
-        # A search for `†` stops at every space, so a short text first shows which signs there are.
-        data = text.string.encode("utf-8", "surrogatepass").translate(None, _WORDS)
-        signs, string = data.decode("utf-8", "surrogatepass"), text.string
-        places = (at for sign in _TYPED_SIGNS if sign in signs for at in _places(string, sign))
-        reached = 0
-        for start in sorted(places):
+    def _typed(self, places: list[int]) -> Iterator[Sign]:
+        text, reached = self._text, 0
+        for start in places:
             if start >= reached:
                 line = text.line_at(start)
-                run = _TYPED.match(string, start, self._line_range(line).end)
+                run = _TYPED.match(text.string, start, self._line_range(line).end)
                 shown, reached = (run[0], run.end()) if run else ("", start)
-                is_rule = shown.count(string[start]) > _LONGEST_RUN and shown[0] in MARK_SIGNS
+                is_rule = shown.count(shown[:1]) > _LONGEST_RUN and shown[0] in MARK_SIGNS
                 if len(shown) <= _LONGEST_MARK and not is_rule and (labels := read_marks(shown)):
                     yield Sign(start, reached, labels, line, shown[0] in RAISED_DIGITS)
-        if any(first in signs and first in string for first in ("[1]", "(1)", "（1）", "注1")):
-            for match in _BRACKETED.finditer(string):
-                line = text.line_at(match.start())
-                if text.line_at(match.start() - 1) == line == text.line_at(match.end() - 1):
-                    yield Sign(*match.span(), (match[1],), line, False)
+
+    def _bracketed(self) -> Iterator[Sign]:
+        """Numbers on the line, as in `free[1]`."""
+        text = self._text
+        for match in _BRACKETED.finditer(text.string):
+            line = text.line_at(match.start())
+            if text.line_at(match.start() - 1) == line == text.line_at(match.end() - 1):
+                yield Sign(*match.span(), (match[1],), line, False)
 
     def _line_range(self, index: int) -> TextRange:
         return self._text.between(*self._page.lines[index][:2])
@@ -337,10 +331,3 @@ def _number_refers(sign: Sign, first: str, before: str, after: str) -> bool:
     is_cents = len(label) == 2 and PRICE.search(before[-16:])
     is_fraction = following in ("/", "⁄") and after[1:2].isdigit()
     return first in "[(（【" or not (is_cents or is_fraction or is_exponent(label, before))
-
-
-def _places(string: str, sign: str) -> Iterator[int]:
-    """Looking for each sign by itself is several times as quick as a pattern's search."""
-    at = -1
-    while (at := string.find(sign, at + 1)) >= 0:
-        yield at

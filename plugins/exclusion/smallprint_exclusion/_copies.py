@@ -12,6 +12,7 @@ from smallprint_exclusion._reading import in_scope, outermost
 
 _LARGEST_COPY = 24  # atoms, for a copy that stands beside its original
 _LARGEST_TWIN = 200  # atoms
+_DEEPEST_TWIN = 8  # elements from a twin down to its line
 _SHORTEST_TWIN = 30  # bytes; a shorter text, such as a figure, can well come twice
 # Here a text that comes twice means something twice.
 _SERIES_TAGS = frozenset({"li", "tr", "td", "th", "dt", "dd", "p"})
@@ -125,13 +126,15 @@ class Copies:
     def _twins(self, removed: list[Node]) -> Iterator[Node]:
         """The second of two neighbours that differ only in class. A missing sheet shows one."""
         page, earlier = self._page, dict[str, Line]()
-        settled = {up.index for node in removed for up in (node, *islice(node.ancestors(), 8))}
+        settled = {
+            up.index for node in removed for up in (node, *islice(node.ancestors(), _DEEPEST_TWIN))
+        }
         for line in () if page.has_all_styles else self._lines:
             first, earlier[line.text] = earlier.get(line.text), line
             if first is None or line.start - first.start > _LARGEST_TWIN or not line.text:
                 continue
             parent = page.node(page.enclosing(first.start, line.end))
-            one, other = (_child_with(parent, page.node(each.block)) for each in (first, line))
+            one, other = (_child_with(parent, each.block) for each in (first, line))
             if (
                 one
                 and other
@@ -146,8 +149,12 @@ class Copies:
         return "".join(_WORDS.findall("".join(self._page.atoms.prose[node.start : node.end])))
 
 
-def _child_with(parent: Node, node: Node) -> Node | None:
-    return next((up for up in (node, *islice(node.ancestors(), 8)) if up.parent == parent), None)
+def _child_with(parent: Node, row: int) -> Node | None:
+    nodes = parent.page.nodes
+    steps = nodes.depths[row] - nodes.depths[parent.index] - 1
+    for _ in range(min(steps, _DEEPEST_TWIN)):
+        row = nodes.parents[row]
+    return parent.page.node(row) if 0 <= steps <= _DEEPEST_TWIN else None
 
 
 def _are_twins(one: Node, other: Node) -> bool:
