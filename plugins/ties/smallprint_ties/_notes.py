@@ -57,11 +57,29 @@ class Notes:
             self._explained[key] = note
         elif key[1] and key in self._explained and not mark.is_footnote:
             note = self._explained[key]
+        elif not mark.is_footnote and self._is_taken(note, mark, claim):
+            return None
         elif len(mark.notes) > 1:
             said = self._stems(claim)
             note = max(mark.notes, key=lambda other: len(said & self._stems(other)))
         is_own = mark.is_footnote or not self._is_dialogs_own(note, mark)
         return note if is_own and note.end - note.start >= _SHORTEST_NOTE else None
+
+    def _is_taken(self, note: TextRange, mark: Mark, claim: TextRange) -> bool:
+        """Whether the note has its own mark just before it, in a box that this one is outside."""
+        page, text, last = self._page, self._text, self._last_marks.get(note, mark.range.start)
+        index = text.line_at(last)
+        if not text.is_content(note) or not 0 <= text.line_at(note.start) - index <= _NEAR:
+            return False
+        box = page.enclosing(text.atom_at(last), text.atom_at(note.start) + 1)
+        if page.nodes.starts[box] <= text.atom_at(mark.range.start):
+            return False
+        own = TextRange(max(text.range_of(page.lines[index]).start, last - _LONGEST_TITLE), last)
+        return self._stems(claim).isdisjoint(self._stems(own) | self._stems(note))
+
+    @cached_property
+    def _last_marks(self) -> dict[TextRange, int]:
+        return {mark.notes[0]: mark.range.start for mark in self._page.marks if mark.notes}
 
     def _tooltip(self, mark: Mark) -> TextRange | None:
         """A mark on a control has its note in what the control describes itself by or opens."""

@@ -183,6 +183,13 @@ def test_a_note_that_follows_its_claim_in_the_line_needs_no_second_mark():
     assert ties("<p>It was late. *Very* late.</p>") == []
 
 
+def test_a_note_in_another_box_with_its_own_mark_answers_only_like_claims():
+    more = "<p>We make boots.</p>" * 4
+    box = "<div><p>The sole lasts*</p><p>*It wears with use.</p></div>"
+    found = ties(f"<p>Free delivery*</p><p>A sole that lasts*</p>{more}{box}")
+    assert [claim for claim, _, _ in found] == ["A sole that lasts", "The sole lasts"]
+
+
 def test_chinese_marks():
     found = ties(
         "<p>外观轻薄。续航长达30小时*，支持快充。</p>", "<p>*数据来自实验室，以实际为准。</p>"

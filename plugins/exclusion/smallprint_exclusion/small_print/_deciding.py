@@ -38,6 +38,8 @@ def decide(
     markup = finder.surroundings.markup
     offers, said_until = Offers(page, scope, passages, markup), 0
     for passage, finding in sorted((inside | outside).items()):
+        if finding.leans_on and offers.is_foreign(finding.leans_on):
+            continue
         is_inside = passage in inside
         span = Span(passage.start, passage.end) if is_inside else passages.as_notice(passage)
         # The content gives a condition its context, except in a dialog, which may be set aside.

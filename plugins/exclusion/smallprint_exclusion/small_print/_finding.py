@@ -39,6 +39,8 @@ class Finding(NamedTuple):
     """The sentences that are small print, if the others are not."""
     run: int | None = None
     """The row of the element around its run of notes, if it is in one."""
+    leans_on: PagePassage | None = None
+    """The small print beside it, if it would not count alone."""
     is_wanted: bool = False
     """Whether it has one of the user's phrases, and so is kept wherever it stands."""
 
@@ -60,12 +62,12 @@ class Finder:
         suspects = {*self._suspects(outside, FLOOR), *marked, *self.surroundings.labels}
         judged = list(self._judge_outside(suspects, marked))
         parents = page.nodes.parents
-        sure = {(parents[one.block], one.line) for one, odds, _ in judged if odds >= _ENOUGH}
-        found = {
-            one: finding
-            for one, _, finding in judged
-            if any((parents[one.block], one.line + step) in sure for step in (-1, 0, 1))
-        }
+        sure = {(parents[one.block], one.line): one for one, odds, _ in judged if odds >= _ENOUGH}
+        found = {}
+        for one, odds, finding in judged:
+            beside = (sure.get((parents[one.block], one.line + step)) for step in (0, -1, 1))
+            if support := one if odds >= _ENOUGH else next(filter(None, beside), None):
+                found[one] = finding._replace(leans_on=None if support is one else support)
         for passage in list(in_listing(page, found.keys() - marked)):
             del found[passage]
         runs = dict(in_runs(page, outside, found))

@@ -35,6 +35,14 @@ class Offers:
         self._page, self._scope, self._passages, self._markup = page, scope, passages, markup
         self._marked_offers: dict[str, list[Span] | None] = {}
 
+    def is_foreign(self, condition: PagePassage) -> bool:
+        """Whether it belongs to something else than the page's subject, by where it stands."""
+        places, name = self._markup.places(condition), self._markup.name(condition)
+        if "footer" in places and _TRADE.search(condition.text) and self._is_thread:
+            return True
+        is_boxed = places & _FOREIGN and not self._scope.overlaps(condition)
+        return bool(places & _NEVER_THE_PAGES or is_boxed) and not (name and name.unmistakable)
+
     def qualified_by(
         self, condition: PagePassage, said_until: int, *, in_run: bool
     ) -> list[Span] | None:
@@ -43,9 +51,7 @@ class Offers:
         `said_until` is the end of the notice before it. A note in a run of them needs no offer.
         """
         places = self._markup.places(condition)
-        name, is_outside = self._markup.name(condition), not self._scope.overlaps(condition)
-        is_foreign = places & _NEVER_THE_PAGES or (places & _FOREIGN and is_outside)
-        if is_foreign and not (name and name.unmistakable):
+        if self.is_foreign(condition):
             return None
         if in_run:
             return []
@@ -53,9 +59,7 @@ class Offers:
             if sign[1] not in self._marked_offers:
                 self._marked_offers[sign[1]] = self._offer_with(sign[1])
             if (offers := self._marked_offers[sign[1]]) is not None:
-                return None if any(map(self._is_foreign, offers)) else offers
-        if "footer" in places and _TRADE.search(condition.text) and self._is_thread:
-            return None
+                return None if any(map(self._is_foreign_offer, offers)) else offers
         if "dialog" in places:
             start = self._page.nodes.starts[self._markup.outermost(condition, "dialog")]
         else:
@@ -69,7 +73,7 @@ class Offers:
         offer = next((one for one in reversed(lines) if self._offers(one, lead)), None)
         return [Span(max(offer.start, lead.start), lead.end)] if offer else []
 
-    def _is_foreign(self, offer: Span) -> bool:
+    def _is_foreign_offer(self, offer: Span) -> bool:
         """Whether it is a menu's or a dialog's offer, or the reward for joining a mailing list."""
         places = self._markup.places(offer)
         is_reward = "sign-up" in places or _SIGNING_UP.search(self._page.text(*offer))
