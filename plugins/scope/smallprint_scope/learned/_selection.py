@@ -25,8 +25,8 @@ _CLUTTER_ROWS = np.array([FACT_ROWS[f"markup_cue.{name}"] for name in _CLUTTER])
 
 # The chance that a line needs. Losing text is worse than keeping junk, but what an article's model
 # doubts is nearly always a teaser or a comment.
-_CUTOFF = 0.3
-_ARTICLE_CUTOFF = 0.55
+_CUTOFF = 0.35
+_ARTICLE_CUTOFF = 0.6
 # Hidden text amid visible content is often a state that does not apply, such as "Sold out".
 _HIDDEN_CUTOFF = 0.8
 _IN_FLOW = 0.05  # The chance that is enough for a sentence, code or a heading amid kept text.
@@ -96,9 +96,11 @@ class Selection:
         # Longer items are posts, cards or a page's layout, whose lines are judged one by one.
         simple = stops - firsts <= 1.5 * items + 2
         likely, words = prefix_sums(self.chances * self._words), prefix_sums(self._words)
+        # A table needs each of its cells, but a list can do without an item that is plainly none.
+        may_join = self.kept | (self.chances > _IN_FLOW) | (self.inputs.fact("block.td") > 0)
         for first, stop in zip(firsts[simple][::-1], stops[simple][::-1], strict=True):
             chance = (likely[stop] - likely[first]) / (words[stop] - words[first])
-            self.kept[first:stop] = chance >= 0.8 * self.cutoff
+            self.kept[first:stop] = may_join[first:stop] & (chance >= 0.8 * self.cutoff)
 
     def _fill_gaps(self) -> None:
         """Code between kept lines stays, and so does a doubtful sentence or price among them."""
