@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from smallprint_scope.learned._arrays import Array
-from smallprint_scope.learned._tokens import Words, WordTable, slots, split_words
+from smallprint_scope.learned._tokens import Words, slot_table, slots, split_words
 
 
 class Cues:
@@ -20,12 +20,14 @@ class Cues:
         self.words = {name: words.split() for name, words in groups.items()}
         self.names = tuple(groups)
         cues = split_words([word for words in self.words.values() for word in words])
-        rows = np.eye(len(groups)).repeat(list(map(len, self.words.values())), 0)
-        self._table = WordTable(slots(cues.hashes[cues.counts.cumsum() - 1]), rows)
+        numbers = np.arange(1, len(groups) + 1).repeat(list(map(len, self.words.values())))
+        self._numbers = slot_table(slots(cues.hashes[cues.counts.cumsum() - 1]), numbers)
 
     def count(self, words: Words) -> Array:
-        """A row for each string, with how many words of each group it has."""
-        return self._table.sums(slots(words.hashes), words.owners, len(words.counts))
+        """A row for each group, with how many of its words each string has."""
+        numbers, size = self._numbers.take(slots(words.hashes)), len(words.counts)
+        cells = numbers.astype(np.int64) * size + words.owners
+        return np.bincount(cells, None, (len(self.names) + 1) * size).reshape(-1, size)[1:]
 
 
 _TABLES = tomllib.loads(Path(__file__).with_name("cues.toml").read_text("utf-8"))

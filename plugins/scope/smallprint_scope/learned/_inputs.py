@@ -137,7 +137,10 @@ def read_inputs(outline: Outline) -> Inputs:
         *_spelling(lines, texts, read_lengths),
         *_surroundings(outline),
         declared_facts(outline, declared),
-        *(np.sqrt(cues.count(lines).T / sizes) for cues in (TEXT_CUES, LABEL_CUES)),
+        *(
+            np.sqrt(cues.count(lines).astype(np.float32) / sizes)
+            for cues in (TEXT_CUES, LABEL_CUES)
+        ),
         markup_cues,
     ]
     # The flipped bit keeps a word of a label apart from the same word in a class.

@@ -9,7 +9,7 @@ import numpy as np
 from smallprint_scope.learned._arrays import Array, range_sums
 from smallprint_scope.learned._inputs import KINDS, TEXT_ROLES, Inputs
 from smallprint_scope.learned._markup import MARKUP_ROLES, Bags
-from smallprint_scope.learned._tokens import WordTable
+from smallprint_scope.learned._tokens import slot_table
 
 WEIGHT_UNIT = 1 / 1024
 """What 1 stands for in weights that are whole numbers. numpy converts those far faster."""
@@ -29,19 +29,28 @@ class Lexicon:
             raise ValueError("the weights are not numbers")
         self._bias = np.broadcast_to(bias.astype(float, casting="same_kind"), self.width)
         self._unit = WEIGHT_UNIT if weights.dtype.kind == "i" else 1
-        self._table = WordTable(slots, weights)
+        self._rows = slot_table(slots, np.arange(1, words + 1))
+        # Every unknown word has the first row, of zeros.
+        self._table = np.concatenate([np.zeros((1, self.width), weights.dtype), weights])
+
+    def _weights_of(self, slots: Array) -> Array:
+        """A row for each class or role, and a column for each slot."""
+        return self._table.take(self._rows.take(slots), 0).T.astype(float, order="C")
 
     def score_lines(self, bags: Bags, size: int) -> Array:
         """For each role, the sum of the bags that apply to each line."""
-        sums = self._table.sums(bags.slots, bags.owners, len(bags.scales))[bags.used, bags.roles]
-        values = sums * bags.scales[bags.used] * (bags.strengths * self._unit)
+        rows = self._weights_of(bags.slots)
+        sums = np.array([np.bincount(bags.owners, row, len(bags.scales)) for row in rows])
+        values = (
+            sums[bags.roles, bags.used] * bags.scales[bags.used] * (bags.strengths * self._unit)
+        )
         scores = range_sums(bags.firsts, bags.stops, values, bags.roles, self.width, size)
         scores += self._bias[:, None] / self.width
         return scores
 
     def classify(self, slots: Array) -> Array:
         """The probability of each class, given a set of words."""
-        [sums] = self._table.sums(slots, slots * 0, 1)
+        sums = self._weights_of(slots).sum(axis=1)
         logits = sums * (self._unit * max(len(slots), 1) ** -0.5) + self._bias
         odds = np.exp(logits - logits.max())
         chances: Array = odds / odds.sum()

@@ -62,7 +62,7 @@ def read_markup(outline: Outline) -> tuple[Bags, Array]:
         outline.stops[rows],
         fills,
     )
-    has_cue, count = MARKUP_CUES.count(words) > 0, len(MARKUP_CUES.names)
+    has_cue, count = MARKUP_CUES.count(words).T > 0, len(MARKUP_CUES.names)
     uses, groups = np.divmod(indices(has_cue.take(bags.used, 0).ravel()), count)
     strengths = (fills * (1 - shares))[uses]
     return bags, log_counts(outline.sums_by_line(rows[uses], strengths, groups, count))

@@ -64,9 +64,8 @@ class Media:
             if not (is_beside or may_be_photograph):
                 continue
             # Where the element's own text was left out, its name can tell why.
-            if is_clutter(
-                _names(page, line.block, page.nodes.parents[holder] if in_flow else holder)
-            ):
+            outer = page.nodes.parents[holder] if in_flow else holder
+            if is_clutter(_names(page, line.block, outer)):
                 continue
             images = [page.node(x) for x in owners[line.start : line.end] if tags[x] == "img"]
             if images and all(_DECORATION.search(_address(x)) for x in images):
@@ -95,8 +94,8 @@ class Media:
         beside = np.where(balance[stops] >= balance[firsts], above | below, above & below) & ~worded
         # A byline can stand between them, and the paragraphs can have an element of their own.
         following = append(earliest(self._is_paragraph), outline.size)[stops]
-        in_flow = (spans[holders] <= _CAPTION) & (
-            following <= np.minimum(stops + 1, outline.size - 1)
+        in_flow = (
+            (following <= stops + 1) & (following < outline.size) & (spans[holders] <= _CAPTION)
         )
         around = nearest_ancestor(parents, spans > _CAPTION)[holders]
         parent = parents[outline.blocks.take(following, mode="clip")]

@@ -45,20 +45,22 @@ class Round(NamedTuple):
     hear: Layer
     own: Layer
 
-    def update(self, states: Array, around: Neighbourhoods) -> None:
+    def update(self, states: Array, order: Array, firsts: Array, stops: Array) -> None:
+        """The neighbourhoods are ranges of `order`, with a row for each line."""
         # Single precision is several times faster, but the sums of a huge page would outgrow it.
         precision = np.float32 if len(states) <= MOST_LINES else np.float64
-        sums: Array = np.zeros((len(around.order) + 1, self.send.outputs), precision)
-        sums[1:] = self.send(states).take(around.order, 0)
+        sums: Array = np.zeros((len(order) + 1, self.send.outputs), precision)
+        sums[1:] = self.send(states).take(order, 0)
         # Each step of a running sum waits for the last, so complex numbers do two columns at once.
         pairs = sums if self.send.outputs % 2 else sums.view(np.result_type(precision, 1j))
         pairs.cumsum(0, out=pairs)
         for start in range(0, len(states), MOST_LINES):
             lines = slice(start, start + MOST_LINES)
-            firsts, stops = around.firsts[HEARD, lines].T, around.stops[HEARD, lines].T
-            means = sums.take(stops, 0)
-            means -= sums.take(firsts, 0)
-            means /= np.maximum(stops - firsts, 1, dtype=np.float32)[:, :, None]
+            means = sums.take(stops[lines], 0)
+            means -= sums.take(firsts[lines], 0)
+            # Repeating the sizes is quicker than broadcasting them over so short an axis.
+            sizes = np.maximum(stops[lines] - firsts[lines], 1, dtype=np.float32)
+            means /= sizes.repeat(self.send.outputs).reshape(means.shape)
             heard = self.hear(means.reshape(len(means), -1).astype(np.float32, copy=False))
             heard += self.own(states[lines])
             states[lines] += heard.clip(0, np.inf, out=heard)
@@ -80,8 +82,9 @@ class Network:
         """One number for each line. A table has a row for each feature and a column for a line."""
         first, *others = self.layers
         values = np.concatenate([first(table.T) for table in tables])
+        firsts, stops = around.firsts[HEARD].T.copy(), around.stops[HEARD].T.copy()
         for each in self.rounds:
-            each.update(values.clip(0, np.inf, out=values), around)
+            each.update(values.clip(0, np.inf, out=values), around.order, firsts, stops)
         for layer in others:
             values = layer(values.clip(0, np.inf, out=values))
         return values.ravel().astype(float)

@@ -96,8 +96,9 @@ class Selection:
         # Longer items are posts, cards or a page's layout, whose lines are judged one by one.
         simple = stops - firsts <= 1.5 * items + 2
         likely, words = prefix_sums(self.chances * self._words), prefix_sums(self._words)
-        # A table needs each of its cells, but a list can do without an item that is plainly none.
-        may_join = self.kept | (self.chances > _IN_FLOW) | (self.inputs.fact("block.td") > 0)
+        # Every cell and item joins, but not a control or a hidden state that stands among them.
+        is_item = (_PART[outline.tags[outline.blocks]] > 0) & ~self._hidden
+        may_join = self.kept | is_item | (self.chances > _IN_FLOW)
         for first, stop in zip(firsts[simple][::-1], stops[simple][::-1], strict=True):
             chance = (likely[stop] - likely[first]) / (words[stop] - words[first])
             self.kept[first:stop] = may_join[first:stop] & (chance >= 0.8 * self.cutoff)
@@ -133,11 +134,15 @@ class Selection:
 
     def _drop_near_copies(self) -> None:
         """Pages write a passage once for each width of screen."""
-        originals, tags = self.inputs.originals, self.outline.tags[self.outline.blocks]
+        outline, originals = self.outline, self.inputs.originals
         distances = np.arange(len(originals)) - originals
-        is_copy = (distances > 0) & (distances <= _SHORT_GAP) & self.kept[originals]
-        may_repeat = _PART[tags] + self.inputs.fact("block.pre") > 0
-        self.kept &= ~(is_copy & (self._words > _LONG_LINE) & ~may_repeat)
+        for line in indices(
+            (distances > 0) & (distances <= _SHORT_GAP) & (self._words > _LONG_LINE)
+        ):
+            may_repeat = (
+                _PART[outline.tags[outline.blocks[line]]] or self.inputs.fact("block.pre")[line]
+            )
+            self.kept[line] &= bool(may_repeat) or not self.kept[originals[line]]
 
     def _match_headings_to_sections(self) -> None:
         """A kept section keeps its heading, and a heading goes if all that it heads has gone."""
@@ -175,7 +180,9 @@ class Selection:
             outside = min(count / _ARTICLE_CLUTTER, 1) ** _TAPER_OUTSIDE
             needed = self.cutoff * np.where(inside, (count / usual) ** _TAPER_INSIDE, outside)
             # What is hidden before the content is a dialog, or a message's line for previews.
-            clutter[: kept.argmax()] |= self._hidden[: kept.argmax()]
+            # Nor is anything helped above a page's title, if the content begins with that.
+            first = kept.argmax()
+            clutter[:first] |= self._hidden[:first] | (self.inputs.ranks[first] == 1)
             # Like units beside an article are teasers, unless the model has chosen them.
             clutter |= (fact("unit.siblings") > 1) & self._linked & is_article
             kept |= ~clutter & (self.chances >= needed)
@@ -195,10 +202,11 @@ class Selection:
         self.kept[copies[is_repeat & (fact("block.pre")[copies] == 0)]] = False
         self.kept[headline] = True
         # The next line is a subtitle if its class or the page's description says so.
-        if (line := headline + 1) < len(self.kept) and self.chances[line] > _IN_FLOW:
+        if (line := headline + 1) < len(self.kept) and not (self._linked | self._hidden)[line]:
             is_named = fact("markup_cue.hero")[line] > fact("markup_cue.hero")[headline] + 0.3
             is_described = fact("is_summary")[line] * fact("from_summary")[line] > 0.6
-            self.kept[line] |= is_named or is_described
+            is_likely = self.chances[line] > _IN_FLOW or self._words[line] > _SHORT_HEADING
+            self.kept[line] |= is_likely and (is_named or is_described)
 
     def _drop_next_story(self) -> None:
         """A second `article` under a headline of the first one's class was loaded below it."""
@@ -207,11 +215,8 @@ class Selection:
             return
         own, titles = classes[outline.blocks[headline]], self.inputs.fact("is_title")
         for line in headline + 1 + indices(self.inputs.ranks[headline + 1 :] == 1):
-            if (
-                own
-                and classes[outline.blocks[line]] == own
-                and titles[line] < 0.4 < titles[headline]
-            ):
+            is_alike = own and classes[outline.blocks[line]] == own
+            if is_alike and titles[line] < 0.4 < titles[headline]:
                 starts = outline.firsts[integers(outline.page.rows("article"))]
                 if ((abs(starts - line) <= _SHORT_GAP) & (starts > (headline + line) / 2)).any():
                     self.kept[line:] = False
@@ -222,7 +227,10 @@ def _consent_panels(inputs: Inputs) -> Array:
     """Runs of lines in an overlay that ask for consent. They can be a small page's longest text."""
     fact = inputs.fact
     in_overlay = fact("markup_cue.overlay") > 0.01
-    runs, speaks = (~in_overlay).cumsum(), fact("label_cue.consent") > 0
+    speaks = in_overlay & (fact("label_cue.consent") > 0)
+    if not speaks.any():
+        return speaks
+    runs = (~in_overlay).cumsum()
     is_control = (fact("styles.label") > 0.5) | (fact("linked") > 0.5)
     is_headline = (fact("is_title") > 0.4) | (inputs.ranks == 1)
     kinds = speaks & is_control, speaks & (fact("text_cue.legal") > 0), is_headline, in_overlay

@@ -22,6 +22,3 @@ cdef int _described(int code) except -1
 cpdef hash32(values)
 
 cdef uint64_t _mix(uint64_t value) noexcept
-
-@cython.locals(at=Py_ssize_t, column=Py_ssize_t)
-cdef _add_rows(float[:, ::1] sums, Row owners, float[:, ::1] rows, int32_t[::1] places)

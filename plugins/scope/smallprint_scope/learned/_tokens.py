@@ -143,23 +143,8 @@ def slots(hashes: Array) -> Array:
     return hashes >> (32 - SLOT_BITS)
 
 
-class WordTable:
-    """The word in `listed[i]` has the numbers `rows[i]`. Of two places, the later counts."""
-
-    def __init__(self, listed: Array, rows: Array) -> None:
-        self._rows = rows.astype(np.float32, order="C")
-        self._places = np.zeros(1 << SLOT_BITS, np.int32)
-        self._places[listed] = np.arange(1, len(listed) + 1)
-
-    def sums(self, wanted: Array, owners: Array, count: int) -> Array:
-        """For each of `count` owners, a row with the sums over the words in its slots."""
-        sums = np.zeros((count, self._rows.shape[1]), np.float32)
-        _add_rows(sums, owners, self._rows, self._places.take(wanted))
-        return sums
-
-
-def _add_rows(sums: Array, owners: Array, rows: Array, places: Array) -> None:
-    for at in range(len(places)):
-        if places[at]:
-            for column in range(rows.shape[1]):
-                sums[owners[at], column] += rows[places[at] - 1, column]
+def slot_table(listed: Array, numbers: Array) -> Array:
+    """Maps each listed slot to its number, and any other to 0. Of two numbers, the later counts."""
+    table = np.zeros(1 << SLOT_BITS, np.min_scalar_type(numbers.max(initial=0)))
+    table[listed] = numbers
+    return table
