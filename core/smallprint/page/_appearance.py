@@ -89,10 +89,8 @@ class Appearances:
     def __init__(
         self, page: PageColumns, classes: ClassIndex, find: FindSheet | None, limits: Limits
     ) -> None:
-        self._elements, self._classes = Elements(page, limits), classes
+        self._elements, self._classes = Elements(page, classes, limits), classes
         self.sheets = PageSheets(page, self._elements, find)
-        if self.sheets.used:
-            self._elements.index_names(classes)
         self._cascade = Cascade(self._elements, self.sheets, _NOTABLE)
         self._starts, self._ends = page.nodes.starts, page.nodes.ends
         self._known: dict[int, Appearance] = {}

@@ -2,11 +2,25 @@ cimport cython
 
 
 @cython.final
+cdef class Groups:
+    cdef dict latest
+    cdef list _values, _earlier
+
+    cdef add(self, key, value)
+
+    @cython.locals(place=Py_ssize_t, found=list)
+    cdef list get(self, key)
+
+
+@cython.final
 cdef class ClassIndex:
-    cdef readonly dict by_attribute
-    cdef dict _by_name
-    cdef list _distinct, _ends
+    cdef readonly list distinct
+    cdef Groups _rows, _by_name
+    cdef list _ends
     cdef str _joined
 
-    @cython.locals(found=dict, names=str, name=str, rows=list, known=list)
-    cpdef dict by_name(self)
+    @cython.locals(names=str)
+    cdef _group(self, tuple classes)
+
+    @cython.locals(rows=list)
+    cdef list _rows_of(self, attributes)

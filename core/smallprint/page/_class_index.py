@@ -1,44 +1,63 @@
-"""Finds elements by a part of their class attribute, without visiting every element."""
+"""Finds elements by their classes, or by a part of them, without visiting every element."""
 
 from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from itertools import accumulate
+from typing import Any
+
+
+class Groups:
+    """Values by their keys. A list for each key would keep the cycle collector busy."""
+
+    def __init__(self) -> None:
+        self.latest: dict[str, int] = {}
+        """The place of each key's last value. `_earlier` leads from there to the one before."""
+        self._values: list[Any] = []
+        self._earlier: list[int] = []
+
+    def add(self, key: str, value: object) -> None:
+        self._earlier.append(self.latest.get(key, -1))
+        self.latest[key] = len(self._values)
+        self._values.append(value)
+
+    def get(self, key: str) -> list[Any]:
+        """The last comes first."""
+        found, place = [], self.latest.get(key, -1)
+        while place >= 0:
+            found.append(self._values[place])
+            place = self._earlier[place]
+        return found
 
 
 class ClassIndex:
     """A page has far fewer distinct class attributes than elements, so those are searched."""
 
     def __init__(self, classes: tuple[str, ...]) -> None:
-        self.by_attribute: dict[str, list[int]] = {}
-        """The rows with each class attribute, as it was written."""
-        for row, names in enumerate(classes):
-            if not names:
-                continue
-            if (rows := self.by_attribute.get(names)) is None:
-                self.by_attribute[names] = [row]
-            else:
-                rows.append(row)
-        self._by_name: dict[str, list[int]] = {}
-        self._distinct = list(self.by_attribute)
-        lowered = [names.lower() + "\0" for names in self._distinct]
+        self._rows, self._by_name = Groups(), Groups()
+        self._group(classes)
+        self.distinct = list(self._rows.latest)
+        """Each class attribute once, as it was written."""
+        lowered = [names.lower() + "\0" for names in self.distinct]
         self._joined, self._ends = "".join(lowered), list(accumulate(map(len, lowered)))
 
-    def rows_with(self, names: Iterable[str]) -> list[int]:
-        by_name = self.by_name()
-        return sorted({row for name in names for row in by_name.get(name, ())})
+    def _group(self, classes: tuple[str, ...]) -> None:
+        for row, names in enumerate(classes):
+            if names and names not in self._rows.latest:
+                for name in names.split():
+                    self._by_name.add(name, names)
+            if names:
+                self._rows.add(names, row)
 
-    def by_name(self) -> dict[str, list[int]]:
-        """The rows with each class, in no order."""
-        found = self._by_name
-        for names, rows in () if found else self.by_attribute.items():
-            for name in names.split():
-                if (known := found.get(name)) is None:
-                    found[name] = rows[:]
-                else:
-                    known.extend(rows)
-        return found
+    def names(self) -> set[str]:
+        return set(self._by_name.latest)
+
+    def rows_with(self, names: Iterable[str]) -> list[int]:
+        found: set[str] = set()
+        for name in names:
+            found.update(self._by_name.get(name))
+        return self._rows_of(found)
 
     def rows(self, fragments: Iterable[str], where: Callable[[str], object] | None) -> list[int]:
         found: set[str] = set()
@@ -46,9 +65,13 @@ class ClassIndex:
             end = 0
             while end < len(self._joined) and (at := self._joined.find(fragment, end)) >= 0:
                 index = bisect_right(self._ends, at)
-                found.add(self._distinct[index])
+                found.add(self.distinct[index])
                 end = self._ends[index]
+        return self._rows_of(filter(where, found) if where else found)
+
+    def _rows_of(self, attributes: Iterable[str]) -> list[int]:
         rows: list[int] = []
-        for names in filter(where, found) if where else found:
-            rows += self.by_attribute[names]
-        return sorted(rows)
+        for names in attributes:
+            rows += self._rows.get(names)
+        rows.sort()
+        return rows

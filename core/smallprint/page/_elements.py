@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from smallprint.base import Limits
-from smallprint.page._class_index import ClassIndex
+from smallprint.page._class_index import ClassIndex, Groups
 from smallprint.page._columns import PageColumns
 from smallprint.page._rules import COMMENT
 
@@ -20,44 +20,51 @@ ANY = " *"
 class Elements:
     """It keeps the page's columns and not the page, to make no cycle."""
 
-    def __init__(self, page: PageColumns, limits: Limits) -> None:
-        self.nodes, self.limits = page.nodes, limits
+    def __init__(self, page: PageColumns, classes: ClassIndex, limits: Limits) -> None:
+        self.nodes, self._classes, self.limits = page.nodes, classes, limits
         self.attributes, self.by_tag = page._attributes, page._by_tag
-        self.by_name: dict[str, Sequence[int]] = {}
+        self._ids = Groups()
         self._sets: dict[str, frozenset[int]] = {}
-        self._values: dict[str, list[tuple[int, str]]] = {}
+        self._values: dict[str, list[str]] = {}
         self._steps, self._most_steps = 0, limits.style_steps
         self._children: dict[int, list[int]] = {}
         self.positions: dict[int, int] = {}
         """Each row's place among the `children` of its parent, once those have been asked for."""
 
-    def index_names(self, classes: ClassIndex) -> None:
-        by_name = dict(classes.by_name())
+    def names(self) -> set[str]:
+        """The classes, ids and tags in the page. `named` knows the ids only after this."""
+        names = self._classes.names()
         for row in self.attributes.rows_with("id"):
-            by_name.setdefault(f"{ID}{self.attributes.get(row, 'id')}", []).append(row)
-        by_tag = {TAG + tag: rows for tag, rows in self.by_tag.items()}
-        self.by_name = {**by_name, **by_tag, ANY: range(1, len(self.nodes.tags))}
+            self._ids.add(f"{ID}{self.attributes.get(row, 'id')}", row)
+        names.update(self._ids.latest, [TAG + tag for tag in self.by_tag])
+        return names
 
-    def named(self, name: str) -> Sequence[int]:
+    def named(self, name: str) -> frozenset[int]:
         """The rows of the elements with a name."""
-        if name not in self.by_name and name.startswith(ATTRIBUTE):
-            attribute, _, part = name.removeprefix(ATTRIBUTE).partition("=")
-            if (values := self._values.get(attribute)) is None:
-                rows = self.attributes.rows_with(attribute)
-                values = [
-                    (row, (self.attributes.get(row, attribute) or "").lower()) for row in rows
-                ]
-                self._values[attribute] = values
-            self.spend(sum([1 + len(value) // 50 for _, value in values]) // 8)
-            self.by_name[name] = [row for row, value in values if part in value]
-        return self.by_name.get(name, ())
+        if (rows := self._sets.get(name)) is None:
+            rows = self._sets[name] = frozenset(self._find(name))
+        return rows
+
+    def _find(self, name: str) -> Sequence[int]:
+        if name == ANY:
+            return range(1, len(self.nodes.tags))
+        if name.startswith(TAG):
+            return self.by_tag.get(name.removeprefix(TAG), ())
+        if not name.startswith(ATTRIBUTE):
+            return self._ids.get(name) or self._classes.rows_with((name,))
+        attribute, _, part = name.removeprefix(ATTRIBUTE).partition("=")
+        rows = self.attributes.rows_with(attribute)
+        if (values := self._values.get(attribute)) is None:
+            values = [(self.attributes.get(row, attribute) or "").lower() for row in rows]
+            self._values[attribute] = values
+        self.spend(len(values) // 8 + sum(map(len, values)) // 400)
+        return [row for row, value in zip(rows, values, strict=True) if part in value]
 
     def having(self, names: list[str]) -> frozenset[int]:
         """The rows of the elements with all of these names."""
         found = None
         for name in names or [ANY]:
-            if (rows := self._sets.get(name)) is None:
-                rows = self._sets[name] = frozenset(self.named(name))
+            rows = self.named(name)
             if found is not None:
                 self.spend(min(len(found), len(rows)) // 8)
             found = rows if found is None else found & rows

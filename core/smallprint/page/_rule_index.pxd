@@ -3,20 +3,18 @@ cimport cython
 from smallprint.page._blocks cimport Declarations
 from smallprint.page._elements cimport Elements
 from smallprint.page._selectors cimport Selector, read_selectors
-from smallprint.page._style_sheets cimport Context
 
 
 @cython.final
-@cython.no_gc
 cdef class _Rule:
     cdef list selectors
-    cdef str body
-    cdef Context context
-    cdef object used
+    cdef str written, body
+    cdef tuple layer
+    cdef int views
+    cdef object tree
 
 
 @cython.final
-@cython.no_gc
 cdef class _Entry:
     cdef Selector selector
     cdef _Rule rule
@@ -38,8 +36,8 @@ cdef class RuleIndex:
 
     cdef _note(self, _Entry entry, long long facts)
 
-    @cython.locals(selector=Selector)
-    cdef _add_rule(self, Context context, str body, used)
+    @cython.locals(selector=Selector, rule=_Rule)
+    cdef _add_rule(self, tuple written, used, set names)
 
     @cython.locals(rule=_Rule, selector=Selector, declarations=Declarations, by_key=dict)
     cdef dict _index(self, str single)
@@ -50,7 +48,7 @@ cdef class RuleIndex:
     @cython.locals(by_key=dict, entry=_Entry, active="long long")
     cdef active_by_name(self, row)
 
-    @cython.locals(by_key=dict, entry=_Entry, context=Context, outer=Context)
+    @cython.locals(by_key=dict, entry=_Entry)
     cdef list matches(self, row, long long facts, str single)
 
     cdef bint _fits(self, _Entry entry, row) except -1

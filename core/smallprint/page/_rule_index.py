@@ -21,7 +21,7 @@ from smallprint.page._selectors import (
     compile_selector,
     read_selectors,
 )
-from smallprint.page._style_sheets import Context
+from smallprint.page._style_sheets import Rule
 from smallprint.page._views import EVERY_VIEW
 
 EMPHASES = bits(("bold", "italic", "script"))
@@ -30,10 +30,10 @@ EMPHASES = bits(("bold", "italic", "script"))
 class _Rule:
     """A style rule with those of its selectors that may match on this page."""
 
-    def __init__(
-        self, selectors: list[Selector], body: str, context: Context, used: UsedSheet
-    ) -> None:
-        self.selectors, self.body, self.context, self.used = selectors, body, context, used
+    def __init__(self, selectors: list[Selector], rule: Rule, used: UsedSheet) -> None:
+        self.written, self.body, views, layer = rule
+        self.selectors, self.tree = selectors, used.tree
+        self.views, self.layer = views & used.context.views, used.context.layer + layer
 
 
 class _Entry:
@@ -65,9 +65,10 @@ class RuleIndex:
         """The selectors that always apply, such as `.hide`."""
         self.notable: list[tuple[int, list[int]]] = []
         """The facts that a rule makes active, and the rows that have its selector's names."""
+        names = elements.names()
         for used in sheets.used:
-            for context, body in used.sheet.rules:
-                self._add_rule(context, body, used)
+            for rule in used.sheet.rules:
+                self._add_rule(rule, used, names)
         for entries in self._index("").values():
             for entry in entries:
                 self._note(entry, notable)
@@ -78,14 +79,13 @@ class RuleIndex:
             fitting = [row for row in self._rows(entry) if self._has_ancestors(entry, row)]
             self.notable.append((entry.declarations.active, fitting))
 
-    def _add_rule(self, context: Context, body: str, used: UsedSheet) -> None:
-        self._elements.spend(1 + len(context.selectors) // 20)
-        if selectors := read_selectors(context.selectors, self._elements.by_name):
+    def _add_rule(self, written: Rule, used: UsedSheet, names: set[str]) -> None:
+        self._elements.spend(1 + len(written[0]) // 20)
+        if selectors := read_selectors(written[0], names):
             self._elements.spend(10 * len(selectors))
-            self._rules.append(_Rule(selectors, body, context, used))
-            if context.views & used.context.views == EVERY_VIEW:
-                for selector in selectors:
-                    self.defined.add(selector.text)
+            self._rules.append(rule := _Rule(selectors, written, used))
+            for selector in selectors if rule.views == EVERY_VIEW else ():
+                self.defined.add(selector.text)
 
     def _index(self, single: str) -> dict[str, list[_Entry]]:
         """The rules that set any of the usual facts, or else a `single` property."""
@@ -107,11 +107,7 @@ class RuleIndex:
     def _rows(self, entry: _Entry) -> frozenset[int]:
         """The rows that have the names of a selector's subject. An invalid rule has none."""
         if entry.rows is None:
-            selector, elements, written = (
-                entry.selector,
-                self._elements,
-                entry.rule.context.selectors,
-            )
+            selector, elements, written = entry.selector, self._elements, entry.rule.written
             entry.rows = elements.having(selector.names)
             for names, is_parent in reversed(selector.ancestors):
                 entry.ancestors.append((elements.having(names), is_parent))
@@ -144,10 +140,8 @@ class RuleIndex:
             for entry in entries:
                 is_wanted = entry.declarations.names & facts and self._fits(entry, row)
                 if is_wanted and (specificity := self._match(entry, row)):
-                    context, outer = entry.rule.context, entry.rule.used.context
-                    source = SHEET, self._sheets.rank_of(outer.layer + context.layer)
-                    views = entry.selector.views & context.views & outer.views
-                    block = entry.declarations, source, views
+                    source = SHEET, self._sheets.rank_of(entry.rule.layer)
+                    block = entry.declarations, source, entry.selector.views & entry.rule.views
                     ranked.append((specificity, entry.position, len(ranked), block))
         ranked.sort()
         return [block for _, _, _, block in ranked]
@@ -177,7 +171,7 @@ class RuleIndex:
         """The selector's specificity, if it matches an element that has the names for it."""
         selector = entry.selector
         self._elements.spend(4 + len(entry.declarations.facts))
-        if self._has_shadow_roots and entry.rule.used.tree != self._sheets.tree_of(row):
+        if self._has_shadow_roots and entry.rule.tree != self._sheets.tree_of(row):
             return None
         if selector.is_plain:
             return selector.specificity()

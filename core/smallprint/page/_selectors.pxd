@@ -4,13 +4,12 @@ from smallprint.page._syntax cimport closing_bracket, split
 
 
 @cython.final
-@cython.no_gc
 cdef class Selector:
     cdef readonly str text
     cdef int views
     cdef list names, ancestors
     cdef bint is_plain, is_valid, may_match, is_dormant
-    cdef dict _page_names
+    cdef set _page_names
     cdef int _ids, _classes, _tags
 
     @cython.locals(key=str, name=str)
@@ -33,4 +32,4 @@ cdef class Selector:
 cdef Py_ssize_t _name_end(str text, Py_ssize_t at) except -1
 
 @cython.locals(selector=Selector, text=str, found=list)
-cpdef list read_selectors(str selectors, dict page_names)
+cpdef list read_selectors(str selectors, set page_names)

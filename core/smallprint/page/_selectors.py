@@ -47,7 +47,7 @@ _NEVER = ":visited"
 
 
 class Selector:
-    def __init__(self, text: str, views: int, page_names: dict[str, Any] | None) -> None:
+    def __init__(self, text: str, views: int, page_names: set[str] | None) -> None:
         """Most of a sheet is for other pages, so reading stops at a name that this page lacks."""
         self.text, self.views, self._page_names = text, views, page_names
         self.names: list[str] = []
@@ -170,7 +170,7 @@ def _unescaped(escape: re.Match[str]) -> str:
     return chr(min(int(escape[1], 16), 0x10FFFF)) if escape[1] else escape[2] or ""
 
 
-def read_selectors(selectors: str, page_names: dict[str, Any]) -> list[Selector]:
+def read_selectors(selectors: str, page_names: set[str]) -> list[Selector]:
     """Those of a rule's selectors that may match on a page.
 
     A selector with a state is given twice: at rest, and opened.

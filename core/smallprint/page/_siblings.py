@@ -27,7 +27,7 @@ def find_siblings(nodes: Nodes, index: ClassIndex) -> Siblings:
     tags, classes, parents, stops = nodes.tags, nodes.classes, nodes.parents, nodes.stops
     # Attributes with one leading class share one table, of the first row with each tag.
     by_lead: dict[str, dict[str, int]] = {}
-    firsts = {x: by_lead.setdefault(_leading_class(x), {}) for x in ("", *index.by_attribute)}
+    firsts = {x: by_lead.setdefault(_leading_class(x), {}) for x in ("", *index.distinct)}
     shapes = []
     for row in range(len(tags)):
         by_tag = firsts[classes[row]]

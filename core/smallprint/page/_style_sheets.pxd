@@ -4,7 +4,6 @@ from smallprint.page._syntax cimport find, split, without_comments
 
 
 @cython.final
-@cython.no_gc
 cdef class Context:
     cdef readonly int views
     cdef readonly tuple layer

@@ -37,8 +37,8 @@ class Context:
         """Those of the innermost style rule."""
 
 
-Rule = tuple[Context, str]
-"""A style rule's context, which has its selectors, and its declarations as they were written."""
+Rule = tuple[str, str, int, Layer]
+"""A style rule's selectors and declarations as they were written, its views and its layer."""
 
 
 class Import(NamedTuple):
@@ -84,11 +84,12 @@ class StyleSheet:
     def _add(self, body: str, context: Context) -> None:
         if context.views and body:
             self._spend(len(context.selectors) // 10)
-            self.rules.append((context, body))
+            selectors, views, layer = context.selectors, context.views, context.layer
+            self.rules.append((selectors, body, views, layer))
             # A contract may draw its markers: `li::before {content: counter(n, lower-roman)}`.
             if "counter(" in body and (style := _COUNTER_STYLE.search(body)):
-                item = Context(context.views, context.layer, _MARKER.sub("", context.selectors))
-                self.rules.append((item, f"list-style-type: {style[1]} !important"))
+                body = f"list-style-type: {style[1]} !important"
+                self.rules.append((_MARKER.sub("", selectors), body, views, layer))
 
     def _enter(self, head: str, context: Context) -> Context:
         views, layer, parent = context.views, context.layer, context.selectors

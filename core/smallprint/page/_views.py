@@ -60,8 +60,8 @@ def views_of(at_rule: str, condition: str) -> int:
     queries = _CALCULATION.sub(lambda found: str(_number(found[1])), condition or "all").split(",")
     return sum(
         views
-        for views, features in _FEATURES.items()
-        if any(_holds(query, partial(_has_feature, features)) for query in queries)
+        for views in _FEATURES
+        if any(_holds(query, partial(_has_feature, views)) for query in queries)
     )
 
 
@@ -91,7 +91,9 @@ def _is_supported(declaration: str) -> bool:
     return not _OTHER_BROWSERS.search(declaration)
 
 
-def _has_feature(features: dict[str, str], test: str) -> bool:
+@lru_cache(maxsize=2048)
+def _has_feature(views: int, test: str) -> bool:
+    features = _FEATURES[views]
     name, colon, wanted = map(str.strip, _FEATURE_PREFIX.sub("", test).partition(":"))
     if colon:
         sign = {"min-": ">=", "max-": "<="}.get(name[:4])
