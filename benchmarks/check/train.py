@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import minimize  # type: ignore[import-untyped]
 
 from benchmarks.check.examples import Example, Examples, FigureExample, LimitExample
 from benchmarks.check.labels import is_held_back, labelled_pages

@@ -131,7 +131,8 @@ class CaveatCheck:
             # A caveat's own limits are judged with the claim that it qualifies.
             if is_aside or source.is_part_of(index.tied_caveats):
                 continue
-            if len(words(index.terms(source.text) & trace.terms)) < 2 and not trace.figures:
+            repeated = words(index.terms(source.text) & trace.terms)
+            if len(repeated) < 2 and not _shared_figures(trace.figures, index.figures(source.text)):
                 continue
             for limit in _limits.limits_in(source.text, index.neighbour(source, 1)):
                 shared = _shared_figures(trace.figures, index.figures(limit.subject))

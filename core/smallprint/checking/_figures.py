@@ -49,6 +49,8 @@ class Comparison:
     ) -> None:
         self.figure, self.fits = mention.figure, fits
         self._partner, self._trace, self._earlier = mention.partner, trace, earlier
+        self._rival: Fit | None = None
+        self._for = self._against = 0.0
         self._others = [f for f in trace.figures if f != self.figure and not f.loose]
 
     def weigh(self) -> None:
@@ -63,8 +65,9 @@ class Comparison:
             if not fit.figure.loose
         )
         rivals = islice((pair for pair in self._scored if self._may_mean(pair[1])), _MOST_WEIGHED)
-        self._weight, self._rival = max(rivals, key=self._likelihood, default=(_NO_FIT, None))
-        self._for, self._against = self._contest(self._rival) if self._rival else (0, 0)
+        best = max(rivals, key=self._likelihood, default=None)
+        self._weight, self._rival = (best[0], best[1]) if best else (_NO_FIT, None)
+        self._for, self._against = self._contest(self._rival) if self._rival else (0.0, 0.0)
 
     def _likelihood(self, scored: tuple[float, Fit]) -> float:
         """A slip is seldom far from the truth, or from the sentence's sources."""

@@ -70,13 +70,14 @@ class PageIndex:
         vocabulary = self.ranking.vocabulary
         self.terms = cache(lambda text: frozenset(vocabulary.terms(text)))
         self.figures = cache(read_figures)
+        self._rare = self.ranking.weight("")
 
     def held_by(self, sentence: PageSentence) -> frozenset[str]:
         return self.terms(sentence.text) | self.terms(sentence.names)
 
     def weigh(self, terms: Iterable[str]) -> float:
         """In rare words."""
-        return math.fsum(map(self.ranking.weight, terms)) / self.ranking.weight("")
+        return math.fsum(map(self.ranking.weight, terms)) / self._rare
 
     def share(self, terms: frozenset[str], among: frozenset[str]) -> float:
         """How much of `terms`, by weight, is also in `among`."""
