@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, Literal, Protocol
 
 import attrs
@@ -113,17 +113,6 @@ class CheckReport:
             "sources": [attrs.asdict(found, value_serializer=_as_json) for found in self.sources],
             "note": self.note,
         }
-
-
-def check_summary(results: Iterable[CheckedPage], summary: str) -> CheckReport:
-    """What a summary, plain or in Markdown, drops or gets wrong of any of these pages.
-
-    Raises `InputError` for an empty summary, one in another language, or a held page, and
-    `LimitError` for a summary of over 50,000 characters.
-    """
-    from smallprint.checking._checker import check  # slow to import
-
-    return check(list(results), summary)
 
 
 def _as_json(_owner: object, _field: object, value: object) -> object:
