@@ -220,7 +220,7 @@ def _without_wrap(wrap: re.Match[str]) -> str:
 
 def _would_fuse(before: str, after: str) -> bool:
     return (
-        (before.isalnum() or before in ".!?:;,")
+        (before.isalnum() or before in '.!?:;,%"”″')
         and after.isalnum()
         and max(before, after) < _FIRST_CJK
     )

@@ -19,6 +19,7 @@ _RUN_CLASS = lazy_pattern(
 )
 _FIELD_CLASS = lazy_pattern(
     r"(?i)amount|quantity|qty|unit|name|ingredient|label|value|type|badge|required|optional"
+    r"|[-_](?:title|text)$"
 )
 _EMPHASIS_TAGS = frozenset({"em", "mark", "u", "font", "wbr", "sup", "sub", "abbr"})
 _FIRST_CJK = "\u2e80"

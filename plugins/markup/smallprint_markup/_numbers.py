@@ -10,7 +10,7 @@ from typing import Literal
 import attrs
 
 from smallprint import Page, Structure, lazy_pattern
-from smallprint.markup import Figures, Seam, Seams
+from smallprint.markup import Figures, Replace, Seam, Seams
 from smallprint.text import CURRENCY_SIGNS
 from smallprint_markup._figures import pair_signs
 from smallprint_markup._layout import is_named
@@ -30,15 +30,31 @@ _MARK_CLASS = lazy_pattern(
     re.I,
 )
 _NOTE_ADDRESS = lazy_pattern(r"^#|#.{0,20}(?:note|fn|ref|legal|disclaimer)", re.I)
+_COUNTER_ENDS = """data-to-value data-purecounter-end data-to data-count data-target data-end
+    data-stop data-number""".split()
+_COUNTER_CLASS = lazy_pattern(r"(?i)(?<![a-z])(?:count(?:er|up)?|purecounter|odometer|number)\b")
+_COUNTER_END = lazy_pattern(r"(?=.*[1-9])\d[\d.,]{0,14}")
+_ZERO = lazy_pattern(r"(\D?)0(?:\.0+)?(\D{0,2})")
 
 
 @attrs.frozen
 class Numbers:
     """Joins a price to its cents and a table's figure to its signs, and raises a note's mark."""
 
-    def read(self, page: Page) -> Iterator[Seams | Figures]:
+    def read(self, page: Page) -> Iterator[Seams | Figures | Replace]:
         yield Seams(partial(_read_seam, Structure(page)))
         yield Figures(pair_signs)
+        yield from _counters(page)
+
+
+def _counters(page: Page) -> Iterator[Replace]:
+    """A figure that a script counts up stands at zero in the markup."""
+    for row in {row for name in _COUNTER_ENDS for row in page.rows_with(name)}:
+        node = page.node(row)
+        if node.end - node.start == 1 and _COUNTER_CLASS.search(page.nodes.classes[row]):
+            end = next(filter(None, map(node.get, _COUNTER_ENDS)), "")
+            if (zero := _ZERO.fullmatch(node.text)) and _COUNTER_END.fullmatch(end):
+                yield Replace(node, "counter-start", zero[1] + end + zero[2], says=node.text)
 
 
 def _read_seam(tree: Structure, before: int, after: int) -> Seam | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from smallprint import Page, Structure, lazy_pattern
+from smallprint import HEADINGS, Page, Structure, lazy_pattern
 from smallprint.markup import Answer, MediaRole, ReadAs, Replace
 
 # A class that makes an element with one of these tags stand for another.
@@ -21,8 +21,16 @@ _STANDS_FOR = {
     ("span", "ltx_td"): "td",
 }
 _CLASSES = frozenset({"attachment", "meta", *(name for _, name in _STANDS_FOR)})
+# A bare `quote`, or one in a post's text. Others, as in `get-a-quote`, can mean a price.
+_QUOTE_CLASS = lazy_pattern(
+    r"(?i)(?:^|\s|(?:bb|code|text|content|post|comment|reply)[-_]*)quote(?:main|content)?(?!\S)"
+)
+# A box with one of these is a form or a section, or marks its quotation already.
+_NOT_IN_QUOTE = HEADINGS | {"blockquote", "form", "input", "button"}
 _NOISE = lazy_pattern(r"(?:[!-~]{1,3} )+[!-~]{1,3}")
 _LARGEST_META = 16  # atoms
+_LARGEST_QUOTE = 400  # atoms
+_QUOTE_WRAPPERS = 2  # ancestors, one of which can be the quotation's own `blockquote`
 
 
 @attrs.frozen
@@ -32,6 +40,7 @@ class Platforms:
     def read(self, page: Page) -> Iterator[Answer]:
         tree = Structure(page)
         yield from _anti_copy_noise(tree)
+        yield from _quotations(tree)
         for node in map(page.node, page.rows_with_class(_CLASSES)):
             tag, names = node.tag, node.classes
             if read_as := next(filter(None, (_STANDS_FOR.get((tag, x)) for x in names)), None):
@@ -40,6 +49,21 @@ class Platforms:
                 yield ReadAs(node, MediaRole("file"))
             elif tag != "a" and "meta" in names and _describes_file(tree, node.index):
                 yield Replace(node, "image-meta")
+
+
+def _quotations(tree: Structure) -> Iterator[ReadAs]:
+    """Unmarked, the words that a post quotes would read as its author's own."""
+    page = tree.page
+    for row in page.rows_by_class("quote", where=_QUOTE_CLASS.search):
+        if tree.tags[row] not in ("div", "p") or tree.atom_count(row) > _LARGEST_QUOTE:
+            continue
+        around = [tree.tags[up] for up in tree.ancestors(row, _QUOTE_WRAPPERS)]
+        if _NOT_IN_QUOTE.isdisjoint((*around, *tree.tags[row : tree.stops[row]])):
+            yield ReadAs(page.node(row), "blockquote")
+    # NodeBB repeats the post that a reply answers at the reply's top.
+    for row in page.rows_with("component"):
+        if tree.tags[row] == "div" and page.attribute(row, "component") == "post/parent":
+            yield ReadAs(page.node(row), "blockquote")
 
 
 def _anti_copy_noise(tree: Structure) -> Iterator[Replace]:

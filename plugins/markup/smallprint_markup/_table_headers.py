@@ -18,6 +18,7 @@ _FIGURE = lazy_pattern(
 )
 _MOST_ROWS = 8  # that are searched for the header and the first figures
 _LARGEST_CELL = 40  # atoms; a larger one lays out a page
+_PLAIN_CELL = 3  # atoms, in a cell that holds one value
 _LONGEST_NAME = 120  # characters in a header's cell
 
 
@@ -46,8 +47,11 @@ def _read_table(tree: Structure, table: int) -> Iterator[Answer]:
             break
         header += row.cells
     # A row of a grid is kept whole, since an empty cell says "no".
-    for cells, _ in rows if is_grid and header else ():
-        if cells:
+    for cells, _ in rows if is_grid else ():
+        # With no header, large or few cells only lay out the page.
+        if cells and (
+            header or (len(cells) > 2 and max(map(tree.atom_count, cells)) <= _PLAIN_CELL)
+        ):
             whole = Span(tree.starts[cells[0]], tree.ends[cells[-1]])
             yield Requires(whole, whole, "label-or-value")
     if len(header) > 1:

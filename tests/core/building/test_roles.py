@@ -35,7 +35,7 @@ def only_block(markup):
         ("aside", "quote", Quote),
         ("aside", "onebox", Quote),
         ("aside", "x", Paragraph),
-        ("div", "quote", Paragraph),
+        ("section", "quote", Paragraph),
         ("div", "wp-caption", Figure),
         ("section", "wp-caption", Paragraph),
         ("section", "warning", Callout),

@@ -50,3 +50,29 @@ def test_a_short_heading_goes_with_its_section(heading, section, stays):
     result = pipeline_with([Selector()], Config()).run(page(markup))
     assert result.text.startswith("Care") is not stays
     assert (("empty-section", heading) in left_out(result)) is not stays
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ('<button>30"</button><button>36"</button>', '30" 36"'),
+        ("<span class=r-name>Ivo</span><span class=r-text>fits well</span>", "Ivo fits well"),
+        ("<span class=text-red>rain</span><span class=text-blue>bow</span>", "rainbow"),
+    ],
+)
+def test_fields_and_choices_that_touch_stay_apart(markup, text):
+    assert markdown(f"<div>{markup}</div>") == text
+
+
+@pytest.mark.parametrize(
+    ("counter", "figure"),
+    [
+        ("<span class=elementor-counter-number data-to-value=240>0</span>+", "240+"),
+        ("<span class=counter data-target=98.5>0%</span>", "98.5%"),
+        ("<span class=counter data-target=240>17</span>", "17"),
+        ("<span class=counter data-target=#kilns>0</span>", "0"),
+        ("<span class=range data-to=240>0</span>", "0"),
+    ],
+)
+def test_an_animated_counter_shows_its_final_figure(counter, figure):
+    assert markdown(f"<p>We fired {counter} of them.</p>") == f"We fired {figure} of them."

@@ -1,5 +1,7 @@
 """What forums and blogs write in ways of their own."""
 
+import pytest
+
 from pages import article, left_out, markdown
 
 
@@ -18,3 +20,24 @@ def test_a_paper_s_table_of_spans_and_its_listing():
     line = "<div><span class=ltx_tag_listingline>{}</span>{}</div>".format
     listing = f"<div class=ltx_listing>{line(1, 'if a:')}{line(2, '  b')}</div>"
     assert markdown(listing) == "```\nif a:\n  b\n```"
+
+
+@pytest.mark.parametrize(
+    "quotation",
+    [
+        "<div class=quote>Is it dry?</div>",
+        "<div class=bbcode_quote>Is it dry?</div>",
+        "<div component=post/parent>Is it dry?</div>",
+        "<div class=quote><blockquote>Is it dry?</blockquote></div>",
+        "<blockquote><p class=quote>Is it dry?</p></blockquote>",
+    ],
+)
+def test_what_a_post_quotes_is_not_its_own_words(quotation):
+    assert markdown(f"{quotation}<p>Not yet.</p>") == "> Is it dry?\n\nNot yet."
+
+
+@pytest.mark.parametrize(
+    "box", ["<div class=get-a-quote>Ask us.</div>", "<div class=quote><h2>Ask us.</h2></div>"]
+)
+def test_a_price_quote_is_no_quotation(box):
+    assert ">" not in markdown(box)

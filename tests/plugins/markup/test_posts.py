@@ -242,3 +242,16 @@ def test_other_components_can_ask_for_the_posts_in_a_part_of_the_page():
     read = article("".join(post.format(*said) for said in SAID)).evidence._fates.page
     (unit,) = read.markup.units_in(read.css(".reply")[1:2])
     assert (unit.kind, read.text(*unit.name)) == ("post", "bo")
+
+
+def test_a_date_keeps_the_year_that_has_its_own_element():
+    post = "<div class=reply><p><a href=/u/{0}>{0}</a> {1}</p><p>{2}</p></div>"
+    said = [(name, "<b>May 3</b>, <b>2021</b> <b>10:00</b>", words) for name, _, words in SAID]
+    assert {date for _, date, _ in thread(post, said=said)} == {"May 3, 2021 10:00"}
+
+
+def test_an_editor_whose_card_comes_first_is_not_the_author():
+    card = "<div><div><a href=/users/{0}>{0}</a></div><time>{1}</time></div>".format
+    cards = card("moss", "edited May 9, 2024") + card("{0}", "answered {1}")
+    posts = thread(f"<div class=answer><p>{{2}}</p><div>{cards}</div></div>")
+    assert [author for author, _, _ in posts] == ["ann", "bo", "ann"]

@@ -200,3 +200,34 @@ def test_an_aria_grid_brings_its_header_from_below_a_phone_s_rows_and_each_row_w
     assert paragraphs_alone(f"<div role=table>{rows}</div>").text.splitlines() == [
         *("Plan\tSeed\tTree", "Beds\t1\t10", "Shed\tNo\tYes")
     ]
+
+
+def test_cards_that_open_with_a_picture_are_no_table():
+    picture = "<img src=https://example.com/{}.jpg>".format
+    rows = [(picture(name), name, "Ash handle") for name in ("Spade", "Fork", "Hoe")]
+    assert "|" not in "".join(lines(repeat(ROW, *rows)))
+
+
+def test_rows_whose_first_box_holds_several_columns_are_no_table():
+    head = "<div class=head><div>Likes</div><div>Reads</div><div>Topic</div></div>"
+    rows = [(f"{n} likes, 9 reads", f"Pump {n}", "by ann") for n in (2, 3, 4)]
+    assert "|" not in "".join(lines(f"<div>{head}{repeat(ROW, *rows)}</div>"))
+
+
+def test_a_row_of_an_aria_table_with_no_header_is_kept_whole():
+    row = "<div role=row><div role=cell><p>{}</p></div>" + "<div role=cell>{}</div>" * 2 + "</div>"
+    table = f"<div role=table>{row.format('EU', 40, 41)}{row.format('UK', 6, 7)}</div>"
+    assert paragraphs_alone(table).text.splitlines() == ["EU\t40\t41", "UK\t6\t7"]
+
+
+def test_a_value_in_a_flat_list_brings_its_label():
+    pair = "<div class=spec-name>{}</div><p class=spec-value>{}</p>".format
+    specs = f"<div>{pair('Lid', 'No')}{pair('Timer', 'Yes')}{pair('Stand', 'No')}</div>"
+    written = paragraphs_alone(specs).render("markdown")
+    assert written == "Lid: No\n\nTimer: Yes\n\nStand: No\n"
+
+
+def test_panels_are_found_by_the_key_that_they_share_with_their_tabs():
+    labels = repeat("<div class=ship-tab data-way={0}>{0}</div>", ("Post",), ("Collect",))
+    panels = repeat("<div data-way={}><p>{}</p></div>", ("Post", "£4."), ("Collect", "Free."))
+    assert lines(labels + panels) == ["**Post**", "£4.", "**Collect**", "Free."]

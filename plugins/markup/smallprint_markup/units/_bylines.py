@@ -42,6 +42,7 @@ _FILLER = lazy_pattern(
 _LONGEST_NAME = 48  # characters
 _LARGEST_NAME = 24  # atoms
 _LARGEST_LABEL = 48  # atoms, in an element that holds a name and says whose it is
+_CARD_LINES = 5  # from an editor's name to the date under the author's
 _LONGEST_LINE = 200  # atoms
 
 
@@ -111,7 +112,13 @@ def name_beside_date(tree: Structure, block: int) -> Name | None:
 
 
 def other_role(tree: Structure, name: Name) -> Span | None:
-    """The words just before a name that make it an editor's, or that of whom a post answers."""
+    """The words beside a name that make it an editor's, or that of whom a post answers."""
+    # An editor's card, dated below the name, can stand before the author's.
+    index = tree.page.line_index(name.start)
+    near = tree.page.lines[index + 1 : index + _CARD_LINES]
+    is_edit = near and near[0].text.startswith("edited ")
+    if is_edit and any(line.text.startswith(("asked ", "answered ")) for line in near[2:]):
+        return Span(near[0].start, near[0].end)
     read = name.start
     for up in tree.ancestors(name.row, 3):
         if tree.starts[up] < read and tree.atom_count(up) < _LARGEST_LABEL:

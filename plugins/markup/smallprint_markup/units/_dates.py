@@ -42,6 +42,7 @@ _LONGEST_DATE = 60  # characters, with the time of day
 _LONGEST_BYLINE = 200  # characters; a longer line is the post's own words
 _MOST_OTHER_LETTERS = 18  # in bytes, since a Chinese character says as much as three
 _SEARCHED_ATOMS = 60  # at the end of a line
+_DATE_ATOMS = 5  # after the day, which can hold the rest of a date
 _SEARCHED_ROWS = 30  # after a name
 
 
@@ -105,14 +106,14 @@ def _date_at(tree: Structure, atom: int, limit: int) -> Date | None:
     element = owner if tree.tags[owner] == "time" else tree.parents[owner]
     is_time = tree.tags[element] == "time" and tree.ends[element] <= limit
     if is_date(text):
-        # The time of day can have an element of its own after the date.
-        after = range(atom + 1, min(atom + 4, limit))
-        worded = [x for x in after if tree.prose[x].strip() not in ("", ",", "at", "-", "@")]
-        end = (
-            worded[0] + 1
-            if worded and _MOMENT.fullmatch(tree.prose[worded[0]].strip())
-            else atom + 1
-        )
+        # The year and the time of day can each have an element of their own after the day.
+        end, after = atom + 1, range(atom + 1, min(atom + 1 + _DATE_ATOMS, limit))
+        parts = [x for x in after if tree.prose[x].strip() not in ("", ",", "at", "-", "@")]
+        is_year = parts and len(tree.prose[parts[0]].strip()) == 4
+        if is_year and _DATE.fullmatch(tree.page.text(atom, parts[0] + 1)):
+            end = parts.pop(0) + 1
+        if parts and _MOMENT.fullmatch(tree.prose[parts[0]].strip()):
+            end = parts[0] + 1
         return Date(atom, end, is_time + bool(_MOMENT.search(tree.page.text(atom, end))))
     if is_time and len(tree.raw_prose(element).strip()) <= _LONGEST_DATE:
         return Date(atom, tree.ends[element], 1)

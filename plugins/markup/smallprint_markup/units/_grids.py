@@ -82,13 +82,22 @@ def _text(tree: Structure, row: int) -> str:
     return tree.page.text(tree.starts[row], tree.ends[row])
 
 
+def _has_lines(tree: Structure, row: int) -> bool:
+    return bool(tree.page.lines_in(tree.starts[row], tree.ends[row]))
+
+
 def _is_header(tree: Structure, header: list[int], body: list[list[int]]) -> bool:
     """A row of cards looks like a grid too, but its first card is like the others."""
     corner, *names = (_text(tree, cell) for cell in header)
     if not all(names) or len(set(names)) < len(names):
         return False
-    if not all(tree.page.lines_in(tree.starts[row[0]], tree.ends[row[0]]) for row in body):
+    if not all(_has_lines(tree, row[0]) for row in body):
         return False
+    label = _text(tree, body[-1][0]).lower()
+    if not corner and not label and _has_lines(tree, header[0]):
+        return False  # Each card opens with its picture.
+    if sum(name.lower() in label for name in (corner, *names) if len(name) > 3) > 1:
+        return False  # One box holds several columns, so the later cells would slide.
     classes = (tree.classes[row] for row in (header[1], *tree.ancestors(header[1], 2)))
     others = (tree.classes[row] for row in (body[-1][1], *tree.ancestors(body[-1][1], 2)))
     if not corner or (

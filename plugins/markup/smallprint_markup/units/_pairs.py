@@ -97,7 +97,7 @@ def _joint(tree: Structure, lines: tuple[Line, ...], first: int, last: int) -> _
         return within_price
     together = _lines_around(tree, lines[first].start, line.end)
     if together not in (2, 3) and label[-1] not in ":：":
-        return None
+        return _COLON if last - first == 1 and _are_named_siblings(tree, previous, line) else None
     if last - first > 1:
         # A quantity, its unit and its ingredient.
         is_measure = together == 3 and label.rstrip(".").isalpha()
@@ -150,6 +150,14 @@ def _is_label_and_value(tree: Structure, label: Line, value: Line) -> bool:
     if _FIGURE.match(value.text) and len(value.text) <= 24 and len(label.text) <= 30:
         return not _DATE.search(value.text)
     return _has_class(tree, value, _VALUE_CLASS) and _has_class(tree, label, _LABEL_CLASS)
+
+
+def _are_named_siblings(tree: Structure, label: Line, value: Line) -> bool:
+    """In a flat list of specifications, no element holds a pair, and only classes show it."""
+    if tree.stops[label.block] != value.block or "value" not in tree.classes[value.block]:
+        return False
+    classes = tree.classes[label.block]
+    return "value" not in classes and _LABEL_CLASS.search(classes) is not None
 
 
 def _has_class(tree: Structure, line: Line, wanted: re.Pattern[str]) -> bool:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from smallprint import AtomKind, Node, Span, Structure, lazy_pattern
+from smallprint import AtomKind, Node, Page, Span, Structure, lazy_pattern
 from smallprint.markup import Answer, Move, Replace, Requires, Unit
 from smallprint_markup.units._series import Repeats
 
 _PANEL_CLASS = lazy_pattern(
     r"(?:^|[\s_-])tab(?:s|bed)?[-_]*(?:pane|content|block|body|item)|et_pb_tab\b|Tabs?(?:Pane|Content)"
 )
+_LABEL_CLASS = lazy_pattern(r"(?<![a-z])tab(?:[-_]*(?:link|button|btn))?(?!\S)")
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "data-tab", "href")
 _LONGEST_LABEL = 80  # characters
 _LARGEST_LABEL = 16  # atoms
@@ -22,11 +23,26 @@ def find_panels(tree: Structure) -> dict[int, list[int]]:
     """The panels in each element that has some."""
     page, groups = tree.page, dict[int, list[int]]()
     declared = [row for row in page.rows_with("role") if page.attribute(row, "role") == "tabpanel"]
-    for row in sorted({*declared, *page.rows_by_class("tab", where=_PANEL_CLASS.search)}):
+    for row in sorted(
+        {*declared, *_keyed_panels(page), *page.rows_by_class("tab", where=_PANEL_CLASS.search)}
+    ):
         if page.attribute(row, "role") != "tab":
             groups.setdefault(tree.parents[row], []).append(row)
     # Bootstrap's `tab-content` is the panels' parent, where other widgets' is a panel.
     return {holder: x for holder, x in groups.items() if len(x) > 1 or x[0] not in groups}
+
+
+def _keyed_panels(page: Page) -> list[int]:
+    """Panels with no telling class, which repeat their labels' values of a `data-` attribute."""
+    labels, panels = set(page.rows_by_class("tab", where=_LABEL_CLASS.search)), []
+    names = {name for row in labels for name in page.attribute_names(row) if name[:5] == "data-"}
+    for name in names:
+        rows = page.rows_with(name)
+        keys, half = [page.attribute(row, name) for row in rows], len(rows) // 2
+        is_paired = half > 1 and keys[:half] == keys[half:] and len(set(keys)) == half
+        if is_paired and labels.issuperset(rows[:half]) and labels.isdisjoint(rows[half:]):
+            panels += rows[half:]
+    return panels
 
 
 def read_tabs(repeats: Repeats, panels: list[int]) -> Iterator[Answer]:
