@@ -7,7 +7,7 @@ The loops here are compiled, and each does the work of several such calls.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,8 @@ Array = np.ndarray[Any, Any]
 
 ROUNDING = 1e-9
 """Running sums leave less than this where the exact sum is zero."""
+# It differs from run to run, so that no page can make its keys collide. No result depends on it.
+_FACTOR = hash("factor") % (1 << 64) | 1
 
 
 def integers(values: Sequence[int]) -> Array:
@@ -24,15 +26,6 @@ def integers(values: Sequence[int]) -> Array:
     for at in range(len(numbers)):
         view[at] = numbers[at]
     return result
-
-
-def codes_of(names: Sequence[str], codes: Mapping[str, int]) -> Array:
-    """Each name's code, or 0."""
-    return integers([codes.get(name, 0) for name in names])
-
-
-def stripped_lengths(texts: Sequence[str]) -> Array:
-    return integers([len(text.strip()) for text in texts])
 
 
 def indices(values: Array) -> Array:
@@ -77,11 +70,27 @@ def nearest_ancestor(parents: Array, wanted: Array) -> Array:
     return found
 
 
-def first_alike(keys: Any) -> Array:
-    """For each key of an array or a sequence, the first place that has the same key."""
-    seen: dict[Hashable, int] = {}
-    listed = keys.tolist() if isinstance(keys, np.ndarray) else keys
-    return integers([seen.setdefault(key, at) for at, key in enumerate(listed)])
+def first_alike(keys: Array) -> Array:
+    """For each whole number, the first place that has the same one."""
+    size, listed = len(keys), keys.astype(np.int64).view(np.uint64).data
+    # This is a hash table of places, at most half full, which looks further on a collision.
+    bits = len(keys).bit_length() + 1
+    table, found = np.full(1 << bits, -1, np.int64).data, np.empty(size, np.int64)
+    view, mask = found.data, (1 << bits) - 1
+    for at in range(size):
+        slot = listed[at] * _FACTOR >> (64 - bits) & mask
+        while table[slot] >= 0 and listed[table[slot]] != listed[at]:
+            slot = (slot + 1) & mask
+        if table[slot] < 0:
+            table[slot] = at
+        view[at] = table[slot]
+    return found
+
+
+def first_texts(texts: Sequence[str]) -> Array:
+    """For each text, the first place that has the same one."""
+    seen: dict[str, int] = {}
+    return integers([seen.setdefault(text, at) for at, text in enumerate(texts)])
 
 
 def count_alike(firsts: Array) -> Array:

@@ -14,6 +14,7 @@ from smallprint_scope.learned._arrays import (
     append,
     count_alike,
     first_alike,
+    first_texts,
     indices,
     integers,
     log_counts,
@@ -115,7 +116,7 @@ def read_inputs(outline: Outline) -> Inputs:
     title, summary, names, genre = (split_words([text]).hashes for text in declared[:4])
     words = lines.counts * lengths / read_lengths
     places, digests = slots(lines.hashes), lines.digests()
-    originals, near_originals = first_alike(outline.texts), first_alike(digests)
+    originals, near_originals = first_texts(outline.texts), first_alike(digests)
     ranks, units = _RANK[outline.tags[outline.blocks]], Units(outline)
     from_title, of_title = overlap(lines, lines.hashes, title)
     markup, markup_cues = read_markup(outline)
