@@ -22,7 +22,7 @@ class Settings(NamedTuple):
     width: int = 64
     message: int = 8
     rounds: int = 2
-    epochs: int = 11
+    epochs: int = 18
     pages_a_step: int = 6
     rate: float = 3e-3
     decay: float = 0.3

@@ -307,6 +307,19 @@ def test_a_label_goes_with_its_section_and_a_question_stays(heading, stays):
     assert (heading in chosen(markup, heading, "Costs")[0]) == stays
 
 
+def test_a_value_keeps_its_label():
+    cards = "".join(
+        f"<div class='card'><p>Waterproof</p><p>{answer}</p><p>Weight:</p><p>{weight}</p></div>"
+        for answer, weight in [("Yes", "200 g"), ("No", "250 g")]
+    )
+    parsed = Pipeline().parse(site(paragraphs(PROSE) + cards))
+    texts = [line.text for line in parsed.lines if line.text]
+    model = Scripted(texts, ["Yes", "No", "200 g", "250 g"])
+    model.chances[texts.index("Waterproof")] = 0.8
+    scope = choose_scope(parsed, model)
+    assert all(map(scope.overlaps, parsed.css(".card p")))
+
+
 def test_a_table_that_lays_out_the_whole_page_is_not_kept_whole():
     cells = [" | ".join(f"<a href='/{x}'>{x}</a>" for x in TOPICS), *PROSE]
     rows = "".join(f"<tr><td class='{'menu' * (x not in PROSE)}'>{x}" for x in cells)

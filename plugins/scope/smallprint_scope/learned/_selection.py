@@ -25,8 +25,8 @@ _CLUTTER_ROWS = np.array([FACT_ROWS[f"markup_cue.{name}"] for name in _CLUTTER])
 
 # The chance that a line needs. Losing text is worse than keeping junk, but what an article's model
 # doubts is nearly always a teaser or a comment.
-_CUTOFF = 0.35
-_ARTICLE_CUTOFF = 0.6
+_CUTOFF = 0.3
+_ARTICLE_CUTOFF = 0.55
 # Hidden text amid visible content is often a state that does not apply, such as "Sold out".
 _HIDDEN_CUTOFF = 0.8
 _IN_FLOW = 0.05  # The chance that is enough for a sentence, code or a heading amid kept text.
@@ -74,6 +74,7 @@ class Selection:
     def complete(self) -> Array:
         self._keep_structures_whole()
         self._fill_gaps()
+        self._add_labels()
         self._add_what_is_announced()
         self._match_headings_to_sections()
         self._drop_near_copies()
@@ -118,6 +119,16 @@ class Selection:
         tells = (fact("sentence") > 0) | is_price
         tells &= ~self._linked & ~self._clutter & (self.chances > _IN_FLOW)
         self.kept |= in_gap & ((beside & tells) | (fact("block.pre") > 0))
+
+    def _add_labels(self) -> None:
+        """A value keeps its label, which ends in a colon or was kept in an earlier card."""
+        fact, containers = self.inputs.fact, self.outline.containers[self.outline.blocks]
+        labels = indices(~self.kept[:-1] & self.kept[1:] & (containers[:-1] == containers[1:]))
+        for line in labels[self._words[labels] <= _SHORT_HEADING].tolist():
+            was_kept = fact("field.units")[line] > 0 and self.kept[self.inputs.originals[line]]
+            is_control = self._linked[line] or fact("styles.label")[line] > 0.5
+            if (was_kept or fact("ending.colon")[line]) and not (is_control or self._hidden[line]):
+                self.kept[line] = True
 
     def _add_what_is_announced(self) -> None:
         """A list or a quotation stays after "Ann said:" or "Sources", even if it is only links."""
