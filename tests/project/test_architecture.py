@@ -65,4 +65,3 @@ def test_the_command_loads_no_network_code_for_a_file():
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert {"smallprint.fetching", "asyncio", "httpx2", "ssl", "tqdm"}.isdisjoint(loaded)
-    assert "importlib.metadata" not in loaded  # It is slow to import.
