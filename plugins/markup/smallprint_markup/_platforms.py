@@ -57,6 +57,8 @@ def _quotations(tree: Structure) -> Iterator[ReadAs]:
     for row in page.rows_by_class("quote", where=_QUOTE_CLASS.search):
         if tree.tags[row] not in ("div", "p") or tree.atom_count(row) > _LARGEST_QUOTE:
             continue
+        if page.hidden_atoms.startswith(b"\1", tree.starts[row]):
+            continue  # A spoiler borrows the look of a quotation.
         around = [tree.tags[up] for up in tree.ancestors(row, _QUOTE_WRAPPERS)]
         if _NOT_IN_QUOTE.isdisjoint((*around, *tree.tags[row : tree.stops[row]])):
             yield ReadAs(page.node(row), "blockquote")

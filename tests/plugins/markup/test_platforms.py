@@ -37,7 +37,12 @@ def test_what_a_post_quotes_is_not_its_own_words(quotation):
 
 
 @pytest.mark.parametrize(
-    "box", ["<div class=get-a-quote>Ask us.</div>", "<div class=quote><h2>Ask us.</h2></div>"]
+    "box",
+    [
+        "<div class=get-a-quote>Ask us.</div>",
+        "<div class=quote><h2>Ask us.</h2></div>",
+        "<div class=quotecontent><div style='display:none'>She lives.</div></div>",
+    ],
 )
-def test_a_price_quote_is_no_quotation(box):
+def test_a_price_quote_or_a_spoiler_is_no_quotation(box):
     assert ">" not in markdown(box)
