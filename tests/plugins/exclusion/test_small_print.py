@@ -33,6 +33,7 @@ WORDING = {
         AFFILIATE,
         "Sponsored by Brightkettle",
         "The maker lent us this sample.",
+        "Quayside Tutors is not affiliated with Quayside University.",
         "The author owns shares in the company.",
         "本文含有推广链接，通过链接购买我们可能获得佣金。",
         "本文由明亮水壶赞助。",
