@@ -15,6 +15,8 @@ from smallprint_exclusion._reading import in_scope, names, outermost
 
 _DIALOG_ROLES = ("dialog", "alertdialog")
 _DIALOG_NAME = lazy_pattern(r"(?<![a-z])(?:modal|dialog|pop-?up)(?![a-z])")
+# A dialog with one of these waits for a script that has not run.
+_UNBOUND = frozenset({"v-cloak", "x-cloak", "v-if", "v-show", ":aria-hidden"})
 _LONGEST_BUTTON = 24  # characters
 # No style sheet is likely to size these by their tag alone.
 _UNSIZED_TAGS = frozenset({"span", "div", "b", "i", "em", "strong", "u"})
@@ -92,10 +94,12 @@ def _closed_dialogs(page: Page, scope: Scope, unseen: list[Node]) -> Iterator[No
         or node.get("role") in _DIALOG_ROLES
         or _DIALOG_NAME.search(names(node))
     ]
-    for node in in_scope(page, scope, "role", _DIALOG_ROLES):
+    modal = in_scope(page, scope, "aria-modal", ("true",))
+    for node in (*in_scope(page, scope, "role", _DIALOG_ROLES), *modal):
         # Bootstrap's `modal` is hidden by a style sheet until it gains `show` or `in`.
         unopened = "modal" in node.classes and {"show", "in"}.isdisjoint(node.classes)
-        if unopened or page.hidden_atoms[node.start]:
+        is_unbound = not _UNBOUND.isdisjoint(page.attribute_names(node.index))
+        if unopened or is_unbound or page.hidden_atoms[node.start]:
             closed.append(node)
     return outermost(closed)
 

@@ -14,6 +14,7 @@ PROSE = "<p>" + "The shed opens on Friday evenings. " * 8 + "</p>"
         ("<dialog>Sign up</dialog>", "closed-dialog", "Sign up"),
         ("<div role=dialog aria-hidden=true>Sign up</div>", "closed-dialog", "Sign up"),
         ("<div role=dialog class='modal fade'>Sign up</div>", "closed-dialog", "Sign up"),
+        ("<div aria-modal=true :aria-hidden='!isOpen'>Sign up</div>", "closed-dialog", "Sign up"),
         ("<div class=size-popup hidden>Sign up</div>", "closed-dialog", "Sign up"),
         ("<div class=w-form-done>Thank you</div>", "form-message", "Thank you"),
         ("<form><p hidden>Enter a name</p></form>", "form-message", "Enter a name"),
