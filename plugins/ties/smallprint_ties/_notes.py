@@ -53,7 +53,7 @@ class Notes:
         is_content = text.is_content(note)
         if is_content and not mark.is_sure:
             return None  # It is one of the article's own steps or rankings.
-        if is_content and index - text.line_at(mark.range.start) <= _NEAR:
+        if is_content and abs(index - text.line_at(mark.range.start)) <= _NEAR:
             self._explained[key] = note
         elif key[1] and key in self._explained and not mark.is_footnote:
             note = self._explained[key]
@@ -69,17 +69,21 @@ class Notes:
         """Whether the note has its own mark just before it, in a box that this one is outside."""
         page, text, last = self._page, self._text, self._last_marks.get(note, mark.range.start)
         index = text.line_at(last)
-        if not text.is_content(note) or not 0 <= text.line_at(note.start) - index <= _NEAR:
+        if not 0 <= text.line_at(note.start) - index <= _NEAR:
             return False
         box = page.enclosing(text.atom_at(last), text.atom_at(note.start) + 1)
-        if page.nodes.starts[box] <= text.atom_at(mark.range.start):
+        if page.nodes.starts[box] <= text.atom_at(mark.range.start) < page.nodes.ends[box]:
             return False
+        size = len(page.lines_in(page.nodes.starts[box], page.nodes.ends[box]))
+        if size > _NEAR and not text.is_content(note):
+            return False  # A footer's notes serve the whole page, besides its own marks.
         own = TextRange(max(text.range_of(page.lines[index]).start, last - _LONGEST_TITLE), last)
         return self._stems(claim).isdisjoint(self._stems(own) | self._stems(note))
 
     @cached_property
     def _last_marks(self) -> dict[TextRange, int]:
-        return {mark.notes[0]: mark.range.start for mark in self._page.marks if mark.notes}
+        places = ((mark.notes[0], mark.range.start) for mark in self._page.marks if mark.notes)
+        return {note: start for note, start in places if start < note.start}
 
     def _tooltip(self, mark: Mark) -> TextRange | None:
         """A mark on a control has its note in what the control describes itself by or opens."""

@@ -190,6 +190,15 @@ def test_a_note_in_another_box_with_its_own_mark_answers_only_like_claims():
     assert [claim for claim, _, _ in found] == ["A sole that lasts", "The sole lasts"]
 
 
+def test_a_banner_s_own_note_does_not_qualify_the_price():
+    price, note = "<p>Plans start at $30 a month*</p>", "<p>*If you ring before noon.</p>"
+    more, claim = "<p>We mend boilers.</p>" * 4, "<p>Visits today*</p>"
+    banner = f"<div>{claim}{note}</div>"
+    assert "$30" not in str(ties(price + more, banner))
+    assert "$30" not in str(ties(banner + more + price))
+    assert "$30" in str(ties(price + more, f"<div>{more}{claim}{note}</div>"))
+
+
 def test_chinese_marks():
     found = ties(
         "<p>外观轻薄。续航长达30小时*，支持快充。</p>", "<p>*数据来自实验室，以实际为准。</p>"
