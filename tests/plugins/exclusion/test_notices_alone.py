@@ -77,7 +77,6 @@ def test_terms_deep_in_a_dialog_stay_in_the_ledger():
         f"<nav><div><p>Save 20% on loans*</p><p>*{TERMS}</p></div></nav>",
         f"<div><p>Sign up and get 10% off*</p><p>*{TERMS}</p></div>",
         "<p class='disclaimer'>You are leaving our website. We do not endorse the other site.</p>",
-        "<p>声明：本文由用户上传，本平台仅提供信息存储服务。</p>",
         "<footer><p>Tarnwick® is a registered trademark of Tarnwick Holdings.</p></footer>",
         "<footer><p>© 2026 Tarnwick GmbH. Alle Rechte vorbehalten.</p></footer>",
         "<footer><p>Hosting by Cloudloft. Powered by Inkpress.</p></footer>",
@@ -87,6 +86,10 @@ def test_terms_deep_in_a_dialog_stay_in_the_ledger():
 )
 def test_what_is_not_the_pages_own_caveat_is_no_notice(markup):
     assert notices(markup) == []
+
+
+def test_a_platforms_statement_that_a_user_wrote_the_text_is_kept():
+    assert len(notices("<p>声明：本文由用户上传，本平台仅提供信息存储服务。</p>")) == 1
 
 
 @pytest.mark.parametrize("text", ["Warning:", "But we didn't stop there.", "但我们没有止步。"])

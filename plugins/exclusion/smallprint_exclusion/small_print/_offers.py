@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import cached_property
 
 from smallprint import Line, Page, Scope, Span, lazy_pattern
-from smallprint.markup import Unit
 from smallprint.text import MARK_SIGNS, is_offer
 from smallprint_exclusion.small_print._markup import Markup
 from smallprint_exclusion.small_print._passages import PagePassage, PagePassages
@@ -82,12 +81,9 @@ class Offers:
     @cached_property
     def _is_thread(self) -> bool:
         """A thread sells nothing, so a site's terms of trade are not about it."""
-        kept = bytearray(len(self._page.atoms.prose))
-        for passage in self._passages.content:
-            kept[passage.start] = 1
-        units = (one for _, one in self._page.markup.answers(kept) if isinstance(one, Unit))
-        posts = (unit.target for unit in units if unit.kind == "post")
-        return self._page.markup.offer is None and any(map(self._scope.overlaps, posts))
+        markup = self._page.markup
+        kinds = (unit.kind for unit in markup.units_in(self._scope.ranges))
+        return markup.offer is None and "post" in kinds
 
     def _offers(self, line: Line, lead: Span) -> bool:
         return is_offer(self._page.text(max(line.start, lead.start), min(line.end, lead.end)))

@@ -34,7 +34,7 @@ def find_panels(tree: Structure) -> dict[int, list[int]]:
 
 def _keyed_panels(page: Page) -> list[int]:
     """Panels with no telling class, which repeat their labels' values of a `data-` attribute."""
-    labels, panels = set(page.rows_by_class("tab", where=_LABEL_CLASS.search)), []
+    labels, panels = set(page.rows_by_class("tab", where=_LABEL_CLASS.search)), list[int]()
     names = {name for row in labels for name in page.attribute_names(row) if name[:5] == "data-"}
     for name in names:
         rows = page.rows_with(name)
