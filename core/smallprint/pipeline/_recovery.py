@@ -222,7 +222,9 @@ class _Finder:
         sentences = [s for part in paragraphs.values() for line in part for s in line]
         known = self._among_markup(sentences)
         pieces = []
-        if text.heading and self._block_showing(text.heading) is None:
+        # A body that goes on from the page's own sentences would get its headline in the middle.
+        has_heading = text.heading and (text.is_answer or not known)
+        if has_heading and self._block_showing(text.heading) is None:
             tag = "h2" if text.is_answer or self._page.rows("h1") else "h1"
             pieces.append(f"<{tag}>{html.escape(text.heading)}</{tag}>")
         for part in text.parts:
