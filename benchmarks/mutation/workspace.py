@@ -18,7 +18,10 @@ MODULES = {
     "rules": [
         "smallprint/page/_rules.py",
         "smallprint/building/_media.py",
+        "smallprint_markup/_callouts.py",
         "smallprint_markup/_pictures.py",
+        "smallprint_markup/_repeats.py",
+        "smallprint_markup/_videos.py",
     ],
     "escaping": [
         "smallprint_exits/markdown/_escaping.py",

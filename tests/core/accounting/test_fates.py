@@ -172,6 +172,44 @@ def test_a_need_is_due_if_the_text_that_needs_it_is_kept(when, on_notices, is_du
     assert settlement([keep(3, 4, "k")]).is_due(need) is is_due
 
 
+def test_a_need_is_not_due_once_its_target_is_kept():
+    need = Need([Span(0, 1)], Span(1, 3), Cause("claim", "marks"))
+    assert settlement().is_due(need) is False
+
+
+def test_a_needed_note_cannot_be_replaced():
+    settling = settlement()
+    settling.bring(Need([Span(0, 1)], Span(4, 6), Cause("note", "marks", kind="limitation")))
+    assert omit(settling, 4, 6) is False
+    assert letters(settling) == "CCC-NN"
+
+
+def test_a_keep_can_make_content_of_what_the_scope_left_out():
+    decisions = [keep(3, 4, "k", as_content=True), keep(4, 5, "l")]
+    assert letters(settle(decisions)) == "CCCCN-"
+
+
+def test_content_and_notices_both_count_as_kept():
+    assert list(settlement([keep(4, 5, "k")]).kept()) == [1, 1, 1, 0, 1, 0]
+
+
+def test_what_a_reviewer_removed_was_shown_only_before_the_review():
+    settling = settlement(verdicts=[aside(1, 2, "r")])
+    assert not settling.shows([Span(1, 2)])
+    assert settling.shows([Span(1, 2)], unreviewed=True)
+
+
+@pytest.mark.parametrize(("start", "end", "shows"), [(0, 2, True), (1, 2, False), (1, 3, True)])
+def test_a_line_break_alone_shows_nothing(start, end, shows):
+    page = parse("<p>a<br>b</p>")
+    assert Settlement(page, Scope(page.root), "selector", []).shows([Span(start, end)]) is shows
+
+
+def test_a_page_that_is_omitted_whole_has_one_cause():
+    fates = Fates.all_omitted(PAGE, Cause("held", "core"))
+    assert (letters(fates), reasons(fates)) == ("------", ["held"] * 6)
+
+
 def runs(fates, *wanted):
     return [
         (run.start, run.end, "-CN"[run.fate], fates.causes[run.cause].reason, run.line)
