@@ -56,6 +56,8 @@ TESTS = [
     "tests/plugins/exits/test_markdown_text.py",
     "tests/core/building/test_media.py",
     "tests/core/building/test_media_neighbours.py",
+    "tests/core/building/test_media_standard.py",
+    "tests/plugins/markup/test_picture_repeats.py",
     "tests/plugins/exits/test_notion_splitting.py",
     "tests/core/building/test_roles.py",
 ]

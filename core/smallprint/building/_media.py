@@ -81,7 +81,8 @@ class MediaReader:
         if node.tag in ("object", "embed"):
             address = (node.get("data") or node.get("src") or "").strip()
             name = node.get("aria-label") or node.get("title") or ""
-            return MediaRole(embedded_kind(address, node.get("type")) or "embed", (address,), name)
+            shown = embedded_kind(address, node.get("type")) or "embed"
+            return MediaRole(shown, (address,) if address else (), name)
         if (kind := _KINDS.get(node.tag)) is None:
             return None
         sources = ((part.get("src") or "").strip() for part in (node, *node.descendants("source")))

@@ -57,7 +57,7 @@ _MISREAD = lazy_pattern(
 
 def _as_meant(found: re.Match[str]) -> str:
     """Windows-1252 that was once read as Latin-1 has its punctuation and € among the controls."""
-    if len(found[0]) == 1 and "\x80" <= found[0] <= "\x9f":
+    if "\x80" <= found[0] <= "\x9f":
         return found[0].encode("latin-1").decode("cp1252", "ignore")
     return CONTROLS.sub("", found[0])
 

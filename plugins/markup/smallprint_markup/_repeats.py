@@ -24,10 +24,9 @@ def picture_key(address: str) -> str:
     if query:
         parts = query.split("&")
         # With no file's name in the path, any other parameter may say which picture it is.
-        sizes = _FILE_PARAMETERS if _FILE.search(path[-5:]) else _SIZE_PARAMETERS
+        sizes = _FILE_PARAMETERS if _FILE.search(path) else _SIZE_PARAMETERS
         query = "&".join(part for part in parts if part.partition("=")[0] not in sizes)
-    folder, _, name = path.rpartition("/")
-    return f"{folder}/{_SIZE_SUFFIX.sub('', name)}?{query}"
+    return f"{_SIZE_SUFFIX.sub('', path)}?{query}"
 
 
 class Repeats:

@@ -90,7 +90,7 @@ def test_runs_merge_and_a_style_on_whitespace_is_dropped(pieces, line):
     (["a", GAP, "b", "c"], ["a bc"]),
     (["(", "(a", GAP, "b)"], ["((a b)"]),
     (["a", GAP, "", "1"], ["a 1"]),
-    *(([f"a{mark}", GAP, "b"], [f"a{mark} b"]) for mark in ".!?:;,"),
+    *(([f"a{mark}", GAP, "b"], [f"a{mark} b"]) for mark in '.!?:;,%"”″'),
     (["a", GAP, ", b"], ["a, b"]),
     (["a (", GAP, "b"], ["a (b"]),
     (["中", GAP, "a", GAP, "文"], ["中a文"]),
@@ -159,6 +159,7 @@ def test_chinese_gains_no_space_at_a_line_break_in_the_source(pieces, line):
 @pytest.mark.parametrize(
     ("pieces", "space", "line_break"),
     [
+        ([], True, False),
         (["a"], False, False),
         (["a", "b", "cd\xa0"], True, False),
         ([MATH], False, False),

@@ -32,11 +32,16 @@ def addresses(markup, url=URL):
         ("<img data-src=/spacer.gif src=/a>", "/a"),
         ("<img data-src=http://localhost/b src=/a>", "/a"),
         (f"<img data-src='{PNG}' src=/spacer.gif srcset=/a>", "/a"),
+        ("<img data-src=http://localhost/b src=/grey-sofa.gif>", "/grey-sofa.gif"),
         ("<img src=/grey-sofa.gif>", "/grey-sofa.gif"),
         ("<img src=/blank.gif data-src-desktop=/a>", "/a"),
         ("<img srcset='/a 90w, /b 100w, /c 20w'>", "/b"),
         ("<img srcset='/a, /b 1.5x'>", "/b"),
         ("<img srcset='/a 0.5x, /b'>", "/b"),
+        ("<img srcset='/a 900h, /b 2x'>", "/b"),
+        ("<img srcset='/a 90h 200w, /b 100w'>", "/a"),
+        ("<img srcset='/a 3.0.1x, /b 3ax, /X 2x'>", "/X"),
+        ("<img data-srcset='http://localhost/a 2x, /b 1x' srcset=/c>", "/c"),
         ("<img srcset='/a,'>", "/a"),
         ("<img srcset=', /a 0.5x, ,'>", "/a"),
         ("<picture><source><source srcset=/a><source><img></picture>", "/a"),
@@ -80,6 +85,7 @@ def test_without_a_base_an_address_stays_as_written():
     ("markup", "found"),
     [
         ("<img src=/spacer.gif> <noscript><img src=/a></noscript>", ["/a"]),
+        ("<img><noscript><img srcset='/a 1x, /b 2x'></noscript>", ["/b"]),
         ("<img src=/a><noscript><img src=/b></noscript>", ["/a"]),
         ("<img src=/a><img src=/b><noscript><img src=/c></noscript>", ["/a", "/b"]),
         ("<img src=/a><br><noscript><img src=/b></noscript>", ["/a"]),
@@ -118,6 +124,11 @@ def test_each_remote_picture_repeats_the_base():
     assert not extract(f"<img src=/a><img src='{PNG}'>" * 2).held
     with pytest.raises(LimitError):
         extract("<img src=/a>" * 3)
+
+
+def test_without_a_base_nothing_is_repeated():
+    config = Config.load().override(scope="//body", limits=Limits(repeated_characters=1))
+    assert Pipeline(config).run(page("<img src=/a>")).render() == "![](/a)\n"
 
 
 def test_words_between_two_pictures_make_them_two():
@@ -302,6 +313,8 @@ def test_each_use_of_a_shared_picture_counts_against_the_limit():
         ("src='/a.jpg?id=1'", "", "src='/a.jpg?id=2'", 2),
         ("src=/a.jpg alt=x", "Words", "src=/a.jpg alt=x", 1),
         ("src=/a.jpg alt=x", "Words", "src=/a.jpg alt=y", 2),
+        ("src='/a.jpg?u=b?c'", "Words", "src='/a.jpg?u=b?c'", 1),
+        (f"src='{PNG}'", "", f"src='{PNG}'", 2),
         ("src=/a.png", "Words", "src=/a.png width=200", 1),
         ("src=/a.png", "Words", "src=/a.png width=199", 2),
         ("src=/a.png", "", "src=/a.png width=49", 2),
@@ -367,12 +380,20 @@ VIDEO = "https://www.youtube.com/watch?v=abcdefghijk"
         ("<p data-video-id=abcdefghijk><a href=/b><img src=/a></a></p>", f"{S}/b"),
         ("<p data-vimeo-id=12345678><img src=/a></p>", "https://vimeo.com/12345678"),
         ("<p data-video-id=12345678901><img src=/a></p>", None),
+        ("<p id=abcdefghijk data-video-id=1><img src=/a></p>", None),
+        ("<p data-video-id=films/1 data-video-url=none><img src=/a></p>", None),
         ("<p data-video-url=/film.mp4><img src=/a></p>", f"{S}/film.mp4"),
         ("<p data-video-url=http://localhost/a><img src=/a></p>", None),
     ],
 )
 def test_a_thumbnail_links_to_its_video(markup, link):
     assert [medium.link for medium in media(markup)] == [link]
+
+
+def test_a_picture_after_the_end_of_a_player_is_no_thumbnail():
+    source = "<html data-video-id=abcdefghijk><body>a</body></html><img src=/a>"
+    result = Pipeline(Config.load().override(scope="//img")).run(source)
+    assert result.render() == "![](/a)\n"
 
 
 @pytest.mark.parametrize(

@@ -69,11 +69,40 @@ def test_a_callout_takes_the_gravest_kind_that_its_classes_name(classes, kind, t
 
 @pytest.mark.parametrize(("atoms", "kind"), [(300, Callout), (301, Paragraph)])
 def test_a_class_on_a_whole_page_makes_no_callout(atoms, kind):
-    assert type(only_block(f"<div class=note>{'<i>a</i>' * atoms}</div>")) is kind
+    blocks = article(f"<p>a</p><div class=note>{'<i>a</i>' * atoms}</div>").document.blocks
+    assert type(blocks[1]) is kind
+
+
+@pytest.mark.parametrize(
+    ("markup", "title"),
+    [
+        ("<p class=title>Mind</p>", "Mind"),
+        ("<p class=title></p><p class=title>Mind</p>", "Mind"),
+        ("<span class=title>Mind</span>", "Tip"),
+        (f"<p class=title>{'<span>a</span>' * 12}</p>", "a" * 12),
+        (f"<p class=title>{'<span>a</span>' * 13}</p>", "Tip"),
+    ],
+)
+def test_a_callout_takes_its_title_from_a_short_block(markup, title):
+    callout = article(f"<p>a</p><div class=tip>{markup}<p>b</p></div>").document.blocks[1]
+    assert "".join(label.text for label in callout.title) == title
 
 
 def test_an_attribute_becomes_one_line_without_control_characters():
     assert collapse(" a\x1b\x00b \n\tc\x9d ") == "ab c"
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("we\x92ll pay \x808", "we’ll pay €8"),
+        ("L'HA\x9f", "L'HAŸ"),
+        ("a\x7fb", "ab"),
+        ("itâ\x80\x99s", "itâs"),
+    ],
+)
+def test_a_lone_control_is_read_as_windows_1252(text, shown):
+    assert collapse(text) == shown
 
 
 @pytest.mark.parametrize(
