@@ -37,9 +37,8 @@ class MediaReader:
         """A kept element with no address and no words goes to the ledger, even against a keep."""
         atoms, atom = self._page.atoms, -1
         while (atom := atoms.kinds.find(AtomKind.MEDIA, atom + 1)) >= 0:
-            if settlement.of[atom] and (reason := self._look_up(row := atoms.owners[atom])):
-                cause = Cause(reason, CORE, row, by_markup=True)
-                settlement.assign(atom, atom + 1, Fate.OMITTED, cause)
+            if settlement.of[atom] and (reason := self._look_up(atoms.owners[atom])):
+                settlement.assign(atom, atom + 1, Fate.OMITTED, Cause(reason, CORE, by_markup=True))
 
     def read(self, row: int, link: str | None) -> Media | Text | Math:
         """What a kept element shows, inside a link that leads to `link`."""

@@ -66,7 +66,7 @@ class _Pictures:
         page, element = self._page, self._page.node(row)
         # Only the element's own atom, since lxml lets a `video` swallow the text after it.
         start = self._tree.starts[row]
-        own = element if self._tree.atom_count(row) == 1 else Span(start, start + 1)
+        own = Span(start, start + 1)
         if self._is_pixel(row):
             yield Replace(own, "tracking-pixel", says="")
         kind = _KINDS.get(page.nodes.tags[row])
@@ -159,7 +159,7 @@ class _Pictures:
                 other = atoms.owners[atom]
                 above = self._tree.ancestors(other, 4)
                 inert = any(page.nodes.tags[node] == "noscript" and node > row for node in above)
-                return other if inert else None
+                return other if inert and page.nodes.tags[other] == "img" else None
         return None
 
     def _is_pixel(self, row: int) -> bool:

@@ -312,6 +312,7 @@ def test_each_use_of_a_shared_picture_counts_against_the_limit():
         ("src='/a.jpg?w=1&id=2'", "", "src='/a.jpg?id=2&w=9'", 1),
         ("src='/a.jpg?id=1'", "", "src='/a.jpg?id=2'", 2),
         ("src=/a.jpg alt=x", "Words", "src=/a.jpg alt=x", 1),
+        ("src=/a.jpg alt=x", "Words", "src=/a.jpg", 1),
         ("src=/a.jpg alt=x", "Words", "src=/a.jpg alt=y", 2),
         ("src='/a.jpg?u=b?c'", "Words", "src='/a.jpg?u=b?c'", 1),
         (f"src='{PNG}'", "", f"src='{PNG}'", 2),

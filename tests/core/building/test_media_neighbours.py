@@ -2,8 +2,8 @@
 
 import pytest
 
-from pages import URL, article, codes, left_out, page
-from smallprint import Config, Pipeline, Snapshot
+from pages import URL, article, codes, left_out, page, paragraphs_alone
+from smallprint import Config, Decisions, Pipeline, Snapshot, Verdict
 from smallprint.document import Media
 
 S = "https://site.example"
@@ -28,6 +28,61 @@ def look(markup, url=URL, **options):
 def test_no_copy_takes_the_place_of_an_excluded_picture(markup):
     result = look(markup, exclude=["//img[@id='x']"])
     assert left_out(result) == [("confirmed-xpath", ""), ("duplicate-image", "")]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<img src=/a.jpg><p>Words</p><p><img src=/a.jpg></p>",
+        "<img src=/b.jpg><p><noscript><img src=/a.jpg></noscript>Words</p>",
+    ],
+)
+def test_a_copy_stays_if_the_scope_leaves_out_the_first(markup):
+    assert "![](/a.jpg)" in paragraphs_alone(markup).render()
+
+
+@pytest.mark.parametrize(
+    ("markup", "reason"),
+    [
+        ("<img src=/b width=1 height=1>", "tracking-pixel"),
+        ("<img src=/b><noscript><img src=/c></noscript>", "duplicate-image"),
+        ("<img src=/a.jpg>", "duplicate-image"),
+    ],
+)
+def test_a_keep_of_a_whole_section_brings_back_no_pixel_or_copy(markup, reason):
+    source = page(f"<div><p>Look.</p><p><img src=/a.jpg></p><p>{markup}</p></div>")
+    snapshot = Snapshot.from_bytes(source, URL)
+    keep = Verdict(action="keep", xpath="//div", text="Look.")
+    decisions = Decisions(sha256=snapshot.sha256, parser="lxml", reviewer="A", decisions=(keep,))
+    result = Pipeline(Config.load().override(scope="//body")).run(snapshot, decisions=decisions)
+    assert left_out(result) == [(reason, "")]
+
+
+@pytest.mark.parametrize(
+    ("markup", "addresses"),
+    [
+        ("<video src=/a></video><noscript><img src=/b></noscript>", ["/a", "/b"]),
+        ("<img src=/a><noscript><iframe src=/b></iframe><p>{}</p></noscript>", ["/a", "/b"]),
+        (
+            "<img src=/a><noscript><img src=/b.jpg></noscript><p>a</p><img src=/b.jpg>",
+            ["/a", "/b.jpg"],
+        ),
+    ],
+)
+def test_a_noscript_copy_pairs_only_two_pictures(markup, addresses):
+    result = article(markup.format("The kettle boils a litre in three minutes. " * 20))
+    assert [medium.url.removeprefix(S) for medium in media(result)] == addresses
+
+
+def test_a_pixel_does_not_take_the_words_inside_it():
+    result = look("<amp-img src=/a width=1 height=1>Words</amp-img>")
+    assert (result.render(), left_out(result)) == ("Look.\n\nWords\n", [("tracking-pixel", "")])
+
+
+def test_a_picture_with_no_address_is_left_out_by_its_markup():
+    result = look("<img>")
+    assert [(x.xpath, x.component) for x in result.omitted] == [("/html/body/article/img", "core")]
+    assert [piece.by_markup for piece in result.evidence.pieces] == [False, True]
 
 
 def test_an_empty_player_between_two_pictures_is_its_video():

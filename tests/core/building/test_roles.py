@@ -92,6 +92,10 @@ def test_an_attribute_becomes_one_line_without_control_characters():
     assert collapse(" a\x1b\x00b \n\tc\x9d ") == "ab c"
 
 
+def test_an_attribute_loses_invisible_characters_that_carry_a_message():
+    assert collapse("a\U000e0041b") == "ab"
+
+
 @pytest.mark.parametrize(
     ("text", "shown"),
     [

@@ -2,7 +2,8 @@
 
 import pytest
 
-from pages import article
+from pages import article, page
+from smallprint import Config, Pipeline
 
 PHOTO, ICON = "<img src=/a.jpg>", "<img src=/a.png>"
 
@@ -45,3 +46,10 @@ def test_a_row_has_three_pictures_close_together(breaks, count):
 @pytest.mark.parametrize(("breaks", "count"), [(399, 1), (400, 2)])
 def test_an_icon_repeats_only_a_near_neighbour(breaks, count):
     assert shown(f"<p>{ICON}{'<br>' * breaks}</p><p>{ICON}</p>") == count
+
+
+@pytest.mark.parametrize(("drop_repeats", "count"), [(True, 1), (False, 2)])
+def test_repeats_can_be_kept(drop_repeats, count):
+    options = {"pictures": {"drop_repeats": drop_repeats}}
+    pipeline = Pipeline(Config(options=options, scope="//body"))
+    assert pipeline.run(page(f"<p>Look.</p><p>{PHOTO * 2}</p>")).render().count("![") == count
