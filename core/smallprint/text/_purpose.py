@@ -13,7 +13,7 @@ _AUTHOR_AND_YEAR = lazy_pattern(
 _TITLE_OR_ADDRESS = lazy_pattern(r"[\"“《][^\"”》]{0,300}[\"”》]|https?://\S+")
 _CITES = lazy_pattern(
     r"(?i:^(?:sources?|quellen?|fuente|fonte|see(?: also)?|cf|vgl|ibid|ebd|op\. cit)\b)"
-    r"|^(?:数据|资料)?来源|^参见|^\S+\.[a-z]{2,4}$"
+    r"|^(?:数据|资料)?来源|^参见|^(?:\S{1,3} )?[^\s/]+\.[a-z]{2,4}(?:[./…]\S*)?$"
     r"|https?://|www\.|\b(?i:doi|isbn|issn|pmid|arxiv)\b|\bet al\b"
     r"|\b(?:Retrieved|Accessed|[Cc]onsulted on|Archived|Abgerufen)\b"
     r"|\b(?:pp?|[Vv]ol|S)\. ?\d|\[[JMNDC]\]"

@@ -349,3 +349,7 @@ def test_a_chinese_clause_is_named_without_its_headings():
 )
 def test_a_chinese_title_publisher_and_date_is_a_citation(note, cites):
     assert is_citation(note) == cites
+
+
+def test_a_bare_address_is_a_citation():
+    assert is_citation("⁷ harbourcommons.org.../tide-report")

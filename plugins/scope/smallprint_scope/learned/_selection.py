@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +37,7 @@ _SURE = 0.9
 _SHORT_GAP = 3  # lines
 _SHORT_HEADING = 6  # words. A longer heading says something by itself.
 _LONG_LINE = 15  # words
+_FEWEST_POSTS = 3  # that are kept, for a thread to be content
 _LONGEST_PANEL = 30  # lines
 # Below this many lines of clutter, the cut-off falls as a power of their number.
 _USUAL_CLUTTER = 28
@@ -69,14 +72,17 @@ class Selection:
             self.kept &= ~self._hidden | (self.chances > _HIDDEN_CUTOFF)
         self.headline: int | None = None
         self._words, self._structures = inputs.words + 1, outline.having(_WHOLE)
+        self._is_price = inputs.fact("marks.currency") * inputs.fact("digits") > 0
         self._clutter = inputs.facts[_CLUTTER_ROWS].max(axis=0) > 0.3
 
     def complete(self) -> Array:
         self._keep_structures_whole()
         self._fill_gaps()
+        self._keep_threads_whole()
         self._add_labels()
         self._add_what_is_announced()
         self._match_headings_to_sections()
+        self._head_prices()
         self._drop_near_copies()
         self._lower_cutoff_without_clutter()
         self.kept &= ~self._panels
@@ -111,7 +117,7 @@ class Selection:
         before, after = latest(self.kept), earliest(self.kept)
         in_gap = (before >= 0) & (after < outline.size) & (after - before - 1 <= _SHORT_GAP)
         beside = containers == containers[before]
-        is_price = fact("marks.currency") * fact("digits") > 0
+        is_price = self._is_price
         # A card that keeps its name keeps its price, which is often its last line.
         in_card = beside & (before >= 0) & (fact("field.units") > 1) & ~self._hidden
         self.kept |= in_card & is_price & (self.chances > self.cutoff / 2)
@@ -119,6 +125,28 @@ class Selection:
         tells = (fact("sentence") > 0) | is_price
         tells &= ~self._linked & ~self._clutter & (self.chances > _IN_FLOW)
         self.kept |= in_gap & ((beside & tells) | (fact("block.pre") > 0))
+
+    def _keep_threads_whole(self) -> None:
+        """If much of a thread is kept, so are the likeliest lines of each of its posts."""
+        outline, kept, fact = self.outline, self.kept, self.inputs.fact
+        is_prose = (fact("sentence") > 0) | (self._words > _LONG_LINE)
+        is_prose &= ~self._linked & ~self._hidden
+        if not (is_prose & ~kept & (self.chances > _IN_FLOW) & (fact("field.units") > 1)).any():
+            return
+        units = outline.page.markup.units_in(compress(outline.lines, kept.tolist()))
+        posts = [unit for unit in units if unit.kind == "post"]
+        counts = Counter(post.siblings[0] for post in posts if post.siblings)
+        for thread in {post.siblings[0]: post.siblings for post in posts if post.siblings}.values():
+            if counts[thread[0]] < max(_FEWEST_POSTS, len(thread) / 3):
+                continue
+            # A reply can lie inside the post that it answers, whose own lines then end.
+            edges = [(post.start, post.end) for post in thread]
+            firsts, stops = outline.lines_before[integers([*chain(*edges)])].reshape(-1, 2).T
+            for first, stop in zip(
+                firsts, np.minimum(stops, append(firsts[1:], stops[-1])), strict=True
+            ):
+                chances = self.chances[first:stop] * is_prose[first:stop]
+                kept[first:stop] |= chances > max(chances.max(initial=0) / 3, _IN_FLOW)
 
     def _add_labels(self) -> None:
         """A value keeps its label, which ends in a colon or was kept in an earlier card."""
@@ -172,6 +200,19 @@ class Selection:
             is_empty = following == len(kept) or (is_label and 0 < ranks[following] <= ranks[line])
             if is_empty and following > line + 1 and line > first:
                 kept[line], nexts[line] = False, following
+
+    def _head_prices(self) -> None:
+        """Without their heading, the prices of other products would pass for the page's own."""
+        outline, kept, ranks = self.outline, self.kept, self.inputs.ranks
+        prices = indices(kept & self._is_price)
+        for line in indices((ranks > 0) & ~kept & ~self._hidden).tolist() if len(prices) else ():
+            box = outline.containers[outline.blocks[line]]
+            while box and outline.spans[box] <= _SHORT_GAP:
+                box = outline.containers[outline.parents[box]]
+            price = prices[prices.searchsorted(line) :][:1]
+            if len(price) and price[0] < outline.stops[box] and outline.firsts[box] == line:
+                between = ranks[line + 1 : line + 1 + kept[line + 1 :].argmax() + 1]
+                kept[line] = not ((between > 0) & (between <= ranks[line])).any()
 
     def _lower_cutoff_without_clutter(self) -> None:
         """The less clutter lies around the content, the less is likely to lie inside it."""
