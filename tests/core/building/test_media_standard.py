@@ -10,7 +10,7 @@ S = "https://site.example"
 
 
 def extract(markup):
-    config = Config.load().override(scope="//body", markup_readers=())
+    config = Config.load().override(scope="//body", markup_readers=[])
     return Pipeline(config).run(Snapshot.from_bytes(page(f"<p>Look.</p>{markup}"), URL))
 
 
