@@ -28,6 +28,15 @@ def test_other_products_keep_the_heading_that_says_so():
     assert lines[:4] == ["Spade", "Forged.", "Others also viewed", "Rake 0"]
 
 
+def test_a_field_that_most_cards_keep_is_kept_in_all():
+    cards = "".join(
+        f"<div class=card><h3>Rake {n}</h3><p>Ash handle</p><div>Ships in {n} days</div></div>"
+        for n in range(2, 6)
+    )
+    chances = {"Rake": 0.9, "Ash": 0.9, "Ships in 5": 0.1, "Ships": 0.8}
+    assert chosen(f"<div>{cards}</div>", chances)[-1] == "Ships in 5 days"
+
+
 def thread(chances):
     posts = "".join(
         f"<div class=comment><p><a class=author href='/u/{n}'>gardener{n}</a>"

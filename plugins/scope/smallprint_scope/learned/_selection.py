@@ -76,6 +76,7 @@ class Selection:
         self._clutter = inputs.facts[_CLUTTER_ROWS].max(axis=0) > 0.3
 
     def complete(self) -> Array:
+        self._keep_fields_whole()
         self._keep_structures_whole()
         self._fill_gaps()
         self._keep_threads_whole()
@@ -89,6 +90,12 @@ class Selection:
         self._add_headline()
         self._drop_next_story()
         return self.kept if self.kept.any() else self.chances >= self.cutoff
+
+    def _keep_fields_whole(self) -> None:
+        """A field that most units keep is kept in them all, or its lack would say something."""
+        fields, in_unit = self.inputs.fields, self.inputs.fact("field.units") > 1
+        shares = np.bincount(fields, self.kept)[fields] / np.bincount(fields)[fields]
+        self.kept |= in_unit & (shares >= 0.5) & ~self._hidden & (self.chances > _IN_FLOW)
 
     def _keep_structures_whole(self) -> None:
         """A table, list, quotation or figure is kept or left as one, unless it is the page."""
