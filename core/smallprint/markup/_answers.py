@@ -106,6 +106,12 @@ class Doubt(NamedTuple):
     message: str
 
 
+class Dormant(NamedTuple):
+    """The page holds this ready for a state that it is not in, and so does not say it."""
+
+    target: Extent
+
+
 class Offered(NamedTuple):
     """The page sells one product on these terms. It becomes `result.offer` unless deferred."""
 
@@ -137,4 +143,4 @@ class Deferred(NamedTuple):
     read: Callable[[Any], Iterable[Answer]]
 
 
-Answer = Unit | Replace | ReadAs | Move | Requires | Join | Note | Doubt | Offered
+Answer = Unit | Replace | ReadAs | Move | Requires | Join | Note | Doubt | Dormant | Offered

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from smallprint.markup._answers import Answer, Deferred, Note, Offered, Unit
+from smallprint.markup._answers import Answer, Deferred, Dormant, Note, Offered, Unit
 from smallprint.markup._extents import Extent
 from smallprint.markup._questions import Question
 
@@ -52,6 +52,11 @@ class Markup:
     def notes(self) -> list[Note]:
         """The footnotes that were not deferred."""
         return [answer for _, answer in self._answers if isinstance(answer, Note)]
+
+    @cached_property
+    def dormant(self) -> tuple[Extent, ...]:
+        """The targets of the `Dormant` answers that were not deferred."""
+        return tuple([answer.target for _, answer in self._answers if isinstance(answer, Dormant)])
 
     @cached_property
     def offer(self) -> Offered | None:

@@ -16,7 +16,6 @@ from smallprint.page._aria import role_tags
 from smallprint.page._base import Base, BaseElement, read_base
 from smallprint.page._class_index import ClassIndex
 from smallprint.page._columns import PageColumns
-from smallprint.page._dormant import find_dormant
 from smallprint.page._hidden import Concealed, find_concealed
 from smallprint.page._machine_data import Entity, find_json_ld, index_meta, read_entities
 from smallprint.page._notes import Mark, NoteLink, NoteSpan, match_marks
@@ -187,15 +186,6 @@ class Page(PageColumns):
     def phone_only(self) -> tuple[Node, ...]:
         """The elements that a phone shows and a wide window does not."""
         return tuple(map(self.node, self._concealed.phone_only))
-
-    @property
-    def dormant(self) -> tuple[Node, ...]:
-        """The states that a template holds ready, such as a "Sold out" under `v-if`."""
-        return tuple(map(self.node, self._dormant_rows))
-
-    @cached_property
-    def _dormant_rows(self) -> list[int]:
-        return find_dormant(self)
 
     def zero_size(self, root: Node) -> list[Node]:
         """The elements inside `root` whose type or box has no size."""

@@ -10,7 +10,7 @@ import attrs
 
 from smallprint import Decision, Node, Page, Scope, Span, lazy_pattern
 from smallprint_exclusion._copies import Copies
-from smallprint_exclusion._dormant import dormant_states, is_message
+from smallprint_exclusion._messages import form_messages, is_message, is_waiting
 from smallprint_exclusion._reading import in_scope, names, outermost
 
 _DIALOG_ROLES = ("dialog", "alertdialog")
@@ -62,7 +62,8 @@ def _non_prose(page: Page, scope: Scope, hidden: list[Node]) -> Iterator[Decisio
     closed = _closed_dialogs(page, scope, [*hidden, *copies.aria_hidden])
     dialogs = dict.fromkeys(node for node in closed if not is_the_content(node))
     yield from (Decision.set_aside(node, "closed-dialog") for node in dialogs)
-    yield from dormant_states(page, scope)
+    yield from (Decision.set_aside(state, "dormant-state") for state in page.markup.dormant)
+    yield from form_messages(page, scope)
     shows_code: dict[int, bool] = {}
     for node in hidden:
         if node in dialogs:
@@ -76,6 +77,8 @@ def _non_prose(page: Page, scope: Scope, hidden: list[Node]) -> Iterator[Decisio
         elif _is_in_visible_code(node, shows_code):
             yield Decision.set_aside(node, "hidden")
             yield Decision.flag(node, "hidden", "Hidden text in a code block was left out.")
+        elif is_waiting(node) and not is_the_content(node):
+            yield Decision.set_aside(node, "dormant-state")
     yield from (Decision.set_aside(node, "hidden-copy") for node in copies.find(list(dialogs)))
     for node in outermost(page.zero_size(scope.root)):
         spans = list(filter(scope.overlaps, _unsized_text(node)))

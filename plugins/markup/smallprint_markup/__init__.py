@@ -3,6 +3,7 @@
 import smallprint
 from smallprint_markup._callouts import Callouts
 from smallprint_markup._code import Code
+from smallprint_markup._dormant import DormantStates
 from smallprint_markup._footnotes import Footnotes
 from smallprint_markup._headline import HeadlineReader
 from smallprint_markup._icons import Icons
@@ -21,6 +22,7 @@ from smallprint_markup.units import Units
 @smallprint.hookimpl
 def smallprint_markup_readers() -> dict[str, type]:
     return {
+        "dormant-states": DormantStates,
         "offer": OfferReader,
         "units": Units,
         "table-headers": TableHeaders,

@@ -1,4 +1,4 @@
-"""What blogs, forums and shops write with classes where HTML has a tag, or has none."""
+"""What blogs and forums write with classes where HTML has a tag, or has none."""
 
 from __future__ import annotations
 
@@ -20,9 +20,7 @@ _STANDS_FOR = {
     ("span", "ltx_tr"): "tr",
     ("span", "ltx_td"): "td",
 }
-# Shopify's themes write both badges for every price, and show one only inside the second class.
-_SHOWN_ONLY_IN = {"price__badge-sale": "price--on-sale", "price__badge-sold-out": "price--sold-out"}
-_CLASSES = frozenset({"attachment", "meta", *_SHOWN_ONLY_IN, *(name for _, name in _STANDS_FOR)})
+_CLASSES = frozenset({"attachment", "meta", *(name for _, name in _STANDS_FOR)})
 # A bare `quote`, or one in a post's text. Others, as in `get-a-quote`, can mean a price.
 _QUOTE_CLASS = lazy_pattern(
     r"(?i)(?:^|\s|(?:bb|code|text|content|post|comment|reply)[-_]*)quote(?:main|content)?(?!\S)"
@@ -32,7 +30,6 @@ _NOT_IN_QUOTE = HEADINGS | {"blockquote", "form", "input", "button"}
 _NOISE = lazy_pattern(r"(?:[!-~]{1,3} )+[!-~]{1,3}")
 _LARGEST_META = 16  # atoms
 _LARGEST_QUOTE = 400  # atoms
-_BADGE_WRAPPERS = 4  # ancestors
 _QUOTE_WRAPPERS = 2  # ancestors, one of which can be the quotation's own `blockquote`
 
 
@@ -52,10 +49,6 @@ class Platforms:
                 yield ReadAs(node, MediaRole("file"))
             elif tag != "a" and "meta" in names and _describes_file(tree, node.index):
                 yield Replace(node, "image-meta")
-            elif state := next(filter(None, map(_SHOWN_ONLY_IN.get, names)), None):
-                around = tree.ancestors(node.index, _BADGE_WRAPPERS)
-                if not any(state in tree.classes[up] for up in around):
-                    yield Replace(node, "dormant-state")
 
 
 def _quotations(tree: Structure) -> Iterator[ReadAs]:

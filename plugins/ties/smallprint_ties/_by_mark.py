@@ -61,6 +61,6 @@ def _marks(page: Page, text: PageText) -> list[Mark]:
                     range(note.mark.start, note.mark.end), range(note.target.start, note.body)
                 )
     # A mark in a dormant state is not shown, so it has no claim.
-    skipped.update(atom for node in page.dormant for atom in range(node.start, node.end))
+    skipped.update(atom for x in page.markup.dormant for atom in range(x.start, x.end))
     others = (mark for mark in page.marks if text.atom_at(mark.range.start) not in skipped)
     return sorted([*added, *others], key=lambda mark: mark.range) if skipped else list(page.marks)

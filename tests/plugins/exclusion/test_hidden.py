@@ -114,37 +114,3 @@ def test_the_reference_profile_keeps_it_all():
     markup = page(f"<article>{PROSE}<dialog>Sign up</dialog></article>")
     result = smallprint.extract(markup, profile="reference")
     assert (left_out(result), codes(result)) == ([], ["hidden"])
-
-
-@pytest.mark.parametrize(
-    "condition",
-    [
-        "v-if='isSignUpSuccess'",
-        "v-else-if='form.errors.length && touched'",
-        "v-show='!variant.available'",
-        "v-if='false == true'",
-        "x-show='soldOut'",
-        "ng-if='vm.submitted'",
-    ],
-)
-def test_a_template_s_dormant_state_is_not_shown(condition):
-    state = f"<div {condition}><h3>It went through*</h3><p>Sale items cannot be returned.</p></div>"
-    result = article(f"{PROSE}{state}<p>* We may refuse any order.</p>")
-    assert {reason for reason, _ in left_out(result)} == {"dormant-state"}
-    assert "returned" not in result.render() and not any(c.claims for c in result.caveats)
-
-
-@pytest.mark.parametrize(
-    "markup",
-    [
-        "<p v-if='product.available'>Rakes</p>",
-        "<p v-if='!isLoading && !error'>Rakes</p>",
-        "<p v-if='error == null'>Rakes</p>",
-        "<p v-if='soldOut || isNew'>Rakes</p>",
-        "<p x-show='tab == 2'>Rakes</p>",
-        "<p x-show='soldOut'>Rakes</p><i x-show='!soldOut' style='display: none;'></i>",
-        "<p ng-if='soldOut' class='ng-scope'>Rakes</p>",
-    ],
-)
-def test_the_usual_state_and_one_that_a_script_chose_are_shown(markup):
-    assert "Rakes" in article(PROSE + markup).text

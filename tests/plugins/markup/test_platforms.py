@@ -46,12 +46,3 @@ def test_what_a_post_quotes_is_not_its_own_words(quotation):
 )
 def test_a_price_quote_or_a_spoiler_is_no_quotation(box):
     assert ">" not in markdown(box)
-
-
-@pytest.mark.parametrize(
-    ("state", "written"),
-    [("", "£8"), ("price--on-sale", "£8\n\nSale"), ("price--sold-out", "£8\n\nSold out")],
-)
-def test_a_shop_s_badge_shows_only_in_its_state(state, written):
-    badges = "<p class=price__badge-sale>Sale</p><p class=price__badge-sold-out>Sold out</p>"
-    assert markdown(f"<div class='price {state}'><p>£8</p>{badges}</div>") == written

@@ -59,7 +59,7 @@ class PagePassages:
         inside = bytearray(len(self._prose))
         for start, end in scope.ranges:
             inside[start:end] = b"\1" * (end - start)
-        for node in page.dormant:
+        for node in page.markup.dormant:
             inside[node.start : node.end] = b"\2" * (node.end - node.start)
         self._cut(inside, every)
 

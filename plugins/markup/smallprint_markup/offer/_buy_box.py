@@ -8,8 +8,9 @@ from functools import cached_property
 from itertools import accumulate, chain
 from operator import attrgetter
 
-from smallprint import HEADINGS, Line, Page, lazy_pattern
+from smallprint import HEADINGS, Line, Page, Structure, lazy_pattern
 from smallprint.text import CURRENCY_SIGNS, find_amounts, letters, words
+from smallprint_markup._dormant import dormant_rows
 from smallprint_markup.offer._phrases import find_phrase
 
 _LINES_BEFORE = 80  # a column with the price can precede the one with the name
@@ -59,7 +60,7 @@ class BuyBox:
         self.reach = range(max(0, tops[0] - _LINES_BEFORE), stop)
         self._holders = {row for at in self.headlines for row in self.around(self.lines[at].block)}
         self._foreign = dict.fromkeys((0, *self._holders), False)
-        self._dormant = {node.index for node in page.dormant}
+        self._dormant = set(dormant_rows(Structure(page)))
         self._priced: dict[int, bool] = {}
         self._series: dict[int, list[int]] = {}
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 from smallprint import lazy_pattern
-from smallprint.markup import Answer, Availability, Replace, Requires, Span
+from smallprint.markup import Answer, Availability, Dormant, Requires, Span
 from smallprint.text import CURRENCY_SIGNS, is_unspaced, normalize
 from smallprint_markup.offer._buy_box import BuyBox
 from smallprint_markup.offer._phrases import find_phrase
@@ -219,4 +219,4 @@ def show_stock(box: BuyBox, signs: list[Sign], state: Availability | None) -> It
         yield Requires(box.page.root, box.lines[sign.line], "offer")
     for sign in signs:
         if sign.variant is None and sign.atom >= 0 and sign.meaning in _DORMANT.get(state, ()):
-            yield Replace(Span(sign.atom, sign.atom + 1), "dormant-state")
+            yield Dormant(Span(sign.atom, sign.atom + 1))

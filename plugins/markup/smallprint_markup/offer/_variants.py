@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from smallprint import Node, lazy_pattern
 from smallprint.document import Label
-from smallprint.markup import Answer, Availability, ReadAs, Replace, Requires, Span
+from smallprint.markup import Answer, Availability, Dormant, ReadAs, Replace, Requires, Span
 from smallprint_markup.offer._buy_box import BuyBox
 from smallprint_markup.offer._phrases import find_phrase
 from smallprint_markup.offer._stock import NEAREST_ELEMENTS, PICKER, Sign, read_caption
@@ -33,7 +33,7 @@ def show_variants(
     marked = set(_marked_unavailable(box, worded, doubtful))
     for row in sorted(doubtful - marked):
         if (atom := labels[row].atom) >= 0:
-            yield Replace(Span(atom, atom + 1), "dormant-state")
+            yield Dormant(Span(atom, atom + 1))
     for node in map(page.node, sorted(worded | marked)):
         label = labels.get(node.index)
         is_said = label is not None and not label.hidden

@@ -1,4 +1,4 @@
-"""States that a page holds ready and that are not the current one, such as a form's messages."""
+"""Messages that a form or a script shows only later."""
 
 from __future__ import annotations
 
@@ -37,16 +37,17 @@ _CUES = (
 )
 _ERROR_NAME = lazy_pattern(r"(?i)error|alert")
 _FIELDS = frozenset({"input", "select", "textarea"})
+_BADGE_NAME = lazy_pattern(r"(?<![a-z])badge(?![a-z])")
+_PLACEHOLDER = lazy_pattern(r"\{\{[^{}]+\}\}|\[[a-z_]{3,20}\]|%[A-Z_]{3,20}%")
 _FARTHEST_FIELD = 4  # nodes
 _LONGEST_SHOWN = 80  # characters of a message that no saved style hides
 _LONGEST_HIDDEN = 300  # characters
+_LONGEST_LABEL = 40  # characters
 _LARGEST_FORM = 400  # atoms; some frameworks wrap the whole page in one
 
 
-def dormant_states(page: Page, scope: Scope) -> Iterator[Decision]:
+def form_messages(page: Page, scope: Scope) -> Iterator[Decision]:
     """Those that seem to be shown, because a script or a style sheet is missing."""
-    for node in filter(scope.overlaps, page.dormant):
-        yield Decision.set_aside(node, "dormant-state")
     short = [line for line in scope.lines if len(line.text) <= _LONGEST_SHOWN]
     text = "\n".join([line.text for line in short])
     cues = [cue for cue in _CUES if cue in text]
@@ -67,6 +68,15 @@ def is_message(hidden: Node) -> bool:
     # A product's form also hides the prices of its variants.
     is_small = form is not None and form.end - form.start <= _LARGEST_FORM
     return is_small and not any(map(str.isdigit, text))
+
+
+def is_waiting(hidden: Node) -> bool:
+    """Whether a hidden element is a badge, or the words around a value that is still to come."""
+    if len(text := hidden.text) > _LONGEST_SHOWN or any(map(str.isdigit, text)):
+        return False
+    has_gap = " " in text and any(not span.text for span in hidden.descendants("span"))
+    is_label = len(text) <= _LONGEST_LABEL and (has_gap or _BADGE_NAME.search(names(hidden)))
+    return bool(is_label or _PLACEHOLDER.search(text))
 
 
 def _asks_for_a_field(page: Page, line: Line) -> bool:

@@ -1,0 +1,133 @@
+"""States that a template holds ready, and that only a missing script or style sheet lets us see."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import attrs
+
+from smallprint import Line, Page, Structure, lazy_pattern
+from smallprint.markup import Dormant
+
+# Vue removes its directives when it runs. Alpine and AngularJS leave theirs, with other traces.
+_VUE = ("v-if", "v-else-if", "v-show")
+_ALPINE = ("x-show",)
+_ANGULAR = ("ng-if", "ng-show", "data-ng-if", "data-ng-show")
+_NEVER = lazy_pattern(r"\s*(?:false|0|(?:false\s*===?\s*true|true\s*===?\s*false))\s*")
+_STATE = lazy_pattern(
+    r"(?i)success|error|fail|invalid|submitted|subscribed|(?<![a-z])(?:is)?(?:sent|added)|loading"
+    r"|sold_?-?out|out_?-?of_?-?stock|unavailable|empty|no_?results|!\s*[\w.$]*(?:available|in_?stock)"
+)
+# The condition holds while the state does not.
+_OTHERWISE = lazy_pattern(r"!=|==\s*(?:false|null|0)|!(?!\s*[\w.$]*(?i:available|in_?stock))")
+# The classes of labels that themes write for every price, post or field. The group names a state.
+_LABEL = lazy_pattern(
+    r"price__badge-+(sale|sold-out)(?!\S)|\b(spam|private|deleted)-flag(?!\S)"
+    r"|(?<!\S)(?:(invalid)-feedback|(?:form|field|input)-(error)-(?:message|msg|text))(?!\S)"
+)
+_LABEL_HINTS = ("price__badge", "-flag", "invalid-feedback", "-error-")
+_EXPRESSION = lazy_pattern(r"\{\{[^{}]+\}\}")
+_FIGURE_SLOT = lazy_pattern(
+    r"(?i)[\[{] ?\w*(?:num|number|count|qty|quantity|amount|price|stock) ?[\]}]"
+)
+_FIGURE_NAME = lazy_pattern(r"(?i)stock|inventory|price|shipping|cart|saving|discount")
+_CODE = frozenset({"pre", "code", "kbd", "samp", "tt", "var"})
+_LONGEST_STATE = 1_000  # characters; more than that is the page's content
+_LONGEST_LABEL = 120  # characters
+_WRAPPERS = 4  # ancestors of a label, one of which names the current state
+
+
+@attrs.frozen
+class DormantStates:
+    """Finds the messages, badges and unfilled placeholders that a visitor would not see."""
+
+    def read(self, page: Page) -> Iterator[Dormant]:
+        tree = Structure(page)
+        yield from (Dormant(page.node(row)) for row in dormant_rows(tree))
+        yield from map(Dormant, _unfilled_lines(tree))
+
+
+def dormant_rows(tree: Structure) -> list[int]:
+    """The elements that are shown only in a state that the page is not in."""
+    guessed = (*_labels_of_other_states(tree), *_price_twins(tree))
+    # With all of its CSS, a page shows what it seems to show.
+    page = tree.page
+    unseen = [row for row in guessed if not page.has_all_styles or page.appearance(row).hidden]
+    return [*_waiting_for_a_script(tree), *unseen]
+
+
+def _waiting_for_a_script(tree: Structure) -> Iterator[int]:
+    """The outermost elements that are shown only after a success or an error, or never."""
+    reached = 0
+    for row, condition in sorted(_conditions(tree.page)):
+        parts = (part for part in condition.split("&&") if "||" not in condition)
+        waits = any(
+            _NEVER.fullmatch(p) or (_STATE.search(p) and not _OTHERWISE.search(p)) for p in parts
+        )
+        if waits and row >= reached:
+            reached = tree.stops[row]
+            if 0 < len(tree.page.node(row).text) <= _LONGEST_STATE:
+                yield row
+
+
+def _conditions(page: Page) -> Iterator[tuple[int, str]]:
+    """Each element that has a condition which no script has evaluated."""
+    names = list(_VUE)
+    # Alpine hides what is false in just this spelling, and takes away `x-cloak`.
+    hidden = (
+        "display: none;" in (page.attribute(row, "style") or "") for row in page.rows_with("x-show")
+    )
+    if page.rows_with("x-cloak") or not any(hidden):
+        names += _ALPINE
+    if any(map(page.rows_with, _ANGULAR)) and not page.rows_by_class("ng-scope"):
+        names += _ANGULAR
+    return (
+        (row, page.attribute(row, name) or "") for name in names for row in page.rows_with(name)
+    )
+
+
+def _labels_of_other_states(tree: Structure) -> Iterator[int]:
+    """A style sheet shows such a label only inside an element whose class names its state."""
+    for row in tree.page.rows_by_class(*_LABEL_HINTS):
+        match = _LABEL.search(tree.classes[row])
+        if match and 0 < len(tree.page.node(row).text) <= _LONGEST_LABEL:
+            state = "".join(filter(None, match.groups()))
+            around = " ".join([tree.classes[up] for up in tree.ancestors(row, _WRAPPERS)])
+            if not any(name.endswith(state) for name in around.split()):
+                yield row
+
+
+def _price_twins(tree: Structure) -> Iterator[int]:
+    """Shopify's themes write the current price twice, as a regular one and as a sale's."""
+    node = tree.page.node
+    regulars = {tree.parents[row]: row for row in tree.page.rows_with_class({"price__regular"})}
+    for sale in tree.page.rows_with_class({"price__sale"}) if regulars else ():
+        regular = regulars.get(tree.parents[sale], 0)
+        figures = [
+            {word for word in node(row).text.split() if any(map(str.isdigit, word))}
+            for row in ((regular, sale) if regular else ())
+        ]
+        if figures and figures[0] and figures[0] <= figures[1]:
+            around = (tree.classes[up] for up in tree.ancestors(sale, _WRAPPERS))
+            if any("on-sale" in names for names in around):
+                yield regular
+            elif figures[0] == figures[1] or any(node(sale).descendants("s")):
+                yield sale
+
+
+def _unfilled_lines(tree: Structure) -> Iterator[Line]:
+    """Short lines with a placeholder, as in "Only [num] left". A manual quotes these as code."""
+    page = tree.page
+    lines = [x for x in page.lines if "{" in x.text or "[" in x.text]
+    is_unrendered = bool(lines) and any(_conditions(page))
+    for line in (line for line in lines if len(line.text) <= _LONGEST_LABEL):
+        expression = _EXPRESSION.search(line.text) if is_unrendered else None
+        if not (slot := expression or _FIGURE_SLOT.search(line.text)):
+            continue
+        atom = next((x for x in range(line.start, line.end) if slot[0] in tree.prose[x]), None)
+        if atom is None or page.hidden_atoms[atom] > page.hidden_atoms[line.start]:
+            continue  # The rest of the line is shown.
+        rows = [tree.owners[atom], *tree.ancestors(tree.owners[atom], _WRAPPERS - 1)]
+        is_figure = any(_FIGURE_NAME.search(tree.classes[row]) for row in rows)
+        if (expression or is_figure) and _CODE.isdisjoint([tree.tags[row] for row in rows]):
+            yield line
