@@ -73,7 +73,7 @@ def _read(body: str, single: str) -> Declarations:
     return shared_declarations(read_declarations(body, single))
 
 
-_remembered = lru_cache(maxsize=4096)(_read)
+_remembered = lru_cache(maxsize=2048)(_read)
 
 Block = tuple[Declarations, Source, int]
 """Declarations that apply to an element, their source, and the views in which they apply."""

@@ -210,7 +210,7 @@ def _browser_defaults(elements: Elements, *, is_whole: bool) -> dict[int, str]:
     return found
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1024)
 def _guessed(classes: str) -> Block | None:
     facts = class_facts(classes)
     return (shared_declarations(facts), _GUESSED, EVERY_VIEW) if facts else None

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable
-from itertools import accumulate
 from typing import Any
 
 
@@ -32,15 +30,15 @@ class Groups:
 
 
 class ClassIndex:
-    """A page has far fewer distinct class attributes than elements, so those are searched."""
+    """A page has far fewer distinct class names than elements, so those are searched."""
 
     def __init__(self, classes: tuple[str, ...]) -> None:
         self._rows, self._by_name = Groups(), Groups()
         self._group(classes)
         self.distinct = list(self._rows.latest)
         """Each class attribute once, as it was written."""
-        lowered = [names.lower() + "\0" for names in self.distinct]
-        self._joined, self._ends = "".join(lowered), list(accumulate(map(len, lowered)))
+        self._names = list(self._by_name.latest)
+        self._joined = " ".join(self._names).lower()
 
     def _group(self, classes: tuple[str, ...]) -> None:
         for row, names in enumerate(classes):
@@ -62,11 +60,11 @@ class ClassIndex:
     def rows(self, fragments: Iterable[str], where: Callable[[str], object] | None) -> list[int]:
         found: set[str] = set()
         for fragment in fragments:
-            end = 0
-            while end < len(self._joined) and (at := self._joined.find(fragment, end)) >= 0:
-                index = bisect_right(self._ends, at)
-                found.add(self.distinct[index])
-                end = self._ends[index]
+            index = start = 0  # a name's place among them all, and where it starts
+            while (at := self._joined.find(fragment, start)) >= 0 and index < len(self._names):
+                index += self._joined.count(" ", start, at)
+                found.update(self._by_name.get(self._names[index]))
+                index, start = index + 1, self._joined.find(" ", at) + 1 or len(self._joined)
         return self._rows_of(filter(where, found) if where else found)
 
     def _rows_of(self, attributes: Iterable[str]) -> list[int]:

@@ -74,7 +74,6 @@ def conceals(classes: str) -> bool:
     return any(f.value and f.name in ("undisplayed", "invisible", "offscreen") for f in facts)
 
 
-@lru_cache(maxsize=8192)
 def class_facts(classes: str) -> tuple[Fact, ...]:
     """What a `class` attribute says by its names alone. Of two that differ, the later wins."""
     facts = [fact for found in map(_facts, classes.split()) if found for fact in found]
@@ -83,7 +82,7 @@ def class_facts(classes: str) -> tuple[Fact, ...]:
     return tuple(facts)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1024)
 def _facts(name: str) -> tuple[Fact, ...]:
     if name in _FACTS or len(name) > _LONGEST_NAME:
         return (_FACTS[name],) if name in _FACTS else ()

@@ -1,7 +1,9 @@
 cimport cython
 
-from smallprint.page._syntax cimport split, without_comments
+from smallprint.page._syntax cimport find, without_comments
+
+cdef Py_ssize_t _LONGEST_VALUE
 
 
-@cython.locals(facts=list, declaration=str, name=str, colon=str, value=str)
+@cython.locals(facts=list, name=str, start=Py_ssize_t, colon=Py_ssize_t, end=Py_ssize_t)
 cpdef tuple read_declarations(str block, str single=*)

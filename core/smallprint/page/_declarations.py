@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from smallprint.base import lazy_pattern
-from smallprint.page._syntax import split, without_comments
+from smallprint.page._syntax import find, without_comments
 from smallprint.page._views import EVERY_VIEW, PIXELS
 
 
@@ -197,13 +197,15 @@ _SINGLE: dict[str, dict[str, _Reader]] = {
 def read_declarations(block: str, single: str = "") -> tuple[Fact, ...]:
     """The facts in a block, or else those of a `single` property or its shorthand."""
     facts: list[Fact] = []
-    for declaration in split(without_comments(block).lower(), ";"):
-        name, colon, value = declaration.partition(":")
-        name = name.strip()
-        if single and name == "all" and value.split("!")[0].strip() in _KEYWORDS:
+    spellings = single, single + "-type"
+    block, start = without_comments(block).lower(), 0
+    while (colon := find(block, start, ":", ";")) < len(block):
+        end = find(block, colon, ";", ";")
+        name, start = block[start:colon].strip() if colon < end else "", end + 1
+        if single and name == "all" and block[colon + 1 : end].split("!")[0].strip() in _KEYWORDS:
             name = "" if single.startswith("--") else single
-        if colon and (name in (single, single + "-type") if single else name in _PROPERTIES):
-            facts += read_declaration(name, value[:_LONGEST_VALUE])
+        if name in spellings if single else name in _PROPERTIES:
+            facts += read_declaration(name, block[colon + 1 : min(end, colon + 1 + _LONGEST_VALUE)])
     return tuple(facts)
 
 

@@ -76,9 +76,9 @@ class Page(PageColumns):
     def rows_by_class(
         self, *fragments: str, where: Callable[[str], object] | None = None
     ) -> list[int]:
-        """The rows whose class attribute, in lower case, contains one of the fragments.
+        """The rows that have a class which, in lower case, contains one of the fragments.
 
-        `where` is asked once about each such attribute as it was written, and can refuse it.
+        `where` is asked once about each such `class` attribute as written, and can refuse it.
         """
         return self._class_index.rows(fragments, where)
 

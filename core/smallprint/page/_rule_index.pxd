@@ -8,10 +8,13 @@ from smallprint.page._selectors cimport Selector, read_selectors
 @cython.final
 cdef class _Rule:
     cdef list selectors
-    cdef str written, body
+    cdef str written, body, _lowered
     cdef tuple layer
     cdef int views
     cdef object tree
+    cdef bint _sets_all
+
+    cdef bint may_set(self, str name) except -1
 
 
 @cython.final

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from operator import itemgetter
 
+from smallprint.base import lazy_pattern
 from smallprint.page._blocks import (
     SHEET,
     Block,
@@ -25,6 +26,7 @@ from smallprint.page._style_sheets import Rule
 from smallprint.page._views import EVERY_VIEW
 
 EMPHASES = bits(("bold", "italic", "script"))
+_ALL = lazy_pattern(r"all\s*[:/]")  # the property that sets every other one
 
 
 class _Rule:
@@ -34,6 +36,13 @@ class _Rule:
         self.written, self.body, views, layer = rule
         self.selectors, self.tree = selectors, used.tree
         self.views, self.layer = views & used.context.views, used.context.layer + layer
+        self._lowered, self._sets_all = "", False
+
+    def may_set(self, name: str) -> bool:
+        if not self._lowered:
+            self._lowered = self.body.lower()
+            self._sets_all = "all" in self._lowered and _ALL.search(self._lowered) is not None
+        return self._sets_all or name in self._lowered
 
 
 class _Entry:
@@ -92,7 +101,7 @@ class RuleIndex:
         by_key = self._entries[single] = {}
         for position, rule in enumerate(self._rules):
             self._elements.spend(1 + len(rule.body) // 200)
-            if single and not _may_set(rule.body.lower(), single):
+            if single and not rule.may_set(single):
                 continue
             declarations = declarations_of(rule.body, single)
             for selector in rule.selectors if declarations.names else ():
@@ -180,11 +189,6 @@ class RuleIndex:
         if (key := (selector.text, row)) not in self._tested:
             self._tested[key] = compiled[0](Element(self._elements, row))
         return compiled[1] if self._tested[key] else None
-
-
-def _may_set(body: str, name: str) -> bool:
-    """The keywords are those of `all`, which sets every property."""
-    return name in body or "unset" in body or "initial" in body or "revert" in body
 
 
 def _for_tags(declarations: Declarations) -> Declarations:

@@ -31,5 +31,8 @@ cdef class Selector:
 @cython.locals(sign=Py_UCS4, size=Py_ssize_t)
 cdef Py_ssize_t _name_end(str text, Py_ssize_t at) except -1
 
-@cython.locals(selector=Selector, text=str, found=list)
+@cython.locals(selector=Selector, text=str, stripped=str, found=list)
 cpdef list read_selectors(str selectors, set page_names)
+
+@cython.locals(name=str)
+cdef bint _opens_with_absent_class(str text, set page_names) except -1

@@ -177,7 +177,9 @@ def read_selectors(selectors: str, page_names: set[str]) -> list[Selector]:
     """
     found = []
     for text in split(selectors, ","):
-        selector = Selector(text.strip(), EVERY_VIEW, page_names)
+        if _opens_with_absent_class(stripped := text.strip(), page_names):
+            continue
+        selector = Selector(stripped, EVERY_VIEW, page_names)
         if selector.may_match and selector.is_valid and len(text) <= _LONGEST_SELECTOR:
             if not selector.is_dormant:
                 found.append(selector)
@@ -185,6 +187,14 @@ def read_selectors(selectors: str, page_names: set[str]) -> list[Selector]:
                 selector.views = AT_REST
                 found.append(Selector(opened.strip(), OPENED, page_names))
     return found
+
+
+def _opens_with_absent_class(text: str, page_names: set[str]) -> bool:
+    """This rules out most selectors before any object is made for them."""
+    if not text or text[0] != ".":
+        return False
+    name = text[1 : _name_end(text, 1)]
+    return name not in page_names and "\\" not in name
 
 
 @lru_cache(maxsize=1024)

@@ -1,7 +1,9 @@
+# cython: boundscheck=False, wraparound=False
 """Finds the separators of CSS, as opposed to the same signs in strings, comments and brackets.
 
 Style sheets are often larger than a page's text. tinycss2 would take longer to tokenise them than
-the whole extraction does, and only a few of their rules are ever read.
+the whole extraction does, and only a few of their rules are ever read. Compiled, a character
+is read without a check of its position, so each loop must test that itself.
 """
 
 from __future__ import annotations
