@@ -27,7 +27,7 @@ class ReviewItem:
     xpath: str | None = attrs.field(default=None, validator=optional(instance_of(str)))
 
 
-_END, _EDGES = attrgetter("end"), attrgetter("start", "end")
+_EDGES = attrgetter("start", "end")
 _new_span = partial(tuple.__new__, Span)  # three times as quick as calling `Span`
 
 
@@ -68,9 +68,13 @@ class Scope:
 
     def overlaps(self, extent: Extent) -> bool:
         """Whether any of these atoms is in the scope. An empty extent counts by its position."""
-        empty = extent.start == extent.end
-        index = bisect_left(self.ranges, extent.start + (not empty), key=_END)
-        return index < len(self.ranges) and self.ranges[index].start < extent.end + empty
+        start, end = extent.start, extent.end
+        index = bisect_left(self._ends, start + (start != end))
+        return index < len(self.ranges) and self.ranges[index].start < end + (start == end)
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        return [end for _, end in self.ranges]
 
 
 @attrs.frozen

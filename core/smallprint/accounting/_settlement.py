@@ -12,6 +12,7 @@ from smallprint.base import lazy_pattern
 from smallprint.markup import Extent, Span
 from smallprint.page import AtomKind, Page
 
+_CONTENT = bytes([Fate.CONTENT])
 _AT_LEAST_NOTICE = bytes.maketrans(bytes([Fate.OMITTED]), bytes([Fate.NOTICE]))
 _IS_KEPT = bytes.maketrans(bytes([Fate.NOTICE]), b"\1")
 # A single letter or digit is a symbol, which TeX or a footnote's mark may spell otherwise.
@@ -37,13 +38,15 @@ class Settlement:
     def __init__(self, page: Page, scope: Scope, selector: str, decisions: list[Decision]) -> None:
         """Apply the scope, then what the policies set aside, then what they keep."""
         self.page, self.of = page, bytearray(len(page.atoms.texts))
-        self._causes, self._cause_of = [Cause(scope.reason, selector)], [OUTSIDE] * len(self.of)
+        self._causes = [Cause(scope.reason, selector), Cause("in-scope", selector)]
+        self._cause_of = [OUTSIDE] * len(self.of)
         self._keeps: dict[int, Span] = {}  # the target of each keep, by the index of its cause
         for start, end in scope.ranges:
-            self.assign(start, end, Fate.CONTENT, Cause("in-scope", selector))
+            self.of[start:end] = _CONTENT * (end - start)
+            self._cause_of[start:end] = [OUTSIDE + 1] * (end - start)
         self._if_kept = self.of.translate(_AT_LEAST_NOTICE)
         for keep in (decision for decision in decisions if decision.as_content):
-            self._if_kept[keep.start : keep.end] = [Fate.CONTENT] * (keep.end - keep.start)
+            self._if_kept[keep.start : keep.end] = _CONTENT * (keep.end - keep.start)
         # Among equals the first component gives the reason, so it writes last. A keep with a kind
         # says more than one without.
         for decision in reversed(decisions):
@@ -74,7 +77,7 @@ class Settlement:
             if verdict.action == "set_aside":
                 self._apply(verdict, bytes(end - start))
             elif verdict.action == "keep" and start < end:
-                content = bytes([Fate.CONTENT]) * (end - start)
+                content = _CONTENT * (end - start)
                 fates = self.of[start:end].translate(_AT_LEAST_NOTICE) if verdict.kind else content
                 self._apply(verdict, fates, self._causes[self._cause_of[start]].kind)
 

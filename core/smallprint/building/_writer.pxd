@@ -8,12 +8,12 @@ from smallprint.building._inlines cimport InlineBuffer, is_blank, pictures_alone
 cdef class LineWriter:
     cdef BuildContext _context
     cdef InlineBuffer buffer
-    cdef object _page, _locator, _paragraph, _tex_spans, link
+    cdef object _page, _locator, _paragraph, _tex_spans, link, _linked
     cdef tuple _lines, _tail_of
     cdef bytes _hidden
     cdef dict _before, _after, _joins
     cdef list parts
-    cdef Py_ssize_t line, atom, bits, first_atom, previous, _first_line, _last_line
+    cdef Py_ssize_t line, atom, bits, _linked_bits, first_atom, previous, _first_line, _last_line
     cdef bint _mark_hidden, in_hidden
 
     cdef write(self, str text, row)

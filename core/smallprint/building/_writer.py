@@ -43,6 +43,7 @@ class LineWriter:
         self.parts, self.buffer = parts, InlineBuffer()
         self.line, self.atom, self.bits = -1, 0, 0
         self.link: str | None = None
+        self._linked, self._linked_bits = PLAIN, 0  # the last link's style, which its texts share
         self.first_atom = -1  # the first that shows in the buffer
         self.previous = -1  # the last text atom in the buffer
         self._mark_hidden, self.in_hidden = mark_hidden, False
@@ -222,6 +223,8 @@ class LineWriter:
             self.add_inline(Label(f"{HIDDEN_MARK} "))
 
     def _style(self, bits: int) -> Style:
-        if self.link is not None:
-            return new_style(bits, self.link)
-        return unlinked_style(bits) if bits else PLAIN
+        if self.link is None:
+            return unlinked_style(bits) if bits else PLAIN
+        if self._linked.link is not self.link or self._linked_bits != bits:
+            self._linked, self._linked_bits = new_style(bits, self.link), bits
+        return self._linked

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import attrs
@@ -27,15 +27,15 @@ class Component(NamedTuple, Generic[T]):
     offer: Offer
     instance: T
 
-    @contextmanager
-    def blamed(self) -> Iterator[T]:
+    def blamed(self) -> AbstractContextManager[T]:
         """Use the component. Whatever goes wrong in the block fails the page and names it."""
-        try:
-            yield self.instance
-        except FAILURES as error:
-            blamed = self.blame(error)
-            if blamed is error:
-                raise
+        return self
+
+    def __enter__(self) -> T:
+        return self.instance
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, FAILURES) and (blamed := self.blame(error)) is not error:
             raise blamed from error
 
     def blame(self, error: BaseException) -> SmallprintError:

@@ -6,6 +6,7 @@ import html
 import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -196,6 +197,7 @@ def _walk(root: Any, *, as_prose: bool = False) -> Iterator[tuple[str, Any, dict
             )
 
 
+@lru_cache(maxsize=1024)  # The objects of a state repeat their keys.
 def _is_passed_over(key: str) -> bool:
     return bool(_OTHER_KEY.search(key) or _PRIVATE_KEY.search(key))
 

@@ -113,7 +113,8 @@ def read_inputs(outline: Outline) -> Inputs:
     texts, lengths = bounded_texts(outline), integers(tuple(map(len, outline.texts)))
     read_lengths = lengths if texts is outline.texts else integers(tuple(map(len, texts)))
     lines = split_words(texts)
-    title, summary, names, genre = (split_words([text]).hashes for text in declared[:4])
+    stated = split_words(declared[:4])
+    title, summary, names, genre = (stated.hashes[stated.owners == at] for at in range(4))
     words = lines.counts * lengths / read_lengths
     places, digests = slots(lines.hashes), lines.digests()
     originals, near_originals = first_texts(outline.texts), first_alike(digests)
