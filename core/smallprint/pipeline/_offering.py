@@ -85,8 +85,8 @@ def with_offer(document: Document, fates: Fates, *, is_scope_given: bool) -> Doc
         lines.append(
             label.format("" if price_at else words["declared"], _spell(offered, fates.page))
         )
-    is_said = stock_at is not None and _is_content(fates, stock_at)
-    if state and state != "in-stock" and not is_said and is_wanted(stock_at):
+    is_lacking = state is not None and state != "in-stock" and is_wanted(stock_at)
+    if state and is_lacking and not _says_soon(document, fates, offered):
         lines.append(words["stock"].format("" if stock_at else words["declared"], words[state]))
     place, xpath = int(isinstance(blocks[0], Heading)), fates.page.locator(offered.element.index)
     added = (Paragraph((Label(line),), xpath) for line in lines)
@@ -95,6 +95,17 @@ def with_offer(document: Document, fates: Fates, *, is_scope_given: bool) -> Doc
 
 def _is_content(fates: Fates, place: Extent) -> bool:
     return fates.of.find(Fate.CONTENT, place.start, place.end) >= 0
+
+
+def _says_soon(document: Document, fates: Fates, offered: Offered) -> bool:
+    """Whether the stock label is among the first words, and before any other product's price."""
+    if (label := offered.stock_at) is None or not _is_content(fates, label):
+        return False
+    passages = read_passages(document.blocks[:_OPENING_BLOCKS])
+    opening = " ".join(passage.standing for passage in passages if passage.role != "media")
+    before, found, _ = opening[:_LONGEST_OPENING].partition(fates.page.text(label.start, label.end))
+    own = (offered.price, offered.old_price)
+    return bool(found) and all(amount.value in own for amount in find_amounts(before))
 
 
 def _opens_with(document: Document, offered: Offered) -> bool:

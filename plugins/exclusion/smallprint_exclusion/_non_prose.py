@@ -75,7 +75,8 @@ def _in_scope(page: Page, scope: Scope, *tags: str) -> list[Node]:
 
 def _controls(page: Page, scope: Scope) -> Iterator[Node | Line]:
     for node in _in_scope(page, scope, "select"):
-        if sum(1 for _ in node.descendants("option")) > _LONGEST_MENU:
+        is_long = sum(1 for _ in node.descendants("option")) > _LONGEST_MENU
+        if is_long and all(unit.target.start != node.start for unit in page.markup.units):
             yield node
     for node in _in_scope(page, scope, "button"):
         if node.end - node.start < _LARGEST_CONTROL and _TOOL.fullmatch(node.text):

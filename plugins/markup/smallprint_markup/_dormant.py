@@ -7,7 +7,9 @@ from collections.abc import Iterator
 import attrs
 
 from smallprint import Line, Page, Structure, lazy_pattern
-from smallprint.markup import Dormant
+from smallprint.markup import Deferred, Dormant
+from smallprint.text import find_amounts
+from smallprint_markup._billing import read_billing
 
 # Vue removes its directives when it runs. Alpine and AngularJS leave theirs, with other traces.
 _VUE = ("v-if", "v-else-if", "v-show")
@@ -39,12 +41,16 @@ _WRAPPERS = 4  # ancestors of a label, one of which names the current state
 
 @attrs.frozen
 class DormantStates:
-    """Finds the messages, badges and unfilled placeholders that a visitor would not see."""
+    """Finds the messages, badges and unfilled placeholders that a visitor would not see.
 
-    def read(self, page: Page) -> Iterator[Dormant]:
+    Of a monthly and a yearly price either can be the current one, so both stay, with labels.
+    """
+
+    def read(self, page: Page) -> Iterator[Dormant | Deferred]:
         tree = Structure(page)
         yield from (Dormant(page.node(row)) for row in dormant_rows(tree))
         yield from map(Dormant, _unfilled_lines(tree))
+        yield read_billing(tree)
 
 
 def dormant_rows(tree: Structure) -> list[int]:
@@ -102,16 +108,15 @@ def _price_twins(tree: Structure) -> Iterator[int]:
     node = tree.page.node
     regulars = {tree.parents[row]: row for row in tree.page.rows_with_class({"price__regular"})}
     for sale in tree.page.rows_with_class({"price__sale"}) if regulars else ():
-        regular = regulars.get(tree.parents[sale], 0)
-        figures = [
-            {word for word in node(row).text.split() if any(map(str.isdigit, word))}
-            for row in ((regular, sale) if regular else ())
-        ]
-        if figures and figures[0] and figures[0] <= figures[1]:
-            around = (tree.classes[up] for up in tree.ancestors(sale, _WRAPPERS))
-            if any("on-sale" in names for names in around):
+        if not (regular := regulars.get(tree.parents[sale])):
+            continue
+        plain, reduced = (
+            {x.value for x in find_amounts(node(row).text)} for row in (regular, sale)
+        )
+        if plain and plain <= reduced:
+            if any("on-sale" in tree.classes[up] for up in tree.ancestors(sale, _WRAPPERS)):
                 yield regular
-            elif figures[0] == figures[1] or any(node(sale).descendants("s")):
+            elif max(reduced) == max(plain):
                 yield sale
 
 

@@ -10,6 +10,7 @@ import attrs
 from smallprint import AtomKind, Page, Span, Structure, lazy_pattern
 from smallprint.document import MediaKind
 from smallprint.markup import Deferred, MediaRole, ReadAs, Replace
+from smallprint_markup._logos import read_logos
 from smallprint_markup._repeats import Repeats
 from smallprint_markup._videos import video_of_player, video_of_thumbnail
 
@@ -54,6 +55,7 @@ class Pictures:
         while (atom := kinds.find(_MEDIA, atom + 1)) >= 0:
             rows.append(page.atoms.owners[atom])
         yield Deferred(rows, _Pictures(page, self.drop_repeats).read)
+        yield read_logos(Structure(page))
 
 
 class _Pictures:

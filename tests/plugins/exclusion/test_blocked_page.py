@@ -262,3 +262,12 @@ def test_a_reviewers_scope_releases_the_page():
     result = smallprint.Pipeline().run(snapshot, decisions=decisions)
     assert result.text == "Page not found"
     assert "error-page" in [item.code for item in result.review]
+
+
+def test_an_application_s_frame_with_nothing_in_it_is_a_script_shell():
+    frame = (
+        "<h1 hidden>Quay</h1><nav><p>Shop<p>Help<p>Cart</nav><div id=root>{}</div>{}<footer>Jobs"
+    )
+    assert smallprint.extract(bare("Quay", frame.format("", ""))).review[0].code == "script-shell"
+    for inside, beside in (("<p>Open at nine</p>", ""), ("", "<h1>Open at nine</h1>")):
+        assert "nine" in smallprint.extract(bare("Quay", frame.format(inside, beside))).text

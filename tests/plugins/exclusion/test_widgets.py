@@ -47,8 +47,8 @@ PRICE = (
             "hidden-copy",
             "per month",
         ),
-        (PRICE.format("", "$9.00"), "hidden-copy", "Sale $9 $9.00"),
-        (PRICE.format("price--on-sale", "$12"), "hidden-copy", "Price $9"),
+        (PRICE.format("", "$9.00"), "dormant-state", "Sale $9 $9.00"),
+        (PRICE.format("price--on-sale", "$12"), "dormant-state", "Price $9"),
     ],
 )
 def test_a_widget_s_words_go_to_the_ledger(markup, reason, text):

@@ -124,3 +124,25 @@ def test_a_hidden_placeholder_leaves_the_rest_of_its_line():
 )
 def test_a_placeholder_that_an_author_wrote_stays(markup):
     assert left_out(article(PROSE + markup)) == []
+
+
+@pytest.mark.parametrize(
+    ("monthly", "yearly", "written"),
+    [
+        ("$10", "$8", "$10 (billed monthly)|$8 (billed yearly)"),
+        ("$10/mo", "$8/mo, paid annually", "$10/mo (billed monthly)|$8/mo, paid annually"),
+        ("$10", "$96", "$10 (monthly)|$96 (yearly)"),
+        ("$8/mo", "$96 a year", "$8/mo|$96 a year"),
+        ("$10", "$10", "$10|$10"),
+        (
+            "<p>Solo<p>$0<p>Team<p>$10",
+            "<p>$8",
+            "Solo|$0|Team|$10 (billed monthly)|$8 (billed yearly)",
+        ),
+    ],
+)
+@pytest.mark.parametrize("switch", ["class=price-", "data-billing="])
+def test_prices_behind_a_switch_say_how_they_are_billed(switch, monthly, yearly, written):
+    both = f"<div {switch}monthly>{monthly}</div><div {switch}annual>{yearly}</div>"
+    markdown = article(f"{PROSE}<section>{both}</section>").render().replace("\\$", "$")
+    assert markdown.strip().split("\n\n")[1:] == written.split("|")

@@ -381,3 +381,99 @@ def test_other_sellers_give_the_price_only_if_the_shop_has_none():
     result = smallprint.extract(shop(others))
     assert (result.offer.price, "price-range" in codes(result)) == (58, True)
     assert smallprint.extract(shop(f"{others}<p>£64.00</p>{CART}")).offer.price == 64
+
+
+GONE = json_ld({"availability": "https://schema.org/OutOfStock"})
+
+
+@pytest.mark.parametrize("label", ["Ended", "SOLD", "Bidding has ended", "已售出"])
+def test_a_listing_that_is_over_says_so_before_any_other_price(label):
+    bar = f"<div><p>{label}</p><p>Brook copper kettle</p><p>£64.00</p>{'<p>Picture</p>' * 5}</div>"
+    result = smallprint.extract(shop("", GONE, above=cards(9, 12, 15) + bar), scope="//main")
+    assert (result.offer.price, result.offer.availability) == (64, "out-of-stock")
+    opening = result.render().partition("£9")[0]
+    assert "Price: GBP 64.00" in opening and "Availability: out of stock" in opening
+
+
+@pytest.mark.parametrize("count", ["<p>120 <b>sold</b></p>", "<p>120</p><p>Sold</p>"])
+def test_a_count_of_sales_does_not_close_a_listing(count):
+    offer = smallprint.extract(shop(f"<p>£64.00</p>{count}", json_ld(terms()))).offer
+    assert offer.availability == "in-stock"
+
+
+def test_the_edition_that_repeats_the_name_has_the_price():
+    edition = (
+        "<div class=edition><h2>Buy {}</h2><p class=price>£{}.00</p><a href=#>Add to cart</a></div>"
+    )
+    editions = edition.format("Brook copper kettle gift set", 90)
+    editions += edition.format("Brook copper kettle", 64)
+    offer = smallprint.extract(shop(editions, json_ld({"price": 64}))).offer
+    assert (offer.price, offer.origin, offer.availability) == (64, "shown", "in-stock")
+
+
+def test_a_price_in_words_is_kept_with_the_name_above_it():
+    box = "<div><h2>Get Brook copper kettle</h2><p class=price>Free</p></div>"
+    assert required(shop(box, json_ld({"priceCurrency": "GBP"}))) == [
+        "Get Brook copper kettle",
+        "Free",
+    ]
+
+
+def required(html):
+    page = smallprint.Pipeline().parse(html)
+    needs = (x.needs for x in OfferReader().read(page) if isinstance(x, Requires))
+    return [text for x in needs if (text := page.text(x.start, x.end))]
+
+
+@pytest.mark.parametrize(
+    ("holder", "choice"),
+    [
+        ("<select name=colour><option value=''>Choose</option>{}</select>", "<option>{}</option>"),
+        ("<div class=swatches>{}</div>", "<button>{}</button>"),
+        ("<div class=options>{}</div>", "<label><input type=radio name=c>{}</label>"),
+    ],
+)
+def test_a_picker_keeps_its_label_and_lists_its_choices(holder, choice):
+    colours = [f"Shade {letter}" for letter in "ABCDEFGHIJKLMN"]
+    picker = holder.format("".join(map(choice.format, colours)))
+    page = shop(f"<p>£64.00</p><div><p>Colour</p>{picker}</div>{CART}", json_ld(terms()))
+    assert {"Colour", *colours} <= set(required(page)) and "Choose" not in required(page)
+    assert "- Shade A\n- Shade B\n" in smallprint.extract(page).render()
+
+
+@pytest.mark.parametrize(
+    "picker",
+    [
+        "<select class=option><option>1<option>2<option>3</select>",
+        "<select name=country class=option><option>Chad<option>Peru</select>",
+        "<div class=options><button>Buy now</button><button>Compare</button></div>",
+    ],
+)
+def test_other_controls_are_no_variants(picker):
+    assert required(shop(f"<p>£64.00</p>{picker}{CART}", json_ld(terms()))) == ["£64.00"]
+
+
+@pytest.mark.parametrize(("gone", "marked"), [(6, 6), (7, 0)])
+def test_sizes_are_unavailable_unless_all_of_them_wait_for_a_script(gone, marked):
+    size = "<li><button class='size {}'>Size {}</button></li>"
+    sizes = "".join(size.format("sold-out__x1" * (at < gone), at) for at in range(7))
+    page = shop(f"<p>£64.00</p><ul>{sizes}</ul>{CART}", json_ld(terms()))
+    assert smallprint.extract(page).render().count("(unavailable)") == marked
+
+
+def test_a_short_name_that_opens_the_declared_one_is_no_logo():
+    name = "Wren: the kettle that whistles, in spun copper"
+    page = shop(
+        f"<p>£64.00</p><h2>The kettle that whistles</h2>{CART}", json_ld(terms(), name=name)
+    )
+    page = page.replace("<h1>Brook copper kettle", "<h1>Wren").replace(
+        "Brook copper kettle |", name
+    )
+    assert smallprint.extract(page).offer.name == "Wren"
+
+
+def test_a_price_beside_the_same_without_tax_is_not_struck():
+    prices = (
+        "<div><p><span class=price-old-live>€40.00</span><p>Excl. VAT: <span>€33.00</span></div>"
+    )
+    assert "~~" not in smallprint.extract(shop(prices + CART), scope="//main").render()

@@ -30,6 +30,8 @@ _MESSAGES = {
     " Check the address, or save the page again later.",
     "redirect-stub": "The page only sends its reader to another address. Save that page instead.",
     "placeholder-page": "The page is only a placeholder, and has no content yet.",
+    "script-shell": "The page has only its menus: a script fills in its content, and none has run."
+    " Fetch it with --render, or save it from a browser once it has loaded.",
 }
 _WORDING = PhraseBook(Path(__file__).with_name("blocked.toml"))
 
@@ -53,6 +55,9 @@ _LONGEST_MESSAGE = 600
 _LONGEST_NAME = 200
 _LINES_OF_SHELL = 3
 _MOST_HEADINGS = 5
+# The ids of the elements that React, Vue and their like fill, and the most bytes kept beside one.
+_MOUNTS = frozenset({"root", "app", "__next", "__nuxt", "___gatsby"})
+_LARGEST_SHELL = 100
 
 _NAME_BREAK = lazy_pattern(r"[|｜:：·•!！,，.。…_()（）\[\]–—»]| - |(?<![a-z])-|-(?![a-z])")
 _STATUS = lazy_pattern(r"(?<!\d)(?:30[1278]|40[0-8]|410|429|451|50[0-4]|52[0-6])(?!\d)")
@@ -86,6 +91,8 @@ def find_hold(page: Page, scope: Scope) -> Hold | None:
     cause = _likeliest_cause(page, scope, lines, heading, named)
     if cause is None and _is_placeholder(page, scope, lines):
         cause = "placeholder-page"
+    if cause is None and len(page.lines) > _LINES_OF_SHELL and _waits_for_a_script(page, scope):
+        cause = "script-shell"
     return Hold(cause, _MESSAGES[cause], scope.root.xpath) if cause else None
 
 
@@ -189,6 +196,21 @@ def _is_placeholder(page: Page, scope: Scope, lines: list[Line]) -> bool:
     ):
         return False
     return not any(map(scope.overlaps, page.find("img", "video", "audio", "iframe")))
+
+
+def _waits_for_a_script(page: Page, scope: Scope) -> bool:
+    """Whether the element that an application fills is empty, and the rest is only furniture."""
+    if not fits(scope.lines, _LARGEST_SHELL):
+        return False
+    mounts = [row for row in page.rows_with("id") if page.attribute(row, "id") in _MOUNTS]
+    if not mounts or any(page.node(row).text for row in mounts):
+        return False
+    menus = Scope(page.root, page.find("header", "nav", "footer"))
+    media = filter(scope.overlaps, page.find("img", "video", "iframe"))
+    if not all(map(menus.overlaps, media)):
+        return False
+    shown = (line for line in page.lines if not (menus.overlaps(line) or is_hidden(page, line)))
+    return not any(_is_prose(page, line) or page.nodes.tags[line.block] == "h1" for line in shown)
 
 
 def _is_written(page: Page, scope: Scope, lines: list[Line]) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cached_property
 from itertools import accumulate, chain
 from operator import attrgetter
@@ -18,6 +18,7 @@ _LINES_AFTER = 220  # galleries and lists of sizes can stand between the name an
 _LONGEST_NAME = 300  # characters
 _LONGEST_PRICE = 30  # characters, in a line that is read whatever its currency
 _LONGEST_CAPTION = 60  # characters
+_LONGEST_VERB = 12  # characters
 _LONGEST_CARD = 30  # lines
 _SHORTEST_LIST = 3  # cards
 _LONGEST_INTRODUCTION = 1200  # characters of paragraphs between a name and its price
@@ -49,7 +50,7 @@ def may_have_amount(text: str) -> bool:
 class BuyBox:
     """The lines around the headline. Cards of other products among them are not its own."""
 
-    def __init__(self, page: Page, declared_names: Iterable[str]) -> None:
+    def __init__(self, page: Page, declared_names: Collection[str]) -> None:
         self.page, tags = page, page.nodes.tags
         self.lines = [line for line in page.lines if line.text and tags[line.block] != "option"]
         """Distances are counted in these, since a gallery or a drop-down menu takes little room."""
@@ -64,7 +65,7 @@ class BuyBox:
         self._priced: dict[int, bool] = {}
         self._series: dict[int, list[int]] = {}
 
-    def _find_headlines(self, names: Iterable[str]) -> tuple[str, list[int]]:
+    def _find_headlines(self, names: Collection[str]) -> tuple[str, list[int]]:
         page, lines = self.page, self.lines
         title = "".join(page.node(row).raw_text for row in page.rows("title")[:1])
         titles = [text[:_LONGEST_NAME] for text in (title, page.meta("og:title"), *names) if text]
@@ -85,7 +86,9 @@ class BuyBox:
         }
         shown = {text for text, node in tops if not page.has_hidden_text(node.start, node.end)}
         name = max(likeness, key=lambda x: (likeness[x][0], x in shown, likeness[x][1]), default="")
-        if not name or not likeness[name][0] or 0 < likeness[name][1] < _LOGO_SHARE:
+        is_declared = any(name == declared.partition(":")[0] for declared in names)
+        is_logo = name and 0 < likeness[name][1] < _LOGO_SHARE and not is_declared
+        if not name or not likeness[name][0] or is_logo:
             # Older shops keep `h1` for their logo, and set the name in another block.
             spelt = " ".join(titles).lower()
             rivals = [
@@ -98,6 +101,28 @@ class BuyBox:
                 return lines[best].text, [best]
         copies = [self.line_at(node.start) for text, node in tops if name and text == name]
         return name, [at for at in copies[:_MOST_COPIES] if at < len(lines)]
+
+    def claim_repeats(self) -> list[int]:
+        """Take the lines that repeat the name, as in "Buy …", for headlines too, and give them.
+
+        The price may stand under one, in a bar at the top or in one of several like editions.
+        """
+        name = self.name.lower()
+        named = (at for at in self.reach if name in self.lines[at].text.lower())
+        found = [at for at in named if at not in self.headlines and self._repeats_name(at)]
+        if found := found[:_MOST_COPIES]:
+            self.headlines += found
+            self._holders.update(row for at in found for row in self.around(self.lines[at].block))
+            self._foreign = dict.fromkeys((0, *self._holders), False)
+        return found
+
+    def _repeats_name(self, at: int) -> bool:
+        """With one word before it at most. A copy for screen readers may follow it."""
+        _, _, block, text = self.lines[at]
+        verb, *rest = text.lower().split(self.name.lower())
+        if len(verb) > _LONGEST_VERB or len(verb.split()) > 1 or "".join(rest).strip():
+            return False
+        return not (any(map(self._is_elsewhere, self.around(block))) or self.is_hidden(block))
 
     @cached_property
     def cart(self) -> int | None:
@@ -173,18 +198,21 @@ class BuyBox:
 
     def is_foreign(self, row: int) -> bool:
         """Whether an element lies in another product's card, a cart or the site's furniture."""
-        path, tags, parents = [], self.page.nodes.tags, self.page.nodes.parents
+        path, parents = [], self.page.nodes.parents
         while row not in self._foreign:
             path.append(row)
             row = parents[row]
         answer = self._foreign[row]
         for row in reversed(path):
-            answer = answer or tags[row] in _FURNITURE or bool(_ELSEWHERE.search(self.names(row)))
-            answer = self._foreign[row] = answer or self._is_card(row)
+            answer = self._foreign[row] = answer or self._is_elsewhere(row) or self._is_card(row)
         return answer
 
-    def like_siblings(self, row: int) -> list[int]:
-        """The nearest siblings that have the same shape."""
+    def _is_elsewhere(self, row: int) -> bool:
+        is_named = self.page.nodes.tags[row] in _FURNITURE or _ELSEWHERE.search(self.names(row))
+        return bool(is_named) and row not in self._holders
+
+    def like_siblings(self, row: int, most: int = _MOST_NEIGHBOURS) -> list[int]:
+        """The nearest siblings that have the same shape, at most so many on each side."""
         (_, _, parents, _, _, _, stops), firsts = self.page.nodes, self.page.siblings.series
         if firsts[row] not in self._series:
             child, stop = (parents[row] + 1, stops[parents[row]]) if row else (0, 1)
@@ -193,8 +221,7 @@ class BuyBox:
                 child = stops[child]
         series = self._series[firsts[row]]
         at = bisect_left(series, row)
-        after = series[at + 1 : at + 1 + _MOST_NEIGHBOURS]
-        return series[max(0, at - _MOST_NEIGHBOURS) : at] + after
+        return series[max(0, at - most) : at] + series[at + 1 : at + 1 + most]
 
     def _is_card(self, row: int) -> bool:
         # React sends a page in like parts, which are not cards.

@@ -90,6 +90,12 @@ def choose_price(box: BuyBox, declared: Collection[Decimal], *, may_be_far: bool
     return near
 
 
+def choose_under(box: BuyBox, names: list[int], declared: Collection[Decimal]) -> Choice | None:
+    """The first price that stands just under one of these lines."""
+    ranges = (range(at + 1, min(at + 1 + _SAME_BOX, len(box.lines))) for at in names)
+    return next(filter(None, (_choose(box, lines, declared, None) for lines in ranges)), None)
+
+
 def _choose(
     box: BuyBox, lines: range, declared: Collection[Decimal], cart: int | None
 ) -> Choice | None:

@@ -18,7 +18,7 @@ Meaning = Worded | Literal["unworded-cart", "refusal"]
 
 PICKER = lazy_pattern(r"size|swatch|variant|variation|colou?r|option|sku")
 NEAREST_ELEMENTS = 4  # around a caption, one of which may be its control
-_ANY_MEANING = " ".join(("refusal", *get_args(Worded)))
+_ANY_MEANING = " ".join(("refusal", "closed", *get_args(Worded)))
 _LONGEST_LINE = 160  # characters
 _PAST_THE_CART = 20  # lines, with room for a form that asks to be told of new stock
 _LONGEST_SPLIT = 40  # characters, in a label whose words lie in several elements
@@ -115,6 +115,8 @@ def _captions_in_attributes(box: BuyBox) -> dict[int, list[tuple[str, int, int]]
 def _read_sign(box: BuyBox, caption: str, row: int, atom: int, line: int) -> Sign | None:
     page, tags = box.page, box.page.nodes.tags
     meaning, clause = read_caption(caption)
+    if not meaning and clause and _stands_alone(box, caption, line):
+        meaning = "out-of-stock" if find_phrase("closed", clause) else None
     if not (meaning := meaning or _named_control(box, row)) or box.is_foreign(row):
         return None
     rows, variant = box.around(row, NEAREST_ELEMENTS), None
@@ -134,6 +136,12 @@ def _read_sign(box: BuyBox, caption: str, row: int, atom: int, line: int) -> Sig
     disabled = any(is_disabled(box, outer) for outer in rows[:3])
     button = next((outer for outer in rows if tags[outer] in _CONTROLS), None)
     return Sign(meaning, atom, line, box.is_hidden(row), disabled, button, variant)
+
+
+def _stands_alone(box: BuyBox, caption: str, line: int) -> bool:
+    """Beside a count, "sold" says how many were."""
+    is_count = any(x.text.strip("+kK").isdigit() for x in box.lines[max(line - 1, 0) : line + 2])
+    return not is_count and box.lines[line].text == caption.strip()
 
 
 @lru_cache(maxsize=4096)  # A page repeats many captions, and the pages of a site most.

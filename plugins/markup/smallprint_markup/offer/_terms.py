@@ -9,7 +9,7 @@ from smallprint.markup import Answer, Availability, Doubt, Offered, Requires, Sp
 from smallprint.text import letters
 from smallprint_markup.offer._buy_box import BuyBox, is_same_name
 from smallprint_markup.offer._phrases import find_phrase
-from smallprint_markup.offer._prices import Choice, choose_price, show_price
+from smallprint_markup.offer._prices import Choice, choose_price, choose_under, show_price
 from smallprint_markup.offer._stock import Sign, current_state, read_signs, show_stock
 from smallprint_markup.offer._variants import show_variants
 
@@ -35,6 +35,9 @@ def read_offer(page: Page, products: list[DeclaredProduct], is_product: bool) ->
     prices = {offer.price for offer in offers if offer.price}
     # A product that is declared without a price may be free, and then a far amount is an extra's.
     choice = choose_price(box, prices, may_be_far=bool(prices or is_product or not offers))
+    if offers and not choice and not declares_work(page):
+        choice = choose_under(box, repeats := box.claim_repeats(), prices)
+        yield from _keep_repeats(box, repeats, choice)
     if not (offers or choice or is_product or page.rows_by_class("price")):
         return  # A sold-out product may have no price, but its template has a place for one.
     anchor = choice.price.line if choice else box.headlines[0]
@@ -52,6 +55,16 @@ def read_offer(page: Page, products: list[DeclaredProduct], is_product: bool) ->
         yield from show_stock(box, signs, offer.availability)
         yield from show_variants(box, signs, anchor, offer.availability)
         yield from _label_shop_ratings(box)
+
+
+def _keep_repeats(box: BuyBox, repeats: list[int], choice: Choice | None) -> Iterator[Requires]:
+    """A price far from the headline keeps the name above it. It may be a word, such as "Free"."""
+    for at in repeats:
+        name, *below = box.lines[at : at + 2]
+        if choice and 0 < choice.price.line - at <= _NEXT_TO:
+            yield Requires(box.lines[choice.price.line], name, "offer")
+        elif not choice and below and "price" in box.names(below[0].block):
+            yield from (Requires(box.page.root, line, "offer") for line in (name, *below))
 
 
 def _own_offers(box: BuyBox, products: Sequence[DeclaredProduct]) -> list[DeclaredOffer]:

@@ -4,20 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from smallprint import Node, lazy_pattern
+from smallprint import Line, Node, Page, lazy_pattern
 from smallprint.document import Label
-from smallprint.markup import Answer, Availability, Dormant, ReadAs, Replace, Requires, Span
+from smallprint.markup import Answer, Availability, Dormant, ReadAs, Replace, Requires, Span, Unit
 from smallprint_markup.offer._buy_box import BuyBox
 from smallprint_markup.offer._phrases import find_phrase
-from smallprint_markup.offer._stock import NEAREST_ELEMENTS, PICKER, Sign, read_caption
+from smallprint_markup.offer._stock import NEAREST_ELEMENTS, PICKER, Sign, is_disabled, read_caption
 
 # Reading one of these as another tag would take it out of its table or its list.
 PARTS = frozenset({"tr", "td", "th", "li", "dt", "dd", "option"})
-_FARTHEST_GROUP = 20  # lines after the price
+_FARTHEST_PICKER = 20  # lines after the price
+_MOST_CHOICES = 40  # more are countries or years
+_LONGEST_LABEL = 30  # characters
+_OTHER_PICKER = lazy_pattern(
+    r"qty|quantity|sort|country|currency|locali[sz]|language|review|guide|chart|alert|notif|"
+    r"(?<![a-z])tabs?\b"
+)
 _LONGEST_VARIANT = 80  # characters, with a label that says that it is sold out
 _LONGEST_CHOICES = 400  # characters, in a list of variants that is kept whole
 _GONE = ("unavailable", "sold-out", "soldout", "sold_out", "out-of-stock", "outofstock", "disabled")
-_GONE_NAME = lazy_pattern(rf"(?i)(?:^|\s)(?![^\s]*:)\S*(?:{'|'.join(_GONE)})(?:\s|$)")
+_GONE_NAME = lazy_pattern(rf"(?i)(?:^|\s)(?![^\s]*:)\S*(?:{'|'.join(_GONE)})(?:\s|$|--|__)")
 
 
 def show_variants(
@@ -39,19 +45,23 @@ def show_variants(
         is_said = label is not None and not label.hidden
         yield Requires(node, node, "offer") if is_said else remark(node, "(unavailable)")
 
-    radios = list(_radio_groups(box, price))
-    kept = [page.node(row) for group in radios for row in group]
-    kept += (page.node(row) for row in {page.nodes.parents[row] for row in worded})
-    for node in kept:
-        if len(node.text) <= _LONGEST_CHOICES:
-            shown = (at for at in range(node.start, node.end) if not page.hidden_atoms[at])
+    pickers = list(_pickers(box, price))
+    items = {row for _, choices in pickers for row in choices}
+    kept = [page.node(row) for row in (*items, *{page.nodes.parents[row] for row in worded})]
+    hidden = page.hidden_atoms
+    is_all_hidden = hidden[box.lines[box.headlines[0]].start]  # until the page has loaded
+    for part in (*kept, *(label for label, _ in pickers if label)):
+        if len(page.text(part.start, part.end)) <= _LONGEST_CHOICES:
+            shown = (at for at in range(part.start, part.end) if hidden[at] <= is_all_hidden)
             yield from (Requires(page.root, Span(at, at + 1), "offer") for at in shown)
-    items = {row for group in radios for row in group[1:]}
+    for menu in {page.nodes.parents[row] for row in items if page.nodes.tags[row] == "option"}:
+        yield Unit("variants", page.node(menu))
     for first in {series[row] for row in (*worded, *marked)}:
         siblings = page.node(page.nodes.parents[first]).children
         items.update(node.index for node in siblings if series[node.index] == first)
     for row in sorted(items):
-        if PARTS.isdisjoint(page.nodes.tags[outer] for outer in box.around(row, 2)):
+        tags = [page.nodes.tags[outer] for outer in box.around(row, 2)]
+        if tags[0] == "option" or PARTS.isdisjoint(tags):
             yield ReadAs(page.node(row), "li")
 
 
@@ -62,27 +72,83 @@ def remark(element: Node, words: str) -> Replace:
     return Replace(Span(element.end, element.end), "offer", Label(words), beside=last)
 
 
-def _radio_groups(box: BuyBox, price: int) -> Iterator[list[int]]:
-    """The legend and the labels of each set of radio buttons just after this line."""
-    for group in box.page.find("fieldset"):
-        is_near = 0 < box.line_at(group.start) - price <= _FARTHEST_GROUP
-        if not is_near or box.is_hidden(group.index) or box.is_foreign(group.index):
-            continue
-        legends, labels = list(group.descendants("legend")), list(group.descendants("label"))
-        kinds = {field.get("type") for field in group.descendants("input")}
-        are_short = all(0 < len(label.text) <= _LONGEST_VARIANT for label in labels)
-        if legends and len(labels) > 1 and are_short and kinds == {"radio"}:
-            yield [node.index for node in (legends[0], *labels)]
+def _pickers(box: BuyBox, price: int) -> Iterator[tuple[Line | None, list[int]]]:
+    """The label and the choices of each menu, set of radio buttons or row of buttons for a variant.
+
+    They stand between the name and the cart button, or else just after the price.
+    """
+    page, lines, top = box.page, box.lines, min(box.headlines[0], price)
+    last = min(price + _FARTHEST_PICKER, len(lines) - 1)
+    last = box.cart if box.cart and box.cart > price else last
+    first_row, last_row = (page.atoms.owners[lines[at].start] for at in (top, last))
+    groups: dict[object, list[int]] = {}
+    for tag in ("option", "input", "button"):
+        for row in (row for row in page.rows(tag) if first_row < row < last_row):
+            series = page.siblings.series[row]
+            if tag != "input":
+                groups.setdefault(series, []).append(row)
+            elif page.attribute(row, "type") == "radio":
+                name = page.attribute(row, "name")
+                groups.setdefault(name or series, []).append(_label_of(page, row))
+    seen = set()
+    for rows in groups.values():
+        if 1 < len(rows) <= _MOST_CHOICES and (choices := _choices(box, rows)):
+            # A page for two screens has each picker twice.
+            label = _picker_label(box, choices[0])
+            if (texts := (label and label.text, *(page.node(x).text for x in choices))) not in seen:
+                seen.add(texts)
+                yield label, choices
+
+
+def _label_of(page: Page, field: int) -> int:
+    """A radio button's label follows it or holds it."""
+    tags, parent = page.nodes.tags, page.nodes.parents[field]
+    is_before = tags[parent] != "label" and tags[field + 1 : field + 2] == ("label",)
+    return field + 1 if is_before else parent
+
+
+def _choices(box: BuyBox, rows: list[int]) -> list[int]:
+    """These controls less a prompt, if they choose a variant and not a quantity or a picture."""
+    page, tags, around = box.page, box.page.nodes.tags, box.around(rows[0], NEAREST_ELEMENTS + 1)
+    names = " ".join(f"{box.names(r)} {page.attribute(r, 'name') or ''}".lower() for r in around)
+    is_picker = PICKER.search(names) or any(tags[row] == "fieldset" for row in around)
+    if not is_picker or _OTHER_PICKER.search(names):
+        return []
+    choices = [row for row in rows if not _is_prompt(page, row)]
+    texts = [page.node(row).text for row in choices]
+    are_names = all(len(x) <= _LONGEST_VARIANT and any(map(str.isalnum, x)) for x in texts)
+    if not are_names or len(set(texts)) < max(len(texts), 1) or texts[:3] == ["1", "2", "3"]:
+        return []
+    is_action = any(read_caption(text)[0] in ("cart", "buy", "notify") for text in texts)
+    return [] if is_action or box.is_hidden(choices[0]) or box.is_foreign(choices[0]) else choices
+
+
+def _is_prompt(page: Page, row: int) -> bool:
+    """Such as "Choose a size"."""
+    return page.nodes.tags[row] == "option" and page.attribute(row, "value") == ""
+
+
+def _picker_label(box: BuyBox, choice: int) -> Line | None:
+    """The short line before the choices, such as "Colour", if it shares an element with them."""
+    starts, at = box.page.nodes.starts, box.line_at(box.page.nodes.starts[choice])
+    picker = starts[box.around(choice, NEAREST_ELEMENTS + 1)[-1]]
+    for line in reversed(box.lines[max(at - NEAREST_ELEMENTS, 0) : at]):
+        # A link to a size guide often stands between them.
+        around = box.around(box.page.atoms.owners[line.start], 2)
+        if not any(box.page.nodes.tags[row] in ("a", "button") for row in around):
+            return line if picker <= line.start and len(line.text) <= _LONGEST_LABEL else None
+    return None
 
 
 def _marked_unavailable(box: BuyBox, worded: set[int], doubtful: set[int]) -> Iterator[int]:
     """The choices that only a class or an attribute marks as not to be had."""
     page, nodes = box.page, box.page.nodes
     rows = {*page.rows_by_class(*_GONE, where=_GONE_NAME.search), *page.rows_with("disabled")}
-    reached = 0
+    rows.update(row for row in page.rows_with("aria-disabled") if is_disabled(box, row))
+    rows = {_label_of(page, row) if nodes.tags[row] == "input" else row for row in rows}
+    # If every choice is marked, the picker only waits for its script.
+    marked, reached = rows | {nodes.parents[row] for row in rows}, 0
     for row in sorted(rows):
-        if nodes.tags[row] == "input":  # A radio button's label follows it.
-            row = row + 1 if nodes.tags[row + 1 : row + 2] == ("label",) else nodes.parents[row]
         if row < reached or box.line_at(nodes.starts[row]) not in box.reach:
             continue
         around, text = box.around(row, NEAREST_ELEMENTS), page.node(row).text
@@ -96,7 +162,9 @@ def _marked_unavailable(box: BuyBox, worded: set[int], doubtful: set[int]) -> It
                 is_prompt or read_caption(text)[0] or find_phrase("out-of-stock", text.lower())
             )
             and worded.isdisjoint(around)
-            and any(other not in rows for r in around[:2] for other in box.like_siblings(r))
+            and any(
+                x not in marked for r in around[:2] for x in box.like_siblings(r, _MOST_CHOICES)
+            )
             and not box.is_foreign(row)
         ):
             reached = nodes.stops[row]

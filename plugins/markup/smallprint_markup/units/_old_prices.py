@@ -21,7 +21,10 @@ _STYLE_NAME = lazy_pattern(r"(?<!\S)(?:\S*(?:font|family|weight|:\w)|origin-[tbl
 _SAVING = lazy_pattern(r"\b(?:save|off|spar\w*|rabatt)\b|(?:^|\n|\()[-−–] ?\W?\d|[省降减]")
 _PERCENT = lazy_pattern(r"(\d\d?) ?%")
 # With these, others pay the higher price, or it is the price of something else.
-_CONDITION = lazy_pattern(r"member|subscri|coupon|[会會][员員]|券")
+_CONDITION = lazy_pattern(
+    r"member|subscri|coupon|[会會][员員]|券"
+    r"|\b(?:ex(?:cl)?\.?|without|brez|bez|ohne|sin) (?:vat|tax|ddv|dph|mwst|iva)\b"
+)
 _LONGEST_PRICE = 30  # characters
 _LONGEST_NAMES = 500  # characters, in the classes and labels of a price
 _LARGEST_BOX = 4  # lines
