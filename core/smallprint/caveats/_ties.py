@@ -200,9 +200,11 @@ class Ties:
         notes = _merged(placed.range for placed in tied)
         claims = _merged(claim for placed in tied for claim in placed.claims)
         for whole, kind in passages:
+            # An offer that was kept only for the sake of its terms has no kind of its own.
+            has_kind = self.fates.cause(self.text.atom_at(whole.start)).kind is not None
             for rest in self._remainder(whole, notes):
                 # What is left of a paragraph that holds a claim and its caveat is the claim.
-                if rest == whole or not next(_overlapping(claims, rest), None):
+                if (rest == whole and has_kind) or not next(_overlapping(claims, rest), None):
                     place: Place = "content" if self.text.is_content(rest) else "notice"
                     if words := self.text.read(rest):
                         hidden = self.text.is_hidden(rest)

@@ -132,7 +132,9 @@ class _Matcher:
     def find(self, sign: Sign, label: str) -> Sequence[Opening]:
         """The note that it links to. Failing that, the next with its label."""
         if not sign.target:
-            found = self._following(label, sign.start)
+            # A circled number on the line often names a part of a picture, so it needs its like.
+            is_circled = not sign.is_raised and "①" <= self._text.string[sign.start] <= "⑳"
+            found = self._following(label, sign.start, plain_too=not is_circled)
             earlier = self._opened.get(label, ())
             return found or (earlier if len(earlier) == 1 and earlier[0].line != sign.line else ())
         nodes = self._page.nodes
@@ -161,9 +163,9 @@ class _Matcher:
         is_heading = page.nodes.tags[line.block] in HEADINGS and split_marks(line.text) != [label]
         return Opening(start, body, label, index, not is_heading, target)
 
-    def _following(self, label: str, position: int) -> Sequence[Opening]:
+    def _following(self, label: str, position: int, *, plain_too: bool = True) -> Sequence[Opening]:
         """A raised number is surely a note's, so it is preferred to one that may count steps."""
-        for by_label in (self._opened, self._numbered if label.isalnum() else {}):
+        for by_label in (self._opened, self._numbered if plain_too and label.isalnum() else {}):
             openings = by_label.get(label, [])
             first = bisect_left(openings, (position,))
             near = openings[first : first + (1 if label.isalnum() else _MOST_TOGETHER)]

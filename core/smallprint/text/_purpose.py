@@ -22,6 +22,9 @@ _CITES = lazy_pattern(
     r"|^[\"“《].{8,}[\"”》]|\b(?:1[5-9]|20)\d\d[;:]\s?\d|Press\b|出版社|原始内容|引用日期"
     r"|[,.][”\"] (?:\w+ )?\d{4}\.?$"
     r"|．[^．]{2,40}．\s?(?:19|20)\d\d"  # title．publisher．date
+    # A publisher and a title, which are capitalised, and a year.
+    r"|^(?=.*\b(?:Report|Study|Survey|Census|Institute|Research|Journal|Statistics)\b)"
+    r"(?=.*\b(?:19|20)\d\d\b)(?!.*\b(?!from|with)[a-z]{4})"
 )
 _QUALIFIES = lazy_pattern(
     r"\b(?:[Bb]ased on|only|may|must|var(?:y|ies)|appl(?:y|ies)|[Ss]ubject to|requires?"

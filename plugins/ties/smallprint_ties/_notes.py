@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from itertools import islice
 
-from smallprint import Mark, Node, Page, PageText, TextRange, lazy_pattern
+from smallprint import Mark, Node, Page, PageText, Span, TextRange, lazy_pattern
 from smallprint.text import MARK_SIGNS, RAISED_DIGITS, is_citation, words
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "summary", "dt"})
@@ -22,6 +22,7 @@ _REQUIRED = lazy_pattern(
     r"|^(?:required|mandatory)\W*$|mandatory field|pflichtfeld|obligatoi?r|obbligator"
     r"|obrigatóri|verplicht|wymagane|обязательн|必填|必須|필수"
 )
+_COMMON_STEMS = frozenset("from have that them ther they this were when will with your".split())
 _NEAR = 3  # lines from a mark to a note that is surely its own
 _MOST_LINES_OF_TERMS = 8
 _MOST_TITLED = 60  # notes under one heading
@@ -53,6 +54,8 @@ class Notes:
         is_content = text.is_content(note)
         if is_content and not mark.is_sure:
             return None  # It is one of the article's own steps or rankings.
+        if not mark.is_footnote and self._is_in_another_post(note, mark):
+            return None
         if is_content and abs(index - text.line_at(mark.range.start)) <= _NEAR:
             self._explained[key] = note
         elif key[1] and key in self._explained and not mark.is_footnote:
@@ -74,11 +77,30 @@ class Notes:
         box = page.enclosing(text.atom_at(last), text.atom_at(note.start) + 1)
         if page.nodes.starts[box] <= text.atom_at(mark.range.start) < page.nodes.ends[box]:
             return False
+        if note.start < mark.range.start:
+            return True
         size = len(page.lines_in(page.nodes.starts[box], page.nodes.ends[box]))
         if size > _NEAR and not text.is_content(note):
             return False  # A footer's notes serve the whole page, besides its own marks.
         own = TextRange(max(text.range_of(page.lines[index]).start, last - _LONGEST_TITLE), last)
         return self._stems(claim).isdisjoint(self._stems(own) | self._stems(note))
+
+    def _is_in_another_post(self, note: TextRange, mark: Mark) -> bool:
+        """Each writer in a thread has marks and notes of their own."""
+        posts, atom = self._posts, self._text.atom_at
+        return posts[atom(note.start)] not in (0, posts[atom(mark.range.start)])
+
+    @cached_property
+    def _posts(self) -> list[int]:
+        """For each atom, the number of the innermost post around it that has a note, or 0."""
+        page = self._page
+        atoms = {self._text.atom_at(mark.notes[0].start) for mark in page.marks if mark.notes}
+        units = page.markup.units_in(Span(atom, atom + 1) for atom in atoms)
+        posts = [unit.target for unit in units if unit.kind == "post"]
+        numbers = [0] * len(page.atoms.prose)
+        for number, post in enumerate(sorted(posts, key=lambda one: (one.start, -one.end)), 1):
+            numbers[post.start : post.end] = [number] * (post.end - post.start)
+        return numbers
 
     @cached_property
     def _last_marks(self) -> dict[TextRange, int]:
@@ -143,9 +165,10 @@ class Notes:
         return "".join(before[-1 if before[-1].isascii() else -3 :]) if is_name else ""
 
     def _stems(self, where: TextRange) -> set[str]:
-        """Those of its opening words. Short English words say nothing of its subject."""
+        """Those of its opening words. Short or common words say nothing of its subject."""
         opening = self._text.string[where.start : where.end][:_LONGEST_TITLE]
-        return {stem for stem in _tokens(opening) if len(stem) > 3 or not stem.islower()}
+        stems = _tokens(opening) - _COMMON_STEMS
+        return {stem for stem in stems if len(stem) > 3 or not stem.islower()}
 
     def _is_heading(self, note: TextRange) -> bool:
         """Whether a note only announces terms, as "Offer details" does."""

@@ -199,6 +199,13 @@ def test_a_banner_s_own_note_does_not_qualify_the_price():
     assert "$30" in str(ties(price + more, f"<div>{more}{claim}{note}</div>"))
 
 
+def test_a_note_that_has_its_own_mark_answers_no_claim_below_it():
+    box = f"<div>{'<p>We mend boilers.</p>' * 4}<p>Visits today*</p><p>*If that suits.</p></div>"
+    markup = page(f"{box}<main><p>Pass that function a char* instead.</p></main>")
+    caveats = smallprint.extract(markup, scope="//main").caveats
+    assert "char" not in str([claim.text for caveat in caveats for claim in caveat.claims])
+
+
 def test_chinese_marks():
     found = ties(
         "<p>外观轻薄。续航长达30小时*，支持快充。</p>", "<p>*数据来自实验室，以实际为准。</p>"
@@ -353,3 +360,34 @@ def test_a_chinese_title_publisher_and_date_is_a_citation(note, cites):
 
 def test_a_bare_address_is_a_citation():
     assert is_citation("⁷ harbourcommons.org.../tide-report")
+
+
+@pytest.mark.parametrize(
+    ("note", "cites"),
+    [
+        ("Harbour Institute, The State of Small Ports Report, 2023.", True),
+        ("Tide Research Centre. Ferries and Fares. May 2024.", True),
+        ("Average saving among those asked in our Customer Survey, 2023.", False),
+        ("Valid Through 31 December 2025.", False),
+    ],
+)
+def test_a_publisher_a_title_and_a_year_are_a_citation(note, cites):
+    assert is_citation(note) == cites
+
+
+def test_a_label_in_a_picture_is_no_mark_of_a_numbered_line_elsewhere():
+    steps = "<p>1.余额可以抵扣。</p><p>2.余额不能提现。</p>"
+    assert ties("<p>先点击①处的按钮，再导出文件，如②所示。</p>", steps) == []
+
+
+def test_a_note_in_a_post_answers_only_the_marks_of_that_post():
+    post = (
+        "<div class=post><a class=username href=/u/{0}>{0}</a><time>2 May 2026</time>"
+        "<div class=message>{1}</div></div>"
+    ).format
+    thread = (
+        post("Ada", "<p>The compiler takes a char* and gives up.</p>")
+        + post("Ben", "<p>My compiler never fails*</p><p>*Once the compiler ran out of disk.</p>")
+        + post("Cy", "<p>Mine is slow but it has never failed me.</p>")
+    )
+    assert [claim for claim, _, _ in ties(thread)] == ["My compiler never fails"]
