@@ -130,3 +130,43 @@ def test_a_site_s_terms_of_trade_are_no_limitation_of_a_thread():
         for name in ("Ada", "Ben", "Cy")
     )
     assert (len(notices(footer)), notices(footer, thread)) == (1, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "You are reading the documentation of an unreleased version.",
+        "The views expressed here are the writers' own.",
+    ],
+)
+def test_a_sidebar_marked_up_as_a_menu_may_speak_of_the_page(text):
+    assert notices(f"<div role='navigation'><p>{text}</p></div>") == [text]
+
+
+def test_a_piece_of_a_generated_name_is_no_place():
+    assert notices(f"<div id='col6k2bv'><p>{TERMS}</p></div>") == [TERMS]
+
+
+def test_the_terms_of_an_account_s_credit_come_with_it_and_it_is_no_caveat():
+    offer = "Sign up and get £50 in credit*"
+    result = extract(f"<div><p>{offer}</p><p>*{TERMS}</p></div>")
+    assert [notice.text for notice in result.notices] == [f"{offer}\n*{TERMS}"]
+    apart = extract(f"<div><p>{offer}</p>{'<p>A walk</p>' * 9}<p>*{TERMS}</p></div>")
+    assert [caveat.text for caveat in (*result.caveats, *apart.caveats)] == [TERMS, TERMS]
+
+
+def test_a_copyright_line_above_a_disclaimer_is_no_part_of_it():
+    text = "Disclaimer: Members are solely responsible for what they post."
+    above = "© 2026 Tarnwick Boards. All rights reserved. See our rates. 12"
+    assert notices(f"<footer><p>{above}<br>{text}</p></footer>") == [text]
+
+
+def test_a_condition_that_is_a_link_is_not_trimmed_as_a_menu():
+    link = "<a href='#terms'>Terms and conditions apply.<span> Go to note</span></a>"
+    [notice] = notices(f"<footer><p>Add a hotel and save more. {link}</p></footer>")
+    assert "conditions apply" in notice
+
+
+def test_a_platforms_statement_is_kept_in_english_too():
+    text = "This story was uploaded and posted by a user. We merely provide information storage."
+    assert [notice.kind for notice in extract(f"<p>{text}</p>").notices] == ["disclosure"]

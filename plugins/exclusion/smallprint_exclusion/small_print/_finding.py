@@ -6,7 +6,9 @@ All scores are log odds. Only the few passages that the wording or a mark single
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple, cast
+from weakref import WeakKeyDictionary
 
 from smallprint import NoticeKind, Page
 from smallprint.text import is_citation
@@ -45,22 +47,45 @@ class Finding(NamedTuple):
     """Whether it has one of the user's phrases, and so is kept wherever it stands."""
 
 
+class _Wording:
+    """What a model makes of a page's texts. A review asks again under each scope that it offers."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.score, self.phrases = model, cache(model.score), cache(phrases_in)
+        self._is_suspect: dict[float, dict[str, bool]] = {FLOOR: {}, _FLOOR_INSIDE: {}}
+
+    def suspects(self, passages: list[PagePassage], floor: float) -> list[PagePassage]:
+        known = self._is_suspect[floor]
+        new = [passage.text for passage in passages if passage.text not in known]
+        known |= dict.fromkeys(new, False)
+        known |= {new[place]: True for place in self.model.suspects(new, floor)}
+        return [passage for passage in passages if known[passage.text]]
+
+
+_WORDINGS: WeakKeyDictionary[Page, _Wording] = WeakKeyDictionary()
+
+
 class Finder:
     def __init__(self, page: Page, passages: PagePassages, model: Model) -> None:
         self._page, self._passages, self._model = page, passages, model
+        wording = _WORDINGS.get(page)
+        if wording is None or wording.model is not model:
+            wording = _WORDINGS[page] = _Wording(model)
+        self._wording = wording
         self.surroundings = Surroundings(page, passages)
 
     def inside(self) -> dict[PagePassage, Finding]:
         """The small print in the content, sentence by sentence."""
-        suspects = self._suspects(self._passages.content, _FLOOR_INSIDE)
+        suspects = self._wording.suspects(self._passages.content, _FLOOR_INSIDE)
         return {passage: found for passage in suspects if (found := self._judge_inside(passage))}
 
     def outside(self) -> dict[PagePassage, Finding]:
         """The small print in the rest of the page."""
         page, outside = self._page, self._passages.outside
-        marked = {passage for passage in outside if has_mark(page, passage)}
-        suspects = {*self._suspects(outside, FLOOR), *marked, *self.surroundings.labels}
-        judged = list(self._judge_outside(suspects, marked))
+        marked = {one for one in outside if not one.text[0].isalpha() and has_mark(page, one)}
+        suspects = {*self._wording.suspects(outside, FLOOR), *marked, *self.surroundings.labels}
+        if not (judged := list(self._judge_outside(suspects, marked))):
+            return {}
         parents = page.nodes.parents
         sure = {(parents[one.block], one.line): one for one, odds, _ in judged if odds >= _ENOUGH}
         found = {}
@@ -74,26 +99,18 @@ class Finder:
         for passage in list(in_document(page, outside, found.keys() - marked - runs.keys())):
             del found[passage]
         for passage, run in runs.items():
-            if passage in found:
-                kind = found[passage].kind
-            else:
-                kind = (
-                    "attribution" if is_citation(passage.text) else self._model.kind(passage.text)
-                )
-            found[passage] = Finding(kind, run=run)
+            # The model knows the kinds of small print, and can only guess at other wording.
+            plain: NoticeKind = "attribution" if is_citation(passage.text) else "limitation"
+            found[passage] = Finding(found[passage].kind if passage in found else plain, run=run)
         return found
 
-    def _suspects(self, passages: list[PagePassage], floor: float) -> list[PagePassage]:
-        places = self._model.suspects([passage.text for passage in passages], floor)
-        return [passages[place] for place in places]
-
     def _judge_inside(self, passage: PagePassage) -> Finding | None:
-        score, words, phrases = self._model.score(passage.text), [], []
+        score, words, phrases = self._wording.score(passage.text), [], []
         for text, odds in score.sentences:
             if odds <= _FLOOR_INSIDE or is_unfinished(text):
                 continue
             # A doubtful sentence counts for more in a paragraph that reads as small print.
-            odds, matches = max(odds, score.whole), phrases_in(text)
+            odds, matches = max(odds, score.whole), self._wording.phrases(text)
             signs = self.surroundings.in_markup(passage) | wording_signs(text, odds, odds, matches)
             first = next((match for match in matches if match.kind != NOISE), None)
             is_source = first is not None and first.kind == "attribution"
@@ -111,11 +128,11 @@ class Finder:
     ) -> Iterator[tuple[PagePassage, float, Finding]]:
         labels = self.surroundings.labels
         for passage in suspects:
-            text, score = passage.text, self._model.score(passage.text)
+            text, score = passage.text, self._wording.score(passage.text)
             stands_out = score.best > FLOOR or passage in marked or passage in labels
             if not stands_out or is_unfinished(text):
                 continue
-            matches = phrases_in(text)
+            matches = self._wording.phrases(text)
             signs = wording_signs(text, score.best, score.whole, matches)
             odds = self._model.weigh(self.surroundings.outside(passage) | signs)
             if odds < _ENOUGH_BESIDE:

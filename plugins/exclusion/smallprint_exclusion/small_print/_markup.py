@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property, lru_cache
+from bisect import bisect_left
+from functools import lru_cache
 from typing import NamedTuple
 
 from smallprint import Extent, NoticeKind, Page, lazy_pattern
@@ -48,12 +49,14 @@ _ANY_KIND = lazy_pattern("|".join(_KIND_NAMES.values()))
 _UNMISTAKABLE = lazy_pattern(
     "disclosure|disclaim|correction|erratum|print|caveat|limitation|mianze"
 )
-_NAME_PART = lazy_pattern(r"[A-Z]?[a-z]+")
+# Letters that follow a digit are a piece of a generated name, as in `col6k2bv`.
+_NAME_PART = lazy_pattern(r"(?:[A-Z]|(?<![A-Za-z0-9]))[a-z]+")
 _NAMING_ANCESTORS = 4
 _LONGEST_NAMES = 300
 _SIGN_UP_FIELDS = ("email", "password", "tel")
 # A box of more lines around such a field holds other things too.
 _LARGEST_SIGN_UP = 6
+_MOST_FIELDS = 50  # of such a box, hidden ones included
 
 Places = frozenset[str]
 
@@ -82,7 +85,7 @@ class Markup:
     """
 
     def __init__(self, page: Page, content_start: int, content_end: int) -> None:
-        self._page = page
+        self._page, self._fields = page, page.rows("input")
         self._content = content_start, content_end
         self._places: dict[int, Places] = {0: frozenset()}
         self._names: dict[int, Name | None] = {}
@@ -119,20 +122,20 @@ class Markup:
         role = "dialog" if page.attribute(row, "aria-modal") else page.attribute(row, "role")
         if place := _PLACE_OF_TAG.get(role or page.nodes.tags[row]):
             places |= {place}
-        return places | {"sign-up"} if row in self._sign_up_boxes else places
+        return places | {"sign-up"} if self._is_sign_up(row) else places
 
-    @cached_property
-    def _sign_up_boxes(self) -> set[int]:
-        """The small elements around a field for an e-mail address, a password or a number."""
-        page, nodes = self._page, self._page.nodes
-        boxes: set[int] = set()
-        for row in page.rows("input"):
-            is_small = page.attribute(row, "type") in _SIGN_UP_FIELDS
-            while is_small and (row := nodes.parents[row]) > 0 and row not in boxes:
-                lines = page.lines_in(nodes.starts[row], nodes.ends[row])
-                if is_small := len(lines) <= _LARGEST_SIGN_UP and nodes.tags[row] != "footer":
-                    boxes.add(row)
-        return boxes
+    def _is_sign_up(self, row: int) -> bool:
+        """Whether it is a small box around a field for an address, a password or a number."""
+        page, nodes, fields = self._page, self._page.nodes, self._fields
+        first, stop = bisect_left(fields, row), nodes.stops[row]
+        if first == len(fields) or fields[first] >= stop:
+            return False
+        lines = page.line_index(nodes.ends[row]) - page.line_index(nodes.starts[row])
+        footers = page.rows("footer")
+        if lines > _LARGEST_SIGN_UP or bisect_left(footers, row) < bisect_left(footers, stop):
+            return False
+        inside = (one for one in fields[first : first + _MOST_FIELDS] if one < stop)
+        return any(page.attribute(one, "type") in _SIGN_UP_FIELDS for one in inside)
 
     def _holder(self, passage: Extent) -> int:
         """The innermost element around the passage's longest piece of text."""

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from smallprint import Line, Page, Scope, Span, lazy_pattern
 from smallprint.text import MARK_SIGNS, is_offer
-from smallprint_exclusion.small_print._markup import Markup
+from smallprint_exclusion.small_print._markup import Markup, Places
 from smallprint_exclusion.small_print._passages import PagePassage, PagePassages
 
 # What stands in one of these is about the box's own subject, and not about the page.
@@ -21,7 +21,14 @@ _LARGEST_BOX = 5
 _LONGEST_LEAD = 400
 
 _SIGNING_UP = lazy_pattern(
-    r"(?i)\b(?:sign(?:ing)? up|newsletters?|mailing list|e-?mails?)\b|subscribers get|订阅邮件"
+    r"(?i)\b(?:newsletters?|mailing list|e-?mails?)\b|subscribers get|订阅邮件"
+    # A discount for signing up rewards an address, while a credit or a trial is the page's offer.
+    r"|\bsign(?:ing)? up\b(?!.{0,80}\b(?:credits?|trial|account|plan)\b)"
+)
+# A sidebar is often marked up as a menu, and what it says about the page is still true.
+_ABOUT_THE_PAGE = lazy_pattern(
+    r"(?i)\b(?:documentation|docs|blogs?|opinions?|views|content|advice|liable|responsible"
+    r"|haftung|inhalte?)\b|本[文站网]|免责"
 )
 _TRADE = lazy_pattern(
     r"(?i)\b(?:prices?|book(?:ings?)?|shipping|orders|preis\w*|versand\w*|prix|precios)\b|价格|订单"
@@ -36,7 +43,7 @@ class Offers:
 
     def is_foreign(self, condition: PagePassage) -> bool:
         """Whether it belongs to something else than the page's subject, by where it stands."""
-        places, name = self._markup.places(condition), self._markup.name(condition)
+        places, name = self._places(condition), self._markup.name(condition)
         if "footer" in places and _TRADE.search(condition.text) and self._is_thread:
             return True
         is_boxed = places & _FOREIGN and not self._scope.overlaps(condition)
@@ -49,7 +56,7 @@ class Offers:
 
         `said_until` is the end of the notice before it. A note in a run of them needs no offer.
         """
-        places = self._markup.places(condition)
+        places = self._places(condition)
         if self.is_foreign(condition):
             return None
         if in_run:
@@ -71,6 +78,11 @@ class Offers:
         lines = self._page.lines_in(*lead) if lead.start < lead.end else ()
         offer = next((one for one in reversed(lines) if self._offers(one, lead)), None)
         return [Span(max(offer.start, lead.start), lead.end)] if offer else []
+
+    def _places(self, condition: PagePassage) -> Places:
+        places, text = self._markup.places(condition), condition.text
+        is_sidebar = "menu" in places and _ABOUT_THE_PAGE.search(text) and not is_offer(text)
+        return places - {"menu"} if is_sidebar else places
 
     def _is_foreign_offer(self, offer: Span) -> bool:
         """Whether it is a menu's or a dialog's offer, or the reward for joining a mailing list."""

@@ -126,7 +126,8 @@ class PagePassages:
         for count, atom in enumerate(atoms, 1):
             text = prose[atom].strip()
             if not self._unlinked[atom]:
-                links, size = links + bool(text), count
+                # A link that is a sentence, such as "Terms apply.", is no entry of a menu.
+                links, size = links + bool(text and not text.endswith(STOPS)), count
             elif _LETTER.search(text) or text in _SENTENCE_PUNCTUATION:
                 # A sentence can run into or out of links, as "licensed under A / B" does.
                 is_apart = text.endswith((".", "。")) if atoms.step < 0 else not text[0].islower()
@@ -184,5 +185,5 @@ class PagePassages:
         rest = "".join(prose[cut + 1 : end if following < 0 else following]).strip()
         if not rest.endswith(STOPS):
             return True
-        clause = "".join(prose[start:cut]).strip()
+        clause = "".join(prose[start:cut]).strip().rpartition(". ")[2]
         return clause.count(" ") < _FEWEST_SPACES_IN_CLAUSE and "，" not in clause

@@ -65,9 +65,11 @@ def in_document(
     page: Page, passages: Sequence[PagePassage], found: Collection[PagePassage]
 ) -> Iterator[PagePassage]:
     """The clauses of a site's whole terms or privacy policy."""
+    if len(found) < _FEWEST_CLAUSES:
+        return
     sizes: Counter[int] = Counter()
-    for passage in passages if len(found) >= _FEWEST_CLAUSES else ():
+    for passage in passages:
         sizes[page.nodes.parents[passage.block]] += len(passage.text)
     # Text directly in the body belongs to the page itself.
     rows = [r for r in sizes if sizes[r] >= _SHORTEST_DOCUMENT and page.nodes.depths[r] > 2]
-    return filter(Scope(page.root, map(page.node, rows)).overlaps, found if rows else ())
+    yield from filter(Scope(page.root, map(page.node, rows)).overlaps, found if rows else ())
