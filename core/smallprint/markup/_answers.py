@@ -129,6 +129,8 @@ class Offered(NamedTuple):
     stock_at: Extent | None = None
     """The label that shows the availability, if there is one."""
     doubts: Sequence[Doubt] = ()
+    condition: str = ""
+    """The page's words that qualify the price, such as "excl. VAT"."""
 
 
 class Deferred(NamedTuple):

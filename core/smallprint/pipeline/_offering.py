@@ -26,6 +26,7 @@ from smallprint.text import find_amounts
 _OPENING_BLOCKS = 20  # in which a reader looks for the price, and from which the language is judged
 _LONGEST_OPENING = 500  # characters, with room for a name, a rating and a sentence or two
 _UNIT = lazy_pattern(r"起?( ?/ ?[^\W\d]\w{0,11}| (?:per|every|a|pro|par) (?:\d+ ?)?\w{1,12})")
+_FIGURE = lazy_pattern(r"\d(?:[\d., ]*\d)?")
 _ENGLISH = {
     "price": "Price{}: {}",
     "lowest": "Lowest price{}: {}",
@@ -82,9 +83,8 @@ def with_offer(document: Document, fates: Fates, *, is_scope_given: bool) -> Doc
     price_at, stock_at, state = offered.price_at, offered.stock_at, offered.availability
     if offered.price is not None and is_wanted(price_at) and not _opens_with(document, offered):
         label = words["lowest" if offered.is_lowest else "price"]
-        lines.append(
-            label.format("" if price_at else words["declared"], _spell(offered, fates.page))
-        )
+        price = f"{_spell(offered, fates.page)} {offered.condition}".rstrip()
+        lines.append(label.format("" if price_at else words["declared"], price))
     is_lacking = state is not None and state != "in-stock" and is_wanted(stock_at)
     if state and is_lacking and not _says_soon(document, fates, offered):
         lines.append(words["stock"].format("" if stock_at else words["declared"], words[state]))
@@ -130,4 +130,7 @@ def _spell(offered: Offered, page: Page) -> str:
             unit = _UNIT.match(shown, amount.end)
             spelt = spelt if offered.currency else shown[amount.start : amount.end]
             return spelt + (unit[1] if unit else "")
+        # The cents stand in an element of their own, with no point before them.
+        if not offered.currency and (amount_at := next(find_amounts(shown), None)):
+            return _FIGURE.sub(spelt, shown[amount_at.start : amount_at.end], count=1)
     return spelt

@@ -477,3 +477,36 @@ def test_a_price_beside_the_same_without_tax_is_not_struck():
         "<div><p><span class=price-old-live>€40.00</span><p>Excl. VAT: <span>€33.00</span></div>"
     )
     assert "~~" not in smallprint.extract(shop(prices + CART), scope="//main").render()
+
+
+@pytest.mark.parametrize(
+    ("box", "line"),
+    [
+        ("<p>excl. VAT: £64.00</p><p>incl. VAT: £76.80</p>", "GBP 76.80"),
+        ("<p>£64.00 excl. VAT</p>", "GBP 64.00 excl. VAT"),
+        ("<p>£64.00</p><p>with code HOB25 at checkout</p>", "GBP 64.00 with code HOB25"),
+        ("<p>£64.00 (ex VAT: £53.33)</p>", "GBP 64.00"),
+        ("<p>£64.00</p><p>Ex VAT</p><p>£53.33</p>", "GBP 64.00"),
+    ],
+)
+def test_our_line_has_the_price_that_is_paid_or_its_condition(box, line):
+    page = shop(f"<h2>Delivery</h2>{box}{CART}", json_ld(terms()))
+    assert f"\nPrice: {line}\n" in smallprint.extract(page, scope="//main").render()
+
+
+def test_our_line_has_the_sign_of_a_price_whose_cents_stand_apart():
+    box = "<h2>Delivery</h2><p class=price><b>$</b><b>89</b><sup>50</sup></p>"
+    assert "$89.50\n\n## Delivery" in smallprint.extract(shop(box + CART), scope="//main").render()
+
+
+def test_the_checked_way_to_buy_gives_the_price():
+    way = "<label><input type=radio name=p {}>{} <span class=price>{}</span></label>"
+    ways = way.format("", "Every month", "£15.30") + way.format("checked", "Just once", "£18.00")
+    assert smallprint.extract(shop(f"<fieldset>{ways}</fieldset>{CART}")).offer.price == 18
+
+
+def test_a_menu_is_known_by_its_label_and_a_sum_of_zero_waits_for_a_script():
+    menu = "<label>Size</label><select><option>Small<option disabled>Tall</select>"
+    page = shop(f"<p>£64.00</p><form>{menu}<p>Total: £0.00</p><p>Delivery £0.00</p>{CART}</form>")
+    markdown = smallprint.extract(page, scope="//main").render()
+    assert "- Small\n- Tall (unavailable)\n\nDelivery £0.00" in markdown

@@ -10,7 +10,7 @@ from math import log1p
 from typing import NamedTuple
 
 from smallprint import Line, lazy_pattern
-from smallprint.markup import Answer, ReadAs, Requires, Span
+from smallprint.markup import Answer, Dormant, ReadAs, Requires, Span
 from smallprint.text import CURRENCY_SIGNS, Amount, find_amounts
 from smallprint_markup.offer._buy_box import BuyBox, may_have_amount
 from smallprint_markup.offer._phrases import find_phrase
@@ -30,6 +30,7 @@ _OVERRULING = 0.5  # the score of one that differs from the declared price
 _HIGHEST_TAX = Decimal("1.28")  # no country's VAT is above 27%
 _LABEL_ENDS = (":", "：", "价", "價", "价格", "價格")
 _DIGIT = lazy_pattern(r"\d")
+_NOT_ZERO = lazy_pattern(r"[1-9]")
 _NUMBER = lazy_pattern(r"\d+(?:[.,]\d+)*")
 _WHOLE = lazy_pattern(r"(?<![\d.,])\d+(?:[.,]\d{3})*$")
 _RANGE = lazy_pattern(r"\s*(?:[-–—~～〜至]|to|bis|à)\s*")
@@ -140,6 +141,7 @@ def _choose(
     if best is None or not _is_convincing(best, score(best), declared):
         near = (x for x in resold if box.distance(x.line) <= 2 * _SAME_BOX and not x.hidden)
         return None if declared else next((Choice(price, [], True) for price in near), None)
+    best = next((x for x in current if _is_with_tax(x, best)), best)
     beside = sorted((x for x in old if _are_close(best, x)), key=lambda x: abs(x.line - best.line))
     values = {x.value for x in beside if x.value > best.value}
     former = list(dict.fromkeys(x for x in (*beside, *old) if x.value in values))
@@ -159,6 +161,27 @@ def show_price(box: BuyBox, choice: Choice) -> Iterator[Answer]:
             yield remark(element, "(old price)")
     for price in () if choice.price.hidden else (choice.price, *choice.old[:1]):
         yield Requires(page.root, box.lines[price.line], "offer")
+    if condition := find_condition(box, choice.price):
+        yield Requires(box.lines[choice.price.line], condition[0], "offer")
+    for line in box.lines[choice.price.line : choice.price.line + _OPENING]:
+        if "0" in line.text and len(line.text) <= _LONGEST_LABEL:
+            is_sum = find_phrase("sum", line.text.lower()) and not _NOT_ZERO.search(line.text)
+            yield from [Dormant(line)] if is_sum else ()
+
+
+def find_condition(box: BuyBox, price: Price) -> tuple[Line, str] | None:
+    """Words such as "excl. VAT" in the price's line or the next, with that line.
+
+    They could be about any other amount that stands there, or just after them.
+    """
+    own, *below = box.lines[price.line : price.line + 3]
+    for line in (own, *below[:1]):
+        match = find_phrase("net conditional", line.text[:_LONGEST_LINE].lower())
+        if match and (line is own or not (match.start() or box.is_hidden(line.block))):
+            near = [own] if line is own else below
+            if all(x.value == price.value for at in near for x in find_amounts(at.text)):
+                return line, line.text[match.start() : match.end()]
+    return None
 
 
 def _is_convincing(price: Price, score: float, declared: Collection[Decimal]) -> bool:
@@ -167,6 +190,15 @@ def _is_convincing(price: Price, score: float, declared: Collection[Decimal]) ->
         return True
     is_taxed = any(1 < price.value / value <= _HIGHEST_TAX for value in declared)
     return not price.hidden and score >= (_OVERRULING if declared and not is_taxed else _LEAST)
+
+
+def _is_with_tax(price: Price, net: Price) -> bool:
+    """A shop may declare its price without the tax that a buyer pays."""
+    if not (_are_close(price, net) and 1 < price.value / net.value <= _HIGHEST_TAX):
+        return False
+    return all(
+        find_phrase(kind, x.before + x.after) for kind, x in (("gross", price), ("net", net))
+    )
 
 
 def _are_close(one: Price, other: Price) -> bool:
@@ -228,7 +260,7 @@ def _read_line(
         before, after = before.lower(), text[amount.end : starts[place + 1]].lower()
         rows = box.around(owner, 2 * _NEAREST_ELEMENTS)
         names = [box.names(row) for row in rows]
-        is_selected = _SELECTED.search(" ".join(names))
+        is_selected = _SELECTED.search(" ".join(names)) or _is_checked(box, rows)
         del names[_NEAREST_ELEMENTS:]
         if amount.value not in declared and (
             find_phrase("other-before", before[-_LONGEST_LABEL:])
@@ -253,6 +285,16 @@ def _read_line(
             hidden=box.is_hidden(owner),
             linked=not (is_selected or tags.isdisjoint(("a", "option", "label"))),
         )
+
+
+def _is_checked(box: BuyBox, rows: list[int]) -> bool:
+    """Whether one of these is the label of the chosen radio button, which opens or precedes it."""
+    page, (tags, _, _, _, _, _, stops) = box.page, box.page.nodes
+    for label in (row for row in rows if tags[row] == "label"):
+        field = label + 1 if tags[label + 1 : stops[label]][:1] == ("input",) else label - 1
+        is_radio = page.attribute(field, "type") == "radio"
+        return is_radio and page.attribute(field, "checked") is not None
+    return False
 
 
 def _spell(box: BuyBox, line: Line, sign: str) -> tuple[str, list[int], list[int]]:

@@ -16,7 +16,7 @@ from smallprint_markup.offer._phrases import find_phrase
 Worded = Literal["cart", "buy", "notify", "on-order", "out-of-stock", "preorder", "in-stock"]
 Meaning = Worded | Literal["unworded-cart", "refusal"]
 
-PICKER = lazy_pattern(r"size|swatch|variant|variation|colou?r|option|sku")
+PICKER = lazy_pattern(r"size|swatch|variant|variation|colou?r|option|sku|choose")
 NEAREST_ELEMENTS = 4  # around a caption, one of which may be its control
 _ANY_MEANING = " ".join(("refusal", "closed", *get_args(Worded)))
 _LONGEST_LINE = 160  # characters

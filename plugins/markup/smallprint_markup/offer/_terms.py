@@ -9,7 +9,13 @@ from smallprint.markup import Answer, Availability, Doubt, Offered, Requires, Sp
 from smallprint.text import letters
 from smallprint_markup.offer._buy_box import BuyBox, is_same_name
 from smallprint_markup.offer._phrases import find_phrase
-from smallprint_markup.offer._prices import Choice, choose_price, choose_under, show_price
+from smallprint_markup.offer._prices import (
+    Choice,
+    choose_price,
+    choose_under,
+    find_condition,
+    show_price,
+)
 from smallprint_markup.offer._stock import Sign, current_state, read_signs, show_stock
 from smallprint_markup.offer._variants import show_variants
 
@@ -143,6 +149,7 @@ def _state_terms(
     if choice and (shown := choice.price.amount).currencies and currency not in shown.currencies:
         currency = shown.currency
     is_lowest = choice.is_lowest if choice else len(prices) > 1 or any(x.is_lowest for x in offers)
+    condition = find_condition(box, choice.price) if choice else None
     doubts = {}
     if prices and price not in prices:
         doubts["price-conflict"] = f"The page shows the price {price} but declares {min(prices)}."
@@ -159,6 +166,7 @@ def _state_terms(
         currency=currency,
         availability=state,
         is_lowest=is_lowest,
+        condition=condition[1] if condition else "",
         price_at=choice.price.atoms if choice and not choice.price.hidden else None,
         stock_at=Span(label.atom, label.atom + 1) if label else None,
         doubts=[Doubt(element, code, message) for code, message in doubts.items()],

@@ -22,7 +22,17 @@ _OTHER_PICKER = lazy_pattern(
 )
 _LONGEST_VARIANT = 80  # characters, with a label that says that it is sold out
 _LONGEST_CHOICES = 400  # characters, in a list of variants that is kept whole
-_GONE = ("unavailable", "sold-out", "soldout", "sold_out", "out-of-stock", "outofstock", "disabled")
+_GONE = (
+    "unavailable",
+    "sold-out",
+    "soldout",
+    "sold_out",
+    "out-of-stock",
+    "outofstock",
+    "no-stock",
+    "nostock",
+    "disabled",
+)
 _GONE_NAME = lazy_pattern(rf"(?i)(?:^|\s)(?![^\s]*:)\S*(?:{'|'.join(_GONE)})(?:\s|$|--|__)")
 
 
@@ -36,7 +46,9 @@ def show_variants(
     doubtful = {row for row in labels if all(x in labels for x in box.like_siblings(row))}
     doubtful = doubtful if state == "in-stock" else set()
     worded = {row for row, sign in labels.items() if not sign.hidden} - doubtful
-    marked = set(_marked_unavailable(box, worded, doubtful))
+    pickers = list(_pickers(box, price))
+    items = {row for _, choices in pickers for row in choices}
+    marked = set(_marked_unavailable(box, items, worded, doubtful))
     for row in sorted(doubtful - marked):
         if (atom := labels[row].atom) >= 0:
             yield Dormant(Span(atom, atom + 1))
@@ -45,8 +57,6 @@ def show_variants(
         is_said = label is not None and not label.hidden
         yield Requires(node, node, "offer") if is_said else remark(node, "(unavailable)")
 
-    pickers = list(_pickers(box, price))
-    items = {row for _, choices in pickers for row in choices}
     kept = [page.node(row) for row in (*items, *{page.nodes.parents[row] for row in worded})]
     hidden = page.hidden_atoms
     is_all_hidden = hidden[box.lines[box.headlines[0]].start]  # until the page has loaded
@@ -112,6 +122,8 @@ def _choices(box: BuyBox, rows: list[int]) -> list[int]:
     page, tags, around = box.page, box.page.nodes.tags, box.around(rows[0], NEAREST_ELEMENTS + 1)
     names = " ".join(f"{box.names(r)} {page.attribute(r, 'name') or ''}".lower() for r in around)
     is_picker = PICKER.search(names) or any(tags[row] == "fieldset" for row in around)
+    label = None if is_picker else _picker_label(box, rows[0])
+    is_picker = is_picker or (label and find_phrase("variant", label.text.lower()))
     if not is_picker or _OTHER_PICKER.search(names):
         return []
     choices = [row for row in rows if not _is_prompt(page, row)]
@@ -140,7 +152,9 @@ def _picker_label(box: BuyBox, choice: int) -> Line | None:
     return None
 
 
-def _marked_unavailable(box: BuyBox, worded: set[int], doubtful: set[int]) -> Iterator[int]:
+def _marked_unavailable(
+    box: BuyBox, choices: set[int], worded: set[int], doubtful: set[int]
+) -> Iterator[int]:
     """The choices that only a class or an attribute marks as not to be had."""
     page, nodes = box.page, box.page.nodes
     rows = {*page.rows_by_class(*_GONE, where=_GONE_NAME.search), *page.rows_with("disabled")}
@@ -155,9 +169,11 @@ def _marked_unavailable(box: BuyBox, worded: set[int], doubtful: set[int]) -> It
         if not 0 < len(text) <= _LONGEST_VARIANT or text.endswith((":", "：")):
             continue
         names = (f"{box.names(r)} {page.attribute(r, 'name') or ''}".lower() for r in around)
-        is_prompt = nodes.tags[row] == "option" and not page.attribute(row, "value")
+        # A disabled option with no value is a prompt, unless other options precede it.
+        is_first = nodes.tags[row - 1] != "option"
+        is_prompt = nodes.tags[row] == "option" and is_first and not page.attribute(row, "value")
         if row in doubtful or (
-            any(map(PICKER.search, names))
+            (row in choices or any(map(PICKER.search, names)))
             and not (
                 is_prompt or read_caption(text)[0] or find_phrase("out-of-stock", text.lower())
             )
