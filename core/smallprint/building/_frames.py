@@ -95,8 +95,11 @@ class Frame:
         parts: list[Any] = _ungrouped(self.parts) if self.context.meanings.units else self.parts
         for index, part in enumerate(parts, 1):
             kind = type(part)
-            if kind is Post and blocks and type(blocks[-1]) is Rule:
-                blocks.pop()  # every exit parts the posts already
+            if kind is Post:
+                if blocks and type(blocks[-1]) is Rule:
+                    blocks.pop()  # every exit parts the posts already
+            elif blocks and type(blocks[-1]) is Post and kind is not Heading and kind is not Rule:
+                blocks.append(Rule(self.xpath))  # What follows a post is not its author's.
             if kind is not Item and kind is not Entry:
                 blocks.append(part)
                 continue

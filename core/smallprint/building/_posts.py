@@ -16,7 +16,7 @@ from smallprint.markup import Extent, PostRole
 from smallprint.page import AtomKind, collapse, visible_text
 
 _DEEPEST_REPLY = 8
-_EDGE_PUNCTUATION = " \xa0»·•|-–—,:："
+_EDGE_PUNCTUATION = " \xa0»·•|-–—,:：("
 
 
 class Thread:
@@ -31,7 +31,13 @@ class Thread:
                     self._lift(role.author, linked=True),
                     self._lift(role.date, linked=False),
                 )
-                post = self._unshown[row] = Post(author, date, (), context.page.locator(row))
+                xpath = context.page.locator(row)
+                beside = tuple(
+                    Paragraph((Text(shown),), xpath)
+                    for part in (role.author, role.date)
+                    for shown in self._shown_beside(part)
+                )
+                post = self._unshown[row] = Post(author, date, beside, xpath)
                 if role.author:
                     self._depths[post.xpath] = role.depth
 
@@ -52,6 +58,14 @@ class Thread:
     def unshown(self) -> tuple[Block, ...]:
         """The bylines of the posts that the walk never framed, as it does not in code."""
         return tuple(post for post in self._unshown.values() if post.author or post.date)
+
+    def _shown_beside(self, part: Extent | str | None) -> list[str]:
+        """The words that stand for a drawing beside a byline, such as a review's stars."""
+        meanings = self._context.meanings
+        atoms = () if part is None or isinstance(part, str) else range(part.start, part.end)
+        sides = (meanings.before, meanings.after)
+        found = (shown for atom in atoms for side in sides for shown in side.get(atom, ()))
+        return [shown for shown in found if isinstance(shown, str) and len(shown) > 1]
 
     def _lift(self, part: Extent | str | None, *, linked: bool) -> tuple[Inline, ...]:
         """Take an author's name or a date out of the text. A picture beside it stays."""
@@ -83,7 +97,8 @@ class _PostFrame(Frame):
         end = len(blocks)
         if self._holds_thread:
             end = next((i for i, block in enumerate(blocks) if isinstance(block, Post)), end)
-        post = attrs.evolve(self._post, blocks=_without_colon(blocks[start:end]))
+        own = (*self._post.blocks, *_without_colon(blocks[start:end]))
+        post = attrs.evolve(self._post, blocks=own)
         return (*blocks[:start], post, *blocks[end:])
 
 

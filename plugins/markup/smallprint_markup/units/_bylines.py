@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from smallprint import Page, Span, Structure, lazy_pattern
-from smallprint_markup.units._dates import has_date, read_dates
+from smallprint_markup.units._dates import has_date, is_date, read_dates
 
 _AUTHOR_WORDS = "author user name nick commenter poster creator reviewer fn".split()
 _AUTHOR_CLASS = lazy_pattern(
@@ -32,8 +32,9 @@ _NO_NAME = lazy_pattern(
 )
 _OTHER_PERSON = lazy_pattern(
     r"^(?:last )?edited\b(?!.*(?:asked|answered))"
-    r"|(?:(?:edited|modified|liked|thanked) by|(?:reply|replying|replied) to|回复|回覆)\W*$"
+    r"|(?:(?:edited|modified) by|(?:reply|replying|replied) to|回复|回覆)\W*$"
 )
+_REACTION = lazy_pattern(r"(?:liked|thanked|upvoted) by")
 _FILLER = lazy_pattern(
     r"(?:[\W\d_]|by|says|said|wrote|on|at|post(?:ed)?|replied|reply|message|commented|answered|edited"
     r"|asked|发表于|發表於|发布于|回复于|作者|说|說|楼|樓)*+",
@@ -42,6 +43,7 @@ _FILLER = lazy_pattern(
 _LONGEST_NAME = 48  # characters
 _LARGEST_NAME = 24  # atoms
 _LARGEST_LABEL = 48  # atoms, in an element that holds a name and says whose it is
+_LABEL_HEIGHT = 8  # ancestors of the name, at most, up to that element
 _CARD_LINES = 5  # from an editor's name to the date under the author's
 _LONGEST_LINE = 200  # atoms
 
@@ -83,6 +85,9 @@ def read_names(tree: Structure, rows: list[int]) -> list[Name]:
         if tree.atom_count(row) > _LARGEST_NAME:
             continue
         worded = [x for x in range(tree.starts[row], tree.ends[row]) if tree.prose[x].strip()]
+        # The name's element can hold the date too.
+        if len(worded) > 1 and tree.owners[worded[0]] == row and is_date(tree.prose[worded[-1]]):
+            del worded[1:]
         if worded and _is_name(tree, name := Name(worded[0], worded[-1] + 1, row)):
             if names and row < tree.stops[names[-1].row]:
                 names.pop()
@@ -120,11 +125,12 @@ def other_role(tree: Structure, name: Name) -> Span | None:
     if is_edit and any(line.text.startswith(("asked ", "answered ")) for line in near[2:]):
         return Span(near[0].start, near[0].end)
     read = name.start
-    for up in tree.ancestors(name.row, 3):
+    for up in tree.ancestors(name.row, _LABEL_HEIGHT):
         if tree.starts[up] < read and tree.atom_count(up) < _LARGEST_LABEL:
             read = tree.starts[up]
             before = " ".join("".join(tree.prose[read : name.start])[-300:].lower().split())
-            if _OTHER_PERSON.search(before):
+            # A list of names can follow these words. With a date, they are an earlier post's.
+            if _OTHER_PERSON.search(before) or (_REACTION.search(before) and not has_date(before)):
                 return Span(read, name.start)
     return None
 

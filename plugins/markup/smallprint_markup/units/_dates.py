@@ -36,8 +36,9 @@ _MOMENT = lazy_pattern(rf"{_AGO}|{_CLOCK}", re.IGNORECASE)
 _OTHER_DATE = lazy_pattern(
     r"join|regist|since|edit|updated|modified|last |注册|註冊|登录|登錄|编辑|編輯|加入"
 )
-_DATE_CLASS = lazy_pattern(r"(?:post|relative|comment)-?(?:date|time|when)|timeago")
+_DATE_CLASS = lazy_pattern(r"(?:post|relative|comment)-?(?:date|time|when)|time(?:ago|stamp)")
 _TIMED = lazy_pattern(r"\d:\d\d|\bago\b|[秒钟时天周月年]前")
+_STAMP_ATTRIBUTES = ("datetime", "title", "data-content")
 _LONGEST_DATE = 60  # characters, with the time of day
 _LONGEST_BYLINE = 200  # characters; a longer line is the post's own words
 _MOST_OTHER_LETTERS = 18  # in bytes, since a Chinese character says as much as three
@@ -124,9 +125,10 @@ def _date_at(tree: Structure, atom: int, limit: int) -> Date | None:
 
 def unwritten_date(tree: Structure, name: int, post: int) -> str | None:
     """The day that a script would have written into an empty element near the name."""
-    for row in range(name, min(name + _SEARCHED_ROWS, tree.stops[post])):
+    after, before = range(name, tree.stops[post]), range(name - 1, post, -1)
+    for row in (*after[:_SEARCHED_ROWS], *before[: _SEARCHED_ROWS // 3]):
         if tree.tags[row] == "time" or _DATE_CLASS.search(tree.classes[row]):
-            stamp = tree.page.attribute(row, "datetime") or tree.page.attribute(row, "title")
-            day = _ISO_DAY.match(stamp or "")
+            stamps = (tree.page.attribute(row, name) for name in _STAMP_ATTRIBUTES)
+            day = _ISO_DAY.match(next(filter(None, stamps), ""))
             return day[0] if day and not tree.raw_prose(row).strip() else None
     return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from smallprint import HEADINGS, Span, lazy_pattern
@@ -15,20 +16,23 @@ from smallprint_markup.units._bylines import (
     other_role,
     read_names,
 )
-from smallprint_markup.units._dates import Date, read_dates, timed_blocks
-from smallprint_markup.units._series import Repeats
+from smallprint_markup.units._dates import Date, has_date, read_dates, timed_blocks
+from smallprint_markup.units._series import SHORTEST_PROSE, Repeats
 
 # These are posts even alone: Discourse (without and with scripts), XenForo, phpBB, vBulletin,
 # Invision, Flarum, WordPress, Discuz.
 _POST_CLASSES = """crawler-post topic-post message--post has-profile postcontainer cPost CommentPost
     comment-body plhin""".split()
 _POST_TYPES = ("/Comment", "/Answer")
-_POST_NAME = lazy_pattern(r"comment|reply|message|answer|review|comtr|floor|status", re.IGNORECASE)
+_POST_NAME = lazy_pattern(r"(?i)comment|reply|message|answer|rev(?:iew|\b)|comtr|floor|status")
+_REPLY_CLASS = lazy_pattern(r"(?:comment|reply|answer)(?!\S)")
+_POST_AUTHOR = lazy_pattern(r"(?:question|answer|reply|comment)[-_]+(?:content-)?author(?!\S)")
 _CONVERSATION = lazy_pattern(r"comment|reply|post-?(?:body|msg)|message|回复|回覆", re.IGNORECASE)
 _SHORTEST_BODY = 30  # characters
 _MOST_TEMPLATES = 12  # of names, around which posts are looked for
-_SAMPLE = 8  # posts, which are enough to tell what their series is like
-HIGHEST_POST = 14  # ancestors above the name
+SAMPLE = 8  # posts, which are enough to tell what their series is like
+_HIGHEST_LONE_POST = 5  # ancestors above the name
+HIGHEST_POST = 20  # ancestors above the name
 
 Posts = dict[int, Name]
 """The author of each post, by the post's row."""
@@ -51,8 +55,11 @@ def find_signs(repeats: Repeats) -> dict[int, Signs]:
     for row in page.rows_with("itemtype"):
         if (page.attribute(row, "itemtype") or "").endswith(_POST_TYPES):
             declared.append(row)
-    signs = name_rows(page), timed_blocks(page), sorted(declared)
-    for first, *_, last in repeats.groups(signs[0]) + repeats.groups(signs[1]):
+    names, times = name_rows(page), timed_blocks(page)
+    groups = repeats.groups(names)
+    declared += _lone_posts(repeats, names, {row for group in groups for row in group})
+    signs = names, times, sorted(declared)
+    for first, *_, last in groups + repeats.groups(times):
         path = [first, *tree.ancestors(first, len(tree.tags))]
         height = sum(tree.stops[row] <= last for row in path)
         # The post that a series of replies answers has the shape of one of them.
@@ -67,6 +74,25 @@ def find_signs(repeats: Repeats) -> dict[int, Signs]:
                 *(x[bisect_left(x, holder) : bisect_left(x, reached)] for x in signs)
             )
     return found
+
+
+def _lone_posts(repeats: Repeats, names: list[int], repeated: set[int]) -> Iterator[int]:
+    """A question and its one answer have different shapes, but a class names the author of each."""
+    tree = repeats.tree
+    rows = [
+        x for x in names if "author" in tree.classes[x] and _POST_AUTHOR.search(tree.classes[x])
+    ]
+    for place, row in enumerate(rows):
+        others = rows[max(place - 1, 0) : place] + rows[place + 1 : place + 2]
+        for up in () if row in repeated else tree.ancestors(row, _HIGHEST_LONE_POST):
+            if any(up < other < tree.stops[up] for other in others):
+                break
+            lines = repeats.lines(up)
+            dated = [x for x in lines if len(x.text) < SHORTEST_PROSE and has_date(x.text)]
+            said = [x.text for x in lines if x not in dated and x not in repeats.lines(row)]
+            if dated and any(len(text.encode()) > _SHORTEST_BODY for text in said):
+                yield up
+                break
 
 
 class Thread:
@@ -138,7 +164,8 @@ class Thread:
         if len(self._repeats.lines(row)) == 1:
             start, end, least = author.start, author.end, 20
         for atom in range(tree.starts[row], tree.ends[row]):
-            if not (start <= atom < end or hidden[atom] or tree.tags[tree.owners[atom]] == "a"):
+            is_shown = hidden[atom] <= hidden[author.start]  # A closed tab hides whole reviews.
+            if is_shown and not (start <= atom < end or tree.tags[tree.owners[atom]] == "a"):
                 least -= len(tree.prose[atom].strip())
                 if least < 0:
                     return True
@@ -146,13 +173,14 @@ class Thread:
 
     def _is_thread(self, posts: Posts) -> bool:
         """Posts are two of these: dated, called so, by several people. A listing has titles."""
-        tree, sample, last = self._tree, list(posts.items())[:_SAMPLE], max(posts)
+        tree, sample, last = self._tree, list(posts.items())[:SAMPLE], max(posts)
         if all(self.declared_around(author.row) for _, author in sample):
             return True
         inside = [row for row in self._declared if last < row < tree.stops[last]]
         if 2 * len(inside) > len(self._declared) and not self.declared_around(posts[last].row):
             return False  # It is the frame around the posts.
-        if 3 * len({self._linked_title(*post) for post in sample} - {""}) > 2 * len(sample):
+        titles = {self._linked_title(*post) for post in sample} - {""}
+        if 3 * len(titles) > 2 * len(sample) and not _REPLY_CLASS.match(tree.classes[last]):
             return False
         names = " ".join(
             f"{tree.classes[row]} {self._page.attribute(row, 'id')} {tree.tags[row]}"
@@ -191,15 +219,18 @@ class Thread:
         tree, shapes, depths = self._tree, self._repeats.shapes, self._page.nodes.depths
         rows, (model, named) = set(posts), max(posts.items())
         found, used = dict(posts), set(posts.values())
+        template, height = self._repeats.template, depths[named.row] - depths[model]
         for name in self._authors:
+            ancestors = tree.ancestors(name.row, height + 1)
             if shapes[name.row] == shapes[named.row]:
-                ancestors = tree.ancestors(name.row, depths[named.row] - depths[model])
-                rows.update(row for row in ancestors[-1:] if shapes[row] == shapes[model])
+                rows.update(x for x in ancestors[height - 1 : height] if shapes[x] == shapes[model])
+            elif name not in used:
+                rows.update(x for x in ancestors[-3:] if template(x) == template(model))
         for row in sorted(self._repeats.alike(rows) - posts.keys(), reverse=True):
             at = bisect_left(self._authors, (tree.starts[row],))
             names = [x for x in self._authors[at : at + 1] if x.end <= tree.ends[row]]
             if names and names[0] not in used:
-                if self._has_words(row, names[0]):
+                if self._has_words(row, names[0]) or self._dates(row, names[0]):
                     found[row] = names[0]
                     used.add(names[0])
             elif tree.classes[row] and tree.raw_prose(row).strip():
