@@ -11,7 +11,7 @@ from smallprint.building._equations import read_equations
 from smallprint.building._frames import Frame, Part, Slot
 from smallprint.building._grid import Box, drop_spacers, fill_body, fold_header, join_figures
 from smallprint.document import Block, Label, Paragraph, Rule, Table, Text, fold
-from smallprint.markup import CellRole, Layouts
+from smallprint.markup import CellRole, GridRole, Layouts
 from smallprint.page import collapse
 
 _WIDEST_SPAN = 1000  # as browsers clamp it
@@ -23,6 +23,12 @@ class TableFrame(Frame):
     def __init__(self, context: BuildContext, row: int) -> None:
         super().__init__(context, row)
         self._rows = context.table_rows(row)
+        if isinstance(grid := context.roles.get(row), GridRole) and grid.columns > 0:
+            self._rows = [
+                whole._replace(cells=whole.cells[first : first + grid.columns])
+                for whole in self._rows
+                for first in range(0, len(whole.cells), grid.columns)
+            ]
         self._content: dict[int, list[Block]] = {c: [] for row in self._rows for c in row.cells}
         self._caption: list[Block] = []
         self._doubt: tuple[str, str] | None = None

@@ -48,6 +48,12 @@ class FormulaRole(NamedTuple):
     """The part of the element that the TeX was read from, if it is not from an attribute."""
 
 
+class GridRole(NamedTuple):
+    """A table that has no element for a row, since CSS puts its cells into this many columns."""
+
+    columns: int
+
+
 class ItemRole(NamedTuple):
     """A list's item."""
 
@@ -107,6 +113,7 @@ Role = (
     | ChangeRole
     | CodeRole
     | FormulaRole
+    | GridRole
     | ItemRole
     | LinkRole
     | MediaRole

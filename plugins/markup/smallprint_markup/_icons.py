@@ -86,9 +86,10 @@ class _Icons:
     def read_icon(self, row: int) -> Iterator[Answer]:
         sign, tree = self._sign(row), self.tree
         item = self._item(row) if sign or tree.tags[row] == "svg" else 0
-        if item and (cell := self._grid_cell(row, item)):
+        if (item or sign) and (cell := self._grid_cell(row, item)):
             yield from self._read_cells([cell])
-            return
+            if not tree.raw_prose(cell).strip():
+                return
         if item and sign and not self._is_in_sign(row):
             # With no tick near it, a dash is a bullet, and a loose cross closes a banner.
             is_sure = sign != DASH and (sign != CROSS or tree.tags[item] in ("li", *_CELLS))
@@ -185,12 +186,14 @@ class _Icons:
         return self._read_cells([cell for row in self.tree.table_rows(table) for cell in row.cells])
 
     def _grid_cell(self, icon: int, item: int) -> int | None:
-        """The cell in which an icon stands alone, if its item is the row of a grid of `div`s."""
+        """The cell in which an icon stands alone, in a grid of `div`s. Its item is its row."""
         around = (icon, *self.tree.ancestors(icon, _FARTHEST_ITEM + 2))
-        for row, holder in pairwise(up for up in around if up <= item):
+        for row, holder in pairwise(around):
             if holder not in self._grids:
                 self._grids[holder] = find_grid(self.tree, holder)
-            if (grid := self._grids[holder]) and row in grid.rows:
+            if (grid := self._grids[holder]) and grid.is_flat:
+                return row
+            if grid and row in grid.rows and row <= item:
                 return next(
                     (cell for cell in grid.rows[row] if cell > item and cell in around), None
                 )

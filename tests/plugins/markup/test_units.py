@@ -231,3 +231,30 @@ def test_panels_are_found_by_the_key_that_they_share_with_their_tabs():
     labels = repeat("<div class=ship-tab data-way={0}>{0}</div>", ("Post",), ("Collect",))
     panels = repeat("<div data-way={}><p>{}</p></div>", ("Post", "£4."), ("Collect", "Free."))
     assert lines(labels + panels) == ["**Post**", "£4.", "**Collect**", "Free."]
+
+
+def flat_grid(header, *rows):
+    cells = [f"<div class=top>{name}</div>" for name in header]
+    for label, *values in rows:
+        cells += [f"<div class=l>{label}</div>", *(f"<div class=v>{x}</div>" for x in values)]
+    return f"<div>{''.join(cells)}</div>"
+
+
+def test_a_grid_with_no_element_for_a_row_is_a_table():
+    tick = "<svg class=icon-check></svg>"
+    rows = (
+        ("Beds", 1, 10),
+        ("Shed", "", tick),
+        ("Tools", 2, 5),
+        ("Pond", tick, tick),
+        ("Hens", 0, 6),
+    )
+    assert lines(flat_grid(("", "Seed", "Tree"), *rows)) == [
+        *("|  | Seed | Tree |", "| --- | --- | --- |", "| Beds | 1 | 10 |", "| Shed |  | ✓ |"),
+        *("| Tools | 2 | 5 |", "| Pond | ✓ | ✓ |", "| Hens | 0 | 6 |"),
+    ]
+
+
+def test_a_wall_of_tiles_is_no_table():
+    tiles = flat_grid(("Spade", "Fork", "Hoe"), ("Rake", "Axe", "Saw"), ("Pick", "Awl", "Adze"))
+    assert not any(line.startswith("|") for line in lines(tiles))

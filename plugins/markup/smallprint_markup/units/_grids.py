@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from smallprint import HEADINGS, Structure
-from smallprint.markup import Answer, ReadAs, Requires
+from smallprint import HEADINGS, Line, Span, Structure
+from smallprint.markup import Answer, GridRole, ReadAs, Requires
 
 _PLAIN_TAGS = frozenset({"div", "span", "p", "ul", "li", "section", "header"})
 _FEWEST_COLUMNS = 3  # two are labels and their values
 _MOST_COLUMNS = 20
+_MOST_FLAT_COLUMNS = 8
+_FEWEST_ROWS = 3  # with the header
 _LONGEST_CELL = 120  # characters
 _LONGEST_VALUE = 16  # characters, as in "Unlimited" or "10 GB"
 
@@ -18,13 +20,39 @@ _LONGEST_VALUE = 16  # characters, as in "Unlimited" or "10 GB"
 class Grid(NamedTuple):
     table: int
     rows: dict[int, list[int]]
-    """The cells of each row, the header's first. A group's name or a closing note is one."""
+    """The cells of each row, the header's first. A group's name or a closing note is one.
+
+    Where a row has no element, its first cell stands for it.
+    """
+    is_flat: bool = False
 
 
 def find_grid(tree: Structure, holder: int) -> Grid | None:
     """The grid whose rows are this element's children. Its header may stand just before it."""
     if tree.tags[holder] not in _PLAIN_TAGS or len(rows := tree.children(holder)) < 2:
         return None
+    return _find_rows(tree, holder, rows) or _find_flat(tree, holder, rows)
+
+
+def _find_flat(tree: Structure, holder: int, cells: list[int]) -> Grid | None:
+    """CSS wraps the cells into rows. The first column's classes show where each row starts."""
+    for width in range(_FEWEST_COLUMNS, min(len(cells) // _FEWEST_ROWS, _MOST_FLAT_COLUMNS) + 1):
+        if len(cells) % width or tree.classes[cells[-width]] == tree.classes[cells[1 - width]]:
+            continue
+        rows = [cells[first : first + width] for first in range(0, len(cells), width)]
+        # A row of empty cells can stand above the header.
+        header, *body = rows if _text(tree, rows[0][-1]) else rows[1:]
+        labels, values = {tree.classes[row[0]] for row in body}, [x for r in body for x in r[1:]]
+        if len(body) < 2 or any(tree.classes[cell] in labels for cell in values):
+            continue
+        is_plain = all(tree.tags[cell] in _PLAIN_TAGS for cell in cells)
+        is_short = is_plain and all(len(_text(tree, cell)) <= _LONGEST_CELL for cell in values)
+        if is_short and _is_header(tree, header, body):
+            return Grid(holder, {row[0]: row for row in (header, *body)}, is_flat=True)
+    return None
+
+
+def _find_rows(tree: Structure, holder: int, rows: list[int]) -> Grid | None:
     width = len(_cells(tree, rows[len(rows) // 2]))
     if not _FEWEST_COLUMNS <= width <= _MOST_COLUMNS:
         return None
@@ -57,16 +85,30 @@ def read_grid(tree: Structure, grid: Grid) -> Iterator[Answer]:
     node = tree.page.node
     header, table = next(iter(grid.rows)), node(grid.table)
     yield ReadAs(table, "table")
-    yield Requires(table, node(header), "table-header")
+    if grid.is_flat:
+        yield ReadAs(table, GridRole(len(grid.rows[header])))
+    # A column's name can have buttons below it.
+    for cell in grid.rows[header]:
+        for line in tree.page.lines_in(tree.starts[cell], tree.ends[cell]):
+            if not _is_control(tree, line):
+                yield Requires(table, line, "table-header")
     for row, cells in grid.rows.items():
-        yield Requires(node(row), node(row), "label-or-value")
+        last = cells[-1] if grid.is_flat else row
+        whole = Span(tree.starts[row], tree.ends[last])
+        if row != header:
+            yield Requires(whole, whole, "label-or-value")
         for part in (cells[0], *tree.ancestors(cells[0], _MOST_COLUMNS)):
             if grid.table < part and part not in cells:
                 yield ReadAs(node(part), "tr" if part == row else "div")
         yield from (ReadAs(node(cell), "th" if row == header else "td") for cell in cells)
-        for inner in range(row + 1, tree.stops[row]) if row == header else ():
+        for inner in range(row + 1, tree.stops[last]) if row == header else ():
             if tree.tags[inner] in HEADINGS:
                 yield ReadAs(node(inner), "p")
+
+
+def _is_control(tree: Structure, line: Line) -> bool:
+    owners = [tree.owners[x] for x in range(line.start, line.end) if tree.prose[x].strip()]
+    return any(tree.tags[up] == "button" for x in owners[:1] for up in (x, *tree.ancestors(x, 2)))
 
 
 def _cells(tree: Structure, row: int) -> list[int]:
