@@ -65,7 +65,7 @@ def settle(page: Page, scope: Scope, findings: Findings, media_reader: MediaRead
         if kind:
             keeps.append(Decision("keep", *need.target, reason, kind=kind, component=component))
     if settlement.kept() != kept:
-        answers = list(page.markup.answers(settlement.kept()))
+        answers = bring_required(settlement, whole_table(scope.root))
     before_replacing = settlement.fates()
     meanings, media = replace(settlement, answers, media_reader)
     fates = tying.ties.fates = settlement.fates()

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 
 from smallprint import Line, Node, Page, Scope, lazy_pattern
+from smallprint.text import CURRENCY_SIGNS
 from smallprint.text import words as split_words
 from smallprint_exclusion._reading import in_scope, outermost
 
@@ -77,15 +78,21 @@ class Copies:
                 continue
             for other in _neighbours(node):
                 is_shown = not page.hidden_atoms[other.start] and self._scope.overlaps(other)
-                if (
-                    is_shown
-                    and other.index not in gone
-                    and self._says_the_same(node, other, letters)
-                ):
-                    is_richer = other.index in spoken and _shows_more(node)
-                    gone.add((copy := other if is_richer else node).index)
-                    yield copy
+                if not is_shown or other.index in gone:
+                    continue
+                if self._says_the_same(node, other, letters):
+                    copy = other if other.index in spoken and _shows_more(node) else node
+                elif not _is_figure_of(node, other, letters, self._letters(other)):
+                    continue
+                elif not _shows_more(node):
+                    copy = node
+                elif other.index in spoken and _figures(other) == _figures(node):
+                    copy = other
+                else:
                     break
+                gone.add(copy.index)
+                yield copy
+                break
 
     def _says_the_same(self, node: Node, other: Node, letters: str) -> bool:
         """Also as a spoken "hours" or "per month" does beside a drawn "hrs" or "/month"."""
@@ -188,6 +195,21 @@ def _abbreviates(short: str, long: str) -> bool:
         return False
     letters = iter(long)
     return long == f"per{short}" or (short[0] == long[0] and all(c in letters for c in short))
+
+
+def _is_figure_of(drawn: Node, spoken: Node, letters: str, others: str) -> bool:
+    """Whether a price or a count is read aloud with a label, as in "Current price: $21.00"."""
+    before, found, after = others.partition(letters)
+    if not found or letters.isalpha() or before[-1:].isdigit() or after[:1].isdigit():
+        return False
+    signs = {sign for sign in drawn.text if sign in CURRENCY_SIGNS}
+    is_pair = drawn.get("aria-hidden") == "true" != spoken.get("aria-hidden")
+    is_beside = spoken.tag == "span" and spoken.parent == drawn.parent
+    return is_pair and is_beside and signs.issubset(spoken.text)
+
+
+def _figures(node: Node) -> str:
+    return "".join(filter(str.isdigit, node.text))
 
 
 def _neighbours(node: Node) -> Iterator[Node]:

@@ -141,3 +141,62 @@ def test_ranks_stay_before_their_names_on_a_later_page():
     assert [line.replace("*", "")[:8] for line in shown[::2]] == [
         *("- 11. [H", "- 12. [A", "- 13. [S")
     ]
+
+
+@pytest.mark.parametrize(
+    "label", ["Rated 4.5 out of 5", "4,5 von 5 Sternen", "评分 4.5/5", "4 stars"]
+)
+def test_stars_are_given_in_the_words_of_their_label(label):
+    stars = f"<p><span role=img aria-label='{label}'> <i></i> <i></i> </span> (12)</p>"
+    assert f"{label} (12)" in spade(stars)
+
+
+@pytest.mark.parametrize(
+    "stars",
+    [
+        "<p><span aria-label='Rated 4.5 out of 5'></span> 4.5 (12)</p>",
+        "<p><b aria-label='Rated 1 out of 5'></b><b aria-label='Rated 2 out of 5'></b> Vote</p>",
+        "<p><span aria-label='Rated slides'></span><span aria-label='1 of 5'></span> Next</p>",
+    ],
+)
+def test_a_written_rating_a_control_and_a_slide_s_number_add_no_stars(stars):
+    assert "of 5" not in spade(stars)
+
+
+@pytest.mark.parametrize(
+    ("markup", "shown"),
+    [
+        ("<b aria-hidden=true>£30</b> <span class=x>current price £30</span>", "current price £30"),
+        ("<b aria-hidden=true>(12)</b> <span class=x>12 reviews</span>", "12 reviews"),
+        ("<del aria-hidden=true>£40</del> <span class=sr-only>Was £40.</span> £30", "~~£40~~ £30"),
+        ("<i aria-hidden=true>£3</i> <span class=x>3 sizes</span>", "*£3* 3 sizes"),
+        ("<i aria-hidden=true>12</i> <span class=x>120 sold</span>", "*12* 120 sold"),
+    ],
+)
+def test_a_figure_that_is_drawn_and_spoken_is_given_once(markup, shown):
+    assert lines(f"<p>{markup}</p>") == [shown]
+
+
+def test_a_name_that_the_card_s_link_gives_with_the_price_is_shown_once():
+    card = "<div class=c><h3><a href=/p>{0} {1}</a></h3><p>{1}</p><div>{0}</div></div>"
+    cards = card.format("Long-handled garden spade", "£9") + card.format("Fork", "£8")
+    assert "".join(lines(cards)).count("Long-handled") == 1
+
+
+def test_linked_items_bring_their_unmarked_names():
+    item = "<li><a href=/{0}><div>{0}</div><p>{1}</p></a></li>"
+    items = item.format("Linen", "Soft and airy.") + item.format("Flannel", "Warm in winter.")
+    assert paragraphs_alone(f"<ul>{items}</ul>").text.count("Flannel") == 1
+
+
+def test_an_avatar_s_initial_is_not_the_name_of_its_card():
+    card = "<div class=c><div class=i>{0[0]}</div><div class=w>{0}</div><p>{1}</p></div>"
+    said = (("Zoe", "It digs well."), ("Bo", "It is heavy."), ("Cy", "It broke."))
+    assert lines("".join(card.format(*words) for words in said))[0] == "- Zoe"
+
+
+def test_a_price_that_its_note_brings_comes_with_its_name():
+    card = "<div class=c><h3>{}</h3><div>From {} a month<sup>*</sup></div></div>"
+    cards = card.format("Spade", "£9") + card.format("Fork", "£8")
+    text = paragraphs_alone(f"<div>{cards}</div><p>* Only with a two-year contract.</p>").text
+    assert "Spade" in text.partition("£9")[0] and "£9" in text

@@ -13,6 +13,8 @@ from smallprint_markup.units._series import PERIOD, SAMPLE, Card, Field, Repeats
 
 _MOST_PLANS = 8  # more are a shop's listing
 _PLAN_OPENING = 8  # lines, among which a plan gives its period
+_SHORTEST_COPY = 20  # characters; a shorter start of a name may be its brand
+_HEADED_LINES = 3  # below a section's heading, any of which brings it
 _LONGEST_ENTRY = 16  # lines; more under a linked heading make a section
 
 _Named = list[tuple[Field, Card]]
@@ -46,8 +48,8 @@ def read_cards(repeats: Repeats, cards: list[Card]) -> Iterator[Answer]:
         yield Unit(kind, node, name.line if name else None, nodes)
         if name:
             yield Requires(node, name.line, "unit-name")
-            for copy in [x.line for x in card.fields if x.text == name.text and x is not name]:
-                yield Replace(copy, "repeated-name", says=name.text, if_kept=[name.line])
+            for copy in [x for x in card.fields if x is not name and _repeats_name(x, name)]:
+                yield Replace(copy.line, "repeated-name", says=copy.text, if_kept=[name.line])
         if kind == "card" and len(card.fields) == 2 and name is card.fields[0]:
             yield from join_label(name.line, card.fields[1].line)
         for price in _prices(card) if priced else ():
@@ -56,6 +58,12 @@ def read_cards(repeats: Repeats, cards: list[Card]) -> Iterator[Answer]:
         if kind == "plan":
             whole = Span(nodes[0].start, nodes[-1].end)
             yield from (Requires(whole, line, "pricing-card") for line in _terms(repeats, card.row))
+
+
+def _repeats_name(field: Field, name: Field) -> bool:
+    """A link that covers its card can add the price to the name."""
+    is_most = len(field.text) > max(_SHORTEST_COPY, len(name.text) // 2)
+    return field.text == name.text or (is_most and name.text.startswith(field.text))
 
 
 def _content(tree: Structure, card: Node) -> list[str | None]:
@@ -73,7 +81,8 @@ def _read_sections(tree: Structure, named: _Named, nodes: list[Node]) -> Iterato
     low = []
     for name, card in named:
         if name is not card.fields[-1]:
-            yield Requires(card.fields[card.fields.index(name) + 1].line, name.line, "unit-name")
+            below = card.fields[card.fields.index(name) + 1 :][:_HEADED_LINES]
+            yield Requires(Span(below[0].line.start, below[-1].line.end), name.line, "unit-name")
         is_first = len(tree.page.lines_in(tree.starts[card.row], name.atom + 1)) == 1
         if not is_first and _may_rise(name, card):
             low.append(Unit("section", tree.page.node(card.row), name.line, nodes))
@@ -100,7 +109,8 @@ def _kind(
     is_listed, shapes = tree.tags[cards[0].row] == "li", len(common_shapes(cards))
     if last in PREFORMATTED or (is_listed and last == "li" and shapes <= 2):
         return ""  # a label over code, or a nested list
-    if naming.is_marked and (shapes > 1 or (naming.is_linked and len(cards) > 2)):
+    is_clear = naming.is_marked and naming.is_linked and len(cards) > 2
+    if is_clear or (shapes > 1 and (naming.is_marked or (naming.is_linked and is_listed))):
         return "entry"
     first, second = ([field.shape for field in card.fields] for card in cards[:2])
     is_regular = len(cards) > 2 or first == second or len(first) == len(second) == shapes

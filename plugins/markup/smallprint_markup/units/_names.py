@@ -141,7 +141,8 @@ def _could_name(tree: Structure, field: Field, card: Card) -> bool:
             break
     if len(text) > LONGEST_LABEL:
         return True
-    is_worded = text[0].isalpha() or any(map(str.isalpha, text))
+    is_initial = len(text) == 1 and text.isascii() and not field.heading  # as in an avatar
+    is_worded = not is_initial and (text[0].isalpha() or any(map(str.isalpha, text)))
     return is_worded and not _BADGE.match(text) and not is_date(text)
 
 
