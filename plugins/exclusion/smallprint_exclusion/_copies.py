@@ -18,7 +18,6 @@ _SHORTEST_TWIN = 30  # bytes; a shorter text, such as a figure, can well come tw
 # Here a text that comes twice means something twice.
 _SERIES_TAGS = frozenset({"li", "tr", "td", "th", "dt", "dd", "p"})
 _LONGEST_LINE = 2000
-_AMOUNT = lazy_pattern(r"\d+(?:[.,]\d+)*")
 _WORDS = lazy_pattern(r"\w+")
 
 Mask = bytes | bytearray
@@ -31,7 +30,7 @@ class Copies:
 
     def find(self, removed: list[Node]) -> list[Node]:
         """The copies that are not hidden. What has been removed is no original."""
-        copies = [*self._copies_for_screen_readers(), *self._unused_price_layouts()]
+        copies = list(self._copies_for_screen_readers())
         copies += self._copies_for_phones([*copies, *removed])
         return list(dict.fromkeys((*copies, *self._twins(copies))))
 
@@ -100,22 +99,6 @@ class Copies:
             return other.parent == node.parent
         is_drawn = other.get("aria-hidden") == "true" and node.get("aria-hidden") != "true"
         return is_drawn and _abbreviates(others, letters)
-
-    def _unused_price_layouts(self) -> Iterator[Node]:
-        """Shopify's themes write a price both plain and as reduced, and a class picks one."""
-        page = self._page
-        for sale in map(page.node, page.rows_with_class(["price__sale"])):
-            box = next((up for up in islice(sale.ancestors(), 3) if "price" in up.classes), None)
-            plain = [node for node in _neighbours(sale) if "price__regular" in node.classes]
-            if box and plain and self._scope.overlaps(sale) and self._scope.overlaps(plain[0]):
-                amounts = {
-                    amount.removesuffix(".00").removesuffix(",00")
-                    for amount in _AMOUNT.findall(f"{plain[0].text} {sale.text}")
-                }
-                if "price--on-sale" in box.classes:
-                    yield plain[0]
-                elif len(amounts) == 1:
-                    yield sale
 
     def _copies_for_phones(self, removed: list[Node]) -> Iterator[Node]:
         """What only a narrow screen shows, if a wide one shows the same."""

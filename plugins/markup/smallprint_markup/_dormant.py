@@ -28,6 +28,7 @@ _LABEL = lazy_pattern(
     r"|(?<!\S)(?:(invalid)-feedback|(?:form|field|input)-(error)-(?:message|msg|text))(?!\S)"
 )
 _LABEL_HINTS = ("price__badge", "-flag", "invalid-feedback", "-error-")
+_STICKERS = ("outofstock", "out-of-stock", "soldout", "sold-out", "ribbon")
 _EXPRESSION = lazy_pattern(r"\{\{[^{}]+\}\}")
 _FIGURE_SLOT = lazy_pattern(
     r"(?i)[\[{] ?\w*(?:num|number|count|qty|quantity|amount|price|stock) ?[\]}]"
@@ -36,6 +37,7 @@ _FIGURE_NAME = lazy_pattern(r"(?i)stock|inventory|price|shipping|cart|saving|dis
 _CODE = frozenset({"pre", "code", "kbd", "samp", "tt", "var"})
 _LONGEST_STATE = 1_000  # characters; more than that is the page's content
 _LONGEST_LABEL = 120  # characters
+_SMALLEST_CARD = 10  # elements
 _WRAPPERS = 4  # ancestors of a label, one of which names the current state
 
 
@@ -59,7 +61,7 @@ def dormant_rows(tree: Structure) -> list[int]:
     # With all of its CSS, a page shows what it seems to show.
     page = tree.page
     unseen = [row for row in guessed if not page.has_all_styles or page.appearance(row).hidden]
-    return [*_waiting_for_a_script(tree), *unseen]
+    return [*_waiting_for_a_script(tree), *unseen, *_stencils(tree), *_hidden_stickers(tree)]
 
 
 def _waiting_for_a_script(tree: Structure) -> Iterator[int]:
@@ -118,6 +120,23 @@ def _price_twins(tree: Structure) -> Iterator[int]:
                 yield regular
             elif max(reduced) == max(plain):
                 yield sale
+
+
+def _stencils(tree: Structure) -> Iterator[int]:
+    """A sample card that a script copies is kept both out of sight and from screen readers."""
+    page = tree.page
+    for row in page.rows_with("aria-hidden"):
+        if tree.stops[row] - row >= _SMALLEST_CARD and page.appearance(row).offscreen:
+            is_unread = page.attribute(row, "aria-hidden") == "true"
+            if is_unread and len(page.node(row).text) <= _LONGEST_LABEL:
+                yield row
+
+
+def _hidden_stickers(tree: Structure) -> Iterator[int]:
+    """A hidden picture gets no mark, so one that says "Sold out" would seem to be shown."""
+    for row in tree.page.rows_by_class(*_STICKERS):
+        if tree.page.appearance(row).hidden and not tree.raw_prose(row).strip():
+            yield row
 
 
 def _unfilled_lines(tree: Structure) -> Iterator[Line]:

@@ -10,6 +10,7 @@ from typing import Literal
 import attrs
 
 from smallprint import Page, Structure, lazy_pattern
+from smallprint.document import Label
 from smallprint.markup import Figures, Replace, Seam, Seams
 from smallprint.text import CURRENCY_SIGNS
 from smallprint_markup._figures import pair_signs
@@ -33,6 +34,7 @@ _NOTE_ADDRESS = lazy_pattern(r"^#|#.{0,20}(?:note|fn|ref|legal|disclaimer)", re.
 _COUNTER_ENDS = """data-to-value data-purecounter-end data-to data-count data-target data-end
     data-stop data-number""".split()
 _COUNTER_CLASS = lazy_pattern(r"(?i)(?<![a-z])(?:count(?:er|up)?|purecounter|odometer|number)\b")
+_ZERO_OR_MORE = lazy_pattern(r"0 ?[kKmM万]? ?\+")
 _COUNTER_END = lazy_pattern(r"(?=.*[1-9])\d[\d.,]{0,14}")
 _ZERO = lazy_pattern(r"(\D?)0(?:\.0+)?(\D{0,2})")
 
@@ -55,6 +57,16 @@ def _counters(page: Page) -> Iterator[Replace]:
             end = next(filter(None, map(node.get, _COUNTER_ENDS)), "")
             if (zero := _ZERO.fullmatch(node.text)) and _COUNTER_END.fullmatch(end):
                 yield Replace(node, "counter-start", zero[1] + end + zero[2], says=node.text)
+    # Only the script has the figure. "0+ customers" would be a claim that the page never makes.
+    prose, (_, _, _, _, starts, ends, _) = page.atoms.prose, page.nodes
+    for row in page.rows_by_class("count", "odometer", "number"):
+        if ends[row] - starts[row] == 1 and prose[starts[row]].lstrip().startswith("0"):
+            node, line = page.node(row), page.lines[page.line_index(starts[row])]
+            is_counter = _ZERO_OR_MORE.match(line.text) and _COUNTER_CLASS.search(
+                node.get("class") or ""
+            )
+            if is_counter and not any(map(node.get, _COUNTER_ENDS)):
+                yield Replace(node, "counter-start", Label("[number]" + node.text[1:]), node.text)
 
 
 def _read_seam(tree: Structure, before: int, after: int) -> Seam | None:

@@ -146,3 +146,17 @@ def test_prices_behind_a_switch_say_how_they_are_billed(switch, monthly, yearly,
     both = f"<div {switch}monthly>{monthly}</div><div {switch}annual>{yearly}</div>"
     markdown = article(f"{PROSE}<section>{both}</section>").render().replace("\\$", "$")
     assert markdown.strip().split("\n\n")[1:] == written.split("|")
+
+
+def test_a_hidden_sticker_and_a_sample_card_are_left_out():
+    sticker = "<div class='sold-out {}'><img src=/gone.png alt=Gone></div>"
+    assert "Gone" in article(PROSE + sticker.format("")).render()
+    assert "Gone" not in article(PROSE + sticker.format("hidden")).render()
+    card = f"<div class=sr-only aria-hidden=true><h3>Sample</h3><p>£20</p>{'<i></i>' * 9}</div>"
+    assert shown(card) == []
+
+
+def test_a_counter_without_its_figure_claims_none():
+    counter = "<p><span class=number>{}</span><span>{}</span> gardens</p>"
+    assert "[number]+ gardens" in article(PROSE + counter.format(0, "+")).render()
+    assert shown(counter.format(0, "") + counter.format(40, "+")) == ["0 gardens", "40+ gardens"]

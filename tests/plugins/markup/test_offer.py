@@ -485,6 +485,7 @@ def test_a_price_beside_the_same_without_tax_is_not_struck():
         ("<p>excl. VAT: £64.00</p><p>incl. VAT: £76.80</p>", "GBP 76.80"),
         ("<p>£64.00 excl. VAT</p>", "GBP 64.00 excl. VAT"),
         ("<p>£64.00</p><p>with code HOB25 at checkout</p>", "GBP 64.00 with code HOB25"),
+        ("<p>£64.00</p><p>Members only. Others pay £70.</p>", "GBP 64.00 Members only"),
         ("<p>£64.00 (ex VAT: £53.33)</p>", "GBP 64.00"),
         ("<p>£64.00</p><p>Ex VAT</p><p>£53.33</p>", "GBP 64.00"),
     ],

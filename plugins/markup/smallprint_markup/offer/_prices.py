@@ -178,7 +178,8 @@ def find_condition(box: BuyBox, price: Price) -> tuple[Line, str] | None:
     for line in (own, *below[:1]):
         match = find_phrase("net conditional", line.text[:_LONGEST_LINE].lower())
         if match and (line is own or not (match.start() or box.is_hidden(line.block))):
-            near = [own] if line is own else below
+            is_sentence = line.text[match.end() :].startswith((".", "。"))
+            near = [own] if line is own else [] if is_sentence else below
             if all(x.value == price.value for at in near for x in find_amounts(at.text)):
                 return line, line.text[match.start() : match.end()]
     return None

@@ -173,7 +173,7 @@ def _marked_unavailable(
         is_first = nodes.tags[row - 1] != "option"
         is_prompt = nodes.tags[row] == "option" and is_first and not page.attribute(row, "value")
         if row in doubtful or (
-            (row in choices or any(map(PICKER.search, names)))
+            (row in choices or nodes.tags[row] == "option" or any(map(PICKER.search, names)))
             and not (
                 is_prompt or read_caption(text)[0] or find_phrase("out-of-stock", text.lower())
             )
