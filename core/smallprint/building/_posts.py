@@ -106,7 +106,9 @@ def _without_colon(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
     """The colon after a name that opened its post's first line."""
     if blocks and isinstance(first := blocks[0], Paragraph):
         run, *rest = first.inlines
-        if isinstance(run, Text) and (match := re.match(r"(?::\s+|：\s*)(?=\S)", run.text)):
+        if isinstance(run, Text) and (
+            match := re.match(r"(?::\s+|：\s*|:(?![!-~]))(?=\S)", run.text)
+        ):
             inlines = (Text(run.text[match.end() :], run.style), *rest)
             return (attrs.evolve(first, inlines=inlines), *blocks[1:])
     return blocks

@@ -45,7 +45,7 @@ class UnitFrame(Frame):
         # The headings inside a card say nothing about the rank of what follows it.
         self.context.heading_level = self._level
         # A rule parts the units, so one inside a unit would seem to end it.
-        self.parts = [part for part in self.parts if not isinstance(part, Rule)]
+        self.parts = [_with_space(part) for part in self.parts if not isinstance(part, Rule)]
         blocks, item = self.blocks(), None
         if self._item and blocks:
             self._item.parts = list(blocks)
@@ -144,6 +144,15 @@ class _Series(Group):
             item = attrs.evolve(card.item.item, blocks=blocks, checked=checked)
             return Item(item, card.item.xpath, 0)
         return Item(ListItem(blocks), self._xpath, 0)
+
+
+def _with_space(part: Part) -> Part:
+    """A badge that is drawn over a card's picture has no space before it in the markup."""
+    if isinstance(part, Paragraph) and len(part.inlines) == 2:
+        picture, badge = part.inlines
+        if isinstance(picture, Media) and isinstance(badge, Text) and badge.text[:1].isalnum():
+            return attrs.evolve(part, inlines=restyle((picture, Text(" "), badge)))
+    return part
 
 
 def _is_small(card: _Card) -> bool:

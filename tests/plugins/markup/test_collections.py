@@ -200,3 +200,16 @@ def test_a_price_that_its_note_brings_comes_with_its_name():
     cards = card.format("Spade", "£9") + card.format("Fork", "£8")
     text = paragraphs_alone(f"<div>{cards}</div><p>* Only with a two-year contract.</p>").text
     assert "Spade" in text.partition("£9")[0] and "£9" in text
+
+
+def test_a_flag_on_one_card_s_picture_is_not_its_name():
+    card = "<div class=c><div><img src=/{0}.jpg>{2}</div><p>{1}</p><p><a href=/p>{0}</a></p></div>"
+    homes = ("Mill", "£210", ""), ("Lane", "£185", "<span>Let agreed</span>"), ("Park", "£95", "")
+    text = "\n".join(lines("".join(card.format(*home) for home in homes)))
+    assert "- **[Lane](/p)**\n  ![](/Lane.jpg) Let agreed\n  £185" in text
+
+
+def test_a_badge_above_one_heading_does_not_end_the_section_before():
+    section = "<div class=s>{}<h3>{}</h3><p>It comes with a handle of ash.</p></div>"
+    tools = ("", "Spade"), ("<div>New</div>", "Fork"), ("", "Hoe")
+    assert lines("".join(section.format(*tool) for tool in tools))[2:4] == ["### Fork", "New"]

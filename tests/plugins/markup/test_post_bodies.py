@@ -65,7 +65,7 @@ def test_a_review_keeps_what_it_says_of_its_author():
     )
 
 
-@pytest.mark.parametrize("line", ["Re: Pumps", "#12", "Posted {1}", "{0}", "沙发"])
+@pytest.mark.parametrize("line", ["Re: Pumps", "#12", "12", "Posted {1}", "{0}", "沙发"])
 def test_a_line_above_the_body_that_says_nothing_new_is_left_out(line):
     post = f"<div class=reply>{BYLINE}<div class=x>{line}</div><div class=text>{{2}}</div></div>"
     assert posts(article(thread(post))) == SAID
@@ -83,11 +83,12 @@ def test_a_comment_is_no_heading_whatever_its_role():
     assert "#" not in markdown(thread(f"<div class=comment>{BYLINE}{body}</div>"))
 
 
-def test_a_quotation_in_a_plain_box_is_marked():
-    quote = "<div class=panel><div>Originally Posted by <b>ann</b></div><div>Prime it?</div></div>"
+@pytest.mark.parametrize("source", ["Originally Posted by ann", "引用 @安 发表的:"])
+def test_a_quotation_in_a_plain_box_is_marked(source):
+    quote = f"<div class=panel><div>{source}</div><div>Prime it?</div></div>"
     post = "<div class=reply>" + BYLINE + "<div class=text>{2}</div></div>"
     text = markdown(thread(post, [SAID[0], ("bo", SAID[1][1], quote + SAID[1][2]), SAID[2]]))
-    assert "> Originally Posted by **ann**\n>\n> Prime it?\n\nOnly the first" in text
+    assert text.count("\n> " + source) == 1 and "Prime it?\n\nOnly the first" in text
 
 
 def test_what_follows_the_last_post_is_not_its_author_s():
@@ -143,3 +144,20 @@ def test_reviews_in_a_closed_panel_have_their_author_day_and_stars():
     )
     result = article(f"<p>A pump.</p><div hidden>{thread(review)}</div>")
     assert "**bo** · 2024-05-03\n\n4 star review\n\n" in result.render("markdown")
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "<li><p><a class=user_card>{0}</a>:{2}</p><p><i>{1}</i> <a href=#>回复</a></p></li>",
+        "<li><div><div><a href=#>回复</a></div><i>{1}</i> <a href=/x>{0}</a></div><p>{2}</p></li>",
+    ],
+)
+def test_a_reply_button_is_neither_an_author_nor_about_the_next_one(post):
+    said = [
+        ("小雨", "2024-5-3 12:00", "先把水灌满再开机"),
+        ("老王", "2024-5-3 12:30", "我也是这样解决的"),
+        ("阿飞", "2024-5-4 08:10", "谢谢，已经好了"),
+    ]
+    found = posts(article(f"<ul class=comments>{thread(post, said)}</ul>"))
+    assert [(name, date, words.replace("回复", "").strip()) for name, date, words in found] == said

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from smallprint import HEADINGS, Line, Structure, lazy_pattern
 from smallprint.markup import ReadAs
+from smallprint_markup.units._bylines import Name
 from smallprint_markup.units._dates import is_date
 from smallprint_markup.units._series import Repeats
 from smallprint_markup.units._threads import HIGHEST_POST, SAMPLE, Posts
@@ -15,7 +16,9 @@ from smallprint_markup.units._threads import HIGHEST_POST, SAMPLE, Posts
 _ASIDE_CLASS = lazy_pattern(r"(?i)signature|meta\b|metadata|footer|share|\bsign?\b|\bbio\b")
 # The author writes these, so they are parts of a body and not its element.
 _WRITTEN_TAGS = HEADINGS | {"p", "pre", "ul", "ol", "li"}
-_QUOTE_CLASS = lazy_pattern(r"(?i)quote|onebox")
+_QUOTE_CLASS = lazy_pattern(r"(?i)quote(?:main|content)?(?!\S)|onebox")
+# These open a quotation whose box has no such class.
+_ATTRIBUTION = lazy_pattern(r"Originally Posted by |引用.{1,40}(?:发表|发言|說|说)")
 _LONGEST_CONTROL = 25  # bytes, as in "Click to expand..."
 _LONG_LINE = 100  # bytes; one long post must not outvote the others
 _SHORTEST_LINE = 12  # bytes, in the mean post; anything shorter is a label or a count
@@ -55,16 +58,16 @@ def written_lines(tree: Structure, bodies: dict[int, list[int]]) -> dict[int, li
     return {row: [x for x in lines[row] if times[x.text] == 1 or _says_much(x)] for row in lines}
 
 
-def read_body(tree: Structure, body: int) -> Iterator[ReadAs]:
+def read_body(tree: Structure, name: Name, body: list[int]) -> Iterator[ReadAs]:
     """Keeps an author's words from being a heading, and another's words from being theirs."""
     page = tree.page
-    if page.attribute(body, "role") == "heading":  # It lets a screen reader jump to each post.
-        yield ReadAs(page.node(body), "div")
-    # vBulletin's box for a quotation has no class of its own.
-    for line in page.lines_in(tree.starts[body], tree.ends[body]):
-        if line.text.startswith("Originally Posted by "):
+    # This role lets a screen reader jump to each post.
+    yield from (ReadAs(page.node(x), "div") for x in body if page.attribute(x, "role") == "heading")
+    for line in page.lines_in(name.end, max(name.end, tree.ends[body[-1]])):
+        if _ATTRIBUTION.match(line.text):
             box = tree.parents[line.block]
-            if box > body and not _is_quoted(tree, body, box):
+            is_apart = box > name.row and not box <= body[0] < tree.stops[box]
+            if is_apart and not _is_quoted(tree, name.row, box):
                 yield ReadAs(page.node(box), "blockquote")
 
 

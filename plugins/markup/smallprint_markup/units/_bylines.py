@@ -13,7 +13,7 @@ from smallprint_markup.units._dates import has_date, is_date, read_dates
 
 _AUTHOR_WORDS = "author user name nick commenter poster creator reviewer fn".split()
 _AUTHOR_CLASS = lazy_pattern(
-    r"author(?!i[tz])|user[-_]?(?:name|link|nick)|(?:nick|display|member)[-_]?name|hnuser|uname"
+    r"author(?!i[tz])|user[-_]?(?:name|link|nick|card)|(?:nick|display|member)[-_]?name|hnuser|uname"
     r"|comment(?:er|[-_]user)|poster|creator|reviewer|(?:^|\s)(?:fn|user|nick|name)(?:\s|$)"
 )
 # Each pattern starts with a literal, which is many times quicker to search for.
@@ -43,7 +43,8 @@ _FILLER = lazy_pattern(
 _LONGEST_NAME = 48  # characters
 _LARGEST_NAME = 24  # atoms
 _LARGEST_LABEL = 48  # atoms, in an element that holds a name and says whose it is
-_LABEL_HEIGHT = 8  # ancestors of the name, at most, up to that element
+_LABEL_HEIGHT = 3  # ancestors of the name, at most, up to that element
+_REACTION_HEIGHT = 8  # the same for a list of voters, each of whom can have a card
 _CARD_LINES = 5  # from an editor's name to the date under the author's
 _LONGEST_LINE = 200  # atoms
 
@@ -108,10 +109,14 @@ def name_beside_date(tree: Structure, block: int) -> Name | None:
     atoms = [
         x for side in sides for x in [x for x in side[:12] if not is_filler(tree.prose[x])][:1]
     ]
-    boxes = [page.enclosing(min(x, date.start), max(x + 1, date.end)) for x in atoms]
     if not atoms:
         return None
-    atom = atoms[boxes.index(max(boxes))]
+
+    def closeness(atom: int) -> tuple[int, bool]:
+        box = page.enclosing(min(atom, date.start), max(atom + 1, date.end))
+        return box, page.line_index(atom) == index
+
+    atom = max(atoms, key=closeness)
     name = Name(atom, atom + 1, tree.owners[atom])
     return name if _is_name(tree, name) else None
 
@@ -125,12 +130,19 @@ def other_role(tree: Structure, name: Name) -> Span | None:
     if is_edit and any(line.text.startswith(("asked ", "answered ")) for line in near[2:]):
         return Span(near[0].start, near[0].end)
     read = name.start
-    for up in tree.ancestors(name.row, _LABEL_HEIGHT):
+    for height, up in enumerate(tree.ancestors(name.row, _REACTION_HEIGHT)):
         if tree.starts[up] < read and tree.atom_count(up) < _LARGEST_LABEL:
             read = tree.starts[up]
             before = " ".join("".join(tree.prose[read : name.start])[-300:].lower().split())
-            # A list of names can follow these words. With a date, they are an earlier post's.
-            if _OTHER_PERSON.search(before) or (_REACTION.search(before) and not has_date(before)):
+            # A list of names can follow a reaction. With a date, the words are an earlier post's.
+            is_reaction = _REACTION.search(before) and not has_date(before)
+            # In an earlier line, the Chinese for "reply to" is the last post's button.
+            is_button = (
+                before.endswith(("回复", "回覆")) and tree.page.lines[index].start >= name.start
+            )
+            if is_reaction or (
+                height < _LABEL_HEIGHT and not is_button and _OTHER_PERSON.search(before)
+            ):
                 return Span(read, name.start)
     return None
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from smallprint import PREFORMATTED, Line, Node, Span, Structure
 from smallprint.markup import Answer, ReadAs, Replace, Requires, Unit
-from smallprint_markup.units._names import LONGEST_LABEL, Naming, follows_prose, name_cards
+from smallprint_markup.units._names import BADGE, LONGEST_LABEL, Naming, follows_prose, name_cards
 from smallprint_markup.units._old_prices import strike_old_price
 from smallprint_markup.units._pairs import join_label
 from smallprint_markup.units._series import PERIOD, SAMPLE, Card, Field, Repeats, common_shapes
@@ -77,8 +77,8 @@ def _prices(card: Card) -> list[Field]:
 
 
 def _read_sections(tree: Structure, named: _Named, nodes: list[Node]) -> Iterator[Answer]:
-    """Sections need no help, unless each has a picture or a short line above its heading."""
-    low = []
+    """Sections need no help, unless each has a short line above its heading, or some a badge."""
+    low, badged = [], False
     for name, card in named:
         if name is not card.fields[-1]:
             below = card.fields[card.fields.index(name) + 1 :][:_HEADED_LINES]
@@ -86,7 +86,8 @@ def _read_sections(tree: Structure, named: _Named, nodes: list[Node]) -> Iterato
         is_first = len(tree.page.lines_in(tree.starts[card.row], name.atom + 1)) == 1
         if not is_first and _may_rise(name, card):
             low.append(Unit("section", tree.page.node(card.row), name.line, nodes))
-    if 3 * len(low) > 2 * len(nodes):
+            badged = badged or BADGE.match(card.fields[0].text) is not None
+    if badged or 3 * len(low) > 2 * len(nodes):
         yield from low
 
 

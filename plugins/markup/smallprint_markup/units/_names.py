@@ -10,7 +10,7 @@ from smallprint import Structure, lazy_pattern
 from smallprint_markup.units._dates import is_date
 from smallprint_markup.units._series import SAMPLE, SHORTEST_PROSE, Card, Field, Shape
 
-_BADGE = lazy_pattern(
+BADGE = lazy_pattern(
     r"(?:(?:our |most |best )*(?:popular|recommended|value|seller)(?: plan| choice)?|new|sale"
     r"|sold out|from|start\w+ at)\W*$|save \W?\d|-?\d+ ?% off|推荐|热门|最受",
     re.IGNORECASE,
@@ -104,7 +104,7 @@ def _name(
         return None
     # A badge just above the name has a shape of its own, but so may a linked title.
     is_below = name in card.fields[card.fields.index(first) + 1 :][:1]
-    if name is None or not is_below or _score(tree, name) < _score(tree, first):
+    if name is None or _score(tree, name) + is_below <= _score(tree, first):
         name = first
     is_label = len(name.text) <= LONGEST_LABEL and name.text[-1] not in ".!。！,，"
     is_opening_label = is_label and not follows_prose(name, card)
@@ -143,7 +143,7 @@ def _could_name(tree: Structure, field: Field, card: Card) -> bool:
         return True
     is_initial = len(text) == 1 and text.isascii() and not field.heading  # as in an avatar
     is_worded = not is_initial and (text[0].isalpha() or any(map(str.isalpha, text)))
-    return is_worded and not _BADGE.match(text) and not is_date(text)
+    return is_worded and not BADGE.match(text) and not is_date(text)
 
 
 def _score(tree: Structure, field: Field) -> int:

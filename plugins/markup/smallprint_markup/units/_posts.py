@@ -117,8 +117,7 @@ def _read_post(
     if body and date:
         furniture += _head(tree, row, body[0], name, dates)
     yield from (Replace(part, "post-furniture", if_kept=words) for part in furniture)
-    for box in body:
-        yield from read_body(tree, box)
+    yield from read_body(tree, name, body) if body else ()
     inside = [up for up in tree.ancestors(name.row, HIGHEST_POST) if up > row]
     for up in (*tree.ancestors(row, _WRAPPERS), *inside):
         if page.nodes.tags[up] in _LAYOUT_TAGS or (up == tree.parents[row] and depth):
@@ -147,7 +146,8 @@ def _head(tree: Structure, post: int, body: int, name: Name, dates: list[Date]) 
         rest = text
         for part in byline:
             rest = rest.replace(part, "")
-        is_byline = (rest != text or "#" in text) and is_filler(rest)
+        is_number = "#" in text or (text.isdigit() and not is_review)
+        is_byline = (rest != text or is_number) and is_filler(rest)
         if is_byline or text in _CONTROLS or _SUBJECT.match(text):
             yield Span(start, end)
 
