@@ -59,6 +59,8 @@ def _article(change: Change, language: str) -> Iterator[str]:
         yield f"<h3 {language}>{_words(change.context)}</h3>"
     for claim in change.claims[:_MOST_CLAIMS]:
         words = f"<q {language}>{_words(claim.text)}</q>"
+        if claim.context not in ("", change.context):
+            words += f" in <span {language}>{_words(claim.context)}</span>"
         yield f'<p class="claim">{_TIES[claim.tie]} {words}</p>'
     if len(change.claims) > _MOST_CLAIMS:
         yield f'<p class="claim">and {len(change.claims) - _MOST_CLAIMS:,} more</p>'

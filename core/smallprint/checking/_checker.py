@@ -130,9 +130,12 @@ def _has_no_source(found: Trace, *, is_long: bool) -> bool:
 
 def _unreliable(page: int, found: Trace) -> Iterator[Finding]:
     index, best, sentence = found.index, found.sources[0], found.sentence.text
-    if struck := _struck_words(found, best):
-        yield _finding("unreliable-source", sentence, page, best, struck, "struck")
-    elif best.doubt:
+    # A further source may be what the sentence denies, as in "It costs £4 and has no support".
+    for source in [best] if _limits.is_denial(sentence) else found.sources:
+        if struck := _struck_words(found, source):
+            yield _finding("unreliable-source", sentence, page, source, struck, "struck")
+            return
+    if best.doubt:
         kept = (hit for hit in found.hits if not hit.doubt)
         shown = max((index.share(found.terms, index.held_by(s)) for s in kept), default=0)
         owed = index.share(found.terms, index.held_by(best))

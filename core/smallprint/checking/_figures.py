@@ -13,6 +13,7 @@ from collections.abc import Sequence, Set
 from itertools import combinations, islice
 
 from smallprint.checking._fits import ROUNDED, Fit, Wording
+from smallprint.checking._limits import is_later
 from smallprint.checking._mentions import NO_UNITS, Mention, PageFigures, read_mentions, significant
 from smallprint.checking._passages import Trace, digits
 from smallprint.checking._weights import Row, score
@@ -97,9 +98,16 @@ class Comparison:
             or (figure.rough and len(significant(figure)) == 1 and fit.gap < _ABOUT)
             or any(given.text in run for run in fit.source.struck)
             or any(map(fit.source.is_part_of, caveats))
+            or self._gives_later_price(fit)
             # If the summary gives that one too, this one is wrong only if the two are swapped.
             or not (self._is_given or all(other.gap(given) for other in self._others))
         )
+
+    def _gives_later_price(self, claim: Fit) -> bool:
+        """Whether it is the figure in this claim's caveat, and the summary says when it applies."""
+        caveats = (caveat.text for _, caveat in claim.source.ties)
+        is_in_caveat = any(fit.source.is_part_of(x) for x in caveats for _, fit in self._agreeing)
+        return is_in_caveat and is_later(self._trace.sentence.text)
 
     def _contest(self, rival: Fit) -> tuple[float, float]:
         """The words that only the rival has, and those that only the best agreeing figure has."""

@@ -130,6 +130,14 @@ def is_offer(text: str) -> bool:
     return _has(text, "offer")
 
 
+def is_later(sentence: str) -> bool:
+    return _has(sentence, "later")
+
+
+def is_denial(sentence: str) -> bool:
+    return _has(sentence, "denial")
+
+
 def is_comment(sentence: str) -> bool:
     return _has(sentence, "comment")
 

@@ -82,7 +82,8 @@ def run(arguments: argparse.Namespace) -> int:
 def _lines(change: Change) -> Iterator[str]:
     yield f"{change.action} {change.place}" + (f": {change.context}" if change.context else "")
     for claim in change.claims[:_MOST_CLAIMS]:
-        yield f"  {_TIES[claim.tie]} “{claim.text}”"
+        where = f" in {claim.context}" if claim.context not in ("", change.context) else ""
+        yield f"  {_TIES[claim.tie]} “{claim.text}”{where}"
     if len(change.claims) > _MOST_CLAIMS:
         yield f"  and {len(change.claims) - _MOST_CLAIMS:,} more"
     words = "".join(_SEGMENTS[how] % text for how, text in change.segments())

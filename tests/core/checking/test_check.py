@@ -476,3 +476,17 @@ def test_importing_the_library_loads_none_of_the_checks_own():
         "import sys, smallprint; print({'Stemmer', 'rapidfuzz', 'markdown_it'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", loaded], text=True) == "set()\n"
+
+
+def test_the_later_price_in_a_note_is_no_wrong_figure():
+    note = "<footer><p>* For the first 12 months. Renews at $14 a month.</p></footer>"
+    plan = smallprint.extract(f"<main><h1>Plus</h1><p>$9 a month*</p></main>{note}")
+    assert not plan.check("Plus costs $14 a month after the first year.").findings
+    assert plan.check("Plus costs $14 a month.").findings
+
+
+def test_struck_words_are_found_in_the_second_half_of_a_sentence():
+    plan = article("<h1>Basic</h1><p>$4 a month</p><ul><li>Backups<li><s>Phone support</s></ul>")
+    (finding,) = plan.check("Basic costs $4 a month and includes phone support.").findings
+    assert (finding.reason, finding.text) == ("struck", "Phone support")
+    assert not plan.check("Basic costs $4 a month and has no phone support.").findings

@@ -56,6 +56,13 @@ def test_diff_shows_the_plan_the_claim_and_the_words(run):
     )
 
 
+def test_diff_names_each_plan_that_shares_a_note(run):
+    plans = "".join(f"<h2>{name}</h2><p>Unlimited storage†</p>" for name in ("Plus", "Business"))
+    old = page(f"<main>{plans}<p>† Subject to a fair use limit of 5 TB.</p></main>")
+    files = {"a.html": old, "b.html": old.replace("5 TB", "2 TB")}
+    assert "about “Unlimited storage” in Business\n" in run("diff a.html b.html", files)[1]
+
+
 def test_diff_of_caveats_only(run):
     status, output, _ = diff(run, PLANS.replace("router", "modem"), "--caveats-only")
     assert (status, output) == (0, "No changes in caveats, and 1 elsewhere.\n")
