@@ -5,6 +5,7 @@ import json
 import pytest
 
 import smallprint
+from pages import markdown
 from smallprint.cli import main
 from smallprint.server._library import Library
 
@@ -170,3 +171,21 @@ def test_invisible_characters_that_text_needs_stay(text):
     result = smallprint.extract(page(f"<p>At {text} now</p>"), scope="//article")
     assert f"At {text} now" in result.text
     assert "invisible-characters" not in [item.code for item in result.review]
+
+
+@pytest.mark.parametrize(
+    ("markup", "shown"),
+    [
+        (
+            "<p>£10<span hidden>£96</span>/month<span hidden>a year</span></p>",
+            "£10/month [hidden] £96 a year",
+        ),
+        ("<p>It is <span hidden>not</span> <b>free</b>.</p>", "It is **free**. [hidden] not"),
+        (
+            "<p hidden>Old terms.</p><p><span hidden>Never</span> Open daily.</p>",
+            "[hidden] Old terms.\n\nOpen daily. [hidden] Never",
+        ),
+    ],
+)
+def test_the_mark_covers_no_shown_words(markup, shown):
+    assert markdown(f"<p>Our prices are the same in every shop.</p>{markup}").endswith(shown)

@@ -261,6 +261,7 @@ class Walker:
         if not isinstance(role, CodeRole) and context.tags[row] not in PREFORMATTED:
             return False
         if code := read_code(context, row, role.language if isinstance(role, CodeRole) else None):
+            writer.flush()
             if writer.starts_hidden_run(code.text):
                 writer.add_block(Paragraph((Label(HIDDEN_MARK),), code.xpath))
             writer.add_block(attrs.evolve(code, hidden=True) if writer.in_hidden else code)

@@ -46,7 +46,10 @@ class LineWriter:
         self._linked, self._linked_bits = PLAIN, 0  # the last link's style, which its texts share
         self.first_atom = -1  # the first that shows in the buffer
         self.previous = -1  # the last text atom in the buffer
-        self._mark_hidden, self.in_hidden = mark_hidden, False
+        self._mark_hidden = mark_hidden
+        self.in_hidden = False  # whether the last words of the last block are hidden
+        # A paragraph's shown and hidden words are gathered apart. `buffer` is the one in use.
+        self._other_buffer, self._gathers_hidden = InlineBuffer(), False
         self._paragraph: Paragraph | None = None  # the last one, and the lines that it shows
         self._first_line = self._last_line = -1
         self._tex_spans: list[range] | None = None
@@ -75,17 +78,19 @@ class LineWriter:
         elif isinstance(shown, Label):
             self.add_inline(shown)
         else:
-            self._note_if_hidden(shown)
             self.add_text(shown)
 
     def add_text(self, text: str) -> None:
+        self._choose_buffer()
         if self.first_atom < 0 and text and not text.isspace():
             self.first_atom = self.atom
         if self.link:
             self._context.count_repeat(self.link)
-        self.buffer.add_text(text, self._style(self.bits | HIDDEN if self.in_hidden else self.bits))
+        bits = self.bits | HIDDEN if self._gathers_hidden else self.bits
+        self.buffer.add_text(text, self._style(bits))
 
     def add_inline(self, inline: Inline) -> None:
+        self._choose_buffer()
         if self.first_atom < 0:
             self.first_atom = self.atom
         self.previous = -1
@@ -109,6 +114,7 @@ class LineWriter:
 
     def add_break(self) -> None:
         """The second line break in a row ends the paragraph."""
+        self._choose_buffer()
         self.previous = -1
         if self.buffer.ends_with_break():
             self.flush()
@@ -129,7 +135,7 @@ class LineWriter:
     def flush(self) -> None:
         """Each line is a paragraph, or the rest of the one before if a reader joined the two."""
         first, self.first_atom, self.previous = self.first_atom, -1, -1
-        inlines = self.buffer.take()
+        inlines = self._take()
         if first < 0 or not inlines:
             return
         if pictures := pictures_alone(inlines):
@@ -170,7 +176,7 @@ class LineWriter:
         if text.isspace() or not text:
             self.add_text(text)
             return
-        self._note_if_hidden(text)
+        self._choose_buffer()
         if is_first and self._before and atom in self._before:
             self.add_apart(self._before[atom])
             text = text.lstrip()
@@ -217,10 +223,29 @@ class LineWriter:
             else:
                 self.add_formula(part, context.owners[self.atom])
 
-    def _note_if_hidden(self, text: str) -> None:
-        if self._hidden[self.atom] != self.in_hidden and self.starts_hidden_run(text):
+    def _choose_buffer(self) -> None:
+        if self._mark_hidden and self._hidden[self.atom] != self._gathers_hidden:
+            self._swap_buffers()
+
+    def _swap_buffers(self) -> None:
+        if self._gathers_hidden:
             self.buffer.add_text(" ", PLAIN)
-            self.add_inline(Label(f"{HIDDEN_MARK} "))
+        self.buffer, self._other_buffer = self._other_buffer, self.buffer
+        self._gathers_hidden, self.previous = not self._gathers_hidden, -1
+        self.buffer.keep_apart()
+
+    def _take(self) -> tuple[Inline, ...]:
+        """Hidden words come last, or their mark would seem to cover the shown ones after them."""
+        if self._gathers_hidden:
+            self._swap_buffers()
+        shown, hidden = self.buffer.take(), self._other_buffer.take()
+        if self.in_hidden and Text in map(type, shown):
+            self.in_hidden = False
+        if not hidden:
+            return shown
+        if not self.in_hidden and Text in map(type, hidden):
+            hidden, self.in_hidden = (Label(f"{HIDDEN_MARK} "), *hidden), True
+        return restyle((*shown, Text(" "), *hidden)) if shown else hidden
 
     def _style(self, bits: int) -> Style:
         if self.link is None:

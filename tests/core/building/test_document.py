@@ -388,7 +388,7 @@ def test_an_author_inside_a_sentence_stays_there():
         "<p>a</p><div hidden><p>b<p>c</div><p style='display: none'>d<p>e<p hidden>f",
         "a\n\n[hidden] b\n\nc\n\nd\n\ne\n\n[hidden] f",
     ),
-    ("a<span hidden> b</span> <span aria-hidden=true>c</span>", "a [hidden] b c"),
+    ("a<span hidden> b</span> <span aria-hidden=true>c</span>", "a c [hidden] b"),
     ("a<pre hidden>b</pre>", "a\n\n[hidden]\n\n```\nb\n```"),
     ("<div hidden>a</div>", "a"),
 )
