@@ -132,8 +132,10 @@ class Meanings:
         if not settlement.omit(atoms, target, Cause(reason, reader, row, by_markup=True), says):
             return False
         shown = _printable(shown)
-        if shown and start == end and beside is None:
-            beside = self._place_empty(settlement, start, row, shown)
+        if shown and beside is None and not any(map(settlement.is_visible, range(start, end))):
+            beside = self._place_empty(settlement, target, row, shown)
+            if beside is None:
+                return True
         if shown is not None and beside is not None:
             if fates[beside] == Fate.CONTENT and not was_removed:
                 (self.after if beside < start else self.before).setdefault(beside, []).append(shown)
@@ -145,10 +147,10 @@ class Meanings:
         return True
 
     def _place_empty(
-        self, settlement: Settlement, start: int, row: int | None, shown: Shown
+        self, settlement: Settlement, target: Extent, row: int | None, shown: Shown
     ) -> int | None:
-        """The nearest worded atom in an empty target's line. With none, `shown` stands alone."""
-        page, nodes, block = settlement.page, settlement.page.nodes, row
+        """The nearest worded atom in a wordless target's line. With none, `shown` stands alone."""
+        page, nodes, block, start = settlement.page, settlement.page.nodes, row, target.start
         if row and page.appearance(row).hidden:
             return None
         while block and nodes.tags[block] not in BLOCKS:
@@ -162,8 +164,10 @@ class Meanings:
         ]
         if worded or not row:
             return max((atom for atom in worded if atom < start), default=next(iter(worded), None))
-        index, host = page.line_index(start), row
-        beside = page.lines[max(index - 1, 0) : index + 1]
+        before, after, host = page.line_index(start) - 1, page.line_index(target.end), row
+        near = page.lines[max(before, 0) : after + 2]
+        beside = [x for x in near if x.end <= start][-1:]
+        beside += [x for x in near if x.start >= target.end][:1]
         while host and not any(nodes.starts[host] <= x.start < nodes.ends[host] for x in beside):
             host = nodes.parents[host]
         if settlement.shows(x for x in beside if nodes.starts[host] <= x.start < nodes.ends[host]):

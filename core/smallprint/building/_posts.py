@@ -33,7 +33,7 @@ class Thread:
                 )
                 xpath = context.page.locator(row)
                 beside = tuple(
-                    Paragraph((Text(shown),), xpath)
+                    Paragraph((shown,), xpath)
                     for part in (role.author, role.date)
                     for shown in self._shown_beside(part)
                 )
@@ -59,13 +59,13 @@ class Thread:
         """The bylines of the posts that the walk never framed, as it does not in code."""
         return tuple(post for post in self._unshown.values() if post.author or post.date)
 
-    def _shown_beside(self, part: Extent | str | None) -> list[str]:
+    def _shown_beside(self, part: Extent | str | None) -> list[Label]:
         """The words that stand for a drawing beside a byline, such as a review's stars."""
         meanings = self._context.meanings
         atoms = () if part is None or isinstance(part, str) else range(part.start, part.end)
         sides = (meanings.before, meanings.after)
         found = (shown for atom in atoms for side in sides for shown in side.get(atom, ()))
-        return [shown for shown in found if isinstance(shown, str) and len(shown) > 1]
+        return [shown for shown in found if isinstance(shown, Label)]
 
     def _lift(self, part: Extent | str | None, *, linked: bool) -> tuple[Inline, ...]:
         """Take an author's name or a date out of the text. A picture beside it stays."""

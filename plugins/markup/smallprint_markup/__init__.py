@@ -2,6 +2,7 @@
 
 import smallprint
 from smallprint_markup._callouts import Callouts
+from smallprint_markup._choices import Choices
 from smallprint_markup._code import Code
 from smallprint_markup._dormant import DormantStates
 from smallprint_markup._footnotes import Footnotes
@@ -14,6 +15,7 @@ from smallprint_markup._math import Math
 from smallprint_markup._numbers import Numbers
 from smallprint_markup._pictures import Pictures
 from smallprint_markup._platforms import Platforms
+from smallprint_markup._ratings import Ratings
 from smallprint_markup._table_headers import TableHeaders
 from smallprint_markup.offer import OfferReader
 from smallprint_markup.units import Units
@@ -26,6 +28,8 @@ def smallprint_markup_readers() -> dict[str, type]:
         "offer": OfferReader,
         "units": Units,
         "table-headers": TableHeaders,
+        "choices": Choices,
+        "ratings": Ratings,
         "icons": Icons,
         "footnotes": Footnotes,
         "code": Code,

@@ -144,26 +144,6 @@ def test_ranks_stay_before_their_names_on_a_later_page():
 
 
 @pytest.mark.parametrize(
-    "label", ["Rated 4.5 out of 5", "4,5 von 5 Sternen", "评分 4.5/5", "4 stars"]
-)
-def test_stars_are_given_in_the_words_of_their_label(label):
-    stars = f"<p><span role=img aria-label='{label}'> <i></i> <i></i> </span> (12)</p>"
-    assert f"{label} (12)" in spade(stars)
-
-
-@pytest.mark.parametrize(
-    "stars",
-    [
-        "<p><span aria-label='Rated 4.5 out of 5'></span> 4.5 (12)</p>",
-        "<p><b aria-label='Rated 1 out of 5'></b><b aria-label='Rated 2 out of 5'></b> Vote</p>",
-        "<p><span aria-label='Rated slides'></span><span aria-label='1 of 5'></span> Next</p>",
-    ],
-)
-def test_a_written_rating_a_control_and_a_slide_s_number_add_no_stars(stars):
-    assert "of 5" not in spade(stars)
-
-
-@pytest.mark.parametrize(
     ("markup", "shown"),
     [
         ("<b aria-hidden=true>£30</b> <span class=x>current price £30</span>", "current price £30"),

@@ -143,7 +143,7 @@ def test_reviews_in_a_closed_panel_have_their_author_day_and_stars():
         "<div class=text>{2}</div></div>"
     )
     result = article(f"<p>A pump.</p><div hidden>{thread(review)}</div>")
-    assert "**bo** · 2024-05-03\n\n4 star review\n\n" in result.render("markdown")
+    assert "**bo** · 2024-05-03\n\n★ 4\n\n" in result.render("markdown")
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from smallprint import Line, Node, Page, lazy_pattern
 from smallprint.document import Label
 from smallprint.markup import Answer, Availability, Dormant, ReadAs, Replace, Requires, Span, Unit
+from smallprint_markup._choices import label_row
 from smallprint_markup.offer._buy_box import BuyBox
 from smallprint_markup.offer._phrases import find_phrase
 from smallprint_markup.offer._stock import NEAREST_ELEMENTS, PICKER, Sign, is_disabled, read_caption
@@ -99,7 +100,7 @@ def _pickers(box: BuyBox, price: int) -> Iterator[tuple[Line | None, list[int]]]
                 groups.setdefault(series, []).append(row)
             elif page.attribute(row, "type") == "radio":
                 name = page.attribute(row, "name")
-                groups.setdefault(name or series, []).append(_label_of(page, row))
+                groups.setdefault(name or series, []).append(label_row(page, row))
     seen = set()
     for rows in groups.values():
         if 1 < len(rows) <= _MOST_CHOICES and (choices := _choices(box, rows)):
@@ -108,13 +109,6 @@ def _pickers(box: BuyBox, price: int) -> Iterator[tuple[Line | None, list[int]]]
             if (texts := (label and label.text, *(page.node(x).text for x in choices))) not in seen:
                 seen.add(texts)
                 yield label, choices
-
-
-def _label_of(page: Page, field: int) -> int:
-    """A radio button's label follows it or holds it."""
-    tags, parent = page.nodes.tags, page.nodes.parents[field]
-    is_before = tags[parent] != "label" and tags[field + 1 : field + 2] == ("label",)
-    return field + 1 if is_before else parent
 
 
 def _choices(box: BuyBox, rows: list[int]) -> list[int]:
@@ -159,7 +153,7 @@ def _marked_unavailable(
     page, nodes = box.page, box.page.nodes
     rows = {*page.rows_by_class(*_GONE, where=_GONE_NAME.search), *page.rows_with("disabled")}
     rows.update(row for row in page.rows_with("aria-disabled") if is_disabled(box, row))
-    rows = {_label_of(page, row) if nodes.tags[row] == "input" else row for row in rows}
+    rows = {label_row(page, row) if nodes.tags[row] == "input" else row for row in rows}
     # If every choice is marked, the picker only waits for its script.
     marked, reached = rows | {nodes.parents[row] for row in rows}, 0
     for row in sorted(rows):

@@ -13,7 +13,6 @@ from smallprint_markup.units._grids import Grid, find_grid, read_grid
 from smallprint_markup.units._old_prices import read_price_box
 from smallprint_markup.units._pairs import read_pairs
 from smallprint_markup.units._posts import find_turns, read_posts, read_turns
-from smallprint_markup.units._ratings import read_ratings
 from smallprint_markup.units._series import Repeats
 from smallprint_markup.units._tabs import find_panels, read_tabs
 from smallprint_markup.units._threads import find_signs
@@ -49,4 +48,3 @@ class Units:
 
         yield Deferred(sorted({*repeats.holders(), *threads, *turns, *panels}), read_holder)
         yield read_pairs(tree)
-        yield read_ratings(tree)

@@ -1,0 +1,124 @@
+"""Which of several choices the page has made, since its prices hold only for that one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import attrs
+
+from smallprint import Page, Span, Structure, lazy_pattern
+from smallprint.document import Label
+from smallprint.markup import Answer, Deferred, ReadAs, Replace, Requires
+from smallprint.text import find_amounts
+
+_STATES = ("aria-pressed", "aria-checked", "aria-selected", "data-state")
+_ON = ("true", "active", "checked", "on")
+_CHOSEN_CLASS = lazy_pattern(r"(?:^|\s|--|is-)(?:active|selected)(?!\S)")
+_MONTHLY = lazy_pattern(r"(?i)month(?!s)|monat(?!e)|mensu|mensil|maand(?!en)|[按包每]月|月[付度额]")
+_YEARLY = lazy_pattern(r"(?i)annu|year|jähr|anual|jaar|[按包每]年|年[付度额]")
+_TABS = lazy_pattern(r"(?i)(?<![a-z])tab(?!le)")
+_WRAPPERS = 4  # ancestors of a control, one of which holds the whole switch
+_LARGEST_CHOICE = 40  # atoms, in a label or a whole switch
+_LONGEST_SWITCH = 120  # characters, with a remark such as "Save 20%"
+_LINES_TO_PRICE = 12  # from a switch to the first price that it changes
+
+
+@attrs.frozen
+class Choices:
+    """Marks the chosen billing period, radio button, option or priced extra as `(selected)`."""
+
+    def read(self, page: Page) -> Iterator[Answer | Deferred]:
+        tree = Structure(page)
+        fields = [row for row in page.rows("input") if _is_button(page, row)]
+        controls = {*fields, *page.rows_by_class("active", "selected", where=_CHOSEN_CLASS.search)}
+        controls.update(row for name in _STATES for row in page.rows_with(name))
+        switches: dict[int, list[int]] = {}
+        for row in sorted(controls):
+            if holder := _switch_around(tree, row):
+                switches.setdefault(holder, []).append(row)
+        for holder, rows in switches.items():
+            yield from _read_switch(tree, holder, rows)
+        on = {row for row in fields if _is_on(page, row)}.union(page.rows_with("selected"))
+        yield Deferred(sorted(on.difference(*switches.values())), partial(_read_field, tree))
+
+
+def label_row(page: Page, field: int) -> int:
+    """A radio button's label follows it or holds it."""
+    tags, parent = page.nodes.tags, page.nodes.parents[field]
+    is_before = tags[parent] != "label" and tags[field + 1 : field + 2] == ("label",)
+    return field + 1 if is_before else parent
+
+
+def _is_button(page: Page, field: int) -> bool:
+    return page.attribute(field, "type") in ("radio", "checkbox")
+
+
+def _is_on(page: Page, row: int) -> bool:
+    if page.nodes.tags[row] == "input":
+        return page.attribute(row, "checked") is not None
+    is_declared = any(page.attribute(row, name) in _ON for name in _STATES)
+    return is_declared or _CHOSEN_CLASS.search(page.nodes.classes[row]) is not None
+
+
+def _selected(atom: int) -> Replace:
+    return Replace(Span(atom + 1, atom + 1), "choice", Label("(selected)"), beside=atom)
+
+
+def _switch_around(tree: Structure, control: int) -> int:
+    """The smallest element around a control that names both a month and a year, or 0."""
+    found = 0
+    for row in reversed(tree.ancestors(control, _WRAPPERS)):
+        if tree.atom_count(row) <= _LARGEST_CHOICE:
+            if not (_YEARLY.search(text := tree.raw_prose(row)) and _MONTHLY.search(text)):
+                break
+            found = row
+    text = tree.page.node(found).text if found else ""
+    return found if len(text) <= _LONGEST_SWITCH and not any(find_amounts(text)) else 0
+
+
+def _read_switch(tree: Structure, holder: int, controls: list[int]) -> Iterator[Answer]:
+    """The prices below a switch keep it, or a yearly plan's rate would pass for the monthly one."""
+    page, atoms = tree.page, range(tree.starts[holder], tree.ends[holder])
+    below = page.lines[page.line_index(atoms.stop) :][:_LINES_TO_PRICE]
+    price = next((line for line in below if any(find_amounts(line.text))), None)
+    yearly = [atom for atom in atoms if _YEARLY.search(tree.prose[atom])]
+    monthly = [x for x in atoms if x not in yearly and _MONTHLY.search(tree.prose[x])]
+    if not (price and monthly and yearly):
+        return
+    first, second = sorted((monthly[0], yearly[0]))
+    chosen, thrown = set[int](), set[int]()
+    for row in controls:
+        is_radio = page.attribute(row, "type") == "radio"
+        label = label_row(page, row) if is_radio else row
+        named = [atom for atom in (first, second) if tree.starts[label] <= atom < tree.ends[label]]
+        is_lever = (
+            page.attribute(row, "type") == "checkbox" or page.attribute(row, "role") == "switch"
+        )
+        if len(named) == 1 and _is_on(page, row):
+            chosen.update(named)
+        elif is_lever and first < tree.starts[row] <= second:
+            thrown.add(second if _is_on(page, row) else first)
+    if len(found := chosen or thrown) == 1:
+        yield Requires(price, page.node(holder), "choice")
+        yield _selected(found.pop())
+
+
+def _read_field(tree: Structure, row: int) -> Iterator[Answer]:
+    """A ticked box matters only if it costs something. Radio buttons that open tabs do not."""
+    page, kind = tree.page, tree.page.attribute(row, "type")
+    label = label_row(page, row) if kind else row
+    atoms = range(tree.starts[label], tree.ends[label])
+    if tree.tags[label] not in ("label", "option") or len(atoms) > _LARGEST_CHOICE:
+        return
+    worded = [atom for atom in atoms if tree.prose[atom].strip() and not page.hidden_atoms[atom]]
+    names = f"{page.attribute(row, 'name')} {tree.classes[row]} {tree.classes[tree.parents[row]]}"
+    if not worded or _TABS.search(names) or page.attribute(row, "value") == "":
+        return
+    line = page.lines[page.line_index(worded[0])]
+    if kind != "checkbox" or any(find_amounts(page.node(label).text)):
+        yield _selected(max(atom for atom in worded if atom < line.end))
+    # In one line, nothing would show where one choice ends and the next begins.
+    if kind == "radio" and line.block < label and tree.tags[line.block] != "li":
+        labels = [x for x in tree.children(tree.parents[label]) if tree.tags[x] == "label"]
+        yield from (ReadAs(page.node(x), "li") for x in labels if len(labels) > 1)
