@@ -61,7 +61,6 @@ class BuyBox:
         self.reach = range(max(0, tops[0] - _LINES_BEFORE), stop)
         self._holders = {row for at in self.headlines for row in self.around(self.lines[at].block)}
         self._foreign = dict.fromkeys((0, *self._holders), False)
-        self._dormant = set(dormant_rows(Structure(page)))
         self._priced: dict[int, bool] = {}
         self._series: dict[int, list[int]] = {}
 
@@ -134,6 +133,10 @@ class BuyBox:
             if is_cart and not self.is_foreign(line.block) and not self.is_hidden(line.block):
                 return at
         return None
+
+    @cached_property
+    def _dormant(self) -> set[int]:
+        return set(dormant_rows(Structure(self.page)))
 
     @cached_property
     def _places(self) -> list[int]:

@@ -6,7 +6,17 @@ from collections.abc import Iterator
 
 from smallprint import Line, Node, Page, lazy_pattern
 from smallprint.document import Label
-from smallprint.markup import Answer, Availability, Dormant, ReadAs, Replace, Requires, Span, Unit
+from smallprint.markup import (
+    Answer,
+    Availability,
+    Dormant,
+    Extent,
+    ReadAs,
+    Replace,
+    Requires,
+    Span,
+    Unit,
+)
 from smallprint_markup._choices import label_row
 from smallprint_markup.offer._buy_box import BuyBox
 from smallprint_markup.offer._phrases import find_phrase
@@ -58,10 +68,11 @@ def show_variants(
         is_said = label is not None and not label.hidden
         yield Requires(node, node, "offer") if is_said else remark(node, "(unavailable)")
 
-    kept = [page.node(row) for row in (*items, *{page.nodes.parents[row] for row in worded})]
+    rows = (*items, *{page.nodes.parents[row] for row in worded})
+    kept: list[Extent] = [*map(page.node, rows), *(label for label, _ in pickers if label)]
     hidden = page.hidden_atoms
     is_all_hidden = hidden[box.lines[box.headlines[0]].start]  # until the page has loaded
-    for part in (*kept, *(label for label, _ in pickers if label)):
+    for part in kept:
         if len(page.text(part.start, part.end)) <= _LONGEST_CHOICES:
             shown = (at for at in range(part.start, part.end) if hidden[at] <= is_all_hidden)
             yield from (Requires(page.root, Span(at, at + 1), "offer") for at in shown)
@@ -117,8 +128,8 @@ def _choices(box: BuyBox, rows: list[int]) -> list[int]:
     names = " ".join(f"{box.names(r)} {page.attribute(r, 'name') or ''}".lower() for r in around)
     is_picker = PICKER.search(names) or any(tags[row] == "fieldset" for row in around)
     label = None if is_picker else _picker_label(box, rows[0])
-    is_picker = is_picker or (label and find_phrase("variant", label.text.lower()))
-    if not is_picker or _OTHER_PICKER.search(names):
+    is_labelled = label and find_phrase("variant", label.text.lower())
+    if not (is_picker or is_labelled) or _OTHER_PICKER.search(names):
         return []
     choices = [row for row in rows if not _is_prompt(page, row)]
     texts = [page.node(row).text for row in choices]
