@@ -18,9 +18,14 @@ _CHOSEN_CLASS = lazy_pattern(r"(?:^|\s|--|is-)(?:active|selected)(?!\S)")
 _MONTHLY = lazy_pattern(r"(?i)month(?!s)|monat(?!e)|mensu|mensil|maand(?!en)|[按包每]月|月[付度额]")
 _YEARLY = lazy_pattern(r"(?i)annu|year|jähr|anual|jaar|[按包每]年|年[付度额]")
 _TABS = lazy_pattern(r"(?i)(?<![a-z])tab(?!le)")
+_RATE = lazy_pattern(r"(?i)month|/ ?(?:mo|yr|[月年])|year|monat|jahr|mois|mensu|每[月年]")
+_QUANTITY = lazy_pattern(r"(?i)qty|quantity|menge|anzahl|数量")
+_NUMBER = lazy_pattern(r"[0-9]{1,12}(?:\.[0-9]{1,4})?")
+_NUMERIC = ("range", "number")
 _WRAPPERS = 4  # ancestors of a control, one of which holds the whole switch
 _LARGEST_CHOICE = 40  # atoms, in a label or a whole switch
 _LONGEST_SWITCH = 120  # characters, with a remark such as "Save 20%"
+_ATOMS_TO_PRICE = 200
 _LINES_TO_PRICE = 12  # from a switch to the first price that it changes
 
 
@@ -39,6 +44,9 @@ class Choices:
                 switches.setdefault(holder, []).append(row)
         for holder, rows in switches.items():
             yield from _read_switch(tree, holder, rows)
+        sliders = (row for row in page.rows("input") if page.attribute(row, "type") in _NUMERIC)
+        for row in (*page.rows("select"), *sliders):
+            yield from _read_setting(tree, row)
         on = {row for row in fields if _is_on(page, row)}.union(page.rows_with("selected"))
         yield Deferred(sorted(on.difference(*switches.values())), partial(_read_field, tree))
 
@@ -102,6 +110,32 @@ def _read_switch(tree: Structure, holder: int, controls: list[int]) -> Iterator[
     if len(found := chosen or thrown) == 1:
         yield Requires(price, page.node(holder), "choice")
         yield _selected(found.pop())
+
+
+def _read_setting(tree: Structure, row: int) -> Iterator[Answer]:
+    """A monthly price below a number, such as of users or of months, holds for that number."""
+    page, start, is_menu = tree.page, tree.starts[row], tree.tags[row] == "select"
+    if is_menu and not tree.raw_prose(row).lstrip()[:1].isdigit():
+        return
+    below = page.lines_in(tree.ends[row], tree.ends[row] + _ATOMS_TO_PRICE)[:_LINES_TO_PRICE]
+    rates = (x for x in below if _RATE.search(x.text))
+    # A rate of zero waits for a script.
+    price = next((x for x in rates if any(y.value for y in find_amounts(x.text))), None)
+    before = range(start - 1, max(start - _LARGEST_CHOICE, 0) - 1, -1)
+    label = next((atom for atom in before if tree.prose[atom].strip()), None)
+    if not price or label is None or tree.tags[tree.owners[label]] != "label":
+        return
+    if _QUANTITY.search(f"{page.attribute(row, 'name')} {tree.prose[label]}"):
+        return
+    yield Requires(price, Span(label, label + 1), "choice")
+    if is_menu:
+        options = list(page.node(row).descendants("option"))
+        marked = [option for option in options if option.get("selected") is not None]
+        for option in (option for option in (marked or options)[:1] if option.text):
+            yield Requires(price, option, "choice")
+            yield from () if marked else [_selected(option.end - 1)]
+    elif _NUMBER.fullmatch(value := page.attribute(row, "value") or ""):
+        yield Replace(Span(start, start), "choice", Label(f"(set to {value})"), beside=label)
 
 
 def _read_field(tree: Structure, row: int) -> Iterator[Answer]:

@@ -66,3 +66,18 @@ def test_a_ticked_extra_and_a_chosen_option_are_marked():
     )
     assert "Care plan, £4 a month (selected)" in shown
     assert "Large (selected)" in shown
+
+
+@pytest.mark.parametrize(
+    ("control", "written"),
+    [
+        ("<label>Users</label><select><option>5<option>50</select>", "5 (selected)"),
+        ("<label>Users</label><select><option>5<option selected>50</select>", "50 (selected)"),
+        ("<label>Users</label><input type=range value=25>", "Users (set to 25)"),
+        ("<label>Quantity</label><input type=number value=1>", None),
+        ("<label>Users</label><input type=range value='*b*'>", None),
+    ],
+)
+def test_a_rate_says_which_number_it_holds_for(control, written):
+    text = markdown(f"<div>{control}</div>{PLAN}")
+    assert (written in text and text.count("(se") == 1) if written else "(se" not in text

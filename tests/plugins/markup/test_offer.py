@@ -511,3 +511,12 @@ def test_a_menu_is_known_by_its_label_and_a_sum_of_zero_waits_for_a_script():
     page = shop(f"<p>£64.00</p><form>{menu}<p>Total: £0.00</p><p>Delivery £0.00</p>{CART}</form>")
     markdown = smallprint.extract(page, scope="//main").render()
     assert "- Small\n- Tall (unavailable)\n\nDelivery £0.00" in markdown
+
+
+def test_a_card_s_old_price_is_struck_beside_one_whose_sign_stands_apart():
+    card = (
+        "<div class=card><h3>{}</h3><p class=price><b>¥</b><b>{}</b><p class=origin-price>¥{}</div>"
+    )
+    page = f"<main>{card.format('季卡', 68, 75)}{card.format('年卡', 198, 300)}</main>"
+    markdown = smallprint.extract(page, scope="//main").render()
+    assert "~~¥75~~" in markdown and "~~¥300~~" in markdown and markdown.count("~~") == 4

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from smallprint import Structure, lazy_pattern
 from smallprint.markup import Answer, ReadAs, Requires
-from smallprint.text import find_amounts
+from smallprint.text import CURRENCY_SIGNS, find_amounts
 from smallprint_markup.offer._phrases import find_phrase
 from smallprint_markup.units._series import AMOUNT, PERIOD, Card, Repeats
 
@@ -25,6 +25,7 @@ _CONDITION = lazy_pattern(
     r"member|subscri|coupon|[会會][员員]|券"
     r"|\b(?:ex(?:cl)?\.?|without|brez|bez|ohne|sin) (?:vat|tax|ddv|dph|mwst|iva)\b"
 )
+_SIGNS = frozenset(CURRENCY_SIGNS)
 _LONGEST_PRICE = 30  # characters
 _LONGEST_NAMES = 500  # characters, in the classes and labels of a price
 _LARGEST_BOX = 4  # lines
@@ -56,6 +57,9 @@ def strike_old_price(tree: Structure, card: Card, *, is_plan: bool) -> Iterator[
         return
     owners = sorted({row for line in lines for row in tree.owners[line.start : line.end]})
     prices = {row: price for row in owners if (price := _read_price(tree, row))}
+    # The sign and the figure may stand in elements of their own.
+    wholes = {tree.parents[row] for row in owners if tree.raw_prose(row).strip() in _SIGNS}
+    prices |= {row: price for row in sorted(wholes) if (price := _read_price(tree, row))}
     if len(values := sorted({value for value, _ in prices.values()})) not in (2, 3):
         return  # The third is the saving.
     olds = [row for row in prices if prices[row][0] == values[-1]]
