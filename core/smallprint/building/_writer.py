@@ -102,7 +102,8 @@ class LineWriter:
             if isinstance(inline, str):
                 self.buffer.add_text(inline if inline.startswith(":") else f" {inline}", PLAIN)
             else:
-                self.buffer.add_text(" ", PLAIN)
+                if inline != Label(")"):
+                    self.buffer.add_text(" ", PLAIN)
                 self.add_inline(inline)
         self.buffer.add_text(" ", PLAIN)
 

@@ -16,6 +16,8 @@ from smallprint.changes._units import Paired, Unit, Units
 from smallprint.changes._words import SHORT, words_of
 from smallprint.document import (
     ContentPassage,
+    Inline,
+    Label,
     PassageFinder,
     Style,
     Text,
@@ -129,13 +131,17 @@ def _code_lines(block: ContentPassage) -> Iterator[ContentPassage]:
 
 def _unmarked(passage: ContentPassage, marks: frozenset[str]) -> str:
     """A page renumbers its marks whenever it gains a note."""
-    guarded = (
-        Text(run.text.translate(_GUARD), run.style)
-        if isinstance(run, Text) and run.style.code
-        else run
-        for run in passage.inlines
-    )
-    return without_marks(inline_text(guarded), marks).translate(_UNGUARD)
+    text = inline_text(map(_as_compared, passage.inlines))
+    return without_marks(text, marks).translate(_UNGUARD)
+
+
+def _as_compared(inline: Inline) -> Inline:
+    """A remark of ours, such as "(unavailable)", states a fact. A list's marker does not."""
+    if isinstance(inline, Label) and inline.text[:1] in "(★" and not inline.text.endswith(" "):
+        return Text(inline.text)
+    if isinstance(inline, Text) and inline.style.code:
+        return Text(inline.text.translate(_GUARD), inline.style)
+    return inline
 
 
 def _reword(sentence: Sentence, text: str) -> None:

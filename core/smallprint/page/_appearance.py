@@ -8,7 +8,7 @@ from itertools import compress
 from typing import Any, Literal, NamedTuple
 
 from smallprint.base import Limits
-from smallprint.page._blocks import INLINE, SINGLE, Block, bits, winners
+from smallprint.page._blocks import INLINE, Block, bits, winners
 from smallprint.page._cascade import Cascade
 from smallprint.page._class_index import ClassIndex
 from smallprint.page._class_names import CONCEALING_HINTS, conceals
@@ -129,10 +129,13 @@ class Appearances:
         if name == "white-space" and not self._may_keep_spaces[row]:
             return None
         if name == "opacity":
-            value = winners(self._cascade.blocks(row, SINGLE, SINGLE, name))[0].get(name)
+            value = self._cascade.own(row, name, name)
         else:
             value = self._cascade.inherited(row, name)[0]
         return value or None
+
+    def generated(self) -> dict[int, tuple[str, str]]:
+        return self._cascade.generated()
 
     def _inside(self, rows: Iterable[int]) -> bytearray:
         """1 for each of these rows and their descendants."""

@@ -23,7 +23,7 @@ from smallprint.page._class_names import class_facts
 from smallprint.page._declarations import Fact, Unresolved, read_declaration
 from smallprint.page._elements import Elements
 from smallprint.page._page_sheets import PageSheets
-from smallprint.page._rule_index import RuleIndex
+from smallprint.page._rule_index import PARTS, RuleIndex
 from smallprint.page._views import EVERY_VIEW, VIEWS
 
 Values = tuple[Any, ...]
@@ -114,6 +114,22 @@ class Cascade:
 
     def active_by_name(self, row: int) -> int:
         return 0 if self._rules is None else self._rules.active_by_name(row)
+
+    def generated(self) -> dict[int, tuple[str, str]]:
+        if self._rules is None:
+            return {}
+        found: dict[int, tuple[str, str]] = {}
+        for row in sorted(
+            self._rules.generating_rows(PARTS[0]) | self._rules.generating_rows(PARTS[1])
+        ):
+            before, after = [self.own(row, part, "content") or "" for part in PARTS]
+            if before or after:
+                found[row] = before, after
+        return found
+
+    def own(self, row: int, single: str, name: str) -> Any:
+        """A single property that is not inherited, in a wide window."""
+        return winners(self.blocks(row, SINGLE, SINGLE, single))[0].get(name)
 
     def _guess(self, classes: str) -> Block | None:
         """What well-known class names stand for, unless a sheet in the snapshot defines them."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from smallprint.base import lazy_pattern
-from smallprint.page._syntax import find, without_comments
+from smallprint.page._syntax import find, unescape, without_comments
 from smallprint.page._views import EVERY_VIEW, PIXELS
 
 
@@ -133,6 +133,12 @@ def _list_style_type(value: str) -> str:
     )
 
 
+def _string(value: str) -> str | bool:
+    """The text of one quoted string. A picture, a counter or an attribute gives none."""
+    is_quoted = value[0] in "\"'" and value.find(value[0], 1) == len(value) - 1
+    return (is_quoted and unescape(value[1:-1]).strip()) or False
+
+
 _BOLD_WORD = _one_of("bold bolder", "normal lighter")
 _BOLD_IN_FONT = lazy_pattern(r"(?:[a-z-]+ )*(?:bold|bolder|[6-9]00) ")
 _STRUCK: dict[str, _Reader] = {"struck": lambda value: "line-through" in value.split()}
@@ -190,6 +196,7 @@ _SIZED = frozenset("font-size left right top transform text-indent width height"
 _SINGLE: dict[str, dict[str, _Reader]] = {
     "list-style-type": {"list-style-type": str},
     "list-style": {"list-style-type": _list_style_type},
+    "content": {"content": _string},
     "color": {"color": lambda value: None if value == "currentcolor" else value},
 }
 
@@ -220,7 +227,7 @@ def read_declaration(name: str, value: str) -> tuple[Fact, ...]:
         values = dict.fromkeys(readers, _KEYWORDS[value])
     elif "var(" in value and name not in _SIZED:
         values = dict.fromkeys(readers, Unresolved(name, value))
-    elif not name.startswith("--") and (not value or "\\" in value or "!" in value):
+    elif not name.startswith("--") and (not value or _is_garbled(name, value)):
         return ()
     else:
         values = {fact: read(value) for fact, read in readers.items()}
@@ -229,3 +236,8 @@ def read_declaration(name: str, value: str) -> tuple[Fact, ...]:
         for fact, found in values.items()
         if found is not _INVALID
     )
+
+
+def _is_garbled(name: str, value: str) -> bool:
+    """Such values are aimed at old browsers. Only a string can have these signs."""
+    return name != "content" and ("\\" in value or "!" in value)

@@ -162,6 +162,11 @@ class Page(PageColumns):
         return self._appearances.computed(index, name)
 
     @cached_property
+    def generated(self) -> Mapping[int, tuple[str, str]]:
+        """The text that CSS writes before and after an element, in lower case, by its row."""
+        return MappingProxyType(self._appearances.generated())
+
+    @cached_property
     def styled_rows(self) -> frozenset[int]:
         """The elements with a `style` attribute, and any others that may be struck or raised."""
         return self._appearances.styled_rows()

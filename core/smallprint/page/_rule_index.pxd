@@ -30,17 +30,22 @@ cdef class _Entry:
 @cython.final
 cdef class RuleIndex:
     cdef list notable, _rules
-    cdef set defined, _known_keys
+    cdef set defined, _known_keys, _names
     cdef Elements _elements
     cdef object _sheets
     cdef tuple _tags, _parents
     cdef dict _entries, _keys, _tested
     cdef bint _has_shadow_roots
 
+    @cython.locals(selector=Selector)
+    cdef _define(self, _Rule rule)
+
     cdef _note(self, _Entry entry, long long facts)
 
-    @cython.locals(selector=Selector, rule=_Rule)
-    cdef _add_rule(self, tuple written, used, set names)
+    cdef _add_rule(self, tuple written, used, list rules)
+
+    @cython.locals(entry=_Entry)
+    cdef set generating_rows(self, str part)
 
     @cython.locals(rule=_Rule, selector=Selector, declarations=Declarations, by_key=dict)
     cdef dict _index(self, str single)

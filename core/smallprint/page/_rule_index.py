@@ -20,12 +20,15 @@ from smallprint.page._selectors import (
     Specificity,
     are_valid,
     compile_selector,
+    owners_of,
     read_selectors,
 )
 from smallprint.page._style_sheets import Rule
 from smallprint.page._views import EVERY_VIEW
 
 EMPHASES = bits(("bold", "italic", "script"))
+PARTS = ("::before", "::after")
+"""The `content` of each is read as a single property of its element."""
 _ALL = lazy_pattern(r"all\s*[:/]")  # the property that sets every other one
 
 
@@ -74,13 +77,19 @@ class RuleIndex:
         """The selectors that always apply, such as `.hide`."""
         self.notable: list[tuple[int, list[int]]] = []
         """The facts that a rule makes active, and the rows that have its selector's names."""
-        names = elements.names()
+        self._names = elements.names()
         for used in sheets.used:
-            for rule in used.sheet.rules:
-                self._add_rule(rule, used, names)
+            for written in used.sheet.rules:
+                self._add_rule(written, used, self._rules)
+        for rule in self._rules:
+            self._define(rule)
         for entries in self._index("").values():
             for entry in entries:
                 self._note(entry, notable)
+
+    def _define(self, rule: _Rule) -> None:
+        for selector in rule.selectors if rule.views == EVERY_VIEW else ():
+            self.defined.add(selector.text)
 
     def _note(self, entry: _Entry, facts: int) -> None:
         if entry.declarations.active & facts:
@@ -88,18 +97,37 @@ class RuleIndex:
             fitting = [row for row in self._rows(entry) if self._has_ancestors(entry, row)]
             self.notable.append((entry.declarations.active, fitting))
 
-    def _add_rule(self, written: Rule, used: UsedSheet, names: set[str]) -> None:
+    def _add_rule(self, written: Rule, used: UsedSheet, rules: list[_Rule]) -> None:
         self._elements.spend(1 + len(written[0]) // 20)
-        if selectors := read_selectors(written[0], names):
+        if selectors := read_selectors(written[0], self._names):
             self._elements.spend(10 * len(selectors))
-            self._rules.append(rule := _Rule(selectors, written, used))
-            for selector in selectors if rule.views == EVERY_VIEW else ():
-                self.defined.add(selector.text)
+            rules.append(_Rule(selectors, written, used))
+
+    def _rules_for(self, part: str) -> list[_Rule]:
+        """The rules for a part such as `::before`, with the selectors of its element."""
+        rules: list[_Rule] = []
+        for used in self._sheets.used:
+            for selectors, body, views, layer in used.sheet.generating:
+                if owners := owners_of(selectors, part):
+                    self._add_rule((owners, body, views, layer), used, rules)
+        return rules
+
+    def generating_rows(self, part: str) -> set[int]:
+        """The elements to whose part some rule may give text."""
+        rows: set[int] = set()
+        for entries in self._index(part).values():
+            for entry in entries:
+                if entry.declarations.active:
+                    self._elements.spend(len(self._rows(entry)))
+                    rows.update([row for row in self._rows(entry) if self._fits(entry, row)])
+        return rows
 
     def _index(self, single: str) -> dict[str, list[_Entry]]:
         """The rules that set any of the usual facts, or else a `single` property."""
         by_key = self._entries[single] = {}
-        for position, rule in enumerate(self._rules):
+        rules = self._rules_for(single) if single in PARTS else self._rules
+        single = "content" if single in PARTS else single
+        for position, rule in enumerate(rules):
             self._elements.spend(1 + len(rule.body) // 200)
             if single and not rule.may_set(single):
                 continue

@@ -13,14 +13,13 @@ from typing import Any
 
 from smallprint.base import lazy_pattern
 from smallprint.page._elements import ANY, ATTRIBUTE, ID, TAG
-from smallprint.page._syntax import closing_bracket, split
+from smallprint.page._syntax import ESCAPE, closing_bracket, split, unescape
 from smallprint.page._views import AT_REST, EVERY_VIEW, OPENED
 
 Specificity = tuple[int, int, int]
 
 # cssselect2 writes a selector as one Python expression, which cannot be very long.
 _LONGEST_SELECTOR = 2000
-_ESCAPE = lazy_pattern(r"\\(?:([\da-fA-F]{1,6})\s?|(.)|$)", re.DOTALL)
 _ONE_NAME = lazy_pattern(r"[.#]?(?:[\w-]|\\\W)+")
 _VALUE = lazy_pattern(r"""\s*[~|^$*]?=\s*["']?([^"'\\\s\]]*)""")
 # These style a part of an element, or the host of a shadow root, and never the element itself.
@@ -104,7 +103,7 @@ class Selector:
             self.is_plain, self.is_valid = False, self.is_valid and sign in "[|&"
             return closing_bracket(text, at) + 1 if sign == "[" else max(end, at + 1)
         if "\\" in name:
-            name = _ESCAPE.sub(_unescaped, name)
+            name = unescape(name)
         if sign == ".":
             self._need(name)
             self._classes += 1
@@ -157,17 +156,13 @@ def _name_end(text: str, at: int) -> int:
     size = len(text)
     while at < size:
         sign = text[at]
-        if sign == "\\" and (escape := _ESCAPE.match(text, at)):
+        if sign == "\\" and (escape := ESCAPE.match(text, at)):
             at = escape.end()
         elif sign.isalnum() or sign in "-_" or sign > "\x7f":
             at += 1
         else:
             break
     return at
-
-
-def _unescaped(escape: re.Match[str]) -> str:
-    return chr(min(int(escape[1], 16), 0x10FFFF)) if escape[1] else escape[2] or ""
 
 
 def read_selectors(selectors: str, page_names: set[str]) -> list[Selector]:
@@ -187,6 +182,16 @@ def read_selectors(selectors: str, page_names: set[str]) -> list[Selector]:
                 selector.views = AT_REST
                 found.append(Selector(opened.strip(), OPENED, page_names))
     return found
+
+
+def owners_of(selectors: str, part: str) -> str:
+    """The selectors of the elements whose part, such as `::before`, a rule styles."""
+    ending, owners = part[1:], []  # One colon is enough.
+    for text in split(selectors, ","):
+        if (text := text.strip()).endswith(ending):
+            owner = text.removesuffix(ending).removesuffix(":")
+            owners.append(owner if owner[-1:] not in " >+~" else f"{owner}*")
+    return ",".join(owners)
 
 
 def _opens_with_absent_class(text: str, page_names: set[str]) -> bool:

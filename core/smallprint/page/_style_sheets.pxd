@@ -12,7 +12,7 @@ cdef class Context:
 
 @cython.final
 cdef class StyleSheet:
-    cdef readonly list rules, statements
+    cdef readonly list rules, generating, statements
     cdef readonly long long steps
     cdef object _limits
     cdef double _most_steps

@@ -49,6 +49,8 @@ class Import(NamedTuple):
 class StyleSheet:
     def __init__(self, text: str, limits: Limits) -> None:
         self.rules: list[Rule] = []
+        self.generating: list[Rule] = []
+        """Those of the rules that may give `content` to a `::before` or an `::after`."""
         self.statements: list[Import | Layer] = []
         """The sheets that it imports and the layers that it declares, in order."""
         self.steps = 0
@@ -90,6 +92,8 @@ class StyleSheet:
             if "counter(" in body and (style := _COUNTER_STYLE.search(body)):
                 body = f"list-style-type: {style[1]} !important"
                 self.rules.append((_MARKER.sub("", selectors), body, views, layer))
+            elif "content" in body and (":before" in selectors or ":after" in selectors):
+                self.generating.append((selectors, body, views, layer))
 
     def _enter(self, head: str, context: Context) -> Context:
         views, layer, parent = context.views, context.layer, context.selectors

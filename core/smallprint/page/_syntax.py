@@ -8,6 +8,12 @@ is read without a check of its position, so each loop must test that itself.
 
 from __future__ import annotations
 
+import re
+
+from smallprint.base import lazy_pattern
+
+ESCAPE = lazy_pattern(r"\\(?:([\da-fA-F]{1,6})\s?|(.)|$)", re.DOTALL)
+
 
 def find(text: str, at: int, one: str, other: str) -> int:
     """The position of the next of two separators, or the length of the text."""
@@ -59,6 +65,14 @@ def without_comments(text: str) -> str:
             start = end
         at = end
     return "".join(parts) + text[start:]
+
+
+def unescape(text: str) -> str:
+    return ESCAPE.sub(_unescaped, text)
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return chr(min(int(escape[1], 16), 0x10FFFF)) if escape[1] else escape[2] or ""
 
 
 def _skip(text: str, at: int) -> int:

@@ -17,6 +17,7 @@ from smallprint_markup._pictures import Pictures
 from smallprint_markup._platforms import Platforms
 from smallprint_markup._ratings import Ratings
 from smallprint_markup._table_headers import TableHeaders
+from smallprint_markup._tooltips import Tooltips
 from smallprint_markup.offer import OfferReader
 from smallprint_markup.units import Units
 
@@ -30,6 +31,7 @@ def smallprint_markup_readers() -> dict[str, type]:
         "table-headers": TableHeaders,
         "choices": Choices,
         "ratings": Ratings,
+        "tooltips": Tooltips,
         "icons": Icons,
         "footnotes": Footnotes,
         "code": Code,

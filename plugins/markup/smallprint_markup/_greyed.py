@@ -32,6 +32,17 @@ class _Paint(NamedTuple):
     is_named_faded: bool
 
 
+def switched_off(tree: Structure) -> list[int]:
+    """The blocks outside lists whose own markup may switch them off."""
+    page = tree.page
+    rows = {*page.rows_by_class("disab", "inactive", "unavail", "opacity-", "muted", "faded")}
+    rows.update(page.rows_with("aria-disabled"))
+    rows.update(
+        x for x in page.rows_with("style") if "opacity" in (page.attribute(x, "style") or "")
+    )
+    return sorted([row for row in rows if tree.tags[row] in ("div", "p")])
+
+
 def is_disabled(tree: Structure, item: int, part: int) -> bool:
     """Whether an item, or an element on the way down to a part of it, says that it is off."""
     return any(

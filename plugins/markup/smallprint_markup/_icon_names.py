@@ -47,6 +47,8 @@ _THINGS = frozenset(
     "calendar shield user file folder clipboard cart bag envelope money spell form".split()
 )
 _NEGATIONS = frozenset({"no", "not", "non", "un"})
+# What a style sheet writes. The private characters are Font Awesome's.
+GLYPHS = dict.fromkeys("✓✔✅\uf00c\uf058", TICK) | dict.fromkeys("✗✘✕✖❌×\uf00d\uf057", CROSS)
 # A Material icon is a word that its font draws as a picture.
 LIGATURE_CLASSES = ("material-icons", "material-symbols")
 LIGATURES = {"star": "★", "star_border": "☆", "star_outline": "☆", "star_half": "½"}

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
-from smallprint import Page, Structure
+from collections.abc import Iterator
+
+from smallprint import Page, Span, Structure, lazy_pattern
+from smallprint.markup import Replace
 from smallprint_markup._icon_names import (
+    GLYPHS,
     LIGATURE_CLASSES,
     LIGATURES,
     sign_of_drawing,
@@ -13,6 +17,8 @@ from smallprint_markup._icon_names import (
 
 _NAMING_ATTRIBUTES = ("data-icon", "data-lucide", "data-testid", "icon", "name")
 _SOURCES = ("data-src", "src", "href", "xlink:href")
+_ARROW = lazy_pattern(r"(?:arrow|caret|trend(?:ing)?|triangle)[-_]*(up|down)(?![a-z]|-right)")
+_CHANGE = lazy_pattern(r"\s*\d[\d.,]*\s?%")
 _LARGEST_ICON = 8  # nodes that are read
 _LONGEST_NAME = 40  # characters; a longer alternative text describes a picture
 
@@ -75,7 +81,22 @@ def sign_of(page: Page, row: int, *, in_cell: bool) -> str | None:
         if name and (sign := sign_of_name(name, is_icon)):
             return sign
     paths = (page.attribute(node, "d") or page.attribute(node, "points") for node in inside)
-    return next(filter(None, map(sign_of_drawing, filter(None, paths))), None)
+    drawn = next(filter(None, map(sign_of_drawing, filter(None, paths))), None)
+    return drawn or sign_of_style(page, row)
+
+
+def sign_of_style(page: Page, row: int) -> str | None:
+    before, after = page.generated.get(row, ("", ""))
+    return GLYPHS.get(before) or GLYPHS.get(after)
+
+
+def read_arrow(tree: Structure, row: int) -> Iterator[Replace]:
+    """Before a percentage with no sign, only an arrow tells a fall from a rise."""
+    if arrow := _ARROW.search(tree.classes[row]):
+        atoms = range(tree.ends[row], tree.ends[tree.ancestors(row, 2)[-1]])[:_LARGEST_ICON]
+        atom = next((atom for atom in atoms if tree.prose[atom].strip()), None)
+        if atom is not None and _CHANGE.match(tree.prose[atom]):
+            yield Replace(Span(atom, atom), "icon", "▲" if arrow[1] == "up" else "▼", beside=atom)
 
 
 def _sign_of_picture(page: Page, row: int) -> str | None:

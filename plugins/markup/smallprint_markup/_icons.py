@@ -12,7 +12,9 @@ import attrs
 from smallprint import HEADINGS, Node, Page, Span, Structure, collapse, lazy_pattern
 from smallprint.document import Label
 from smallprint.markup import Answer, CellRole, Deferred, Doubt, ReadAs, Replace, Shown
-from smallprint_markup._greyed import is_disabled, is_greyed
+from smallprint.text import is_price
+from smallprint_markup._generated import read_generated
+from smallprint_markup._greyed import is_disabled, is_greyed, switched_off
 from smallprint_markup._icon_names import CROSS, DASH, TICK, sign_of_name
 from smallprint_markup._icon_signs import (
     drawing_of,
@@ -20,7 +22,9 @@ from smallprint_markup._icon_signs import (
     is_drawn,
     is_ligature,
     label_of,
+    read_arrow,
     sign_of,
+    sign_of_style,
 )
 from smallprint_markup.units import Grid, find_grid
 
@@ -28,6 +32,9 @@ _NAMED_BY = frozenset({"aria-label", "title", "data-icon", "data-lucide"})
 # A cross in one of these closes or removes something.
 _CONTROLS = HEADINGS | {"a", "button", "summary", "label"}
 _SWITCHED_OFF = lazy_pattern(r"(?:^|\s|--|is-)(?:disabled?|inactive|no|off|na)(?!\S)")
+_EXCLUSIONS = lazy_pattern(
+    r"(?<![a-z])(?<!pros-)(?<!and-)(?:exclu(?:sions?|de[ds]?)|not-?included|cons)(?![a-z])"
+)
 _PLAN = lazy_pattern("pric|plan|feature|package", re.IGNORECASE)
 _CELLS = ("td", "th")
 _TYPED_TICKS = "✓✔✅"
@@ -53,6 +60,8 @@ class Icons:
         yield Deferred(
             sorted({page.nodes.parents[row] for row in page.rows("li")}), icons.read_list
         )
+        yield Deferred(switched_off(icons.tree), icons.read_feature)
+        yield read_generated(icons.tree)
 
 
 class _Icons:
@@ -61,6 +70,7 @@ class _Icons:
         self._signs: dict[int, str | None] = {}
         self._items: dict[int, int] = {}
         self._named = {row for name in _NAMED_BY for row in page.rows_with(name)}
+        self._named.update(page.generated)
         self._is_ticked: dict[int, bool] = {}
         self._telling: dict[int, set[str]] = {}
         self._ticked_atoms: set[int] = set()
@@ -95,6 +105,8 @@ class _Icons:
             is_sure = sign != DASH and (sign != CROSS or tree.tags[item] in ("li", *_CELLS))
             if is_sure or self._has_tick(self._section(item)):
                 yield from self._place(row, item, self._unless_off(sign, row, item))
+        if "down" in tree.classes[row] or "up" in tree.classes[row]:
+            yield from read_arrow(tree, row)
         if "material-" in tree.classes[row] and is_ligature(self._page, row):
             # An icon font's ligature, such as `check`, is not page text.
             yield Replace(self._page.node(row), "icon")
@@ -102,10 +114,10 @@ class _Icons:
     def read_list(self, holder: int) -> Iterator[Answer]:
         tree = self.tree
         items = [row for row in tree.children(holder) if tree.tags[row] == "li"]
-        found = self._icons_of(holder)
+        found, drawn = self._icons_of(holder), self._drawn_by_style(holder, items)
         signed = {item for _, item, sign in found if sign}
         for item in items:
-            if tree.classes[item] and item not in signed and (sign := self._sign_by_class(item)):
+            if item not in signed and (sign := self._sign_by_class(item) or drawn.get(item)):
                 yield from self._place(item, item, self._unless_off(sign, item, item))
                 signed.add(item)
         yield from self._mark_greyed([item for item in items if item not in signed], items)
@@ -130,6 +142,21 @@ class _Icons:
             yield from self._place(icon, item, self._unread_sign(icon))
         if is_doubtful:
             yield Doubt(self._page.node(holder), *_UNREAD)
+
+    def _drawn_by_style(self, holder: int, items: list[int]) -> dict[int, str | None]:
+        """With no cross among them, the ticks that a style sheet draws are only bullets."""
+        if _EXCLUSIONS.search(self.tree.classes[holder]):
+            return dict.fromkeys(items, CROSS)
+        signs = {item: sign_of_style(self._page, item) for item in items if item in self._named}
+        return signs if CROSS in signs.values() else {}
+
+    def read_feature(self, row: int) -> Iterator[Answer]:
+        """One of a plan's features that is switched off, where they are no list."""
+        tree, series = self.tree, self._page.siblings.series
+        first, lines = series[row], self._page.lines_in(tree.starts[row], tree.ends[row])
+        has_icon = any(map(self._sign, self._within(row)))
+        if first != row and len(lines) == 1 and not has_icon and not is_price(lines[0].text):
+            yield from self._mark_greyed([row], [first])
 
     def _unless_off(self, sign: str, icon: int, item: int) -> str:
         """A tick is a cross if it is disabled, or greyed out beside the first of its list."""
@@ -257,12 +284,15 @@ class _Icons:
             if tree.raw_prose(row).strip() != own:
                 outer = ancestors[index : index + 3]
                 tags = [tree.tags[up] for up in outer]
-                if not _CONTROLS.isdisjoint(tags[:2]) or self._page.appearance(icon).hidden:
+                if not _CONTROLS.isdisjoint(tags[:2]) or self._hides([icon, *ancestors[:index]]):
                     return 0
                 return outer[tags.index("li")] if "li" in tags else row
             if tree.tags[row] in _CELLS:
                 return 0  # the table reads it
         return 0
+
+    def _hides(self, rows: list[int]) -> bool:
+        return any(self._page.appearance(row).hidden for row in rows)
 
     def _section(self, row: int) -> int:
         return (row, *self.tree.ancestors(row, _SECTION_HEIGHT))[-1]
@@ -300,7 +330,7 @@ class _Icons:
         """A style sheet draws the sign of an item such as `<li class="not-included">`."""
         classes = self.tree.classes
         # A post's classes name its tags, as in `tag-red-cross`.
-        if classes[item].count(" ") >= 4:
+        if not classes[item] or classes[item].count(" ") >= 4:
             return None
         if _SWITCHED_OFF.search(classes[item]) and self._lists_features(item):
             return CROSS
