@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from smallprint import HEADINGS, Line, Structure, lazy_pattern
 from smallprint.markup import ReadAs
@@ -20,6 +21,7 @@ _QUOTE_CLASS = lazy_pattern(r"(?i)quote(?:main|content)?(?!\S)|onebox")
 # These open a quotation whose box has no such class.
 _ATTRIBUTION = lazy_pattern(r"Originally Posted by |引用.{1,40}(?:发表|发言|說|说)")
 _LONGEST_CONTROL = 25  # bytes, as in "Click to expand..."
+_VOTING_LINES = 30  # of a post; its body starts among these
 _LONG_LINE = 100  # bytes; one long post must not outvote the others
 _SHORTEST_LINE = 12  # bytes, in the mean post; anything shorter is a label or a count
 
@@ -67,25 +69,29 @@ def read_body(tree: Structure, name: Name, body: list[int]) -> Iterator[ReadAs]:
         if _ATTRIBUTION.match(line.text):
             box = tree.parents[line.block]
             is_apart = box > name.row and not box <= body[0] < tree.stops[box]
-            if is_apart and not _is_quoted(tree, name.row, box):
+            if is_apart and not _is_quoted(tree, _path(tree, name.row, box)):
                 yield ReadAs(page.node(box), "blockquote")
 
 
 def _path(tree: Structure, body: int, row: int) -> list[int]:
-    return [up for up in (row, *tree.ancestors(row, HIGHEST_POST)) if up > body]
+    """The element and its ancestors below the body."""
+    path: list[int] = []
+    while row > body and len(path) < HIGHEST_POST:
+        path.append(row)
+        row = tree.parents[row]
+    return path
 
 
-def _is_quoted(tree: Structure, body: int, row: int) -> bool:
-    path = _path(tree, body, row)
+def _is_quoted(tree: Structure, path: list[int]) -> bool:
     return any(tree.tags[x] == "blockquote" or _QUOTE_CLASS.search(tree.classes[x]) for x in path)
 
 
 def _is_written(tree: Structure, body: int, line: Line) -> bool:
     """A box with a class of its own may be an advertisement or a control, unless it quotes."""
-    if _is_quoted(tree, body, line.block):
-        return _says_much(line) or tree.tags[line.block] in _WRITTEN_TAGS
     path = _path(tree, body, line.block)
-    return all(tree.tags[up] in _WRITTEN_TAGS or not tree.classes[up] for up in path)
+    if not [up for up in path if tree.classes[up] and tree.tags[up] not in _WRITTEN_TAGS]:
+        return True
+    return _is_quoted(tree, path) and (_says_much(line) or tree.tags[line.block] in _WRITTEN_TAGS)
 
 
 def _says_much(line: Line) -> bool:
@@ -95,19 +101,22 @@ def _says_much(line: Line) -> bool:
 def _elect(repeats: Repeats, posts: Posts, stops: dict[int, int]) -> _Place | None:
     """The innermost place, apart from the author's name, where most posts say something new."""
     tree, depths = repeats.tree, repeats.page.nodes.depths
-    sample = {row: list(_own_lines(tree, row, row, stops[row])) for row in list(posts)[:SAMPLE]}
+    sample = {
+        row: list(islice(_own_lines(tree, row, row, stops[row]), _VOTING_LINES))
+        for row in list(posts)[:SAMPLE]
+    }
     times = Counter(line.text for lines in sample.values() for line in lines)
     scores = Counter[_Place]()
     for row, lines in sample.items():
         longest: dict[_Place, int] = {}
         for line in lines:
-            if times[line.text] > 1 or is_date(line.text[:_LONG_LINE]):
+            if times[line.text] > 1 or (len(line.text) < _LONG_LINE and is_date(line.text)):
                 continue
-            for part in (line.block, *tree.ancestors(line.block, HIGHEST_POST)):
+            size = min(len(line.text[:_LONG_LINE].encode()), _LONG_LINE)
+            for part in _path(tree, row, line.block):
                 if part <= posts[row].row < tree.stops[part]:
                     break
                 place = depths[part] - depths[row], repeats.shapes[part]
-                size = min(len(line.text.encode()), _LONG_LINE)
                 longest[place] = max(longest.get(place, 0), size)
         scores.update(longest)
     most = max(scores.values(), default=0)

@@ -148,16 +148,18 @@ def _could_name(tree: Structure, field: Field, card: Card) -> bool:
 
 def _score(tree: Structure, field: Field) -> int:
     """How clearly the markup calls a line a name. HTML and schema.org count most."""
-    owner, block, text = tree.owners[field.atom], field.block, field.text
-    rows = [row for row in (owner, tree.parents[owner]) if row > block] + [block]
-    score = _class_score(" ".join([tree.classes[row] for row in rows]))
-    if field.heading:
-        score += 5 if field.heading <= "h3" else 4
-    if True in [_is_declared(tree, row) for row in rows]:
-        score += 3
-    if _is_linked(tree, field):
-        score += 1 + (text.count(" ") > 2 and text[-1] not in ".…")
-    return max(score + 2 * (text[-1] in "?？"), 0)
+    if field.score < 0:
+        owner, block, text = tree.owners[field.atom], field.block, field.text
+        rows = [row for row in (owner, tree.parents[owner]) if row > block] + [block]
+        score = _class_score(" ".join([tree.classes[row] for row in rows]))
+        if field.heading:
+            score += 5 if field.heading <= "h3" else 4
+        if True in [_is_declared(tree, row) for row in rows]:
+            score += 3
+        if _is_linked(tree, field):
+            score += 1 + (text.count(" ") > 2 and text[-1] not in ".…")
+        field.score = max(score + 2 * (text[-1] in "?？"), 0)
+    return field.score
 
 
 def _is_declared(tree: Structure, row: int) -> bool:

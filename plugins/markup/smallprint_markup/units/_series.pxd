@@ -8,6 +8,7 @@ cdef class Field:
     cdef readonly object line, block, atom, shape
     cdef readonly str text, heading
     cdef readonly bint is_price
+    cdef public Py_ssize_t score
 
 
 @cython.final
@@ -32,9 +33,13 @@ cdef class Repeats:
     @cython.locals(row=Py_ssize_t, first=Py_ssize_t)
     cpdef set holders(self)
 
+    @cython.locals(groups=dict)
+    cdef list _groups_in(self, holder)
+
     @cython.locals(stop=Py_ssize_t, tag=str)
     cdef bint _may_be_card(self, Py_ssize_t row) except -1
 
+    @cython.locals(cards=list, fields=list, lines=tuple)
     cpdef list cards(self, list rows)
 
     @cython.locals(atom=Py_ssize_t)

@@ -37,6 +37,8 @@ class Field:
     def __init__(self, line: Line, atom: int, shape: Shape, heading: str, is_price: bool) -> None:
         self.line, self.text, self.block, self.atom = line, line.text, line.block, atom
         self.shape, self.heading, self.is_price = shape, heading, is_price
+        self.score = -1
+        """How clearly the markup calls it a name, once that has been worked out."""
 
 
 class Card:
@@ -92,14 +94,10 @@ class Repeats:
 
     def series_in(self, holder: int) -> list[list[Card]]:
         """Each series among the children. A featured card has another class but the same fields."""
-        tree, groups = self.tree, dict[int, list[int]]()
-        for row in tree.children(holder):
-            is_free = self._may_be_card(row) and row not in self.taken
-            if is_free and 1 < len(self.lines(row)) <= _LONGEST_CARD:
-                groups.setdefault(self._series[row], []).append(row)
-        ordered = sorted(groups.values(), key=len, reverse=True)
-        if not ordered or (len(ordered[0]) < 2 and (len(ordered) < 2 or holder not in self.priced)):
+        groups = self._groups_in(holder)
+        if not groups or (max(map(len, groups)) < 2 and holder not in self.priced):
             return []
+        ordered = sorted(groups, key=len, reverse=True)
         series: list[tuple[set[Shape], list[Card]]] = []
         for rows in ordered:
             cards = self.cards(rows)
@@ -112,6 +110,15 @@ class Repeats:
                 series.append((shapes, cards))
         found = [_without_headline(cards) for shapes, cards in series if shapes]
         return [sorted(cards, key=attrgetter("row")) for cards in found if len(cards) > 1]
+
+    def _groups_in(self, holder: int) -> list[list[int]]:
+        """The children that have a few lines and are not yet taken, by their shape."""
+        groups: dict[int, list[int]] = {}
+        for row in self.tree.children(holder):
+            is_free = self._may_be_card(row) and row not in self.taken
+            if is_free and 1 < len(self.lines(row)) <= _LONGEST_CARD:
+                groups.setdefault(self._series[row], []).append(row)
+        return list(groups.values())
 
     def _may_be_card(self, row: int) -> bool:
         stop, tag = self.tree.stops[row], self.tree.tags[row]

@@ -262,12 +262,12 @@ class Thread:
             is_before = up < row and tree.parents[up] == tree.parents[row]
             first -= is_before and "head" in tree.classes[up] and tree.atom_count(up) < 32
         lines = sorted({*range(first, stop)[:16], *range(max(at - 2, first), stop)[:34]})
-        dates, own = [], self.declared_around(author.row)
+        dates, own = [], max(row, self.declared_around(author.row))
         for date in read_dates(tree, lines, author):
-            around = tree.ancestors(tree.owners[date.start], HIGHEST_POST)
-            if not any(
-                up > max(row, own) and (up in self.posts or up in self._declared) for up in around
-            ):
+            up = tree.parents[tree.owners[date.start]]
+            while up > own and up not in self.posts and up not in self._declared:
+                up = tree.parents[up]
+            if up <= own:
                 dates.append(date)
         return dates
 
