@@ -193,3 +193,44 @@ def test_a_badge_above_one_heading_does_not_end_the_section_before():
     section = "<div class=s>{}<h3>{}</h3><p>It comes with a handle of ash.</p></div>"
     tools = ("", "Spade"), ("<div>New</div>", "Fork"), ("", "Hoe")
     assert lines("".join(section.format(*tool) for tool in tools))[2:4] == ["### Fork", "New"]
+
+
+@pytest.mark.parametrize(
+    ("states", "name"),
+    [
+        (("outofstock", "instock"), "Spade (out of stock)"),
+        (("deal--expired", ""), "Spade (expired)"),
+        (("is-sold-out", ""), "Spade (sold out)"),
+        (("not-sold", ""), "Spade"),
+        (("hide-sold-out", ""), "Spade"),
+        (("sold", "sold"), "Spade"),
+    ],
+)
+def test_a_card_whose_class_alone_says_that_it_is_gone_says_so(states, name):
+    card = "<div class='c {}'><h3>{}</h3><p>£9</p></div>"
+    cards = "".join(card.format(*x) for x in zip(states, ("Spade", "Fork"), strict=True))
+    assert lines(cards)[0].replace("*", "").partition(":")[0] == f"- {name}"
+
+
+def test_a_field_that_only_its_attribute_names_gets_that_name():
+    card = "<div class=c><h3>{}</h3><p data-label=Rate>{}%</p><p data-label=Term>{} years</p></div>"
+    shown = lines(card.format("Easy", 3, 2) + card.format("Fixed", 4, 5))
+    assert shown[:3] == ["### Easy", "Rate: 3%", "Term: 2 years"]
+
+
+def columns(*rows):
+    return "".join(
+        "<div class=row>" + "".join(f"<div class=col>{cell}</div>" for cell in row) + "</div>"
+        for row in rows
+    )
+
+
+def test_each_cell_below_a_row_of_headings_has_its_own_heading_s_words():
+    rows = ("<h3>Basic</h3>", "<h3>Plus</h3>"), ("<p>£5</p>", "<p>£9</p>")
+    shown = lines(columns(*rows, ("<p>One user</p>", "<p>Five users</p>")))
+    assert shown == ["Basic: £5", "Plus: £9", "Basic: One user", "Plus: Five users"]
+
+
+def test_rows_of_cards_do_not_take_the_names_above_them():
+    rows = ("<h3>Spade</h3>", "<h3>Fork</h3>"), ("<h3>Hoe</h3><p>£5</p>", "<h3>Rake</h3><p>£9</p>")
+    assert "Spade:" not in "".join(lines(columns(*rows)))

@@ -161,3 +161,12 @@ def test_a_reply_button_is_neither_an_author_nor_about_the_next_one(post):
     ]
     found = posts(article(f"<ul class=comments>{thread(post, said)}</ul>"))
     assert [(name, date, words.replace("回复", "").strip()) for name, date, words in found] == said
+
+
+def test_an_author_s_long_panel_is_not_the_body():
+    post = (
+        "<div class=reply><p><a href=/u/{0}>{0}</a> <time>{1}</time></p><div class=author-pane>"
+        "<div>{0} has a borehole, two pumps, a tank and a long run of pipe to the house.</div>"
+        "</div><div class=text>{2}</div></div>"
+    )
+    assert posts(paragraphs_alone(thread(post))) == SAID

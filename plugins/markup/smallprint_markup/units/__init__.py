@@ -10,6 +10,7 @@ from smallprint import Page, Structure
 from smallprint.markup import Answer, Deferred
 from smallprint_markup.units._cards import read_cards
 from smallprint_markup.units._grids import Grid, find_grid, read_grid
+from smallprint_markup.units._labels import label_columns
 from smallprint_markup.units._old_prices import read_price_box
 from smallprint_markup.units._pairs import read_pairs
 from smallprint_markup.units._posts import find_turns, read_posts, read_turns
@@ -41,6 +42,8 @@ class Units:
             elif holder not in repeats.taken and (grid := find_grid(tree, holder)):
                 yield from read_grid(tree, grid)
                 return
+            if holder not in repeats.taken:
+                yield from label_columns(tree, holder)
             if holder in repeats.priced:
                 yield from read_price_box(repeats, holder)
             for cards in repeats.series_in(holder):

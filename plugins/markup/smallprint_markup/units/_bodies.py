@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
 
 from smallprint import HEADINGS, Line, Structure, lazy_pattern
 from smallprint.markup import ReadAs
@@ -14,14 +13,15 @@ from smallprint_markup.units._dates import is_date
 from smallprint_markup.units._series import Repeats
 from smallprint_markup.units._threads import HIGHEST_POST, SAMPLE, Posts
 
-_ASIDE_CLASS = lazy_pattern(r"(?i)signature|meta\b|metadata|footer|share|\bsign?\b|\bbio\b")
+_ASIDE_CLASS = lazy_pattern(
+    r"(?i)signature|author|profile|meta\b|metadata|footer|share|\bsign?\b|\bbio\b"
+)
 # The author writes these, so they are parts of a body and not its element.
 _WRITTEN_TAGS = HEADINGS | {"p", "pre", "ul", "ol", "li"}
 _QUOTE_CLASS = lazy_pattern(r"(?i)quote(?:main|content)?(?!\S)|onebox")
 # These open a quotation whose box has no such class.
 _ATTRIBUTION = lazy_pattern(r"Originally Posted by |引用.{1,40}(?:发表|发言|說|说)")
 _LONGEST_CONTROL = 25  # bytes, as in "Click to expand..."
-_VOTING_LINES = 30  # of a post; its body starts among these
 _LONG_LINE = 100  # bytes; one long post must not outvote the others
 _SHORTEST_LINE = 12  # bytes, in the mean post; anything shorter is a label or a count
 
@@ -101,10 +101,7 @@ def _says_much(line: Line) -> bool:
 def _elect(repeats: Repeats, posts: Posts, stops: dict[int, int]) -> _Place | None:
     """The innermost place, apart from the author's name, where most posts say something new."""
     tree, depths = repeats.tree, repeats.page.nodes.depths
-    sample = {
-        row: list(islice(_own_lines(tree, row, row, stops[row]), _VOTING_LINES))
-        for row in list(posts)[:SAMPLE]
-    }
+    sample = {row: list(_own_lines(tree, row, row, stops[row])) for row in list(posts)[:SAMPLE]}
     times = Counter(line.text for lines in sample.values() for line in lines)
     scores = Counter[_Place]()
     for row, lines in sample.items():

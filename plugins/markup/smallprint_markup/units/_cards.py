@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from smallprint import PREFORMATTED, Line, Node, Span, Structure
 from smallprint.markup import Answer, ReadAs, Replace, Requires, Unit
+from smallprint_markup.units._labels import label_fields, label_states
 from smallprint_markup.units._names import BADGE, LONGEST_LABEL, Naming, follows_prose, name_cards
 from smallprint_markup.units._old_prices import strike_old_price
 from smallprint_markup.units._pairs import join_label
@@ -33,6 +34,9 @@ def read_cards(repeats: Repeats, cards: list[Card]) -> Iterator[Answer]:
     for card in priced:
         yield from strike_old_price(tree, card, is_plan=kind == "plan")
     nodes = [page.node(card.row) for card in cards] if kind else []
+    if kind:
+        yield from label_states(tree, cards)
+        yield from label_fields(tree, cards)
     if kind == "section":
         yield from _read_sections(tree, named, nodes)
         return
