@@ -23,7 +23,9 @@ class TableFrame(Frame):
     def __init__(self, context: BuildContext, row: int) -> None:
         super().__init__(context, row)
         self._rows = context.table_rows(row)
-        if isinstance(grid := context.roles.get(row), GridRole) and grid.columns > 0:
+        grid = context.roles.get(row)
+        self._names = grid.names if isinstance(grid, GridRole) else ()
+        if isinstance(grid, GridRole) and grid.columns > 0:
             self._rows = [
                 whole._replace(cells=whole.cells[first : first + grid.columns])
                 for whole in self._rows
@@ -86,7 +88,7 @@ class TableFrame(Frame):
             return True
         first = next((place for place, cells in enumerate(filled) if cells), 0)
         tops = self._rows[:1] + self._rows[first : first + 1] if len(filled) > 1 else []
-        is_headed = bool(self._caption) or any(map(context.names_columns, tops))
+        is_headed = bool(self._caption or self._names) or any(map(context.names_columns, tops))
         return not any(filled) or bool(
             context.page.markup.ask(Layouts, self.row, filled, is_headed)
         )
@@ -96,15 +98,24 @@ class TableFrame(Frame):
         shown = [any(self._content[cell] for cell in row.cells) for row in self._rows]
         rows = self._place(shown)
         join_figures(rows, context.page.markup)
+        named = [context.names_columns(row) for row in compress(self._rows, shown)]
+        if self._names:
+            rows, named = [self._named_header(rows), *rows], [True] + [False] * len(rows)
         width = drop_spacers([box for row in rows for box in row])
         self._count_cells(len(rows) * width - sum(map(len, rows)))
-        named = [context.names_columns(row) for row in compress(self._rows, shown)]
         titles, depth = _measure_header(rows, named, width)
         caption += (block for row in rows[:titles] for block in row[0].blocks)
         grid = fill_body(rows, depth, width, context.count_repeat)
         if depth:
             grid.insert(0, fold_header(rows[titles:depth], width, context.count_repeat))
         return Table(tuple(grid), depth > 0, fold(caption), self.xpath)
+
+    def _named_header(self, rows: list[list[Box]]) -> list[Box]:
+        """The header that a reader found elsewhere. The rows move down to make room for it."""
+        for box in (box for row in rows for box in row):
+            box.top, box.bottom = box.top + 1, box.bottom + 1
+        names = (Paragraph((Label(collapse(name) or "–"),), self.xpath) for name in self._names)
+        return [Box((x,), True, range(1), range(at, at + 1)) for at, x in enumerate(names, 1)]
 
     def _place(self, shown: list[bool]) -> list[list[Box]]:
         """Give each cell its column, stepping over those that an earlier row's span covers.

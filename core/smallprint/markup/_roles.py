@@ -49,9 +49,12 @@ class FormulaRole(NamedTuple):
 
 
 class GridRole(NamedTuple):
-    """A table that has no element for a row, since CSS puts its cells into this many columns."""
+    """A table whose markup lacks its rows or its header."""
 
-    columns: int
+    columns: int = 0
+    """If it has no element for a row, the number of columns into which CSS puts its cells."""
+    names: tuple[str, ...] = ()
+    """If its header stands elsewhere, the names of its columns from the second on."""
 
 
 class ItemRole(NamedTuple):

@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from smallprint import Page, Span, Structure, lazy_pattern
 from smallprint.markup import Replace
 from smallprint_markup._icon_names import (
+    CROSS,
     GLYPHS,
     LIGATURE_CLASSES,
     LIGATURES,
+    TICK,
     sign_of_drawing,
     sign_of_label,
     sign_of_name,
@@ -66,6 +68,10 @@ def sign_of(page: Page, row: int, *, in_cell: bool) -> str | None:
         return LIGATURES.get(word) or sign_of_name(word, True)
     if tag == "img":
         return _sign_of_picture(page, row)
+    if tag == "input" and in_cell and page.attribute(row, "type") == "checkbox":
+        # A box that nobody can change only shows a fact.
+        is_fixed, is_ticked = (page.attribute(row, x) is not None for x in ("disabled", "checked"))
+        return (TICK if is_ticked else CROSS) if is_fixed else None
     is_icon = in_cell or tag == "svg" or "icon" in tag
     names = page.attribute_names(row)
     if ("aria-label" in names or "title" in names) and (sign := sign_of_label(label_of(page, row))):

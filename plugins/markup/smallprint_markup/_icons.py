@@ -28,7 +28,7 @@ from smallprint_markup._icon_signs import (
 )
 from smallprint_markup.units import Grid, find_grid
 
-_NAMED_BY = frozenset({"aria-label", "title", "data-icon", "data-lucide"})
+_NAMED_BY = frozenset({"aria-label", "title", "data-icon", "data-lucide", "disabled"})
 # A cross in one of these closes or removes something.
 _CONTROLS = HEADINGS | {"a", "button", "summary", "label"}
 _SWITCHED_OFF = lazy_pattern(r"(?:^|\s|--|is-)(?:disabled?|inactive|no|off|na)(?!\S)")

@@ -26,6 +26,7 @@ _FIRST_CJK = "\u2e80"
 _APART = Seam("apart")
 # No line of its own starts in this way.
 _CONTINUATION = lazy_pattern(r"[,;.](?:$|\s(?!\.))|[，。；、]")
+_FRACTION = lazy_pattern(r"[1-7][/⁄][2-8]")
 _DIGIT = lazy_pattern(rb"\d")
 _PLAIN_BLOCKS = ("div", "p")
 _MOST_PIECES = 6  # lines of a sentence whose parts are blocks
@@ -125,7 +126,7 @@ def _are_separate_items(tree: Structure, before: int, after: int) -> bool:
     last, first = left[-1], right[0]
     if any(tags[row] in _EMPHASIS_TAGS for row in (*closed[-1:], *opened[-1:])) or first == "(":
         return False
-    if first in CURRENCY_SIGNS and last.isdigit():
+    if last.isdigit() and (first in CURRENCY_SIGNS or _FRACTION.fullmatch(right.rstrip())):
         return True
     siblings = bool(closed and opened)
     in_prose = tags[parent] == "p"
@@ -147,7 +148,9 @@ def _are_separate_items(tree: Structure, before: int, after: int) -> bool:
         unit = first.isalpha() and len(right.strip()) <= 2
         return siblings and not unit and (named or first.isalpha()) and len(left + right) > 2
     if first.isdigit() or first in CURRENCY_SIGNS:
-        return left[-3:].isalpha() and len(left) > 2 and (siblings or last.islower())
+        ends_in_unit = siblings and left[-2:].isalpha() and left[-2:].islower() and len(left) > 1
+        is_word = left[-3:].isalpha() and len(left) > 2
+        return ends_in_unit or (is_word and (siblings or last.islower()))
     if first.isupper():
         return len(left) > 1 and (last.islower() or siblings)
     # The lines of a headline, each in its own element.

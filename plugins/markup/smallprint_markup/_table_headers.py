@@ -8,8 +8,9 @@ from functools import partial
 import attrs
 
 from smallprint import Page, Span, Structure, lazy_pattern
-from smallprint.markup import Answer, Deferred, ReadAs, Requires
+from smallprint.markup import Answer, Deferred, GridRole, ReadAs, Requires
 from smallprint.text import CURRENCY_SIGNS
+from smallprint_markup._column_names import compares, names_above
 from smallprint_markup._sort_keys import read_sort_keys
 
 # A year names a column, so it is no figure.
@@ -33,6 +34,7 @@ class TableHeaders:
 
 def _read_table(tree: Structure, table: int) -> Iterator[Answer]:
     rows, node = tree.table_rows(table), tree.page.node
+    yield from _borrow_header(tree, table)
     if len(rows) < 2:
         return
     yield from read_sort_keys(tree, table)
@@ -57,6 +59,15 @@ def _read_table(tree: Structure, table: int) -> Iterator[Answer]:
     if len(header) > 1:
         for part in (*header, *tree.outermost(table, {"caption"}, {"tr", "table"})):
             yield Requires(node(table), node(part), "table-header")
+
+
+def _borrow_header(tree: Structure, table: int) -> Iterator[ReadAs]:
+    rows = [row for row in tree.table_rows(table) if len(row.cells) > 1]
+    body = [row.cells for row in rows]
+    if len(set(map(len, body))) != 1 or len(body[0]) < 3 or any(map(tree.names_columns, rows)):
+        return
+    if compares(tree, body) and (names := names_above(tree, table, len(body[0]))):
+        yield ReadAs(tree.page.node(table), GridRole(names=names))
 
 
 def _plain_header(tree: Structure, rows: list[list[int]]) -> list[int]:

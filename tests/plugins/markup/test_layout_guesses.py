@@ -76,3 +76,11 @@ def test_fields_and_choices_that_touch_stay_apart(markup, text):
 )
 def test_an_animated_counter_shows_its_final_figure(counter, figure):
     assert markdown(f"<p>We fired {counter} of them.</p>") == f"We fired {figure} of them."
+
+
+@pytest.mark.parametrize(
+    ("left", "right"), [("1", "1/2"), ("2 oz", "56 g"), ("hr", "5")], ids=["fraction", "oz", "hr"]
+)
+def test_quantities_in_elements_of_their_own_stay_apart(left, right):
+    item = f"<li><span class=a>{left}</span><span class=b>{right}</span> of it</li>"
+    assert markdown(f"<ul>{item}</ul>") == f"- {left} {right} of it"

@@ -121,3 +121,13 @@ def test_a_list_of_products_has_no_offer():
         smallprint.extract(shop("", heading="<h1>保温杯</h1>", title="保温杯-青禾商城")).offer
         is None
     )
+
+
+def test_one_sold_out_ticket_says_nothing_of_the_others():
+    row = "<div class=ticket><div>{}</div><div>¥{} <a class=btn>{}</a></div></div>"
+    tickets = [("成人票", 60, "预订"), ("学生票", 30, "预订"), ("夜场票", 45, "已售罄")]
+    result = smallprint.extract(
+        f"<h1>门票</h1><div>{''.join(row.format(*x) for x in tickets)}</div>"
+    )
+    assert not (result.offer and result.offer.availability)
+    assert "库存" not in result.render("markdown")

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 
 from smallprint import lazy_pattern
 from smallprint.markup import Answer, Availability, Dormant, Requires, Span
-from smallprint.text import CURRENCY_SIGNS, is_unspaced, normalize
+from smallprint.text import CURRENCY_SIGNS, find_amounts, is_unspaced, normalize
 from smallprint_markup.offer._buy_box import BuyBox
 from smallprint_markup.offer._phrases import find_phrase
 
@@ -180,13 +180,21 @@ def _variant(box: BuyBox, rows: list[int], caption: str) -> int | None:
         if len(box.page.lines_in(node.start, node.end)) > NEAREST_ELEMENTS:
             break
         name = node.text.replace(" ".join(caption.split()), "").lower().strip(" :：")
-        is_choice = node.tag in _CHOICES or PICKER.search(box.names(node.index))
+        is_choice = node.tag in _CHOICES or bool(PICKER.search(box.names(node.index)))
+        is_choice = is_choice or _is_priced_row(box, node.index)
         is_named = (
             is_choice and name and not (find_phrase("opening", name) or read_caption(name)[0])
         )
         if is_named and (node.tag == "label" or box.like_siblings(node.index)):
             return node.index
     return None
+
+
+def _is_priced_row(box: BuyBox, row: int) -> bool:
+    """Whether it is one of several like elements that each give a name and a price."""
+    rows = [row, *box.like_siblings(row)]
+    prices = (next(find_amounts(box.page.node(x).text[:_LONGEST_LINE]), None) for x in rows)
+    return len(rows) > 1 and all(price and price.start > 0 for price in prices)
 
 
 def is_disabled(box: BuyBox, row: int) -> bool:

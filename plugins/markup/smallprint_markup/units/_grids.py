@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from smallprint import HEADINGS, Line, Span, Structure
 from smallprint.markup import Answer, GridRole, ReadAs, Requires
+from smallprint_markup._column_names import compares, names_above
 
-_PLAIN_TAGS = frozenset({"div", "span", "p", "ul", "li", "section", "header"})
+_PLAIN_TAGS = frozenset({"div", "span", "p", "ul", "li", "section", "header", "details"})
 _FEWEST_COLUMNS = 3  # two are labels and their values
 _MOST_COLUMNS = 20
 _MOST_FLAT_COLUMNS = 8
@@ -25,6 +26,8 @@ class Grid(NamedTuple):
     Where a row has no element, its first cell stands for it.
     """
     is_flat: bool = False
+    has_header: bool = True
+    """If not, it is a section of a comparison, whose header may stand further up."""
 
 
 def find_grid(tree: Structure, holder: int) -> Grid | None:
@@ -78,17 +81,23 @@ def _find_rows(tree: Structure, holder: int, rows: list[int]) -> Grid | None:
         header = _cells(tree, first) if tree.stops[first] == holder else []
         if len(header) == width and _is_header(tree, header, full):
             return Grid(outer, {first: header, **cells})
+    is_alike = len({tree.classes[row] for row in cells if len(cells[row]) > 1}) <= 2
+    if len(full) > 1 and is_alike and compares(tree, full) and names_above(tree, holder, width):
+        return Grid(holder, cells, has_header=False)
     return None
 
 
 def read_grid(tree: Structure, grid: Grid) -> Iterator[Answer]:
     node = tree.page.node
-    header, table = next(iter(grid.rows)), node(grid.table)
+    (header, top), table = next(iter(grid.rows.items())), node(grid.table)
     yield ReadAs(table, "table")
     if grid.is_flat:
-        yield ReadAs(table, GridRole(len(grid.rows[header])))
+        yield ReadAs(table, GridRole(len(top)))
+    elif not grid.has_header:
+        yield ReadAs(table, GridRole(names=names_above(tree, grid.table, len(top))))
+        header, top = 0, []
     # A column's name can have buttons below it.
-    for cell in grid.rows[header]:
+    for cell in top:
         for line in tree.page.lines_in(tree.starts[cell], tree.ends[cell]):
             if not _is_control(tree, line):
                 yield Requires(table, line, "table-header")
