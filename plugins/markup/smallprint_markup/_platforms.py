@@ -24,6 +24,7 @@ _CLASSES = frozenset({"attachment", "meta", *(name for _, name in _STANDS_FOR)})
 # A bare `quote`, or one in a post's text. Others, as in `get-a-quote`, can mean a price.
 _QUOTE_CLASS = lazy_pattern(
     r"(?i)(?:^|\s|(?:bb|code|text|content|post|comment|reply)[-_]*)quote(?:main|content)?(?!\S)"
+    r"|(?:rev|review|owner|seller|store|merchant)[-_]+(?:reply|response)(?!\S)"
 )
 # A box with one of these is a form or a section, or marks its quotation already.
 _NOT_IN_QUOTE = HEADINGS | {"blockquote", "form", "input", "button"}
@@ -52,9 +53,9 @@ class Platforms:
 
 
 def _quotations(tree: Structure) -> Iterator[ReadAs]:
-    """Unmarked, the words that a post quotes would read as its author's own."""
+    """Unmarked, what a post quotes and what a shop answers would read as its author's words."""
     page = tree.page
-    for row in page.rows_by_class("quote", where=_QUOTE_CLASS.search):
+    for row in page.rows_by_class("quote", "reply", "response", where=_QUOTE_CLASS.search):
         if tree.tags[row] not in ("div", "p") or tree.atom_count(row) > _LARGEST_QUOTE:
             continue
         if page.hidden_atoms.startswith(b"\1", tree.starts[row]):

@@ -234,3 +234,25 @@ def test_each_cell_below_a_row_of_headings_has_its_own_heading_s_words():
 def test_rows_of_cards_do_not_take_the_names_above_them():
     rows = ("<h3>Spade</h3>", "<h3>Fork</h3>"), ("<h3>Hoe</h3><p>£5</p>", "<h3>Rake</h3><p>£9</p>")
     assert "Spade:" not in "".join(lines(columns(*rows)))
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        "<dl><dd class=price>￥{1}</dd><dd class=name><a href=/p>{0}</a></dd></dl>",
+        "<figure><img src=/{0}.jpg><figcaption><p>￥{1}</p><h3>{0}</h3></figcaption></figure>",
+        "<form><p>￥{1}</p><h3>{0}</h3></form>",
+        "<div class=price>￥{1}</div><h3>{0}</h3><p>Glazed by hand.</p>",
+    ],
+)
+def test_a_price_above_its_name_follows_it_whatever_holds_the_card(card):
+    mugs = ("Tall", 24), ("Short", 16), ("Wide", 14)
+    text = "".join(lines("<div>" + "".join(card.format(*mug) for mug in mugs) + "</div>"))
+    places = [text.index(str(part)) for mug in mugs for part in mug]
+    assert places == sorted(places)
+
+
+def test_a_line_that_also_ends_the_last_section_stays_above_each_heading():
+    section = "<h3>{0}</h3><p>It has a handle of ash.</p><div class=more>See {0}</div>"
+    markup = "<div class=more>See all</div>" + "".join(map(section.format, ("A", "B", "C")))
+    assert lines(markup)[:4] == ["See all", "### A", "It has a handle of ash.", "See A"]

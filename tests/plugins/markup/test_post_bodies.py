@@ -170,3 +170,18 @@ def test_an_author_s_long_panel_is_not_the_body():
         "</div><div class=text>{2}</div></div>"
     )
     assert posts(paragraphs_alone(thread(post))) == SAID
+
+
+def test_a_byline_in_a_row_of_its_own_stays_above_its_words():
+    rows = (
+        "<tr class=head><td><a href=/u/{0}>{0}</a></td><td>{1}</td></tr>"
+        "<tr class=body><td colspan=2>{2}</td></tr>"
+    )
+    text = article(f"<table>{thread(rows)}</table>").text
+    places = [text.index(part) for name, _, words in SAID for part in (name, words)]
+    assert places == sorted(places)
+
+
+def test_a_shop_s_reply_is_not_the_reviewer_s_own_words():
+    review = "<div class=review>" + BYLINE + "<p>{2}</p><div class=review-reply>Sorry.</div></div>"
+    assert "priming?\n\n> Sorry." in markdown(thread(review))

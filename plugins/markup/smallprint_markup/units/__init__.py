@@ -8,7 +8,7 @@ import attrs
 
 from smallprint import Page, Structure
 from smallprint.markup import Answer, Deferred
-from smallprint_markup.units._cards import read_cards
+from smallprint_markup.units._cards import read_cards, read_loose_cards
 from smallprint_markup.units._grids import Grid, find_grid, read_grid
 from smallprint_markup.units._labels import label_columns
 from smallprint_markup.units._old_prices import read_price_box
@@ -44,6 +44,7 @@ class Units:
                 return
             if holder not in repeats.taken:
                 yield from label_columns(tree, holder)
+                yield from read_loose_cards(repeats, holder)
             if holder in repeats.priced:
                 yield from read_price_box(repeats, holder)
             for cards in repeats.series_in(holder):

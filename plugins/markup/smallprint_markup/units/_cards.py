@@ -4,17 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from smallprint import PREFORMATTED, Line, Node, Span, Structure
-from smallprint.markup import Answer, ReadAs, Replace, Requires, Unit
+from smallprint import HEADINGS, PREFORMATTED, Line, Node, Span, Structure
+from smallprint.markup import Answer, Move, ReadAs, Replace, Requires, Unit
 from smallprint_markup.units._labels import label_fields, label_states
 from smallprint_markup.units._names import BADGE, LONGEST_LABEL, Naming, follows_prose, name_cards
 from smallprint_markup.units._old_prices import strike_old_price
 from smallprint_markup.units._pairs import join_label
-from smallprint_markup.units._series import PERIOD, SAMPLE, Card, Field, Repeats, common_shapes
+from smallprint_markup.units._series import (
+    PERIOD,
+    PRICED_TAGS,
+    SAMPLE,
+    Card,
+    Field,
+    Repeats,
+    common_shapes,
+)
 
 _MOST_PLANS = 8  # more are a shop's listing
 _PLAN_OPENING = 8  # lines, among which a plan gives its period
 _SHORTEST_COPY = 20  # characters; a shorter start of a name may be its brand
+_FEWEST_LOOSE_CARDS = 3
 _HEADED_LINES = 3  # below a section's heading, any of which brings it
 _LONGEST_ENTRY = 16  # lines; more under a linked heading make a section
 
@@ -31,6 +40,8 @@ def read_cards(repeats: Repeats, cards: list[Card]) -> Iterator[Answer]:
     if (naming.is_marked or may_be_row) and _are_groups(tree, named[:SAMPLE]):
         return
     kind = _kind(tree, cards, named, naming, priced)
+    if tree.tags[cards[0].row] in PRICED_TAGS and not (naming.is_marked and priced):
+        return
     for card in priced:
         yield from strike_old_price(tree, card, is_plan=kind == "plan")
     nodes = [page.node(card.row) for card in cards] if kind else []
@@ -56,12 +67,39 @@ def read_cards(repeats: Repeats, cards: list[Card]) -> Iterator[Answer]:
                 yield Replace(copy.line, "repeated-name", says=copy.text, if_kept=[name.line])
         if kind == "card" and len(card.fields) == 2 and name is card.fields[0]:
             yield from join_label(name.line, card.fields[1].line)
-        for price in _prices(card) if priced else ():
-            if price.heading == tree.tags[price.block]:
-                yield ReadAs(page.node(price.block), "p")
+        yield from _as_plain_boxes(tree, card) if priced else ()
         if kind == "plan":
             whole = Span(nodes[0].start, nodes[-1].end)
             yield from (Requires(whole, line, "pricing-card") for line in _terms(repeats, card.row))
+
+
+def read_loose_cards(repeats: Repeats, holder: int) -> Iterator[Move]:
+    """Where cards have no element, a date above each heading would end the card before."""
+    tree, node = repeats.tree, repeats.page.node
+    rows = tree.children(holder)
+    places = [place for place, row in enumerate(rows[:-1]) if tree.tags[row] in HEADINGS]
+    if len(places) < _FEWEST_LOOSE_CARDS or not places[0]:
+        return
+    # The same field stands above every heading, the first included, and nowhere else.
+    leads, shape = [rows[place - 1] for place in places], repeats.shapes[rows[places[0] - 1]]
+    if tree.tags[shape] in HEADINGS or leads != [x for x in rows if repeats.shapes[x] == shape]:
+        return
+    if all(0 < len(node(lead).text) <= LONGEST_LABEL for lead in leads):
+        for lead, place in zip(leads, places, strict=True):
+            # What moves keeps only its words, and so would lose a link or a strike.
+            if all(tree.tags[x] == "time" for x in range(lead + 1, tree.stops[lead])):
+                yield Move(node(lead), node(rows[place + 1]))
+
+
+def _as_plain_boxes(tree: Structure, card: Card) -> Iterator[ReadAs]:
+    """A price is no heading, and a product's card is no list of definitions and no figure."""
+    node = tree.page.node
+    for price in _prices(card):
+        if price.heading == tree.tags[price.block]:
+            yield ReadAs(node(price.block), "p")
+    if tree.tags[card.row] in PRICED_TAGS:
+        terms = [row for row in tree.children(card.row) if tree.tags[row] in ("dt", "dd")]
+        yield from (ReadAs(node(row), "div") for row in (card.row, *terms))
 
 
 def _repeats_name(field: Field, name: Field) -> bool:

@@ -104,7 +104,9 @@ def _read_post(
 ) -> Iterator[Answer]:
     page, name = tree.page, thread.posts[row]
     author, date = Span(name.start, name.end), Span(*dates[0][:2]) if dates else None
-    words, depth = _own_words(tree, row, name), _depth(tree, row)
+    words, depth = _own_words(tree, row, name, date), _depth(tree, row)
+    if not words:
+        return  # It is only a byline, whose words stand in the next element.
     role = PostRole(author, date or unwritten_date(tree, name.row, row), depth, holds_thread)
     yield ReadAs(page.node(row), role, words)
     # A bare day away from the name may be the day on which the author joined.
@@ -152,12 +154,17 @@ def _head(tree: Structure, post: int, body: int, name: Name, dates: list[Date]) 
             yield Span(start, end)
 
 
-def _own_words(tree: Structure, row: int, name: Name) -> list[Span]:
-    """A post without its author's line or, if it has no other line, without the name."""
-    page, whole = tree.page, Span(tree.starts[row], tree.ends[row])
-    byline = name if len(page.lines_in(*whole)) == 1 else page.lines[page.line_index(name.start)]
-    sides = Span(whole.start, byline.start), Span(byline.end, whole.end)
-    return [side for side in sides if side.start < side.end] or [whole]
+def _own_words(tree: Structure, row: int, name: Name, date: Span | None) -> list[Span]:
+    """A post without its date and its author's line or, if it has no other line, the name."""
+    page, start, end = tree.page, tree.starts[row], tree.ends[row]
+    is_one_line = len(page.lines_in(start, end)) == 1
+    byline = name if is_one_line else page.lines[page.line_index(name.start)]
+    sides = []
+    for first, stop in sorted([byline[:2], date or (end, end), (end, end)]):
+        if start < first:
+            sides.append(Span(start, first))
+        start = max(start, stop)
+    return sides
 
 
 def _filler(page: Page, author: Span, date: Span | None) -> Iterator[Span]:

@@ -21,6 +21,8 @@ PERIOD = lazy_pattern(
     r"|[月年人])|billed|每[月年]"
 )
 _CARD_TAGS = frozenset("div li article section a span label button aside".split())
+PRICED_TAGS = frozenset({"dl", "figure", "form"})
+"""These are cards only around prices, and then lose their usual form."""
 _READ_LINES = 30  # of a card; its name and its price stand among these
 _LONGEST_CARD = 160  # lines; a longer element is a part of the page's frame
 _MOST_PRICE_LETTERS = 20  # in bytes, since a Chinese character says as much as three
@@ -84,11 +86,11 @@ class Repeats:
         return {row for row in children if self._series[row] in firsts}
 
     def holders(self) -> set[int]:
-        """The elements that have like children with children of their own, or several prices."""
+        """The elements with several prices, like headings, or like children that may be cards."""
         holders = set(self.priced)
         for row in range(len(self._series)):
             first = self._series[row]
-            if first != row and self._may_be_card(row):
+            if first != row and (self._may_be_card(row) or self.tree.tags[row] in HEADINGS):
                 holders.add(self.tree.parents[row])
         return holders
 
@@ -114,9 +116,10 @@ class Repeats:
     def _groups_in(self, holder: int) -> list[list[int]]:
         """The children that have a few lines and are not yet taken, by their shape."""
         groups: dict[int, list[int]] = {}
+        is_priced = holder in self.priced
         for row in self.tree.children(holder):
-            is_free = self._may_be_card(row) and row not in self.taken
-            if is_free and 1 < len(self.lines(row)) <= _LONGEST_CARD:
+            is_card = self._may_be_card(row) or (is_priced and self.tree.tags[row] in PRICED_TAGS)
+            if is_card and row not in self.taken and 1 < len(self.lines(row)) <= _LONGEST_CARD:
                 groups.setdefault(self._series[row], []).append(row)
         return list(groups.values())
 
