@@ -15,7 +15,7 @@ from smallprint.page._class_names import CONCEALING_HINTS, conceals
 from smallprint.page._columns import PageColumns
 from smallprint.page._elements import Elements
 from smallprint.page._page_sheets import FindSheet, PageSheets
-from smallprint.page._rule_index import EMPHASES
+from smallprint.page._rule_index import EMPHASES, PARTS
 from smallprint.page._views import AT_REST, EVERY_VIEW, VIEWS, WIDE
 
 
@@ -128,14 +128,14 @@ class Appearances:
     def computed(self, row: int, name: str) -> str | None:
         if name == "white-space" and not self._may_keep_spaces[row]:
             return None
-        if name == "opacity":
-            value = self._cascade.own(row, name, name)
+        if name == "opacity" or name in PARTS:
+            value = self._cascade.own(row, name, "content" if name in PARTS else name)
         else:
             value = self._cascade.inherited(row, name)[0]
         return value or None
 
-    def generated(self) -> dict[int, tuple[str, str]]:
-        return self._cascade.generated()
+    def generating_rows(self) -> frozenset[int]:
+        return frozenset(self._cascade.generating_rows())
 
     def _inside(self, rows: Iterable[int]) -> bytearray:
         """1 for each of these rows and their descendants."""

@@ -115,17 +115,10 @@ class Cascade:
     def active_by_name(self, row: int) -> int:
         return 0 if self._rules is None else self._rules.active_by_name(row)
 
-    def generated(self) -> dict[int, tuple[str, str]]:
+    def generating_rows(self) -> set[int]:
         if self._rules is None:
-            return {}
-        found: dict[int, tuple[str, str]] = {}
-        for row in sorted(
-            self._rules.generating_rows(PARTS[0]) | self._rules.generating_rows(PARTS[1])
-        ):
-            before, after = [self.own(row, part, "content") or "" for part in PARTS]
-            if before or after:
-                found[row] = before, after
-        return found
+            return set()
+        return self._rules.generating_rows(PARTS[0]) | self._rules.generating_rows(PARTS[1])
 
     def own(self, row: int, single: str, name: str) -> Any:
         """A single property that is not inherited, in a wide window."""

@@ -23,6 +23,8 @@ from smallprint.page._page_sheets import FindSheet
 from smallprint.page._rules import COMMENT
 from smallprint.page._siblings import Siblings, find_siblings
 
+_Property = Literal["color", "list-style-type", "opacity", "white-space", "::before", "::after"]
+
 
 class SelectorError(SmallprintError):
     """An XPath or CSS selector is malformed, or selects something other than nodes."""
@@ -151,20 +153,19 @@ class Page(PageColumns):
         """How an element is drawn, by its style, well-known classes and the page's style sheets."""
         return self._appearances.of(index)
 
-    def computed_style(
-        self, index: int, name: Literal["color", "list-style-type", "opacity", "white-space"]
-    ) -> str | None:
+    def computed_style(self, index: int, name: _Property) -> str | None:
         """A property's value in a wide window, or `None` for its initial value.
 
         `white-space` is `pre-wrap` if the page's CSS keeps spaces and line breaks, and `pre-line`
-        if it keeps only line breaks. `list-style-type` follows the `type` attribute too.
+        if it keeps only line breaks. `list-style-type` follows the `type` attribute too. `::before`
+        and `::after` give the text of their `content`, in lower case.
         """
         return self._appearances.computed(index, name)
 
     @cached_property
-    def generated(self) -> Mapping[int, tuple[str, str]]:
-        """The text that CSS writes before and after an element, in lower case, by its row."""
-        return MappingProxyType(self._appearances.generated())
+    def generating_rows(self) -> frozenset[int]:
+        """The elements before or after which CSS may write some text."""
+        return self._appearances.generating_rows()
 
     @cached_property
     def styled_rows(self) -> frozenset[int]:

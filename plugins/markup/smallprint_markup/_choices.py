@@ -15,14 +15,18 @@ from smallprint.text import find_amounts
 _STATES = ("aria-pressed", "aria-checked", "aria-selected", "data-state")
 _ON = ("true", "active", "checked", "on")
 _CHOSEN_CLASS = lazy_pattern(r"(?:^|\s|--|is-)(?:active|selected)(?!\S)")
-_MONTHLY = lazy_pattern(r"(?i)month(?!s)|monat(?!e)|mensu|mensil|maand(?!en)|[按包每]月|月[付度额]")
-_YEARLY = lazy_pattern(r"(?i)annu|year|jähr|anual|jaar|[按包每]年|年[付度额]")
+# A switch names a short and a long period, or a price with tax and without.
+_TAX = r"\w*\.? (?:vat|tax|gst)"
+_ONE_SIDE = lazy_pattern(
+    rf"month(?!s)|monat(?!e)|mensu|mensil|maand(?!en)|[按包每]月|月[付度额]|inc{_TAX}"
+)
+_OTHER_SIDE = lazy_pattern(rf"annu|year|jähr|anual|jaar|[按包每]年|年[付度额]|ex{_TAX}")
 _TABS = lazy_pattern(r"(?i)(?<![a-z])tab(?!le)")
 _RATE = lazy_pattern(r"(?i)month|/ ?(?:mo|yr|[月年])|year|monat|jahr|mois|mensu|每[月年]")
 _QUANTITY = lazy_pattern(r"(?i)qty|quantity|menge|anzahl|数量")
 _NUMBER = lazy_pattern(r"[0-9]{1,12}(?:\.[0-9]{1,4})?")
 _NUMERIC = ("range", "number")
-_WRAPPERS = 4  # ancestors of a control, one of which holds the whole switch
+_WRAPPERS = 3  # ancestors of a control's parent, one of which holds the whole switch
 _LARGEST_CHOICE = 40  # atoms, in a label or a whole switch
 _LONGEST_SWITCH = 120  # characters, with a remark such as "Save 20%"
 _ATOMS_TO_PRICE = 200
@@ -37,10 +41,14 @@ class Choices:
         tree = Structure(page)
         fields = [row for row in page.rows("input") if _is_button(page, row)]
         controls = {*fields, *page.rows_by_class("active", "selected", where=_CHOSEN_CLASS.search)}
-        controls.update(row for name in _STATES for row in page.rows_with(name))
+        controls.update(
+            x for k in _STATES for x in page.rows_with(k) if page.attribute(x, k) in _ON
+        )
+        controls.update(page.rows_with("aria-checked"))  # A lever that is off tells something too.
         switches: dict[int, list[int]] = {}
+        holders = {x: _switch_around(tree, x) for x in {tree.parents[row] for row in controls}}
         for row in sorted(controls):
-            if holder := _switch_around(tree, row):
+            if holder := holders[tree.parents[row]]:
                 switches.setdefault(holder, []).append(row)
         for holder, rows in switches.items():
             yield from _read_switch(tree, holder, rows)
@@ -73,12 +81,14 @@ def _selected(atom: int) -> Replace:
     return Replace(Span(atom + 1, atom + 1), "choice", Label("(selected)"), beside=atom)
 
 
-def _switch_around(tree: Structure, control: int) -> int:
-    """The smallest element around a control that names both a month and a year, or 0."""
+def _switch_around(tree: Structure, parent: int) -> int:
+    """The smallest element from a control's parent up that names both sides of a switch, or 0."""
     found = 0
-    for row in reversed(tree.ancestors(control, _WRAPPERS)):
+    for row in reversed((parent, *tree.ancestors(parent, _WRAPPERS))):
         if tree.atom_count(row) <= _LARGEST_CHOICE:
-            if not (_YEARLY.search(text := tree.raw_prose(row)) and _MONTHLY.search(text)):
+            if not (
+                _OTHER_SIDE.search(text := tree.raw_prose(row).lower()) and _ONE_SIDE.search(text)
+            ):
                 break
             found = row
     text = tree.page.node(found).text if found else ""
@@ -90,11 +100,11 @@ def _read_switch(tree: Structure, holder: int, controls: list[int]) -> Iterator[
     page, atoms = tree.page, range(tree.starts[holder], tree.ends[holder])
     below = page.lines[page.line_index(atoms.stop) :][:_LINES_TO_PRICE]
     price = next((line for line in below if any(find_amounts(line.text))), None)
-    yearly = [atom for atom in atoms if _YEARLY.search(tree.prose[atom])]
-    monthly = [x for x in atoms if x not in yearly and _MONTHLY.search(tree.prose[x])]
-    if not (price and monthly and yearly):
+    others = [atom for atom in atoms if _OTHER_SIDE.search(tree.prose[atom].lower())]
+    ones = [x for x in atoms if x not in others and _ONE_SIDE.search(tree.prose[x].lower())]
+    if not (price and ones and others):
         return
-    first, second = sorted((monthly[0], yearly[0]))
+    first, second = sorted((ones[0], others[0]))
     chosen, thrown = set[int](), set[int]()
     for row in controls:
         is_radio = page.attribute(row, "type") == "radio"

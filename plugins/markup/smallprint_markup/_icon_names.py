@@ -52,15 +52,6 @@ GLYPHS = dict.fromkeys("✓✔✅\uf00c\uf058", TICK) | dict.fromkeys("✗✘✕
 # A Material icon is a word that its font draws as a picture.
 LIGATURE_CLASSES = ("material-icons", "material-symbols")
 LIGATURES = {"star": "★", "star_border": "☆", "star_outline": "☆", "star_half": "½"}
-# How the paths of Heroicons, Feather, Lucide, Tabler and Material start, without separators.
-_DRAWINGS = _signs(
-    """M513l44L197, M4.512.75l669-13.5, m4.512.75669-13.5, M16.7075.293, M16.7044.153,
-    M19.9164.626, M206917l-5-5, M206L917l-5-5, M206L917L412, 206917412, M512l55l10-10,
-    M512l55L207, M916.17, M916.2, M912l224-4, M912.7511.2515159.75, M912.75L11.2515159.75""",
-    """M618L186M66l1212, M618186M66l1212, M4.2934.293, M6.285.22, M5.475.47, M186618,
-    M186L618, M186l-1212, M196.41, m9.759.754.54.5, M9.759.75l4.54.5""",
-)
-_DRAWING_STARTS = tuple(_DRAWINGS)
 _WORD = lazy_pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SEGMENTS = lazy_pattern(r"\s+|__|--")
 _HASH_OR_SIZE = lazy_pattern(r"(?<![a-zA-Z0-9])(?:[0-9a-f]{6,}|\d+x\d*)(?![a-zA-Z0-9])")
@@ -92,10 +83,3 @@ def sign_of_name(names: str, is_icon: bool) -> str | None:
         if found == CROSS:
             break
     return found
-
-
-def sign_of_drawing(path: str) -> str | None:
-    start = path[:60].replace(" ", "").replace(",", "")
-    if not start.startswith(_DRAWING_STARTS):
-        return None
-    return next(sign for known, sign in _DRAWINGS.items() if start.startswith(known))

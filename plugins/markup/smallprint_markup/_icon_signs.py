@@ -6,16 +6,17 @@ from collections.abc import Iterator
 
 from smallprint import Page, Span, Structure, lazy_pattern
 from smallprint.markup import Replace
+from smallprint_markup._generated import PARTS
 from smallprint_markup._icon_names import (
     CROSS,
     GLYPHS,
     LIGATURE_CLASSES,
     LIGATURES,
     TICK,
-    sign_of_drawing,
     sign_of_label,
     sign_of_name,
 )
+from smallprint_markup._icon_shapes import sign_of_shape
 
 _NAMING_ATTRIBUTES = ("data-icon", "data-lucide", "data-testid", "icon", "name")
 _SOURCES = ("data-src", "src", "href", "xlink:href")
@@ -61,7 +62,7 @@ def label_of(page: Page, row: int) -> str:
 
 
 def sign_of(page: Page, row: int, *, in_cell: bool) -> str | None:
-    """By the icon's label, else by its name, else by its drawing."""
+    """By the icon's label, else by its name, else by what a style sheet writes in it."""
     tag, classes = page.nodes.tags[row], page.nodes.classes[row]
     if is_ligature(page, row):
         word = page.node(row).text
@@ -86,13 +87,26 @@ def sign_of(page: Page, row: int, *, in_cell: bool) -> str | None:
     for name in (*named, classes):
         if name and (sign := sign_of_name(name, is_icon)):
             return sign
-    paths = (page.attribute(node, "d") or page.attribute(node, "points") for node in inside)
-    drawn = next(filter(None, map(sign_of_drawing, filter(None, paths))), None)
-    return drawn or sign_of_style(page, row)
+    return sign_of_style(page, row)
+
+
+def sign_of_drawing(page: Page, row: int) -> str | None:
+    """By the shape of an SVG's lines."""
+    paths = []
+    for part in first_rows(page, row)[1:] if page.nodes.tags[row] == "svg" else ():
+        ends = (page.attribute(part, name) or "" for name in ("x1", "y1", "x2", "y2"))
+        points = (
+            " ".join(ends) if page.nodes.tags[part] == "line" else page.attribute(part, "points")
+        )
+        if path := page.attribute(part, "d") or (points and f"M{points}"):
+            paths.append(path)
+    return sign_of_shape(tuple(paths))
 
 
 def sign_of_style(page: Page, row: int) -> str | None:
-    before, after = page.generated.get(row, ("", ""))
+    if row not in page.generating_rows:
+        return None
+    before, after = (page.computed_style(row, part) or "" for part in PARTS)
     return GLYPHS.get(before) or GLYPHS.get(after)
 
 

@@ -7,9 +7,10 @@ from smallprint.page.structure cimport Structure as Tree
 cdef class _Icons:
     cdef readonly Tree tree
     cdef readonly list candidates
-    cdef object _page
-    cdef dict _signs, _items, _is_ticked, _telling, _grids, _numbers, _first_ticks
-    cdef set _ticked_atoms, _named
+    cdef readonly object cells
+    cdef object _page, _marks
+    cdef dict _signs, _items, _is_ticked, _telling
+    cdef set _ticked_atoms, _named, _read_holders
 
     @cython.locals(row=Py_ssize_t, size=Py_ssize_t, tag=str, written=tuple)
     cdef list _find_candidates(self)

@@ -21,6 +21,7 @@ _FIELD_CLASS = lazy_pattern(
     r"(?i)amount|quantity|qty|unit|name|ingredient|label|value|type|badge|required|optional"
     r"|[-_](?:title|text)$"
 )
+_CHOICE_CLASS = lazy_pattern(r"(?i)(?<![\w-])(?:size|swatch|variant|option|chip)(?![a-z]|-\d)")
 _EMPHASIS_TAGS = frozenset({"em", "mark", "u", "font", "wbr", "sup", "sub", "abbr"})
 _FIRST_CJK = "\u2e80"
 _APART = Seam("apart")
@@ -132,6 +133,8 @@ def _are_separate_items(tree: Structure, before: int, after: int) -> bool:
     in_prose = tags[parent] == "p"
     if siblings and first.isalpha() and _are_fields(tree, closed[-1], opened[-1], parent):
         return not (last.isdigit() and len(right.strip()) <= 2)
+    if siblings and all(_CHOICE_CLASS.search(tree.classes[x[-1]]) for x in (closed, opened)):
+        return True
     named = is_named(tree, closed + opened)
     if not named and not (siblings and not in_prose and is_named(tree, [parent])):
         return False

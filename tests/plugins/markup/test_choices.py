@@ -23,6 +23,7 @@ LEVER = "<span>Monthly</span> {} <span>Yearly</span>"
         ),
         (LEVER.format("<input type=checkbox checked>"), "Yearly"),
         (LEVER.format("<button role=switch aria-checked=false></button>"), "Monthly"),
+        ("<span class=active>Inc. VAT</span> <span>Ex. VAT</span>", "Inc. VAT"),
         ("<b>按月付费</b> <b class=selected>按年付费</b>", "按年付费**"),
     ],
 )

@@ -67,3 +67,31 @@ def test_an_arrow_gives_a_percentage_its_sign():
 
 def test_a_tick_in_a_hidden_element_is_not_shown():
     assert markdown("<p>4 votes <span hidden><svg class=icon-check></svg></span></p>") == "4 votes"
+
+
+@pytest.mark.parametrize(
+    ("drawing", "sign"),
+    [
+        ("<path d='M2 9l4 4 9-10'/>", "✓ "),
+        ("<polyline points='3,8 7,12 14,4'/>", "✓ "),
+        ("<path d='M0 8a8 8 0 1116 0A8 8 0 010 8z'/><path d='M4 8l3 3 5-6'/>", "✓ "),
+        ("<path d='M1 9l2-2 3 3 8-8 2 2L6 14z'/>", "✓ "),
+        ("<path d='M4 4l8 8m0-8l-8 8'/>", "✗ "),
+        ("<line x1=2 y1=2 x2=9 y2=9 /><line x1=9 y1=2 x2=2 y2=9 />", "✗ "),
+        ("<path d='M2 4l6 6 6-6'/>", ""),
+        ("<path d='M8 2v12M2 8h12'/>", ""),
+        ("<path d='M2 2h12v12H2z'/>", ""),
+        ("<path d='M2 8h12'/>", ""),
+        ("<path d='z 1e99 M-.'/>", ""),
+    ],
+    ids="tick points ringed outlined cross lines chevron plus box bullet broken".split(),
+)
+def test_a_drawing_with_no_name_is_read_by_its_shape(drawing, sign):
+    assert markdown(f"<ul><li><svg>{drawing}</svg>Archive</li></ul>") == f"- {sign}Archive"
+
+
+def test_features_in_divs_are_told_apart_by_their_drawings():
+    tick, lock = "M2 9l4 4 9-10", "M2 7h12v8H2zM5 7V3h6v4"
+    rows = zip((tick, tick, lock), ("Email", "Backups", "Archive"), strict=True)
+    features = "".join(f"<div class=f><svg><path d='{d}'/></svg>{text}</div>" for d, text in rows)
+    assert markdown(f"<div>{features}</div>") == "✓ Email\n\n✓ Backups\n\n\\[icon 1\\] Archive"

@@ -84,3 +84,8 @@ def test_an_animated_counter_shows_its_final_figure(counter, figure):
 def test_quantities_in_elements_of_their_own_stay_apart(left, right):
     item = f"<li><span class=a>{left}</span><span class=b>{right}</span> of it</li>"
     assert markdown(f"<ul>{item}</ul>") == f"- {left} {right} of it"
+
+
+def test_sizes_of_one_letter_stay_apart():
+    sizes = "".join(f"<span class=size>{size}</span>" for size in "SML")
+    assert markdown(f"<div>{sizes}</div>") == "S M L"

@@ -39,8 +39,9 @@ _SHORT_LINE = 8  # words
 _SECTION_REACH = 40  # lines
 # A phone number, opening hours or a postcode. Only short lines with several digits are searched.
 _CONTACT = lazy_pattern(
+    r"(?=[\d+:A-Z])(?:"  # `re` passes over any other character at once.
     r"\d\d[ .)-]{1,2}\d{3,4}[ .-]\d{3,4}\b|(?:\+\d|\b0\d)[\d ()/-]{8}\d|\b[A-Z]{2},? \d{5}\b"
-    r"|(?::[03]0|\d ?[apAP]\.?[mM]\.?) ?(?:[-–~至]|to) ?\d"
+    r"|(?::[03]0|\d ?[apAP]\.?[mM]\.?) ?(?:[-–~至]|to) ?\d)"
 )
 _FEWEST_DIGITS = 5
 _LONGEST_CONTACT = 200  # characters
