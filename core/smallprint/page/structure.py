@@ -41,6 +41,17 @@ class Structure:
         start, end = self.starts[row], self.ends[row]
         return end - start
 
+    def worded(self, start: int, end: int) -> list[int]:
+        """Those of the atoms `start:end` that have more than whitespace."""
+        return [atom for atom in range(start, end) if self.prose[atom].strip()]
+
+    def previous(self, row: int) -> int:
+        """The sibling before an element, or 0."""
+        parent, before = self.parents[row], row - 1
+        while before > parent and self.parents[before] != parent:
+            before = self.parents[before]
+        return before if before > parent else 0
+
     def ancestors(self, row: int, most: int) -> list[int]:
         """From the parent outwards, without the document."""
         rows: list[int] = []

@@ -7,8 +7,9 @@ from functools import partial
 
 from smallprint import Line, Page, Structure, lazy_pattern
 from smallprint.document import Label
-from smallprint.markup import Deferred, Replace, Span
+from smallprint.markup import Deferred, Replace
 from smallprint.text import find_amounts
+from smallprint_markup._remarks import after
 
 _SWITCHES = (
     "pricing",
@@ -53,8 +54,7 @@ def _label_prices(tree: Structure, holder: int) -> Iterator[Replace]:
     for period in sorted(prices.keys() - said):
         words = Label(f"(billed {period})" if yearly < monthly else f"({period})")
         for line in prices[period]:
-            last = max(atom for atom in range(line.start, line.end) if tree.prose[atom].strip())
-            yield Replace(Span(line.end, line.end), "billing-period", words, beside=last)
+            yield after(tree.worded(line.start, line.end)[-1], words)
 
 
 def _prices(tree: Structure, row: int) -> Iterator[Line]:

@@ -9,8 +9,9 @@ import attrs
 
 from smallprint import Page, Span, Structure, lazy_pattern
 from smallprint.document import Label
-from smallprint.markup import Answer, Deferred, ReadAs, Replace, Requires
+from smallprint.markup import Answer, Deferred, ReadAs, Requires
 from smallprint.text import find_amounts
+from smallprint_markup._remarks import after
 
 _STATES = ("aria-pressed", "aria-checked", "aria-selected", "data-state")
 _ON = ("true", "active", "checked", "on")
@@ -31,6 +32,7 @@ _LARGEST_CHOICE = 40  # atoms, in a label or a whole switch
 _LONGEST_SWITCH = 120  # characters, with a remark such as "Save 20%"
 _ATOMS_TO_PRICE = 200
 _LINES_TO_PRICE = 12  # from a switch to the first price that it changes
+_SELECTED = Label("(selected)")
 
 
 @attrs.frozen
@@ -77,10 +79,6 @@ def _is_on(page: Page, row: int) -> bool:
     return is_declared or _CHOSEN_CLASS.search(page.nodes.classes[row]) is not None
 
 
-def _selected(atom: int) -> Replace:
-    return Replace(Span(atom + 1, atom + 1), "choice", Label("(selected)"), beside=atom)
-
-
 def _switch_around(tree: Structure, parent: int) -> int:
     """The smallest element from a control's parent up that names both sides of a switch, or 0."""
     found = 0
@@ -119,7 +117,7 @@ def _read_switch(tree: Structure, holder: int, controls: list[int]) -> Iterator[
             thrown.add(second if _is_on(page, row) else first)
     if len(found := chosen or thrown) == 1:
         yield Requires(price, page.node(holder), "choice")
-        yield _selected(found.pop())
+        yield after(found.pop(), _SELECTED)
 
 
 def _read_setting(tree: Structure, row: int) -> Iterator[Answer]:
@@ -131,8 +129,7 @@ def _read_setting(tree: Structure, row: int) -> Iterator[Answer]:
     rates = (x for x in below if _RATE.search(x.text))
     # A rate of zero waits for a script.
     price = next((x for x in rates if any(y.value for y in find_amounts(x.text))), None)
-    before = range(start - 1, max(start - _LARGEST_CHOICE, 0) - 1, -1)
-    label = next((atom for atom in before if tree.prose[atom].strip()), None)
+    label = max(tree.worded(max(start - _LARGEST_CHOICE, 0), start), default=None)
     if not price or label is None or tree.tags[tree.owners[label]] != "label":
         return
     if _QUANTITY.search(f"{page.attribute(row, 'name')} {tree.prose[label]}"):
@@ -143,9 +140,9 @@ def _read_setting(tree: Structure, row: int) -> Iterator[Answer]:
         marked = [option for option in options if option.get("selected") is not None]
         for option in (option for option in (marked or options)[:1] if option.text):
             yield Requires(price, option, "choice")
-            yield from () if marked else [_selected(option.end - 1)]
+            yield from () if marked else [after(option.end - 1, _SELECTED)]
     elif _NUMBER.fullmatch(value := page.attribute(row, "value") or ""):
-        yield Replace(Span(start, start), "choice", Label(f"(set to {value})"), beside=label)
+        yield after(label, Label(f"(set to {value})"))
 
 
 def _read_field(tree: Structure, row: int) -> Iterator[Answer]:
@@ -161,7 +158,7 @@ def _read_field(tree: Structure, row: int) -> Iterator[Answer]:
         return
     line = page.lines[page.line_index(worded[0])]
     if kind != "checkbox" or any(find_amounts(page.node(label).text)):
-        yield _selected(max(atom for atom in worded if atom < line.end))
+        yield after(max(atom for atom in worded if atom < line.end), _SELECTED)
     # In one line, nothing would show where one choice ends and the next begins.
     if kind == "radio" and line.block < label and tree.tags[line.block] != "li":
         labels = [x for x in tree.children(tree.parents[label]) if tree.tags[x] == "label"]

@@ -40,12 +40,8 @@ def names_above(tree: Structure, section: int, width: int) -> tuple[str, ...]:
 
 
 def _siblings_before(tree: Structure, row: int) -> Iterator[int]:
-    parent = tree.parents[row]
     for _ in range(_MOST_SECTIONS):
-        row -= 1
-        while row > parent and tree.parents[row] != parent:
-            row = tree.parents[row]
-        if row <= parent:
+        if not (row := tree.previous(row)):
             return
         yield row
 

@@ -8,8 +8,9 @@ from typing import Literal
 
 from smallprint import Structure, lazy_pattern
 from smallprint.document import Label
-from smallprint.markup import Deferred, Replace, Span
+from smallprint.markup import Deferred, Replace
 from smallprint.text import CURRENCY_SIGNS
+from smallprint_markup._remarks import after, before
 
 PARTS: tuple[Literal["::before", "::after"], ...] = ("::before", "::after")
 _UNIT = lazy_pattern(rf"[{CURRENCY_SIGNS}%]|(?:/ ?|per )[a-z]{{2,8}}")
@@ -24,18 +25,16 @@ def read_generated(tree: Structure) -> Deferred:
 
 def _read_element(tree: Structure, row: int) -> Iterator[Replace]:
     """A number's unit, or a badge such as "sold out"."""
-    atoms = range(tree.starts[row], tree.ends[row])
-    worded = [x for x in atoms if tree.prose[x].strip()] if len(atoms) <= _LARGEST_ELEMENT else []
+    is_small = tree.atom_count(row) <= _LARGEST_ELEMENT
+    worded = tree.worded(tree.starts[row], tree.ends[row]) if is_small else []
     if not worded or tree.tags[row] in ("a", "button", "summary", "label"):
         return
     text = tree.page.node(row).text.lower()
-    places = (worded[0], worded[0]), (worded[-1] + 1, worded[-1])
-    for part, (edge, atom) in zip(PARTS, places, strict=True):
+    for part in PARTS:
         content = tree.page.computed_style(row, part) or ""
         if content in text:
             continue
         if _UNIT.fullmatch(content) and (text[0].isdigit() or text[-1].isdigit()):
-            yield Replace(Span(edge, edge), "drawn", content, beside=atom)
+            yield before(worded[0], content) if part == "::before" else after(worded[-1], content)
         elif _BADGE.fullmatch(content):
-            last = Span(atoms.stop, atoms.stop)
-            yield Replace(last, "drawn", Label(f"({content})"), beside=worded[-1])
+            yield after(worded[-1], Label(f"({content})"))

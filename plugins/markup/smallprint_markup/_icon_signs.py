@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from smallprint import Page, Span, Structure, lazy_pattern
+from smallprint import Page, Structure, lazy_pattern
 from smallprint.markup import Replace
 from smallprint_markup._generated import PARTS
 from smallprint_markup._icon_names import (
@@ -17,6 +17,7 @@ from smallprint_markup._icon_names import (
     sign_of_name,
 )
 from smallprint_markup._icon_shapes import sign_of_shape
+from smallprint_markup._remarks import before
 
 _NAMING_ATTRIBUTES = ("data-icon", "data-lucide", "data-testid", "icon", "name")
 _SOURCES = ("data-src", "src", "href", "xlink:href")
@@ -106,17 +107,17 @@ def sign_of_drawing(page: Page, row: int) -> str | None:
 def sign_of_style(page: Page, row: int) -> str | None:
     if row not in page.generating_rows:
         return None
-    before, after = (page.computed_style(row, part) or "" for part in PARTS)
-    return GLYPHS.get(before) or GLYPHS.get(after)
+    signs = (GLYPHS.get(page.computed_style(row, part) or "") for part in PARTS)
+    return next(filter(None, signs), None)
 
 
 def read_arrow(tree: Structure, row: int) -> Iterator[Replace]:
     """Before a percentage with no sign, only an arrow tells a fall from a rise."""
     if arrow := _ARROW.search(tree.classes[row]):
-        atoms = range(tree.ends[row], tree.ends[tree.ancestors(row, 2)[-1]])[:_LARGEST_ICON]
-        atom = next((atom for atom in atoms if tree.prose[atom].strip()), None)
-        if atom is not None and _CHANGE.match(tree.prose[atom]):
-            yield Replace(Span(atom, atom), "icon", "▲" if arrow[1] == "up" else "▼", beside=atom)
+        end = min(tree.ends[tree.ancestors(row, 2)[-1]], tree.ends[row] + _LARGEST_ICON)
+        for atom in tree.worded(tree.ends[row], end)[:1]:
+            if _CHANGE.match(tree.prose[atom]):
+                yield before(atom, "▲" if arrow[1] == "up" else "▼")
 
 
 def _sign_of_picture(page: Page, row: int) -> str | None:

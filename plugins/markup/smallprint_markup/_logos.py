@@ -7,8 +7,9 @@ from functools import partial
 
 from smallprint import HEADINGS, Structure, lazy_pattern
 from smallprint.document import Label
-from smallprint.markup import Deferred, Replace, Span
+from smallprint.markup import Deferred, Replace
 from smallprint_markup._icon_signs import label_of, sign_of
+from smallprint_markup._remarks import after
 
 _BOXES = ("div", "span", "svg", "i", "li")
 # With one of these, the drawings are controls, or the label has a picture as its value.
@@ -35,7 +36,7 @@ def _name_logos(tree: Structure, first: int) -> Iterator[Replace]:
     if group == first or not _OTHER_VALUES.isdisjoint(tree.tags[group : rows.stop]):
         return
     words, logos = page.node(group).text, [x for x in rows[1:] if page.attribute(x, "aria-label")]
-    last = max(x for x in range(tree.starts[group], tree.ends[group]) if tree.prose[x].strip())
+    last = tree.worded(tree.starts[group], tree.ends[group])[-1]
     is_label = words.endswith((":", "：")) or tree.tags[tree.owners[last]] in HEADINGS
     if (
         not is_label
@@ -47,4 +48,4 @@ def _name_logos(tree: Structure, first: int) -> Iterator[Replace]:
     names = list(dict.fromkeys(label_of(page, row) for row in logos))
     are_names = all(len(x) <= _LONGEST_NAME and not _NO_NAME.search(x) for x in names)
     if len(names) > 1 and are_names and not any(sign_of(page, x, in_cell=True) for x in logos):
-        yield Replace(Span(last + 1, last + 1), "icon", Label(", ".join(names)), beside=last)
+        yield after(last, Label(", ".join(names)))

@@ -94,9 +94,8 @@ def _read_widget(tree: Structure, widget: _Widget) -> Iterator[Replace]:
     if not _OTHER_TAGS.isdisjoint(tree.tags[row : parts.stop]) or _OTHER_NAME.search(names):
         return
     # A control for giving a rating has a label for each star.
-    if any(
-        _is_rating(label_of(page, x)) for x in (row - 1, parts.stop) if _is_sibling(tree, x, row)
-    ):
+    following = parts.stop if parts.stop < tree.stops[tree.parents[row]] else 0
+    if any(_is_rating(label_of(page, other)) for other in (tree.previous(row), following)):
         return
     glyphs = "".join(node.text.split()).replace("\ufe0f", "")
     stars = _stars(tree, parts)
@@ -108,10 +107,6 @@ def _read_widget(tree: Structure, widget: _Widget) -> Iterator[Replace]:
     is_news = score and not score.startswith(("0/", "0%")) and not _is_written(tree, row)
     if is_news or glyphs:
         yield Replace(node, "rating-stars", Label(f"★ {score}") if is_news else None, says="")
-
-
-def _is_sibling(tree: Structure, other: int, row: int) -> bool:
-    return other < len(tree.parents) and tree.parents[other] == tree.parents[row]
 
 
 def _stated(page: Page, parts: range) -> str | None:

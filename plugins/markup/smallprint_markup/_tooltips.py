@@ -8,10 +8,11 @@ from functools import partial
 
 import attrs
 
-from smallprint import Page, Span, Structure, collapse, lazy_pattern
+from smallprint import Page, Structure, collapse, lazy_pattern
 from smallprint.document import Label
 from smallprint.markup import Deferred, Replace
 from smallprint.text import find_amounts, utf8_length
+from smallprint_markup._remarks import after, before
 
 # Those of Bootstrap, Tippy and their like.
 _ATTRIBUTES = """data-tooltip data-tooltip-text data-tooltip-content data-tooltip-html data-tip
@@ -60,11 +61,11 @@ def _read_attribute(tree: Structure, row: int) -> Iterator[Replace]:
     words = collapse(html.unescape(_TAG.sub(" ", written)))
     # It goes after the element's own words, or else after those that the element follows.
     first = max(tree.starts[tree.parents[tree.parents[row]]], start - _LARGEST_TRIGGER)
-    worded = [atom for atom in range(first, end) if tree.prose[atom].strip()]
+    worded = tree.worded(first, end)
     if not worded or _IDLE.search(words) or (words.isascii() and " " not in words):
         return
     if words.casefold() not in page.lines[page.line_index(worded[-1])].text.casefold():
-        yield Replace(Span(end, end), "tooltip", Label(f"{_OPENING} {words})"), beside=worded[-1])
+        yield after(worded[-1], Label(f"{_OPENING} {words})"))
 
 
 def _explains(tree: Structure, row: int, attribute: str) -> bool:
@@ -84,7 +85,7 @@ def _read_element(tree: Structure, row: int) -> Iterator[Replace]:
     lines = page.lines_in(atoms.start, atoms.stop)
     if len(lines) != 1 or tree.tags[lines[0].block] == "pre" or page.hidden_atoms[atoms.start]:
         return
-    worded = [atom for atom in atoms if tree.prose[atom].strip()]
+    worded = tree.worded(atoms.start, atoms.stop)
     if worded and page.text(lines[0].start, atoms.start) and " " in page.node(row).text:
-        yield Replace(Span(worded[0], worded[0]), "tooltip", Label(_OPENING), beside=worded[0])
-        yield Replace(Span(atoms.stop, atoms.stop), "tooltip", Label(")"), beside=worded[-1])
+        yield before(worded[0], Label(_OPENING))
+        yield after(worded[-1], Label(")"))

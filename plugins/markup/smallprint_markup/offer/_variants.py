@@ -18,6 +18,7 @@ from smallprint.markup import (
     Unit,
 )
 from smallprint_markup._choices import label_row
+from smallprint_markup._remarks import after
 from smallprint_markup.offer._buy_box import BuyBox
 from smallprint_markup.offer._phrases import find_phrase
 from smallprint_markup.offer._stock import NEAREST_ELEMENTS, PICKER, Sign, is_disabled, read_caption
@@ -91,7 +92,7 @@ def remark(element: Node, words: str) -> Replace:
     """Words of ours after the element's own, which all stay."""
     prose = element.page.atoms.prose
     last = max(atom for atom in range(element.start, element.end) if prose[atom].strip())
-    return Replace(Span(element.end, element.end), "offer", Label(words), beside=last)
+    return after(last, Label(words))
 
 
 def _pickers(box: BuyBox, price: int) -> Iterator[tuple[Line | None, list[int]]]:

@@ -85,7 +85,7 @@ def read_names(tree: Structure, rows: list[int]) -> list[Name]:
     for row in rows:
         if tree.atom_count(row) > _LARGEST_NAME:
             continue
-        worded = [x for x in range(tree.starts[row], tree.ends[row]) if tree.prose[x].strip()]
+        worded = tree.worded(tree.starts[row], tree.ends[row])
         # The name's element can hold the date too.
         if len(worded) > 1 and tree.owners[worded[0]] == row and is_date(tree.prose[worded[-1]]):
             del worded[1:]

@@ -198,7 +198,7 @@ def _terms(repeats: Repeats, plan: int) -> Iterator[Line]:
     """Every line of a plan but its button and what it hides."""
     tree = repeats.tree
     for line in repeats.lines(plan):
-        worded = [atom for atom in range(line.start, line.end) if tree.prose[atom].strip()]
+        worded = tree.worded(line.start, line.end)
         if worded and not all(tree.page.hidden_atoms[atom] for atom in worded):
             owner = tree.owners[worded[0]]
             is_control = {tree.tags[owner], tree.tags[tree.parents[owner]]} & {"a", "button"}

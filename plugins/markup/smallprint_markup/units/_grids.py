@@ -116,7 +116,7 @@ def read_grid(tree: Structure, grid: Grid) -> Iterator[Answer]:
 
 
 def _is_control(tree: Structure, line: Line) -> bool:
-    owners = [tree.owners[x] for x in range(line.start, line.end) if tree.prose[x].strip()]
+    owners = [tree.owners[x] for x in tree.worded(line.start, line.end)]
     return any(tree.tags[up] == "button" for x in owners[:1] for up in (x, *tree.ancestors(x, 2)))
 
 

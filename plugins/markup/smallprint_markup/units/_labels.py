@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from smallprint import HEADINGS, Line, Span, Structure, lazy_pattern
+from smallprint import HEADINGS, Line, Structure, lazy_pattern
 from smallprint.document import Label
-from smallprint.markup import Replace, Shown
+from smallprint.markup import Replace
+from smallprint_markup._remarks import after, before
 from smallprint_markup.units._series import Card
 
 _STATE = lazy_pattern(
@@ -26,7 +27,7 @@ def label_states(tree: Structure, cards: list[Card]) -> Iterator[Replace]:
             word = state[1].replace("-", "")
             word = _STATE_WORDS.get(word, word)
             if not any(word in field.text.lower() for field in card.fields):
-                yield _beside(tree, card.name.line, Label(f"({word})"), is_after=True)
+                yield after(tree.worded(*card.name.line[:2])[-1], Label(f"({word})"))
 
 
 def label_fields(tree: Structure, cards: list[Card]) -> Iterator[Replace]:
@@ -39,14 +40,14 @@ def label_fields(tree: Structure, cards: list[Card]) -> Iterator[Replace]:
     for card, own in zip(cards, labels, strict=True) if labels[0] == labels[1] else ():
         for field, label in zip(card.fields, own, strict=True):
             if label and field is not card.name and label.lower() not in field.text.lower():
-                yield _beside(tree, field.line, f"{label.strip(' :：')}:", is_after=False)
+                yield before(tree.worded(*field.line[:2])[0], f"{label.strip(' :：')}:")
 
 
 def label_columns(tree: Structure, row: int) -> Iterator[Replace]:
     """Below a row of headings, every cell of this row would stand under the last of them."""
     cells, above = tree.children(row), row
     for _ in range(_MOST_ROWS) if 1 < len(cells) <= _MOST_COLUMNS else ():
-        above = _sibling_before(tree, above)
+        above = tree.previous(above)
         if not above or len(tops := tree.children(above)) != len(cells):
             return
         names = _worded_lines(tree, above)
@@ -60,22 +61,9 @@ def label_columns(tree: Structure, row: int) -> Iterator[Replace]:
     if is_header and not any(tree.tags[x.block] in HEADINGS for x in _worded_lines(tree, row)):
         for name, cell in zip(names, cells, strict=True):
             for line in _worded_lines(tree, cell)[:1]:
-                yield _beside(tree, line, f"{name.text}:", is_after=False)
+                yield before(tree.worded(line.start, line.end)[0], f"{name.text}:")
                 yield Replace(name, "repeated-name", says=name.text, if_kept=[line])
-
-
-def _sibling_before(tree: Structure, row: int) -> int:
-    parent, before = tree.parents[row], row - 1
-    while before > parent and tree.parents[before] != parent:
-        before = tree.parents[before]
-    return before if before > parent else 0
 
 
 def _worded_lines(tree: Structure, row: int) -> list[Line]:
     return [line for line in tree.page.lines_in(tree.starts[row], tree.ends[row]) if line.text]
-
-
-def _beside(tree: Structure, line: Line, shown: Shown, *, is_after: bool) -> Replace:
-    worded = [atom for atom in range(line.start, line.end) if tree.prose[atom].strip()]
-    edge = line.end if is_after else line.start
-    return Replace(Span(edge, edge), "icon", shown, says="", beside=worded[-1 if is_after else 0])
