@@ -1,6 +1,7 @@
 """Whatever the model's chances are, the chosen lines must not mislead."""
 
 import numpy as np
+import pytest
 
 from smallprint import Pipeline
 from smallprint_scope.learned._inputs import read_inputs
@@ -53,3 +54,42 @@ def test_a_thread_that_is_partly_kept_is_kept_whole():
 
 def test_one_kept_comment_does_not_bring_the_others():
     assert thread({"Reply 0": 0.8}) == 1
+
+
+@pytest.mark.parametrize("mark", ["Sponsored", "赞助商品"])
+def test_a_kept_entry_keeps_the_mark_that_says_it_was_paid_for(mark):
+    cards = "".join(
+        f"<div class=card>{f'<p>{mark}</p>' * (n % 2)}<h3><a href=/{n}>Rake {n}</a></h3>"
+        f"<p>£1{n}</p></div>"
+        for n in range(4)
+    )
+    lines = chosen(f"<div>{cards}</div>", {"Rake 3": 0.001, "£13": 0.001, "Rake": 0.9, "£": 0.9})
+    assert lines == ["Rake 0", "£10", mark, "Rake 1", "£11", "Rake 2", "£12"]
+
+
+def test_reviews_in_a_closed_tab_all_keep_their_byline():
+    reviews = "".join(
+        f"<div class=review><div>By buyer {n}</div><p>Sturdy {n}.</p></div>" for n in range(5)
+    )
+    body = f"<h1>Spade</h1><p>Forged.</p><div hidden>{reviews}</div>"
+    chances = {"Spade": 0.9, "Sturdy": 0.9, "By buyer 0": 0.85, "By buyer 1": 0.85, "By": 0.2}
+    assert sum(line.startswith("By") for line in chosen(body, chances)) == 5
+
+
+def test_an_author_stays_without_the_counts_in_the_same_list():
+    posts = "".join(
+        f"<div class=post><dl><dt>gardener{n}<dd>Posts written so far: {n}<dd>Joined in May 202{n}"
+        f"</dl><p>Reply {n} is about the beans.</p></div>"
+        for n in range(4)
+    )
+    lines = chosen(f"<div>{posts}</div>", {"gardener": 0.9, "Reply": 0.9})
+    assert lines[:3] == ["gardener0", "Reply 0 is about the beans.", "gardener1"]
+
+
+@pytest.mark.parametrize(
+    ("opening", "stays"), [("<h1>Beans", False), ("<h2>Beans", False), ("<h2>Sources", True)]
+)
+def test_links_that_end_the_content_stay_only_as_sources(opening, stays):
+    links = "<ul><li><a href=/a>Peas</a><li><a href=/b>Leeks</a></ul>"
+    body = f"<p>Sow in May.</p><div>{opening}</div>{links}"
+    assert ("Peas" in chosen(body, {"Sow": 0.9, "Beans": 0.9, "Sources": 0.9})) == stays

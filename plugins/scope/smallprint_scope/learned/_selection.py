@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +18,10 @@ from smallprint_scope.learned._arrays import (
 )
 from smallprint_scope.learned._inputs import FACT_ROWS, Inputs
 from smallprint_scope.learned._outline import Outline, tag_table
+from smallprint_scope.learned._units import NEIGHBOURHOODS
 
 _WHOLE, _PART = tag_table("table ul ol dl blockquote figure"), tag_table("li td th dt dd")
+_UNIT = NEIGHBOURHOODS.index("unit")
 _CLUTTER = "navigation trail comment related sharing offer advert overlay".split()
 _CLUTTER_ROWS = np.array([FACT_ROWS[f"markup_cue.{name}"] for name in _CLUTTER])
 
@@ -34,10 +34,13 @@ _HIDDEN_CUTOFF = 0.8
 _IN_FLOW = 0.05  # The chance that is enough for a sentence, code or a heading amid kept text.
 _ANNOUNCES = 0.7  # The chance that a heading or a lead-in needs to bring its links along.
 _SURE = 0.9
+_DOUBTFUL = 0.15  # The chance that is enough for a card's price or a linked heading.
+_MOSTLY = 0.6  # The mean chance at which a list in a unit is whole, whatever its fields say.
 _SHORT_GAP = 3  # lines
 _SHORT_HEADING = 6  # words. A longer heading says something by itself.
 _LONG_LINE = 15  # words
-_FEWEST_POSTS = 3  # that are kept, for a thread to be content
+_FEWEST_KEPT = 2  # lines of a field, for the others to follow
+_KEPT_SHARE = 1 / 3  # The same as a share of the field. An article needs half.
 _LONGEST_PANEL = 30  # lines
 # Below this many lines of clutter, the cut-off falls as a power of their number.
 _USUAL_CLUTTER = 28
@@ -73,14 +76,17 @@ class Selection:
         self.headline: int | None = None
         self._words, self._structures = inputs.words + 1, outline.having(_WHOLE)
         self._is_price = inputs.fact("marks.currency") * inputs.fact("digits") > 0
+        self._containers = outline.containers[outline.blocks]
+        self._is_item = _PART[outline.tags[outline.blocks]] > 0
+        self._is_field = inputs.fact("field.units") > 1
         self._clutter = inputs.facts[_CLUTTER_ROWS].max(axis=0) > 0.3
 
     def complete(self) -> Array:
         self._keep_fields_whole()
         self._keep_structures_whole()
         self._fill_gaps()
-        self._keep_threads_whole()
         self._add_labels()
+        self._keep_paid_marks()
         self._add_what_is_announced()
         self._match_headings_to_sections()
         self._head_prices()
@@ -92,10 +98,19 @@ class Selection:
         return self.kept if self.kept.any() else self.chances >= self.cutoff
 
     def _keep_fields_whole(self) -> None:
-        """A field that most units keep is kept in them all, or its lack would say something."""
-        fields, in_unit = self.inputs.fields, self.inputs.fact("field.units") > 1
-        shares = np.bincount(fields, self.kept)[fields] / np.bincount(fields)[fields]
-        self.kept |= in_unit & (shares >= 0.5) & ~self._hidden & (self.chances > _IN_FLOW)
+        """A field that many units keep is kept in them all, or its lack would say something.
+
+        A card that keeps its name also keeps its price, which is often its last line.
+        """
+        before, containers = latest(self.kept), self._containers
+        wanted = self._is_price & (containers == containers[before]) & (before >= 0)
+        wanted &= (self.chances > _DOUBTFUL) & ~self._hidden
+        # Reviews in a closed tab follow each other, but a hidden state does not follow a shown one.
+        fields = 2 * self.inputs.fields + self._hidden
+        share = 0.5 if self._article_chance > 0.5 else _KEPT_SHARE
+        needed = np.maximum(np.bincount(fields) * share, _FEWEST_KEPT)
+        wanted |= (np.bincount(fields, self.kept) >= needed)[fields]
+        self.kept |= wanted & self._is_field & (self.chances > _IN_FLOW)
 
     def _keep_structures_whole(self) -> None:
         """A table, list, quotation or figure is kept or left as one, unless it is the page."""
@@ -111,84 +126,69 @@ class Selection:
         simple = stops - firsts <= 1.5 * items + 2
         likely, words = prefix_sums(self.chances * self._words), prefix_sums(self._words)
         # Every cell and item joins, but not a control or a hidden state that stands among them.
-        is_item = (_PART[outline.tags[outline.blocks]] > 0) & ~self._hidden
-        may_join = self.kept | is_item | (self.chances > _IN_FLOW)
+        may_join = self.kept | (self._is_item & ~self._hidden) | (self.chances > _IN_FLOW)
+        # A post's author can stand in a list with a rank and a count of posts.
+        stays = self.kept & self._is_field & (self.chances > _ANNOUNCES)
         for first, stop in zip(firsts[simple][::-1], stops[simple][::-1], strict=True):
             chance = (likely[stop] - likely[first]) / (words[stop] - words[first])
-            self.kept[first:stop] = may_join[first:stop] & (chance >= 0.8 * self.cutoff)
+            if chance < self.cutoff:
+                self.kept[first:stop] = stays[first:stop]
+            elif chance > _MOSTLY or not stays[first:stop].any():
+                self.kept[first:stop] = may_join[first:stop]
 
     def _fill_gaps(self) -> None:
         """Code between kept lines stays, and so does a doubtful sentence or price among them."""
-        outline, fact = self.outline, self.inputs.fact
-        containers = outline.containers[outline.blocks]
+        fact, containers = self.inputs.fact, self._containers
         before, after = latest(self.kept), earliest(self.kept)
-        in_gap = (before >= 0) & (after < outline.size) & (after - before - 1 <= _SHORT_GAP)
+        in_gap = (before >= 0) & (after < len(after)) & (after - before - 1 <= _SHORT_GAP)
         beside = containers == containers[before]
-        is_price = self._is_price
-        # A card that keeps its name keeps its price, which is often its last line.
-        in_card = beside & (before >= 0) & (fact("field.units") > 1) & ~self._hidden
-        self.kept |= in_card & is_price & (self.chances > self.cutoff / 2)
         beside &= containers == containers.take(after, mode="clip")
-        tells = (fact("sentence") > 0) | is_price
+        tells = (fact("sentence") > 0) | self._is_price
         tells &= ~self._linked & ~self._clutter & (self.chances > _IN_FLOW)
         self.kept |= in_gap & ((beside & tells) | (fact("block.pre") > 0))
 
-    def _keep_threads_whole(self) -> None:
-        """If much of a thread is kept, so are the likeliest lines of each of its posts."""
-        outline, kept, fact = self.outline, self.kept, self.inputs.fact
-        is_prose = (fact("sentence") > 0) | (self._words > _LONG_LINE)
-        is_prose &= ~self._linked & ~self._hidden
-        if not (is_prose & ~kept & (self.chances > _IN_FLOW) & (fact("field.units") > 1)).any():
-            return
-        units = outline.page.markup.units_in(compress(outline.lines, kept.tolist()))
-        posts = [unit for unit in units if unit.kind == "post"]
-        counts = Counter(post.siblings[0] for post in posts if post.siblings)
-        for thread in {post.siblings[0]: post.siblings for post in posts if post.siblings}.values():
-            if counts[thread[0]] < max(_FEWEST_POSTS, len(thread) / 3):
-                continue
-            # A reply can lie inside the post that it answers, whose own lines then end.
-            edges = [(post.start, post.end) for post in thread]
-            firsts, stops = outline.lines_before[integers([*chain(*edges)])].reshape(-1, 2).T
-            for first, stop in zip(
-                firsts, np.minimum(stops, append(firsts[1:], stops[-1])), strict=True
-            ):
-                chances = self.chances[first:stop] * is_prose[first:stop]
-                kept[first:stop] |= chances > max(chances.max(initial=0) / 3, _IN_FLOW)
-
     def _add_labels(self) -> None:
         """A value keeps its label, which ends in a colon or was kept in an earlier card."""
-        fact, containers = self.inputs.fact, self.outline.containers[self.outline.blocks]
-        labels = indices(~self.kept[:-1] & self.kept[1:] & (containers[:-1] == containers[1:]))
-        for line in labels[self._words[labels] <= _SHORT_HEADING].tolist():
-            was_kept = fact("field.units")[line] > 0 and self.kept[self.inputs.originals[line]]
-            is_control = self._linked[line] or fact("styles.label")[line] > 0.5
-            if (was_kept or fact("ending.colon")[line]) and not (is_control or self._hidden[line]):
-                self.kept[line] = True
+        fact, kept, containers = self.inputs.fact, self.kept, self._containers
+        labels = append(kept[1:] & (containers[:-1] == containers[1:]), False)
+        labels &= (self._words <= _SHORT_HEADING) & (fact("styles.label") <= 0.5)
+        was_kept = (fact("field.units") > 0) & kept[self.inputs.originals]
+        labels &= was_kept | (fact("ending.colon") > 0)
+        kept |= labels & ~self._linked & ~self._hidden
+
+    def _keep_paid_marks(self) -> None:
+        """Without its "Sponsored", an advertisement would pass for one of the results."""
+        fact, around = self.inputs.fact, self.inputs.around
+        marks = (fact("label_cue.paid") > 0) & (self._words <= _SHORT_HEADING) & ~self._hidden
+        for line in indices(marks & (fact("unit.siblings") > 0)):
+            card = slice(around.firsts[_UNIT, line], around.stops[_UNIT, line])
+            has_entry = (self.kept[card] & (self._linked[card] | self._is_price[card])).any()
+            self.kept[line] |= has_entry and card.stop - card.start <= _LONGEST_PANEL
 
     def _add_what_is_announced(self) -> None:
         """A list or a quotation stays after "Ann said:" or "Sources", even if it is only links."""
-        outline, fact, is_heading = self.outline, self.inputs.fact, self.inputs.ranks > 0
+        outline, fact, kept, ranks = self.outline, self.inputs.fact, self.kept, self.inputs.ranks
         is_sure = (self.chances >= _ANNOUNCES) | ~append(self._linked[1:], True)
-        announces = self.kept & is_sure & (is_heading | (fact("ending.colon") > 0))
-        is_near = np.arange(outline.size) - latest(self.kept) <= _SHORT_GAP
-        announces |= is_near & is_heading & (fact("label_cue.sources") > 0.4)
-        rows = self._structures[append(announces, False)[outline.firsts[self._structures] - 1]]
-        for first, stop in zip(outline.firsts[rows], outline.stops[rows], strict=True):
+        # What follows a headline is a byline or a row of buttons.
+        announces = kept & is_sure & ((ranks > 1) | (fact("ending.colon") > 0))
+        is_near = np.arange(outline.size) - latest(kept) <= _SHORT_GAP
+        cites = (kept | (is_near & (ranks > 0))) & (fact("label_cue.sources") > 0.4)
+        announces = append(cites | (announces & (fact("label_cue.stories") == 0)), False)
+        for row in self._structures[announces[outline.firsts[self._structures] - 1]]:
+            first, stop = outline.firsts[row], outline.stops[row]
+            # A list of links that no content follows holds teasers, unless it holds sources.
+            is_last = self._linked[first] and not kept[stop : stop + _SHORT_GAP].any()
+            if is_last and not cites[first - 1] and outline.page.nodes.tags[row] != "blockquote":
+                continue
             # Where the model kept some of its lines, it is a grid of cards or posts.
-            if not (self.kept[first:stop] | self._clutter[first:stop]).any():
-                self.kept[first - 1 : stop] = True
+            kept[first - 1 : stop] |= not (kept[first:stop] | self._clutter[first:stop]).any()
 
     def _drop_near_copies(self) -> None:
         """Pages write a passage once for each width of screen."""
-        outline, originals = self.outline, self.inputs.originals
+        originals, fact = self.inputs.originals, self.inputs.fact
         distances = np.arange(len(originals)) - originals
-        for line in indices(
-            (distances > 0) & (distances <= _SHORT_GAP) & (self._words > _LONG_LINE)
-        ):
-            may_repeat = (
-                _PART[outline.tags[outline.blocks[line]]] or self.inputs.fact("block.pre")[line]
-            )
-            self.kept[line] &= bool(may_repeat) or not self.kept[originals[line]]
+        is_copy = (distances > 0) & (distances <= _SHORT_GAP) & (self._words > _LONG_LINE)
+        self.kept &= ~(is_copy & self.kept[originals] & ~self._is_item & (fact("block.pre") == 0))
 
     def _match_headings_to_sections(self) -> None:
         """A kept section keeps its heading, and a heading goes if all that it heads has gone."""
@@ -196,7 +196,8 @@ class Selection:
         headings = indices(ranks)
         body, chances = earliest(ranks == 0)[headings], self.chances[headings]
         opens = append(kept, False)[body] & (body - headings <= 2)
-        kept[headings[opens & (chances > _IN_FLOW)]] = True
+        needed = np.where(self._linked[headings], _DOUBTFUL, _IN_FLOW)
+        kept[headings[opens & (chances > needed)]] = True
         # A card's name and a question say something even with nothing below them.
         stands_alone = self._linked | (fact("ending.question") > 0)
         stands_alone |= fact("unit.opens") * fact("field.share") > 0.9
@@ -211,13 +212,17 @@ class Selection:
     def _head_prices(self) -> None:
         """Without their heading, the prices of other products would pass for the page's own."""
         outline, kept, ranks = self.outline, self.kept, self.inputs.ranks
-        prices = indices(kept & self._is_price)
-        for line in indices((ranks > 0) & ~kept & ~self._hidden).tolist() if len(prices) else ():
-            box = outline.containers[outline.blocks[line]]
+        prices = indices(kept & self._is_price & (self._words <= _LONG_LINE))
+        if not len(prices):
+            return
+        for line in indices(((ranks > 0) & ~kept & ~self._hidden)[: prices[-1]]).tolist():
+            box = self._containers[line]
             while box and outline.spans[box] <= _SHORT_GAP:
                 box = outline.containers[outline.parents[box]]
-            price = prices[prices.searchsorted(line) :][:1]
-            if len(price) and price[0] < outline.stops[box] and outline.firsts[box] == line:
+            if (
+                outline.firsts[box] == line
+                and prices[prices.searchsorted(line)] < outline.stops[box]
+            ):
                 between = ranks[line + 1 : line + 1 + kept[line + 1 :].argmax() + 1]
                 kept[line] = not ((between > 0) & (between <= ranks[line])).any()
 
@@ -233,7 +238,9 @@ class Selection:
         rows = integers(sorted(outline.page.rows("article") + outline.page.rows("main")))
         chosen = prefix_sums(kept * self._words)
         rows = rows[chosen[outline.stops[rows]] - chosen[outline.firsts[rows]] > 0.8 * chosen[-1]]
-        amid_kept = (latest(kept) >= 0) & (earliest(kept) < len(kept))
+        # Headings alone are no content, so what follows them is inside it.
+        amid_kept = (earliest(kept) < len(kept)) | self.inputs.ranks[kept].all()
+        amid_kept &= latest(kept) >= 0
         inside = outline.inside(rows[-1:]) if len(rows) else amid_kept
         if (count := np.count_nonzero(clutter | ~inside)) < usual:
             outside = min(count / _ARTICLE_CLUTTER, 1) ** _TAPER_OUTSIDE
