@@ -21,6 +21,7 @@ from smallprint_scope.learned._inputs import Inputs, read_inputs
 _BRIEF_SHARE = 1 / 3
 _BARE_SHARE = 0.5  # of the briefs, and of the pages that are labelled by our policy
 _FEED_SHARE = 0.3  # of the articles
+_SCRAMBLED_SHARE = 0.5  # of the pages that are labelled by our policy
 _LINE_WORDS = 3  # What a line is worth besides its words.
 _DETAIL_MARGIN = 10  # lines
 
@@ -42,6 +43,11 @@ class Example:
 
     @property
     def weights(self) -> Array:
+        """The `costs`, but the paragraphs of a reference text all count in full."""
+        return self._without_repeats(self.costs) if self.is_corrected else self.costs
+
+    @property
+    def costs(self) -> Array:
         """What a mistake on each line costs, as a share of the page.
 
         In an article that is roughly the line's words. Where the labels follow our policy, a price
@@ -68,8 +74,14 @@ class Example:
     def wording_weights(self) -> Array:
         """Where a line's place says little, as amid a shop's content, its words must say more."""
         amid = span_of(self.labels > 0.5, _DETAIL_MARGIN) & self.labelled & self.is_corrected
-        weights: Array = self.weights + 4 * amid / (amid.sum() + 20)
-        return weights
+        return self._without_repeats(self.costs + 4 * amid / (amid.sum() + 20))
+
+    def _without_repeats(self, weights: Array) -> Array:
+        """The same button in sixty cards teaches less than sixty different lines would."""
+        groups = 2 * self.inputs.fields + (self.labels > 0.5)
+        lessened = weights / np.sqrt(np.bincount(groups)[groups])
+        scaled: Array = lessened * (weights.sum() / lessened.sum())
+        return scaled
 
 
 def read_examples(
@@ -111,5 +123,7 @@ def read_examples(
         additions.append(partial(variants.add_prose, random))
     if kind == "article" and feeds and random.random() < _FEED_SHARE:
         additions.append(partial(variants.add_feed, feeds[random.integers(len(feeds))], random))
+    if by_policy and random.random() < _SCRAMBLED_SHARE:
+        additions.append(variants.scramble_names)
     if variant := variants.vary(outline, labels, removed, additions):
         yield Example(*origin, read_inputs(variant[0]), *variant[1], is_original=False)

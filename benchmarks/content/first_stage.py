@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,18 +19,31 @@ from smallprint_scope.learned._tokens import SLOT_BITS
 # A word seen on fewer sites names a site, and says nothing of the next one.
 _FEWEST_SITES = 3
 _MARKUP_PENALTY = 1.5
-_TEXT_PENALTY = 0.3
-_STEPS = 25
+_TEXT_PENALTY = 0.15
+_GENRE_PENALTY = 1 / 30
+_STEPS = 30
+# Half of the pages are articles, so each page of a rarer kind counts for more, by this power.
+_BALANCE = 0.4
 
 
 def fit_lexicons(examples: Sequence[Example]) -> Lexicons:
-    markup = [(each.inputs.markup, each.weights) for each in examples]
-    text = [(each.inputs.text, each.wording_weights) for each in examples]
+    shares = site_shares(examples)
+    markup, text = [], []
+    for each in examples:
+        wording = each.wording_weights * shares[each.site]
+        markup.append((each.inputs.markup, (wording + 2 * each.weights * shares[each.site]) / 3))
+        text.append((each.inputs.text, wording))
     return Lexicons(
         _fit_lines(examples, markup, len(MARKUP_ROLES), _MARKUP_PENALTY),
         _fit_lines(examples, text, len(TEXT_ROLES), _TEXT_PENALTY),
         _fit_genre([example for example in examples if example.kind]),
     )
+
+
+def site_shares(examples: Sequence[Example]) -> dict[str, float]:
+    """What one page of each site counts for. A template's twelfth page teaches little."""
+    counts = Counter(example.site for example in examples if example.is_original)
+    return {example.site: max(counts[example.site], 1) ** -0.5 for example in examples}
 
 
 def _vocabulary(examples: Sequence[Example], slots: Sequence[Array]) -> tuple[Array, Array]:
@@ -122,9 +136,26 @@ def _fit_genre(examples: Sequence[Example]) -> Lexicon:
     rows = np.arange(len(slots)).repeat(sizes)
     shape = len(slots), len(known)
     words = _matrix(rows, places[np.concatenate(slots)], sizes[rows] ** -0.5, shape)
-    model = LogisticRegression(C=30, max_iter=100, tol=1e-3)
-    model.fit(words, [KINDS.index(example.kind) for example in examples])
+    kinds, shares = np.array([KINDS.index(each.kind) for each in examples]), site_shares(examples)
+    worth = np.array([shares[example.site] for example in examples])
+    by_kind = np.eye(len(KINDS))[kinds] * worth[:, None]
+    scales = _telling((words > 0).T @ by_kind, by_kind.sum(axis=0))
+    worth *= (worth.sum() / len(KINDS) / by_kind.sum(axis=0)[kinds]) ** _BALANCE
+    model = LogisticRegression(C=1 / _GENRE_PENALTY, max_iter=100, tol=1e-3)
+    model.fit(words @ sparse.diags_array(scales), kinds, worth)
     # A kind that the corpus lacks is never predicted.
     weights, bias = np.zeros((len(known), len(KINDS))), np.full(len(KINDS), -20.0)
     weights[:, model.classes_], bias[model.classes_] = model.coef_.T, model.intercept_
-    return _lexicon(known, weights, bias)
+    return _lexicon(known, weights * scales[:, None], bias)
+
+
+def _telling(uses: Array, pages: Array) -> Array:
+    """How far each word sets some kind apart, given its uses and the number of pages by kind.
+
+    This is naive Bayes's log ratio. Scaling by it keeps a few telling words, such as a declared
+    type, from being lost among a thousand classes.
+    """
+    others = np.maximum(pages.sum() - pages, 1)
+    expected = (uses.sum(axis=1, keepdims=True) - uses) / others * pages
+    ratios: Array = abs(np.log((uses + 1) / (expected + 1))).max(axis=1)
+    return ratios

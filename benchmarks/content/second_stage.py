@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from benchmarks.content.muon import Muon
 from smallprint_scope.learned._arrays import Array, prefix_sums
 from smallprint_scope.learned._network import Layer, Network, Round
 from smallprint_scope.learned._units import HEARD, NEIGHBOURHOODS, Neighbourhoods
@@ -16,6 +18,10 @@ from smallprint_scope.learned._units import HEARD, NEIGHBOURHOODS, Neighbourhood
 # Most lines are plainly menus or prose, so a step sees only some runs of them, in half the time.
 _RUN = 12  # lines
 _LEAST_CHANCE = 0.2
+_WARM_UP = 50  # steps
+_MEMORY = 0.15  # The share of the steps so far that the mean of the weights mostly comes from.
+_TRUSTED_AFTER = 1 / 3  # of the steps. Until then, the mean has less say in the labels.
+_LAST_RATE = 0.15  # of the first. Averaging does the rest of the settling.
 
 
 class Settings(NamedTuple):
@@ -23,8 +29,8 @@ class Settings(NamedTuple):
     message: int = 8
     rounds: int = 2
     epochs: int = 18
-    pages_a_step: int = 6
-    rate: float = 3e-3
+    pages_a_step: int = 24
+    rate: float = 7e-3
     decay: float = 0.3
     dropout: float = 0.2
     """The share of features that are hidden from a whole page, at each showing of it."""
@@ -47,6 +53,8 @@ class Rows(NamedTuple):
     """How wrong the first stage is about each line, from 0 to 1."""
     budget: int
     """About how many lines a step sees."""
+    noise: float
+    """How far the labels give way to what the mean of the recent weights says."""
 
 
 class _Drawn(NamedTuple):
@@ -58,6 +66,7 @@ class _Drawn(NamedTuple):
     labels: Array
     weights: Array
     counts: Array
+    noise: Array
 
 
 class _Round(nn.Module):
@@ -89,7 +98,7 @@ class _Network(nn.Module):
     def forward(self, features: Tensor, around: tuple[Tensor, ...], sizes: Tensor) -> Tensor:
         """`sizes` has the number of lines of each page."""
         seen = nn.functional.dropout(
-            torch.ones(len(sizes), 2, self.first.out_features), self._dropout
+            torch.ones(len(sizes), 2, self.first.out_features), self._dropout, self.training
         )
         at_first, at_last = seen.repeat_interleave(sizes, 0).unbind(1)
         states = torch.relu(self.first(features)) * at_first
@@ -111,6 +120,10 @@ def _layer(linear: nn.Linear) -> Layer:
 
 
 def fit_network(pages: Sequence[Rows], settings: Settings) -> Network:
+    """The result is a running mean of the weights, which also teaches them as they learn.
+
+    The mean sees every feature, so it steadies the labels where they are noisy.
+    """
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(settings.seed)
@@ -118,29 +131,34 @@ def fit_network(pages: Sequence[Rows], settings: Settings) -> Network:
     sampled = np.concatenate([page.features[::10] for page in pages], dtype=np.float32)
     centre, scale = sampled.mean(axis=0), 1 / (sampled.std(axis=0) + 0.1)
     network = _Network(len(centre), settings)
+    mean = deepcopy(network).eval().requires_grad_(False)
     showings = np.array([page.showings for page in pages])
     shown = np.concatenate([_epoch(showings, random) for _ in range(settings.epochs)])
     batches = np.array_split(shown, max(len(shown) // settings.pages_a_step, 1))
-    optimiser = torch.optim.AdamW(
-        network.parameters(), settings.rate, (0.9, 0.99), weight_decay=settings.decay, fused=True
-    )
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / 50, 1) * (1 - step / len(batches))
-    )
-    for batch in batches:
+    matrices = [each for each in network.parameters() if each.ndim == 2 and len(each) > 1]
+    others = [each for each in network.parameters() if each.ndim == 1 or len(each) == 1]
+    muon = Muon(matrices, settings.decay)
+    adam = torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=settings.decay, fused=True)
+    for step, batch in enumerate(batches):
         chosen = [_draw(pages[index], random) for index in batch]
-        sizes = [len(page.labels) for page in chosen]
+        sizes, around = torch.tensor([len(page.labels) for page in chosen]), _join(chosen)
         features = torch.cat([torch.from_numpy(page.features) for page in chosen]).float()
-        for own in features.split(sizes):
-            seen = (random.random(len(scale)) > settings.dropout) / (1 - settings.dropout)
-            own.sub_(torch.from_numpy(centre)).mul_(torch.from_numpy(scale * seen).float())
-        optimiser.zero_grad()
-        logits = network(features, _join(chosen), torch.tensor(sizes))
-        _loss(logits, chosen, settings.f1_weight).backward()
+        features.sub_(torch.from_numpy(centre)).mul_(torch.from_numpy(scale))
+        taught, progress = torch.sigmoid(mean(features, around, sizes)), step / len(batches)
+        for own in features.split(sizes.tolist()):
+            own.mul_(nn.functional.dropout(torch.ones(len(scale)), settings.dropout))
+        noise = _column(chosen, "noise") * min(progress / _TRUSTED_AFTER, 1)
+        labels = _column(chosen, "labels").lerp(taught, noise)
+        network.zero_grad()
+        _loss(network(features, around, sizes), labels, chosen, settings.f1_weight).backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1)
-        optimiser.step()
-        schedule.step()
-    return network.export(centre, scale)
+        rate = settings.rate * min((step + 1) / _WARM_UP, 1) * max(1 - progress, _LAST_RATE)
+        adam.param_groups[0]["lr"] = rate
+        adam.step()
+        muon.step(rate)
+        for averaged, latest in zip(mean.parameters(), network.parameters(), strict=True):
+            averaged.lerp_(latest.detach(), 1 / (_MEMORY * step + 1))
+    return mean.export(centre, scale)
 
 
 def _epoch(showings: Array, random: np.random.Generator) -> Array:
@@ -161,7 +179,8 @@ def _draw(page: Rows, random: np.random.Generator) -> _Drawn:
     edges = prefix_sums(stays)[ranges.reshape(2, -1)]
     order = prefix_sums(drawn)[around.order[stays]]
     weights = page.weights[drawn] * counts
-    return _Drawn(page.features[drawn], order, edges, page.labels[drawn], weights, counts)
+    noise = np.full(len(counts), page.noise)
+    return _Drawn(page.features[drawn], order, edges, page.labels[drawn], weights, counts, noise)
 
 
 def _join(pages: Sequence[_Drawn]) -> tuple[Tensor, ...]:
@@ -176,9 +195,12 @@ def _join(pages: Sequence[_Drawn]) -> tuple[Tensor, ...]:
     return tuple(map(torch.from_numpy, (counts[:, None], order, edges, shares[:, None])))
 
 
-def _loss(logits: Tensor, pages: Sequence[_Drawn], f1_weight: float) -> Tensor:
-    labels = torch.from_numpy(np.concatenate([page.labels for page in pages], dtype=np.float32))
-    weights = torch.from_numpy(np.concatenate([page.weights for page in pages], dtype=np.float32))
+def _column(pages: Sequence[_Drawn], name: str) -> Tensor:
+    return torch.from_numpy(np.concatenate([getattr(x, name) for x in pages], dtype=np.float32))
+
+
+def _loss(logits: Tensor, labels: Tensor, pages: Sequence[_Drawn], f1_weight: float) -> Tensor:
+    weights = _column(pages, "weights")
     owners = torch.repeat_interleave(torch.tensor([len(page.labels) for page in pages]))
     chances = torch.sigmoid(logits)
     by_line = torch.stack([2 * chances * labels, chances + labels]) * weights

@@ -1,6 +1,6 @@
 """Train the content model.
 
-python -m benchmarks.content.train CORPUS [--out FILE] [--seed N]
+python -m benchmarks.content.train CORPUS [--out FILE] [--folds DIR] [--seed N]
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks import corpus
 from benchmarks.content import corrections, written
 from benchmarks.content.examples import Example, read_examples
-from benchmarks.content.first_stage import fit_lexicons
+from benchmarks.content.first_stage import fit_lexicons, site_shares
 from benchmarks.content.second_stage import Rows, Settings, fit_network
 from smallprint_scope.learned._features import FEATURES, feature_tables
 from smallprint_scope.learned._lexicon import Lexicons
@@ -28,8 +28,11 @@ SEED = 0
 # magic-html is small and has the Chinese pages. Snippets and recipes label few of their lines.
 _SHOWINGS = {corpus.MAGIC_HTML: 2, corpus.SNIPPETS: 0.5, corpus.RECIPES: 0.5, corpus.NEWS: 1.5}
 _CORRECTED_SHOWINGS = 2.5
+_WRITTEN_SHOWINGS = 0.7
 _BUDGET = 120  # lines
 _CORRECTED_BUDGET = 400  # lines. Their fields are learned only from whole series of units.
+_NOISE = 0.45  # References often lack a section, or keep a teaser.
+_CORRECTED_NOISE = 0.15
 _LONG_PAGE = 800  # lines. A longer page takes more time and teaches no more, so it is shown less.
 
 
@@ -48,6 +51,7 @@ class Trainer:
             )
         ]
         self.settings = Settings(seed=seed)
+        self._shares = site_shares(self.examples)
         self._lexicons: dict[int | None, Lexicons] = {}
 
     def train(self, *, without: int | None = None) -> Model:
@@ -68,13 +72,16 @@ class Trainer:
         scores = self.first_stage(example.fold).score(inputs)
         features = np.hstack([*feature_tables(inputs, scores)]).T.astype(np.float16, order="C")
         showings = _SHOWINGS.get(example.name.partition("/")[0], 1)
-        if is_corrected := example.is_corrected and not example.name.startswith(corpus.WRITTEN):
+        is_written = example.name.startswith(corpus.WRITTEN)
+        if is_corrected := example.is_corrected and not is_written:
             showings = max(showings, _CORRECTED_SHOWINGS)
+        showings *= _WRITTEN_SHOWINGS if is_written else self._shares[example.site]
         showings *= min(_LONG_PAGE / len(features), 1) * (1 if example.is_original else 0.7)
         doubts = abs(features[:, FEATURES.index("own.likely")] - example.labels)
         budget = _CORRECTED_BUDGET if is_corrected else _BUDGET
+        noise = _CORRECTED_NOISE if example.is_corrected else _NOISE
         labels, weights = example.labels, example.weights
-        return Rows(features, inputs.around, labels, weights, showings, doubts, budget)
+        return Rows(features, inputs.around, labels, weights, showings, doubts, budget, noise)
 
     def first_stage(self, without: int | None) -> Lexicons:
         if without not in self._lexicons:
@@ -87,12 +94,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Train the content model.")
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--out", type=Path, default=BUILT_IN)
+    parser.add_argument("--folds", type=Path, help="also write a model without each fold here")
     parser.add_argument("--seed", type=int, default=SEED)
     arguments = parser.parse_args()
     trainer = Trainer(corpus.everything(arguments.corpus), arguments.seed)
     trainer.train().save(arguments.out)
     size = arguments.out.stat().st_size
     print(f"Trained on {len(trainer.examples):,} examples. Wrote {size:,} bytes to {arguments.out}")
+    if arguments.folds:
+        arguments.folds.mkdir(parents=True, exist_ok=True)
+        for fold in range(corpus.FOLDS):
+            trainer.train(without=fold).save(arguments.folds / f"{fold}.npz")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from codecs import encode
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from random import Random
@@ -30,7 +31,10 @@ _OUTERMOST = ("html", "body")
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\s\u3400-\u9fff]+\s*")
 
 Addition = Callable[[Any, list[Any]], None]
-"""Adds marked furniture, given the element around the content and the content's paragraphs."""
+"""Changes a page, given the element around the content and the content's paragraphs.
+
+Furniture that it adds is marked.
+"""
 
 
 def brief(words: Array, labels: Labels, random: np.random.Generator) -> Array:
@@ -111,6 +115,13 @@ def add_prose(random: np.random.Generator, article: Any, paragraphs: list[Any]) 
         markup = prompt(" ".join(words[::-1]), Random(random.random()))
         for added in html.fragments_fromstring(markup)[::-1]:
             paragraphs[at].addnext(added)
+
+
+def scramble_names(article: Any, _: list[Any]) -> None:
+    """Many sites have generated classes, so that only structure and wording tell their parts."""
+    for each in article.getroottree().iter("*") if article is not None else ():
+        for name in {"class", "id"} & set(each.keys()):
+            each.set(name, encode(each.get(name), "rot13"))
 
 
 def feed(outline: Outline, labels: Labels) -> list[str]:
