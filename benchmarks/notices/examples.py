@@ -6,7 +6,7 @@ import gzip
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -14,7 +14,7 @@ from zlib import crc32
 from benchmarks import corpus
 from benchmarks.small_print import UNREAD_FOLDS
 from smallprint import Page, Pipeline, Scope, Snapshot
-from smallprint_exclusion._phrases import CERTAIN, NOISE
+from smallprint_exclusion._phrases import CERTAIN, NOISE, SURE
 from smallprint_exclusion.small_print._evidence import (
     LONGEST_READ,
     Signs,
@@ -36,6 +36,11 @@ _OTHER_SETS = ("news", "recipes", "shops")
 # In characters: a sentence that teaches alone, and a paragraph that is labelled as a whole.
 _SHORTEST_SENTENCE = 80
 _LONGEST_WHOLE = 300
+# In bytes, a sentence of a written line that teaches alone as well.
+_SHORTEST_WRITTEN = 40
+# A short sentence with one of these only claims a copyright, even where small print follows it.
+_COPYRIGHT = re.compile(r"(?i)©|copyright \d|all rights reserved")
+_LONGEST_COPYRIGHT = 90
 
 Lines = Sequence[Mapping[str, str]]
 
@@ -86,7 +91,9 @@ def _sections(path: Path) -> Iterator[tuple[str, str]]:
 def written_examples() -> Iterator[Example]:
     for path in sorted(_HERE.glob("lines/*.txt")):
         for section, line in _sections(path):
-            yield Example(line, _KINDS.get(section, section))
+            parts = sentences_of(line)
+            long = [part for part in parts if parts[1:] and len(part.encode()) > _SHORTEST_WRITTEN]
+            yield from (Example(text, _KINDS.get(section, section)) for text in (line, *long))
 
 
 def corpus_examples(folder: Path) -> Iterator[Example]:
@@ -100,19 +107,29 @@ def corpus_examples(folder: Path) -> Iterator[Example]:
                 placed.setdefault((example.place.site, example.text), example)
             elif example.kind or example.text not in found:
                 found[example.text] = example
-    yield from (example for example in found.values() if example.is_certain)
-    yield from _by_phrase([example for example in found.values() if not example.is_certain])
+    yield from map(_without_copyright, _by_phrase(found.values()))
     yield from placed.values()
 
 
-def _by_phrase(unlabelled: Sequence[Example]) -> Iterator[Example]:
-    """An unmistakable phrase stands in for a label."""
-    for example in unlabelled:
-        matches = phrases_in(example.text)
-        if matches and matches[0].weight == CERTAIN and all(m.kind != NOISE for m in matches):
-            yield Example(example.text, matches[0].kind, example.fold)
-        else:
+def _without_copyright(example: Example) -> Example:
+    if not example.kind or not _COPYRIGHT.search(example.text):
+        return example
+    kept = [
+        part
+        for part in sentences_of(example.text)
+        if len(part) >= _LONGEST_COPYRIGHT or not _COPYRIGHT.search(part) or phrases_in(part)
+    ]
+    return example._replace(text=" ".join(kept) or example.text)
+
+
+def _by_phrase(examples: Iterable[Example]) -> Iterator[Example]:
+    """An unmistakable phrase stands in for a label, and a text with a sure one is in doubt."""
+    for example in examples:
+        matches = [] if example.kind or example.is_labelled else phrases_in(example.text)
+        if not matches or matches[0].weight < SURE or any(m.kind == NOISE for m in matches):
             yield example
+        elif matches[0].weight == CERTAIN and not example.is_certain:
+            yield Example(example.text, matches[0].kind, example.fold)
 
 
 def _is_in_unread_third(name: str) -> bool:

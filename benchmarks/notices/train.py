@@ -33,15 +33,19 @@ from smallprint_exclusion.small_print._ngrams import FRAME, damping, weigh
 __all__ = ["corpus_examples", "fit", "written_examples"]
 
 SEED = 0
-_DETECTOR_BITS, _CLASSIFIER_BITS = 20, 16
-_PENALTY_INVERSE = 25.0
-# The weights of a written line or small print, of a near miss, and of a page's other text.
-_KNOWN_WEIGHT = 1.5
-_NEAR_MISS_WEIGHT = 0.6
+# A smaller table is quicker to read, but its collisions cost precision, most of all in Chinese.
+_DETECTOR_BITS = 20
+_CLASSIFIER_BITS = 16
+_PENALTY_INVERSE = 18.0
+# The weights of small print, of another written line, of a near miss, and of a page's other text.
+_SMALL_PRINT_WEIGHT = 1.5
+_WRITTEN_WEIGHT = 3.0
+_NEAR_MISS_WEIGHT = 0.5
 _PAGE_WEIGHT = 0.2
 # Nearly all of a page's text is plainly not small print, so most of it is left out.
-_SAMPLED = 0.04
-_HARD, _SUSPECT = -0.5, 0.5  # log odds
+_SAMPLED = 0.1
+# Text with higher log odds misled the first model, unless nobody read it and it is small print.
+_HARD = -0.5
 _BY_CATEGORY = {"Nd": "0", "Sc": "$", "Pd": "-", "Pi": '"', "Pf": '"'}
 _QUOTES = {"‘": "'", "’": "'", "„": '"', "「": '"', "」": '"', "\r": "\n"}
 
@@ -112,8 +116,10 @@ def _regress(counts: sparse.csr_matrix, classes: NDArray[np.bool_], weights: Flo
 
 
 def _weight(example: Example) -> float:
-    if example.kind or example.fold is None:
-        return _KNOWN_WEIGHT
+    if example.kind:
+        return _SMALL_PRINT_WEIGHT
+    if example.fold is None:
+        return _WRITTEN_WEIGHT
     return _NEAR_MISS_WEIGHT if example.is_labelled else _PAGE_WEIGHT
 
 
@@ -151,7 +157,7 @@ def fit(examples: Sequence[Example]) -> Model:
     odds = np.full(len(others), -np.inf)
     for index in first.suspects([example.text for example in others], _HARD):
         odds[index] = first.score(others[index].text).whole
-    chosen = (sampled | (odds > _HARD)) & (certain | (odds < _SUSPECT))
+    chosen = np.where(odds > _HARD, certain, sampled)
     sign_weights = fit_signs(examples, partial(train, chosen))
     return Model(alphabet(), train(chosen).detector, _classifiers(core), sign_weights)
 

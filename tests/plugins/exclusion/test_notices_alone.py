@@ -170,3 +170,27 @@ def test_a_condition_that_is_a_link_is_not_trimmed_as_a_menu():
 def test_a_platforms_statement_is_kept_in_english_too():
     text = "This story was uploaded and posted by a user. We merely provide information storage."
     assert [notice.kind for notice in extract(f"<p>{text}</p>").notices] == ["disclosure"]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<footer><p class='disclaimer'>© 2026 Tarnwick. All rights reserved.</p></footer>",
+        "<p>Quelle: Unsplash, Foto von Mira Olt</p>",
+        "<p><small>* Are you a U.S. resident, or eligible to become one?</small></p>",
+        "<footer><p>We are committed to making this site accessible to the public.</p></footer>",
+    ],
+)
+def test_a_credit_a_question_or_a_pledge_is_no_notice(markup):
+    assert notices(markup) == []
+
+
+def test_a_fair_use_limit_is_no_licence():
+    [notice] = extract("<footer><p>† Subject to a fair use limit of 2 TB.</p></footer>").notices
+    assert notice.kind == "limitation"
+
+
+def test_a_marked_offer_in_the_content_is_a_claim_and_no_caveat():
+    note = "首两个月优惠价，之后恢复为每月129元。"
+    content = f"<h1>月卡：每月79元</h1><p>月卡每月79元①，有效期内不限次数入场。</p><p>①{note}</p>"
+    assert [caveat.text for caveat in extract("", content).caveats] == [note]

@@ -31,7 +31,8 @@ _FEWEST_WORDS = 3
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary", "th"})
 _CUT_SHORT = ("…", "...", "…]", "...]", ":", "：", " by")
-_ONLY_A_QUESTION = lazy_pattern(r"[^.!。！]*[?？]")
+_ONLY_A_QUESTION = lazy_pattern(r"(?:[^.!。！]|(?<=[A-Z])\.)*[?？]")
+_PADDING = lazy_pattern(r"[\u034f\u200b-\u200d][\s\xad\u034f\u200b-\u200d\ufeff]{8}")
 _COPYRIGHT = lazy_pattern(r"(?i)©|\(c\) ?\d|copyright \d")
 _SYMBOLS = MARK_SIGNS.replace("♦", "") + "∆Δ±^"  # A line that opens with ♦ is mostly a list's item.
 _MARK = lazy_pattern(rf"[(（]?(?:[{_SYMBOLS}]{{1,4}}(?![{_SYMBOLS}])|[{RAISED_DIGITS}])")
@@ -58,9 +59,14 @@ def wording_signs(text: str, best: float, whole: float, matches: Sequence[Phrase
 
 
 def is_unfinished(text: str) -> bool:
-    """Whether it cannot stand alone: it breaks off, leads up to something, or only asks."""
+    """Whether it cannot stand alone: it breaks off, leads up to something, or only asks.
+
+    An e-mail's preview is padded with invisible characters, which the model cannot judge.
+    """
     is_label = len(text) <= LONGEST_LABEL and label_kind(text) is not None
-    return is_label or text.endswith(_CUT_SHORT) or _ONLY_A_QUESTION.fullmatch(text) is not None
+    if is_label or text.endswith(_CUT_SHORT) or _PADDING.search(text):
+        return True
+    return _ONLY_A_QUESTION.fullmatch(text) is not None
 
 
 def has_mark(page: Page, passage: PagePassage) -> bool:

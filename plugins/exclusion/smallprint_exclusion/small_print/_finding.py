@@ -10,9 +10,9 @@ from functools import cache
 from typing import NamedTuple, cast
 from weakref import WeakKeyDictionary
 
-from smallprint import NoticeKind, Page
-from smallprint.text import is_citation
-from smallprint_exclusion._phrases import NOISE, PhraseMatch
+from smallprint import NoticeKind, Page, lazy_pattern
+from smallprint.text import is_citation, is_offer
+from smallprint_exclusion._phrases import NOISE, SURE, PhraseMatch
 from smallprint_exclusion.small_print._evidence import (
     FLOOR,
     Surroundings,
@@ -26,11 +26,19 @@ from smallprint_exclusion.small_print._passages import PagePassage, PagePassages
 from smallprint_exclusion.small_print._series import in_document, in_listing, in_runs
 
 # Prose is full of sentences that are nearly small print, so one in the content must score more.
-_FLOOR_INSIDE = -1.5
+_FLOOR_INSIDE = -1.0
 _ENOUGH_INSIDE = 0.5
-_ENOUGH = 0.0
+# A wrong notice costs more than other junk, so even odds are not enough.
+_ENOUGH = 0.25
 # Small print comes in blocks, so less is needed of the passage beside some.
 _ENOUGH_BESIDE = -1.0
+# No markup makes up for wording with lower odds, so its markup is not read.
+_HOPELESS = -4.5
+# A shorter line that claims a copyright says no more, unless its wording is plainly small print.
+_LONGEST_COPYRIGHT = 100
+_PLAIN = 3.0
+# An offer that carries a mark is a claim, and its note is the small print.
+_MARK_AFTER_WORD = lazy_pattern(r"\w[*＊†‡①-⑩]")
 # A phrase of fewer characters that names a source is a chart's "Source:", which nobody reviews.
 _LONGEST_CREDIT = 16
 
@@ -109,6 +117,8 @@ class Finder:
         for text, odds in score.sentences:
             if odds <= _FLOOR_INSIDE or is_unfinished(text):
                 continue
+            if odds < _PLAIN and _MARK_AFTER_WORD.search(text) and is_offer(text):
+                continue
             # A doubtful sentence counts for more in a paragraph that reads as small print.
             odds, matches = max(odds, score.whole), self._wording.phrases(text)
             signs = self.surroundings.in_markup(passage) | wording_signs(text, odds, odds, matches)
@@ -134,20 +144,23 @@ class Finder:
                 continue
             matches = self._wording.phrases(text)
             signs = wording_signs(text, score.best, score.whole, matches)
-            odds = self._model.weigh(self.surroundings.outside(passage) | signs)
-            if odds < _ENOUGH_BESIDE:
+            is_announced = passage in marked or passage in labels
+            if not is_announced and self._model.weigh(signs) < _HOPELESS:
                 continue
-            if signs["phrases"] or passage in labels or not is_citation(text):
-                yield (
-                    passage,
-                    odds,
-                    Finding(labels.get(passage) or self._kind(passage, text, matches)),
-                )
+            odds = self._model.weigh(self.surroundings.outside(passage) | signs)
+            # Beside small print, a passage must still read a little like it.
+            if odds < (_ENOUGH_BESIDE if score.best > _ENOUGH_BESIDE else _ENOUGH):
+                continue
+            is_bare = signs["copyright"] and len(text) < _LONGEST_COPYRIGHT and score.best < _PLAIN
+            if signs["phrases"] or passage in labels or not (is_bare or is_citation(text)):
+                kind = labels.get(passage) or self._kind(passage, text, matches)
+                yield passage, odds, Finding(kind)
 
     def _kind(self, passage: PagePassage, text: str, matches: Sequence[PhraseMatch]) -> NoticeKind:
         """What its strongest phrase says that it is, or else its class, or else the model."""
         phrases = [match for match in matches if match.kind != NOISE]
-        if phrases:
+        is_doubtful = len({match.kind for match in phrases}) > 1 and max(phrases).weight < SURE
+        if phrases and not is_doubtful:
             # "Disclaimer:" opens small print of any kind, so a limitation yields to its equal.
             best = max(phrases, key=lambda match: (match.weight, match.kind != "limitation"))
             return cast("NoticeKind", best.kind)
