@@ -23,7 +23,7 @@ _COMMANDS = {
     "check": "find what a summary drops or gets wrong",
     "diff": "show what changed between two snapshots of a page",
     "caveats": "list the claims and caveats of many pages",
-    "verify": "check that the exits show the same content",
+    "verify": "check that the output formats show the same content",
     "diff-parsers": "compare what two parsers make of pages",
     "plugins": "list the installed components and their options",
     "mcp": "serve snapshots to agents over stdio",

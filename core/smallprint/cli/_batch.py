@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a page, a WARC, a folder, a quoted glob, or a CSV list of files and their URLs",
     )
     add("--out", metavar="DIR", help="the output folder; the same command continues in it")
-    add("--to", metavar="EXIT", action="append", help="an output format; repeatable")
+    add("--to", metavar="FORMAT", action="append", help="an output format; repeatable")
     add("--jobs", metavar="N", type=int, help="worker processes (default: one for each core)")
     add("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler's workers")
     add(

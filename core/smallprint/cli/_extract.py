@@ -20,7 +20,7 @@ _GRAVE = (
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="PAGE", help="a URL, a saved page, or - for standard input")
-    parser.add_argument("--to", metavar="EXIT", help="the output format (default: the profile's)")
+    parser.add_argument("--to", metavar="FORMAT", help="the output format (default: the profile's)")
     parser.add_argument("-o", "--output", metavar="F", help="write here, not to standard output")
     add_page_arguments(parser)
     add_fetch_arguments(parser)

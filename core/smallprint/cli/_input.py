@@ -25,7 +25,7 @@ _COMMON_ENCODINGS = (
 
 def add_config_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--profile", metavar="P", help="auto (default), reference, or a TOML file")
+    add("--profile", metavar="P", help="base settings: auto (default), reference or a TOML file")
     add("--config", metavar="F", help="a TOML file (default: smallprint.toml, if there is one)")
     add("--parser", metavar="P", help="lxml (default) or selectolax")
     add("--scope", metavar="XPATH", help="the one element that holds the content")

@@ -36,7 +36,7 @@ def parse_with_exit_flags(parser: argparse.ArgumentParser, words: list[str]) -> 
     registry = Registry()
     exits = [offer for offer in registry.offers if offer.kind == "exit"]
     if wants_help:
-        parser.add_argument_group("exits", ", ".join(offer.name for offer in exits))
+        parser.add_argument_group("output formats", ", ".join(offer.name for offer in exits))
         for offer in exits:
             add_option_flags(parser, offer)
         return parser.parse_args(words)

@@ -12,7 +12,7 @@ from smallprint.verification import verify
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", metavar="FILE", nargs="+", help="saved pages")
     parser.add_argument(
-        "--to", metavar="EXIT", action="append", help="default: all with a read-back; repeatable"
+        "--to", metavar="FORMAT", action="append", help="default: all that can be read; repeatable"
     )
     add_page_arguments(parser)
 
@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
             write_result(printable(f"{file}: {difference}") + "\n")
         counts["skipped" if result.held else "different" if differences else "same"] += 1
     say(
-        f"{counts['same']:,} the same in every exit, {counts['different']:,} different,"
+        f"{counts['same']:,} the same in every format, {counts['different']:,} different,"
         f" {counts['skipped']:,} held and skipped, {counts['failed']:,} failed"
     )
     return FAILED if counts["different"] or counts["failed"] else DONE

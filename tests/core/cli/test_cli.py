@@ -147,7 +147,7 @@ def test_verify_counts_pages_and_skips_a_held_one(run, tmp_path):
     (tmp_path / "held.html").write_text(page("", "<title>t</title>"))
     status, output, messages = run(page("<p>a * b</p>"), "verify", "page.html", "held.html")
     assert (status, output) == (0, "")
-    assert "1 the same in every exit, 0 different, 1 held and skipped" in messages
+    assert "1 the same in every format, 0 different, 1 held and skipped" in messages
     assert run(None, "verify", "page.html", "absent.html")[0] == 1
 
 

@@ -70,7 +70,7 @@ def test_each_sentence_keeps_its_own_styles():
 
 def test_only_the_hidden_sentence_is_hidden():
     [whole] = read("<p>Tea is served hot all day. <span hidden>Cake is free.</span> Enjoy it.</p>")
-    assert [part.hidden for part in whole.sentences()] == [False, True, False]
+    assert [part.text for part in whole.sentences() if part.hidden] == ["Cake is free."]
 
 
 def test_words_are_found_in_around_and_across_their_element():

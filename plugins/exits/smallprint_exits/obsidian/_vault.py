@@ -71,7 +71,7 @@ class Vault:
                 if is_same_page and hashes.get(b"note") == present:
                     outdated.append(path)
                 elif is_same_page:
-                    self._report("in case you have edited it, did not update", path)
+                    self._report("to keep any edits of yours, did not update", path)
         # A teaser before a paywall must not take the place of the whole article.
         if outdated and not result.partial:
             write_atomically(outdated[0], text)
