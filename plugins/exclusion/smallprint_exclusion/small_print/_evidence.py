@@ -33,7 +33,7 @@ _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary", "th"
 _CUT_SHORT = ("…", "...", "…]", "...]", ":", "：", " by")
 _ONLY_A_QUESTION = lazy_pattern(r"(?:[^.!。！]|(?<=[A-Z])\.)*[?？]")
 _PADDING = lazy_pattern(r"[\u034f\u200b-\u200d][\s\xad\u034f\u200b-\u200d\ufeff]{8}")
-_COPYRIGHT = lazy_pattern(r"(?i)©|\(c\) ?\d|copyright \d")
+_COPYRIGHT = lazy_pattern(r"©|\(c\) ?\d|copyright \d")
 _SYMBOLS = MARK_SIGNS.replace("♦", "") + "∆Δ±^"  # A line that opens with ♦ is mostly a list's item.
 _MARK = lazy_pattern(rf"[(（]?(?:[{_SYMBOLS}]{{1,4}}(?![{_SYMBOLS}])|[{RAISED_DIGITS}])")
 
@@ -54,7 +54,7 @@ def wording_signs(text: str, best: float, whole: float, matches: Sequence[Phrase
         "phrases": min(support, CERTAIN),
         "noise": sum(match.weight for match in matches if match.kind == NOISE),
         "fragment": is_short and support < SURE,
-        "copyright": _COPYRIGHT.search(text, 0, LONGEST_READ) is not None,
+        "copyright": _COPYRIGHT.search(text[:LONGEST_READ].lower()) is not None,
     }
 
 
@@ -64,9 +64,11 @@ def is_unfinished(text: str) -> bool:
     An e-mail's preview is padded with invisible characters, which the model cannot judge.
     """
     is_label = len(text) <= LONGEST_LABEL and label_kind(text) is not None
-    if is_label or text.endswith(_CUT_SHORT) or _PADDING.search(text):
+    if is_label or text.endswith(_CUT_SHORT):
         return True
-    return _ONLY_A_QUESTION.fullmatch(text) is not None
+    if text.endswith(("?", "？")) and _ONLY_A_QUESTION.fullmatch(text):
+        return True
+    return not text.isascii() and _PADDING.search(text) is not None
 
 
 def has_mark(page: Page, passage: PagePassage) -> bool:

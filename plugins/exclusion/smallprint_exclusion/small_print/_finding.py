@@ -28,12 +28,14 @@ from smallprint_exclusion.small_print._series import in_document, in_listing, in
 # Prose is full of sentences that are nearly small print, so one in the content must score more.
 _FLOOR_INSIDE = -1.0
 _ENOUGH_INSIDE = 0.5
-# A wrong notice costs more than other junk, so even odds are not enough.
-_ENOUGH = 0.25
+# A wrong notice costs more than other junk, so even odds are enough only under a class such as
+# "disclosure".
+_ENOUGH = 0.35
 # Small print comes in blocks, so less is needed of the passage beside some.
 _ENOUGH_BESIDE = -1.0
-# No markup makes up for wording with lower odds, so its markup is not read.
-_HOPELESS = -4.5
+# Markup hardly ever makes up for wording with lower odds, so it is then not read.
+_HOPELESS = -4.0
+_HOPELESS_INSIDE = -2.0
 # A shorter line that claims a copyright says no more, unless its wording is plainly small print.
 _LONGEST_COPYRIGHT = 100
 _PLAIN = 3.0
@@ -117,15 +119,18 @@ class Finder:
         for text, odds in score.sentences:
             if odds <= _FLOOR_INSIDE or is_unfinished(text):
                 continue
-            if odds < _PLAIN and _MARK_AFTER_WORD.search(text) and is_offer(text):
-                continue
             # A doubtful sentence counts for more in a paragraph that reads as small print.
             odds, matches = max(odds, score.whole), self._wording.phrases(text)
-            signs = self.surroundings.in_markup(passage) | wording_signs(text, odds, odds, matches)
+            signs = wording_signs(text, odds, odds, matches)
+            if self._model.weigh(signs) < _HOPELESS_INSIDE and not has_mark(self._page, passage):
+                continue
+            signs |= self.surroundings.in_markup(passage)
             first = next((match for match in matches if match.kind != NOISE), None)
             is_source = first is not None and first.kind == "attribution"
             is_credit = is_source and matches[0].end - matches[0].start < _LONGEST_CREDIT
-            if not is_credit and self._model.weigh(signs) >= _ENOUGH_INSIDE:
+            if is_credit or self._model.weigh(signs) < _ENOUGH_INSIDE:
+                continue
+            if odds >= _PLAIN or not (_MARK_AFTER_WORD.search(text) and is_offer(text)):
                 words.append(text)
                 phrases += matches
         if not words:
@@ -147,7 +152,8 @@ class Finder:
             is_announced = passage in marked or passage in labels
             if not is_announced and self._model.weigh(signs) < _HOPELESS:
                 continue
-            odds = self._model.weigh(self.surroundings.outside(passage) | signs)
+            signs |= self.surroundings.outside(passage)
+            odds = self._model.weigh(signs) + _ENOUGH * signs["named unmistakably"]
             # Beside small print, a passage must still read a little like it.
             if odds < (_ENOUGH_BESIDE if score.best > _ENOUGH_BESIDE else _ENOUGH):
                 continue

@@ -94,8 +94,8 @@ class Offers:
     def _is_thread(self) -> bool:
         """A thread sells nothing, so a site's terms of trade are not about it."""
         markup = self._page.markup
-        kinds = (unit.kind for unit in markup.units_in(self._scope.ranges))
-        return markup.offer is None and "post" in kinds
+        units = markup.units_in(self._scope.ranges) if markup.offer is None else ()
+        return any(unit.kind == "post" for unit in units)
 
     def _offers(self, line: Line, lead: Span) -> bool:
         return is_offer(self._page.text(max(line.start, lead.start), min(line.end, lead.end)))
