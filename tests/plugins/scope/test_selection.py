@@ -93,3 +93,43 @@ def test_links_that_end_the_content_stay_only_as_sources(opening, stays):
     links = "<ul><li><a href=/a>Peas</a><li><a href=/b>Leeks</a></ul>"
     body = f"<p>Sow in May.</p><div>{opening}</div>{links}"
     assert ("Peas" in chosen(body, {"Sow": 0.9, "Beans": 0.9, "Sources": 0.9})) == stays
+
+
+def links(count):
+    return "".join(f"<p><a href=/more/{n}>More {n}</a></p>" for n in range(count))
+
+
+@pytest.mark.parametrize(("chance", "stays"), [(0.4, False), (0.6, True)])
+def test_a_doubtful_price_far_from_the_content_is_another_products(chance, stays):
+    body = f"<div><h3>Rake</h3><p>£12</p></div>{links(4)}<h1>Spade</h1><p>£30</p>"
+    lines = chosen(body, {"Rake": chance, "£12": 0.35, "Spade": 0.9, "£30": 0.4})
+    assert lines == ["Rake", "£12"] * stays + ["Spade", "£30"]
+
+
+def test_a_passage_is_not_cut_where_the_chances_dip_a_little():
+    told = [f"Part {n} tells how the spade was forged and fitted." for n in range(4)]
+    body = "<div>" + "".join(f"<p>{text}</p>" for text in told) + "</div>"
+    body += "<div><p>Part of the proceeds of our other shop goes to charity.</p><p>Shop</p></div>"
+    assert chosen(body, {"Part 0": 0.9, "Part 1": 0.9, "Part": 0.27}) == told
+
+
+def test_a_heading_keeps_the_doubtful_sentence_below_it():
+    body = "<div><h1>Spades</h1><p>Each is forged by hand from one piece of steel.</p></div>"
+    assert len(chosen(body, {"Spades": 0.9, "Each": 0.2})) == 2
+
+
+def test_a_text_does_not_pass_to_the_linked_heading_before_its_own():
+    shows = "".join(f"<h3><a href=/{n}>Show {n}</a></h3><p>Hosted by {n}.</p>" for n in range(4))
+    assert "Show 3" in chosen(f"<div>{shows}</div>", {"Show 3": 0.1, "Show": 0.4, "Hosted": 0.9})
+
+
+def test_other_products_keep_a_heading_that_is_a_plain_block():
+    cards = "".join(f"<div class=card><h3>Rake {n}</h3><p>£1{n}</p></div>" for n in range(3))
+    body = f"<h1>Spade</h1><p>Forged.</p><div><div>Similar tools</div><div>{cards}</div></div>"
+    lines = chosen(body, {"Spade": 0.9, "Forged": 0.9, "Rake": 0.8, "£": 0.8})
+    assert lines[2:4] == ["Similar tools", "Rake 0"]
+
+
+def test_a_flavour_of_cookies_is_no_request_for_consent():
+    body = "<h1>Shakes</h1><div id=cookies-cream><p><a href=/c>Cookies & Cream</a><p>£4</div>"
+    assert "Cookies & Cream" in chosen(body, {"Shakes": 0.9, "Cookies": 0.8, "£": 0.8})

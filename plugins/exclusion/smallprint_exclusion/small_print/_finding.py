@@ -28,9 +28,8 @@ from smallprint_exclusion.small_print._series import in_document, in_listing, in
 # Prose is full of sentences that are nearly small print, so one in the content must score more.
 _FLOOR_INSIDE = -1.0
 _ENOUGH_INSIDE = 0.5
-# A wrong notice costs more than other junk, so even odds are enough only under a class such as
-# "disclosure".
-_ENOUGH = 0.35
+# A wrong notice costs more than other junk, so even odds are not enough.
+_ENOUGH = 0.25
 # Small print comes in blocks, so less is needed of the passage beside some.
 _ENOUGH_BESIDE = -1.0
 # Markup hardly ever makes up for wording with lower odds, so it is then not read.
@@ -152,8 +151,7 @@ class Finder:
             is_announced = passage in marked or passage in labels
             if not is_announced and self._model.weigh(signs) < _HOPELESS:
                 continue
-            signs |= self.surroundings.outside(passage)
-            odds = self._model.weigh(signs) + _ENOUGH * signs["named unmistakably"]
+            odds = self._model.weigh(self.surroundings.outside(passage) | signs)
             # Beside small print, a passage must still read a little like it.
             if odds < (_ENOUGH_BESIDE if score.best > _ENOUGH_BESIDE else _ENOUGH):
                 continue

@@ -34,6 +34,8 @@ _HIDDEN_CUTOFF = 0.8
 _IN_FLOW = 0.05  # The chance that is enough for a sentence, code or a heading amid kept text.
 _ANNOUNCES = 0.7  # The chance that a heading or a lead-in needs to bring its links along.
 _SURE = 0.9
+_EVEN = 0.5
+_NEARLY = 0.75  # The share of the cut-off that is enough for a passage to go on.
 _DOUBTFUL = 0.15  # The chance that is enough for a card's price or a linked heading.
 _MOSTLY = 0.6  # The mean chance at which a list in a unit is whole, whatever its fields say.
 _SHORT_GAP = 3  # lines
@@ -82,8 +84,10 @@ class Selection:
         self._clutter = inputs.facts[_CLUTTER_ROWS].max(axis=0) > 0.3
 
     def complete(self) -> Array:
+        self._drop_strays()
         self._keep_fields_whole()
         self._keep_structures_whole()
+        self._extend_passages()
         self._fill_gaps()
         self._add_labels()
         self._keep_paid_marks()
@@ -96,6 +100,27 @@ class Selection:
         self._add_headline()
         self._drop_next_story()
         return self.kept if self.kept.any() else self.chances >= self.cutoff
+
+    def _drop_strays(self) -> None:
+        """A doubtful price or heading that is far from all content is another product's."""
+        kept, ranks = self.kept, self.inputs.ranks
+        lines = indices(kept)
+        groups = append(np.diff(lines[::-1]) < -_SHORT_GAP, False)[::-1].cumsum()
+        is_likely = np.bincount(groups, self.chances[lines] >= _EVEN) > 0
+        if is_likely.any():
+            is_stray = ~is_likely & (np.bincount(groups) <= _SHORT_GAP)
+            is_stray &= np.bincount(groups, (self._is_price | (ranks > 1))[lines]) > 0
+            kept[lines[is_stray[groups] & (ranks[lines] != 1)]] = False
+
+    def _extend_passages(self) -> None:
+        """A passage is not cut where its lines' chances dip a little, nor after its heading."""
+        kept, containers = self.kept, self._containers
+        goes_on = containers == np.roll(containers, 1)
+        is_body = np.roll(kept & (self.inputs.ranks > 0), 1) & ~self._linked
+        is_near = self.chances > np.where(is_body, _DOUBTFUL, _NEARLY * self.cutoff)
+        joins = kept | (is_near & (self._words > _SHORT_HEADING) & ~self._hidden & ~self._clutter)
+        passages = (~(joins & np.roll(joins, 1) & goes_on)).cumsum()
+        kept |= joins & (np.bincount(passages, kept)[passages] > 0)
 
     def _keep_fields_whole(self) -> None:
         """A field that many units keep is kept in them all, or its lack would say something.
@@ -196,7 +221,10 @@ class Selection:
         headings = indices(ranks)
         body, chances = earliest(ranks == 0)[headings], self.chances[headings]
         opens = append(kept, False)[body] & (body - headings <= 2)
-        needed = np.where(self._linked[headings], _DOUBTFUL, _IN_FLOW)
+        # A linked heading may be a teaser's, unless it is a new one of a series that is kept.
+        fields = self.inputs.fields
+        in_series = (np.bincount(fields, kept)[fields] >= _FEWEST_KEPT) & (fact("copy") == 0)
+        needed = np.where((self._linked & ~in_series)[headings], _DOUBTFUL, _IN_FLOW)
         kept[headings[opens & (chances > needed)]] = True
         # A card's name and a question say something even with nothing below them.
         stands_alone = self._linked | (fact("ending.question") > 0)
@@ -215,6 +243,11 @@ class Selection:
         prices = indices(kept & self._is_price & (self._words <= _LONG_LINE))
         if not len(prices):
             return
+        # Shops often set such a heading in a plain block.
+        is_label = (self.inputs.fact("label_cue.others") > 0) | (self.chances > _DOUBTFUL)
+        is_label &= (self._words <= _SHORT_HEADING) & ~self._linked & ~self._is_field
+        is_label &= append(self.inputs.fact("unit.opens")[1:] * self._is_field[1:] > 0, False)
+        ranks = np.where(is_label & (ranks == 0), 2, ranks)
         for line in indices(((ranks > 0) & ~kept & ~self._hidden)[: prices[-1]]).tolist():
             box = self._containers[line]
             while box and outline.spans[box] <= _SHORT_GAP:
@@ -299,7 +332,8 @@ def _consent_panels(inputs: Inputs) -> Array:
     runs = (~in_overlay).cumsum()
     is_control = (fact("styles.label") > 0.5) | (fact("linked") > 0.5)
     is_headline = (fact("is_title") > 0.4) | (inputs.ranks == 1)
-    kinds = speaks & is_control, speaks & (fact("text_cue.legal") > 0), is_headline, in_overlay
+    is_legal = (fact("text_cue.legal") > 0) & (inputs.words > _SHORT_HEADING)
+    kinds = speaks & is_control, speaks & is_legal, is_headline, in_overlay
     asks, explains, headlines, sizes = (np.bincount(runs, x & in_overlay)[runs] for x in kinds)
     # A page's own policy on cookies has its headline inside, or nothing to press.
     found: Array = (asks > 0) & (explains > 0) & (headlines == 0) & (sizes <= _LONGEST_PANEL)
