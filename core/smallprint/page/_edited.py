@@ -1,4 +1,4 @@
-"""A page as it is shown, where that differs from its tree: filled slots and recovered text.
+"""A page as it is shown, where its tree differs: slots, streamed parts and recovered text.
 
 The changes are made in a copy, so locators and queries still address the tree as first parsed.
 """

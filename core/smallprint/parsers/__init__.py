@@ -4,6 +4,7 @@ from smallprint.base import hookimpl
 from smallprint.parsers._lxml import LxmlParser
 from smallprint.parsers._selectolax import SelectolaxParser
 from smallprint.parsers._slots import fill_slots, shadow_roots
+from smallprint.parsers._streamed import place_parts, streamed_parts
 from smallprint.parsers._unclosed import Unclosed, find_unclosed
 
 

@@ -51,24 +51,31 @@ def _slots_by_root(page: Page, roots: list[int]) -> dict[int, dict[str, int]]:
     return found
 
 
-def _take_children(edit: PageEdit, root: int) -> dict[str, list[Any]]:
-    """The host's children by the name of their slot. Each text gets an element, to be moved by."""
-    row = edit.source.nodes.parents[root]
-    host, children = edit.element(row), dict[str, list[Any]]()
+def take_contents(edit: PageEdit, row: int) -> list[Any]:
+    """An element's children and texts, to be moved. Each text gets an element of its own."""
+    holder, contents = edit.element(row), list[Any]()
 
     def take_text(text: str | None) -> None:
-        if text and (not text.isspace() or "" in children):
-            wrapper = edit.new_element("span", row)
+        if text:
+            contents.append(wrapper := edit.new_element("span", row))
             wrapper.text = storable(text)
-            children.setdefault("", []).append(wrapper)
 
-    take_text(host.text)
-    host.text = None
-    for child in list(host):
-        if child is not edit.element(root) and isinstance(child.tag, str):
-            children.setdefault(child.get("slot") or "", []).append(child)
+    take_text(holder.text)
+    holder.text = None
+    for child in holder:
+        contents.append(child)
         take_text(child.tail)
         child.tail = None
+    return contents
+
+
+def _take_children(edit: PageEdit, root: int) -> dict[str, list[Any]]:
+    """The host's children by the name of their slot."""
+    children: dict[str, list[Any]] = {}
+    for child in take_contents(edit, edit.source.nodes.parents[root]):
+        is_space = child.getparent() is None and child.text.isspace() and "" not in children
+        if child is not edit.element(root) and isinstance(child.tag, str) and not is_space:
+            children.setdefault(child.get("slot") or "", []).append(child)
     return children
 
 

@@ -21,7 +21,14 @@ from smallprint.page import (
     collapse,
     with_claimed_base,
 )
-from smallprint.parsers import Unclosed, fill_slots, find_unclosed, shadow_roots
+from smallprint.parsers import (
+    Unclosed,
+    fill_slots,
+    find_unclosed,
+    place_parts,
+    shadow_roots,
+    streamed_parts,
+)
 from smallprint.pipeline._empty import EMPTINESS
 from smallprint.pipeline._recovery import find_recoverable, insert_recovered
 from smallprint.sources import Snapshot
@@ -72,12 +79,13 @@ def prepare(snapshot: Snapshot, parse: _Parse, config: Config) -> PreparedPage:
         for resource in snapshot.missing
     )
 
-    roots = shadow_roots(page)
+    roots, parts = shadow_roots(page), streamed_parts(page)
     recovered, unread = find_recoverable(page, parse) if config.recover_text else ([], [])
     doubts += unread
-    if (roots or recovered) and not page.fault:
+    if (roots or parts or recovered) and not page.fault:
         edit = PageEdit(page)
         fill_slots(edit, roots)
+        place_parts(edit, parts)
         doubts += insert_recovered(edit, recovered)
         page = edit.finish(config.limits)
     if config.canonical_base and not snapshot.url:

@@ -190,3 +190,33 @@ def test_whoever_names_an_old_lxml_gets_it_with_a_review_item(old_libxml2, tmp_p
         Pipeline().run(raw, decisions=Decisions(sha256=sha256, parser="lxml", reviewer="R")),
     ):
         assert (result.parser, codes(result)) == ("lxml", ["outdated-parser"])
+
+
+def streamed(outline, *parts, **options):
+    late = "".join(f"<div hidden id=S:{number}>{part}</div>" for number, part in parts)
+    return smallprint.extract(page(f"<main>{outline}</main>{late}"), scope="//main", **options)
+
+
+@either_parser
+def test_streamed_parts_take_the_places_of_what_stood_in_for_them(parser):
+    waiting = "<!--$?--><template id=B:{}></template>Loading<!--$--><p>Wait</p><!--/$--><!--/$-->"
+    result = streamed(
+        f"<h2>Solo</h2>{waiting.format(1)}<h2>Duo</h2>{waiting.format('a')}<p>Both ship.</p>",
+        ("a", "<p>£16 <template id=P:b></template>.</p>"),
+        (1, "<p>£9</p>"),
+        ("b", "a <b>month</b>, with VAT"),
+        parser=parser,
+    )
+    assert result.text == "Solo\n\n£9\n\nDuo\n\n£16 a month, with VAT.\n\nBoth ship."
+    assert places(result, "Loading") == {"ledger": 2}
+    assert result.document.blocks[1].xpath == "/html/body/div[2]/p"
+
+
+def test_what_stands_in_for_a_part_that_never_came_stays():
+    outline = "<!--$?--><template id=B:1></template><p>From £9</p><!--/$-->"
+    assert streamed(outline, (2, "<p>Other</p>")).text == "From £9"
+
+
+def test_a_part_is_not_moved_into_itself():
+    result = streamed("<p>Fees</p>", (1, "<p>£9</p><template id=P:1></template>"))
+    assert places(result, "£9") == {"ledger": 1}
