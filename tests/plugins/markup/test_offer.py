@@ -520,3 +520,17 @@ def test_a_card_s_old_price_is_struck_beside_one_whose_sign_stands_apart():
     page = f"<main>{card.format('季卡', 68, 75)}{card.format('年卡', 198, 300)}</main>"
     markdown = smallprint.extract(page, scope="//main").render()
     assert "~~¥75~~" in markdown and "~~¥300~~" in markdown and markdown.count("~~") == 4
+
+
+@pytest.mark.parametrize("mark", ["Sponsored", "广告"])
+def test_a_lone_advertisement_below_the_name_does_not_give_the_price(mark):
+    paid = f"<div><a href=/pan><img src=/p.jpg alt=''>Pan</a><p>£99.00</p><p>{mark}</p></div>"
+    result = smallprint.extract(shop(f"{paid}<p>£64.00</p>{CART}"), scope="//main")
+    assert result.offer.price == 64
+    assert "£99" not in result.text
+
+
+def test_like_rows_of_a_buy_box_are_not_other_products():
+    row = "<div class=row><p>{}</p><p><a href=/x><img src=/x.png alt=''>{}</a></p></div>"
+    box = row.format("£64.00", "Pay later") + CART + row.format("Engraving £9.00", "Details")
+    assert smallprint.extract(shop(box)).offer.price == 64

@@ -19,7 +19,10 @@ _LONGEST_NAME = 300  # characters
 _LONGEST_PRICE = 30  # characters, in a line that is read whatever its currency
 _LONGEST_CAPTION = 60  # characters
 _LONGEST_VERB = 12  # characters
+_LONGEST_MARK = 14  # characters
+_RATING_LINES = 5  # from a name to its price, with room for a brand and a rating
 _LONGEST_CARD = 30  # lines
+_LONGEST_ADVERTISEMENT = 8  # lines
 _SHORTEST_LIST = 3  # cards
 _LONGEST_INTRODUCTION = 1200  # characters of paragraphs between a name and its price
 _MOST_NEIGHBOURS = 3  # on each side of an element that may be a card
@@ -212,7 +215,7 @@ class BuyBox:
 
     def _is_elsewhere(self, row: int) -> bool:
         is_named = self.page.nodes.tags[row] in _FURNITURE or _ELSEWHERE.search(self.names(row))
-        return bool(is_named) and row not in self._holders
+        return (bool(is_named) and row not in self._holders) or row in self.advertisements
 
     def like_siblings(self, row: int, most: int = _MOST_NEIGHBOURS) -> list[int]:
         """The nearest siblings that have the same shape, at most so many on each side."""
@@ -227,11 +230,30 @@ class BuyBox:
         return series[max(0, at - most) : at] + series[at + 1 : at + 1 + most]
 
     def _is_card(self, row: int) -> bool:
-        # React sends a page in like parts, which are not cards.
-        if not self._is_priced_link(row) or (self.page.attribute(row, "id") or "").startswith("S:"):
+        if not self._is_priced_link(row):
+            return False
+        # The rows of a buy box can be alike too, and then its price opens the one below the name.
+        first = self.line_at(self.page.nodes.starts[row])
+        if 0 < first - self.headlines[0] <= _RATING_LINES and _opens_with_amount(self.lines[first]):
             return False
         others = (other for other in self.like_siblings(row) if other not in self._holders)
         return any(map(self._is_priced_link, others))
+
+    @cached_property
+    def advertisements(self) -> set[int]:
+        """A paid card stands alone, often just below the name, and a script may be its link."""
+        nodes, found = self.page.nodes, set()
+        labels = (line for line in self.lines[: self.reach.stop] if len(line.text) <= _LONGEST_MARK)
+        for label in (line for line in labels if find_phrase("paid", line.text.lower())):
+            for row in self.around(label.block):
+                lines = self.page.lines_in(nodes.starts[row], nodes.ends[row])
+                if len(lines) > _LONGEST_ADVERTISEMENT:
+                    break
+                if "img" in nodes.tags[row : nodes.stops[row]] and any(map(_has_amount, lines)):
+                    if not any(find_phrase("cart buy", line.text.lower()) for line in lines):
+                        found.add(row)
+                    break
+        return found - self._holders
 
     def _is_priced_link(self, row: int) -> bool:
         """Whether a small element has a price, a picture or a heading, and a way to go on."""
@@ -250,3 +272,7 @@ class BuyBox:
 def _has_amount(line: Line) -> bool:
     text = line.text
     return len(text) < _LONGEST_NAME and may_have_amount(text) and any(find_amounts(text))
+
+
+def _opens_with_amount(line: Line) -> bool:
+    return any(amount.start == 0 for amount in find_amounts(line.text[:_LONGEST_PRICE]))

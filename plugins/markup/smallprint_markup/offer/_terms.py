@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from smallprint import DeclaredOffer, DeclaredProduct, Page, declares_work, lazy_pattern
-from smallprint.markup import Answer, Availability, Doubt, Offered, Requires, Span
+from smallprint.markup import Answer, Availability, Doubt, Offered, Replace, Requires, Span
 from smallprint.text import letters
 from smallprint_markup.offer._buy_box import BuyBox, is_same_name
 from smallprint_markup.offer._phrases import find_phrase
@@ -61,6 +61,7 @@ def read_offer(page: Page, products: list[DeclaredProduct], is_product: bool) ->
         yield from show_stock(box, signs, offer.availability)
         yield from show_variants(box, signs, anchor, offer.availability)
         yield from _label_shop_ratings(box)
+        yield from (Replace(page.node(x), "advertisement") for x in sorted(box.advertisements))
 
 
 def _keep_repeats(box: BuyBox, repeats: list[int], choice: Choice | None) -> Iterator[Requires]:
