@@ -53,6 +53,8 @@ _LONGEST_TITLE = 200
 _MOST_TITLED = 10
 
 _TYPE_KEYS = ("nodeType", "style", "tag", "type", "_type")
+_WIDGET_KEYS = ("type", "_type", "__typename", "contentType", "component")
+_DIALOG_TYPE = lazy_pattern(r"(?i)(?:modal|pop-?up|tooltip|dialog)$")
 _PARAGRAPH_TYPES = frozenset({"paragraph", "p", "normal", "block", "unstyled", "blockquote"})
 _HEADING_TYPE = lazy_pattern(r"h[1-6]|head(?:ing|er)(?:[-_]\w+)?")
 
@@ -185,7 +187,7 @@ def _walk(root: Any, *, as_prose: bool = False) -> Iterator[tuple[str, Any, dict
             pending += ((key, item, holder) for item in reversed(value))
         elif isinstance(value, str):
             yield entry
-        elif isinstance(value, dict) and not (as_prose and _is_account(value)):
+        elif isinstance(value, dict) and not (as_prose and _is_not_shown(value)):
             yield entry
             if as_prose and _rich_text_block(value):
                 continue
@@ -202,7 +204,11 @@ def _is_passed_over(key: str) -> bool:
     return bool(_OTHER_KEY.search(key) or _PRIVATE_KEY.search(key))
 
 
-def _is_account(item: dict[str, Any]) -> bool:
+def _is_not_shown(item: dict[str, Any]) -> bool:
+    """Whether an object is a closed dialog or a person's record."""
+    kinds = [kind for key in _WIDGET_KEYS if isinstance(kind := item.get(key), str)]
+    if any(map(_DIALOG_TYPE.search, kinds)):
+        return True
     return any(map(item.get, _ACCOUNT_KEYS)) and not (item.get("title") or item.get("headline"))
 
 

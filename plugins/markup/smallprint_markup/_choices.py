@@ -9,7 +9,7 @@ import attrs
 
 from smallprint import Page, Span, Structure, lazy_pattern
 from smallprint.document import Label
-from smallprint.markup import Answer, Deferred, ReadAs, Requires
+from smallprint.markup import Answer, Deferred, ReadAs, Replace, Requires
 from smallprint.text import find_amounts
 from smallprint_markup._remarks import after
 
@@ -28,6 +28,7 @@ _QUANTITY = lazy_pattern(r"(?i)qty|quantity|menge|anzahl|数量")
 _NUMBER = lazy_pattern(r"[0-9]{1,12}(?:\.[0-9]{1,4})?")
 _NUMERIC = ("range", "number")
 _WRAPPERS = 3  # ancestors of a control's parent, one of which holds the whole switch
+_MENU_WRAPPERS = 5  # ancestors of a menu, one of which may name it
 _LARGEST_CHOICE = 40  # atoms, in a label or a whole switch
 _LONGEST_SWITCH = 120  # characters, with a remark such as "Save 20%"
 _ATOMS_TO_PRICE = 200
@@ -57,6 +58,9 @@ class Choices:
         sliders = (row for row in page.rows("input") if page.attribute(row, "type") in _NUMERIC)
         for row in (*page.rows("select"), *sliders):
             yield from _read_setting(tree, row)
+        for row in page.rows("select"):
+            if _is_quantity(tree, row):
+                yield Replace(page.node(row), "control", says="")
         on = {row for row in fields if _is_on(page, row)}.union(page.rows_with("selected"))
         yield Deferred(sorted(on.difference(*switches.values())), partial(_read_field, tree))
 
@@ -70,6 +74,17 @@ def label_row(page: Page, field: int) -> int:
 
 def _is_button(page: Page, field: int) -> bool:
     return page.attribute(field, "type") in ("radio", "checkbox")
+
+
+def _is_quantity(tree: Structure, menu: int) -> bool:
+    """Whether it only asks how many to buy. Options with a price or a unit are variants."""
+    page, names = tree.page, [tree.classes[row] for row in tree.ancestors(menu, _MENU_WRAPPERS)]
+    names += [page.attribute(menu, name) or "" for name in ("name", "id", "class", "aria-label")]
+    if not _QUANTITY.search(" ".join(names)):
+        return False
+    return all(
+        option.text.rstrip("+ ").isdigit() for option in page.node(menu).descendants("option")
+    )
 
 
 def _is_on(page: Page, row: int) -> bool:

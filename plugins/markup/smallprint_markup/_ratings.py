@@ -156,6 +156,9 @@ def _count(tree: Structure, stars: list[int]) -> str | None:
 
 
 def _has_layers(tree: Structure, star: int) -> bool:
+    """Whether something may cover the stars. In one drawing, a gradient or a mask does."""
+    if tree.tags[tree.parents[star]] == "svg":
+        return True
     layers = tree.children(tree.parents[tree.parents[star]])
     return sum(len(tree.children(layer)) == _STARS for layer in layers) > 1
 

@@ -263,3 +263,11 @@ def test_a_videos_play_sign_is_not_recovered():
     result = extract(f"<main><p>{FIRST}</p>{frame}</iframe></main>", scope="//main")
     assert "▶" not in result.text
     assert "[Tides](https://video.example/v/1)" in result.render("markdown")
+
+
+def test_a_closed_dialog_in_a_state_is_not_recovered():
+    help_ = {"contentType": "informationModal", "text": "A season ticket needs a photograph too."}
+    state = {"title": HEADLINE, "help": help_, "body": f"{FIRST} {SECOND} {THIRD}"}
+    result = extract(SHELL + script(state, "application/json"))
+    assert FIRST in result.text
+    assert "photograph" not in result.text

@@ -194,3 +194,9 @@ def test_a_marked_offer_in_the_content_is_a_claim_and_no_caveat():
     note = "首两个月优惠价，之后恢复为每月129元。"
     content = f"<h1>月卡：每月79元</h1><p>月卡每月79元①，有效期内不限次数入场。</p><p>①{note}</p>"
     assert [caveat.text for caveat in extract("", content).caveats] == [note]
+
+
+def test_a_banner_for_the_shops_credit_card_stays_in_the_ledger():
+    banner = f"<div role=marquee><p>{{}}</p><p>{TERMS}</p></div>"
+    assert notices(banner.format("Get $100 off when you are approved for our Visa card")) == []
+    assert len(notices(banner.format("Get $100 off all tents"))) == 1

@@ -82,3 +82,9 @@ def test_a_ticked_extra_and_a_chosen_option_are_marked():
 def test_a_rate_says_which_number_it_holds_for(control, written):
     text = markdown(f"<div>{control}</div>{PLAN}")
     assert (written in text and text.count("(se") == 1) if written else "(se" not in text
+
+
+def test_a_menu_of_quantities_is_left_out_unless_it_has_prices():
+    menu = "<p>£8</p><div class=qty><select><option selected>1<option>{}</select></div>"
+    assert markdown(menu.format("10 +")).strip() == "£8"
+    assert "10 for £70" in markdown(menu.format("10 for £70"))

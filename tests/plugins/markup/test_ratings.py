@@ -65,3 +65,8 @@ def test_stars_with_no_sure_score_say_nothing(stars):
 def test_a_score_that_the_page_writes_is_given_once():
     shown = review("<span class=stars data-rating=4.2>★★★★★</span>", " <b>4.2</b> (31 votes)")
     assert "\n**4.2** (31 votes)\n" in shown
+
+
+def test_five_full_stars_in_one_drawing_tell_no_score():
+    drawing = "<svg>" + "<path class=full d='M1'/>" * 5 + "</svg>"
+    assert "★" not in review(f"<div class=rating>{drawing}</div>")

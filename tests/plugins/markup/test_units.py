@@ -258,3 +258,32 @@ def test_a_grid_with_no_element_for_a_row_is_a_table():
 def test_a_wall_of_tiles_is_no_table():
     tiles = flat_grid(("Spade", "Fork", "Hoe"), ("Rake", "Axe", "Saw"), ("Pick", "Awl", "Adze"))
     assert not any(line.startswith("|") for line in lines(tiles))
+
+
+@pytest.mark.parametrize("name", ["tab", "tab-container"])
+def test_large_siblings_that_are_only_called_tabs_are_panels(name):
+    labels = "<ul><li aria-selected=true>Post</li><li aria-selected=false>Collect</li></ul>"
+    panels = "".join(f"<div class={name}>{f'<p>{x}</p>' * 20}</div>" for x in ("£4", "Free"))
+    assert lines(f"<div>{labels}{panels}</div>")[20:23] == ["£4", "**Collect**", "Free"]
+
+
+def test_a_link_that_two_cards_share_names_neither():
+    card = "<div class=desk><p>{}</p><p><a href=tel:1>555 010{}</a></p><p><a href=/q>{}</a></div>"
+    rows = [("Sales", 1, "FAQ"), ("Repairs", 2, "FAQ"), ("Press", 3, "Logos")]
+    shown = "\n".join(lines(repeat(card, *rows, ("Jobs", 4, "Roles"), ("Legal", 5, "Terms"))))
+    assert shown.index("Sales") < shown.index("0101") < shown.index("FAQ") < shown.index("Repairs")
+
+
+def test_a_link_that_ends_a_text_is_not_its_name():
+    told = "The council met on day {0} and voted to mend the north pier before the winter gales. "
+    card = f"<div class=blurb><span>Day {{0}}</span><p>{told * 3}</p><p>"
+    card += "<a href=/{0}>Full story with {0} comments</a></p></div>"
+    assert "Full story" in lines(repeat(card, (1,), (2,), (3,)))[-1]
+
+
+def test_a_price_in_three_blocks_is_kept_with_its_period():
+    price = "<div><div>$</div><div id=amount>49</div><div>/mo</div></div>"
+    pipeline = smallprint.Pipeline()
+    read = pipeline.parse(page(price))
+    needs = [x for _, x in read.markup.answers() if getattr(x, "reason", "") == "label-or-value"]
+    assert read.text(*needs[0][1]).split() == ["$", "49", "/mo"]

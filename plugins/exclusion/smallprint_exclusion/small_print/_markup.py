@@ -19,6 +19,7 @@ _TAGS = {
     "menu": "nav button navigation menu",
     "dialog": "dialog alertdialog",
     "form": "form label",
+    "promotion": "marquee",
 }
 _NAMES = {
     "small": "small xs tiny fine footnote footnotes muted",

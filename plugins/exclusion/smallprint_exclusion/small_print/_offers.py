@@ -25,6 +25,11 @@ _SIGNING_UP = lazy_pattern(
     # A discount for signing up rewards an address, while a credit or a trial is the page's offer.
     r"|\bsign(?:ing)? up\b(?!.{0,80}\b(?:credits?|trial|account|plan)\b)"
 )
+# A banner for the shop's own card is about another programme.
+_CREDIT_CARD = lazy_pattern(
+    r"(?i)\b(?:when|if|once) (?:you['’]re |you are )?approved\b|\b(?:apply for|open)\b.{0,40}card\b"
+    r"|(?:申请|申請|办理).{0,12}信用卡"
+)
 # A sidebar is often marked up as a menu, and what it says about the page is still true.
 _ABOUT_THE_PAGE = lazy_pattern(
     r"(?i)\b(?:documentation|docs|blogs?|opinions?|views|content|advice|liable|responsible"
@@ -74,6 +79,7 @@ class Offers:
         if places & _BOXES:
             text = self._page.text(*lead)
             is_reward = "sign-up" in places and (is_offer(text) or _SIGNING_UP.search(text))
+            is_reward = is_reward or _CREDIT_CARD.search(f"{text} {condition.text}")
             return None if is_reward or len(text) > _LONGEST_LEAD else [lead] if text else []
         lines = self._page.lines_in(*lead) if lead.start < lead.end else ()
         offer = next((one for one in reversed(lines) if self._offers(one, lead)), None)

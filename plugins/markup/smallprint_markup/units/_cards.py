@@ -58,7 +58,8 @@ def read_cards(repeats: Repeats, cards: list[Card]) -> Iterator[Answer]:
         if first is not node and card.name and _content(tree, first) == _content(tree, node):
             yield Replace(node, "repeated-card", says=node.text, if_kept=[first])
         name = card.name
-        if name and not (priced or naming.is_linked or _may_rise(name, card)):
+        is_title = name and naming.is_linked and not _closes_text(name, card)
+        if name and not (priced or is_title or _may_rise(name, card)):
             name = None
         yield Unit(kind, node, name.line if name else None, nodes)
         if name:
@@ -167,6 +168,11 @@ def _may_rise(name: Field, card: Card) -> bool:
         if is_higher or field.text[-1] in ".。!！":
             return False
     return not follows_prose(name, card)
+
+
+def _closes_text(name: Field, card: Card) -> bool:
+    """A link that ends a card's text leads on to the rest of it, and names nothing."""
+    return name is card.fields[-1] and not name.heading and follows_prose(name, card)
 
 
 def _are_groups(tree: Structure, named: _Named) -> bool:

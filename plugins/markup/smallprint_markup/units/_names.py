@@ -40,6 +40,9 @@ def name_cards(tree: Structure, cards: list[Card]) -> Naming:
         return Naming()
     is_marked = _score(tree, elected) >= _MARKED
     names = [_name(tree, _candidates(card, usual), card, elected, is_marked) for card in cards]
+    if shared := _shared_names(tree, names, cards):
+        usual |= shared
+        names = [_name(tree, _candidates(card, usual), card, elected, is_marked) for card in cards]
     if 2 * names.count(None) > len(cards):
         return Naming()
     for card, name in zip(cards, names, strict=True):
@@ -56,6 +59,15 @@ def _is_index(openings: list[str]) -> bool:
     """Letters in their order name the parts of an index. An avatar's initials have no order."""
     letters = [text for text in openings if len(text) == 1 and text.isalpha()]
     return len(letters) > max(2, len(openings) / 2) and letters == sorted(set(letters))
+
+
+def _shared_names(tree: Structure, names: list[Field | None], cards: list[Card]) -> set[str]:
+    """Unmarked texts, such as a link to the FAQ, that would name two unlike cards."""
+    openings: dict[str, set[str]] = {}
+    for name, card in zip(names, cards, strict=True):
+        if name and _score(tree, name) < _MARKED:
+            openings.setdefault(name.text, set()).add(card.fields[0].text)
+    return {text for text in openings if len(openings[text]) > 1}
 
 
 def _usual_texts(cards: list[Card]) -> set[str]:

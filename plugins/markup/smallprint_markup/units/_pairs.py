@@ -67,8 +67,8 @@ def _read_run(tree: Structure, run: Span) -> list[Join | Requires]:
             answers.append(Join(label, joints))
             # The scope judges line by line. An item, a cell or a heading can stand by itself.
             is_loose = tree.tags[label.block] in _LOOSE and tree.tags[value.block] in _LOOSE
-            if is_loose and page.hidden_atoms.find(1, label.start, value.end) < 0:
-                pair = Span(label.start, value.end)
+            pair = Span(label.start, lines[first + len(joints)].end)
+            if is_loose and page.hidden_atoms.find(1, pair.start, pair.end) < 0:
                 answers.append(Requires(pair, pair, "label-or-value"))
     return answers
 

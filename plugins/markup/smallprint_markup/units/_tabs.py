@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 
 from smallprint import AtomKind, Node, Page, Span, Structure, lazy_pattern
@@ -12,6 +13,7 @@ _PANEL_CLASS = lazy_pattern(
     r"(?:^|[\s_-])tab(?:s|bed)?[-_]*(?:pane|content|block|body|item)|et_pb_tab\b|Tabs?(?:Pane|Content)"
 )
 _LABEL_CLASS = lazy_pattern(r"(?<![a-z])tab(?:[-_]*(?:link|button|btn))?(?!\S)")
+_VAGUE_CLASS = lazy_pattern(r"(?<!\S)tab(?:[-_]container)?(?!\S)")
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "data-tab", "href")
 _LONGEST_LABEL = 80  # characters
 _LARGEST_LABEL = 16  # atoms
@@ -23,13 +25,20 @@ def find_panels(tree: Structure) -> dict[int, list[int]]:
     """The panels in each element that has some."""
     page, groups = tree.page, dict[int, list[int]]()
     declared = [row for row in page.rows_with("role") if page.attribute(row, "role") == "tabpanel"]
-    for row in sorted(
-        {*declared, *_keyed_panels(page), *page.rows_by_class("tab", where=_PANEL_CLASS.search)}
-    ):
+    named = page.rows_by_class("tab", where=_PANEL_CLASS.search)
+    for row in sorted({*declared, *named, *_keyed_panels(page), *_large_tabs(tree)}):
         if page.attribute(row, "role") != "tab":
             groups.setdefault(tree.parents[row], []).append(row)
     # Bootstrap's `tab-content` is the panels' parent, where other widgets' is a panel.
     return {holder: x for holder, x in groups.items() if len(x) > 1 or x[0] not in groups}
+
+
+def _large_tabs(tree: Structure) -> list[int]:
+    """Siblings with a class that also names a label or a whole widget, if they can be neither."""
+    rows = tree.page.rows_by_class("tab", where=_VAGUE_CLASS.search)
+    large = [row for row in rows if tree.atom_count(row) > _LARGEST_LABEL]
+    sizes = Counter([tree.parents[row] for row in large])
+    return [row for row in large if sizes[tree.parents[row]] > 1]
 
 
 def _keyed_panels(page: Page) -> list[int]:
@@ -100,7 +109,7 @@ def _labels_before(tree: Structure, panel: int, tabs: list[int]) -> list[int]:
 
 def _is_control(tree: Structure, label: int) -> bool:
     rows = (tree.parents[label], *range(label, tree.stops[label]))
-    return any(
+    return tree.page.attribute(label, "aria-selected") is not None or any(
         tree.tags[x] in ("button", "label") or "tab" in tree.classes[x].lower() for x in rows
     )
 
