@@ -19,22 +19,11 @@ _REQUIRED = lazy_pattern(
 _FAILURE = lazy_pattern(
     r"(?i)something went wrong|there was an? (?:problem|error)|an error (?:has )?occurred"
     r"|please try again|fehler (?:ist )?aufgetreten|erreur est survenue"
-    r"|(?:producido|ocurrido) un error|出错了|[请請](?:稍[后後])?[重再][试試]"
+    r"|could(?: not|n['’]t) be |konnten? .{0,40}nicht|(?:producido|ocurrido) un error"
+    r"|出错了|[无無]法|失[败敗]|[请請](?:稍[后後])?[重再][试試]"
 )
 # Each of those messages has one of these, which are quicker to look for.
-_CUES = (
-    "required",
-    "wrong",
-    "problem",
-    "rror",
-    "again",
-    "ehler",
-    "rreur",
-    "必填",
-    "错",
-    "试",
-    "試",
-)
+_CUES = "required wrong problem rror again could ehler konnte rreur 必填 错 试 試 法 失".split()
 _ERROR_NAME = lazy_pattern(r"(?i)error|alert")
 _FIELDS = frozenset({"input", "select", "textarea"})
 _BADGE_NAME = lazy_pattern(r"(?<![a-z])badge(?![a-z])")

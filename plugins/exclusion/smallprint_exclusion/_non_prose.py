@@ -23,7 +23,8 @@ _WEB_VERSION = lazy_pattern(
 )
 _TOGGLES = frozenset(
     """read more,read less,show more,show less,see more,see less,view more,view less
-    ,hide images,show images,cook mode,bake mode,mehr anzeigen,weniger anzeigen,voir plus,voir moins
+    ,view fullsize,hide images,show images
+    ,cook mode,bake mode,mehr anzeigen,weniger anzeigen,voir plus,voir moins
     ,ver más,ver menos,展开全文,展开全部,阅读全文,收起全文""".replace("\n    ", "").split(",")
 )
 _STATUS = lazy_pattern(

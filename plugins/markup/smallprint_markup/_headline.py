@@ -25,6 +25,8 @@ from smallprint.markup import Headline, Headlines
 _MOST_CANDIDATES = 20
 _OPENING = 250  # characters that may stand before a headline
 _LONGEST_SUBTITLE = 400  # characters
+_LONGEST_SECTION = 20  # characters in the name of a part of a site
+_LONGEST_TRAIL = 4  # steps from there to the page
 _ALIKE = 0.55  # how much of the title a top heading must match
 _SAME = 0.8  # and how much any other line must
 _SEPARATORS = tuple("-–—|｜_·•:»")
@@ -53,7 +55,7 @@ def _find_headline(
     if first and first.inlines[0] == Label(f"{HIDDEN_MARK} "):
         first = None
     headline: _Worded | None = first
-    may_be_site = first is not None and _is_part_of_title(first, opening, page)
+    may_be_site = first is not None and _names_site(first, opening, page)
     if (first is None or len(tops) > 1 or may_be_site) and (text := title()):
         if may_be_site and first and _folded(first) not in text.casefold():
             first = None
@@ -86,15 +88,35 @@ def _folded(block: _Worded) -> str:
     return inline_text(block.inlines).strip().casefold()
 
 
-def _is_part_of_title(top: Heading, opening: Sequence[_Worded], page: Page) -> bool:
-    """A site's name ends the page's `title`, or stands there beside another heading."""
+def _names_site(top: Heading, opening: Sequence[_Worded], page: Page) -> bool:
+    """A site's name ends the `title`, or stands there beside another heading.
+
+    A section of a site counts as one.
+    """
     own = _folded(top)
     for row in page.rows("title")[:1]:
         before, found, after = collapse(page.node(row).raw_text).casefold().partition(own or "\0")
-        if found and not after:
+        if not found:
+            return len(own) <= _LONGEST_SECTION and _is_in_trail(own, before, page)
+        if not after:
             return before.rstrip().endswith(_SEPARATORS)
         others = (_folded(x) for x in opening if isinstance(x, Heading) and x is not top)
-        return bool(found) and any(text and text in after for text in others)
+        return any(text and text in after for text in others)
+    return False
+
+
+def _is_in_trail(name: str, title: str, page: Page) -> bool:
+    """A section's name is a link in the trail that leads to the page's own title."""
+    texts = (
+        (text.strip().casefold(), page.nodes.tags[owner])
+        for text, owner in zip(page.atoms.prose, page.atoms.owners, strict=True)
+        if len(text.strip()) > 1
+    )
+    steps = 0
+    for text, tag in texts:
+        if steps > 0 and len(text) > len(name) and title.startswith(text):
+            return True
+        steps = _LONGEST_TRAIL if (text, tag) == (name, "a") else steps - 1
     return False
 
 

@@ -34,6 +34,8 @@ _NOTE_ADDRESS = lazy_pattern(r"^#|#.{0,20}(?:note|fn|ref|legal|disclaimer)", re.
 _COUNTER_ENDS = """data-to-value data-purecounter-end data-to data-count data-target data-end
     data-stop data-number""".split()
 _COUNTER_CLASS = lazy_pattern(r"(?i)(?<![a-z])(?:count(?:er|up)?|purecounter|odometer|number)\b")
+_ANIMATED_CLASS = lazy_pattern(r"(?i)counter|count-?up|odometer")
+_FEWEST_COUNTERS, _MOST_COUNTERS = 3, 40  # in a row of figures, and on a page that has one
 _ZERO_OR_MORE = lazy_pattern(r"0 ?[kKmM万]? ?\+")
 _COUNTER_END = lazy_pattern(r"(?=.*[1-9])\d[\d.,]{0,14}")
 _ZERO = lazy_pattern(r"(\D?)0(?:\.0+)?(\D{0,2})")
@@ -58,15 +60,26 @@ def _counters(page: Page) -> Iterator[Replace]:
             if (zero := _ZERO.fullmatch(node.text)) and _COUNTER_END.fullmatch(end):
                 yield Replace(node, "counter-start", zero[1] + end + zero[2], says=node.text)
     # Only the script has the figure. "0+ customers" would be a claim that the page never makes.
-    prose, (_, _, _, _, starts, ends, _) = page.atoms.prose, page.nodes
-    for row in page.rows_by_class("count", "odometer", "number"):
-        if ends[row] - starts[row] == 1 and prose[starts[row]].lstrip().startswith("0"):
-            node, line = page.node(row), page.lines[page.line_index(starts[row])]
-            is_counter = _ZERO_OR_MORE.match(line.text) and _COUNTER_CLASS.search(
-                node.get("class") or ""
-            )
-            if is_counter and not any(map(node.get, _COUNTER_ENDS)):
-                yield Replace(node, "counter-start", Label("[number]" + node.text[1:]), node.text)
+    prose, classes, starts, ends = page.atoms.prose, page.nodes.classes, *page.nodes[4:6]
+    rows = [
+        x for x in page.rows_by_class("count", "odometer", "number") if ends[x] - starts[x] == 1
+    ]
+    for row in (row for row in rows if prose[starts[row]].lstrip().startswith("0")):
+        node, line = page.node(row), page.lines[page.line_index(starts[row])]
+        is_unknown = _COUNTER_CLASS.search(classes[row]) and not any(map(node.get, _COUNTER_ENDS))
+        if is_unknown and (_ZERO_OR_MORE.match(line.text) or _is_in_row_of_zeros(page, row, rows)):
+            yield Replace(node, "counter-start", Label("[number]" + node.text[1:]), node.text)
+
+
+def _is_in_row_of_zeros(page: Page, row: int, counters: list[int]) -> bool:
+    """Nobody boasts of "0 members" and "0 downloads". Posts' counts of votes share one label."""
+    classes, starts = page.nodes.classes, page.nodes.starts
+    if len(counters) > _MOST_COUNTERS or not _ANIMATED_CLASS.search(classes[row]):
+        return False
+    places = [page.line_index(starts[x]) for x in counters if classes[x] == classes[row]]
+    labels = {line.text for at in places for line in page.lines[at + 1 : at + 2]}
+    are_zeros = all(page.lines[at].text == "0" for at in places)
+    return are_zeros and len(labels) == len(places) >= _FEWEST_COUNTERS
 
 
 def _read_seam(tree: Structure, before: int, after: int) -> Seam | None:

@@ -105,3 +105,9 @@ def test_the_name_of_the_site_is_not_the_headline(title):
     head = f"<title>{title}</title><meta property=og:site_name content='Diggers Forum'>"
     result = smallprint.extract(head + body, scope="//article")
     assert result.render("markdown").startswith("# Lining a pond\n")
+
+
+@pytest.mark.parametrize(("last", "headline"), [(TITLE, TITLE), ("Boats", "Forums")])
+def test_a_section_s_name_in_the_trail_is_not_the_headline(last, headline):
+    trail = f"<p><a href=/f>Forums</a> › <a href=/f/t>Travel</a> › <span>{last}</span></p>"
+    assert blocks(f"<h1>Forums</h1><p>{LONG}</p>{trail}")[0] == f"# {headline}"

@@ -200,3 +200,12 @@ def test_a_banner_for_the_shops_credit_card_stays_in_the_ledger():
     banner = f"<div role=marquee><p>{{}}</p><p>{TERMS}</p></div>"
     assert notices(banner.format("Get $100 off when you are approved for our Visa card")) == []
     assert len(notices(banner.format("Get $100 off all tents"))) == 1
+
+
+@pytest.mark.parametrize("lead", ["For flasks with a copper lid:", "铜盖水壶："])
+@pytest.mark.parametrize("between", ["", "<b>State warning</b><br>"])
+def test_a_notice_brings_the_words_that_say_what_it_is_about(lead, between):
+    warning = "This product is not intended to diagnose, treat, cure or prevent any disease."
+    [notice] = notices(f"<footer><p>{lead}<br>{between}{warning}</p></footer>")
+    assert notice.startswith(lead) and notice.endswith(warning)
+    assert notices(f"<footer><p>Harbour House<br>{warning}</p></footer>") == [warning]

@@ -160,3 +160,18 @@ def test_a_counter_without_its_figure_claims_none():
     counter = "<p><span class=number>{}</span><span>{}</span> gardens</p>"
     assert "[number]+ gardens" in article(PROSE + counter.format(0, "+")).render()
     assert shown(counter.format(0, "") + counter.format(40, "+")) == ["0 gardens", "40+ gardens"]
+
+
+@pytest.mark.parametrize(
+    ("figures", "labels", "unknown"),
+    [
+        ("000", ("Gardens", "Members", "Hives"), 3),
+        ("070", ("Gardens", "Members", "Hives"), 0),
+        ("000", ("Votes", "Votes", "Votes"), 0),
+        ("00", ("Gardens", "Members"), 0),
+    ],
+)
+def test_a_row_of_counters_that_all_stand_at_zero_claims_nothing(figures, labels, unknown):
+    counter = "<div><div><span class=big-counter>{}</span></div><div>{}</div></div>"
+    row = "".join(map(counter.format, figures, labels))
+    assert article(f"{PROSE}<div>{row}</div>").render().count("[number]") == unknown

@@ -534,3 +534,11 @@ def test_like_rows_of_a_buy_box_are_not_other_products():
     row = "<div class=row><p>{}</p><p><a href=/x><img src=/x.png alt=''>{}</a></p></div>"
     box = row.format("£64.00", "Pay later") + CART + row.format("Engraving £9.00", "Details")
     assert smallprint.extract(shop(box)).offer.price == 64
+
+
+def test_an_old_price_in_several_pieces_is_known_by_the_element_around_them():
+    price = "<span class={}><span class=price><span>{}</span>,49 <u>zł each</u></span></span>"
+    box = f"<div>{price.format('promo', 32)} {price.format('size-strike', 36)}</div>{CART}"
+    result = smallprint.extract(shop(box))
+    assert (result.offer.price, result.offer.old_price) == (Decimal("32.49"), Decimal("36.49"))
+    assert "~~36,49 zł each~~" in result.render()

@@ -391,3 +391,10 @@ def test_a_small_pages_footer_is_not_its_content():
     footer = "<p>We have sailed to the island since 1921.</p><p>Come and work on our boats.</p>"
     result = smallprint.extract(f"<main>{main}</main><footer>{footer}</footer>")
     assert result.text == "Island passes\n\nA pass covers every crossing for a whole month."
+
+
+def test_a_picture_in_a_button_that_enlarges_it_stays():
+    button = "<button><span>View fullsize</span><div><img src='/tank.jpg'></div></button>"
+    parts = paragraphs(PROSE[:2]), f"<figure>{button}</figure>", paragraphs(PROSE[2:])
+    markup = site("".join(f"<div><div><div>{part}</div></div></div>" for part in parts))
+    assert chosen(markup) == ([TITLE, *PROSE], ["/tank.jpg"])

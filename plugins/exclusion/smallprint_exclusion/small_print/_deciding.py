@@ -41,7 +41,8 @@ def decide(
         if finding.leans_on and offers.is_foreign(finding.leans_on):
             continue
         is_inside = passage in inside
-        span = Span(passage.start, passage.end) if is_inside else passages.as_notice(passage)
+        own = Span(passage.start, passage.end)
+        span = own if is_inside else passages.as_notice(passage, said_until)
         # The content gives a condition its context, except in a dialog, which may be set aside.
         needs_offer = not is_inside or "dialog" in markup.places(passage)
         if finding.kind == "limitation" and needs_offer and not finding.is_wanted:
@@ -50,7 +51,7 @@ def decide(
                 continue
             for lead in qualified:
                 if lead.end == passage.start and not is_inside and not scope.overlaps(lead):
-                    span = Span(lead.start, span.end)
+                    span = Span(min(lead.start, span.start), span.end)
                 else:
                     yield Decision.keep(lead, _REASON)
         yield Decision.keep(span, _REASON, kind=finding.kind, words=finding.words)

@@ -22,6 +22,7 @@ _SHORTEST_LINKED_SENTENCE = 30  # characters
 # A piece with fewer spaces before a line break is a name or a part of an address.
 _FEWEST_SPACES_IN_CLAUSE = 5
 _LONGEST_WIDGET_LABEL = 20  # characters
+_LONGEST_LEAD_IN = 200  # characters, with what stands between it and the passage
 _SHORTEST_MENU = 2  # links
 _new = tuple.__new__  # three times as quick as calling `PagePassage`
 
@@ -98,16 +99,28 @@ class PagePassages:
     def near_content(self, passage: PagePassage) -> bool:
         return 1 in self._content_lines[max(passage.line - 2, 0) : passage.line + 3]
 
-    def as_notice(self, passage: PagePassage) -> Span:
-        """The passage as whole sentences, less any row of links, such as `Privacy | Terms`."""
+    def as_notice(self, passage: PagePassage, said_until: int) -> Span:
+        """The passage as whole sentences, less any row of links, such as `Privacy | Terms`.
+
+        `said_until` is the end of the notice before it.
+        """
         atoms = range(passage.start, passage.end)
         start, end = passage.start + self._menu(atoms), passage.end - self._menu(atoms[::-1])
         lines, place = self._page.lines, passage.line
         if start == lines[place].start and self._runs_on(place - 1):
             start = lines[place - 1].start
+        elif start == passage.start:
+            start = self._lead_in(max(lines[place].start, said_until), start)
         if end == lines[place].end and self._runs_on(place):
             end = lines[place + 1].end
         return Span(start, end)
+
+    def _lead_in(self, first: int, start: int) -> int:
+        """Words such as "For members only:" say what the rest of their paragraph is about."""
+        cut = self._kinds.find(_BREAK, first, start)
+        if cut < 0 or len(self._page.text(first, start)) > _LONGEST_LEAD_IN:
+            return start
+        return first if self._page.text(first, cut).endswith((":", "：")) else start
 
     def _runs_on(self, place: int) -> bool:
         """Whether a sentence goes on from this line outside the content to the next."""

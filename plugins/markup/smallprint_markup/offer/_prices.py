@@ -271,6 +271,8 @@ def _read_line(
         ):
             continue
         tags = {page.nodes.tags[row] for row in rows}
+        # The figure, its cents and its sign can each have an element inside the price's own.
+        own = names[: 2 + (page.enclosing(*span) != owner)]
         is_struck = not tags.isdisjoint(("s", "del", "strike")) or any(
             page.appearance(row).struck for row in rows[:_NEAREST_ELEMENTS]
         )
@@ -281,7 +283,7 @@ def _read_line(
             before,
             after,
             struck=is_struck,
-            looks_old=bool(find_phrase("old", before) or _OLD_NAME.search(" ".join(names[:2]))),
+            looks_old=bool(find_phrase("old", before) or _OLD_NAME.search(" ".join(own))),
             named=bool(is_selected or _PRICE_NAME.search(" ".join([*names, before]))),
             hidden=box.is_hidden(owner),
             linked=not (is_selected or tags.isdisjoint(("a", "option", "label"))),

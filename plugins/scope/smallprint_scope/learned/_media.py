@@ -20,7 +20,7 @@ from smallprint_scope.learned._arrays import (
 )
 from smallprint_scope.learned._cues import MARKUP_CUES
 from smallprint_scope.learned._markup import LONGEST_NAME
-from smallprint_scope.learned._outline import Outline
+from smallprint_scope.learned._outline import Outline, tag_table
 
 _CLUTTER_CUES = "navigation related sharing offer advert overlay byline".split()
 _CLUTTER = frozenset(word for cue in _CLUTTER_CUES for word in MARKUP_CUES.words[cue])
@@ -29,6 +29,7 @@ _NAME_WORD = lazy_pattern(r"[A-Z]*[a-z]+|[A-Z]+")
 _DECORATION = lazy_pattern(r"statusicon|/buttons?/|avatar|pin[-_]?it")
 _EMBLEM = lazy_pattern(r"logo|icon|banner|badge|sprite|author|profile|\.svg|\.gif")
 _PICTURE_FILE = lazy_pattern(r"\.(?:jpe?g|png|webp|avif)\b")
+_BUTTON = tag_table("button")
 _PARAGRAPH = 15  # words
 _CAPTION = 3  # lines
 _LEAD_BEFORE = 4  # Lines of its `article` above the headline.
@@ -88,7 +89,10 @@ class Media:
         parents, spans = outline.parents, outline.spans
         starts, blocks = integers([x.start for x in lines]), integers([x.block for x in lines])
         worded = np.array([bool(x.text) for x in lines], bool)
-        holders, after = nearest_ancestor(parents, spans > 0)[blocks], outline.lines_before[starts]
+        # A button that enlarges a picture has a label, which is no text that the picture is about.
+        labels = prefix_sums(outline.inside(outline.having(_BUTTON)) & ~kept[:-1])
+        has_text = spans > labels[outline.stops] - labels[outline.firsts]
+        holders, after = nearest_ancestor(parents, has_text)[blocks], outline.lines_before[starts]
         firsts, stops = outline.firsts[holders], outline.stops[holders]
         above, below = kept[after - 1] & (after > firsts), kept[after] & (after < stops)
         beside = np.where(balance[stops] >= balance[firsts], above | below, above & below) & ~worded
