@@ -47,7 +47,7 @@ class Elements:
 
     def _find(self, name: str) -> Sequence[int]:
         if name == ANY:
-            return range(1, len(self.nodes.tags))
+            return [row for row, tag in enumerate(self.nodes.tags) if row and tag != COMMENT]
         if name.startswith(TAG):
             return self.by_tag.get(name.removeprefix(TAG), ())
         if not name.startswith(ATTRIBUTE):

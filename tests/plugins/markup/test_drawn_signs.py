@@ -95,3 +95,10 @@ def test_features_in_divs_are_told_apart_by_their_drawings():
     rows = zip((tick, tick, lock), ("Email", "Backups", "Archive"), strict=True)
     features = "".join(f"<div class=f><svg><path d='{d}'/></svg>{text}</div>" for d, text in rows)
     assert markdown(f"<div>{features}</div>") == "✓ Email\n\n✓ Backups\n\n\\[icon 1\\] Archive"
+
+
+@pytest.mark.parametrize("subject", [":first-child", ":nth-child(2n)", "* + *", "*"])
+def test_no_rule_draws_on_a_comment(subject):
+    css = f"li > {subject}::before {{content: '✗'}}"
+    markup = "<ul><li><!-- a --><!-- b -->Email</li><li><!-- c -->Phone support</li></ul>"
+    assert styled(css, markup) == "- Email\n- Phone support"
