@@ -34,6 +34,11 @@ _FIGURE_SLOT = lazy_pattern(
     r"(?i)[\[{] ?\w*(?:num|number|count|qty|quantity|amount|price|stock) ?[\]}]"
 )
 _FIGURE_NAME = lazy_pattern(r"(?i)stock|inventory|price|shipping|cart|saving|discount")
+_REVIEW_COUNT = lazy_pattern(r'"reviewCount"\s*:\s*"?(\d+)')
+_NO_REVIEWS = lazy_pattern(
+    r"(?i)(?:there are )?no reviews(?: yet| for this \w+)?\W*$|be the first to (?:write a )?review"
+    r"|(?:es gibt )?noch keine bewertungen|暂无(?:商品)?评价"
+)
 _CODE = frozenset({"pre", "code", "kbd", "samp", "tt", "var"})
 _LONGEST_STATE = 1_000  # characters; more than that is the page's content
 _LONGEST_LABEL = 120  # characters
@@ -52,6 +57,7 @@ class DormantStates:
         tree = Structure(page)
         yield from (Dormant(page.node(row)) for row in dormant_rows(tree))
         yield from map(Dormant, _unfilled_lines(tree))
+        yield from map(Dormant, _denials_of_reviews(page))
         yield read_billing(tree)
 
 
@@ -155,3 +161,13 @@ def _unfilled_lines(tree: Structure) -> Iterator[Line]:
         is_figure = any(_FIGURE_NAME.search(tree.classes[row]) for row in rows)
         if (expression or is_figure) and _CODE.isdisjoint([tree.tags[row] for row in rows]):
             yield line
+
+
+def _denials_of_reviews(page: Page) -> list[Line]:
+    """A list of reviews says "No reviews yet" until a script has loaded them."""
+    counts = _REVIEW_COUNT.findall("".join(page.json_ld_sources.values()))
+    # With several counts the page has several products, and one of them may have no reviews.
+    if len(set(counts)) != 1 or not counts[0].strip("0"):
+        return []
+    lines = [x for x in page.lines if len(x.text) <= _LONGEST_LABEL and _NO_REVIEWS.match(x.text)]
+    return lines if len({line.text for line in lines}) == len(lines) else []

@@ -47,6 +47,7 @@ def appearance(css, attributes, around="x"):
 )
 def test_a_well_known_class_hides_only_if_it_does_at_every_width(classes, hidden):
     assert appearance("", f"class='{classes}'").hidden is hidden
+    assert bool(parse(f"<p>Open <b class='{classes}'>daily</b>").hidden) is hidden
 
 
 @pytest.mark.parametrize(

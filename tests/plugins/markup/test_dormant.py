@@ -175,3 +175,15 @@ def test_a_row_of_counters_that_all_stand_at_zero_claims_nothing(figures, labels
     counter = "<div><div><span class=big-counter>{}</span></div><div>{}</div></div>"
     row = "".join(map(counter.format, figures, labels))
     assert article(f"{PROSE}<div>{row}</div>").render().count("[number]") == unknown
+
+
+@pytest.mark.parametrize("message", ["There are no reviews yet.", "暂无评价"])
+@pytest.mark.parametrize(
+    ("counts", "stays"), [([3], False), ([0], True), ([3, 0], True), ([], True)]
+)
+def test_a_product_with_reviews_is_not_said_to_have_none(message, counts, stays):
+    data = "".join(
+        f'<script type="application/ld+json">{{"aggregateRating": {{"reviewCount": {n}}}}}</script>'
+        for n in counts
+    )
+    assert shown(f"{data}<p>{message}</p>") == [message] * stays

@@ -133,3 +133,22 @@ def test_other_products_keep_a_heading_that_is_a_plain_block():
 def test_a_flavour_of_cookies_is_no_request_for_consent():
     body = "<h1>Shakes</h1><div id=cookies-cream><p><a href=/c>Cookies & Cream</a><p>£4</div>"
     assert "Cookies & Cream" in chosen(body, {"Shakes": 0.9, "Cookies": 0.8, "£": 0.8})
+
+
+def test_a_kept_table_has_no_cell_blanked():
+    rows = "".join(f"<tr><td>Extra {n}<td>Yes {n}<td>No {n}" for n in range(4))
+    lines = chosen(f"<table>{rows}</table>", {"Extra": 0.9, "Yes 0": 0.8, "Yes 1": 0.8})
+    assert len(lines) == 12
+
+
+def test_a_menu_of_prices_is_not_cut_short():
+    options = "".join(f"<option>{n} kg for £{n}9" for n in range(1, 7))
+    lines = chosen(f"<h1>Beans</h1><select>{options}</select>", {"Beans": 0.9, "1": 0.5, "2": 0.5})
+    assert lines[-1] == "6 kg for £69"
+
+
+def test_a_heading_above_another_price_keeps_its_own():
+    sellers = "<div><h2>Other sellers</h2><p>From £28</p></div>"
+    body = f"<h1>Spade</h1><p>Forged.</p><div>{sellers}<div><h3>Rake</h3><p>£12</p></div></div>"
+    lines = chosen(body, {"Spade": 0.9, "Forged": 0.9, "Rake": 0.8, "£": 0.8})
+    assert lines[2:] == ["Other sellers", "From £28", "Rake", "£12"]

@@ -21,6 +21,8 @@ from smallprint_scope.learned._outline import Outline, tag_table
 from smallprint_scope.learned._units import NEIGHBOURHOODS
 
 _WHOLE, _PART = tag_table("table ul ol dl blockquote figure"), tag_table("li td th dt dd")
+_TABLE, _CELL = tag_table("table"), tag_table("td th")
+_MENU, _OPTION = tag_table("select"), tag_table("option")
 _UNIT = NEIGHBOURHOODS.index("unit")
 _CLUTTER = "navigation trail comment related sharing offer advert overlay".split()
 _CLUTTER_ROWS = np.array([FACT_ROWS[f"markup_cue.{name}"] for name in _CLUTTER])
@@ -98,6 +100,7 @@ class Selection:
         self._lower_cutoff_without_clutter()
         self.kept &= ~self._panels
         self._add_headline()
+        self._leave_no_blanks()
         self._drop_next_story()
         return self.kept if self.kept.any() else self.chances >= self.cutoff
 
@@ -160,6 +163,22 @@ class Selection:
                 self.kept[first:stop] = stays[first:stop]
             elif chance > _MOSTLY or not stays[first:stop].any():
                 self.kept[first:stop] = may_join[first:stop]
+
+    def _leave_no_blanks(self) -> None:
+        """An empty cell says "not included", and a menu cut short says "not on offer"."""
+        outline, kept = self.outline, self.kept
+        tags, chosen = outline.tags[outline.blocks], prefix_sums(kept)
+        is_cell = (_CELL[tags] > 0) & (outline.spans[outline.blocks] == 1) & ~self._hidden
+        is_cell &= (outline.spans[outline.parents[outline.blocks]] > 1) & ~self._clutter
+        for holder, parts in (_TABLE, is_cell), (_MENU, (_OPTION[tags] > 0) & self._is_price):
+            rows, sums = outline.having(holder), prefix_sums(parts)
+            firsts, stops = outline.firsts[rows], outline.stops[rows]
+            # A table whose cells hold several lines each lays out a page or a thread.
+            is_plain = sums[stops] - sums[firsts] > _MOSTLY * (stops - firsts)
+            is_begun = chosen[stops] - chosen[firsts] >= np.maximum(
+                _KEPT_SHARE * (stops - firsts), _FEWEST_KEPT
+            )
+            kept |= parts & outline.inside(rows[is_plain & is_begun])
 
     def _fill_gaps(self) -> None:
         """Code between kept lines stays, and so does a doubtful sentence or price among them."""
@@ -258,6 +277,9 @@ class Selection:
             ):
                 between = ranks[line + 1 : line + 1 + kept[line + 1 :].argmax() + 1]
                 kept[line] = not ((between > 0) & (between <= ranks[line])).any()
+                # Without its own price, the heading would take the next one.
+                if kept[line] and self._is_price[line + 1] and not self._hidden[line + 1]:
+                    kept[line + 1] |= self._containers[line + 1] == self._containers[line]
 
     def _lower_cutoff_without_clutter(self) -> None:
         """The less clutter lies around the content, the less is likely to lie inside it."""
